@@ -1,0 +1,22 @@
+// Package solver holds what the games' solvers share. The solvers themselves,
+// in the packages below this one, do no I/O and know nothing of the queue.
+//
+// Each takes a memory limit and stops with a [MemoryError] rather than pass
+// it, and returns its context's error within a second of cancellation.
+package solver
+
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+)
+
+// MemoryError reports a solve that does not fit in its memory limit.
+type MemoryError struct {
+	What string // what the memory is for, such as "a 9000x9000 board"
+	Need int64  // the limit, in bytes, under which the solve would go on
+}
+
+func (e *MemoryError) Error() string {
+	return fmt.Sprintf("%s needs %s of memory", e.What, humanize.IBytes(uint64(e.Need)))
+}

@@ -1,0 +1,58 @@
+package stones
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"sync"
+)
+
+// memo keeps what is known of recent rules, so that later calls of Solve do
+// not search again. It starts afresh when it would pass memoBytes.
+var memo struct {
+	sync.Mutex
+	tables map[memoKey]*table
+	bytes  int
+}
+
+const memoBytes = 2 << 20
+
+type memoKey struct {
+	moves  [sha256.Size]byte
+	misere bool
+	effort effort
+}
+
+// errNothingLearnt is how a search that ended early keeps its result out of the memo.
+var errNothingLearnt = errors.New("the search ended before the cycle")
+
+// remember returns what find returns, from the memo if it succeeded before.
+func remember(rule Rule, e effort, find func() (*table, error)) (*table, error) {
+	moves := make([]byte, 0, 8*len(rule.Moves))
+	for _, move := range rule.Moves {
+		moves = binary.LittleEndian.AppendUint64(moves, uint64(move))
+	}
+	key := memoKey{sha256.Sum256(moves), rule.Misere, e}
+
+	memo.Lock()
+	t, known := memo.tables[key]
+	memo.Unlock()
+	if known {
+		return t, nil
+	}
+	t, err := find()
+	if err != nil {
+		return nil, err
+	}
+	size := 256 // the key, the table's fields and the map's share
+	if t != nil {
+		size += 8 * len(t.losses)
+	}
+	memo.Lock()
+	defer memo.Unlock()
+	if memo.bytes += size; memo.tables == nil || memo.bytes > memoBytes {
+		memo.tables, memo.bytes = map[memoKey]*table{}, size
+	}
+	memo.tables[key] = t
+	return t, nil
+}
