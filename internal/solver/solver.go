@@ -7,6 +7,8 @@ package solver
 
 import (
 	"fmt"
+	"reflect"
+	"runtime"
 
 	"github.com/dustin/go-humanize"
 )
@@ -19,4 +21,14 @@ type MemoryError struct {
 
 func (e *MemoryError) Error() string {
 	return fmt.Sprintf("%s needs %s of memory", e.What, humanize.IBytes(uint64(e.Need)))
+}
+
+// Make allocates n zero values. Before a large allocation it collects garbage,
+// which could otherwise carry the process past its cap for a moment.
+func Make[T any](n int) []T {
+	const large = 8 << 20
+	if uintptr(n)*reflect.TypeFor[T]().Size() >= large {
+		runtime.GC()
+	}
+	return make([]T, n)
 }

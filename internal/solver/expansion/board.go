@@ -128,7 +128,7 @@ func (b *Board) growTiles() {
 		clear(b.tiles[len(filled):])
 		return
 	}
-	b.tiles = make([]tile, b.layout.tiles)
+	b.tiles = solver.Make[tile](b.layout.tiles)
 	copy(b.tiles, filled)
 }
 

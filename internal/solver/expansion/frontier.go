@@ -1,6 +1,10 @@
 package expansion
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"cairn/internal/solver"
+)
 
 // A frontier is nearly always thin, and fits a short list of patches. What
 // overflows the list is parked in the board's crowd, where four bits a cell
@@ -64,7 +68,7 @@ func (b *Board) openCrowd(p *player) bool {
 		return false
 	}
 	if b.crowd == nil {
-		b.crowd = make([]owners, b.layout.tiles)
+		b.crowd = solver.Make[owners](b.layout.tiles)
 	}
 	p.parked = make([]uint64, b.layout.tiles/64+1)
 	return true

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+
+	"cairn/internal/solver"
 )
 
 // Result is how a game ends.
@@ -37,7 +39,7 @@ func (b *Board) Replay(ctx context.Context, watch Watcher) (Result, error) {
 		return Result{}, b.err
 	}
 	if n := b.layout.inner + 1; cap(b.touched) < n {
-		b.touched = make([]uint32, n)
+		b.touched = solver.Make[uint32](n)
 	}
 	g := game{Board: b, ctx: ctx, watch: watch}
 	if g.play(); b.err != nil {

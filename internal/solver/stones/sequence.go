@@ -3,6 +3,8 @@ package stones
 import (
 	"context"
 	"math/bits"
+
+	"cairn/internal/solver"
 )
 
 // sequence runs the dynamic programme 64 heaps at a time. It remembers the
@@ -22,7 +24,7 @@ type sequence struct {
 func ringWords(rule Rule) int64 { return rule.window()/64 + 4 }
 
 func newSequence(rule Rule) *sequence {
-	s := &sequence{rule: rule, long: rule.Moves, ring: make([]uint64, ringWords(rule))}
+	s := &sequence{rule: rule, long: rule.Moves, ring: solver.Make[uint64](int(ringWords(rule)))}
 	for len(s.long) > 0 && s.long[0] < 64 {
 		s.short |= 1 << s.long[0]
 		s.long = s.long[1:]

@@ -1,0 +1,86 @@
+package input
+
+// readFlat reads the speeds and cells that follow a header on its own line.
+// The cells come singly, row by row, or in one run; the line may be of any length.
+func (b *boardReader) readFlat(f *fields, players int) *Error {
+	l := f.line
+	err := b.readSpeeds(f, players)
+	if err == nil {
+		b.sink.Begin(b.Header)
+		err = b.readFlatCells(l, f.at+len(f.text))
+	}
+	if err != nil && l.offset < maxLine && onlyNumbers(l, countFields(l)) {
+		err.Message += " (a board is wholly on one line, or has a line each for its header, its speeds and every row)"
+	}
+	// Skip a broken line only as far as an honest one could reach.
+	for l.more && int64(l.offset) < 4*b.Cells() {
+		b.readPiece(l)
+	}
+	b.drop()
+	b.rows = b.Rows
+	return err
+}
+
+// flatRuns follows the runs of cells between separators.
+type flatRuns struct {
+	length, width int64 // of the current run, and of each earlier one
+	commas        int   // since the last cell
+}
+
+func (b *boardReader) readFlatCells(l *line, from int) *Error {
+	var runs flatRuns
+	for {
+		for i := from; i < len(l.text); i++ {
+			if err := b.readFlatChar(l, i, &runs); err != nil {
+				return err
+			}
+		}
+		if !l.more {
+			break
+		}
+		b.readPiece(l)
+		from = 0
+	}
+	if b.rows < b.Rows {
+		got := int64(b.rows)*int64(b.Cols) + int64(len(b.cells))
+		return b.endedEarly(l.errorAt(len(l.text), "too few cells: the line has %s, but the header says %d rows of %d", grouped(got), b.Rows, b.Cols))
+	}
+	return b.endRun(l, len(l.text), &runs)
+}
+
+func (b *boardReader) readFlatChar(l *line, i int, runs *flatRuns) *Error {
+	c := l.text[i]
+	if isSeparator(c) {
+		if c == ',' {
+			runs.commas++
+		}
+		return b.endRun(l, i, runs)
+	}
+	if err := b.checkCell(l, i); err != nil {
+		return err
+	}
+	switch {
+	case runs.commas > 1:
+		return l.errorAt(i, "empty field before this cell")
+	case b.rows == b.Rows:
+		return l.errorAt(i, "too many cells: the header says %d rows of %d", b.Rows, b.Cols)
+	}
+	runs.length, runs.commas = runs.length+1, 0
+	if b.cells = append(b.cells, c); len(b.cells) == b.Cols {
+		b.accept(b.cells)
+		b.cells = b.cells[:0]
+	}
+	return nil
+}
+
+func (b *boardReader) endRun(l *line, i int, runs *flatRuns) *Error {
+	length := runs.length
+	if runs.width == 0 && (length == 1 || length == int64(b.Cols) || length == b.Cells()) {
+		runs.width = length
+	}
+	if runs.length = 0; length == 0 || length == runs.width {
+		return nil
+	}
+	return l.errorAt(i-int(length), "a row of %s, but the board has %s; on one line, separate all rows, all cells, or nothing",
+		several(int(length), "cell"), several(b.Cols, "column"))
+}

@@ -1,0 +1,150 @@
+package input
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+
+	"cairn/internal/solver/expansion"
+)
+
+// cellKinds gives a castle the bit of its digit, '.' and '#' no bit, and any
+// other byte bit zero. The union over a row says all that a check needs.
+var cellKinds = func() (kinds [256]uint16) {
+	for c := range kinds {
+		switch {
+		case c >= '1' && c <= '9':
+			kinds[c] = 1 << (c - '0')
+		case c != '.' && c != '#':
+			kinds[c] = notACell
+		}
+	}
+	return kinds
+}()
+
+const notACell = 1
+
+// scanCells returns the union of the cells' kinds, and how many are castles.
+func scanCells(cells []byte) (kinds uint16, castles int) {
+	const ones = 0x0101010101010101
+	for ; len(cells) >= 8; cells = cells[8:] {
+		// Of '#' and '.', only the dot has bit 2 set.
+		text := binary.LittleEndian.Uint64(cells)
+		if text == '#'*ones+(text>>2&ones)*('.'-'#') {
+			continue
+		}
+		castles += bits.OnesCount64(text >> 4 & ones)
+		kinds |= cellKinds[cells[0]] | cellKinds[cells[1]] | cellKinds[cells[2]] | cellKinds[cells[3]] |
+			cellKinds[cells[4]] | cellKinds[cells[5]] | cellKinds[cells[6]] | cellKinds[cells[7]]
+	}
+	for _, c := range cells {
+		castles += int(c >> 4 & 1)
+		kinds |= cellKinds[c]
+	}
+	return kinds, castles
+}
+
+// spacing is whether a board's rows have separators between their cells.
+type spacing int
+
+const (
+	undecided spacing = iota
+	unseparated
+	separated
+)
+
+// grid checks a board's rows, whatever form they came in, and passes them on.
+type grid struct {
+	expansion.Header
+	sink    Sink
+	rows    int // taken so far
+	spacing spacing
+	present uint16 // kinds seen
+	castles int64
+	cells   []byte // a row without its separators
+}
+
+func (g *grid) reset(sink Sink) {
+	*g = grid{Header: expansion.Header{Speeds: g.Speeds[:0]}, sink: sink, cells: g.cells[:0]}
+}
+
+// legal returns the kinds of the board's castles.
+func (g *grid) legal() uint16 { return 1<<(len(g.Speeds)+1) - 2 }
+
+// checkSize returns what is wrong with the board's area, if anything.
+func (g *grid) checkSize(maxCells int64) string {
+	if g.Cells() <= maxCells {
+		return ""
+	}
+	return fmt.Sprintf("the board has %s cells, over the limit of %s (--max-cells)", grouped(g.Cells()), grouped(maxCells))
+}
+
+// accept takes a row of the right length, if all its cells are legal.
+func (g *grid) accept(cells []byte) bool {
+	kinds, castles := scanCells(cells)
+	if kinds&^g.legal() != 0 {
+		return false
+	}
+	g.rows, g.present, g.castles = g.rows+1, g.present|kinds, g.castles+int64(castles)
+	g.sink.Row(cells)
+	return true
+}
+
+// checkCell returns what is wrong with the cell at an index of a line, if anything.
+func (g *grid) checkCell(l *line, index int) *Error {
+	switch kind := cellKinds[l.text[index]]; {
+	case kind&^g.legal() == 0:
+		return nil
+	case kind == notACell:
+		return l.unexpected(index, "in a row; a cell is '.', '#' or a castle from 1 to 9")
+	}
+	return l.errorAt(index, "castle %c, but the board has only %s", l.text[index], several(len(g.Speeds), "player"))
+}
+
+// addRow takes a line as the next row.
+func (g *grid) addRow(l *line) *Error {
+	g.cells = g.cells[:0]
+	parts, excessAt, clump := 0, 0, -1
+	f := fields{line: l}
+	for ; f.next(); parts++ {
+		for i := range f.text {
+			if err := g.checkCell(l, f.at+i); err != nil {
+				return err
+			}
+		}
+		if len(g.cells) <= g.Cols {
+			excessAt = f.at + g.Cols - len(g.cells)
+		}
+		if len(f.text) > 1 && clump < 0 {
+			clump = f.at
+		}
+		g.cells = append(g.cells, f.text...)
+	}
+	style := unseparated
+	if parts > 1 {
+		style = separated
+	}
+	switch {
+	case f.err != nil:
+		return f.err
+	case len(g.cells) > g.Cols:
+		return l.errorAt(excessAt, "row %d is too long: it has %s, but the board has %s", g.rows+1, several(len(g.cells), "cell"), several(g.Cols, "column"))
+	case len(g.cells) < g.Cols:
+		return l.errorAt(len(l.text), "row %d is too short: it has %s, but the board has %s", g.rows+1, several(len(g.cells), "cell"), several(g.Cols, "column"))
+	case style == separated && clump >= 0:
+		return l.errorAt(clump, "row %d has separators between only some of its cells", g.rows+1)
+	case g.spacing != undecided && g.spacing != style:
+		return l.errorAt(l.start(), "row %d is spaced unlike the rows above: separate the cells of all rows, or of none", g.rows+1)
+	}
+	g.spacing = style
+	g.accept(g.cells)
+	return nil
+}
+
+// checkCastles returns what is wrong with a complete board, if anything.
+func (g *grid) checkCastles() string {
+	if absent := g.legal() &^ g.present; absent != 0 {
+		return fmt.Sprintf("player %d has no castle on the board", bits.TrailingZeros16(absent))
+	}
+	return ""
+}

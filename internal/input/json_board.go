@@ -1,0 +1,97 @@
+package input
+
+import (
+	"bytes"
+	"iter"
+)
+
+// jsonRow is a row of a grid, and where it is in the frame.
+type jsonRow struct {
+	text  []byte
+	at    int
+	exact bool // the row's characters stand at at, one for one
+}
+
+// rows yields the rows of a grid, be it an array of strings or one string of lines.
+func (v value) rows() iter.Seq[jsonRow] {
+	return func(yield func(jsonRow) bool) {
+		if v.isArray() {
+			for part := range v.parts() {
+				if !yield(jsonRow{part.text(), part.at + 1, part.verbatim()}) {
+					return
+				}
+			}
+			return
+		}
+		for text := range bytes.FieldsFuncSeq(v.text(), func(r rune) bool { return r == '\n' || r == '\r' }) {
+			if len(bytes.TrimSpace(text)) > 0 && !yield(jsonRow{text, v.at + 1, v.verbatim()}) {
+				return
+			}
+		}
+	}
+}
+
+func (j *jsonReader) readBoard(o *object) (err *Error) {
+	g, grid := j.grid, o[gridField]
+	if g.Speeds, err = j.numbers(g.Speeds, o[speedsField], speedBounds); err != nil {
+		return err
+	}
+	if fault := playerBounds.check(int64(len(g.Speeds))); fault != "" {
+		return j.errorAt(o[speedsField].at, "there is one speed a player, and %s", fault)
+	}
+	if err := j.measure(grid); err != nil {
+		return err
+	}
+	g.sink.Begin(g.Header)
+	var l line
+	for row := range grid.rows() {
+		if len(row.text) == g.Cols && g.spacing != separated && g.accept(row.text) {
+			g.spacing = unseparated
+			continue
+		}
+		l.set(row.text)
+		if fault := g.addRow(&l); fault != nil {
+			if err = j.errorAt(row.at, "%s", fault.Message); row.exact {
+				err.Column += fault.Column - 1
+			}
+			return err
+		}
+	}
+	if fault := g.checkCastles(); fault != "" {
+		return j.errorAt(grid.at, "%s", fault)
+	}
+	return nil
+}
+
+// measure finds the size of a grid, whose first row sets its width.
+func (j *jsonReader) measure(grid value) *Error {
+	g := j.grid
+	const shape = "the grid must be an array of strings, or one string with a line for each row"
+	if grid.isArray() {
+		for part := range grid.parts() {
+			if !part.isString() {
+				return j.errorAt(part.at, shape)
+			}
+		}
+	} else if !grid.isString() {
+		return j.errorAt(grid.at, shape)
+	}
+	for row := range grid.rows() {
+		if g.Rows++; g.Rows == 1 {
+			var l line
+			l.set(row.text)
+			g.Cols = len(l.text) - bytes.Count(l.text, []byte(" ")) - bytes.Count(l.text, []byte(","))
+		}
+	}
+	for _, fault := range []string{rowBounds.check(int64(g.Rows)), colBounds.check(int64(g.Cols))} {
+		if fault != "" {
+			return j.errorAt(grid.at, "%s", fault)
+		}
+	}
+	if fault := g.checkSize(j.options.MaxCells); fault != "" {
+		err := j.errorAt(grid.at, "%s", fault)
+		err.TooLarge = true
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,289 @@
+package input
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/unicode"
+
+	"cairn/internal/solver/stones"
+)
+
+const (
+	board = "3 3 2\n1 1\n1..\n.#.\n..2\n"
+	other = "1 2 1\n7\n1.\n"
+)
+
+// entry is what a test sees of a game: its canonical text, or its fault.
+type entry struct {
+	name, text string
+	err        *Error
+}
+
+func readAll(t testing.TB, content io.Reader, options Options) (entries []entry) {
+	t.Helper()
+	var text []byte
+	canonical := Canonical{Spill: func(piece []byte) { text = append(text, piece...) }}
+	for r := NewReader(content, options); ; text = nil {
+		g, err := r.Next(&canonical)
+		if errors.Is(err, io.EOF) {
+			return entries
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		e := entry{name: g.Name, err: g.Err}
+		if g.Err == nil {
+			end := canonical.Finish(g)
+			e.text = string(text) + string(end.Tail)
+			if end.Hash != sha256.Sum256([]byte(e.text)) || end.Size != int64(len(e.text)) {
+				t.Fatalf("the hash or size of %q is wrong", e.text)
+			}
+		}
+		entries = append(entries, e)
+	}
+}
+
+// texts lists each game's canonical text, with "bad" for a broken one.
+func texts(entries []entry) (list []string) {
+	for _, e := range entries {
+		if e.err != nil {
+			e.text = "bad"
+		}
+		list = append(list, e.text)
+	}
+	return list
+}
+
+func utf16(text string, order unicode.Endianness) string {
+	encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
+}
+
+func legacyKorean(text string) string {
+	encoded, _ := korean.EUCKR.NewEncoder().String(text)
+	return encoded
+}
+
+// spellings maps a canonical text to other ways of writing the same game.
+var spellings = map[string][]string{
+	board: {
+		board,
+		strings.ReplaceAll(board, "\n", "\r\n"),
+		strings.ReplaceAll(board, "\n", "\r"),
+		strings.TrimSpace(board),
+		"\n\n" + strings.ReplaceAll(board, "\n", "  \n\n\t"),
+		strings.ReplaceAll(board, " ", "\t"),
+		strings.ReplaceAll(board, " ", "\u00a0"),
+		board + "\x1a", strings.TrimSpace(board) + "\x1a", board + "\x1a\r\n",
+		"\uFEFF" + board,
+		utf16(board, unicode.LittleEndian), utf16("예제 입력 1\r\n"+board, unicode.BigEndian),
+		"３\u3000３ ２\n１ １\n１..\n.#.\n..２\n",
+		"3 3 2\n1 1\n1 . .\n. # .\n. . 2\n",
+		"3,3,2\n1,1,\n1,.,.\n.,#,.\n.,.,2\n,,\n",
+		"03 003 02\n01, 1\n1..\n.#.\n..2\n",
+		"3 3 2 1 1 1.. .#. ..2", "3 3 2 1 1 1 . . . # . . . 2\n", "3,3,2,1,1,1...#...2,",
+		"예제 입력 1\n" + board, legacyKorean("예제 입력 1\n") + board, "\nInput:\n\n1\n" + board,
+		"1\n" + board,
+		`{"game":"expansion","speeds":[1,1],"grid":["1..",".#.","..2"]}`,
+		`[{"GAME":"Expansion","Speeds":["1",1.0],"grid":"1..\r\n.#.\n..2\n"}]`,
+		"{\r\n  \"speeds\": [\r\n\t1,\u00a0１\r\n  ],\r\n  \"grid\": [\"1 . .\", \". # .\", \". . 2\"], \"name\": null\r\n}\r\n\x1a",
+	},
+	"1000000\n": {
+		"1000000", "001000000", "1,000,000", "1_000_000", "1e6", "10E+5", "1000000,,", "1000000 moves=3,1,3", "Input\n1,000,000\n",
+		`{"stones":1e6}`, `{"stones":"1,000,000"}`, `{"stones":1000000.0,"misere":false}`, `{"stones":0.1e7,"moves":[3,"1"]}`,
+	},
+	"6 moves=1,3,4 misere\n": {
+		"6 MISÈRE Moves=4,3,1", "6,moves=1,3,4,misere", "6 moves = 1, 3, 04 mise\u0300re", "6 moves=1,3,4, mis\xe8re",
+		`{"stones":"6","moves":[4,1,3],"Misère":true}`,
+	},
+	"999999999999999999\n":     {`{"stones":999999999999999999}`, `{"stones":9.99999999999999999e17}`},
+	"0\n":                      {"0", "0e99", `{"stones":0.0}`},
+	"2 3 3\n1 1 1\n123\n123\n": {"2 3 3\n1 1 1\n1 2 3\n1 2 3\n", "2 3 3 1 1 1 123 123"},
+}
+
+func TestEverySpellingHasTheSameCanonicalText(t *testing.T) {
+	for want, list := range spellings {
+		for _, spelling := range list {
+			got := readAll(t, iotest.OneByteReader(strings.NewReader(spelling)), Options{})
+			if len(got) != 1 || got[0].text != want {
+				t.Errorf("%q: got %+v, want %q", spelling, got, want)
+			}
+		}
+	}
+}
+
+var refusals = []struct{ content, place, cause string }{
+	{"2 7 1\n1\n1......\n........\n", "4:8", "row 2 is too long: it has 8 cells, but the board has 7 columns"},
+	{"2 3 1\n1\n1..\n  ..\n", "4:5", "row 2 is too short"},
+	{"3 3 1\n1\n1..\n...\n", "5:1", "too few rows: the header says 3, but the file ends after 2"},
+	{"1 3 1\n1\n1..\n...\n", "4:1", "too many rows"},
+	{"1 3 2\n1 1\n1.2\n1.2\n", "4:1", "too many rows"},
+	{"1 3 2\n1 1\n1 . 2\n1 2 1\n", "4:1", "too many rows"},
+	{"1 3 2\n1\n1.2\n", "2:2", "too few speeds: 1 for 2 players"},
+	{"1 3 2\n1 1 1\n1.2\n", "2:5", "too many speeds"},
+	{"1 3 2\n1..\n", "2:1", "too few speeds"},
+	{"1 3 2\n1 0\n1.2\n", "2:3", "a speed is 0"},
+	{"1 3 2\n1,,1\n1.2\n", "2:3", "empty field"},
+	{"1 3 2\n1 1000000001\n1.2\n", "2:3", "limit of 1,000,000,000"},
+	{"1 3 2\n1 1\n123\n", "3:3", "castle 3, but the board has only 2 players"},
+	{"1 3 2\n1 1\n1..\n", "1:1", "player 2 has no castle"},
+	{"1 3 2\n1 1\n1。2\n", "3:2", "U+3002"},
+	{"1 3 2\n1 1\n102\n", "3:2", "U+0030"},
+	{"1 3 2\n1 1\n1\xff2\n", "3:2", "0xFF"},
+	{"2 3 2\n1 1\n1.2\n. . .\n", "4:1", "spaced unlike"},
+	{"1 3 2\n1 1\n1. 2\n", "3:1", "only some"},
+	{"3 3\n1 1\n1..\n...\n..2\n", "1:4", "the header has 2 numbers"},
+	{"0 3 2\n1 1\n", "1:1", "the number of rows is 0"},
+	{"1 1 10\n", "1:5", "limit of 9"},
+	{"1 1000001 1\n", "1:3", "limit of 1,000,000"},
+	{"1000000 1001 1\n1\n", "1:1", "--max-cells"},
+	{"1 3 2 1 1\n1.2\n", "1:10", "wholly on one line"},
+	{"2 2 1 1 1.. .", "1:9", "a row of 3 cells"},
+	{"2 2 1 1 1. .. ..", "1:15", "too many cells"},
+	{"-5", "1:1", "negative"},
+	{"2.5", "1:2", "decimal point"},
+	{"1.23457E+17", "1:2", "rounded"},
+	{"5e-1", "1:1", "fraction"},
+	{"1000000000000000001", "1:1", "limit of 1,000,000,000,000,000,000"},
+	{"1e999999999999999999999", "1:1", "limit"},
+	{"5 moves=1,0", "1:11", "a move is 0"},
+	{"5 moves=", "1:9", "empty"},
+	{"5 moves= misere", "1:9", "empty"},
+	{"5 moves=1,,3", "1:11", "empty field"},
+	{"5 moves=1 moves=2", "1:11", "twice"},
+	{"5 moves=1,3 7", "1:13", "second number"},
+	{"1,3", "1:3", "second number"},
+	{"1,0000", "1:3", "second number"},
+	{"5 misre", "1:3", `unknown word "misre"`},
+	{"moves=1,3,4", "1:1", "U+006D"},
+	{"Misere", "1:1", "U+004D"},
+	{"", "1:1", "empty"},
+	{" \r\n", "1:1", "empty"},
+	{"[]", "1:1", "no game"},
+	{"\x89PNG\r\n\x1a\n\x00\x00", "1:1", "binary"},
+	{"PK\x03\x04\x14\x00", "1:1", "zip"},
+	{`{"stones":5,"misre":true}`, "1:13", `unknown field "misre"`},
+	{`{"stones":5,"Stones":5}`, "1:13", "repeated"},
+	{"{\n \"stones\": 5.5\n}", "2:12", "fraction"},
+	{`{"stones":-1}`, "1:11", "negative"},
+	{`{"stones":"1.23457E+17"}`, "1:11", "whole number"},
+	{`{"stones":5,"moves":[]}`, "1:21", "empty"},
+	{`{"stones":5,"misere":1}`, "1:22", "true or false"},
+	{`{"stones":5,"grid":["1"],"speeds":[1]}`, "1:11", "does not belong"},
+	{`{"game":"chess"}`, "1:9", "unknown game"},
+	{`{}`, "1:1", "missing"},
+	{`{"stones":5,}`, "1:13", "broken JSON"},
+	{`{"stones":5`, "1:12", "broken JSON"},
+	{`{"name":"한","speeds":[1],"grid":["1.",".x"]}`, "1:41", "U+0078"},
+	{`{"speeds":[1],"grid":["1.","."]}`, "1:30", "too short"},
+	{`{"speeds":[1],"grid":[]}`, "1:22", "rows is 0"},
+	{`{"speeds":[],"grid":["."]}`, "1:11", "players is 0"},
+	{`{"stones":1,"name":"` + strings.Repeat("n", 1025) + `"}`, "1:20", "1,024 bytes"},
+}
+
+func TestRefusalsNameTheCauseAndThePlace(t *testing.T) {
+	for _, c := range refusals {
+		got := readAll(t, strings.NewReader(c.content), Options{})
+		if len(got) != 1 || got[0].err == nil {
+			t.Errorf("%q: got %+v, want one broken game", c.content, got)
+		} else if err := got[0].err; !strings.HasPrefix(err.Error(), c.place+": ") || !strings.Contains(err.Message, c.cause) {
+			t.Errorf("%q: got %q, want %s and %q", c.content, err, c.place, c.cause)
+		}
+	}
+}
+
+func TestABrokenBoardIsOneItemAndReadingResumes(t *testing.T) {
+	broken := []string{
+		"3 3 2\n1 1\n1..\n..2\n", "3 3 2\n1 1\n1..\n.x.\n..2\n", "2 3 2\n1 1\n1..\n...\n..2\n...\n", "3 3 3\n1 0 1\n1..\n.3.\n..2\n",
+		"3 3\n1 1\n1..\n...\n..2\n", "0 3 3\n1 1 1\n123\n", "3 3 2\n1 1\n", "3 3 2\n", "3 3 2\n1..\n...\n..2\n", "3 3 2 1 1 1.. ..2\n",
+		"3 3 3\n1 1 1\n1 . .\n2 . 3\n", "3 4 2\n1 1\n1 . x .\n1 2 1 2\n. . . 2\n", "3 3 2\n1 1\n1..\n...\n...\n", "예제 입력 2\n",
+	}
+	for _, bad := range broken {
+		for _, next := range []string{board, "3 3 2 1 1 1.. .#. ..2\n"} {
+			got := texts(readAll(t, strings.NewReader(other+bad+next+other), Options{}))
+			if want := []string{other, "bad", board, other}; !slices.Equal(got, want) {
+				t.Errorf("%q before %q: got %q", bad, next, got)
+			}
+		}
+	}
+	twice := board + broken[1] + broken[3] + broken[0] + broken[1] + broken[4] + other
+	if got, want := texts(readAll(t, strings.NewReader(twice), Options{})), []string{board, "bad", "bad", "bad", "bad", "bad", other}; !slices.Equal(got, want) {
+		t.Errorf("broken boards in a row: got %q", got)
+	}
+}
+
+func TestFilesOfSeveralGames(t *testing.T) {
+	for content, want := range map[string][]string{
+		"2\n" + board + "\n" + other:             {board, other},
+		"3\n" + board + other:                    {board, other, "bad"},
+		"5\n1,000,000\nsix\n2.5\n7 misere":       {"5\n", "1000000\n", "bad", "bad", "7 misere\n"},
+		"2.5\n3\n":                               {"bad", "3\n"},
+		`[{"stones":1}, 7, {"stones":2},]`:       {"1\n", "bad", "2\n"},
+		`[{"stones":1},{"stones":2}`:             {"1\n", "2\n", "bad"},
+		"{\"stones\":1\n{\"stones\":2}\nx\n{\"n": {"bad", "2\n", "bad", "bad"},
+		"{\"name\":\"a\n{\"stones\":2}":          {"bad", "2\n"},
+		`{"stones":{"a":[1]}}{"stones":2}`:       {"bad", "2\n"},
+	} {
+		if got := texts(readAll(t, strings.NewReader(content), Options{})); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", content, got, want)
+		}
+	}
+}
+
+func TestDefaultsYieldToAGamesOwnRule(t *testing.T) {
+	options := Options{Defaults: stones.Rule{Moves: []int64{2, 5}, Misere: true}}
+	for content, want := range map[string]string{
+		"4": "4 moves=2,5 misere\n", "4 moves=1,3": "4 misere\n", `{"stones":4,"misere":false}`: "4 moves=2,5\n", board: board,
+	} {
+		if got := readAll(t, strings.NewReader(content), options); got[0].text != want {
+			t.Errorf("%q: got %+v, want %q", content, got, want)
+		}
+	}
+}
+
+func TestGamesAreNamedAfterTheirFile(t *testing.T) {
+	var names []string
+	for _, e := range readAll(t, strings.NewReader(`[{"stones":1},{"stones":2,"name":"own\u0000"},{}]`), Options{Name: "시험/a b.json"}) {
+		names = append(names, e.name)
+	}
+	if want := []string{"시험/a b.json", "own\uFFFD", "시험/a b.json#3"}; !slices.Equal(names, want) {
+		t.Errorf("got %q", names)
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for content, want := range map[string]string{
+		legacyKorean("\n예제 입력 1\n5"): `2 title_skipped skipped the title "예제 입력 1"`,
+		"2\n5\n6\n":                  "1 count_as_heap",
+		"3\n5\n6\n":                  "",
+	} {
+		got := ""
+		readAll(t, strings.NewReader(content), Options{Warn: func(w Warning) { got += fmt.Sprint(w.Line, " ", w.Code, " ", w.Message) }})
+		if !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%q: got %q, want %q", content, got, want)
+		}
+	}
+}
+
+func TestABrokenStreamYieldsNoHalfReadGame(t *testing.T) {
+	cut := errors.New("cut")
+	r := NewReader(io.MultiReader(strings.NewReader("5\n6\n12"), iotest.ErrReader(cut)), Options{})
+	var heaps []int64
+	for {
+		g, err := r.Next(&Canonical{})
+		if err != nil {
+			if !errors.Is(err, cut) || !slices.Equal(heaps, []int64{5, 6}) {
+				t.Errorf("got %v, then %v", heaps, err)
+			}
+			return
+		}
+		heaps = append(heaps, g.Heap)
+	}
+}

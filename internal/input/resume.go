@@ -1,0 +1,102 @@
+package input
+
+import "bytes"
+
+// This file finds where a broken board ends, so that it is one item and the
+// game after it is read as if nothing had happened.
+
+// atBoard reports whether a board surely starts at the next line.
+func (b *boardReader) atBoard() bool { return b.boardAt(0) }
+
+// boardAt reports whether an upcoming line is a header followed by as many
+// speeds as it names, and, if those share its line, by as many cells.
+func (b *boardReader) boardAt(i int) bool {
+	l := b.upcoming(i)
+	if l == nil || leadingNumbers(l) < 3 {
+		return false
+	}
+	f := fields{line: l}
+	var header [3]int64
+	for k := range header {
+		f.next()
+		header[k], _ = leadingDigits(f.text)
+	}
+	rows, cols, players := header[0], header[1], int(min(header[2], MaxSide))
+	if onlyNumbers(l, 3) {
+		return onlyNumbers(b.upcoming(i+1), players)
+	}
+	var cells int64
+	for k := 0; f.next(); k++ {
+		if k >= players {
+			cells += int64(len(f.text))
+		}
+	}
+	return leadingNumbers(l) >= 3+players && (l.more || cells > 0 && cells == rows*cols)
+}
+
+// atNextGame reports whether the next line starts another game, sound or not.
+func (b *boardReader) atNextGame() bool {
+	return b.spacing == unseparated && leadingNumbers(b.upcoming(0)) >= 3 || b.atBoard()
+}
+
+// looksLikeCells reports whether text is mostly cells, and more than a number.
+func looksLikeCells(text []byte) bool {
+	ground := bytes.Count(text, []byte(".")) + bytes.Count(text, []byte("#"))
+	cells := 0
+	for _, c := range text {
+		if cellKinds[c] != notACell {
+			cells++
+		}
+	}
+	isDecimal := ground == 1 && len(text) > 2 && isDigit(text[0]) && isDigit(text[len(text)-1]) && bytes.IndexByte(text, '.') > 0
+	return ground > 0 && 2*cells > len(text) && !isDecimal
+}
+
+// looksLikeRow reports whether a line is meant as a row of the board being read.
+func (b *boardReader) looksLikeRow(l *line) bool {
+	if b.spacing != separated && isDigit(l.text[0]) && leadingNumbers(l) >= 3 && b.Cols > 0 {
+		return false // spares a clean file the work below
+	}
+	var cells []byte
+	parts := 0
+	for f := (fields{line: l}); f.next(); parts++ {
+		cells = append(cells, f.text...)
+	}
+	if parts > 1 && len(cells) > parts && leadingNumbers(l) > 0 {
+		return false
+	}
+	kinds, _ := scanCells(cells)
+	fits := kinds&notACell == 0 && (len(cells) == b.Cols || b.Cols == 0) && (parts == 1 || b.spacing == separated && kinds&^b.legal() == 0)
+	return fits || looksLikeCells(cells)
+}
+
+// skipRows moves past the rows that a broken board still owes, and any beyond.
+func (b *boardReader) skipRows() {
+	for l := b.upcoming(0); l != nil && !b.atNextGame(); l = b.upcoming(0) {
+		if b.rows >= b.Rows && !b.looksLikeRow(l) {
+			return
+		}
+		if b.spacing == undecided && len(l.text) > l.start()+1 && countFields(l) == 1 {
+			b.spacing = unseparated
+		}
+		b.rows++
+		b.drop()
+	}
+}
+
+// skipHeadless moves past a board whose header is broken, and so tells little.
+func (b *boardReader) skipHeadless() {
+	var players int64
+	header := fields{line: b.upcoming(0)}
+	if header.next() && header.next() && header.next() {
+		players, _ = leadingDigits(header.text)
+	}
+	b.Rows, b.Cols = 0, 0
+	b.drop()
+	if l := b.upcoming(0); l != nil {
+		if n := countFields(l); onlyNumbers(l, n) && (int64(n) == players || !b.atBoard()) {
+			b.drop() // the speeds
+		}
+	}
+	b.skipRows()
+}
