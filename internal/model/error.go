@@ -1,0 +1,69 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code names a kind of error for programs. Codes are stable.
+type Code string
+
+// Why an item has no result.
+const (
+	InvalidInput Code = "invalid_input"
+	TimeLimit    Code = "time_limit"
+	MemoryLimit  Code = "memory_limit"
+	WorkerLost   Code = "worker_lost"
+	Internal     Code = "internal"
+)
+
+// Why a request was refused, beside InvalidInput and Internal.
+const (
+	InvalidParameter    Code = "invalid_parameter"
+	BrokenUpload        Code = "broken_upload"
+	UploadIdle          Code = "upload_idle"
+	UnsupportedEncoding Code = "unsupported_encoding"
+	Unauthorized        Code = "unauthorized"
+	Forbidden           Code = "forbidden"
+	NotFound            Code = "not_found"
+	MethodNotAllowed    Code = "method_not_allowed"
+	Conflict            Code = "conflict"
+	UploadInProgress    Code = "upload_in_progress"
+	KeyReused           Code = "idempotency_key_reused"
+	TooLarge            Code = "too_large"
+	RateLimited         Code = "rate_limited"
+	Unavailable         Code = "unavailable"
+)
+
+// Error is a fault that may be shown to a user. Any other error is not.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	Line    int    `json:"line,omitempty"`
+	Column  int    `json:"column,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Errorf returns an Error with a formatted message.
+func Errorf(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// CodeOf returns the code of the Error in err's chain, or "" if there is none.
+func CodeOf(err error) Code {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	return ""
+}
+
+// Problem is an Error as an HTTP reply: an RFC 9457 problem document.
+type Problem struct {
+	Title  string `json:"title"`
+	Status int    `json:"status"`
+	Detail string `json:"detail"`
+	Code   Code   `json:"code" doc:"Stable, for programs. New codes may appear."`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+}

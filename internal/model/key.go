@@ -1,0 +1,30 @@
+package model
+
+import (
+	"slices"
+	"time"
+)
+
+// Role is what an API key may do. Each role includes the ones before it.
+type Role string
+
+// The roles, in rising order.
+const (
+	Read   Role = "read"
+	Submit Role = "submit"
+	Admin  Role = "admin"
+)
+
+// Includes reports whether the role may do all that another may.
+func (r Role) Includes(other Role) bool {
+	order := []Role{Read, Submit, Admin}
+	return slices.Index(order, r) >= max(slices.Index(order, other), 0)
+}
+
+// Key is an API key, without its secret.
+type Key struct {
+	Name      string     `json:"name"`
+	Role      Role       `json:"role"`
+	CreatedAt time.Time  `json:"created_at"`
+	RevokedAt *time.Time `json:"revoked_at"`
+}

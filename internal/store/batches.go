@@ -1,0 +1,159 @@
+package store
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"cairn/internal/input"
+	"cairn/internal/model"
+)
+
+// Batch is a batch, and what the queue needs to know of it.
+type Batch struct {
+	model.Batch
+	Key          int64 // the id by which other rows refer to it
+	LargestClass int   // among its pending slices
+}
+
+// selectBatches reads batches b. Their counts are sums over slices, so they cannot drift.
+const selectBatches = `
+	SELECT b.id, b.public_id, b.name, b.state, b.priority, b.warnings, b.created_at, greatest(b.changed_at, s.changed_at),
+		s.pending, s.solved, s.failed, s.invalid, s.cancelled, s.cached, s.class
+	FROM batches b, LATERAL (
+		SELECT max(changed_at) changed_at,
+			coalesce(sum(size) FILTER (WHERE state = 'pending'), 0) pending,
+			coalesce(sum(size) FILTER (WHERE state = 'solved'), 0) solved,
+			coalesce(sum(size) FILTER (WHERE state = 'failed'), 0) failed,
+			coalesce(sum(size) FILTER (WHERE state = 'invalid'), 0) invalid,
+			coalesce(sum(size) FILTER (WHERE state = 'cancelled'), 0) cancelled,
+			coalesce(sum(size) FILTER (WHERE cached), 0) cached,
+			coalesce(max(class) FILTER (WHERE state = 'pending'), 0) AS class
+		FROM slices WHERE batch_id = b.id
+	) s `
+
+func scanBatch(row pgx.CollectableRow) (b Batch, err error) {
+	var changedAt time.Time
+	c := &b.Counts
+	err = row.Scan(&b.Key, &b.ID, &b.Name, &b.State, &b.Priority, &b.Warnings, &b.CreatedAt, &changedAt,
+		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.LargestClass)
+	c.Total = c.Pending + c.Solved + c.Failed + c.Invalid + c.Cancelled
+	if b.State == model.BatchRunning && c.Pending == 0 {
+		b.State = model.BatchDone
+	}
+	if b.Finished() {
+		b.FinishedAt = &changedAt
+	}
+	return b, err
+}
+
+const noSuchBatch = "no batch has the id %q"
+
+// Batch returns one batch.
+func (s *Store) Batch(ctx context.Context, publicID string) (Batch, error) {
+	rows, _ := s.pool.Query(ctx, selectBatches+`WHERE b.public_id = $1`, input.CleanText(publicID))
+	b, err := pgx.CollectExactlyOneRow(rows, scanBatch)
+	return b, orNotFound(err, noSuchBatch, publicID)
+}
+
+func (s *Store) batchID(ctx context.Context, publicID string) (int64, error) {
+	id, err := one[int64](ctx, s.pool, `SELECT id FROM batches WHERE public_id = $1`, input.CleanText(publicID))
+	return id, orNotFound(err, noSuchBatch, publicID)
+}
+
+// Batches returns a page of batches, newest first.
+func (s *Store) Batches(ctx context.Context, cursor string, limit int) (model.Page[Batch], error) {
+	before := int64(math.MaxInt64)
+	if cursor != "" {
+		var err error
+		if before, err = strconv.ParseInt(cursor, 10, 64); err != nil {
+			return model.Page[Batch]{}, errBadCursor
+		}
+	}
+	batches, err := all(ctx, s.pool, scanBatch, selectBatches+`
+		WHERE b.id = ANY(ARRAY(SELECT id FROM batches WHERE id < $1 AND public_id || '' IS NOT NULL ORDER BY id DESC LIMIT $2))
+		ORDER BY b.id DESC`, before, limit+1)
+	return page(batches, limit, func(b Batch) Batch { return b }, func(b Batch) string { return strconv.FormatInt(b.Key, 10) }), err
+}
+
+// control changes a batch while nobody adds slices to it.
+func (s *Store) control(ctx context.Context, id int64, change func(pgx.Tx) error) error {
+	return s.transact(ctx, func(tx pgx.Tx) error {
+		if _, err := exec(ctx, tx, holdBatch, id); err != nil {
+			return err
+		}
+		return change(tx)
+	})
+}
+
+// cancelSlices cancels a batch's pending slices, and returns how many there were.
+func cancelSlices(ctx context.Context, tx pgx.Tx, id int64) (int64, error) {
+	return exec(ctx, tx, `
+		UPDATE slices SET state = 'cancelled', generation = generation + 1, lease_until = NULL, changed_at = now()
+		WHERE batch_id = $1 AND state = 'pending'`, id)
+}
+
+// Cancel stops what is pending in a batch, and its upload if that is under
+// way. A finished batch stays as it is.
+func (s *Store) Cancel(ctx context.Context, publicID string) error {
+	id, err := s.batchID(ctx, publicID)
+	if err != nil {
+		return err
+	}
+	return s.control(ctx, id, func(tx pgx.Tx) error {
+		cancelled, err := cancelSlices(ctx, tx, id)
+		if err != nil {
+			return err
+		}
+		_, err = exec(ctx, tx, `
+			UPDATE batches SET state = 'cancelled', changed_at = now(),
+				idempotency_key = CASE WHEN state = 'running' THEN idempotency_key END
+			WHERE id = $1 AND (state = 'receiving' OR $2)`, id, cancelled > 0)
+		return err
+	})
+}
+
+// Retry makes a batch's failed and cancelled items pending again.
+func (s *Store) Retry(ctx context.Context, publicID string) error {
+	id, err := s.batchID(ctx, publicID)
+	if err != nil {
+		return err
+	}
+	return s.control(ctx, id, func(tx pgx.Tx) error {
+		whole, err := one[bool](ctx, tx, `SELECT fingerprint IS NOT NULL FROM batches WHERE id = $1 AND state <> 'deleted'`, id)
+		if err != nil {
+			return orNotFound(err, noSuchBatch, publicID)
+		}
+		if !whole {
+			return model.Errorf(model.Conflict, "the batch's upload did not complete, so it cannot be retried; submit it again, and what was solved comes back cached")
+		}
+		_, err = exec(ctx, tx, `
+			WITH retried AS (
+				UPDATE slices SET state = 'pending', generation = generation + 1, error = NULL, queued_at = NULL, lapses = 0, strikes = 0, changed_at = now()
+				WHERE batch_id = $1 AND state IN ('failed', 'cancelled') RETURNING id
+			)
+			UPDATE batches SET state = 'running', changed_at = now() WHERE id = $1 AND EXISTS (SELECT FROM retried)`, id)
+		return err
+	})
+}
+
+// hideBatch makes batch $1 vanish at once. SweepBatch removes its rows later, in small steps.
+const hideBatch = `UPDATE batches SET state = 'deleted', public_id = NULL, idempotency_key = NULL WHERE id = $1`
+
+// Delete cancels a batch and forgets it. Results stay.
+func (s *Store) Delete(ctx context.Context, publicID string) error {
+	id, err := s.batchID(ctx, publicID)
+	if err != nil {
+		return err
+	}
+	return s.control(ctx, id, func(tx pgx.Tx) error {
+		if _, err := cancelSlices(ctx, tx, id); err != nil {
+			return err
+		}
+		_, err := exec(ctx, tx, hideBatch, id)
+		return err
+	})
+}

@@ -1,0 +1,176 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"math/bits"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"cairn/internal/model"
+)
+
+// search is a query of the history being built. The results are r.
+type search struct {
+	from       string
+	conditions []string
+	args       []any
+	largeBatch string // the placeholder of a batch that is too large to start from
+}
+
+// arg adds an argument and returns its placeholder.
+func (q *search) arg(value any) string {
+	q.args = append(q.args, value)
+	return "$" + strconv.Itoa(len(q.args))
+}
+
+// where adds a condition that has a %s for each value.
+func (q *search) where(condition string, values ...any) {
+	q.conditions = append(q.conditions, fmt.Sprintf(condition, column(values, func(v any) any { return q.arg(v) })...))
+}
+
+func (q *search) sql() string {
+	return " FROM " + q.from + " WHERE " + strings.Join(q.conditions, " AND ")
+}
+
+// arguments has the query planned afresh, since the best plan depends on them.
+func (q *search) arguments() []any { return append([]any{pgx.QueryExecModeDescribeExec}, q.args...) }
+
+func (s *Store) newSearch(ctx context.Context, f model.Filter) (*search, error) {
+	q := &search{from: "results r", conditions: []string{"true"}}
+	for _, c := range []struct {
+		applies   bool
+		condition string
+		value     any
+	}{
+		{f.Game != "", "r.game = %s", f.Game},
+		{f.Winner != 0, "r.winners & %s <> 0", winnerBits(max(f.Winner, 1))},
+		{f.Tie != nil, "(r.winners & (r.winners - 1) <> 0) = %s", f.Tie},
+		{f.Players != 0, "r.players = %s", f.Players},
+		{f.MinCells != nil, "r.cells >= %s", f.MinCells},
+		{f.MaxCells != nil, "r.cells <= %s", f.MaxCells},
+		{f.Moves != nil, "r.moves_key = %s", movesKey(f.Moves)},
+		{f.Misere != nil, "r.misere = %s", f.Misere},
+		{!f.Since.IsZero(), "r.solved_at >= %s", f.Since},
+		{!f.Until.IsZero(), "r.solved_at < %s", f.Until},
+	} {
+		if c.applies {
+			q.where(c.condition, c.value)
+		}
+	}
+	if f.Batch == "" {
+		return q, nil
+	}
+	return q, s.narrowToBatch(ctx, q, f.Batch)
+}
+
+// smallBatch is the most items that are quicker to fetch and sort than to seek in the history.
+const smallBatch = 2000
+
+// narrowToBatch starts the search from a small batch's items. For a large one
+// it keeps to the stretch of history in which the batch's results lie.
+func (s *Store) narrowToBatch(ctx context.Context, q *search, publicID string) error {
+	id, err := s.batchID(ctx, publicID)
+	if err != nil {
+		return err
+	}
+	var size int64
+	var results span
+	err = s.pool.QueryRow(ctx, `SELECT coalesce(sum(size), 0), min(oldest_result), max(newest_result) FROM slices WHERE batch_id = $1`, id).
+		Scan(&size, &results.oldest, &results.newest)
+	if batch := q.arg(id) + "::bigint"; size <= smallBatch {
+		q.from = `(SELECT DISTINCT job_id FROM (` + solvedJobs(batch) + `) i) i, LATERAL (SELECT * FROM results WHERE job_id = i.job_id OFFSET 0) r`
+	} else {
+		q.largeBatch = batch
+		q.where("r.solved_at BETWEEN %s AND %s", results.oldest, results.newest)
+	}
+	return translate(err)
+}
+
+func solvedJobs(batch string) string {
+	return `SELECT job_id FROM items WHERE batch_id = ` + batch + `
+		AND (slice_id IN (SELECT id FROM slices WHERE batch_id = ` + batch + ` AND state = 'solved')) IS TRUE`
+}
+
+// Results returns a page of the history, newest first.
+func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limit int) (model.Page[model.Job], error) {
+	q, err := s.newSearch(ctx, f)
+	if err != nil {
+		return model.Page[model.Job]{}, err
+	}
+	if cursor != "" {
+		at, id, _ := strings.Cut(cursor, "-")
+		micros, err1 := strconv.ParseUint(at, 36, 56)
+		jobID, err2 := strconv.ParseInt(id, 36, 64)
+		if err1 != nil || err2 != nil {
+			return model.Page[model.Job]{}, errBadCursor
+		}
+		q.where("(r.solved_at, r.job_id) < (%s, %s)", time.UnixMicro(int64(micros)), jobID)
+	}
+	if q.largeBatch != "" {
+		// "+ 0" and OFFSET keep this a look-up by job for each result in turn.
+		q.where(`EXISTS (SELECT FROM items i WHERE i.job_id = r.job_id AND i.batch_id + 0 = ` + q.largeBatch + `
+			AND (SELECT state FROM slices WHERE id = i.slice_id) = 'solved' OFFSET 0)`)
+	}
+	type entry struct {
+		jobRow
+		id int64
+	}
+	sql := `
+		SELECT ` + jobColumns + `, r.job_id
+		FROM (SELECT r.*` + q.sql() + ` ORDER BY r.solved_at DESC, r.job_id DESC LIMIT ` + q.arg(limit+1) + `) r,
+			LATERAL (SELECT * FROM jobs WHERE id = r.job_id OFFSET 0) j
+		ORDER BY r.solved_at DESC, r.job_id DESC`
+	var entries []entry
+	err = s.transact(ctx, func(tx pgx.Tx) (err error) {
+		// Walk the history's index, whatever the planner guesses of the filters.
+		if _, err = exec(ctx, tx, `SET LOCAL enable_sort = off; SET LOCAL max_parallel_workers_per_gather = 0`); err != nil {
+			return err
+		}
+		entries, err = all(ctx, tx, func(row pgx.CollectableRow) (e entry, err error) {
+			e.State = model.Solved
+			err = row.Scan(append(e.targets(), &e.id)...)
+			return e, err
+		}, sql, q.arguments()...)
+		return err
+	})
+	return page(entries, limit, func(e entry) model.Job { return e.job() }, func(e entry) string {
+		return strconv.FormatInt(e.solvedAt.UnixMicro(), 36) + "-" + strconv.FormatInt(e.id, 36)
+	}), err
+}
+
+// Stats sums up the results that a filter picks.
+func (s *Store) Stats(ctx context.Context, f model.Filter) (model.Stats, error) {
+	stats := model.Stats{Wins: map[string]int64{}}
+	q, err := s.newSearch(ctx, f)
+	if err != nil {
+		return stats, err
+	}
+	settings := `SET LOCAL enable_seqscan = on`
+	if q.largeBatch != "" {
+		q.where(`r.job_id IN (` + solvedJobs(q.largeBatch) + `)`)
+		settings += `; SET LOCAL enable_nestloop = off; SET LOCAL work_mem = '64MB'`
+	}
+	type tally struct {
+		Winners uint16
+		Results int64
+	}
+	var tallies []tally
+	err = s.transact(ctx, func(tx pgx.Tx) (err error) {
+		if _, err = exec(ctx, tx, settings); err == nil {
+			tallies, err = all(ctx, tx, pgx.RowToStructByPos[tally], `SELECT r.winners, count(*)`+q.sql()+` GROUP BY 1`, q.arguments()...)
+		}
+		return err
+	})
+	for _, t := range tallies {
+		if stats.Results += t.Results; bits.OnesCount16(t.Winners) > 1 {
+			stats.Ties += t.Results
+		} else {
+			stats.Wins[strconv.Itoa(bits.Len16(t.Winners))] += t.Results
+		}
+	}
+	return stats, err
+}

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/jackc/pgx/v5"
+
+	"cairn/internal/model"
+)
+
+// ItemQuery picks a page of a batch's items.
+type ItemQuery struct {
+	State  model.State // empty for all
+	From   int64       // the least index
+	Cursor string      // overrides From
+	Limit  int
+}
+
+// stride is how many indexes one query looks through for items in some state.
+const stride = 4000
+
+// Items returns a page of a batch's items, in upload order.
+func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (model.Page[model.Item], error) {
+	id, err := s.batchID(ctx, publicID)
+	if err != nil {
+		return model.Page[model.Item]{}, err
+	}
+	if q.Cursor != "" {
+		from, err := strconv.ParseUint(q.Cursor, 10, 62)
+		if err != nil {
+			return model.Page[model.Item]{}, errBadCursor
+		}
+		q.From = int64(from)
+	}
+	var items []model.Item
+	for from := q.From; len(items) <= q.Limit; from += stride {
+		// The slices say where the next item in that state can be, however rare it is.
+		next, err := one[*int64](ctx, s.pool, `
+			SELECT CASE WHEN $2 = '' THEN (SELECT min(index) FROM items WHERE batch_id = $1 AND index >= $3)
+				ELSE (SELECT min(greatest(first_index, $3)) FROM slices WHERE batch_id = $1 AND last_index >= $3 AND state = $2) END`,
+			id, q.State, from)
+		if err != nil {
+			return model.Page[model.Item]{}, err
+		}
+		if next == nil {
+			break
+		}
+		from = *next
+		found, err := s.itemsFrom(ctx, id, q.State, from, q.Limit+1-len(items))
+		if err != nil {
+			return model.Page[model.Item]{}, err
+		}
+		items = append(items, found...)
+	}
+	// A batch deleted meanwhile must not read as a short one.
+	if _, err := s.batchID(ctx, publicID); err != nil {
+		return model.Page[model.Item]{}, err
+	}
+	return page(items, q.Limit, func(item model.Item) model.Item { return item },
+		func(item model.Item) string { return strconv.FormatInt(item.Index+1, 10) }), nil
+}
+
+func (s *Store) itemsFrom(ctx context.Context, batchID int64, state model.State, from int64, limit int) ([]model.Item, error) {
+	return all(ctx, s.pool, func(row pgx.CollectableRow) (item model.Item, err error) {
+		var job jobRow
+		err = row.Scan(append(job.targets(), &job.State, &job.Error, &item.Index, &item.Name, &item.File, &item.Cached)...)
+		item.Job = job.job()
+		return item, err
+	}, `
+		SELECT `+jobColumns+`, i.state, i.error, i.index, i.name, i.file, i.cached
+		FROM (
+			SELECT i.index, i.name, i.file, i.job_id, s.state, s.cached, coalesce(i.error, s.error::json) error
+			FROM items i, LATERAL (SELECT state, cached, error FROM slices WHERE id = i.slice_id OFFSET 0) s
+			WHERE i.batch_id = $1 AND i.index >= $2 AND i.index < $3 AND $4 IN ('', s.state)
+			ORDER BY i.index LIMIT $5
+		) i
+		LEFT JOIN LATERAL (SELECT * FROM jobs WHERE id = i.job_id OFFSET 0) j ON true
+		LEFT JOIN LATERAL (SELECT * FROM results WHERE job_id = i.job_id AND i.state = 'solved' OFFSET 0) r ON true
+		ORDER BY i.index`, batchID, from, from+stride, state, limit)
+}

@@ -1,0 +1,1 @@
+DROP TABLE IF EXISTS results, blob_pieces, blobs, jobs;
