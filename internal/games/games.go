@@ -93,6 +93,11 @@ func Shortfall(err error) *solver.MemoryError {
 	return short
 }
 
+// TimedOut returns the error of an item whose solve ran out of time.
+func TimedOut(limit time.Duration) *model.Error {
+	return model.Errorf(model.TimeLimit, "not solved within the time limit of %s (--job-timeout)", limit)
+}
+
 // Invalid returns a reader's fault as an item's error.
 func Invalid(fault *input.Error) *model.Error {
 	return &model.Error{Code: model.InvalidInput, Message: fault.Message, Line: fault.Line, Column: fault.Column}

@@ -76,6 +76,9 @@ type Options struct {
 	Warn     func(Warning)
 }
 
+// Stored returns the options for a canonical text, which has passed its API's limits.
+func Stored() Options { return Options{MaxCells: MaxSide * MaxSide} }
+
 // DefaultMoves returns the moves of Baekjoon 9655.
 func DefaultMoves() []int64 { return []int64{1, 3} }
 

@@ -78,7 +78,7 @@ func TestDecompressGoesByContent(t *testing.T) {
 	_, _ = io.WriteString(w, board)
 	_ = w.Close()
 	for _, packed := range [][]byte{[]byte(board), gzipped.Bytes(), zstd.EncodeTo(nil, []byte(board))} {
-		content, err := Decompress(bytes.NewReader(packed))
+		content, _, err := Decompress(bytes.NewReader(packed))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -116,13 +116,13 @@ func (s *Store) Cancel(ctx context.Context, publicID string) error {
 	})
 }
 
-// Retry makes a batch's failed and cancelled items pending again.
-func (s *Store) Retry(ctx context.Context, publicID string) error {
+// Retry makes a batch's failed and cancelled items pending again, and returns its key.
+func (s *Store) Retry(ctx context.Context, publicID string) (int64, error) {
 	id, err := s.batchID(ctx, publicID)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return s.control(ctx, id, func(tx pgx.Tx) error {
+	return id, s.control(ctx, id, func(tx pgx.Tx) error {
 		whole, err := one[bool](ctx, tx, `SELECT fingerprint IS NOT NULL FROM batches WHERE id = $1 AND state <> 'deleted'`, id)
 		if err != nil {
 			return orNotFound(err, noSuchBatch, publicID)

@@ -34,6 +34,9 @@ func translate(err error) error {
 	if err == nil || model.CodeOf(err) != "" || !passing(err) {
 		return err
 	}
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF // a reader above would take io.EOF for the end of its data
+	}
 	return fmt.Errorf("%w: %w", errUnavailable, err)
 }
 

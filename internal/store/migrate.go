@@ -29,6 +29,15 @@ func (s *Store) Schema(ctx context.Context) (int, error) {
 	return version, err
 }
 
+// CheckSchema returns an error if this build needs a migration that has not been applied.
+func (s *Store) CheckSchema(ctx context.Context) error {
+	version, err := s.Schema(ctx)
+	if err == nil && version < LatestSchema() {
+		return fmt.Errorf("the schema is at version %d, and this build needs %d; run cairn migrate", version, LatestSchema())
+	}
+	return err
+}
+
 // Migrate applies the pending migrations. Any number of processes may call it
 // at once. It accepts a newer schema, as in a rolling upgrade.
 func (s *Store) Migrate(ctx context.Context) error {

@@ -79,6 +79,9 @@ func (b *Board) Begin(h Header) {
 	}
 }
 
+// Err returns the error that Solve is already bound to return, if there is one.
+func (b *Board) Err() error { return b.err }
+
 func (b *Board) fits(need int64) error {
 	if need <= b.Limit {
 		return nil

@@ -1,0 +1,82 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PREFIX  ?= /usr/local
+BIN     ?= bin
+
+GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X cairn/internal/program.Version=$(VERSION)'
+# Tests run in their package's folder, so the path of the public cases must be absolute.
+GO_TEST  := CAIRN_CASES='$(abspath $(CAIRN_CASES))' go test -count=1 $(TESTFLAGS)
+
+.DEFAULT_GOAL := help
+.PHONY: help build run demo test test-faults test-browser test-deploy fuzz lint bench openapi install dist clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
+
+build: ## Build bin/cairn, bin/cairn-api and bin/cairn-worker
+	$(GO_BUILD) -o $(BIN)/cairn ./cmd/cairn
+	$(GO_BUILD) -o $(BIN)/cairn-api ./cmd/api
+	$(GO_BUILD) -o $(BIN)/cairn-worker ./cmd/worker
+
+run: build ## Run everything on this machine (cairn up)
+	@scripts/need postgres redis
+	$(BIN)/cairn up
+
+demo: build ## Start Cairn, submit examples/ twice, and stop
+	@scripts/need postgres redis
+	@scripts/demo
+
+test: ## Run the tests, with the race detector, on real Postgres and Redis
+	@scripts/need postgres redis cc
+	$(GO_TEST) -race ./...
+
+test-faults: ## Kill, freeze and restart real processes in mid-batch
+	@scripts/need postgres redis
+	$(GO_TEST) -tags faults -parallel 4 -timeout 20m ./test/faults
+
+test-browser: ## Drive the web page in headless Chromium
+	@scripts/need postgres redis chromium
+	$(GO_TEST) -tags browser ./test/browser
+
+test-deploy: .tools/kustomize .tools/docker-compose ## Check deploy/ with each format's own tool
+	@scripts/need postgres redis promtool systemd-analyze
+	PATH="$(CURDIR)/.tools:$$PATH" $(GO_TEST) -tags deploy ./test/deploy
+
+fuzz: ## Fuzz the input reader for a minute
+	go test -run '^$$' -fuzz FuzzReader -fuzztime 1m ./internal/input
+
+lint: .tools/golangci-lint ## Run go vet, golangci-lint, and tsc on the page's scripts
+	@scripts/need npx
+	go vet -tags faults,browser,deploy ./...
+	cd bench && go vet ./...
+	.tools/golangci-lint run ./...
+	cd bench && ../.tools/golangci-lint run ./...
+	npx --yes --package typescript@5.9.3 tsc --project internal/web/jsconfig.json
+
+bench: build ## Measure solvers, queue and queries; ONLY=solver|queue|query|scale picks one
+	@scripts/need postgres redis cc
+	cd bench && go run . -bin '$(abspath $(BIN))' $(ONLY)
+
+openapi: ## Rewrite docs/openapi.json from the code
+	go test ./internal/api -run TestOpenAPIDocumentIsCurrent -update
+
+install: build ## Install the three programs under PREFIX
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 $(BIN)/cairn $(BIN)/cairn-api $(BIN)/cairn-worker '$(DESTDIR)$(PREFIX)/bin'
+
+dist: ## Build archives and checksums for Linux and macOS into dist/
+	scripts/dist '$(VERSION)'
+
+clean: ## Remove what was built
+	rm -rf bin dist .tools
+
+.tools/golangci-lint: Makefile
+	GOBIN='$(CURDIR)/.tools' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	@touch $@
+
+.tools/kustomize: Makefile
+	GOBIN='$(CURDIR)/.tools' go install sigs.k8s.io/kustomize/kustomize/v5@v5.8.2
+	@touch $@
+
+.tools/docker-compose: Makefile
+	GOBIN='$(CURDIR)/.tools' go install github.com/docker/compose/v5/cmd@v5.6.0
+	mv .tools/cmd $@

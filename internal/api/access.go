@@ -1,0 +1,121 @@
+package api
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"cairn/internal/model"
+)
+
+const (
+	keyCookie = "cairn_key"
+	// keyTrust is how long a key is taken on trust after Postgres vouched for it, and so how long it outlives its revocation.
+	keyTrust = 2 * time.Second
+	// burstSeconds of a key's rate may be spent at once.
+	burstSeconds = 4
+)
+
+var crossOrigin = http.NewCrossOriginProtection()
+
+// admit decides whether a request may use the route of a pattern.
+func (a *API) admit(r *http.Request, pattern string) (model.Key, error) {
+	if a.NoAuth && !IsLoopback(r.Host) {
+		// A page elsewhere can point its own host name at this machine.
+		return model.Key{}, model.Errorf(model.Forbidden, "without keys, the API answers only to localhost or a loopback address")
+	}
+	secret, explicit := presentedSecret(r)
+	// Another site can make a browser send the cookie, but not a key that it does not know.
+	if (a.NoAuth || !explicit) && crossOrigin.Check(r) != nil {
+		return model.Key{}, model.Errorf(model.Forbidden, "a page from another origin may not change anything here")
+	}
+	needed, known := a.roles[pattern]
+	if a.NoAuth || needed == public {
+		return model.Key{}, nil
+	}
+	key, err := a.authenticate(r.Context(), secret)
+	if err == nil && known && !key.Role.Includes(needed) {
+		err = model.Errorf(model.Forbidden, "this needs a key with the role %s, and yours has %s", needed, key.Role)
+	}
+	return key, err
+}
+
+// IsLoopback reports whether a host, with or without a port, can only be this machine.
+func IsLoopback(host string) bool {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	address, _ := netip.ParseAddr(strings.Trim(host, "[]"))
+	return address.IsLoopback() || strings.EqualFold(host, "localhost")
+}
+
+func presentedSecret(r *http.Request) (secret string, explicit bool) {
+	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(secret), true
+	}
+	if cookie, err := r.Cookie(keyCookie); err == nil {
+		return cookie.Value, false
+	}
+	return "", false
+}
+
+// keyring holds the keys seen so far, by secret. Only valid ones enter, so it stays small.
+type keyring struct{ sync.Map }
+
+type heldKey struct {
+	model.Key
+	checked time.Time
+	limiter *rate.Limiter
+}
+
+func (a *API) authenticate(ctx context.Context, secret string) (model.Key, error) {
+	if secret == "" {
+		return model.Key{}, model.Errorf(model.Unauthorized, "this needs an API key, sent as Authorization: Bearer KEY")
+	}
+	entry, _ := a.keys.Load(secret)
+	held, _ := entry.(heldKey)
+	if time.Since(held.checked) > keyTrust {
+		key, err := a.Store.Key(ctx, secret)
+		if model.CodeOf(err) == model.NotFound {
+			a.keys.Delete(secret)
+			return key, model.Errorf(model.Unauthorized, "the API key is unknown or revoked")
+		} else if err != nil {
+			return key, err
+		}
+		if held.Key, held.checked = key, time.Now(); held.limiter == nil {
+			held.limiter = rate.NewLimiter(rate.Limit(a.Rate), max(int(a.Rate*burstSeconds), 1))
+		}
+		a.keys.Store(secret, held)
+	}
+	if !held.limiter.Allow() {
+		return held.Key, model.Errorf(model.RateLimited, "the key is over the limit of %g requests a second (--rate); send games in batches", a.Rate)
+	}
+	return held.Key, nil
+}
+
+type sessionReply struct {
+	Cookie http.Cookie `header:"Set-Cookie"`
+}
+
+func sessionCookie(r *http.Request, secret string, lifetime time.Duration) *sessionReply {
+	return &sessionReply{http.Cookie{
+		Name: keyCookie, Value: secret, Path: "/", MaxAge: int(lifetime.Seconds()), HttpOnly: true, SameSite: http.SameSiteStrictMode,
+		Secure: r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
+	}}
+}
+
+func (a *API) signIn(ctx context.Context, in *exchange) (*sessionReply, error) {
+	secret, _ := presentedSecret(in.request)
+	_, err := a.authenticate(ctx, secret)
+	return sessionCookie(in.request, secret, 30*24*time.Hour), err
+}
+
+func signOut(_ context.Context, in *exchange) (*sessionReply, error) {
+	return sessionCookie(in.request, "", -time.Second), nil
+}

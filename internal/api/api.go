@@ -1,0 +1,115 @@
+// Package api serves Cairn over HTTP. docs/api.md is its manual.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"golang.org/x/sync/semaphore"
+
+	"cairn/internal/jobs"
+	"cairn/internal/model"
+	"cairn/internal/store"
+	"cairn/internal/web"
+)
+
+// Config is what an API stands on, and its limits.
+type Config struct {
+	Store   *store.Store
+	Service *jobs.Service
+	Metrics http.Handler
+	Log     *slog.Logger
+
+	NoAuth     bool    // serve without keys; only safe on a loopback address
+	MaxBody    int64   // bytes of one request, after decompression
+	MaxUploads int64   // bodies being read at once
+	MaxWaits   int64   // replies being held by ?wait= at once
+	Rate       float64 // requests a second for each key
+	DrawMemory int64   // bytes to draw one picture
+}
+
+// API is the HTTP handler.
+type API struct {
+	Config
+	mux  *http.ServeMux
+	huma huma.API
+	// roles gives each pattern of mux the least role that may use it.
+	roles map[string]model.Role
+	keys  keyring
+
+	uploads, waits, drawings *semaphore.Weighted
+
+	draining  chan struct{}
+	drainOnce sync.Once
+}
+
+// public is the role of a route that needs no key.
+const public model.Role = "public"
+
+// New returns an API.
+func New(config Config) *API {
+	a := &API{
+		Config: config, mux: http.NewServeMux(), roles: map[string]model.Role{}, draining: make(chan struct{}),
+		uploads: semaphore.NewWeighted(config.MaxUploads), waits: semaphore.NewWeighted(config.MaxWaits), drawings: semaphore.NewWeighted(maxDrawings),
+	}
+	a.huma = humago.New(a.mux, humaConfig())
+	a.addJobRoutes()
+	a.addBatchRoutes()
+	a.addHistoryRoutes()
+	a.addServiceRoutes()
+	for pattern, page := range web.Pages(!config.NoAuth) {
+		a.mount(pattern, model.Read, page)
+	}
+	for pattern, page := range web.PublicPages() {
+		a.mount(pattern, public, page)
+	}
+	return a
+}
+
+// Drain makes /readyz fail, and releases the replies that ?wait= holds.
+func (a *API) Drain() { a.drainOnce.Do(func() { close(a.draining) }) }
+
+func (a *API) mount(pattern string, role model.Role, handler http.Handler) {
+	a.roles[pattern] = role
+	a.mux.Handle(pattern, handler)
+}
+
+// route adds an operation. It is the one place where a handler's error becomes a reply.
+func route[I, O any](a *API, role model.Role, op huma.Operation, handle func(context.Context, *I) (*O, error)) *huma.Operation {
+	a.roles[op.Method+" "+op.Path] = role
+	if role != public {
+		op.Security = []map[string][]string{{"key": {}}}
+		op.Description += "\n\nNeeds the role `" + string(role) + "`."
+	}
+	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, a.problem(ctx, err)
+		}
+		return out, nil
+	})
+	path := a.huma.OpenAPI().Paths[op.Path]
+	return map[string]*huma.Operation{http.MethodGet: path.Get, http.MethodPost: path.Post, http.MethodDelete: path.Delete}[op.Method]
+}
+
+// reply is a JSON reply with the status 200.
+type reply[T any] struct{ Body T }
+
+func replyWith[T any](body T, err error) (*reply[T], error) { return &reply[T]{body}, err }
+
+// exchange gives a handler the request and the response themselves. huma would
+// buffer a body that it knew of.
+type exchange struct {
+	request  *http.Request
+	response http.ResponseWriter
+}
+
+// Resolve implements [huma.Resolver].
+func (e *exchange) Resolve(ctx huma.Context) []error {
+	e.request, e.response = humago.Unwrap(ctx)
+	return nil
+}

@@ -1,0 +1,107 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"cairn/internal/export"
+	"cairn/internal/input"
+	"cairn/internal/jobs"
+	"cairn/internal/model"
+	"cairn/internal/store"
+)
+
+func (a *API) addBatchRoutes() {
+	op := func(method, path, id, summary string) huma.Operation {
+		return huma.Operation{Method: method, Path: "/v1/batches" + path, OperationID: id, Summary: summary, Tags: []string{"Batches"}}
+	}
+	submit := op(http.MethodPost, "", "submit-batch", "Submit many games")
+	submit.DefaultStatus = http.StatusAccepted
+	takesGames(route(a, model.Submit, submit, a.submitBatch))
+	route(a, model.Read, op(http.MethodGet, "", "list-batches", "List batches, newest first"),
+		func(ctx context.Context, in *PageParams) (*reply[model.Page[model.Batch]], error) {
+			return replyWith(a.Service.Batches(ctx, in.Cursor, in.Limit))
+		})
+	route(a, model.Read, op(http.MethodGet, "/{id}", "get-batch", "Get a batch"), a.getBatch)
+	lists[model.Item](a, route(a, model.Read, op(http.MethodGet, "/{id}/items", "list-items", "List a batch's items in upload order"), a.listItems))
+	route(a, model.Submit, op(http.MethodPost, "/{id}/cancel", "cancel-batch", "Stop what is pending"),
+		func(ctx context.Context, in *BatchParam) (*reply[model.Batch], error) {
+			return replyWith(a.Service.Cancel(ctx, in.ID))
+		})
+	route(a, model.Submit, op(http.MethodPost, "/{id}/retry", "retry-batch", "Run what failed or was cancelled"),
+		func(ctx context.Context, in *BatchParam) (*reply[model.Batch], error) {
+			return replyWith(a.Service.Retry(ctx, in.ID))
+		})
+	route(a, model.Admin, op(http.MethodDelete, "/{id}", "delete-batch", "Cancel a batch and forget it; results stay"),
+		func(ctx context.Context, in *BatchParam) (*struct{}, error) { return nil, a.Store.Delete(ctx, in.ID) })
+}
+
+// BatchParam names a batch.
+type BatchParam struct {
+	ID string `path:"id"`
+}
+
+type submitBatchRequest struct {
+	exchange
+	Name           string         `query:"name"`
+	Priority       model.Priority `query:"priority" enum:"high,normal,low" default:"normal"`
+	IdempotencyKey string         `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key and the same games returns the first batch."`
+	RuleParams
+	WaitParam
+}
+
+func (a *API) submitBatch(ctx context.Context, in *submitBatchRequest) (*accepted[model.Batch], error) {
+	if len(in.Name) > input.MaxNameBytes {
+		return nil, badParameter("name", "over the limit of 1,024 bytes")
+	}
+	defaults, err := in.rule(in.exchange)
+	if err != nil {
+		return nil, err
+	}
+	wait, release, err := a.hold(in.WaitParam)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	var id string
+	err = a.withFiles(ctx, in.exchange, func(files jobs.Files) (err error) {
+		batch := store.NewBatch{Name: input.CleanText(in.Name), Priority: in.Priority, IdempotencyKey: input.CleanText(in.IdempotencyKey)}
+		id, err = a.Service.SubmitBatch(ctx, batch, defaults, files)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	batch, err := a.Service.Batch(ctx, id, wait)
+	a.Log.InfoContext(ctx, "batch accepted", "batch", id, "items", batch.Counts.Total)
+	return &accepted[model.Batch]{http.StatusAccepted, "/v1/batches/" + id, batch}, err
+}
+
+type getBatchRequest struct {
+	BatchParam
+	WaitParam
+}
+
+func (a *API) getBatch(ctx context.Context, in *getBatchRequest) (*reply[model.Batch], error) {
+	wait, release, err := a.hold(in.WaitParam)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return replyWith(a.Service.Batch(ctx, in.ID, wait))
+}
+
+type listItemsRequest struct {
+	BatchParam
+	State model.State `query:"state" enum:"pending,solved,failed,invalid,cancelled"`
+	From  int64       `query:"from" minimum:"0" doc:"The least index to return."`
+	ListParams
+}
+
+func (a *API) listItems(ctx context.Context, in *listItemsRequest) (*huma.StreamResponse, error) {
+	return list(ctx, a, in.ListParams, "items", export.Items, func(cursor string, limit int) (model.Page[model.Item], error) {
+		return a.Store.Items(ctx, in.ID, store.ItemQuery{State: in.State, From: in.From, Cursor: cursor, Limit: limit})
+	})
+}

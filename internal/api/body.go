@@ -1,0 +1,136 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"cairn/internal/input"
+	"cairn/internal/jobs"
+	"cairn/internal/model"
+)
+
+// uploadQueueing is how long a request waits for one of the MaxUploads places.
+const uploadQueueing = 5 * time.Second
+
+// withFiles calls submit with the files of a request's body, which it streams.
+func (a *API) withFiles(ctx context.Context, e exchange, submit func(jobs.Files) error) error {
+	tooLarge := model.Errorf(model.TooLarge, "the request body is over the limit of %s (--max-body)", jobs.FormatBytes(a.MaxBody))
+	if e.request.ContentLength > a.MaxBody {
+		return tooLarge
+	}
+	queueing, cancel := context.WithTimeout(ctx, uploadQueueing)
+	defer cancel()
+	if a.uploads.Acquire(queueing, 1) != nil {
+		return model.Errorf(model.RateLimited, "the API is at its limit of %d uploads at once (--max-uploads)", a.MaxUploads)
+	}
+	defer a.uploads.Release(1)
+
+	// Each layer is bounded by itself: on the wire, decoded, and with its files unpacked.
+	bounded := func(r io.Reader) *boundedReader { return &boundedReader{r, a.MaxBody, tooLarge} }
+	body, err := decode(bounded(steadyReader{e.request.Body, http.NewResponseController(e.response)}), e.request.Header.Get("Content-Encoding"))
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	return submit(files(bounded(body), e.request.Header.Get("Content-Type"), bounded(nil)))
+}
+
+func decode(wire io.Reader, encoding string) (io.ReadCloser, error) {
+	switch strings.ToLower(encoding) {
+	case "", "identity":
+		return io.NopCloser(wire), nil
+	case "gzip", "x-gzip", "zstd":
+		body, wasPacked, err := input.Decompress(wire)
+		if err == nil && !wasPacked {
+			err = errors.New("it is not what its Content-Encoding says")
+		}
+		return body, brokenUpload(err)
+	}
+	return nil, model.Errorf(model.UnsupportedEncoding, "the Content-Encoding must be gzip or zstd")
+}
+
+// files yields a body's parts, or else the body itself, each read through contents.
+func files(body io.Reader, contentType string, contents *boundedReader) jobs.Files {
+	return func(yield func(jobs.File, error) bool) {
+		offer := func(file jobs.File) bool {
+			plain, _, err := input.Decompress(file.Content)
+			if err != nil {
+				return yield(file, brokenUpload(err))
+			}
+			defer plain.Close()
+			contents.Reader, file.Content = plain, contents
+			return yield(file, nil)
+		}
+		kind, parameters, _ := mime.ParseMediaType(contentType) // any other type is told by content
+		if kind != "multipart/form-data" {
+			offer(jobs.File{Content: body})
+			return
+		}
+		parts := multipart.NewReader(body, parameters["boundary"])
+		for number := 0; ; number++ {
+			part, err := parts.NextPart()
+			if err == io.EOF { // a body that is cut short gives a wrapped io.EOF
+				return
+			} else if err != nil {
+				yield(jobs.File{}, brokenUpload(err))
+				return
+			}
+			// FileName would drop the folders, which tell a/1.in from b/1.in.
+			_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+			if !offer(jobs.File{Name: disposition["filename"], Number: new(number), Content: part}) {
+				return
+			}
+		}
+	}
+}
+
+// brokenUpload blames the sender for an error in reading what it sent.
+func brokenUpload(err error) error {
+	if err == nil || model.CodeOf(err) != "" {
+		return err
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return model.Errorf(model.UploadIdle, "the upload was idle for %.0f s", idleTimeout.Seconds())
+	}
+	return model.Errorf(model.BrokenUpload, "the request body is broken or cut short: %v", err)
+}
+
+// boundedReader fails once more than its allowance has been read.
+type boundedReader struct {
+	io.Reader
+	allowance int64
+	exceeded  error
+}
+
+func (b *boundedReader) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	if b.allowance -= int64(n); b.allowance < 0 {
+		return 0, b.exceeded
+	}
+	if err == io.EOF {
+		return n, err
+	}
+	return n, brokenUpload(err)
+}
+
+// steadyReader lets a body take as long as it likes, so long as it keeps coming.
+type steadyReader struct {
+	io.Reader
+	control *http.ResponseController
+}
+
+func (s steadyReader) Read(p []byte) (int, error) {
+	_ = s.control.SetReadDeadline(time.Now().Add(idleTimeout)) // if this fails, so does the read
+	n, err := s.Reader.Read(p)
+	if err == io.EOF {
+		_ = s.control.SetReadDeadline(time.Time{}) // it would end the request during ?wait=
+	}
+	return n, err
+}

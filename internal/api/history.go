@@ -1,0 +1,109 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"cairn/internal/export"
+	"cairn/internal/input"
+	"cairn/internal/model"
+)
+
+func (a *API) addHistoryRoutes() {
+	op := func(path, id, summary string) huma.Operation {
+		return huma.Operation{Method: http.MethodGet, Path: path, OperationID: id, Summary: summary, Tags: []string{"History"}}
+	}
+	lists[model.Job](a, route(a, model.Read, op("/v1/results", "list-results", "List solved jobs, newest first"), a.listResults))
+	route(a, model.Read, op("/v1/stats", "get-stats", "Count wins and ties"), a.getStats)
+}
+
+// FilterParams pick results.
+type FilterParams struct {
+	Game     string          `query:"game" enum:"expansion,stones"`
+	Winner   int             `query:"winner" minimum:"1" maximum:"9" doc:"A player among the winners."`
+	Tie      optional[bool]  `query:"tie" doc:"Whether the win is shared."`
+	Batch    string          `query:"batch" doc:"The results of this batch's solved items."`
+	Players  int             `query:"players" minimum:"1" maximum:"9" doc:"Boards with this many players."`
+	MinCells optional[int64] `query:"min_cells" minimum:"0" doc:"Boards with at least this many cells."`
+	MaxCells optional[int64] `query:"max_cells" minimum:"0" doc:"Boards with at most this many cells."`
+	Moves    string          `query:"moves" doc:"Stone games with exactly these moves, such as 1,3,4."`
+	Misere   optional[bool]  `query:"misere" doc:"Stone games under misere, or normal, play."`
+	Since    string          `query:"since" doc:"Solved at or after this RFC 3339 time, or UTC date."`
+	Until    string          `query:"until" doc:"Solved before this RFC 3339 time, or UTC date."`
+}
+
+func (p FilterParams) filter() (f model.Filter, err error) {
+	f = model.Filter{
+		Game: p.Game, Winner: p.Winner, Tie: p.Tie.pointer(), Batch: p.Batch, Players: p.Players,
+		MinCells: p.MinCells.pointer(), MaxCells: p.MaxCells.pointer(), Misere: p.Misere.pointer(),
+	}
+	if p.Moves != "" {
+		if f.Moves, err = input.ParseMoves(p.Moves); err != nil {
+			return f, badParameter("moves", err)
+		}
+	}
+	if f.Since, err = parseTime("since", p.Since); err == nil {
+		f.Until, err = parseTime("until", p.Until)
+	}
+	return f, err
+}
+
+func parseTime(name, text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	text = strings.ReplaceAll(text, " ", "+") // an offset's sign that was not escaped
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, badParameter(name, "expected a time such as 2026-01-31T09:00:00Z, or a date such as 2026-01-31")
+}
+
+// optional is a parameter whose absence differs from its zero value.
+type optional[T any] struct {
+	Value T
+	set   bool
+}
+
+func (o optional[T]) Schema(r huma.Registry) *huma.Schema {
+	return huma.SchemaFromType(r, reflect.TypeFor[T]())
+}
+func (o *optional[T]) Receiver() reflect.Value      { return reflect.ValueOf(&o.Value).Elem() }
+func (o *optional[T]) OnParamSet(isSet bool, _ any) { o.set = isSet }
+
+func (o optional[T]) pointer() *T {
+	if !o.set {
+		return nil
+	}
+	return &o.Value
+}
+
+type listResultsRequest struct {
+	FilterParams
+	ListParams
+}
+
+func (a *API) listResults(ctx context.Context, in *listResultsRequest) (*huma.StreamResponse, error) {
+	filter, err := in.filter()
+	if err != nil {
+		return nil, err
+	}
+	return list(ctx, a, in.ListParams, "results", export.Results, func(cursor string, limit int) (model.Page[model.Job], error) {
+		return a.Store.Results(ctx, filter, cursor, limit)
+	})
+}
+
+func (a *API) getStats(ctx context.Context, in *FilterParams) (*reply[model.Stats], error) {
+	filter, err := in.filter()
+	if err != nil {
+		return nil, err
+	}
+	return replyWith(a.Store.Stats(ctx, filter))
+}

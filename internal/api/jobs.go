@@ -1,0 +1,104 @@
+package api
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"cairn/internal/jobs"
+	"cairn/internal/model"
+)
+
+func (a *API) addJobRoutes() {
+	op := func(method, path, id, summary string) huma.Operation {
+		return huma.Operation{Method: method, Path: "/v1/jobs" + path, OperationID: id, Summary: summary, Tags: []string{"Jobs"}}
+	}
+	submit := takesGames(route(a, model.Submit, op(http.MethodPost, "", "submit-job", "Submit one game"), a.submitJob))
+	submit.Responses["202"] = &huma.Response{Description: "Stored, and not yet finished", Content: submit.Responses["200"].Content}
+	route(a, model.Read, op(http.MethodGet, "/{hash}", "get-job", "Get a job"), a.getJob)
+	streams(route(a, model.Read, op(http.MethodGet, "/{hash}/input", "get-input", "Get a job's canonical text"), a.getInput), "text/plain")
+	streams(route(a, model.Read, op(http.MethodGet, "/{hash}/board.png", "get-board", "Draw a board"), a.getBoard), "image/png")
+}
+
+// HashParam names a job.
+type HashParam struct {
+	Hash string `path:"hash" doc:"The job's hash, or a prefix that fits no other."`
+}
+
+// accepted is the reply to a submission.
+type accepted[T any] struct {
+	Status   int
+	Location string `header:"Location"`
+	Body     T
+}
+
+type submitJobRequest struct {
+	exchange
+	RuleParams
+	WaitParam
+}
+
+func (a *API) submitJob(ctx context.Context, in *submitJobRequest) (*accepted[model.Submitted], error) {
+	defaults, err := in.rule(in.exchange)
+	if err != nil {
+		return nil, err
+	}
+	wait, release, err := a.hold(in.WaitParam)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	var receipt jobs.Receipt
+	err = a.withFiles(ctx, in.exchange, func(files jobs.Files) (err error) {
+		receipt, err = a.Service.SubmitJob(ctx, defaults, files)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	job, err := a.Service.Job(ctx, receipt.Hash, wait)
+	out := &accepted[model.Submitted]{http.StatusOK, "/v1/jobs/" + job.Hash, model.Submitted{Job: job.Job, Cached: receipt.Cached, Warnings: receipt.Warnings}}
+	if job.Owed {
+		out.Status = http.StatusAccepted
+	}
+	return out, err
+}
+
+type getJobRequest struct {
+	HashParam
+	WaitParam
+}
+
+func (a *API) getJob(ctx context.Context, in *getJobRequest) (*reply[model.Job], error) {
+	wait, release, err := a.hold(in.WaitParam)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	hash, err := a.Store.FindHash(ctx, in.Hash)
+	if err != nil {
+		return nil, err
+	}
+	job, err := a.Service.Job(ctx, hash, wait)
+	return replyWith(job.Job, err)
+}
+
+func (a *API) openText(ctx context.Context, p HashParam) (io.Reader, int64, error) {
+	hash, err := a.Store.FindHash(ctx, p.Hash)
+	if err != nil {
+		return nil, 0, err
+	}
+	return a.Service.Text(ctx, hash)
+}
+
+func (a *API) getInput(ctx context.Context, in *HashParam) (*huma.StreamResponse, error) {
+	text, size, err := a.openText(ctx, *in)
+	return a.stream(ctx, "text/plain; charset=utf-8", func(w http.ResponseWriter) error {
+		w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
+		_, err := io.Copy(w, text)
+		return err
+	}), err
+}

@@ -1,0 +1,67 @@
+package api
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"cairn/internal/model"
+)
+
+func humaConfig() huma.Config {
+	huma.DefaultArrayNullable = false
+	config := huma.DefaultConfig("Cairn", "1")
+	config.Info.Description = "A persistent job queue with a results database, for territory-expansion and take-away stone games. " +
+		"Clients must accept new fields and new codes."
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
+	config.CreateHooks = nil // they add a $schema field to every reply
+	config.RejectUnknownQueryParameters = true
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", func(t reflect.Type, hint string) string {
+		return strings.ReplaceAll(huma.DefaultSchemaNamer(t, hint), "Model", "")
+	})
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[problem](), reflect.TypeFor[model.Problem]())
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+	config.OnAddOperation = append(config.OnAddOperation, func(document *huma.OpenAPI, _ *huma.Operation) {
+		for _, schema := range document.Components.Schemas.Map() {
+			if schema.AdditionalProperties == false {
+				schema.AdditionalProperties = true // later releases may add fields
+			}
+		}
+	})
+	return config
+}
+
+// takesGames documents the body of a submission, once huma can no longer act on it.
+func takesGames(op *huma.Operation) *huma.Operation {
+	text := &huma.Schema{Type: huma.TypeString}
+	op.RequestBody = &huma.RequestBody{
+		Required:    true,
+		Description: "Text, JSON or JSON lines, told apart by content, or multipart files of them. Content-Encoding may be gzip or zstd.",
+		Content: map[string]*huma.MediaType{
+			"text/plain":           {Schema: text, Example: "3 3 2\n1 1\n1..\n...\n..2\n"},
+			"application/json":     {Schema: &huma.Schema{}, Example: map[string]any{"stones": 6, "moves": []int{1, 3, 4}, "misere": true}},
+			"application/x-ndjson": {Schema: text},
+			"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
+				"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+			}}},
+		},
+	}
+	return op
+}
+
+// streams documents the types of a reply that its handler writes itself.
+func streams(op *huma.Operation, types ...string) map[string]*huma.MediaType {
+	content := map[string]*huma.MediaType{}
+	for _, t := range types {
+		content[t] = &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+	}
+	op.Responses["200"].Content = content
+	return content
+}
+
+// lists documents a reply that is a page of T, or an export.
+func lists[T any](a *API, op *huma.Operation) {
+	page := a.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[model.Page[T]](), true, "")
+	streams(op, "application/x-ndjson", "text/csv")["application/json"] = &huma.MediaType{Schema: page}
+}

@@ -1,0 +1,73 @@
+package api
+
+import (
+	"strconv"
+	"time"
+
+	"cairn/internal/input"
+	"cairn/internal/jobs"
+	"cairn/internal/model"
+	"cairn/internal/solver/stones"
+)
+
+const maxWait = 60 * time.Second
+
+func badParameter(name string, problem any) error {
+	return model.Errorf(model.InvalidParameter, "%s: %v", name, problem)
+}
+
+// WaitParam is the parameter that holds a reply.
+type WaitParam struct {
+	Wait string `query:"wait" example:"30s" doc:"Hold the reply until the work finishes, for at most this long (up to 60s)."`
+}
+
+// hold takes one of the MaxWaits places, if the request asks to wait.
+func (a *API) hold(p WaitParam) (wait jobs.Wait, release func(), err error) {
+	if p.Wait != "" {
+		if _, err := strconv.ParseUint(p.Wait, 10, 16); err == nil {
+			p.Wait += "s"
+		}
+		if wait.For, err = time.ParseDuration(p.Wait); err != nil || wait.For < 0 || wait.For > maxWait {
+			return wait, nil, badParameter("wait", "expected a duration such as 30s, up to the limit of 60s")
+		}
+	}
+	if wait.For == 0 {
+		return wait, func() {}, nil
+	}
+	if !a.waits.TryAcquire(1) {
+		return wait, nil, model.Errorf(model.RateLimited, "the API is at its limit of %d waiting requests (--max-waits)", a.MaxWaits)
+	}
+	wait.Abort = a.draining
+	return wait, func() { a.waits.Release(1) }, nil
+}
+
+// RuleParams are the defaults for stone games.
+type RuleParams struct {
+	Moves  string `query:"moves" doc:"Moves, such as 1,3,4, for stone games that name none."`
+	Misere bool   `query:"misere" doc:"Misere play for stone games that do not say."`
+}
+
+func (p RuleParams) rule(e exchange) (rule stones.Rule, err error) {
+	query := e.request.URL.Query()
+	if query.Has("misere") && query.Get("misere") == "" {
+		return rule, badParameter("misere", "expected true or false")
+	}
+	if rule.Misere = p.Misere; query.Has("moves") {
+		if rule.Moves, err = input.ParseMoves(p.Moves); err != nil {
+			return rule, badParameter("moves", err)
+		}
+	}
+	return rule, nil
+}
+
+// PageParams pick a page of a list.
+type PageParams struct {
+	Limit  int    `query:"limit" minimum:"1" maximum:"1000" default:"100"`
+	Cursor string `query:"cursor" doc:"The next of the page before."`
+}
+
+// ListParams pick a page, or an export.
+type ListParams struct {
+	PageParams
+	Format string `query:"format" enum:"json,ndjson,csv" default:"json" doc:"ndjson and csv stream every match instead of a page."`
+}

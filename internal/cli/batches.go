@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"cairn/internal/client"
+	"cairn/internal/model"
+)
+
+// ListFlags say how to print a list.
+type ListFlags struct {
+	Format string `default:"table" enum:"table,ndjson,csv" help:"table, ndjson or csv."`
+	Limit  *uint  `placeholder:"N" help:"Most rows; 0 for all (default: 100 in a table, otherwise all)."`
+	Remote
+}
+
+func (f ListFlags) limit() int {
+	switch {
+	case f.Limit != nil:
+		return int(*f.Limit)
+	case f.Format == "table":
+		return 100
+	}
+	return 0
+}
+
+type batchesCommand struct{ ListFlags }
+
+func (c *batchesCommand) Run(ctx context.Context) error {
+	return c.use(func(api *client.Client) error { return batchView.print(c.Format, api.Batches(ctx, c.limit())) })
+}
+
+// BatchArgument names a batch.
+type BatchArgument struct {
+	Batch string `arg:"" help:"The batch's id."`
+	Remote
+}
+
+type watchCommand struct{ BatchArgument }
+
+func (c *watchCommand) Run(ctx context.Context) error {
+	return c.use(func(api *client.Client) error {
+		batch, err := api.Batch(ctx, c.Batch, 0)
+		if err != nil {
+			return err
+		}
+		api.Patience = batchPatience
+		if batch, err = follow(ctx, api, batch); ctx.Err() != nil {
+			return nil // detaching is how a watch is meant to end early
+		} else if err != nil {
+			return err
+		}
+		fmt.Println(describeBatch(batch))
+		if batch.State != model.BatchDone || batch.Counts.Solved < batch.Counts.Total {
+			say("see the items with: cairn items %s", batch.ID)
+			return errReported
+		}
+		return nil
+	})
+}
+
+type itemsCommand struct {
+	BatchArgument
+	State  model.State `default:"" enum:",pending,solved,failed,invalid,cancelled" help:"Only pending, solved, failed, invalid or cancelled items."`
+	Format string      `default:"table" enum:"table,text,ndjson,csv" help:"table, text, ndjson or csv."`
+}
+
+func (c *itemsCommand) Run(ctx context.Context) error {
+	explained := itemView
+	explained.headings = append(itemView.headings, "ERROR")
+	explained.cells = func(item model.Item) []string {
+		if e := item.Error; e != nil && e.Line > 0 {
+			return append(itemView.cells(item), fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message))
+		} else if e != nil {
+			return append(itemView.cells(item), e.Message)
+		}
+		return itemView.cells(item)
+	}
+	return c.use(func(api *client.Client) error { return explained.print(c.Format, api.Items(ctx, c.Batch, c.State)) })
+}
+
+func printBatch(batch model.Batch, err error) error {
+	if err == nil {
+		fmt.Println(describeBatch(batch))
+	}
+	return err
+}
+
+type cancelCommand struct{ BatchArgument }
+
+func (c *cancelCommand) Run(ctx context.Context) error {
+	return c.use(func(api *client.Client) error { return printBatch(api.Cancel(ctx, c.Batch)) })
+}
+
+type retryCommand struct{ BatchArgument }
+
+func (c *retryCommand) Run(ctx context.Context) error {
+	return c.use(func(api *client.Client) error { return printBatch(api.Retry(ctx, c.Batch)) })
+}
+
+type deleteCommand struct{ BatchArgument }
+
+func (c *deleteCommand) Run(ctx context.Context) error {
+	return c.use(func(api *client.Client) error {
+		err := api.Delete(ctx, c.Batch)
+		if err == nil {
+			say("batch %s deleted; its results stay", c.Batch)
+		}
+		return err
+	})
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+
+	"cairn/internal/picture"
+	"cairn/internal/program"
+	"cairn/internal/testset"
+)
+
+// PictureFlags ask for a picture of a board.
+type PictureFlags struct {
+	PNG   string  `name:"png" placeholder:"OUT" help:"Draw the board into this file."`
+	Round *uint32 `placeholder:"N" help:"Show the board after this round; 0 is the start (default: the end)."`
+}
+
+func (f PictureFlags) lastRound() int64 {
+	if f.Round == nil {
+		return picture.Final
+	}
+	return int64(*f.Round)
+}
+
+func (f PictureFlags) save(board *picture.Picture) error {
+	var png bytes.Buffer
+	if err := board.WritePNG(&png); err != nil {
+		return err
+	}
+	return testset.WriteAtomically(f.PNG, png.Bytes())
+}
+
+// The largest board that is printed: two characters a cell fill a wide terminal.
+const shownRows, shownCols = 60, 60
+
+// drawOnTerminal shows each cell's owner as a digit, with a star on castles,
+// and in colour where that is wanted.
+func drawOnTerminal(board *picture.Picture) string {
+	colour := program.IsTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	var text strings.Builder
+	rows, cols := board.Size()
+	for row := range rows {
+		var line strings.Builder
+		for col := range cols {
+			cell := board.At(row, col)
+			if colour {
+				line.WriteString(ansiColours(cell))
+			}
+			line.WriteString(glyph(cell))
+		}
+		if colour {
+			line.WriteString("\x1b[0m")
+		}
+		text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+	}
+	return text.String()
+}
+
+func glyph(cell picture.Cell) string {
+	switch {
+	case cell == picture.Empty:
+		return ". "
+	case cell == picture.Wall:
+		return "# "
+	case cell.IsCastle():
+		return fmt.Sprintf("%d*", cell.Player())
+	}
+	return fmt.Sprintf("%d ", cell.Player())
+}
+
+// ansiColours uses the nearest of the 256 colours, which more terminals have than true colour.
+func ansiColours(cell picture.Cell) string {
+	const black, white = 16, 231
+	c := cell.Colour()
+	level := func(channel uint8) int { return max(int(channel)-35, 0) / 40 }
+	ink := white
+	if 3*int(c.R)+6*int(c.G)+int(c.B) > 1250 {
+		ink = black
+	}
+	return fmt.Sprintf("\x1b[38;5;%d;48;5;%dm", ink, black+36*level(c.R)+6*level(c.G)+level(c.B))
+}

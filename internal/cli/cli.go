@@ -1,0 +1,80 @@
+// Package cli is the cairn command. docs/cli.md is its manual.
+//
+// Data goes to standard output; progress and messages go to standard error.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"cairn/internal/program"
+	"cairn/internal/server"
+)
+
+type grammar struct {
+	Up     upCommand     `cmd:"" group:"Start here" help:"Run everything on this machine, with no set-up."`
+	Solve  solveCommand  `cmd:"" group:"Start here" help:"Solve games here and now, with no server."`
+	Submit submitCommand `cmd:"" group:"Start here" help:"Send games to the service as a batch, and print their answers."`
+
+	Batches batchesCommand `cmd:"" group:"Batches" help:"List batches, newest first."`
+	Watch   watchCommand   `cmd:"" group:"Batches" help:"Follow a batch until it finishes."`
+	Items   itemsCommand   `cmd:"" group:"Batches" help:"List a batch's items."`
+	Cancel  cancelCommand  `cmd:"" group:"Batches" help:"Stop what is pending in a batch."`
+	Retry   retryCommand   `cmd:"" group:"Batches" help:"Run what failed or was cancelled in a batch."`
+	Delete  deleteCommand  `cmd:"" group:"Batches" help:"Cancel a batch and forget it. Results stay."`
+
+	Results resultsCommand `cmd:"" group:"History" help:"List results, newest first."`
+	Stats   statsCommand   `cmd:"" group:"History" help:"Count wins and ties."`
+	Show    showCommand    `cmd:"" group:"History" help:"Show one job: its board, or why its heap wins."`
+
+	Status     statusCommand     `cmd:"" group:"Operating" help:"Show the workers, the backlog, and why anything waits."`
+	Doctor     doctorCommand     `cmd:"" group:"Operating" help:"Check a deployment, and say how to mend it."`
+	Migrate    migrateCommand    `cmd:"" group:"Operating" help:"Apply pending migrations."`
+	Prune      pruneCommand      `cmd:"" group:"Operating" help:"Remove old batches, jobs and results."`
+	Keys       keysCommand       `cmd:"" group:"Operating" help:"Manage API keys."`
+	Completion completionCommand `cmd:"" group:"Operating" help:"Print a completion script for a shell."`
+
+	Complete completeCommand `cmd:"" hidden:"" passthrough:"" help:"List what may follow some words."`
+	Worker   server.Worker   `cmd:"" hidden:"" help:"Be the worker of cairn up."`
+
+	program.VersionFlag
+}
+
+// Main runs the command line, and returns the exit status.
+func Main() int {
+	return program.Main("cairn", "A job queue and results database for expansion and stone games.", &grammar{}, kong.PostBuild(serverVariables))
+}
+
+// serverVariables gives each flag of the commands that run servers its CAIRN_ variable.
+func serverVariables(k *kong.Kong) error {
+	for _, command := range k.Model.Children {
+		if command.Name != "up" && command.Name != "worker" {
+			continue
+		}
+		for _, flag := range command.Flags {
+			flag.Envs = []string{"CAIRN_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))}
+			flag.Tag.Envs = flag.Envs
+		}
+	}
+	return nil
+}
+
+// say prints a message. Control characters, which a name may hold, do not reach the terminal.
+func say(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, printable(fmt.Sprintf(format, args...)))
+}
+
+// errReported ends a command whose faults have all been printed.
+var errReported = &program.ExitError{Status: program.Failure}
+
+// interrupted is the status by which shells know Ctrl-C.
+const interrupted = 130
+
+// exitOnInterrupt makes Ctrl-C end the program at once, even while it waits for standard input.
+func exitOnInterrupt(ctx context.Context) (stop func() bool) {
+	return context.AfterFunc(ctx, func() { os.Exit(interrupted) })
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"cairn/internal/model"
+	"cairn/internal/program"
+	"cairn/internal/store"
+)
+
+// Database is the flag of every command that goes straight to Postgres.
+type Database struct {
+	DatabaseURL string `required:"" env:"CAIRN_DATABASE_URL" placeholder:"URL" help:"Postgres; cairn up prints the URL of its own."`
+}
+
+// use runs a command's work on the database, and gives its error a status.
+func (d Database) use(ctx context.Context, work func(*store.Store) error) error {
+	db, err := store.Open(ctx, d.DatabaseURL, 2)
+	if err != nil {
+		return &program.ExitError{Status: program.Usage, Err: err}
+	}
+	defer db.Close()
+	if err = work(db); model.CodeOf(err) == model.Unavailable {
+		return program.Exitf(program.Unreachable, "%w\nTry: cairn doctor", err)
+	}
+	return err
+}
+
+// useMigrated is use for work that needs the schema.
+func (d Database) useMigrated(ctx context.Context, work func(*store.Store) error) error {
+	return d.use(ctx, func(db *store.Store) error {
+		if err := db.CheckSchema(ctx); err != nil {
+			return err
+		}
+		return work(db)
+	})
+}
+
+type migrateCommand struct{ Database }
+
+func (c *migrateCommand) Run(ctx context.Context) error {
+	return c.use(ctx, func(db *store.Store) error {
+		if err := db.Migrate(ctx); err != nil {
+			return err
+		}
+		version, err := db.Schema(ctx)
+		if err == nil {
+			say("the schema is at version %d", version)
+		}
+		return err
+	})
+}
+
+// age is a duration that may also be given in days: 30d.
+type age time.Duration
+
+func (a *age) UnmarshalText(text []byte) error {
+	duration, err := time.ParseDuration(string(text))
+	if number, inDays := strings.CutSuffix(string(text), "d"); inDays {
+		var days uint64
+		days, err = strconv.ParseUint(number, 10, 16)
+		duration = time.Duration(days) * 24 * time.Hour
+	}
+	if err != nil || duration < 0 {
+		return errors.New("expected an age such as 30d or 12h")
+	}
+	*a = age(duration)
+	return nil
+}
+
+type pruneCommand struct {
+	OlderThan age  `required:"" placeholder:"30d" help:"Remove what finished longer ago than this."`
+	DryRun    bool `help:"Only count what would be removed."`
+	Database
+}
+
+func (c *pruneCommand) Run(ctx context.Context) error {
+	return c.useMigrated(ctx, func(db *store.Store) error {
+		pruned, err := db.Prune(ctx, time.Duration(c.OlderThan), c.DryRun)
+		verb := map[bool]string{true: "would remove", false: "removed"}[c.DryRun]
+		fmt.Println(verb, counted(pruned.Batches, "batch"), "and", counted(pruned.Jobs, "job"))
+		return err
+	})
+}

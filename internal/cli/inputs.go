@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"cairn/internal/input"
+	"cairn/internal/program"
+	"cairn/internal/solver/stones"
+	"cairn/internal/testset"
+)
+
+// moveList is a flag such as --moves 1,3,4.
+type moveList struct{ moves []int64 }
+
+func (m *moveList) UnmarshalText(text []byte) (err error) {
+	m.moves, err = input.ParseMoves(string(text))
+	return err
+}
+
+// RuleFlags are the defaults for stone games.
+type RuleFlags struct {
+	Moves  moveList `placeholder:"1,3" help:"Moves for stone games that name none."`
+	Misere bool     `help:"Misere play for stone games that do not say."`
+}
+
+func (f RuleFlags) rule() stones.Rule {
+	if f.Moves.moves == nil {
+		return stones.Rule{Moves: input.DefaultMoves(), Misere: f.Misere}
+	}
+	return stones.Rule{Moves: f.Moves.moves, Misere: f.Misere}
+}
+
+// InputFlags are what solve and submit share.
+type InputFlags struct {
+	RuleFlags
+	Write   string `placeholder:".out" xor:"answers" help:"Write each file's answers beside it, with this extension."`
+	Check   string `placeholder:".out" xor:"answers" help:"Compare with the answers in the files of this extension."`
+	Answers string `placeholder:"DIR" help:"Keep the answer files in this folder instead."`
+	Force   bool   `help:"Let --write replace a different answer."`
+}
+
+func (f InputFlags) extension() string {
+	if extension := f.Write + f.Check; extension != "" && !strings.Contains(extension, ".") {
+		return "." + extension
+	}
+	return f.Write + f.Check
+}
+
+func (f InputFlags) check(paths []string) error {
+	switch extension := f.extension(); {
+	case extension == "" && f.Answers != "":
+		return errors.New("--answers needs --write or --check")
+	case f.Force && f.Write == "":
+		return errors.New("--force needs --write")
+	case strings.ContainsAny(extension, `/\`) || strings.HasSuffix(extension, "."):
+		return errors.New("--write and --check take an extension, such as .out; a folder goes in --answers")
+	case extension != "" && slices.Contains(paths, testset.Stdin):
+		return errors.New("--write and --check need files, not standard input")
+	}
+	return nil
+}
+
+// find collects the inputs under the paths.
+func (f InputFlags) find(paths []string) (*testset.Set, error) {
+	if err := f.check(paths); err != nil {
+		return nil, &program.ExitError{Status: program.Usage, Err: err}
+	}
+	set := testset.Find(paths, f.extension())
+	if set.PassedOver > 0 {
+		say("passed over %s: answers, hidden files and documents", counted(set.PassedOver, "file"))
+	}
+	if len(set.Files) == 0 {
+		set.Close()
+		return nil, program.Exitf(program.Failure, "found no input in %s", printable(strings.Join(paths, ", ")))
+	}
+	return set, nil
+}

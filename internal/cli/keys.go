@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"cairn/internal/input"
+	"cairn/internal/model"
+	"cairn/internal/program"
+	"cairn/internal/store"
+)
+
+type keysCommand struct {
+	Create createKeyCommand `cmd:"" help:"Make a key, and print it this once."`
+	List   listKeysCommand  `cmd:"" help:"List the keys' names and roles."`
+	Revoke revokeKeyCommand `cmd:"" help:"End a key, within seconds."`
+	Database
+}
+
+type createKeyCommand struct {
+	Name string     `arg:"" help:"Whose key it is."`
+	Role model.Role `required:"" enum:"read,submit,admin" help:"read; submit, which can also cancel and retry; or admin, which can also delete."`
+}
+
+func (c *createKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
+	if c.Name == "" || len(c.Name) > input.MaxNameBytes {
+		return program.Exitf(program.Usage, "a key's name has 1 to %d bytes", input.MaxNameBytes)
+	}
+	return keys.use(ctx, func(db *store.Store) error {
+		// The first key comes before the first start of an API.
+		if version, err := db.Schema(ctx); err != nil || version == 0 {
+			if err := db.Migrate(ctx); err != nil {
+				return err
+			}
+		}
+		secret, err := db.CreateKey(ctx, input.CleanText(c.Name), c.Role)
+		if err == nil {
+			fmt.Println(secret)
+			say("keep this key safe: it cannot be shown again")
+		}
+		return err
+	})
+}
+
+type listKeysCommand struct{}
+
+func (listKeysCommand) Run(ctx context.Context, keys *keysCommand) error {
+	return keys.useMigrated(ctx, func(db *store.Store) error {
+		all, err := db.Keys(ctx)
+		if err != nil {
+			return err
+		}
+		t := newTable("NAME", "ROLE", "CREATED", "REVOKED")
+		for _, key := range all {
+			cells := []string{key.Name, string(key.Role), localTime(key.CreatedAt)}
+			if key.RevokedAt != nil {
+				cells = append(cells, localTime(*key.RevokedAt))
+			}
+			t.Write(cells)
+		}
+		return t.Flush()
+	})
+}
+
+type revokeKeyCommand struct {
+	Name string `arg:"" help:"The key's name."`
+}
+
+func (c *revokeKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
+	return keys.useMigrated(ctx, func(db *store.Store) error {
+		err := db.RevokeKey(ctx, input.CleanText(c.Name))
+		if err == nil {
+			say("revoked the key %s", c.Name)
+		}
+		return err
+	})
+}

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/mattn/go-runewidth"
+
+	"cairn/internal/export"
+	"cairn/internal/input"
+	"cairn/internal/model"
+)
+
+// listing prints rows in one of the formats. Errors stick, and Flush reports them.
+type listing[T any] interface {
+	Write(T)
+	Flush() error
+}
+
+// view is how a kind of row looks in each format.
+type view[T any] struct {
+	headings []string
+	cells    func(T) []string
+	text     func(T) string
+	csv      export.Table[T]
+}
+
+func (v view[T]) open(format string) listing[T] {
+	switch format {
+	case "table":
+		return tableListing[T]{newTable(append([]string{}, v.headings...)...), v.cells}
+	case "text":
+		return textListing[T]{bufio.NewWriter(os.Stdout), v.text}
+	}
+	return export.NewWriter(os.Stdout, format, v.csv)
+}
+
+// print prints all rows; not even the headings, if the first request fails.
+func (v view[T]) print(format string, rows iter.Seq2[T, error]) error {
+	out, started := v.open(format), false
+	for row, err := range rows {
+		if err != nil && started {
+			return errors.Join(err, out.Flush())
+		} else if err != nil {
+			return err
+		}
+		out.Write(row)
+		started = true
+	}
+	return out.Flush()
+}
+
+type tableListing[T any] struct {
+	*table
+	cells func(T) []string
+}
+
+func (l tableListing[T]) Write(row T) { l.table.Write(l.cells(row)) }
+
+type textListing[T any] struct {
+	*bufio.Writer
+	text func(T) string
+}
+
+func (l textListing[T]) Write(row T) { _, _ = l.WriteString(l.text(row) + "\n") }
+
+var itemView = view[model.Item]{
+	headings: []string{"NAME", "GAME", "STATE", "ANSWER", "WINNERS", "HASH"},
+	cells: func(item model.Item) []string {
+		name, state, answer, winners := model.Text(item.Name), string(item.State), "", ""
+		if name == "" {
+			name = fmt.Sprintf("#%d", item.Index+1)
+		}
+		if item.Cached {
+			state = "cached"
+		}
+		if item.Result != nil {
+			answer, winners = item.Result.Answer, joinPlayers(item.Result.Winners)
+		}
+		return []string{name, summarise(item.Input), state, answer, winners, shortHash(item.Hash)}
+	},
+	text: func(item model.Item) string { return answerLine(item.Job) },
+	csv:  export.Items,
+}
+
+var resultView = view[model.Job]{
+	headings: []string{"HASH", "SOLVED", "GAME", "ANSWER", "WINNERS"},
+	cells: func(job model.Job) []string {
+		return []string{shortHash(job.Hash), localTime(job.SolvedAt), summarise(job.Input), job.Result.Answer, joinPlayers(job.Result.Winners)}
+	},
+	text: answerLine,
+	csv:  export.Results,
+}
+
+var batchView = view[model.Batch]{
+	headings: []string{"ID", "CREATED", "STATE", "PRIORITY", "ITEMS", "NAME"},
+	cells: func(b model.Batch) []string {
+		return []string{b.ID, localTime(b.CreatedAt), string(b.State), string(b.Priority), describeCounts(b.Counts), model.Text(b.Name)}
+	},
+	csv: export.Batches,
+}
+
+func answerLine(job model.Job) string {
+	if job.Result == nil {
+		return "ERROR"
+	}
+	return job.Result.Answer
+}
+
+func shortHash(hash string) string { return hash[:min(len(hash), 12)] }
+
+func localTime(t time.Time) string { return t.Local().Format(time.DateTime) }
+
+func joinPlayers(players []int) string { return strings.Trim(fmt.Sprint(players), "[]") }
+
+// counted counts a noun: "1 item", "2,000 items".
+func counted[N int | int64](n N, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(int(n), noun, "")
+}
+
+// summarise describes a game in a few words.
+func summarise(in *model.Input) string {
+	switch {
+	case in == nil:
+		return ""
+	case in.Stones == "":
+		return fmt.Sprintf("%dx%d, %s", in.Rows, in.Cols, counted(len(in.Speeds), "player"))
+	}
+	summary := in.Stones + " stones, moves " + runewidth.Truncate(input.FormatMoves(in.Moves), 20, "…")
+	if *in.Misere {
+		summary += ", misere"
+	}
+	return summary
+}
+
+func describeCounts(c model.Counts) string {
+	text := humanize.Comma(c.Solved) + " of " + humanize.Comma(c.Total) + " solved"
+	if c.Cached > 0 {
+		text += " (" + humanize.Comma(c.Cached) + " cached)"
+	}
+	for i, n := range []int64{c.Pending, c.Failed, c.Invalid, c.Cancelled} {
+		if n > 0 {
+			text += fmt.Sprintf(", %s %s", humanize.Comma(n), []model.State{model.Pending, model.Failed, model.Invalid, model.Cancelled}[i])
+		}
+	}
+	return text
+}

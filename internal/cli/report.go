@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"cairn/internal/input"
+	"cairn/internal/model"
+	"cairn/internal/testset"
+)
+
+// report takes the items of solve or submit, file by file. It prints them and
+// their faults, and writes or checks each file's answers.
+type report struct {
+	flags   InputFlags
+	format  string
+	out     listing[model.Item]
+	answers *testset.Answers // nil without --write or --check
+
+	file  *testset.File
+	lines []testset.Answer // of that file
+
+	files, written, right int
+	usedDefaults, faulty  bool
+}
+
+func newReport(flags InputFlags, format string, set *testset.Set) *report {
+	r := &report{flags: flags, format: format, out: itemView.open(format), files: len(set.Files)}
+	if flags.extension() != "" {
+		r.answers = set.Answers(flags.Answers)
+	}
+	return r
+}
+
+func (r *report) fault(format string, args ...any) {
+	r.faulty = true
+	say(format, args...)
+}
+
+func (r *report) add(file *testset.File, item model.Item) {
+	if file != r.file {
+		r.endFile()
+		r.file = file
+	}
+	r.out.Write(item)
+	name := model.Text(item.Name)
+	if name == "" {
+		name = file.Label()
+	}
+	switch item.State {
+	case model.Solved:
+	case model.Invalid:
+		r.fault("%s:%d:%d: %s", file.Label(), item.Error.Line, item.Error.Column, item.Error.Message)
+	case model.Failed:
+		r.fault("%s: %s: %s", name, item.Error.Code, item.Error.Message)
+	default:
+		r.faulty = true // the batch's summary counts these
+	}
+	if in := item.Input; in != nil && in.Stones != "" && !r.usedDefaults {
+		rule := r.flags.rule()
+		r.usedDefaults = slices.Equal(in.Moves, rule.Moves) && *in.Misere == rule.Misere
+	}
+	if r.answers != nil {
+		var answer testset.Answer
+		if item.Result != nil {
+			answer = testset.Answer{Line: item.Result.Answer, PerPlayer: item.Result.Territories != nil}
+		}
+		r.lines = append(r.lines, answer)
+	}
+}
+
+// unreadable reports a file that could not be read to its end.
+func (r *report) unreadable(file *testset.File, err error) {
+	if file == r.file {
+		r.file = nil // its answers are incomplete
+	}
+	r.endFile()
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		err = path.Err
+	}
+	if r.fault("%s:1:1: cannot read the file: %v", file.Label(), err); r.format == "text" {
+		r.out.Write(model.Item{})
+	}
+}
+
+func (r *report) endFile() {
+	file, lines := r.file, r.lines
+	r.file, r.lines = nil, r.lines[:0]
+	if file == nil || r.answers == nil {
+		return
+	}
+	var differences []string
+	var wrote bool
+	var err error
+	if r.flags.Write != "" {
+		wrote, err = r.answers.Write(file, lines, r.flags.Force)
+	} else {
+		differences, err = r.answers.Check(file, lines)
+	}
+	for _, difference := range differences {
+		r.fault("%s", difference)
+	}
+	switch {
+	case err != nil:
+		r.fault("%s: %v", file.Label(), err)
+	case wrote:
+		r.written++
+	case len(differences) == 0 && !slices.Contains(lines, testset.Answer{}):
+		r.right++
+	}
+}
+
+// finish ends the report, and returns an error if it holds any fault.
+func (r *report) finish() error {
+	r.endFile()
+	if err := r.out.Flush(); err != nil {
+		return err
+	}
+	if r.usedDefaults {
+		rule, play := r.flags.rule(), "normal play (taking the last stone wins)"
+		if rule.Misere {
+			play = "misere play (taking the last stone loses)"
+		}
+		say("stone games with no rule of their own used moves %s and %s; see --moves and --misere", input.FormatMoves(rule.Moves), play)
+	}
+	if r.flags.Write != "" {
+		say("wrote %s for %s; %d already right", counted(r.written, "answer file"), counted(r.files, "input"), r.right)
+	} else if r.flags.Check != "" {
+		say("%d of %s right", r.right, counted(r.files, "answer file"))
+	}
+	if r.faulty {
+		return errReported
+	}
+	return nil
+}
+
+func warn(file string, line int, message string) { say("%s:%d: warning: %s", file, line, message) }

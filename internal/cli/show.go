@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"cairn/internal/client"
+	"cairn/internal/input"
+	"cairn/internal/model"
+	"cairn/internal/picture"
+	"cairn/internal/program"
+	"cairn/internal/testset"
+)
+
+type showCommand struct {
+	Job string `arg:"" name:"hash|file" help:"A job's hash, a prefix that fits no other, or a file that was submitted."`
+	RuleFlags
+	PictureFlags
+	Format string `default:"text" enum:"text,ndjson" help:"text or ndjson."`
+	Remote
+}
+
+func (c *showCommand) Run(ctx context.Context) error {
+	hashes, err := c.hashes()
+	if err != nil {
+		return err
+	}
+	if c.PNG != "" && len(hashes) > 1 {
+		return program.Exitf(program.Usage, "--png draws one board, and the file holds %d games", len(hashes))
+	}
+	return c.use(func(api *client.Client) (failed error) {
+		for i, hash := range hashes {
+			job, err := api.Job(ctx, hash)
+			if refusal, ok := errors.AsType[*client.Error](err); ok && refusal.Code == model.NotFound && len(hash) > len(c.Job) {
+				return fmt.Errorf("%w\nTry: cairn submit %s", err, c.Job)
+			} else if err != nil {
+				return err
+			}
+			if i > 0 && c.Format == "text" {
+				fmt.Println()
+			}
+			if err := c.show(ctx, api, job); err != nil {
+				return err
+			}
+			if job.State == model.Failed {
+				failed = errReported
+			}
+		}
+		return failed
+	})
+}
+
+// hashes returns the argument, if it is a hash, or else the hashes of the games in its file.
+func (c *showCommand) hashes() (hashes []string, err error) {
+	if _, err := os.Stat(c.Job); err != nil && c.Job != "" && strings.Trim(c.Job, "0123456789abcdefABCDEF") == "" {
+		return []string{strings.ToLower(c.Job)}, nil
+	}
+	set := testset.Find([]string{c.Job}, "")
+	defer set.Close()
+	for _, file := range set.Files {
+		err := file.Read(func(content io.Reader, _ bool) error {
+			var canonical input.Canonical
+			for reader := input.NewReader(content, input.Options{Defaults: c.rule()}); ; {
+				g, err := reader.Next(&canonical)
+				if err != nil {
+					return err
+				}
+				if g.Err != nil {
+					say("%s:%v", file.Label(), g.Err)
+					return errReported
+				}
+				hash := canonical.Finish(g).Hash
+				hashes = append(hashes, hex.EncodeToString(hash[:]))
+			}
+		})
+		if !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+	}
+	if len(hashes) == 0 {
+		return nil, fmt.Errorf("found no input in %s", c.Job)
+	}
+	return hashes, nil
+}
+
+func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Job) error {
+	small := c.Format == "text" && job.Game == input.Expansion && job.Input.Rows <= shownRows && job.Input.Cols <= shownCols
+	board := picture.New(int64(program.DefaultMemory()))
+	if small || c.PNG != "" {
+		if err := api.Input(ctx, job.Hash, func(text io.Reader) error { return board.Read(ctx, text, c.lastRound()) }); err != nil {
+			return err
+		}
+	}
+	if c.Format != "text" {
+		if err := json.NewEncoder(os.Stdout).Encode(job); err != nil {
+			return err
+		}
+	} else if fmt.Print(describeJob(job)); small {
+		fmt.Printf("%-10s%d\n\n%s", "rounds", board.Rounds, drawOnTerminal(board))
+	}
+	if c.PNG != "" {
+		return c.save(board)
+	}
+	return nil
+}
+
+func describeJob(job model.Job) string {
+	var text strings.Builder
+	field := func(name, format string, args ...any) {
+		fmt.Fprintf(&text, "%-10s"+format+"\n", append([]any{name}, args...)...)
+	}
+	field("hash", "%s", job.Hash)
+	field("game", "%s: %s", job.Game, summarise(job.Input))
+	if job.Error != nil {
+		field("state", "%s (%s): %s", job.State, job.Error.Code, job.Error.Message)
+	} else {
+		field("state", "%s", job.State)
+	}
+	result := job.Result
+	if result == nil {
+		return text.String()
+	}
+	field("answer", "%s", result.Answer)
+	field("winners", "%s", joinPlayers(result.Winners))
+	for i, cells := range result.Territories {
+		field(fmt.Sprintf("player %d", i+1), "%s at speed %d", counted(cells, "cell"), job.Input.Speeds[i])
+	}
+	if result.Unclaimed != nil {
+		field("unclaimed", "%s", humanize.Comma(*result.Unclaimed))
+	}
+	if job.Game == input.Stones {
+		field("why", "%s", explainHeap(*result))
+	}
+	if cycle := result.Cycle; cycle != nil {
+		field("cycle", "from heap %d on, wins and losses repeat with period %d", cycle.Start, cycle.Period)
+	}
+	return text.String()
+}
+
+func explainHeap(result model.Result) string {
+	switch {
+	case len(result.WinningMoves) > 0:
+		return "winning moves: " + input.FormatMoves(result.WinningMoves) + "; each leaves player 2 a losing heap"
+	case result.Winners[0] == 1:
+		return "player 1 has no legal move, which wins under misere"
+	}
+	return "no winning move: whatever player 1 may take, player 2 wins"
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"time"
+
+	"cairn/internal/client"
+	"cairn/internal/input"
+	"cairn/internal/model"
+	"cairn/internal/program"
+	"cairn/internal/testset"
+)
+
+type submitCommand struct {
+	Paths []string `arg:"" sep:"none" help:"Files, folders, .zip, .gz or .zst; - for standard input."`
+	InputFlags
+	Name     string `help:"The batch's name (default: that of the first path)."`
+	Priority string `default:"normal" enum:"high,normal,low" help:"high, normal or low."`
+	Detach   bool   `xor:"answers" help:"Print the batch's id once it is stored, and do not wait."`
+	Format   string `default:"table" enum:"table,text,ndjson,csv" help:"table, text, ndjson or csv."`
+	Remote
+}
+
+func (c *submitCommand) Run(ctx context.Context) error {
+	set, err := c.find(c.Paths)
+	if err != nil {
+		return err
+	}
+	defer set.Close()
+	s := submission{report: newReport(c.InputFlags, c.Format, set), files: set.Files, unreadable: map[*testset.File]error{}}
+	stop := exitOnInterrupt(ctx)
+	for _, file := range set.Files {
+		if err := set.MakeRepeatable(file); err != nil {
+			s.unreadable[file] = err
+		} else {
+			s.sent = append(s.sent, file)
+		}
+	}
+	stop()
+	if len(s.sent) == 0 {
+		s.reportUpTo(nil)
+		return s.report.finish()
+	}
+	return c.use(func(api *client.Client) error {
+		api.FirstPatience, api.Patience = 10*time.Second, batchPatience
+		batch, err := s.upload(ctx, api, c.query())
+		if err != nil {
+			return err
+		}
+		if c.Detach {
+			return s.detach(batch, c.Format)
+		}
+		if batch, err = follow(ctx, api, batch); err != nil {
+			return err
+		}
+		defer say("%s", describeBatch(batch))
+		return s.collect(ctx, api, batch)
+	})
+}
+
+func (c *submitCommand) query() url.Values {
+	query := url.Values{"priority": {c.Priority}, "name": {c.Name}}
+	if path, err := filepath.Abs(c.Paths[0]); c.Name == "" && err == nil && c.Paths[0] != testset.Stdin {
+		query.Set("name", filepath.Base(path))
+	}
+	if c.Moves.moves != nil {
+		query.Set("moves", input.FormatMoves(c.Moves.moves))
+	}
+	if c.Misere {
+		query.Set("misere", "true")
+	}
+	return query
+}
+
+// submission matches a batch's items with the files that they came from.
+type submission struct {
+	report     *report
+	files      []*testset.File // not yet reported
+	sent       []*testset.File
+	unreadable map[*testset.File]error
+}
+
+func (s *submission) upload(ctx context.Context, api *client.Client, query url.Values) (model.Batch, error) {
+	meter := newUploadMeter(len(s.sent))
+	files := make([]client.File, len(s.sent))
+	for i, file := range s.sent {
+		files[i] = client.File{Name: file.Name, Open: meter.watch(i, file.Open)}
+	}
+	batch, err := api.Submit(ctx, query, files)
+	meter.end()
+	for _, w := range batch.Warnings {
+		warn((&testset.File{Name: model.Text(w.Name)}).Label(), w.Line, w.Message)
+	}
+	return batch, err
+}
+
+func (s *submission) detach(batch model.Batch, format string) error {
+	s.report.format = ""
+	s.reportUpTo(nil)
+	if format == "ndjson" || format == "csv" {
+		out := batchView.open(format)
+		out.Write(batch)
+		if err := out.Flush(); err != nil {
+			return err
+		}
+	} else {
+		fmt.Println(batch.ID)
+	}
+	say("%s; follow it with: cairn watch %s", describeBatch(batch), batch.ID)
+	if s.report.faulty || batch.Counts.Invalid > 0 {
+		return errReported
+	}
+	return nil
+}
+
+func (s *submission) collect(ctx context.Context, api *client.Client, batch model.Batch) error {
+	for item, err := range api.Items(ctx, batch.ID, "") {
+		if err != nil {
+			return err
+		}
+		if item.File == nil || *item.File >= len(s.sent) {
+			return program.Exitf(program.Unreachable, "the service returned item %d for a file that was not sent", item.Index)
+		}
+		s.reportUpTo(s.sent[*item.File])
+		s.report.add(s.sent[*item.File], item)
+	}
+	s.reportUpTo(nil)
+	return s.report.finish()
+}
+
+// reportUpTo reports the unreadable files before one that was sent, so that output keeps the order of the files.
+func (s *submission) reportUpTo(file *testset.File) {
+	for ; len(s.files) > 0 && s.files[0] != file; s.files = s.files[1:] {
+		if err := s.unreadable[s.files[0]]; err != nil {
+			s.report.unreadable(s.files[0], err)
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"bufio"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// table prints aligned columns. It holds only a screenful or so of rows, so a
+// column may widen further down. text/tabwriter would misalign Korean names.
+type table struct {
+	out    *bufio.Writer
+	rows   [][]string
+	widths []int
+}
+
+func newTable(headings ...string) *table {
+	t := &table{out: bufio.NewWriter(os.Stdout), widths: make([]int, len(headings))}
+	t.Write(headings)
+	return t
+}
+
+func (t *table) Write(cells []string) {
+	for i, cell := range cells {
+		cells[i] = printable(cell)
+		t.widths[i] = max(t.widths[i], runewidth.StringWidth(cells[i]))
+	}
+	if t.rows = append(t.rows, cells); len(t.rows) == 1000 {
+		_ = t.Flush() // the error sticks until the last one
+	}
+}
+
+func (t *table) Flush() error {
+	for _, cells := range t.rows {
+		for i, cell := range cells {
+			cells[i] = runewidth.FillRight(cell, t.widths[i])
+		}
+		_, _ = t.out.WriteString(strings.TrimRight(strings.Join(cells, "  "), " ") + "\n") // Flush reports the error
+	}
+	t.rows = t.rows[:0]
+	return t.out.Flush()
+}
+
+// printable escapes what a terminal would act on.
+func printable(text string) string {
+	acts := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	if !strings.ContainsFunc(text, acts) {
+		return text
+	}
+	var safe strings.Builder
+	for _, r := range text {
+		if acts(r) {
+			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}

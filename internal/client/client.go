@@ -1,0 +1,166 @@
+// Package client talks to Cairn's API, and tries again through passing outages.
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"cairn/internal/model"
+)
+
+// Client is a connection to one service. Its zero patience means no second try.
+type Client struct {
+	URL string
+	Key string
+
+	// FirstPatience is how long to keep trying a service that was never
+	// reached, and Patience how long one that was.
+	FirstPatience, Patience time.Duration
+	// OnRetry, if set, is told when a request first fails and will be tried again.
+	OnRetry func(error)
+
+	reached atomic.Bool
+}
+
+// Error is a request that could not be made, or that the service refused.
+type Error struct {
+	model.Problem       // zero if there was no reply
+	Cause         error // nil if there was one
+	retryAfter    time.Duration
+}
+
+func (e *Error) Error() string {
+	if e.Cause != nil {
+		return "cannot reach the service: " + e.Cause.Error()
+	}
+	return e.Detail
+}
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+func (e *Error) passing() bool {
+	return e.Cause != nil || e.retryAfter > 0 || e.Status == http.StatusRequestTimeout || e.Status > http.StatusNotImplemented
+}
+
+type request struct {
+	method, path string
+	query        url.Values
+	header       http.Header
+	body         func() io.ReadCloser // called for each try
+	read         func(io.Reader) error
+}
+
+// into returns a read function that decodes JSON.
+func into(value any) func(io.Reader) error {
+	return func(body io.Reader) error { return json.NewDecoder(body).Decode(value) }
+}
+
+// do makes a request. Every request of this package is safe to repeat.
+func (c *Client) do(ctx context.Context, r request) error {
+	var since time.Time
+	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
+		err := c.try(ctx, r)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		patience := c.FirstPatience
+		if c.reached.Load() {
+			patience = c.Patience
+		}
+		first := since.IsZero()
+		if first {
+			since = time.Now()
+		}
+		failure, ok := errors.AsType[*Error](err)
+		if !ok || !failure.passing() || time.Since(since) >= patience {
+			return err
+		}
+		if first && c.OnRetry != nil {
+			c.OnRetry(err)
+		}
+		select {
+		case <-time.After(max(pause, failure.retryAfter)):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+var httpClient = func() *http.Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.ResponseHeaderTimeout = 90 * time.Second // longer than any ?wait=
+	return &http.Client{Transport: transport}
+}()
+
+func (c *Client) try(ctx context.Context, r request) error {
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { c.reached.Store(true) }})
+	req, err := http.NewRequestWithContext(ctx, r.method, strings.TrimRight(c.URL, "/")+r.path, nil)
+	if err != nil {
+		return err
+	}
+	req.URL.RawQuery = r.query.Encode()
+	if r.header != nil {
+		req.Header = r.header.Clone()
+	}
+	if c.Key != "" {
+		req.Header.Set("Authorization", "Bearer "+c.Key)
+	}
+	if r.body != nil {
+		req.Body = r.body()
+	}
+	response, err := httpClient.Do(req)
+	if local, ok := errors.AsType[*fileError](err); ok {
+		return local.error
+	} else if err != nil {
+		return &Error{Cause: errors.Unwrap(err)} // without the URL, which the user gave
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= http.StatusMultipleChoices {
+		return refusal(response)
+	}
+	if r.read == nil {
+		return nil
+	}
+	body := &watchedReader{Reader: response.Body}
+	if err = r.read(body); body.failure != nil {
+		return &Error{Cause: body.failure}
+	}
+	if _, garbled := errors.AsType[*json.SyntaxError](err); garbled {
+		return &Error{Problem: model.Problem{Detail: "the reply is not from Cairn; check --url"}}
+	}
+	return err
+}
+
+func refusal(response *http.Response) *Error {
+	e := &Error{}
+	if json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&e.Problem) != nil || e.Detail == "" {
+		e.Detail = fmt.Sprintf("the service answered %s", response.Status)
+	}
+	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After")) // absent means zero
+	e.Status, e.retryAfter = response.StatusCode, time.Duration(seconds)*time.Second
+	return e
+}
+
+// watchedReader tells a connection that broke from a reply that its reader disliked.
+type watchedReader struct {
+	io.Reader
+	failure error
+}
+
+func (w *watchedReader) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		w.failure = err
+	}
+	return n, err
+}

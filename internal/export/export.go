@@ -1,0 +1,161 @@
+// Package export writes lists of items and results as JSON lines or CSV, a row at a time.
+package export
+
+import (
+	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"cairn/internal/model"
+	"cairn/internal/solver/expansion"
+)
+
+// The formats.
+const (
+	NDJSON = "ndjson"
+	CSV    = "csv"
+)
+
+// Table says how a kind of row looks in CSV.
+type Table[T any] struct {
+	columns []string
+	cells   func(T) []string
+}
+
+// Writer writes rows. Errors stick, and Flush reports them.
+type Writer[T any] struct {
+	out   *bufio.Writer
+	write func(T)
+}
+
+// NewWriter starts a list in one of the formats.
+func NewWriter[T any](w io.Writer, format string, table Table[T]) *Writer[T] {
+	out := bufio.NewWriterSize(w, 64<<10)
+	if format == NDJSON {
+		encoder := json.NewEncoder(out)
+		encoder.SetEscapeHTML(false)
+		return &Writer[T]{out, func(row T) { _ = encoder.Encode(row) }}
+	}
+	// Without a byte-order mark, Excel reads UTF-8 as the system's legacy encoding.
+	_, _ = out.WriteString("\uFEFF")
+	records := csv.NewWriter(out) // it writes straight into a buffer this large
+	_ = records.Write(table.columns)
+	return &Writer[T]{out, func(row T) { _ = records.Write(table.cells(row)) }}
+}
+
+// Write adds a row.
+func (w *Writer[T]) Write(row T) { w.write(row) }
+
+// Flush writes out what is buffered.
+func (w *Writer[T]) Flush() error { return w.out.Flush() }
+
+// Results is the table of the history.
+var Results = Table[model.Job]{jobColumns(), jobCells}
+
+// Items is the table of a batch's items.
+var Items = Table[model.Item]{
+	columns: append(append([]string{"index", "name", "state", "cached"}, jobColumns()...), "error_code", "error", "line", "column"),
+	cells: func(item model.Item) []string {
+		cells := []string{strconv.FormatInt(item.Index, 10), asText(model.Text(item.Name)), string(item.State), strconv.FormatBool(item.Cached)}
+		fault := orZero(item.Error)
+		return append(append(cells, jobCells(item.Job)...), string(fault.Code), asText(fault.Message), positive(fault.Line), positive(fault.Column))
+	},
+}
+
+// Batches is the table of batches.
+var Batches = Table[model.Batch]{
+	columns: []string{"id", "name", "state", "priority", "total", "pending", "solved", "failed", "invalid", "cancelled", "cached", "created_at", "finished_at"},
+	cells: func(b model.Batch) []string {
+		cells, c := []string{b.ID, asText(model.Text(b.Name)), string(b.State), string(b.Priority)}, b.Counts
+		for _, n := range []int64{c.Total, c.Pending, c.Solved, c.Failed, c.Invalid, c.Cancelled, c.Cached} {
+			cells = append(cells, strconv.FormatInt(n, 10))
+		}
+		return append(cells, timestamp(b.CreatedAt), timestamp(orZero(b.FinishedAt)))
+	},
+}
+
+// Tally is one line of the stats: a player's wins, or "tie".
+type Tally struct {
+	Winner  string
+	Results int64
+}
+
+// Tallies is the table of the stats.
+var Tallies = Table[Tally]{[]string{"winner", "results"}, func(t Tally) []string { return []string{t.Winner, strconv.FormatInt(t.Results, 10)} }}
+
+func jobColumns() []string {
+	columns := []string{"hash", "game", "answer", "winners", "rows", "cols", "speeds"}
+	for player := range expansion.MaxPlayers {
+		columns = append(columns, "territory_"+strconv.Itoa(player+1))
+	}
+	return append(columns, "unclaimed", "stones", "moves", "misere", "winning_moves", "cycle_start", "cycle_period", "solved_at")
+}
+
+func jobCells(job model.Job) []string {
+	in, result := orZero(job.Input), orZero(job.Result)
+	cells := []string{job.Hash, job.Game, result.Answer, list(result.Winners), positive(in.Rows), positive(in.Cols), list(in.Speeds)}
+	for player := range expansion.MaxPlayers {
+		cells = append(cells, list(result.Territories[min(player, len(result.Territories)):min(player+1, len(result.Territories))]))
+	}
+	var unclaimed, misere, start, period string
+	if result.Unclaimed != nil {
+		unclaimed = strconv.FormatInt(*result.Unclaimed, 10)
+	}
+	if in.Misere != nil {
+		misere = strconv.FormatBool(*in.Misere)
+	}
+	if c := result.Cycle; c != nil {
+		start, period = strconv.FormatInt(c.Start, 10), strconv.FormatInt(c.Period, 10)
+	}
+	return append(cells, unclaimed, unrounded(in.Stones), list(in.Moves), misere, list(result.WinningMoves), start, period, timestamp(job.SolvedAt))
+}
+
+// asText keeps a spreadsheet from running a user's text as a formula.
+func asText(text string) string {
+	if start := strings.TrimLeft(text, " \n"); start != "" && strings.ContainsRune("=+-@\t\r＝＋－＠", []rune(start)[0]) {
+		return "'" + text
+	}
+	return text
+}
+
+// unrounded makes text of a number that has more digits than a spreadsheet keeps.
+func unrounded(number string) string {
+	if len(number) > 15 {
+		return "'" + number
+	}
+	return number
+}
+
+// list separates numbers by spaces, since a spreadsheet reads 1,300 as one.
+func list[N int | int64](numbers []N) string {
+	texts := make([]string, len(numbers))
+	for i, n := range numbers {
+		texts[i] = strconv.FormatInt(int64(n), 10)
+	}
+	return strings.Join(texts, " ")
+}
+
+func positive(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}
+
+func timestamp(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Format(time.RFC3339Nano)
+}
+
+func orZero[T any](p *T) (value T) {
+	if p != nil {
+		value = *p
+	}
+	return value
+}

@@ -1,0 +1,71 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"cairn/internal/model"
+	"cairn/internal/solver/stones"
+	"cairn/internal/store"
+)
+
+// Receipt is what the submitter of a single job learns at once.
+type Receipt struct {
+	Hash     store.Hash
+	Cached   bool
+	Warnings []model.Warning
+}
+
+// SubmitJob stores the one game that the files hold, and queues it unless its result is known.
+func (s *Service) SubmitJob(ctx context.Context, defaults stones.Rule, files Files) (Receipt, error) {
+	in := s.newIntake(ctx, defaults)
+	defer in.close()
+	e, err := onlyEntry(in, files)
+	if err != nil {
+		return Receipt{}, err
+	}
+	receipt := Receipt{Hash: e.Job.Hash, Warnings: in.warnings}
+	added := store.Added{Cached: 1}
+	if job, err := s.store.Job(ctx, e.Job.Hash, s.versions); err != nil || job.SolverVersion < e.Job.Version {
+		if added, err = s.store.AddSingle(ctx, e.NewItem); err != nil {
+			return Receipt{}, err
+		}
+		s.nudge(store.SinglesBatch)
+	}
+	s.metrics.countAdded(added)
+	receipt.Cached = added.Cached > 0
+	return receipt, nil
+}
+
+func onlyEntry(in *intake, files Files) (only entry, err error) {
+	for file, err := range files {
+		if err != nil {
+			return only, err
+		}
+		for in.open(file); ; {
+			e, err := in.next()
+			if errors.Is(err, io.EOF) {
+				break
+			}
+			switch {
+			case err != nil:
+				return only, err
+			case e.tooLarge:
+				e.Error.Code = model.TooLarge
+				return only, e.Error
+			case e.Error != nil:
+				return only, e.Error
+			case only.Job != nil:
+				return only, &model.Error{
+					Code: model.InvalidInput, Message: "a second game starts here; a job is one game, so send several as a batch", Line: e.line, Column: 1,
+				}
+			}
+			only = e
+		}
+	}
+	if only.Job == nil {
+		return only, errNoInput
+	}
+	return only, nil
+}

@@ -1,0 +1,113 @@
+package jobs
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/dustin/go-humanize"
+
+	"cairn/internal/model"
+	"cairn/internal/solver/stones"
+	"cairn/internal/store"
+)
+
+// Files yields the files of a submission in order. Each is read before the next is asked for.
+type Files = iter.Seq2[File, error]
+
+var errNoInput = &model.Error{Code: model.InvalidInput, Message: "the request is empty: it holds no game", Line: 1, Column: 1}
+
+// SubmitBatch stores the files' games as a batch, and returns its id once all
+// are committed. Work starts while they are still being read. On any error the
+// batch is aborted, and the submitter can simply send it again.
+func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, defaults stones.Rule, files Files) (string, error) {
+	upload, err := s.store.BeginUpload(ctx, batch, uploadTerm)
+	if err != nil {
+		return "", err
+	}
+	if upload.Fingerprint != nil {
+		return upload.ID, s.checkRepeat(ctx, upload, defaults, files)
+	}
+	if err := s.receive(ctx, upload, defaults, files); err != nil {
+		// If this fails too, the lease runs out.
+		s.report(ctx, "abort an upload", lastWord(ctx, func(ctx context.Context) error { return s.store.AbortUpload(ctx, upload.Key) }))
+		s.log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
+		return "", err
+	}
+	return upload.ID, nil
+}
+
+func (s *Service) receive(ctx context.Context, upload store.Upload, defaults stones.Rule, files Files) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	defer every(ctx, uploadTerm/8, func(ctx context.Context) {
+		if err := s.store.RenewUpload(ctx, upload.Key, uploadTerm); model.CodeOf(err) == model.Conflict {
+			fail(err)
+		}
+	})()
+	in := s.newIntake(ctx, defaults)
+	defer in.close()
+
+	writer := s.startWriter(ctx, fail, upload.Key)
+	fingerprint, err := s.readAll(in, files, writer.add)
+	if err != nil {
+		fail(err)
+	}
+	writer.finish()
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	return s.store.CompleteUpload(ctx, upload.Key, fingerprint, in.warnings)
+}
+
+// checkRepeat reads an upload whose idempotency key is taken, and accepts it only if it is the same.
+func (s *Service) checkRepeat(ctx context.Context, first store.Upload, defaults stones.Rule, files Files) error {
+	in := s.newIntake(ctx, defaults)
+	in.store = nil
+	fingerprint, err := s.readAll(in, files, func(entry) error { return nil })
+	if err == nil && !bytes.Equal(fingerprint, first.Fingerprint) {
+		return model.Errorf(model.KeyReused, "this Idempotency-Key belongs to the batch %s, which holds different games or names", first.ID)
+	}
+	return err
+}
+
+// readAll passes every entry on, and returns a fingerprint of their names and hashes in order.
+func (s *Service) readAll(in *intake, files Files, take func(entry) error) ([]byte, error) {
+	fingerprint := sha256.New()
+	var record []byte
+	var count int64
+	for file, err := range files {
+		if err != nil {
+			return nil, err
+		}
+		for in.open(file); ; {
+			e, err := in.next()
+			if errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				return nil, err
+			}
+			if count++; count > s.limits.MaxItems {
+				return nil, model.Errorf(model.TooLarge, "the batch is over the limit of %s items (--max-items)", humanize.Comma(s.limits.MaxItems))
+			}
+			var hash store.Hash
+			if e.Job != nil {
+				hash = e.Job.Hash
+			}
+			name := model.Text(e.Name)
+			record = append(append(binary.AppendUvarint(record[:0], uint64(len(name))), name...), hash[:]...)
+			fingerprint.Write(record)
+			if err := take(e); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if count == 0 {
+		return nil, errNoInput
+	}
+	return fingerprint.Sum(nil), nil
+}

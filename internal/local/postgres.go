@@ -1,0 +1,151 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// Postgres is a running Postgres, with fsync and synchronous commits on.
+type Postgres struct {
+	server
+	URL string
+	Bin string // the folder of its programs
+}
+
+// DatabaseURL returns the URL of another database on the server.
+func (p *Postgres) DatabaseURL(name string) string { return databaseURL(p.home, name) }
+
+func databaseURL(h *home, name string) string {
+	return "postgres://cairn@:5432/" + name + "?host=" + h.short
+}
+
+// StartPostgres starts a server in a folder, on new data if there is none.
+func StartPostgres(ctx context.Context, dir string) (p *Postgres, err error) {
+	h, err := openHome(ctx, dir, "data/postmaster.pid")
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			h.close()
+		}
+	}()
+	version, _ := os.ReadFile(filepath.Join(h.path, "data", "PG_VERSION")) // absent at the first start
+	c := cluster{home: h, root: h.short}
+	if c.bin, err = FindPostgres(strings.TrimSpace(string(version))); err != nil {
+		return nil, err
+	}
+	if os.Geteuid() == 0 {
+		if err := c.dropRoot(); err != nil {
+			return nil, err
+		}
+	}
+	if version == nil {
+		if err := c.initialise(ctx); err != nil {
+			return nil, err
+		}
+	}
+	// Nothing that held this lock lives, but its pid may be in use again.
+	if err := os.RemoveAll(filepath.Join(h.path, ".s.PGSQL.5432.lock")); err != nil {
+		return nil, err
+	}
+	url := databaseURL(h, "postgres")
+	cmd := c.command(context.WithoutCancel(ctx), "postgres", "-D", c.root+"/data", "-k", c.root, "-p", "5432", "-c", "listen_addresses=",
+		"-c", "max_connections=300", "-c", "shared_buffers=256MB", "-c", "max_wal_size=4GB")
+	s, err := startServer(ctx, h, cmd, func() bool {
+		conn, err := pgconn.Connect(ctx, url)
+		return err == nil && conn.Close(ctx) == nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Postgres{s, url, c.bin}, nil
+}
+
+// cluster is how Postgres's programs are run on a home.
+type cluster struct {
+	home       *home
+	bin        string
+	root       string // the home, as those programs can reach it
+	credential *syscall.Credential
+}
+
+func (c *cluster) command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, filepath.Join(c.bin, name), args...)
+	cmd.Dir, cmd.Env = "/", []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C", "TZ=UTC"}
+	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{c.home.handle}, &syscall.SysProcAttr{Credential: c.credential}
+	return cmd
+}
+
+// dropRoot gives the home to an ordinary user, because Postgres refuses to run
+// as root. That user may be unable to enter the home's parents, so on Linux it
+// goes through the inherited handle.
+func (c *cluster) dropRoot() error {
+	account, err := user.Lookup("postgres")
+	if err != nil {
+		if account, err = user.Lookup("nobody"); err != nil {
+			return fmt.Errorf("find a user for Postgres, which will not run as root: %w", err)
+		}
+	}
+	uid, _ := strconv.Atoi(account.Uid) // numeric on every Unix
+	gid, _ := strconv.Atoi(account.Gid)
+	if c.credential = (&syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}); runtime.GOOS == "linux" {
+		c.root = "/proc/self/fd/3"
+	}
+	return c.home.handle.Chown(uid, gid)
+}
+
+// initialise makes the data under another name first, so that a kill cannot leave half of it.
+func (c *cluster) initialise(ctx context.Context) error {
+	fresh := filepath.Join(c.home.path, "new")
+	if err := os.RemoveAll(fresh); err != nil {
+		return err
+	}
+	cmd := c.command(ctx, "initdb", "-D", c.root+"/new", "-U", "cairn", "-A", "trust", "-E", "UTF8", "--no-locale")
+	if said, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("initdb: %w\n%s", err, said)
+	}
+	return os.Rename(fresh, filepath.Join(c.home.path, "data"))
+}
+
+// FindPostgres returns the folder of the server's programs: those of a major
+// version, or any if that is empty. Many systems keep them off PATH.
+func FindPostgres(major string) (string, error) {
+	var found []string
+	if path, err := exec.LookPath("postgres"); err == nil {
+		found = append(found, path)
+	}
+	for _, pattern := range []string{"/usr/lib/postgresql/*", "/usr/pgsql-*", "/opt/homebrew/opt/postgresql*", "/usr/local/opt/postgresql*", "/home/linuxbrew/.linuxbrew/opt/postgresql*"} {
+		paths, _ := filepath.Glob(pattern + "/bin/postgres") // the patterns are valid
+		slices.Reverse(paths)                                // newest first
+		found = append(found, paths...)
+	}
+	for _, path := range found {
+		path, err := filepath.EvalSymlinks(path)
+		if err == nil && (major == "" || isVersion(path, major)) {
+			return filepath.Dir(path), nil
+		}
+	}
+	if major != "" {
+		return "", fmt.Errorf("the data was written by Postgres %s, which is not installed; install that version", major)
+	}
+	return "", errors.New("no Postgres server is installed\n" +
+		"Try: sudo apt install postgresql, sudo dnf install postgresql-server, or brew install postgresql@17")
+}
+
+func isVersion(binary, major string) bool {
+	said, err := exec.CommandContext(context.Background(), binary, "--version").Output()
+	return err == nil && strings.Contains(string(said), ") "+major+".")
+}

@@ -1,0 +1,37 @@
+package program
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+)
+
+// Size is a number of bytes, which a flag may give as 256MiB or 4GB.
+type Size int64
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (s *Size) UnmarshalText(text []byte) error {
+	n, err := humanize.ParseBytes(string(text))
+	if err != nil || n == 0 || n > math.MaxInt64/4 {
+		return fmt.Errorf("%q is not a size such as 256MiB or 4GB", text)
+	}
+	*s = Size(n)
+	return nil
+}
+
+// DefaultMemory returns the cap of a process that was given none: most of its
+// cgroup's limit, which is meant for it, or else half of the RAM, which is not.
+func DefaultMemory() Size {
+	const mebibyte = 1 << 20
+	ram, err := memlimit.FromSystem()
+	if err != nil {
+		ram = 2048 * mebibyte
+	}
+	share := ram / 2
+	if limit, err := memlimit.FromCgroup(); err == nil && limit < ram {
+		share = limit / 10 * 9
+	}
+	return Size(share / mebibyte * mebibyte)
+}

@@ -1,0 +1,91 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net"
+	"time"
+
+	"cairn/internal/api"
+	"cairn/internal/jobs"
+	"cairn/internal/program"
+)
+
+// APILimits is the flags that bound what an API takes.
+type APILimits struct {
+	MaxCells   int64        `default:"1000000000" help:"Most cells on a board."`
+	MaxItems   int64        `default:"10000000" help:"Most items in a batch."`
+	MaxBody    program.Size `default:"8GiB" help:"Largest request body, after decompression."`
+	MaxUploads int64        `default:"64" help:"Most request bodies being read at once."`
+	MaxWaits   int64        `default:"1024" help:"Most replies being held by ?wait= at once."`
+	Rate       float64      `default:"500" help:"Most requests a second for each key."`
+	DrawMemory program.Size `default:"64MiB" help:"Most memory for drawing one board."`
+}
+
+// Validate is called by the flag parser.
+func (l APILimits) Validate() error {
+	if min(l.MaxCells, l.MaxItems, l.MaxUploads, l.MaxWaits) < 1 || l.Rate <= 0 {
+		return errors.New("--rate and each --max- flag must be above zero")
+	}
+	return nil
+}
+
+// API is the flags of cairn-api.
+type API struct {
+	Backing
+	Listen string `default:"127.0.0.1:8080" help:"Address to serve on."`
+	NoAuth bool   `help:"Serve without API keys. Only on a loopback address."`
+	APILimits
+	ShutdownDelay time.Duration `default:"1s" help:"How long to keep serving, with /readyz failing, once told to stop."`
+	Drain         time.Duration `default:"15s" help:"How long requests under way may then go on."`
+}
+
+const apiConnections = 16
+
+// Run serves until the context ends.
+func (a *API) Run(ctx context.Context) error {
+	if a.NoAuth && !api.IsLoopback(a.Listen) {
+		return program.Exitf(program.Usage, "--no-auth needs a loopback address, and %s is not one\nTry: cairn keys create NAME --role admin", a.Listen)
+	}
+	listener, err := Listen(ctx, a.Listen)
+	if err != nil {
+		return err
+	}
+	return a.Serve(ctx, listener, func() {})
+}
+
+// Serve is Run on a port that is already open. It calls ready once requests are being answered.
+func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) error {
+	defer listener.Close()
+	p, err := a.start(ctx, apiConnections)
+	if err != nil {
+		return err
+	}
+	defer p.close()
+	handler := api.New(api.Config{
+		Store: p.store, Service: jobs.NewService(p.queue, jobs.Limits{MaxCells: a.MaxCells, MaxItems: a.MaxItems}), Metrics: p.metrics, Log: p.log,
+		NoAuth: a.NoAuth, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxWaits: a.MaxWaits, Rate: a.Rate, DrawMemory: int64(a.DrawMemory),
+	})
+	requests, cutRequests := context.WithCancel(context.WithoutCancel(ctx))
+	defer cutRequests()
+	server, ended := p.serve(requests, listener, handler)
+	p.log.Info("API ready", "url", "http://"+listener.Addr().String(), "version", program.Version)
+	ready()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+
+	handler.Drain()
+	time.Sleep(a.ShutdownDelay)
+	draining, cancel := context.WithTimeout(requests, a.Drain)
+	defer cancel()
+	if server.Shutdown(draining) != nil {
+		p.log.Warn("cutting off the requests that did not finish in time")
+		_ = server.Close()                 // its only error is the listener's, which is closed
+		time.Sleep(500 * time.Millisecond) // for uploads to mark their batches aborted
+	}
+	p.log.Info("API stopped")
+	return nil
+}

@@ -1,0 +1,87 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"cairn/internal/jobs"
+	"cairn/internal/program"
+)
+
+// WorkerLimits is the flags that size a worker.
+type WorkerLimits struct {
+	Memory      program.Size  `placeholder:"SIZE" help:"Cap on the whole worker process (default: 90% of the cgroup limit, or half the RAM)."`
+	Concurrency int           `placeholder:"N" help:"Solves at once (default: one for each core)."`
+	JobTimeout  time.Duration `default:"10m" help:"Longest time for one solve."`
+}
+
+// Validate is called by the flag parser.
+func (l WorkerLimits) Validate() error {
+	switch {
+	case l.Memory != 0 && l.Memory < jobs.MinMemory:
+		return fmt.Errorf("--memory must be at least %s", jobs.FormatBytes(jobs.MinMemory))
+	case l.Concurrency < 0:
+		return errors.New("--concurrency must be at least 1")
+	case l.JobTimeout <= 0:
+		return errors.New("--job-timeout must be above zero")
+	}
+	return nil
+}
+
+// Worker is the flags of cairn-worker.
+type Worker struct {
+	Backing
+	WorkerLimits
+	Listen string        `placeholder:"ADDR" help:"Address for /healthz, /readyz and /metrics (default: none)."`
+	Drain  time.Duration `default:"10s" help:"How long solves may go on once told to stop, before they are handed back."`
+}
+
+// Run works until the context ends. It sets the memory limit of the whole process.
+func (w *Worker) Run(ctx context.Context) error {
+	config := jobs.WorkerConfig{Version: program.Version, Memory: int64(w.Memory), Concurrency: w.Concurrency, JobTimeout: w.JobTimeout, Drain: w.Drain}
+	if config.Memory == 0 {
+		config.Memory = max(int64(program.DefaultMemory()), jobs.MinMemory)
+	}
+	if config.Concurrency == 0 {
+		config.Concurrency = runtime.GOMAXPROCS(0)
+	}
+	debug.SetMemoryLimit(jobs.HeapLimit(config.Memory))
+	// One connection for each solve, and a few to keep leases and heartbeats from waiting for them.
+	p, err := w.start(ctx, config.Concurrency+4)
+	if err != nil {
+		return err
+	}
+	defer p.close()
+	worker := jobs.NewWorker(p.queue, config)
+	if w.Listen != "" {
+		listener, err := Listen(ctx, w.Listen)
+		if err != nil {
+			return err
+		}
+		server, _ := p.serve(context.WithoutCancel(ctx), listener, p.workerRoutes(ctx))
+		defer server.Close()
+		p.log.Info("worker listening", "url", "http://"+listener.Addr().String())
+	}
+	return worker.Run(ctx)
+}
+
+func (p *process) workerRoutes(running context.Context) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", p.metrics)
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+		defer cancel()
+		if running.Err() != nil || p.store.Ping(ctx) != nil {
+			http.Error(w, "stopping, or Postgres does not answer", http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ready")
+	})
+	return mux
+}

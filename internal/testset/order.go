@@ -1,0 +1,29 @@
+package testset
+
+import (
+	"cmp"
+	"strings"
+)
+
+// compareNatural orders names with their numbers by value: 2 before 10.
+func compareNatural(a, b string) int {
+	for x, y := a, b; x != "" || y != ""; {
+		m, n := digits(x), digits(y)
+		if m == 0 || n == 0 {
+			m, n = min(len(x), 1), min(len(y), 1)
+			if order := strings.Compare(x[:m], y[:n]); order != 0 {
+				return order
+			}
+		} else {
+			p, q := strings.TrimLeft(x[:m], "0"), strings.TrimLeft(y[:n], "0")
+			if order := cmp.Or(cmp.Compare(len(p), len(q)), strings.Compare(p, q)); order != 0 {
+				return order
+			}
+		}
+		x, y = x[m:], y[n:]
+	}
+	return strings.Compare(a, b)
+}
+
+// digits returns how many digits text starts with.
+func digits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }

@@ -1,0 +1,42 @@
+package testset
+
+import (
+	"io"
+	"os"
+)
+
+// MakeRepeatable readies a file for an upload that may have to start over, and
+// that a failure in mid-file would abort. It copies a pipe to a temporary file,
+// and reads a compressed file through once to see that it is whole.
+func (s *Set) MakeRepeatable(f *File) error {
+	if info, err := os.Stat(f.Name); f.Name == "" || f.archive == nil && err == nil && !info.Mode().IsRegular() {
+		if err := s.spool(f); err != nil {
+			return err
+		}
+	}
+	return f.Read(func(content io.Reader, wasPacked bool) (err error) {
+		if wasPacked {
+			_, err = io.Copy(io.Discard, content)
+		}
+		return err
+	})
+}
+
+func (s *Set) spool(f *File) error {
+	pipe, err := f.Open()
+	if err != nil {
+		return err
+	}
+	defer pipe.Close()
+	spool, err := os.CreateTemp("", "cairn-")
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, spool)
+	if err := os.Remove(spool.Name()); err != nil { // it lasts while it is open, and no longer
+		return err
+	}
+	size, err := io.Copy(spool, pipe)
+	f.Open = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(spool, 0, size)), nil }
+	return err
+}

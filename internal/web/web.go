@@ -1,0 +1,89 @@
+// Package web serves the web page. Each page is a fixed shell, which a script
+// fills from the public API; so the page can do nothing that a program cannot.
+package web
+
+import (
+	"compress/gzip"
+	"embed"
+	"html/template"
+	"io"
+	"mime"
+	"net/http"
+	"path"
+
+	swagger "github.com/swaggest/swgui/v5/static"
+)
+
+// Policy is the Content-Security-Policy of every reply: nothing inline, and nothing from elsewhere.
+const Policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+//go:embed templates static
+var files embed.FS
+
+// page is a template, and the script of the same name.
+type page struct {
+	Name, Title string
+	Section     string // the navigation's entry that it belongs to
+	Keys        bool   // whether there is a session to end
+}
+
+func (p page) serve(w http.ResponseWriter, status int) {
+	shell := template.Must(template.ParseFS(files, "templates/layout.html", "templates/"+p.Name+".html"))
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = shell.Execute(w, p) // it can only fail to write, and then nobody is left to tell
+}
+
+func (p page) ServeHTTP(w http.ResponseWriter, _ *http.Request) { p.serve(w, http.StatusOK) }
+
+// Pages returns the pages that need a key, if keys are in use, by route pattern.
+func Pages(keys bool) map[string]http.Handler {
+	return map[string]http.Handler{
+		"GET /{$}":          page{"submit", "Submit", "/", keys},
+		"GET /batches":      page{"batches", "Batches", "/batches", keys},
+		"GET /batches/{id}": page{"batch", "Batch", "/batches", keys},
+		"GET /results":      page{"results", "Results", "/results", keys},
+		"GET /jobs/{hash}":  page{"job", "Job", "/results", keys},
+		"GET /workers":      page{"workers", "Workers", "/workers", keys},
+	}
+}
+
+var signIn = page{Name: "signin", Title: "Sign in"}
+
+// PublicPages returns the sign-in page, the API reference, and the files that they need.
+func PublicPages() map[string]http.Handler {
+	return map[string]http.Handler{
+		"GET /signin":                    signIn,
+		"GET /docs":                      page{Name: "docs", Title: "API reference", Section: "/docs"},
+		"GET /docs/swagger-ui-bundle.js": http.HandlerFunc(serveSwagger),
+		"GET /docs/swagger-ui.css":       http.HandlerFunc(serveSwagger),
+		"GET /static/{file}":             http.FileServerFS(files),
+	}
+}
+
+// SignIn answers, in place of a page that needs a key, with the page that asks for one.
+func SignIn(w http.ResponseWriter) { signIn.serve(w, http.StatusUnauthorized) }
+
+// NotFound answers with the page that says there is no such page.
+func NotFound(w http.ResponseWriter) {
+	page{Name: "missing", Title: "Not found"}.serve(w, http.StatusNotFound)
+}
+
+// serveSwagger serves a file of Swagger UI, which its module embeds compressed.
+func serveSwagger(w http.ResponseWriter, r *http.Request) {
+	packed, err := swagger.FS.Open(path.Base(r.URL.Path) + ".gz")
+	var plain io.Reader
+	if err == nil {
+		defer packed.Close()
+		plain, err = gzip.NewReader(packed)
+	}
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(r.URL.Path)))
+	w.Header().Set("Cache-Control", "max-age=86400")
+	_, _ = io.Copy(w, plain) // nobody is left to tell of a failure
+}
