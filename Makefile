@@ -52,9 +52,9 @@ lint: .tools/golangci-lint ## Run go vet, golangci-lint, and tsc on the page's s
 	cd bench && ../.tools/golangci-lint run ./...
 	npx --yes --package typescript@5.9.3 tsc --project internal/web/jsconfig.json
 
-bench: build ## Measure solvers, queue and queries; ONLY=solver|queue|query|scale picks one
-	@scripts/need postgres redis cc
-	cd bench && go run . -bin '$(abspath $(BIN))' $(ONLY)
+bench: ## Measure solvers, memory, queue and queries; ONLY=Queue picks by name
+	@scripts/need postgres redis cc /usr/bin/time
+	cd bench && go test -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
 
 openapi: ## Rewrite docs/openapi.json from the code
 	go test ./internal/api -run TestOpenAPIDocumentIsCurrent -update

@@ -14,6 +14,7 @@ import (
 	"cairn/internal/input"
 	"cairn/internal/jobs"
 	"cairn/internal/model"
+	"cairn/internal/store"
 )
 
 // uploadQueueing is how long a request waits for one of the MaxUploads places.
@@ -70,7 +71,7 @@ func files(body io.Reader, contentType string, contents *boundedReader) jobs.Fil
 		}
 		kind, parameters, _ := mime.ParseMediaType(contentType) // any other type is told by content
 		if kind != "multipart/form-data" {
-			offer(jobs.File{Content: body})
+			offer(jobs.File{Number: store.NoFile, Content: body})
 			return
 		}
 		parts := multipart.NewReader(body, parameters["boundary"])
@@ -84,7 +85,7 @@ func files(body io.Reader, contentType string, contents *boundedReader) jobs.Fil
 			}
 			// FileName would drop the folders, which tell a/1.in from b/1.in.
 			_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
-			if !offer(jobs.File{Name: disposition["filename"], Number: new(number), Content: part}) {
+			if !offer(jobs.File{Name: disposition["filename"], Number: number, Content: part}) {
 				return
 			}
 		}

@@ -54,9 +54,6 @@ func (c *solveCommand) Run(ctx context.Context) error {
 	if c.Memory == 0 {
 		c.Memory = program.DefaultMemory()
 	}
-	if c.Memory < jobs.MinMemory {
-		return program.Exitf(program.Usage, "--memory must be at least %s", jobs.FormatBytes(jobs.MinMemory))
-	}
 	debug.SetMemoryLimit(jobs.HeapLimit(int64(c.Memory)))
 	set, err := c.find(c.Paths)
 	if err != nil {

@@ -66,7 +66,9 @@ func asTitle(raw []byte) (string, bool) {
 // if the file starts with one.
 func (r *Reader) holdsBoards() bool {
 	isHeap := func(l *line) bool { return parseStones(l, r.options.Defaults, &Game{}) == nil }
-	isHeader := func(l *line) bool { return l != nil && leadingNumbers(l) >= 3 && !isHeap(l) }
+	isHeader := func(l *line) bool {
+		return l != nil && leadingNumbers(l) >= 3 && (!bytes.Contains(l.text, []byte(",")) || !isHeap(l)) // 1,000,000 is a heap
+	}
 	first := r.upcoming(0)
 	if first == nil || isHeader(first) {
 		return first != nil

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -11,30 +12,31 @@ import (
 // admission shares a worker's memory and solve slots among its slices.
 //
 // Larger classes queue for memory in order of arrival, and the smallest may
-// not pass them, so they never starve. The smallest has room of its own, so it
-// never waits for them either.
+// not pass them, so they never starve. Where the cap allows, the smallest has
+// room of its own, so it never waits for them either.
 type admission struct {
 	shared      *semaphore.Weighted
 	sharedBytes int64
-	ownRoom     *semaphore.Weighted
+	ownRoom     *semaphore.Weighted // nil if the largest class leaves none
 	slots       *semaphore.Weighted
 	concurrency int64
 	reserved    atomic.Int64
 }
 
 func newAdmission(memory int64, concurrency int) *admission {
-	small := int64(classes[0]) * mebibyte
-	shared := min(memory-processBytes, memory/8*7) - small
-	return &admission{
-		shared: semaphore.NewWeighted(shared), sharedBytes: shared, ownRoom: semaphore.NewWeighted(small),
-		slots: semaphore.NewWeighted(int64(concurrency)), concurrency: int64(concurrency),
+	a := &admission{sharedBytes: min(memory-processBytes, memory/8*7), slots: semaphore.NewWeighted(int64(concurrency)), concurrency: int64(concurrency)}
+	small, largest := int64(classes[0])*mebibyte, int64(slices.Max(classesWithin(memory)))*mebibyte
+	if a.sharedBytes >= largest+small {
+		a.ownRoom, a.sharedBytes = semaphore.NewWeighted(small), a.sharedBytes-small
 	}
+	a.shared = semaphore.NewWeighted(a.sharedBytes)
+	return a
 }
 
 // capacity returns how many slices of a class can run at once.
 func (a *admission) capacity(class int) int {
 	n := a.sharedBytes / (int64(class) * mebibyte)
-	if class == classes[0] {
+	if class == classes[0] && a.ownRoom != nil {
 		n++
 	}
 	return int(min(n, a.concurrency))
@@ -63,7 +65,7 @@ func (a *admission) admit(ctx context.Context, class int, alone bool) (release f
 }
 
 func (a *admission) reserve(ctx context.Context, class int, bytes int64) (*semaphore.Weighted, error) {
-	if class != classes[0] {
+	if class != classes[0] || a.ownRoom == nil {
 		return a.shared, a.shared.Acquire(ctx, bytes)
 	}
 	for {

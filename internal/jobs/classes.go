@@ -15,32 +15,30 @@ const mebibyte = 1 << 20
 var classes = []int{8, 32, 96, 192, 768, 3072}
 
 const (
-	// processBytes is what a process takes before it solves anything.
-	processBytes = 20 * mebibyte
+	// processBytes is what a worker takes before it solves anything; codeBytes of it are the program itself.
+	processBytes = 32 * mebibyte
+	codeBytes    = 24 * mebibyte
 	// bufferBytes of a reservation are for a slice's inputs and results; the rest is the solver's.
 	bufferBytes = 4 * mebibyte
 	// MinMemory is the cap of the smallest useful worker.
-	MinMemory = 32 * mebibyte
+	MinMemory = processBytes + 8*mebibyte
 )
 
 // workerMemory returns the smallest cap with which a worker serves a class.
 func workerMemory(class int) int64 {
-	// Beside the class, there is room for the process and for a slice of the smallest class.
-	if class == classes[0] {
-		return MinMemory
-	}
-	return max(int64(class)*mebibyte*4/3, int64(class)*mebibyte+MinMemory)
+	return max(int64(class)*mebibyte*4/3, int64(class)*mebibyte+processBytes)
 }
 
 // solverBytes returns how much of a class a solver may allocate.
 func solverBytes(class int) int64 { return int64(class)*mebibyte - bufferBytes }
 
-// SolverBytes returns how much a solver may allocate if it has a process to itself.
-func SolverBytes(processCap int64) int64 { return processCap - processBytes - bufferBytes }
+// SolverBytes returns how much a solver may allocate if it has a process to
+// itself. Under any cap, small games still fit.
+func SolverBytes(processCap int64) int64 { return max(processCap-codeBytes-bufferBytes, mebibyte) }
 
 // HeapLimit returns the GOMEMLIMIT for a process with a cap. It leaves out the
-// program's own code, and room for the collector to be late.
-func HeapLimit(processCap int64) int64 { return processCap - 16*mebibyte - processCap/16 }
+// program itself, and room for the collector to be late.
+func HeapLimit(processCap int64) int64 { return max(processCap-codeBytes-processCap/16, 12*mebibyte) }
 
 // classFor returns the smallest class in which a solver gets the bytes, or, if none will do, the largest and false.
 func classFor(bytes int64) (int, bool) {

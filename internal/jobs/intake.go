@@ -16,7 +16,7 @@ import (
 // File is one stream of games in a submission.
 type File struct {
 	Name    string // empty for a bare request body
-	Number  *int   // its place among the files of a multipart upload
+	Number  int    // its place among the files of a multipart upload, or store.NoFile
 	Content io.Reader
 }
 
@@ -101,7 +101,7 @@ func (in *intake) next() (entry, error) {
 	if err != nil {
 		return entry{}, err
 	}
-	e := entry{NewItem: store.NewItem{Name: model.Optional(g.Name), File: in.file.Number}, line: g.Line}
+	e := entry{NewItem: store.NewItem{Name: g.Name, File: in.file.Number}, line: g.Line}
 	if g.Err != nil {
 		e.Error, e.tooLarge = games.Invalid(g.Err), g.Err.TooLarge
 		return e, nil

@@ -98,8 +98,7 @@ func (s *Service) readAll(in *intake, files Files, take func(entry) error) ([]by
 			if e.Job != nil {
 				hash = e.Job.Hash
 			}
-			name := model.Text(e.Name)
-			record = append(append(binary.AppendUvarint(record[:0], uint64(len(name))), name...), hash[:]...)
+			record = append(append(binary.AppendUvarint(record[:0], uint64(len(e.Name))), e.Name...), hash[:]...)
 			fingerprint.Write(record)
 			if err := take(e); err != nil {
 				return nil, err

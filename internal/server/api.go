@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"runtime"
 	"time"
 
 	"cairn/internal/api"
@@ -62,6 +63,9 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		return err
 	}
 	defer p.close()
+	// An upload makes much garbage and keeps little, so the collector would run
+	// all the time. Memory that is never touched spaces it out by a fixed amount.
+	defer runtime.KeepAlive(make([]byte, 24<<20))
 	handler := api.New(api.Config{
 		Store: p.store, Service: jobs.NewService(p.queue, jobs.Limits{MaxCells: a.MaxCells, MaxItems: a.MaxItems}), Metrics: p.metrics, Log: p.log,
 		NoAuth: a.NoAuth, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxWaits: a.MaxWaits, Rate: a.Rate, DrawMemory: int64(a.DrawMemory),

@@ -51,6 +51,7 @@ func (w *Worker) Run(ctx context.Context) error {
 		config.Concurrency = runtime.GOMAXPROCS(0)
 	}
 	debug.SetMemoryLimit(jobs.HeapLimit(config.Memory))
+	debug.SetGCPercent(400) // slices make much garbage and keep little; the limit still holds
 	// One connection for each solve, and a few to keep leases and heartbeats from waiting for them.
 	p, err := w.start(ctx, config.Concurrency+4)
 	if err != nil {

@@ -36,8 +36,17 @@ func (q *search) sql() string {
 	return " FROM " + q.from + " WHERE " + strings.Join(q.conditions, " AND ")
 }
 
-// arguments has the query planned afresh, since the best plan depends on them.
-func (q *search) arguments() []any { return append([]any{pgx.QueryExecModeDescribeExec}, q.args...) }
+// run runs a query made from the search, under some settings. It is planned
+// afresh, since the best plan depends on the arguments.
+func run[T any](ctx context.Context, s *Store, q *search, settings, sql string, scan pgx.RowToFunc[T]) (rows []T, err error) {
+	err = s.transact(ctx, func(tx pgx.Tx) (err error) {
+		if _, err = exec(ctx, tx, `SET LOCAL plan_cache_mode = force_custom_plan; `+settings); err == nil {
+			rows, err = all(ctx, tx, scan, sql, append([]any{pgx.QueryExecModeDescribeExec}, q.args...)...)
+		}
+		return err
+	})
+	return rows, err
+}
 
 func (s *Store) newSearch(ctx context.Context, f model.Filter) (*search, error) {
 	q := &search{from: "results r", conditions: []string{"true"}}
@@ -124,18 +133,12 @@ func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limi
 		FROM (SELECT r.*` + q.sql() + ` ORDER BY r.solved_at DESC, r.job_id DESC LIMIT ` + q.arg(limit+1) + `) r,
 			LATERAL (SELECT * FROM jobs WHERE id = r.job_id OFFSET 0) j
 		ORDER BY r.solved_at DESC, r.job_id DESC`
-	var entries []entry
-	err = s.transact(ctx, func(tx pgx.Tx) (err error) {
-		// Walk the history's index, whatever the planner guesses of the filters.
-		if _, err = exec(ctx, tx, `SET LOCAL enable_sort = off; SET LOCAL max_parallel_workers_per_gather = 0`); err != nil {
-			return err
-		}
-		entries, err = all(ctx, tx, func(row pgx.CollectableRow) (e entry, err error) {
-			e.State = model.Solved
-			err = row.Scan(append(e.targets(), &e.id)...)
-			return e, err
-		}, sql, q.arguments()...)
-		return err
+	// Walk the history's index, whatever the planner guesses of the filters.
+	const settings = `SET LOCAL enable_sort = off; SET LOCAL max_parallel_workers_per_gather = 0`
+	entries, err := run(ctx, s, q, settings, sql, func(row pgx.CollectableRow) (e entry, err error) {
+		e.State = model.Solved
+		err = row.Scan(append(e.targets(), &e.id)...)
+		return e, err
 	})
 	return page(entries, limit, func(e entry) model.Job { return e.job() }, func(e entry) string {
 		return strconv.FormatInt(e.solvedAt.UnixMicro(), 36) + "-" + strconv.FormatInt(e.id, 36)
@@ -158,13 +161,7 @@ func (s *Store) Stats(ctx context.Context, f model.Filter) (model.Stats, error) 
 		Winners uint16
 		Results int64
 	}
-	var tallies []tally
-	err = s.transact(ctx, func(tx pgx.Tx) (err error) {
-		if _, err = exec(ctx, tx, settings); err == nil {
-			tallies, err = all(ctx, tx, pgx.RowToStructByPos[tally], `SELECT r.winners, count(*)`+q.sql()+` GROUP BY 1`, q.arguments()...)
-		}
-		return err
-	})
+	tallies, err := run(ctx, s, q, settings, `SELECT r.winners, count(*)`+q.sql()+` GROUP BY 1`, pgx.RowToStructByPos[tally])
 	for _, t := range tallies {
 		if stats.Results += t.Results; bits.OnesCount16(t.Winners) > 1 {
 			stats.Ties += t.Results

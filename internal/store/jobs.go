@@ -1,10 +1,8 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"encoding/hex"
-	"slices"
 	"strings"
 	"time"
 
@@ -128,80 +126,4 @@ func (s *Store) JobText(ctx context.Context, hash Hash) (text Text, err error) {
 	err = s.pool.QueryRow(ctx, `SELECT text_bytes, coalesce(blob_id, 0), tail FROM jobs WHERE hash = $1`, hash[:]).
 		Scan(&text.Bytes, &text.BlobID, &text.Tail)
 	return text, orNotFound(err, "no job has the hash %s", hash)
-}
-
-// storedJob is what a submission needs to know of a job in the database.
-type storedJob struct {
-	id       int64
-	version  int // of its result; zero for none
-	solvedAt time.Time
-}
-
-// storeJobs inserts the jobs that are new, and returns all of them by hash.
-// The jobs are distinct. The caller shares the jobs lock.
-func storeJobs(ctx context.Context, tx pgx.Tx, jobs []*NewJob) (map[Hash]storedJob, error) {
-	// Inserting once, in one order, keeps concurrent submissions from deadlock.
-	slices.SortFunc(jobs, func(a, b *NewJob) int { return bytes.Compare(a.Hash[:], b.Hash[:]) })
-	stored := make(map[Hash]storedJob, len(jobs))
-	// The second look-up finds what another submission inserted meanwhile.
-	for _, step := range []func(context.Context, pgx.Tx, []*NewJob, map[Hash]storedJob) error{findJobs, insertJobs, findJobs} {
-		jobs = slices.DeleteFunc(jobs, func(job *NewJob) bool { return stored[job.Hash].id != 0 })
-		if len(jobs) == 0 {
-			break
-		}
-		if err := step(ctx, tx, jobs, stored); err != nil {
-			return nil, err
-		}
-	}
-	return stored, nil
-}
-
-func findJobs(ctx context.Context, tx pgx.Tx, jobs []*NewJob, stored map[Hash]storedJob) error {
-	rows, _ := tx.Query(ctx, `
-		SELECT j.hash, j.id, coalesce(r.solver_version, 0), coalesce(r.solved_at, now())
-		FROM jobs j LEFT JOIN LATERAL (SELECT solver_version, solved_at FROM results WHERE job_id = j.id LIMIT 1) r ON true
-		WHERE j.hash = ANY($1)`, column(jobs, func(j *NewJob) []byte { return j.Hash[:] }))
-	var hash []byte
-	var job storedJob
-	_, err := pgx.ForEachRow(rows, []any{&hash, &job.id, &job.version, &job.solvedAt}, func() error {
-		stored[Hash(hash)] = job
-		return nil
-	})
-	return err
-}
-
-func insertJobs(ctx context.Context, tx pgx.Tx, jobs []*NewJob, stored map[Hash]storedJob) error {
-	rows, _ := tx.Query(ctx, `
-		INSERT INTO jobs (hash, game, input, text_bytes, blob_id, tail)
-		SELECT unnest($1::bytea[]), unnest($2::text[]), unnest($3::json[]), unnest($4::bigint[]), nullif(unnest($5::bigint[]), 0), unnest($6::bytea[])
-		ON CONFLICT (hash) DO NOTHING
-		RETURNING hash, id, coalesce(blob_id, 0)`,
-		column(jobs, func(j *NewJob) []byte { return j.Hash[:] }),
-		column(jobs, func(j *NewJob) string { return j.Game }),
-		column(jobs, func(j *NewJob) []byte { return j.Input }),
-		column(jobs, func(j *NewJob) int64 { return j.Text.Bytes }),
-		column(jobs, func(j *NewJob) int64 { return j.Text.BlobID }),
-		column(jobs, func(j *NewJob) []byte { return j.Text.Tail }))
-	var hash []byte
-	var id, blob int64
-	var blobs []int64
-	_, err := pgx.ForEachRow(rows, []any{&hash, &id, &blob}, func() error {
-		if stored[Hash(hash)] = (storedJob{id: id}); blob != 0 {
-			blobs = append(blobs, blob)
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return keepBlobs(ctx, tx, blobs)
-}
-
-// column returns one field of each row, to send as an array.
-func column[R, T any](rows []R, field func(R) T) []T {
-	values := make([]T, len(rows))
-	for i, row := range rows {
-		values[i] = field(row)
-	}
-	return values
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -22,46 +23,75 @@ type NewResult struct {
 	Result  model.Result
 }
 
-// storeResults stores results that are new or from a newer solver. It returns
-// the span of solved_at over their jobs and the known ones.
-func storeResults(ctx context.Context, tx pgx.Tx, results []NewResult, known []int64) (span, error) {
-	// Inserting once, in one order, keeps concurrent workers from deadlock.
+// storeResults stores results, and returns the span of solved_at over them and
+// the known jobs. If some may be there already, it looks first, and replaces
+// only those of an older solver.
+func storeResults(ctx context.Context, tx pgx.Tx, outcome Settlement, now time.Time, mayExist bool) (s span, err error) {
+	// Writing in one order keeps concurrent workers from deadlock.
+	results := outcome.Results
 	slices.SortFunc(results, func(a, b NewResult) int { return cmp.Compare(a.JobID, b.JobID) })
-	ids := column(results, func(r NewResult) int64 { return r.JobID })
-	documents := make([][]byte, len(results))
+	ids := outcome.Known
+	if mayExist {
+		ids = slices.Concat(ids, column(results, func(r NewResult) int64 { return r.JobID }))
+	}
+	versions, s, err := findResults(ctx, tx, ids)
+	if err != nil {
+		return s, err
+	}
+	rows := newCopier("results", "job_id, solver_version, winners, game, players, cells, moves_key, misere, result")
 	for i := range results {
-		var err error
-		if documents[i], err = json.Marshal(&results[i].Result); err != nil {
-			return span{}, err
+		r := &results[i]
+		document, err := json.Marshal(&r.Result)
+		switch version, exists := versions[r.JobID]; {
+		case err != nil:
+		case !exists:
+			s.include(now)
+			r.copyTo(rows, document)
+		case version < r.Version:
+			_, err = tx.Exec(ctx, `UPDATE results SET solver_version = $2, winners = $3, result = $4 WHERE job_id = $1 AND solver_version < $2`,
+				r.JobID, r.Version, winnerBits(r.Result.Winners...), document)
+		}
+		if err != nil {
+			return s, err
 		}
 	}
-	var stored int
-	var s span
-	err := tx.QueryRow(ctx, `
-		WITH stored AS (
-			INSERT INTO results (job_id, solver_version, game, players, cells, moves_key, misere, winners, result)
-			SELECT job_id, version, game, nullif(players, 0), nullif(cells, 0), nullif(moves, 0), CASE WHEN moves <> 0 THEN misere END, winners, result
-			FROM (SELECT unnest($1::bigint[]) job_id, unnest($2::smallint[]) AS version, unnest($3::text[]) game, unnest($4::smallint[]) players,
-				unnest($5::bigint[]) cells, unnest($6::bigint[]) moves, unnest($7::boolean[]) misere, unnest($8::smallint[]) winners, unnest($9::json[]) result) r
-			ON CONFLICT (job_id) DO UPDATE SET solver_version = excluded.solver_version, winners = excluded.winners, result = excluded.result
-				WHERE results.solver_version < excluded.solver_version
-			RETURNING solved_at
-		)
-		SELECT count(*), min(solved_at), max(solved_at) FROM stored`,
-		ids,
-		column(results, func(r NewResult) int16 { return int16(r.Version) }),
-		column(results, func(r NewResult) string { return r.Traits.Game }),
-		column(results, func(r NewResult) int16 { return int16(r.Traits.Players) }),
-		column(results, func(r NewResult) int64 { return r.Traits.Cells }),
-		column(results, func(r NewResult) int64 { return movesKey(r.Traits.Moves) }),
-		column(results, func(r NewResult) bool { return r.Traits.Misere }),
-		column(results, func(r NewResult) int16 { return winnerBits(r.Result.Winners...) }),
-		documents).Scan(&stored, &s.oldest, &s.newest)
-	if err == nil && stored < len(results)+len(known) {
-		err = tx.QueryRow(ctx, `SELECT min(solved_at), max(solved_at) FROM (SELECT solved_at FROM results WHERE job_id = ANY($1) OFFSET 0) r`,
-			append(ids, known...)).Scan(&s.oldest, &s.newest)
+	return s, rows.send(ctx, tx)
+}
+
+// findResults returns the solver versions of those jobs that have a result, and when they were solved.
+func findResults(ctx context.Context, q querier, jobIDs []int64) (versions map[int64]int, s span, err error) {
+	if len(jobIDs) == 0 {
+		return nil, s, nil
 	}
-	return s, err
+	var id int64
+	var version int
+	var solvedAt time.Time
+	versions = map[int64]int{}
+	condition, args := among("job_id", jobIDs)
+	rows, _ := q.Query(ctx, `SELECT job_id, solver_version, solved_at FROM results WHERE `+condition, args...)
+	_, err = pgx.ForEachRow(rows, []any{&id, &version, &solvedAt}, func() error {
+		versions[id] = version
+		s.include(solvedAt)
+		return nil
+	})
+	return versions, s, err
+}
+
+func (r *NewResult) copyTo(rows *copier, document []byte) {
+	var misere int64
+	if r.Traits.Misere {
+		misere = 1
+	}
+	rows.row()
+	rows.number(bigint, r.JobID)
+	rows.number(smallint, int64(r.Version))
+	rows.number(smallint, int64(winnerBits(r.Result.Winners...)))
+	rows.text(r.Traits.Game)
+	rows.numberIf(r.Traits.Players > 0, smallint, int64(r.Traits.Players))
+	rows.numberIf(r.Traits.Cells > 0, bigint, r.Traits.Cells)
+	rows.numberIf(r.Traits.Moves != nil, bigint, movesKey(r.Traits.Moves))
+	rows.numberIf(r.Traits.Moves != nil, boolean, misere)
+	rows.bytes(document)
 }
 
 // movesKey stands for a list of moves, which can be too long to copy into each result. It is zero for none.

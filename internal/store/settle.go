@@ -2,39 +2,13 @@ package store
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
 )
-
-// Work is one distinct job of a slice.
-type Work struct {
-	JobID   int64
-	Items   int // how many of the slice's items name it
-	Game    string
-	Version int // of its stored result; zero for none
-	Text    Text
-}
-
-// inSlice picks the items of a lease, given [Lease.itemArgs] as $1 to $4.
-const inSlice = `batch_id = $1 AND index BETWEEN $2 AND $3 AND slice_id = $4`
-
-func (l Lease) itemArgs(more ...any) []any {
-	return append([]any{l.BatchID, l.First, l.Last, l.SliceID}, more...)
-}
-
-// Load returns a slice's jobs, in ascending order of id.
-func (s *Store) Load(ctx context.Context, l Lease) ([]Work, error) {
-	return all(ctx, s.pool, func(row pgx.CollectableRow) (w Work, err error) {
-		err = row.Scan(&w.JobID, &w.Items, &w.Game, &w.Version, &w.Text.Bytes, &w.Text.BlobID, &w.Text.Tail)
-		return w, err
-	}, `
-		SELECT i.job_id, i.n, j.game, coalesce((SELECT solver_version FROM results WHERE job_id = i.job_id), 0),
-			j.text_bytes, coalesce(j.blob_id, 0), j.tail
-		FROM (SELECT job_id, count(*) n FROM items WHERE `+inSlice+` GROUP BY job_id ORDER BY job_id) i,
-			LATERAL (SELECT * FROM jobs WHERE id = i.job_id OFFSET 0) j`, l.itemArgs()...)
-}
 
 // Settlement is what became of every job of a slice.
 type Settlement struct {
@@ -55,13 +29,17 @@ type Rest struct {
 // Settle ends a lease. The results and the items' new states commit together,
 // or, if the lease is lost, not at all.
 func (s *Store) Settle(ctx context.Context, l Lease, outcome Settlement) error {
+	attempts := 0
 	return s.transact(ctx, func(tx pgx.Tx) error {
-		if len(outcome.Rests) > 0 {
+		if attempts++; len(outcome.Rests) > 0 {
 			if _, err := exec(ctx, tx, shareBatch, l.BatchID); err != nil {
 				return err
 			}
 		}
-		if err := fenced(exec(ctx, tx, `SELECT FROM slices WHERE `+held+` FOR UPDATE`, l.SliceID, l.Generation)); err != nil {
+		now, err := one[time.Time](ctx, tx, `SELECT now() FROM slices WHERE `+held+` FOR UPDATE`, l.SliceID, l.Generation)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return ErrLeaseLost
+		} else if err != nil {
 			return err
 		}
 		moved, err := splitOff(ctx, tx, l, outcome.Rests)
@@ -72,7 +50,8 @@ func (s *Store) Settle(ctx context.Context, l Lease, outcome Settlement) error {
 			_, err = exec(ctx, tx, `DELETE FROM slices WHERE id = $1`, l.SliceID)
 			return err
 		}
-		results, err := storeResults(ctx, tx, outcome.Results, outcome.Known)
+		// Load saw no results for these jobs, so the first attempt does not look again.
+		results, err := storeResults(ctx, tx, outcome, now, attempts > 1)
 		if err != nil {
 			return err
 		}

@@ -25,7 +25,8 @@ type Store struct {
 // during a bulk load: a sequential scan planned for an empty table would be
 // kept while it grows to millions of rows. The timeout frees the locks of a
 // process that freezes in mid-transaction.
-const sessionSettings = `SET enable_seqscan = off; SET jit = off; SET idle_in_transaction_session_timeout = '8s'`
+const sessionSettings = `SET enable_seqscan = off; SET jit = off; SET plan_cache_mode = force_generic_plan;
+	SET idle_in_transaction_session_timeout = '8s'`
 
 // ErrBadURL is returned for a database URL that cannot be read. It omits the
 // URL, which may hold a password.
@@ -109,11 +110,13 @@ func all[T any](ctx context.Context, q querier, scan pgx.RowToFunc[T], sql strin
 	return values, translate(err)
 }
 
-// transact runs work in a transaction, again if it lost a deadlock.
+// transact runs work in a transaction, and again for as long as it loses a
+// race for a unique key, or a deadlock. Each loss is another's progress.
 func (s *Store) transact(ctx context.Context, work func(pgx.Tx) error) error {
+	const maxAttempts = 100
 	for attempt := 1; ; attempt++ {
 		err := pgx.BeginFunc(ctx, s.pool, work)
-		if sqlState(err) != deadlockDetected || attempt == 5 {
+		if state := sqlState(err); state != uniqueViolation && state != deadlockDetected || attempt == maxAttempts {
 			return translate(err)
 		}
 	}
@@ -140,4 +143,13 @@ func page[R, T any](rows []R, limit int, entry func(R) T, cursor func(R) string)
 		p.Next = new(cursor(rows[limit-1]))
 	}
 	return p
+}
+
+// column returns one field of each row.
+func column[R, T any](rows []R, field func(R) T) []T {
+	values := make([]T, len(rows))
+	for i, row := range rows {
+		values[i] = field(row)
+	}
+	return values
 }

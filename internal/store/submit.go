@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/jackc/pgx/v5"
 
@@ -11,10 +12,13 @@ import (
 // SinglesBatch is the hidden batch that single jobs share.
 const SinglesBatch = 0
 
+// NoFile is the file of an item that came in a bare request body.
+const NoFile = -1
+
 // NewItem is an entry of an upload: a job, or why it is none.
 type NewItem struct {
-	Name  *string
-	File  *int
+	Name  string // empty for none
+	File  int    // its file's place in a multipart upload, or NoFile
 	Job   *NewJob
 	Error *model.Error
 
@@ -63,48 +67,49 @@ func (s *Store) AddSingle(ctx context.Context, item NewItem) (added Added, err e
 }
 
 func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items []NewItem) (Added, error) {
-	if _, err := exec(ctx, tx, shareJobs); err != nil {
-		return Added{}, err
-	}
-	stored, err := storeJobs(ctx, tx, distinctJobs(items))
+	jobs, err := storeJobs(ctx, tx, items)
 	if err != nil {
 		return Added{}, err
 	}
-	slices, sliceOf, added := sortIntoSlices(items, firstIndex, stored)
+	slices, sliceOf, added := sortIntoSlices(items, firstIndex, jobs)
 	if err := insertSlices(ctx, tx, batchID, slices); err != nil {
 		return Added{}, err
 	}
-	row := make([]any, 7)
-	_, err = tx.CopyFrom(ctx, pgx.Identifier{"items"}, []string{"batch_id", "index", "slice_id", "file", "name", "job_id", "error"},
-		pgx.CopyFromSlice(len(items), func(i int) ([]any, error) {
-			item := items[i]
-			row = append(row[:0], batchID, firstIndex+int64(i), sliceOf[i].id, item.File, item.Name)
-			if item.Job == nil {
-				return append(row, nil, item.Error), nil
-			}
-			return append(row, stored[item.Job.Hash].id, nil), nil
-		}))
-	return added, err
-}
-
-func distinctJobs(items []NewItem) []*NewJob {
-	jobs, seen := make([]*NewJob, 0, len(items)), make(map[Hash]bool, len(items))
-	for _, item := range items {
-		if item.Job != nil && !seen[item.Job.Hash] {
-			jobs, seen[item.Job.Hash] = append(jobs, item.Job), true
+	rows := newCopier("items", "batch_id, index, slice_id, file, name, job_id, error")
+	for i, item := range items {
+		rows.row()
+		rows.number(bigint, batchID)
+		rows.number(bigint, firstIndex+int64(i))
+		rows.number(bigint, sliceOf[i].id)
+		rows.numberIf(item.File != NoFile, integer, int64(item.File))
+		if item.Name == "" {
+			rows.null()
+		} else {
+			rows.text(item.Name)
 		}
+		if item.Job != nil {
+			rows.number(bigint, jobs[i].id)
+			rows.null()
+			continue
+		}
+		fault, err := json.Marshal(item.Error)
+		if err != nil {
+			return Added{}, err
+		}
+		rows.null()
+		rows.bytes(fault)
 	}
-	return jobs
+	return added, rows.send(ctx, tx)
 }
 
 // sortIntoSlices gives the invalid items a slice, the cached ones another, and each lot of the rest its own.
-func sortIntoSlices(items []NewItem, firstIndex int64, stored map[Hash]storedJob) (slices, sliceOf []*newSlice, added Added) {
+func sortIntoSlices(items []NewItem, firstIndex int64, jobs []*storedJob) (slices, sliceOf []*newSlice, added Added) {
 	invalid, cached := &newSlice{state: model.Invalid}, &newSlice{state: model.Solved, cached: true}
 	lots := map[int]*newSlice{}
 	for i, item := range items {
 		s := invalid
 		if item.Job != nil {
-			if job := stored[item.Job.Hash]; job.version >= item.Job.Version {
+			if job := jobs[i]; job.version >= item.Job.Version {
 				s = cached
 				s.results.include(job.solvedAt)
 			} else if s = lots[item.Lot]; s == nil {

@@ -135,23 +135,14 @@ func (b *Board) growTiles() {
 	copy(b.tiles, filled)
 }
 
-// closeBand counts the finished row of tiles that starts at index first, and
-// makes its castles their players' first frontier.
+// closeBand counts the finished row of tiles that starts at index first, and seats its castles.
 func (b *Board) closeBand(first int) {
 	for i := range b.band {
 		b.free += int64(bits.OnesCount64(b.tiles[first+i].free))
-		castles := &b.band[i]
-		if castles[0]|castles[1]|castles[2]|castles[3] == 0 {
-			continue
+		if castles := &b.band[i]; castles[0]|castles[1]|castles[2]|castles[3] != 0 {
+			b.seat(uint32(first+i), castles)
+			*castles = owners{}
 		}
-		for k := range b.header.Speeds {
-			p := &b.players[k]
-			if cells := castles.of(p.digit); cells != 0 {
-				p.territory += int64(bits.OnesCount64(cells))
-				b.extend(p, patch{uint32(first + i), cells})
-			}
-		}
-		*castles = owners{}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 // A frontier is nearly always thin, and fits a short list of patches. What
 // overflows the list is parked in the board's crowd, where four bits a cell
 // hold the frontiers of all players at once. That bounds memory on any board.
+// The crowd is never cleared: a cell that has spread once has nothing left to claim.
 
 // patch is some cells of one tile.
 type patch struct {
@@ -25,12 +26,12 @@ func (o *owners) of(digit uint64) uint64 {
 	return (o[0] ^ (digit&1 - 1)) & (o[1] ^ (digit>>1&1 - 1)) & (o[2] ^ (digit>>2&1 - 1)) & (o[3] ^ (digit>>3&1 - 1))
 }
 
-// toggle gives the digit to cells that have none, or takes it from cells that have it.
-func (o *owners) toggle(digit, cells uint64) {
-	o[0] ^= cells & -(digit & 1)
-	o[1] ^= cells & -(digit >> 1 & 1)
-	o[2] ^= cells & -(digit >> 2 & 1)
-	o[3] ^= cells & -(digit >> 3 & 1)
+// mark gives the digit to cells that have none.
+func (o *owners) mark(digit, cells uint64) {
+	o[0] |= cells & -(digit & 1)
+	o[1] |= cells & -(digit >> 1 & 1)
+	o[2] |= cells & -(digit >> 2 & 1)
+	o[3] |= cells & -(digit >> 3 & 1)
 }
 
 type player struct {
@@ -39,7 +40,7 @@ type player struct {
 	territory int64
 	patches   []patch  // the frontier, or its start; empty once the player is stuck
 	parked    []uint64 // a bit for each tile that has more of it in the crowd
-	overflows bool     // whether any bit of parked is set
+	overflows bool     // whether any bit of parked may be set
 }
 
 // extend adds a patch to a player's frontier.
@@ -54,9 +55,31 @@ func (b *Board) extend(p *player, at patch) {
 	if p.parked == nil && !b.openCrowd(p) {
 		return
 	}
-	b.crowd[at.tile].toggle(p.digit, at.cells)
-	p.parked[at.tile/64] |= 1 << (at.tile % 64)
+	b.crowd[at.tile].mark(p.digit, at.cells)
+	p.park(at.tile, at.cells)
+}
+
+// park notes that a tile has cells of the frontier in the crowd, if there are any.
+func (p *player) park(tile uint32, cells uint64) {
+	p.parked[tile/64] |= uint64(bit(cells != 0)) << (tile % 64)
 	p.overflows = true
+}
+
+// seat makes a tile's castles part of their players' first frontier.
+func (b *Board) seat(tile uint32, castles *owners) {
+	for k := range b.header.Speeds {
+		p := &b.players[k]
+		cells := castles.of(p.digit)
+		p.territory += int64(bits.OnesCount64(cells))
+		if p.overflows {
+			p.park(tile, cells)
+		} else if cells != 0 {
+			b.extend(p, patch{tile, cells})
+		}
+	}
+	if b.crowd != nil {
+		b.crowd[tile] = *castles
+	}
 }
 
 // openCrowd makes room for a player to park patches, or fails the game.
@@ -89,9 +112,7 @@ func (b *Board) spreadFrontier(p *player) int {
 		k := 0
 		for ; word != 0; word &= word - 1 {
 			index := uint32(i*64 + bits.TrailingZeros64(word))
-			o := &b.crowd[index]
-			group[k] = patch{index, o.of(p.digit)}
-			o.toggle(p.digit, group[k].cells)
+			group[k] = patch{index, b.crowd[index].of(p.digit)}
 			k++
 		}
 		n = b.spread(group[:k], n)

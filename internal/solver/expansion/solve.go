@@ -95,20 +95,21 @@ func (g *game) step(p *player) {
 			g.report(p, patch{index, g.tiles[index].fresh})
 		}
 	}
-	listed := min(len(touched), g.layout.frontier)
-	tiles, patches, claimed := g.tiles, p.patches[:listed], 0
-	for i, index := range touched {
+	listed := touched[:min(len(touched), g.layout.frontier)]
+	tiles, patches, claimed := g.tiles, p.patches[:len(listed)], 0
+	for i, index := range listed {
 		t := &tiles[index]
-		if i < len(patches) {
-			patches[i] = patch{index, t.fresh}
-		} else {
-			p.patches = patches
-			g.extend(p, patch{index, t.fresh})
-		}
+		patches[i] = patch{index, t.fresh}
 		claimed += bits.OnesCount64(t.fresh)
 		t.fresh = 0
 	}
 	p.patches = patches
+	for _, index := range touched[len(listed):] {
+		t := &tiles[index]
+		g.extend(p, patch{index, t.fresh})
+		claimed += bits.OnesCount64(t.fresh)
+		t.fresh = 0
+	}
 	g.account(p, claimed, len(touched))
 }
 

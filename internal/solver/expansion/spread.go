@@ -2,23 +2,32 @@ package expansion
 
 // spread claims every free cell next to the patches. The first n entries of
 // touched are taken; it lists newly touched tiles after them and returns the new n.
-//
-// The loop has no branch that depends on the board, because no predictor can
-// learn a maze.
 func (b *Board) spread(patches []patch, n int) int {
-	tiles, touched, stride := b.tiles, b.touched, uint32(b.layout.stride)
+	tiles, touched, stride := b.tiles, b.touched, b.layout.stride
 	for _, p := range patches {
-		at, cells := p.tile, p.cells
-		touched[n] = at
-		n += tiles[at].claim(neighbours(cells))
-		touched[n] = at - 1
-		n += tiles[at-1].claim(cells << 56)
-		touched[n] = at + 1
-		n += tiles[at+1].claim(cells >> 56)
-		touched[n] = at - stride
-		n += tiles[at-stride].claim(cells & topRow << 7)
-		touched[n] = at + stride
-		n += tiles[at+stride].claim(cells & bottomRow >> 7)
+		at, cells := int(p.tile), p.cells
+		// Within the tile a claim is as likely as not, so it is made without a branch.
+		t := &tiles[at]
+		inside := neighbours(cells) & t.free
+		touched[n] = p.tile
+		n += t.claim(inside) & bit(inside != 0)
+
+		if t := &tiles[at-1]; cells<<56&t.free != 0 {
+			touched[n] = uint32(at - 1)
+			n += t.claim(cells << 56 & t.free)
+		}
+		if t := &tiles[at+1]; cells>>56&t.free != 0 {
+			touched[n] = uint32(at + 1)
+			n += t.claim(cells >> 56 & t.free)
+		}
+		if t := &tiles[at-stride]; cells&topRow<<7&t.free != 0 {
+			touched[n] = uint32(at - stride)
+			n += t.claim(cells & topRow << 7 & t.free)
+		}
+		if t := &tiles[at+stride]; cells&bottomRow>>7&t.free != 0 {
+			touched[n] = uint32(at + stride)
+			n += t.claim(cells & bottomRow >> 7 & t.free)
+		}
 	}
 	return n
 }
@@ -28,14 +37,12 @@ func neighbours(cells uint64) uint64 {
 	return cells<<8 | cells>>8 | cells&^bottomRow<<1 | cells&^topRow>>1
 }
 
-// claim makes the free ones among cells fresh. It returns 1 if they are the
-// tile's first fresh cells, and otherwise 0.
+// claim makes free cells fresh. It returns 1 if the tile had no fresh cells before, and otherwise 0.
 func (t *tile) claim(cells uint64) int {
-	cells &= t.free
 	before := t.fresh
 	t.free ^= cells
 	t.fresh = before | cells
-	return bit(before == 0) & bit(cells != 0)
+	return bit(before == 0)
 }
 
 func bit(b bool) int {

@@ -1,0 +1,46 @@
+package bench
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	h "cairn/test/harness"
+)
+
+func BenchmarkMemory(b *testing.B) {
+	row := newTable(b, "Peak resident memory through the whole service", "work\t--memory\tworker\tAPI\tCLI\ttime")
+	run := func(work, memory string, answers []string, files ...string) *h.API {
+		c := h.New(b)
+		api, worker := c.API(), c.Worker("--memory", memory, "--concurrency", "8")
+		cli := measure(b, api.Command(append([]string{"submit", "--format", "text"}, files...)...))
+		h.Equal(b, work, cli.stdout, strings.Join(answers, "\n")+"\n")
+		row("%s\t%s\t%s\t%s\t%s\t%.1f s", work, memory, mib(worker.PeakBytes()), mib(api.PeakBytes()), mib(cli.peak), cli.time.Seconds())
+		return api
+	}
+	boards := func(side int, names ...string) (answers, files []string) {
+		for _, name := range names {
+			board := shape(name, side, side)
+			answers, files = append(answers, h.Answer(board)), append(files, writeFile(b, board.Text()))
+		}
+		return answers, files
+	}
+
+	huge := shape("scatter", 20_000, 20_000)
+	text := huge.Text()
+	api := run("20000x20000 scatter", "256MiB", []string{h.Answer(huge)}, writeFile(b, text))
+	hash, downloaded := fmt.Sprintf("%x", sha256.Sum256(text)), sha256.New()
+	response := h.Must(api.Open("GET", "/v1/jobs/"+hash+"/input", nil))
+	defer response.Body.Close()
+	h.Must(io.Copy(downloaded, response.Body))
+	h.Equal(b, "the stored input's hash", fmt.Sprintf("%x", downloaded.Sum(nil)), hash)
+
+	answers, files := boards(8000, "crowded", "sprinkled", "fractal", "open", "maze", "scatter")
+	run("six 8000x8000 at once", "256MiB", answers, files...)
+	run("the same", "128MiB", answers, files...)
+	run("the three ordinary ones", "64MiB", answers[3:], files[3:]...)
+	answers, files = boards(2400, "open", "maze", "scatter", "rooms")
+	run("four 2400x2400, and 100,000 16x16", "40MiB", append(answers, h.Answers(100_000, side, 1)...), append(files, writeFile(b, []byte(h.Boards(100_000, side, 1))))...)
+}

@@ -1,0 +1,60 @@
+package harness
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"cairn/internal/solver/expansion/shapes"
+)
+
+// SlowGame keeps a worker busy for days, in little memory: its cycle is far too long to find.
+const SlowGame = "1000000000000000000 moves=1009,10007,100003,110010,200017,300024,301033\n"
+
+// Boards returns n distinct square boards as one text. Boards with different seeds differ.
+func Boards(n, side int, seed uint64) string {
+	var text strings.Builder
+	for i := range uint64(n) {
+		text.Write(shapes.New("scatter", side, side, seed<<32+i).Text())
+	}
+	return text.String()
+}
+
+// Answers returns the answers of Boards, from a solver that shares nothing with Cairn's.
+func Answers(n, side int, seed uint64) (answers []string) {
+	for i := range uint64(n) {
+		answers = append(answers, Answer(shapes.New("scatter", side, side, seed<<32+i)))
+	}
+	return answers
+}
+
+// Answer solves a board with one plain queue for each player.
+func Answer(b shapes.Board) string {
+	width := len(b.Grid[0]) + 1
+	wall := bytes.Repeat([]byte("#"), width)
+	grid := bytes.Join([][]byte{wall, bytes.Join(b.Grid, []byte("#")), wall}, []byte("#"))
+	frontiers, territories := make([][]int32, len(b.Speeds)), make([]int, len(b.Speeds))
+	for at, cell := range grid {
+		if cell > '0' {
+			frontiers[cell-'1'] = append(frontiers[cell-'1'], int32(at))
+			territories[cell-'1']++
+		}
+	}
+	for moved := true; moved; {
+		moved = false
+		for p, speed := range b.Speeds {
+			for ; speed > 0 && len(frontiers[p]) > 0; speed-- {
+				var next []int32
+				for _, at := range frontiers[p] {
+					for _, to := range [...]int32{at - 1, at + 1, at - int32(width), at + int32(width)} {
+						if grid[to] == '.' {
+							grid[to], next = '#', append(next, to)
+						}
+					}
+				}
+				frontiers[p], territories[p], moved = next, territories[p]+len(next), true
+			}
+		}
+	}
+	return strings.Trim(fmt.Sprint(territories), "[]")
+}
