@@ -76,10 +76,11 @@ func (r *run) solve(ctx context.Context, work []store.Work) error {
 		if err != nil {
 			return err
 		}
-		r.handOn(r.note(p, outcomes, len(parts) == 1))
+		unfinished := r.note(p, outcomes, len(parts) == 1)
 		if later := parts[i+1:]; timed.Err() != nil {
 			r.handOn(later[:len(later)/2]...)
 			r.handOn(later[len(later)/2:]...)
+			r.handOn(unfinished) // last, so that it queues behind the others
 			break
 		}
 	}

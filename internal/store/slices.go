@@ -84,7 +84,7 @@ func (s *Store) Offer(ctx context.Context, batchIDs []int64, classes []int, pati
 		), offered AS (
 			UPDATE slices SET queued_at = now() WHERE id = ANY(ARRAY(SELECT id FROM due)) RETURNING *
 		)
-		SELECT id, generation, class, (SELECT priority FROM batches WHERE id = batch_id) FROM offered ORDER BY first_index`,
+		SELECT id, generation, class, (SELECT priority FROM batches WHERE id = batch_id) FROM offered ORDER BY id`,
 		batchIDs, classes, patience, MaxTickets)
 }
 

@@ -8,8 +8,8 @@ import (
 	"cairn/internal/solver/expansion/shapes"
 )
 
-// SlowGame keeps a worker busy for days, in little memory: its cycle is far too long to find.
-const SlowGame = "1000000000000000000 moves=1009,10007,100003,110010,200017,300024,301033\n"
+// SlowGame keeps a worker busy for longer than any test, in little memory: its cycle is very long.
+const SlowGame = "1000000000000000000 moves=997,2503,4001,4998,7501\n"
 
 // Boards returns n distinct square boards as one text. Boards with different seeds differ.
 func Boards(n, side int, seed uint64) string {

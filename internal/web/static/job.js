@@ -1,0 +1,49 @@
+import { call, subject } from "./api.js";
+import { showBoard } from "./board.js";
+import { fill, find, h, keepFresh, part } from "./dom.js";
+import * as format from "./format.js";
+import { showHeaps } from "./heaps.js";
+import { badge, bars, facts, time, waiting } from "./widgets.js";
+
+/** @typedef {import("./api.js").Job} Job */
+
+/**
+ * @param {Job} job
+ * @param {string | null} waitingFor
+ */
+function showOutcome({ hash, state, input, result, error, solved_at: solved }, waitingFor) {
+  const territories = result?.territories?.map((value, i) => ({ label: `Player ${i + 1}`, colour: `p${i + 1}`, value }));
+  fill("outcome",
+    h("h2", {}, "Outcome"),
+    result ? h("p", { class: "figure" }, format.winners(result.winners)) : badge(state),
+    error && h("p", { class: "notice bad" }, format.fault(error)),
+    waiting(waitingFor),
+    territories && bars(territories),
+    facts([
+      ["Answer", result && h("code", {}, result.answer)],
+      ["Speeds", input?.speeds?.join(", ")],
+      ["Unclaimed", result?.unclaimed !== undefined && format.counted(result.unclaimed, "cell")],
+      ["Winning moves", result?.winning_moves && (format.list(result.winning_moves, 40) || "none")],
+      ["Cycle", result?.cycle && `period ${format.number(result.cycle.period)}, from heap ${format.number(result.cycle.start)}`],
+      ["Solved", solved && time(solved)],
+      ["Hash", h("code", {}, hash)],
+    ]));
+}
+
+let first = true;
+
+keepFresh(async () => {
+  /** @type {Job & {hash: string, input: import("./api.js").Input}} */
+  const job = await call(`/v1/jobs/${subject}?wait=${first ? "300ms" : "2s"}`);
+  const pending = job.state === "pending";
+  showOutcome(job, pending ? (await call("/v1/status")).waiting_for : null);
+  if (job.game === "stones") showHeaps(job.input, job.result?.cycle);
+  if (first) {
+    first = false;
+    fill("title", format.game(job.input));
+    Object.assign(find("input", HTMLAnchorElement), { href: `/v1/jobs/${job.hash}/input`, download: `${job.hash.slice(0, 12)}.in` });
+    [part("loading").hidden, part("job").hidden] = [true, false];
+    if (job.game === "expansion") showBoard(job.hash);
+  }
+  return pending;
+});

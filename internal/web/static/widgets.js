@@ -1,0 +1,100 @@
+// Pieces that several pages show.
+import { here, withQuery } from "./api.js";
+import { find, h } from "./dom.js";
+import * as format from "./format.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/** @param {string} state */
+export const badge = (state) => h("span", { class: `badge ${state}` }, state);
+
+/** @param {string} when */
+export const time = (when) => h("time", { datetime: when }, new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }));
+
+/**
+ * Text that a user gave, which may be long and of any direction.
+ * @param {string} content
+ */
+export const text = (content) => h("bdi", { class: "text" }, content);
+
+/** @param {string} hash */
+export const jobLink = (hash) => h("a", { href: `/jobs/${hash}`, class: "mono" }, hash.slice(0, 12));
+
+/** @param {string | null} reason */
+export const waiting = (reason) => reason && h("p", { class: "notice" }, `Waiting: ${reason}.`);
+
+/** @param {...Child} message */
+export const empty = (...message) => h("p", { class: "card empty" }, ...message);
+
+/**
+ * @param {string[]} headings
+ * @param {Child[][]} rows
+ */
+export function table(headings, rows) {
+  const head = h("thead", {}, h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading))));
+  const body = h("tbody", {}, ...rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell)))));
+  return h("div", { class: "card scroll" }, h("table", {}, head, body));
+}
+
+/**
+ * Links to the first and the next page of a list.
+ * @param {string | null} next
+ */
+export function pager(next) {
+  /** @type {(label: string, cursor: string) => Node} */
+  const link = (label, cursor) => h("a", { class: "button", href: withQuery(location.pathname, { ...here, cursor }) }, label);
+  return h("div", { class: "row pager" }, here.cursor && link("First page", ""), next && link("Next page", next));
+}
+
+/**
+ * A bar of parts of a whole. The text beside it says the same.
+ * @param {[string, number][]} parts each with its class
+ * @param {number} whole
+ */
+export function meter(parts, whole) {
+  return h("div", { class: "meter", "aria-hidden": "true" }, ...parts.filter(([, size]) => size > 0).map(([name, size]) => {
+    const part = h("div", { class: name });
+    part.style.width = `${(100 * size) / whole}%`;
+    return part;
+  }));
+}
+
+/** @param {import("./api.js").Counts} counts */
+export function progress(counts) {
+  const { solved, failed, invalid, cancelled } = counts;
+  return h("div", {}, meter(Object.entries({ solved, failed, invalid, cancelled }), counts.total), format.progress(counts));
+}
+
+/**
+ * A bar chart.
+ * @param {{label: string, colour: string, value: number}[]} rows
+ */
+export function bars(rows) {
+  const values = rows.map((row) => row.value);
+  const total = values.reduce((sum, value) => sum + value);
+  return h("div", { class: "bars" }, ...rows.flatMap(({ label, colour, value }) => [
+    h("span", {}, label),
+    meter([[colour, value]], Math.max(...values)),
+    h("span", {}, format.number(value), h("span", { class: "muted" }, ` ${Math.round((100 * value) / total)}%`)),
+  ]));
+}
+
+/** @param {import("./api.js").Stats} stats */
+export function wins(stats) {
+  if (stats.results === 0) return h("p", { class: "empty" }, "No results to count.");
+  const rows = Object.entries(stats.wins).map(([player, value]) => ({ label: `Player ${player}`, colour: `p${player}`, value }));
+  return bars([...rows, { label: "Ties", colour: "tie", value: stats.ties }]);
+}
+
+/** @param {[string, Child][]} entries those without a value are left out */
+export const facts = (entries) =>
+  h("dl", { class: "facts" }, ...entries.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : [])));
+
+/**
+ * Points the page's two download links at a list.
+ * @param {string} path
+ * @param {Record<string, unknown>} filter
+ */
+export function offerDownloads(path, filter) {
+  for (const kind of ["csv", "ndjson"]) find(kind, HTMLAnchorElement).href = withQuery(path, { ...filter, format: kind });
+}

@@ -1,0 +1,64 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"cairn/internal/model"
+	h "cairn/test/harness"
+)
+
+// TestCases runs known answers through the service: the project's own few, and
+// those in the folder that CAIRN_CASES names. docs/contributing.md has the format.
+func TestCases(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	for _, dir := range []string{"testdata/cases", os.Getenv("CAIRN_CASES")} {
+		if dir == "" {
+			continue
+		}
+		boards := h.Must(filepath.Glob(filepath.Join(dir, "*", "*.in")))
+		h.Contains(t, api.Cairn(append([]string{"submit", "--check", ".out"}, boards...)...).Expect(t, 0).Stderr,
+			fmt.Sprintf("%d of %d answer file", len(boards), len(boards)))
+		for _, file := range boards {
+			stored := h.Lines[model.Job](api.Cairn("show", file, "--format", "ndjson").Expect(t, 0).Stdout)[0]
+			h.Equal(t, file, strings.Fields(stored.Result.Answer), strings.Fields(read(strings.TrimSuffix(file, ".in")+".out")))
+		}
+
+		heaps := table(dir, "stones.tsv")
+		for i, item := range submitRows(t, api, heaps, func(row []string) string {
+			return row[0] + " moves=" + row[1] + map[string]string{"misere": " misere"}[row[2]]
+		}) {
+			h.Equal(t, fmt.Sprint(heaps[i]), item.Result.Answer, map[string]string{"first": "SK", "second": "CY"}[heaps[i][3]])
+		}
+		cycles := table(dir, "cycles.tsv")
+		for i, item := range submitRows(t, api, cycles, func(row []string) string { return "1e18 moves=" + row[0] }) {
+			h.Equal(t, "period of "+cycles[i][0], fmt.Sprint(item.Result.Cycle.Period), cycles[i][2])
+			if start := cycles[i][1]; start != "-" {
+				h.Equal(t, "start of "+cycles[i][0], fmt.Sprint(item.Result.Cycle.Start), start)
+			}
+		}
+	}
+}
+
+func table(dir, name string) (rows [][]string) {
+	for line := range strings.Lines(string(h.Must(os.ReadFile(filepath.Join(dir, name))))) {
+		rows = append(rows, strings.Split(strings.TrimSpace(line), "\t"))
+	}
+	return rows[1:]
+}
+
+func submitRows(t *testing.T, api *h.API, rows [][]string, game func([]string) string) []model.Item {
+	var text strings.Builder
+	for _, row := range rows {
+		text.WriteString(game(row) + "\n")
+	}
+	cmd := api.Command("submit", "-", "--format", "ndjson")
+	cmd.Stdin = strings.NewReader(text.String())
+	items := h.Lines[model.Item](h.Run(cmd).Expect(t, 0).Stdout)
+	h.Equal(t, "items", len(items), len(rows))
+	return items
+}

@@ -1,0 +1,98 @@
+package e2e
+
+import (
+	"encoding/csv"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"cairn/internal/model"
+	h "cairn/test/harness"
+)
+
+func results(api *h.API, query string) model.Page[model.Job] {
+	return h.Decode[model.Page[model.Job]](api.Get("/v1/results?"+query), 200)
+}
+
+func TestFiltersAndStatsAgree(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	var batches []model.Batch
+	for _, game := range []string{board, tied, "1 5 3\n1 1 1\n123..\n", "5\n", "6 moves=1,3,4 misere\n", "6\n"} {
+		batches = append(batches, api.Finish(api.Submit("", game)))
+	}
+	moment := url.QueryEscape(job(api, "5\n").SolvedAt.Format(time.RFC3339Nano))
+	for query, want := range map[string]string{
+		"":                        "CY|SK|SK|1 1 3|2 2|6 3",
+		"game=expansion":          "1 1 3|2 2|6 3",
+		"winner=2":                "CY|2 2",
+		"tie=true":                "2 2",
+		"tie=false&winner=1":      "SK|SK|6 3",
+		"players=2":               "2 2|6 3",
+		"min_cells=5&max_cells=8": "1 1 3",
+		"max_cells=0":             "",
+		"moves=3,1":               "CY|SK",
+		"misere=true":             "SK",
+		"misere=false&winner=2":   "CY",
+		"since=" + moment:         "CY|SK|SK",
+		"until=" + moment:         "1 1 3|2 2|6 3",
+		"batch=" + batches[1].ID:  "2 2",
+	} {
+		var answers []string
+		for _, job := range results(api, query).Data {
+			answers = append(answers, job.Result.Answer)
+		}
+		h.Equal(t, query, strings.Join(answers, "|"), want)
+		h.Equal(t, query+" counted", h.Decode[model.Stats](api.Get("/v1/stats?"+query), 200).Results, int64(len(answers)))
+	}
+	h.Equal(t, "stats", api.Get("/v1/stats").Body, `{"results":6,"wins":{"1":3,"2":1,"3":1},"ties":1}`+"\n")
+	h.Equal(t, "CLI stats", api.Cairn("stats", "--game", "stones", "--no-misere", "--format", "ndjson").Stdout, `{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n")
+	h.Contains(t, api.Cairn("results", "--tie").Stdout, hashOf(tied)[:12], "1x4, 2 players")
+	api.Cairn("results", "--winner", "ten").Expect(t, 2)
+}
+
+func TestPagingWhileResultsArriveNeitherRepeatsNorSkips(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	api.Finish(api.Submit("", h.Boards(500, 4, 1)))
+	api.Finish(api.Submit("", h.Boards(300, 4, 2)))
+	large := api.Finish(api.Submit("", h.Boards(2500, 4, 1))) // part cached, and too large to sort
+	for i, c := range []struct {
+		query string
+		want  int
+	}{{"limit=333", 2800}, {"limit=333&batch=" + large.ID, 2500}} {
+		seen := map[string]bool{}
+		for n, page := uint64(0), results(api, c.query); ; n, page = n+1, results(api, c.query+"&cursor="+*page.Next) {
+			for _, job := range page.Data {
+				h.Equal(t, "seen before", seen[job.Hash], false)
+				seen[job.Hash] = true
+			}
+			if api.Finish(api.Submit("", h.Boards(3, 4, 100*uint64(i+1)+n))); page.Next == nil {
+				break
+			}
+		}
+		h.Equal(t, c.query, len(seen), c.want)
+	}
+	h.Contains(t, api.Get("/v1/stats?batch="+large.ID).Body, `"results":2500`)
+	h.Equal(t, "exported", len(h.Lines[model.Job](api.Cairn("results", "--batch", large.ID, "--format", "ndjson").Stdout)), 2500)
+}
+
+func TestCSVSurvivesASpreadsheet(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	batch := api.Finish(api.Submit("", `{"name":"=1+1","stones":"999999999999999999"} {"name":"시험, \"1\"",`+boardJSON[1:]+` {"name":"@x"}`))
+	text, marked := strings.CutPrefix(api.Get("/v1/batches/"+batch.ID+"/items?format=csv").Body, "\uFEFF")
+	h.Equal(t, "byte-order mark", marked, true)
+	records := h.Must(csv.NewReader(strings.NewReader(text)).ReadAll())
+	columns := map[string][]string{}
+	for _, record := range records[1:] {
+		for i, cell := range record {
+			columns[records[0][i]] = append(columns[records[0][i]], cell)
+		}
+	}
+	h.Equal(t, "names", columns["name"], []string{"'=1+1", `시험, "1"`, "'@x"})
+	h.Equal(t, "heaps", columns["stones"], []string{"'999999999999999999", "", ""})
+	h.Equal(t, "territories", [][]string{columns["territory_1"], columns["territory_2"], columns["territory_3"]}, [][]string{{"", "6", ""}, {"", "3", ""}, {"", "", ""}})
+	h.Equal(t, "errors", columns["error_code"], []string{"", "", "invalid_input"})
+}

@@ -1,0 +1,132 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"cairn/internal/model"
+	"cairn/internal/solver/expansion/shapes"
+	h "cairn/test/harness"
+)
+
+func TestUpKeepsItsDataThroughCtrlCAndKill(t *testing.T) {
+	t.Parallel()
+	// Too long for a socket, under parents that only this user may enter.
+	data := filepath.Join(t.TempDir(), strings.Repeat("긴 이름 ", 10), "data")
+	up := func() (*h.Process, *h.API) {
+		p := h.Start(t, h.Command("cairn", "up", "--data", data, "--listen", "127.0.0.1:0"))
+		return p, h.At(t, p.Await(`up at (\S+)\n(?s:.*)Next`))
+	}
+	first, api := up()
+	api.Verify(api.Submit("", board), []string{"6 3"})
+	h.Contains(t, h.Run(h.Command("cairn", "up", "--data", data, "--listen", "127.0.0.1:0")).Expect(t, 1).Stderr, "another cairn up")
+	second := h.Start(t, h.Command("cairn-worker", "--database-url", first.Await(`DATABASE_URL='(.*)'`), "--redis-url", first.Await(`REDIS_URL='(.*)'`)))
+	h.Eventually(t, "the second worker joins", func() bool { return len(api.Status().Workers) == 2 })
+	second.Kill()
+	for _, server := range []string{"postgres", "redis"} {
+		h.Equal(t, "mode", h.Must(os.Stat(filepath.Join(data, server))).Mode().Perm(), 0o700)
+	}
+
+	batch := api.Submit("", h.Boards(3000, 4, 1))
+	first.Kill()
+	revived, api := up()
+	api.Verify(batch, h.Answers(3000, 4, 1))
+	h.Equal(t, "exit status", revived.Stop(syscall.SIGINT), 0)
+	h.Equal(t, "Postgres's pid file", read(data, "postgres/data/postmaster.pid"), "missing")
+	last, api := up()
+	h.Equal(t, "the first answer", job(api, board).Result.Answer, "6 3")
+	h.Equal(t, "exit status", last.Stop(syscall.SIGTERM), 0)
+}
+
+func TestDoctorSaysHowToMendEachFault(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "run cairn migrate")
+	h.Contains(t, h.Run(c.Command("cairn-worker", "--no-migrate")).Expect(t, 3).Stderr, "cairn migrate")
+	c.Cairn("migrate").Expect(t, 0)
+	c.RedisDo("CONFIG", "SET", "maxmemory-policy", "allkeys-lru")
+	h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "allkeys-lru", "noeviction", "start cairn-worker")
+	c.Worker("--no-migrate").Await("may evict")
+	c.RedisDo("CONFIG", "SET", "maxmemory-policy", "noeviction")
+	c.Cairn("doctor").Expect(t, 0)
+	c.Redis.Stop()
+	h.Contains(t, c.Cairn("doctor", "--database-url", c.DatabaseURL+"/absent").Expect(t, 3).Stdout, "FAIL  Postgres", "FAIL  Redis")
+}
+
+func TestPruneRemovesOnlyWhatIsOldAndUnreferenced(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	c := api.Cluster
+	large := string(shapes.New("open", 1100, 1000, 1).Text())
+	old := api.Finish(api.Submit("", board+tied+large+broken))
+	api.Post("/v1/jobs?wait=60s", "5").Expect(200)
+	running := api.Submit("", h.SlowGame)
+	h.Exec(c.DatabaseURL, `
+		UPDATE batches SET changed_at = changed_at - interval '40 days'; UPDATE slices SET changed_at = changed_at - interval '40 days';
+		UPDATE jobs SET created_at = created_at - interval '40 days'; UPDATE results SET solved_at = solved_at - interval '40 days'`)
+	recent := api.Submit("", board)
+	api.Post("/v1/jobs?wait=60s", "6").Expect(200)
+
+	h.Equal(t, "dry run", c.Cairn("prune", "--older-than", "30d", "--dry-run").Stdout, "would remove 1 batch and 3 jobs\n")
+	api.Batch(old.ID)
+	h.Equal(t, "prune", c.Cairn("prune", "--older-than", "30d").Expect(t, 0).Stdout, "removed 1 batch and 3 jobs\n")
+	api.Get("/v1/batches/" + old.ID).Expect(404)
+	api.Verify(recent, []string{"6 3"})
+	h.Equal(t, "the running batch", api.Batch(running.ID).State, model.BatchRunning)
+	h.Equal(t, "results", len(results(api, "").Data), 2)
+	h.Eventually(t, "the blob is gone", func() bool { return c.Count(`SELECT count(*) FROM blob_pieces`) == 0 })
+	api.Verify(api.Submit("", tied), []string{"2 2"})
+}
+
+func TestPruneBesideLiveTrafficLosesNoJob(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	text, answers := h.Boards(200, 4, 1), h.Answers(200, 4, 1)
+	for range 8 {
+		// The jobs are old and unreferenced, just as a new batch comes to refer to them.
+		h.Exec(api.Cluster.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`)
+		prune := h.Start(t, api.Cluster.Command("cairn", "prune", "--older-than", "1d"))
+		h.Eventually(t, "prune ends", func() bool {
+			api.Do("DELETE", "/v1/batches/"+api.Verify(api.Submit("", text), answers).ID, "").Expect(204)
+			return prune.Ended()
+		})
+		h.Equal(t, "exit status", prune.State().ExitCode(), 0)
+	}
+}
+
+func TestRestoreInMidBatchBesideAnEmptyRedis(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api, worker := c.API(), c.Worker()
+	api.Finish(api.Submit("", h.Boards(1000, 4, 1)))
+	worker.Stop(syscall.SIGTERM)
+	batch := api.Submit("", h.Boards(3000, 4, 1))
+	backup, restored := filepath.Join(t.TempDir(), "cairn.dump"), h.New(t)
+	for _, command := range [][]string{
+		{"pg_dump", "--format=custom", "--file", backup, c.DatabaseURL}, {"pg_restore", "--no-owner", "--dbname", restored.DatabaseURL, backup},
+	} {
+		h.Run(exec.CommandContext(t.Context(), filepath.Join(h.Postgres().Bin, command[0]), command[1:]...)).Expect(t, 0)
+	}
+	restored.Worker()
+	after := restored.API()
+	after.Verify(batch, h.Answers(3000, 4, 1))
+	after.Verify(after.Submit("", board), []string{"6 3"})
+}
+
+func TestVersionAndCompletion(t *testing.T) {
+	t.Parallel()
+	for _, program := range []string{"cairn", "cairn-api", "cairn-worker"} {
+		h.Contains(t, h.Run(h.Command(program, "--version")).Expect(t, 0).Stdout, program+" ")
+		h.Run(h.Command(program, "--bogus")).Expect(t, 2)
+	}
+	for line, want := range map[string]string{"cairn su": "submit", "cairn keys r": "revoke", "cairn submit --pr": "--priority", "cairn submit --priority h": "high"} {
+		script := `eval "$(cairn completion bash)"; COMP_WORDS=(` + line + `); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _cairn; echo "${COMPREPLY[@]}"`
+		bash := exec.CommandContext(t.Context(), "bash", "-c", script)
+		bash.Env = []string{"PATH=" + h.Bin(), "GORACE=atexit_sleep_ms=0"}
+		h.Equal(t, line, h.Run(bash).Stdout, want+"\n")
+	}
+}

@@ -1,0 +1,40 @@
+//go:build faults
+
+package faults
+
+import (
+	"errors"
+	"io"
+	"testing"
+
+	"cairn/internal/model"
+	h "cairn/test/harness"
+)
+
+func TestPostgresRestarted(t *testing.T) {
+	c := h.NewIsolated(t)
+	api, _, batch := midBatch(t, c)
+	watch := h.Start(t, api.Command("watch", batch.ID))
+	c.Postgres.Stop()
+	for _, reply := range []h.Reply{api.Get("/readyz"), api.Get("/v1/results"), api.Post("/v1/batches", "5"), api.Post("/v1/jobs", "5")} {
+		reply.Refused(503, model.Unavailable)
+		h.Equal(t, "Retry-After", reply.Header.Get("Retry-After"), "2")
+	}
+	api.Get("/healthz").Expect(200)
+	c.StartPostgres()
+	h.Eventually(t, "the API is ready", func() bool { return api.Get("/readyz").Status == 200 })
+	watch.Await("done: 40,000 of 40,000")
+	verify(t, api, batch)
+}
+
+func TestAnExportBreaksVisiblyWhenPostgresFails(t *testing.T) {
+	c := h.NewIsolated(t)
+	api, _, batch := midBatch(t, c)
+	api.Finish(batch)
+	response := h.Must(api.Open("GET", "/v1/results?format=ndjson", nil)) // more than the sockets hold
+	defer response.Body.Close()
+	c.Postgres.Stop()
+	if _, err := io.Copy(io.Discard, response.Body); !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("the export ended with %v, as if it were whole", err)
+	}
+}

@@ -1,0 +1,148 @@
+//go:build faults
+
+package faults
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"cairn/internal/model"
+	h "cairn/test/harness"
+)
+
+const key = "Idempotency-Key: the-upload"
+
+func newest(api *h.API) (batch model.Batch) {
+	if page := h.Decode[model.Page[model.Batch]](api.Get("/v1/batches?limit=1"), 200); len(page.Data) > 0 {
+		batch = page.Data[0]
+	}
+	return batch
+}
+
+// halfUpload sends half of the boards, and returns once some are stored.
+func halfUpload(t *testing.T, api *h.API) (*io.PipeWriter, model.Batch, <-chan h.Reply) {
+	body, upload := io.Pipe()
+	replies := make(chan h.Reply, 1)
+	go func() {
+		reply, _ := api.Try("POST", "/v1/batches", body, key) // a broken upload may get none
+		replies <- reply
+	}()
+	t.Cleanup(func() { _ = upload.Close() })
+	h.Must(io.WriteString(upload, boards()[:len(boards())/2]))
+	h.Eventually(t, "some items are stored", func() bool { return newest(api).Counts.Total > 0 })
+	return upload, newest(api), replies
+}
+
+func sendAgain(t *testing.T, api *h.API, first model.Batch) {
+	start := time.Now()
+	first = api.Finish(first)
+	t.Logf("the batch was aborted %.1f s after the fault", time.Since(start).Seconds())
+	h.Equal(t, "state and pending items", []any{first.State, first.Counts.Pending}, []any{"aborted", 0})
+	api.Post("/v1/batches/"+first.ID+"/retry", "").Refused(409, model.Conflict)
+	second := api.Submit("", boards(), key)
+	h.Equal(t, "what was solved is cached", second.Counts.Cached >= first.Counts.Solved, true)
+	verify(t, api, second)
+}
+
+func TestUploadCutOffByTheClient(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	upload, batch, _ := halfUpload(t, api)
+	upload.CloseWithError(errors.New("gone"))
+	sendAgain(t, api, batch)
+}
+
+func TestUploadCutOffByTheAPIsDeath(t *testing.T) {
+	t.Parallel()
+	doomed := h.Running(t)
+	api := doomed.Cluster.API()
+	_, batch, _ := halfUpload(t, doomed)
+	doomed.Kill()
+	sendAgain(t, api, batch)
+}
+
+func TestAnIdleUploadIsAbortedAndASteadyOneIsNot(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	body, steady := io.Pipe()
+	steadyReply := make(chan h.Reply)
+	go func() { steadyReply <- h.Must(api.Try("POST", "/v1/batches", body)) }()
+	h.Must(io.WriteString(steady, "5\n5\n"))
+	h.Eventually(t, "the steady upload starts", func() bool { return newest(api).Counts.Total == 2 })
+	idleBody, idle := io.Pipe()
+	defer idle.Close()
+	idleReply := make(chan h.Reply)
+	go func() {
+		idleReply <- h.Must(api.Try("POST", "/v1/batches", io.MultiReader(strings.NewReader("6\n6\n"), idleBody)))
+	}()
+
+	for heaps := 2; ; heaps++ {
+		select {
+		case reply := <-idleReply:
+			reply.Refused(408, model.UploadIdle)
+			h.Equal(t, "the idle upload", newest(api).State, model.BatchAborted)
+			h.Check(steady.Close())
+			h.Equal(t, "the steady upload", api.Finish(h.Decode[model.Batch](<-steadyReply, 202)).Counts.Solved, int64(heaps))
+			return
+		case <-time.After(5 * time.Second):
+			h.Must(io.WriteString(steady, "5\n"))
+		}
+	}
+}
+
+func TestAPIFinishesItsRequestsAtSIGTERM(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API("--shutdown-delay", "5s", "--drain", "60s")
+	upload, _, replies := halfUpload(t, api)
+	api.Signal(syscall.SIGTERM)
+	h.Eventually(t, "/readyz fails", func() bool { return api.Get("/readyz").Status == 503 })
+	h.Must(io.WriteString(upload, boards()[len(boards())/2:]))
+	h.Check(upload.Close())
+	batch := h.Decode[model.Batch](<-replies, 202)
+	h.Equal(t, "exit status", api.State().ExitCode(), 0)
+	c.Worker()
+	verify(t, c.API(), batch)
+}
+
+func TestAPIDoesNotWaitForEverAtSIGTERM(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API("--drain", "1s")
+	_, batch, _ := halfUpload(t, api)
+	h.Equal(t, "exit status", api.Stop(syscall.SIGTERM), 0)
+	c.Worker()
+	sendAgain(t, c.API(), batch)
+}
+
+func TestSubmitRidesOutTheDeathOfItsAPI(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	file := filepath.Join(t.TempDir(), "boards.in")
+	h.Check(os.WriteFile(file, []byte(boards()), 0o600))
+	outputs := make(chan h.Output)
+	go func() { outputs <- api.Cairn("submit", file, "--format", "text") }()
+	h.Eventually(t, "some items are stored", func() bool { return newest(api).Counts.Total > 0 })
+	api.Kill()
+	api.Cluster.API("--listen", strings.TrimPrefix(api.URL, "http://"))
+	out := (<-outputs).Expect(t, 0)
+	h.Equal(t, "answers", strings.Split(strings.TrimSpace(out.Stdout), "\n"), answers())
+	h.Contains(t, out.Stderr, "trying again")
+}
+
+func TestCtrlCDetachesAWatch(t *testing.T) {
+	t.Parallel()
+	api := h.New(t).API()
+	batch := api.Submit("", "5")
+	watch := h.Start(t, api.Command("watch", batch.ID))
+	watch.Await("waiting: no worker is running")
+	h.Equal(t, "exit status", watch.Stop(syscall.SIGINT), 0)
+	h.Contains(t, watch.Log(), "cairn watch "+batch.ID)
+	h.Equal(t, "state", api.Batch(batch.ID).State, model.BatchRunning)
+}
