@@ -41,11 +41,11 @@ type watchCommand struct{ BatchArgument }
 
 func (c *watchCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
+		api.Patience = batchPatience
 		batch, err := api.Batch(ctx, c.Batch, 0)
 		if err != nil {
 			return err
 		}
-		api.Patience = batchPatience
 		if batch, err = follow(ctx, api, batch); ctx.Err() != nil {
 			return nil // detaching is how a watch is meant to end early
 		} else if err != nil {

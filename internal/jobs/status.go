@@ -22,7 +22,7 @@ type load struct {
 func (q *Queue) readLoad(ctx context.Context, batchKey int64) (l load, err error) {
 	l.redisDown = q.redisDown.Load()
 	if l.workers, err = q.store.Workers(ctx); err == nil {
-		l.backlog, err = q.store.Backlog(ctx, batchKey)
+		l.backlog, err = q.store.Backlog(ctx, batchKey, classes[0])
 	}
 	return l, err
 }

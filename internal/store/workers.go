@@ -42,21 +42,21 @@ type Backlog struct {
 	Class         int
 	Items         int64
 	OldestSeconds float64
-	Game          string // of one of its items
+	Game          string // empty if its slices differ, or it is the smallest class
 }
 
 // AllBatches stands for every batch in a call of Backlog.
 const AllBatches = -1
 
-// Backlog returns a batch's pending work, by ascending size class.
-func (s *Store) Backlog(ctx context.Context, batchKey int64) ([]Backlog, error) {
+// Backlog returns a batch's pending work, by ascending size class. It does not
+// look up the games of the smallest class, whose slices are many and never blocked.
+func (s *Store) Backlog(ctx context.Context, batchKey int64, smallestClass int) ([]Backlog, error) {
 	return all(ctx, s.pool, pgx.RowToStructByPos[Backlog], `
-		SELECT class, items, greatest(extract(epoch FROM now() - since), 0)::float8, coalesce((
-			SELECT game FROM jobs WHERE id = (
-				SELECT (SELECT job_id FROM items WHERE batch_id = s.batch_id AND index = s.first_index) FROM slices s WHERE id = sample)
-		), '')
-		FROM (
-			SELECT class, sum(size) items, min(changed_at) since, min(id) sample FROM slices
-			WHERE state = 'pending' AND $1::bigint IN (batch_id, -1) GROUP BY class
-		) backlog ORDER BY class`, batchKey)
+		SELECT class, sum(size), greatest(extract(epoch FROM now() - min(changed_at)), 0)::float8,
+			CASE WHEN min(game) = max(game) THEN min(game) ELSE '' END
+		FROM slices s LEFT JOIN LATERAL (
+			SELECT game FROM jobs
+			WHERE s.class > $2 AND id = (SELECT job_id FROM items WHERE batch_id = s.batch_id AND index = s.first_index) OFFSET 0
+		) j ON true
+		WHERE state = 'pending' AND $1::bigint IN (batch_id, -1) GROUP BY class ORDER BY class`, batchKey, smallestClass)
 }

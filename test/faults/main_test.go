@@ -8,6 +8,7 @@ package faults
 
 import (
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -24,29 +25,38 @@ var (
 	answers = sync.OnceValue(func() []string { return h.Answers(items, side, 1) })
 )
 
-// midBatch submits a batch, and returns once a worker has solved some of it and holds a lease on more.
-func midBatch(t *testing.T, c *h.Cluster) (*h.API, *h.Process, model.Batch) {
-	t.Parallel()
+// midBatch submits a batch, and calls fault once a worker has solved some of it
+// and holds a lease on more. The worker stands still meanwhile, so that the
+// fault cannot come too late.
+func midBatch(t *testing.T, c *h.Cluster, fault func(*h.API, *h.Process)) (*h.API, model.Batch) {
 	api := c.API()
 	batch := api.Submit("", boards())
 	worker := c.Worker("--concurrency", "2")
+	defer worker.Signal(syscall.SIGCONT)
 	h.Eventually(t, "the batch is under way", func() bool {
-		return api.Batch(batch.ID).Counts.Solved > 0 && c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL`) > 0
+		worker.Signal(syscall.SIGSTOP)
+		underWay := api.Batch(batch.ID).Counts.Solved > 0 && leases(c) > 0
+		if !underWay {
+			worker.Signal(syscall.SIGCONT)
+		}
+		return underWay
 	})
-	return api, worker, batch
+	fault(api, worker)
+	return api, batch
 }
 
 // verify waits for the batch, and checks that each result is stored once.
 func verify(t *testing.T, api *h.API, batch model.Batch) {
 	t.Helper()
 	start := time.Now()
-	if api.Batch(batch.ID).Finished() {
-		t.Log("the batch finished before the fault was over")
-	}
 	api.Finish(batch)
 	t.Logf("the batch finished %.1f s after the fault", time.Since(start).Seconds())
 	api.Verify(batch, answers())
 	h.Equal(t, "results", h.Decode[model.Stats](api.Get("/v1/stats?batch="+batch.ID), 200).Results, items)
+}
+
+func leases(c *h.Cluster) int64 {
+	return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL`)
 }
 
 func lapses(c *h.Cluster) int64 { return c.Count(`SELECT coalesce(sum(lapses), 0) FROM slices`) }

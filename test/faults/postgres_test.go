@@ -12,10 +12,11 @@ import (
 )
 
 func TestPostgresRestarted(t *testing.T) {
+	t.Parallel()
 	c := h.NewIsolated(t)
-	api, _, batch := midBatch(t, c)
+	api, batch := midBatch(t, c, func(*h.API, *h.Process) { c.Postgres.Stop() })
 	watch := h.Start(t, api.Command("watch", batch.ID))
-	c.Postgres.Stop()
+	watch.Await("trying again")
 	for _, reply := range []h.Reply{api.Get("/readyz"), api.Get("/v1/results"), api.Post("/v1/batches", "5"), api.Post("/v1/jobs", "5")} {
 		reply.Refused(503, model.Unavailable)
 		h.Equal(t, "Retry-After", reply.Header.Get("Retry-After"), "2")
@@ -28,9 +29,11 @@ func TestPostgresRestarted(t *testing.T) {
 }
 
 func TestAnExportBreaksVisiblyWhenPostgresFails(t *testing.T) {
+	t.Parallel()
 	c := h.NewIsolated(t)
-	api, _, batch := midBatch(t, c)
-	api.Finish(batch)
+	api := c.API()
+	c.Worker()
+	api.Finish(api.Submit("", boards()))
 	response := h.Must(api.Open("GET", "/v1/results?format=ndjson", nil)) // more than the sockets hold
 	defer response.Body.Close()
 	c.Postgres.Stop()

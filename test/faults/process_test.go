@@ -3,7 +3,6 @@
 package faults
 
 import (
-	"os/exec"
 	"syscall"
 	"testing"
 
@@ -12,28 +11,30 @@ import (
 )
 
 func TestWorkerKilled(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
-	api, worker, batch := midBatch(t, c)
-	worker.Kill()
+	api, batch := midBatch(t, c, func(_ *h.API, worker *h.Process) { worker.Kill() })
 	c.Worker()
 	verify(t, api, batch)
 }
 
 func TestAPIKilled(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
-	api, _, batch := midBatch(t, c)
-	api.Kill()
+	_, batch := midBatch(t, c, func(api *h.API, _ *h.Process) { api.Kill() })
 	h.Eventually(t, "the worker finishes with no API", func() bool { return c.Count(`SELECT count(*) FROM slices WHERE state = 'pending'`) == 0 })
 	verify(t, c.API(), batch)
 }
 
 func TestEverythingKilled(t *testing.T) {
+	t.Parallel()
 	c := h.NewIsolated(t)
-	api, worker, batch := midBatch(t, c)
-	c.Postgres.Signal(syscall.SIGKILL)
-	c.Redis.Signal(syscall.SIGKILL)
-	api.Kill()
-	worker.Kill()
+	_, batch := midBatch(t, c, func(api *h.API, worker *h.Process) {
+		c.Postgres.Signal(syscall.SIGKILL)
+		c.Redis.Signal(syscall.SIGKILL)
+		api.Kill()
+		worker.Kill()
+	})
 	c.Postgres.Stop()
 	c.Redis.Stop()
 	c.StartPostgres()
@@ -43,48 +44,49 @@ func TestEverythingKilled(t *testing.T) {
 }
 
 func TestWorkerFrozenPastItsLease(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
-	api, frozen, batch := midBatch(t, c)
-	frozen.Signal(syscall.SIGSTOP)
-	other := c.Worker()
-	verify(t, api, batch)
-
-	other.Kill()
-	frozen.Signal(syscall.SIGCONT)
-	api.Verify(api.Submit("", "5"), []string{"SK"}) // so it has dealt with its stale leases
+	api, batch := midBatch(t, c, func(api *h.API, _ *h.Process) {
+		other := c.Worker()
+		h.Eventually(t, "another worker finishes the batch", func() bool { return api.Status().PendingItems == 0 })
+		other.Kill()
+	})
+	api.Verify(api.Submit("", "5"), []string{"SK"}) // by the thawed worker, after its stale leases
 	verify(t, api, batch)
 }
 
 func TestWorkerDrainsOrHandsBackAtSIGTERM(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
-	api, worker, batch := midBatch(t, c)
-	h.Equal(t, "exit status", worker.Stop(syscall.SIGTERM), 0)
-	h.Equal(t, "workers", len(api.Status().Workers), 0)
+	api, batch := midBatch(t, c, func(_ *h.API, worker *h.Process) {
+		worker.Signal(syscall.SIGTERM)
+		h.Equal(t, "exit status", worker.Stop(syscall.SIGCONT), 0)
+	})
+	h.Equal(t, "workers and leases", []int{len(api.Status().Workers), int(leases(c))}, []int{0, 0})
 
 	impatient := c.Worker("--drain", "100ms")
 	slow := api.Submit("", h.SlowGame)
 	verify(t, api, batch)
-	leases := func() int64 { return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL`) }
-	h.Eventually(t, "the slow game runs", func() bool { return leases() == 1 })
+	h.Eventually(t, "the slow game runs", func() bool { return leases(c) == 1 })
 	h.Equal(t, "exit status", impatient.Stop(syscall.SIGTERM), 0)
-	h.Equal(t, "leases, lapses and pending items", []int64{leases(), lapses(c), api.Batch(slow.ID).Counts.Pending}, []int64{0, 0, 1})
+	h.Equal(t, "leases, lapses and pending items", []int64{leases(c), lapses(c), api.Batch(slow.ID).Counts.Pending}, []int64{0, 0, 1})
 }
 
 func TestAnInputThatKillsItsWorkerFailsAlone(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	api := c.API()
-	// The workers believe that they have 1 GiB. The system gives them enough for
-	// the innocent game's window, but not for the other's.
+	// The workers believe that they have 1 GiB, and this test plays a kernel that
+	// kills them at 400 MiB: enough for the innocent game's window, but not for the other's.
 	const innocent, poison = "1700000000 moves=1,2,1600000002\n", "6000000000 moves=1,2,5900000001\n"
 	batch := api.Submit("", "5\n"+innocent+poison+"6\n")
 	deaths := 0
 	for !api.Batch(batch.ID).Finished() {
-		cmd := c.Command("cairn-worker")
-		cmd.Path, cmd.Args = h.Must(exec.LookPath("sh")), []string{"sh", "-c", `ulimit -d 600000 && exec "$0" --memory 1GiB`, cmd.Path}
-		worker := h.Start(t, cmd)
-		h.Eventually(t, "the worker dies, or the batch ends", func() bool { return worker.Ended() || api.Batch(batch.ID).Finished() })
-		if worker.Ended() {
+		worker := c.Worker("--memory", "1GiB")
+		h.Eventually(t, "the worker outgrows its memory, or the batch ends", func() bool {
+			return worker.PeakBytes() > 400<<20 || api.Batch(batch.ID).Finished()
+		})
+		if worker.Kill(); !api.Batch(batch.ID).Finished() {
 			deaths++
 		}
 	}

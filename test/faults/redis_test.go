@@ -23,19 +23,19 @@ func duringOutage(t *testing.T, api *h.API) model.Batch {
 }
 
 func TestRedisFlushed(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
-	api, worker, batch := midBatch(t, c)
-	worker.Signal(syscall.SIGSTOP) // so that it cannot refill the window first
-	c.RedisDo("FLUSHALL")
-	worker.Signal(syscall.SIGCONT)
+	api, batch := midBatch(t, c, func(*h.API, *h.Process) { c.RedisDo("FLUSHALL") })
 	verify(t, api, batch)
 }
 
 func TestRedisRestartedEmpty(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
-	api, _, batch := midBatch(t, c)
-	c.Redis.Signal(syscall.SIGKILL)
-	c.Redis.Stop()
+	api, batch := midBatch(t, c, func(*h.API, *h.Process) {
+		c.Redis.Signal(syscall.SIGKILL)
+		c.Redis.Stop()
+	})
 	meanwhile := duringOutage(t, api)
 	c.StartRedis()
 	verify(t, api, batch)
@@ -43,9 +43,9 @@ func TestRedisRestartedEmpty(t *testing.T) {
 }
 
 func TestRedisFrozen(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
-	api, _, batch := midBatch(t, c)
-	c.Redis.Signal(syscall.SIGSTOP)
+	api, batch := midBatch(t, c, func(*h.API, *h.Process) { c.Redis.Signal(syscall.SIGSTOP) })
 	meanwhile := duringOutage(t, api)
 	other := c.Worker()
 	h.Equal(t, "exit status of a worker stopped meanwhile", other.Stop(syscall.SIGTERM), 0)
@@ -55,9 +55,9 @@ func TestRedisFrozen(t *testing.T) {
 }
 
 func TestRedisFull(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
-	api, _, batch := midBatch(t, c)
-	c.RedisDo("CONFIG", "SET", "maxmemory", "1")
+	api, batch := midBatch(t, c, func(*h.API, *h.Process) { c.RedisDo("CONFIG", "SET", "maxmemory", "1") })
 	meanwhile := duringOutage(t, api)
 
 	// The two processes probe Redis once a second each, which serves as the clock.

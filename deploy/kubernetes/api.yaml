@@ -1,0 +1,41 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: cairn-api
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app: cairn-api}
+  template:
+    metadata:
+      labels: {app: cairn-api}
+    spec:
+      terminationGracePeriodSeconds: 75 # the delay, the drain, and some to spare
+      containers:
+        - name: api
+          image: cairn
+          command: [cairn-api, "--listen=:8080", --no-migrate, --shutdown-delay=5s, --drain=60s]
+          ports:
+            - {name: http, containerPort: 8080}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {memory: 1Gi}
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            failureThreshold: 15
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 2
+            timeoutSeconds: 3
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: cairn-api
+spec:
+  selector: {app: cairn-api}
+  ports:
+    - {name: http, port: 80, targetPort: http}

@@ -1,0 +1,31 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: cairn-worker
+spec:
+  selector:
+    matchLabels: {app: cairn-worker}
+  template:
+    metadata:
+      labels: {app: cairn-worker}
+    spec:
+      terminationGracePeriodSeconds: 75 # the drain, and some to spare
+      containers:
+        - name: worker
+          image: cairn
+          command: [cairn-worker, --memory=256MiB, --concurrency=2, "--listen=:8080", --no-migrate, --drain=60s]
+          ports:
+            - {name: http, containerPort: 8080}
+          resources:
+            requests: {cpu: "1", memory: 256Mi}
+            limits: {memory: 256Mi}
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            failureThreshold: 15
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            timeoutSeconds: 3

@@ -1,0 +1,154 @@
+//go:build deploy
+
+// Package deploy checks each file of deploy/ with its own tool, and holds what
+// the files and the docs name against the real programs. No container is run.
+package deploy
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/dustin/go-humanize"
+
+	h "cairn/test/harness"
+)
+
+func TestMain(m *testing.M) { h.Main(m) }
+
+func tool(t *testing.T, environment []string, command ...string) h.Output {
+	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
+	cmd.Dir, cmd.Env = filepath.Join(h.Root(), "deploy"), append(os.Environ(), environment...)
+	return h.Run(cmd)
+}
+
+// matches returns the first group of each match of a pattern.
+func matches(pattern, text string) (found []string) {
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	return found
+}
+
+// filesUnder returns the content of some files and folders of the project, by path.
+func filesUnder(paths ...string) map[string]string {
+	files, project := map[string]string{}, os.DirFS(h.Root())
+	for _, root := range paths {
+		h.Check(fs.WalkDir(project, root, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && filepath.Ext(path) != ".png" {
+				files[path] = string(h.Must(fs.ReadFile(project, path)))
+			}
+			return err
+		}))
+	}
+	return files
+}
+
+// checkCaps holds each worker's --memory against the first memory limit after it.
+func checkCaps(t *testing.T, text, limitPattern string, workers int) {
+	pairs := regexp.MustCompile(`(?s)--memory=(\w+).*?`+limitPattern).FindAllStringSubmatch(text, -1)
+	h.Equal(t, "workers", len(pairs), workers)
+	for _, pair := range pairs {
+		limit := regexp.MustCompile(`([MG])i?$`).ReplaceAllString(pair[2], "${1}iB")
+		h.Equal(t, "the limit of --memory="+pair[1], h.Must(humanize.ParseBytes(limit)), h.Must(humanize.ParseBytes(pair[1])))
+	}
+}
+
+func TestCompose(t *testing.T) {
+	if out := tool(t, []string{"POSTGRES_PASSWORD=", "REDIS_PASSWORD=b"}, "docker-compose", "config"); out.Status == 0 {
+		t.Error("the Compose file has a default password")
+	}
+	config := tool(t, []string{"POSTGRES_PASSWORD=a", "REDIS_PASSWORD=b"}, "docker-compose", "config").Expect(t, 0).Stdout
+	checkCaps(t, config, `mem_limit: "?(\d+)`, 1)
+	h.Equal(t, "health checks", strings.Count(config, "\n    healthcheck:"), 4)
+}
+
+func TestKustomize(t *testing.T) {
+	built := tool(t, nil, "kustomize", "build", "kubernetes").Expect(t, 0).Stdout
+	h.Equal(t, "objects", matches(`(?m)^kind: (\w+)`, built), []string{"Service", "Deployment", "Deployment", "Deployment", "Job", "ScaledObject", "ScaledObject"})
+	h.Equal(t, "scaled pools", matches(`scaleTargetRef:\s+name: (\S+)`, built), matches(`(?m)^  name: (cairn-worker\S+)`, built)[:2])
+	checkCaps(t, built, `limits:\s+memory: (\w+)`, 2)
+}
+
+func TestSystemdUnits(t *testing.T) {
+	dir := t.TempDir()
+	var units []string
+	for path, unit := range filesUnder("deploy/systemd") {
+		units = append(units, filepath.Join(dir, filepath.Base(path)))
+		h.Check(os.WriteFile(units[len(units)-1], []byte(strings.ReplaceAll(unit, "/usr/local/bin", h.Bin())), 0o600))
+		checkCaps(t, unit, `MemoryMax=(\w+)`, strings.Count(unit, "cairn-worker"))
+	}
+	out := tool(t, nil, append([]string{"systemd-analyze", "verify"}, units...)...).Expect(t, 0)
+	h.Equal(t, "complaints", matches(`(cairn\S*:\d+:.*)`, out.Stderr), nil)
+}
+
+func TestAlertRules(t *testing.T) {
+	tool(t, nil, "promtool", "check", "rules", "prometheus/alerts.yaml").Expect(t, 0)
+	tool(t, nil, "promtool", "test", "rules", "prometheus/alerts_test.yaml").Expect(t, 0)
+}
+
+func help(t *testing.T, program string, args ...string) string {
+	return h.Run(h.Command(program, append(args, "--help")...)).Expect(t, 0).Stdout
+}
+
+func TestEveryCommandLineInDeployParses(t *testing.T) {
+	texts := filesUnder("deploy")
+	texts["built"] = tool(t, nil, "kustomize", "build", "kubernetes").Stdout
+	checked := 0
+	for path, text := range texts {
+		for _, line := range matches(`(?:command:\s+[\[-] ?|CMD \["|ExecStart=\S*/)(cairn(?:.|\n\s+- )*)`, text) {
+			words := regexp.MustCompile(`-*\w[^\s",\]]*`).FindAllString(line, -1)
+			// With a URL that is no URL, a sound command line gets as far as that and no further.
+			cmd := h.Command(words[0], slices.DeleteFunc(words[1:], func(word string) bool { return strings.HasPrefix(word, "--listen=") })...)
+			cmd.Env = append(cmd.Env, "CAIRN_DATABASE_URL=:", "CAIRN_REDIS_URL=:", "CAIRN_LISTEN=127.0.0.1:0")
+			if out := h.Run(cmd); !strings.Contains(out.Stderr, "the database URL is not valid") {
+				t.Errorf("%s: %v: %s", path, words, out.Stderr)
+			}
+			checked++
+		}
+	}
+	h.Equal(t, "command lines", checked, 13)
+}
+
+func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
+	c := h.New(t)
+	api, worker := c.API(), c.Worker("--listen", "127.0.0.1:0")
+	api.Verify(api.Submit("", "5"), []string{"SK"})
+	workerPort := h.At(t, worker.Await(`"worker listening","url":"([^"]+)"`))
+	workerPort.Get("/readyz").Expect(200)
+	known := api.Get("/metrics").Body + workerPort.Get("/metrics").Body + help(t, "cairn-api") + help(t, "cairn-worker") + help(t, "cairn", "keys", "create")
+	for _, command := range matches(`(?m)^  (\w+) `, help(t, "cairn")) {
+		known += help(t, "cairn", command)
+	}
+	known += " --scale --build --data-binary --no-owner --dbname --file --from-literal --rm --now --no-cache --from --save --maxmemory --maxmemory-policy --requirepass" + // of other programs
+		" --no-tie --no-misere CAIRN_CASES CAIRN_CHROMIUM CAIRN_SCREENSHOTS "
+	for path, text := range filesUnder("deploy", "docs", "README.md") {
+		for _, name := range matches(`(CAIRN_[A-Z_]+[A-Z]|\bcairn_[a-z_]+[a-z]|(?:^|[^\w-])--[a-z][a-z-]*[a-z])\b`, text) {
+			name = regexp.MustCompile(`^[^\w-]`).ReplaceAllString(name, "")
+			if !regexp.MustCompile(strings.Replace(name, "--", `--(\[no-\])?`, 1) + `[^\w-]`).MatchString(known) {
+				t.Errorf("%s names %s, which no program has", path, name)
+			}
+		}
+	}
+}
+
+func TestAnInstalledCairnNeedsNoCheckout(t *testing.T) {
+	prefix := t.TempDir()
+	tool(t, nil, "make", "-C", "..", "install", "PREFIX="+prefix, "BIN="+t.TempDir()).Expect(t, 0)
+	cairn := func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(t.Context(), filepath.Join(prefix, "bin", "cairn"), args...)
+		cmd.Dir, cmd.Env, cmd.Stdin = "/", []string{"HOME=" + prefix, "PATH=" + os.Getenv("PATH")}, strings.NewReader("5\n")
+		return cmd
+	}
+	up := h.Start(t, cairn("up", "--listen", "127.0.0.1:0"))
+	url := up.Await(`up at (\S+)\n`)
+	h.Equal(t, "answer", h.Run(cairn("submit", "-", "--url", url, "--format", "text")).Expect(t, 0).Stdout, "SK\n")
+	h.Contains(t, h.At(t, url).Get("/").Body, "Submit games")
+	h.Equal(t, "exit status", up.Stop(syscall.SIGINT), 0)
+}

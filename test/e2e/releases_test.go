@@ -1,0 +1,110 @@
+package e2e
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"cairn/internal/model"
+	"cairn/internal/solver/expansion/shapes"
+	"cairn/internal/store"
+	h "cairn/test/harness"
+)
+
+var record = flag.Bool("record", false, "add the current schema's dump to testdata/releases")
+
+// release is what a release's API served from its dump.
+type release struct {
+	Key     string // valid in the dump alone
+	Replies map[string]any
+	Pending model.Batch // whose answers are "SK" and "CY"
+}
+
+func TestReleasedDataOpensWhole(t *testing.T) {
+	t.Parallel()
+	current := fmt.Sprintf("testdata/releases/schema-%d", store.LatestSchema())
+	if *record {
+		recordRelease(t, current)
+	}
+	dumps := h.Must(filepath.Glob("testdata/releases/*.sql"))
+	h.Equal(t, "there are dumps", len(dumps) > 0, true)
+	for _, dump := range dumps {
+		var r release
+		h.Check(json.Unmarshal([]byte(read(strings.TrimSuffix(dump, ".sql")+".json")), &r))
+		c := h.New(t)
+		h.Exec(c.DatabaseURL, read(dump))
+		api := c.GuardedAPI().As(r.Key)
+		for path, want := range r.Replies {
+			got := h.Decode[any](api.Get(path), 200)
+			if !holds(got, want) {
+				t.Errorf("%s: %s: got %v, want %v", dump, path, got, want)
+			}
+			if hash, isJob := strings.CutPrefix(path, "/v1/jobs/"); isJob {
+				h.Equal(t, "the input's hash", hashOf(api.Get(path+"/input").Body), hash)
+			}
+		}
+		c.Worker()
+		api.Verify(r.Pending, []string{"SK", "CY"})
+		h.Equal(t, "a repeat under its key", api.Submit("", "101\n102\n", "Idempotency-Key: kept").ID, r.Pending.ID)
+		api.Verify(api.Submit("", board+"1 1 1\n1\n1\n"), []string{"6 3", "1"})
+	}
+}
+
+// holds reports whether JSON has all that was wanted. It may have gained fields.
+func holds(got, want any) bool {
+	switch want := want.(type) {
+	case map[string]any:
+		fields, ok := got.(map[string]any)
+		for name, value := range want {
+			ok = ok && holds(fields[name], value)
+		}
+		return ok
+	case []any:
+		list, ok := got.([]any)
+		ok = ok && len(list) == len(want)
+		for i := range want {
+			ok = ok && holds(list[i], want[i])
+		}
+		return ok
+	}
+	return got == want
+}
+
+// recordRelease fills a database with a little of everything, and saves it.
+func recordRelease(t *testing.T, name string) {
+	c := h.New(t)
+	r := release{Key: c.NewKey("fixture", "submit"), Replies: map[string]any{}}
+	api, worker := c.API(), c.Worker("--job-timeout", "1s")
+	body, header := form("시험/1.in", "Input\n"+board+broken+tied, "large.in", string(shapes.New("snake", 1100, 1000, 1).Text()), "heaps", "1e12 moves=1,3,4\n4 misere\n"+h.SlowGame)
+	api.Finish(api.Submit("?name=everything&priority=high", body, header))
+	api.Submit("", board)
+	api.Post("/v1/jobs?wait=60s", "9").Expect(200)
+	worker.Stop(syscall.SIGTERM)
+	api.Post("/v1/batches/"+api.Submit("", "77").ID+"/cancel", "")
+	r.Pending = api.Submit("", "101\n102\n", "Idempotency-Key: kept")
+
+	paths := []string{"/v1/batches", "/v1/results", "/v1/stats", "/v1/results?moves=1,3,4", "/v1/results?tie=true&players=2"}
+	for _, batch := range h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data {
+		paths = append(paths, "/v1/batches/"+batch.ID+"/items", "/v1/stats?batch="+batch.ID)
+		for _, item := range api.Items(batch.ID) {
+			if item.Hash != "" {
+				paths = append(paths, "/v1/jobs/"+item.Hash)
+			}
+		}
+	}
+	for _, path := range paths {
+		r.Replies[path] = h.Decode[any](api.Get(path), 200)
+	}
+	dump := h.Run(exec.CommandContext(t.Context(), filepath.Join(h.Postgres().Bin, "pg_dump"), "--no-owner", "--inserts", c.DatabaseURL)).Expect(t, 0).Stdout
+	dump = regexp.MustCompile(`(?m)^((--|\\|SET ).*)?\n`).ReplaceAllString(dump, "") // comments, and what only some versions take
+	h.Check(os.MkdirAll(filepath.Dir(name), 0o750))
+	h.Check(os.WriteFile(name+".sql", []byte(dump), 0o600))
+	h.Check(os.WriteFile(name+".json", h.Must(json.MarshalIndent(r, "", " ")), 0o600))
+}
