@@ -42,7 +42,7 @@ test-deploy: .tools/kustomize .tools/docker-compose ## Check deploy/ with each f
 	PATH="$(CURDIR)/.tools:$$PATH" $(GO_TEST) -tags deploy ./test/deploy
 
 fuzz: ## Fuzz the input reader for a minute
-	go test -run '^$$' -fuzz FuzzReader -fuzztime 1m ./internal/input
+	go test -run '^$$' -fuzz FuzzReader -fuzztime 1m -fuzzminimizetime 1s ./internal/input
 
 lint: .tools/golangci-lint ## Run go vet, golangci-lint, and tsc on the page's scripts
 	@scripts/need npx

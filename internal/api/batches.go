@@ -96,7 +96,7 @@ func (a *API) getBatch(ctx context.Context, in *getBatchRequest) (*reply[model.B
 type listItemsRequest struct {
 	BatchParam
 	State model.State `query:"state" enum:"pending,solved,failed,invalid,cancelled"`
-	From  int64       `query:"from" minimum:"0" doc:"The least index to return."`
+	From  int64       `query:"from" minimum:"0" maximum:"1000000000000" doc:"The least index to return."`
 	ListParams
 }
 

@@ -8,6 +8,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -74,23 +75,36 @@ func files(body io.Reader, contentType string, contents *boundedReader) jobs.Fil
 			offer(jobs.File{Number: store.NoFile, Content: body})
 			return
 		}
-		parts := multipart.NewReader(body, parameters["boundary"])
+		// A body that ends within a part's headers would read as complete. With no
+		// io.EOF underneath, only the closing boundary can end it.
+		parts := multipart.NewReader(io.MultiReader(body, strings.NewReader("\r\n"), unexpectedEnd{}), parameters["boundary"])
 		for number := 0; ; number++ {
 			part, err := parts.NextPart()
-			if err == io.EOF { // a body that is cut short gives a wrapped io.EOF
-				return
-			} else if err != nil {
+			if errors.Is(err, io.EOF) {
+				if _, err = io.Copy(io.Discard, body); err == nil { // up to the checksum of a Content-Encoding
+					return
+				}
+			}
+			if err != nil {
 				yield(jobs.File{}, brokenUpload(err))
 				return
 			}
 			// FileName would drop the folders, which tell a/1.in from b/1.in.
 			_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+			if field := part.FormName(); disposition["filename"] == "" && slices.Contains([]string{"moves", "misere", "name", "priority", "wait"}, field) {
+				yield(jobs.File{}, badParameter(field, "this goes in the query, as ?"+field+"=…; every part of a form is read as games"))
+				return
+			}
 			if !offer(jobs.File{Name: disposition["filename"], Number: number, Content: part}) {
 				return
 			}
 		}
 	}
 }
+
+type unexpectedEnd struct{}
+
+func (unexpectedEnd) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 // brokenUpload blames the sender for an error in reading what it sent.
 func brokenUpload(err error) error {

@@ -14,6 +14,7 @@ func humaConfig() huma.Config {
 	config := huma.DefaultConfig("Cairn", "1")
 	config.Info.Description = "A persistent job queue with a results database, for territory-expansion and take-away stone games. " +
 		"Clients must accept new fields and new codes."
+	config.Tags = []*huma.Tag{{Name: "Jobs"}, {Name: "Batches"}, {Name: "History"}, {Name: "Service"}}
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
 	config.CreateHooks = nil // they add a $schema field to every reply
 	config.RejectUnknownQueryParameters = true

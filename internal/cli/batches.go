@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"cairn/internal/client"
 	"cairn/internal/model"
@@ -46,7 +48,7 @@ func (c *watchCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if batch, err = follow(ctx, api, batch); ctx.Err() != nil {
+		if batch, err = follow(ctx, api, batch); errors.Is(err, context.Canceled) {
 			return nil // detaching is how a watch is meant to end early
 		} else if err != nil {
 			return err
@@ -68,7 +70,7 @@ type itemsCommand struct {
 
 func (c *itemsCommand) Run(ctx context.Context) error {
 	explained := itemView
-	explained.headings = append(itemView.headings, "ERROR")
+	explained.headings = slices.Concat(itemView.headings, []string{"ERROR"})
 	explained.cells = func(item model.Item) []string {
 		if e := item.Error; e != nil && e.Line > 0 {
 			return append(itemView.cells(item), fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message))

@@ -70,7 +70,11 @@ func (c *solveCommand) Run(ctx context.Context) error {
 	}
 	o.solver = games.NewSolver(o.limit)
 	for _, file := range set.Files {
-		if err := file.Read(func(content io.Reader, _ bool) error { return o.solveFile(ctx, file, content) }); err != nil {
+		err := file.Verify()
+		if err == nil {
+			err = file.Read(func(content io.Reader, _ bool) error { return o.solveFile(ctx, file, content) })
+		}
+		if err != nil {
 			o.solveWaiting(ctx)
 			o.report.unreadable(file, err)
 		}

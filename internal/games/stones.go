@@ -7,6 +7,7 @@ import (
 
 	"cairn/internal/input"
 	"cairn/internal/model"
+	"cairn/internal/solver/expansion"
 	"cairn/internal/solver/stones"
 )
 
@@ -28,6 +29,7 @@ var stonesKind = kind{
 }
 
 func solveHeaps(ctx context.Context, s *Solver, games []input.Game) []Outcome {
+	s.board = expansion.Board{Limit: s.limit} // an earlier board's buffers are part of the limit
 	heaps := make([]int64, len(games))
 	for i, g := range games {
 		heaps[i] = g.Heap

@@ -9,7 +9,8 @@ func (b *boardReader) readFlat(f *fields, players int) *Error {
 		b.sink.Begin(b.Header)
 		err = b.readFlatCells(l, f.at+len(f.text))
 	}
-	if err != nil && l.offset < maxLine && onlyNumbers(l, countFields(l)) {
+	longHeader := err != nil && l.offset < maxLine && onlyNumbers(l, countFields(l))
+	if longHeader {
 		err.Message += " (a board is wholly on one line, or has a line each for its header, its speeds and every row)"
 	}
 	// Skip a broken line only as far as an honest one could reach.
@@ -17,7 +18,9 @@ func (b *boardReader) readFlat(f *fields, players int) *Error {
 		b.readPiece(l)
 	}
 	b.drop()
-	b.rows = b.Rows
+	if b.rows = b.Rows; longHeader && onlyNumbers(b.upcoming(0), players) && !b.atBoard() {
+		b.drop() // its speeds
+	}
 	return err
 }
 
@@ -56,14 +59,13 @@ func (b *boardReader) readFlatChar(l *line, i int, runs *flatRuns) *Error {
 		}
 		return b.endRun(l, i, runs)
 	}
-	if err := b.checkCell(l, i); err != nil {
-		return err
-	}
-	switch {
+	switch err := b.checkCell(l, i); {
 	case runs.commas > 1:
 		return l.errorAt(i, "empty field before this cell")
 	case b.rows == b.Rows:
-		return l.errorAt(i, "too many cells: the header says %d rows of %d", b.Rows, b.Cols)
+		return l.errorAt(i, "too many cells: the header says %d rows of %d, and a line holds one board", b.Rows, b.Cols)
+	case err != nil:
+		return err
 	}
 	runs.length, runs.commas = runs.length+1, 0
 	if b.cells = append(b.cells, c); len(b.cells) == b.Cols {

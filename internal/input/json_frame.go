@@ -1,6 +1,11 @@
 package input
 
-import "unicode/utf8"
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+)
 
 const (
 	maxJSONDepth = 32
@@ -15,6 +20,7 @@ type jsonReader struct {
 	grid    *grid
 	options *Options
 	list    *Error // while inside an array of games, the fault if it never closes
+	broken  bool   // the last frame was not valid JSON
 
 	frame       []byte
 	size        int // of the game, which is more than the frame keeps if it is too large
@@ -35,6 +41,12 @@ func (j *jsonReader) read(g *Game) bool {
 			j.list = j.errorHere("this array is never closed, so the file may be cut short")
 		case r == ']' && j.list != nil:
 			j.list = nil
+		case j.broken && (r == '"' || r == '}' || r == ']'): // more of the game that was just reported
+			if g.Err = j.readFrame(); g.Err != nil {
+				return true
+			}
+			j.giveBack()
+			continue
 		case r != ',':
 			g.Line = j.line
 			if g.Err = j.readFrame(); g.Err == nil {
@@ -53,8 +65,9 @@ func (j *jsonReader) readFrame() *Error {
 	var last rune // the last character that is not white space
 	for startsLine := false; ; {
 		r, size := j.look()
-		// A game holds no object, so a brace that starts a line starts the next game.
-		nextGame := r == '{' && (depth == 0 || startsLine && (j.column == 0 || depth == 1 && last != ':'))
+		// A game holds no object, so a brace that can be no value, or that starts a line, starts the next game.
+		flush := j.column == 0 && !bytes.HasPrefix(j.frame, []byte("{\n")) // as in JSON lines
+		nextGame := r == '{' && (depth == 0 || depth == 1 && last != ':' || startsLine && flush)
 		if r == endOfInput || j.size > 0 && (nextGame || depth == 0 && (r == '\n' || j.list != nil && (r == ',' || r == ']'))) {
 			break
 		}
@@ -79,6 +92,20 @@ func (j *jsonReader) readFrame() *Error {
 		}
 	}
 	return j.frameFault()
+}
+
+var swallowedGame = regexp.MustCompile(`\}\s*,?\s*(\{)\s*"`)
+
+// giveBack returns to the stream the games that a broken frame ran on into, as after a missing quote.
+func (j *jsonReader) giveBack() {
+	match := swallowedGame.FindSubmatchIndex(j.frame)
+	if match == nil || bytes.IndexByte(j.frame[1:match[2]], '{') >= 0 {
+		return
+	}
+	j.finishLineEnd()
+	place := j.errorAt(match[2], "")
+	j.storage = slices.Concat(j.frame[match[2]:], j.unread)
+	j.unread, j.frame, j.line, j.column = j.storage, j.frame[:match[2]], place.Line, place.Column-1
 }
 
 // readString takes the rest of a string, which the end of a line also ends.

@@ -28,11 +28,14 @@ func (o *object) has(field int) bool { return o[field].raw != nil }
 
 // parse reads the frame into g.
 func (j *jsonReader) parse(g *Game) *Error {
+	if j.broken = !json.Valid(j.frame); j.broken {
+		j.giveBack()
+	}
 	if j.frame[0] != '{' {
 		first, _ := decodeRune(j.frame)
 		return j.errorAt(0, "unexpected %s where a game, a JSON object, should start", describe(first))
 	}
-	if !json.Valid(j.frame) {
+	if j.broken {
 		return j.syntaxFault()
 	}
 	var o object

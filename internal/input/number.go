@@ -28,6 +28,8 @@ func (b bounds) check(n int64) string {
 	switch {
 	case n < b.least:
 		return fmt.Sprintf("%s is %d, but must be at least %d", b.what, n, b.least)
+	case n > b.most && n != huge:
+		return fmt.Sprintf("%s is %d, over the limit of %s", b.what, n, grouped(b.most))
 	case n > b.most:
 		return fmt.Sprintf("%s is over the limit of %s", b.what, grouped(b.most))
 	}

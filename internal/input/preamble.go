@@ -31,9 +31,12 @@ func (r *Reader) readPreamble() rune {
 		end = len(head)
 	}
 	if title, ok := asTitle(head[:end]); ok && end < sniffBytes {
-		r.warn("title_skipped", r.line, "skipped the title "+excerpt(title))
+		line := r.line
+		r.warn("title_skipped", line, "skipped the title "+excerpt(title))
 		r.skip(end)
-		first, _ = r.skipBlank()
+		if first, _ = r.skipBlank(); first == endOfInput && r.fatal == nil {
+			r.fatal = errorAt(line, 1, "the file holds no game, only the title %s", excerpt(title))
+		}
 	}
 	return first
 }
@@ -44,7 +47,7 @@ func binaryFault(head []byte) string {
 	}
 	isControl := func(c byte) bool { return c < ' ' && !strings.ContainsRune("\t\r\n\x1a", rune(c)) }
 	if i := slices.IndexFunc(head, isControl); i >= 0 {
-		return "this is a binary file, not text: it holds " + describe(rune(head[i]))
+		return "this is a binary file, or UTF-16 with no byte-order mark: it holds " + describe(rune(head[i]))
 	}
 	return ""
 }
@@ -62,6 +65,15 @@ func asTitle(raw []byte) (string, bool) {
 	return title, unicode.IsLetter(first) && !strings.Contains(title, "=") && !slices.ContainsFunc(words, isKeyword)
 }
 
+// holdsJSON tells JSON from a heading in brackets, such as [Input].
+func (r *Reader) holdsJSON(first rune) bool {
+	if first != '[' {
+		return first == '{'
+	}
+	second, _ := utf8.DecodeRune(r.peek(1 + utf8.UTFMax)[1:])
+	return !unicode.IsLetter(second)
+}
+
 // holdsBoards tells the two kinds of text apart, and reads a count of boards
 // if the file starts with one.
 func (r *Reader) holdsBoards() bool {
@@ -69,23 +81,37 @@ func (r *Reader) holdsBoards() bool {
 	isHeader := func(l *line) bool {
 		return l != nil && leadingNumbers(l) >= 3 && (!bytes.Contains(l.text, []byte(",")) || !isHeap(l)) // 1,000,000 is a heap
 	}
+	heapOrEnd := func(i int) bool { return r.upcoming(i) == nil || isHeap(r.upcoming(i)) }
 	first := r.upcoming(0)
-	if first == nil || isHeader(first) {
-		return first != nil
-	}
-	second := r.upcoming(1)
-	if onlyNumbers(first, 1) && isHeader(second) {
+	switch {
+	case first == nil:
+		return false
+	case isHeader(first):
+		// A stray list of moves, such as 1,3,4, also looks like a header.
+		return !bytes.Contains(first.text, []byte(",")) || r.board.atBoard() || r.upcoming(1) == nil || !heapOrEnd(1) || !heapOrEnd(2)
+	case isHeap(first) && (heapOrEnd(1) || countFields(r.upcoming(1)) == 1):
+		return false
+	case !isHeader(r.upcoming(1)) && !r.rowFollows(), isHeap(first) && !onlyNumbers(first, 1):
+		return false
+	case onlyNumbers(first, 1):
 		r.promised, _ = leadingDigits(first.text[first.start():])
 		r.promisedAt = first.number
 		r.drop()
-		return true
 	}
-	if isHeap(first) && (second == nil || isHeap(second)) {
-		return false
-	}
-	// The first game is broken. It is a board if a row turns up.
-	for i := range 4 {
-		if l := r.upcoming(i); l != nil && looksLikeCells(bytes.ReplaceAll(l.text, []byte(" "), nil)) && !bytes.ContainsAny(l.text, "eE") {
+	return true
+}
+
+// rowFollows looks for a row of a board, in a file whose first game is broken.
+// It also ends a binary file that happened to start like a game.
+func (r *Reader) rowFollows() bool {
+	for i := 0; i < 5 && r.upcoming(i) != nil; i++ {
+		l := r.upcoming(i)
+		if bytes.IndexByte(l.text, 0) >= 0 {
+			r.abandon(errorAt(r.ahead[0].number, 1, "%s", binaryFault([]byte{0})))
+			r.ahead = nil
+			return false
+		}
+		if looksLikeCells(bytes.ReplaceAll(l.text, []byte(" "), nil)) && !bytes.ContainsAny(l.text, "eE") {
 			return true
 		}
 	}

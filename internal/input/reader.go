@@ -86,7 +86,7 @@ func (r *Reader) Next(sink Sink) (Game, error) {
 }
 
 func (r *Reader) findForm() form {
-	if first := r.readPreamble(); first == '{' || first == '[' {
+	if r.holdsJSON(r.readPreamble()) {
 		return jsonText
 	}
 	if r.holdsBoards() {
@@ -121,6 +121,8 @@ func (r *Reader) closingFault() *Error {
 	switch games := int64(r.games); {
 	case r.fatal != nil:
 		return r.fatal
+	case games == 0 && r.form == jsonText:
+		return errorAt(1, 1, "the array is empty: it holds no game")
 	case games == 0:
 		return errorAt(1, 1, "the file is empty: it holds no game")
 	case r.promisedAt == 0:

@@ -167,6 +167,8 @@ var refusals = []struct{ content, place, cause string }{
 	{"", "1:1", "empty"},
 	{" \r\n", "1:1", "empty"},
 	{"[]", "1:1", "no game"},
+	{"abc\n", "1:1", "only the title"},
+	{"3\x00 \x003\x00\n\x001\x00\n\x00", "1:1", "UTF-16"},
 	{"\x89PNG\r\n\x1a\n\x00\x00", "1:1", "binary"},
 	{"PK\x03\x04\x14\x00", "1:1", "zip"},
 	{`{"stones":5,"misre":true}`, "1:13", `unknown field "misre"`},
@@ -203,6 +205,7 @@ func TestABrokenBoardIsOneItemAndReadingResumes(t *testing.T) {
 	broken := []string{
 		"3 3 2\n1 1\n1..\n..2\n", "3 3 2\n1 1\n1..\n.x.\n..2\n", "2 3 2\n1 1\n1..\n...\n..2\n...\n", "3 3 3\n1 0 1\n1..\n.3.\n..2\n",
 		"3 3\n1 1\n1..\n...\n..2\n", "0 3 3\n1 1 1\n123\n", "3 3 2\n1 1\n", "3 3 2\n", "3 3 2\n1..\n...\n..2\n", "3 3 2 1 1 1.. ..2\n",
+		"3 3 3 3\n1 1 1\n1..\n.3.\n..2\n",
 		"3 3 3\n1 1 1\n1 . .\n2 . 3\n", "3 4 2\n1 1\n1 . x .\n1 2 1 2\n. . . 2\n", "3 3 2\n1 1\n1..\n...\n...\n", "예제 입력 2\n",
 	}
 	for _, bad := range broken {
@@ -221,9 +224,17 @@ func TestABrokenBoardIsOneItemAndReadingResumes(t *testing.T) {
 
 func TestFilesOfSeveralGames(t *testing.T) {
 	for content, want := range map[string][]string{
-		"2\n" + board + "\n" + other:             {board, other},
-		"3\n" + board + other:                    {board, other, "bad"},
-		"5\n1,000,000\nsix\n2.5\n7 misere":       {"5\n", "1000000\n", "bad", "bad", "7 misere\n"},
+		"2\n" + board + "\n" + other:                             {board, other},
+		"3\n" + board + other:                                    {board, other, "bad"},
+		"5\n1,000,000\nsix\n2.5\n7 misere":                       {"5\n", "1000000\n", "bad", "bad", "7 misere\n"},
+		"1,3,4\n5\n6 misere\n":                                   {"bad", "5\n", "6 misere\n"},
+		"2\n3 x 2\n1 1\n1..\n...\n..2\n" + other:                 {"bad", other},
+		"[Input]\n" + board:                                      {"bad", board},
+		`[{"stones":"6},{"stones":7},{"stones":8}]`:              {"bad", "7\n", "8\n"},
+		`[{"moves":[1,3},{"stones":7},{"stones":6,{"stones":8}]`: {"bad", "7\n", "bad", "8\n"},
+		"{\n\"games\":[\n{\"stones\":5},\n{\"stones\":6}\n]\n}":  {"bad"},
+		"{\n\"moves\":[1]]\n,\"misere\":true\n}\n{\"stones\":5}": {"bad", "5\n"},
+		"5\n.5\n6\n":                             {"5\n", "bad", "6\n"},
 		"2.5\n3\n":                               {"bad", "3\n"},
 		`[{"stones":1}, 7, {"stones":2},]`:       {"1\n", "bad", "2\n"},
 		`[{"stones":1},{"stones":2}`:             {"1\n", "2\n", "bad"},

@@ -16,11 +16,7 @@ func (b *boardReader) boardAt(i int) bool {
 		return false
 	}
 	f := fields{line: l}
-	var header [3]int64
-	for k := range header {
-		f.next()
-		header[k], _ = leadingDigits(f.text)
-	}
+	header := headerNumbers(&f)
 	rows, cols, players := header[0], header[1], int(min(header[2], MaxSide))
 	if onlyNumbers(l, 3) {
 		return onlyNumbers(b.upcoming(i+1), players)
@@ -32,6 +28,14 @@ func (b *boardReader) boardAt(i int) bool {
 		}
 	}
 	return leadingNumbers(l) >= 3+players && (l.more || cells > 0 && cells == rows*cols)
+}
+
+// headerNumbers takes three fields for rows, columns and players, whatever they hold.
+func headerNumbers(f *fields) (header [3]int64) {
+	for i := 0; i < len(header) && f.next(); i++ {
+		header[i], _ = leadingDigits(f.text)
+	}
+	return header
 }
 
 // atNextGame reports whether the next line starts another game, sound or not.
@@ -86,11 +90,7 @@ func (b *boardReader) skipRows() {
 
 // skipHeadless moves past a board whose header is broken, and so tells little.
 func (b *boardReader) skipHeadless() {
-	var players int64
-	header := fields{line: b.upcoming(0)}
-	if header.next() && header.next() && header.next() {
-		players, _ = leadingDigits(header.text)
-	}
+	players := headerNumbers(&fields{line: b.upcoming(0)})[2]
 	b.Rows, b.Cols = 0, 0
 	b.drop()
 	if l := b.upcoming(0); l != nil {

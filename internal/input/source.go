@@ -44,7 +44,7 @@ func (s *source) peek(n int) []byte {
 
 func (s *source) fill(n int) {
 	if s.end == nil {
-		buf := append(s.storage[:0], s.unread...)
+		buf := s.storage[:copy(s.storage[:cap(s.storage)], s.unread)]
 		for len(buf) < n && s.end == nil {
 			if len(buf) == cap(buf) {
 				buf = slices.Grow(buf, max(readSize, len(buf)))

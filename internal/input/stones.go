@@ -40,7 +40,7 @@ func parseStones(l *line, defaults stones.Rule, g *Game) *Error {
 
 func unknownOption(f *fields) *Error {
 	if isDigit(f.text[0]) {
-		return f.line.errorAt(f.at, "a second number on the line: give one heap a line, and its moves as moves=1,3")
+		return f.line.errorAt(f.at, "a second number on the line: give one heap a line, and its moves with commas, as in 5 moves=1,3")
 	}
 	if i := slices.IndexFunc(f.text, func(c byte) bool { return c < ' ' || c > '~' }); i >= 0 {
 		return f.line.unexpected(f.at+i, "after the heap")
@@ -75,7 +75,7 @@ func parseHeap(l *line) (heap int64, end int, err *Error) {
 		if text[start] == '-' && start+1 < len(text) && isDigit(text[start+1]) {
 			return 0, 0, l.errorAt(start, "%s", heapBounds.negative())
 		}
-		return 0, 0, l.unexpected(start, "where a heap of stones, a whole number, should be")
+		return 0, 0, l.unexpected(start, "where a heap of stones should be; a line is a number, and then any rule, as in 5 moves=1,3 misere")
 	}
 	digits, end := groupedDigits(text, start)
 	var power int64

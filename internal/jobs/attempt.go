@@ -72,7 +72,10 @@ func (h handler) attempt(lease store.Lease) error {
 	})
 	defer stopRenewing()
 
-	err := h.work(ctx, lease, &admitted)
+	err := h.work(ctx, lease, false, &admitted)
+	if errors.Is(err, errMustRunAlone) {
+		err = h.work(ctx, lease, true, &admitted)
+	}
 	if err == nil || errors.Is(err, store.ErrLeaseLost) {
 		return err
 	}
@@ -94,33 +97,36 @@ func (h handler) idleWorkerExists(ctx context.Context) bool {
 	})
 }
 
-func (h handler) work(ctx context.Context, lease store.Lease, admitted *atomic.Bool) error {
-	suspect := lease.Lapses >= suspectLapses
-	release, err := h.admission.admit(ctx, h.class, suspect)
+var errMustRunAlone = errors.New("the job is suspected of killing workers")
+
+// work solves and settles a slice, with the worker to itself if alone is set.
+func (h handler) work(ctx context.Context, lease store.Lease, alone bool, admitted *atomic.Bool) error {
+	release, err := h.admission.admit(ctx, h.class, alone)
 	if err != nil {
 		return err
 	}
 	admitted.Store(true)
+	defer admitted.Store(false)
 	defer release()
 	if h.class > classes[1] {
 		defer debug.FreeOSMemory()
 	}
 	work, err := h.store.Load(ctx, lease)
-	if err != nil {
-		return err
+	if err == nil && alone {
+		err = h.store.MarkAlone(ctx, lease)
 	}
 	r := h.newRun(lease)
-	if suspect && len(work) > 1 {
+	switch suspect := lease.Lapses >= suspectLapses; {
+	case err != nil:
+	case suspect && len(work) > 1:
 		r.separate(work)
-	} else {
-		if suspect {
-			if err := h.store.MarkAlone(ctx, lease); err != nil {
-				return err
-			}
-		}
-		if err := r.solve(ctx, work); err != nil {
-			return err
-		}
+	case suspect && !alone:
+		err = errMustRunAlone
+	default:
+		err = r.solve(ctx, work)
+	}
+	if err != nil {
+		return err
 	}
 	err = h.persist(ctx, func(ctx context.Context) error { return h.store.Settle(ctx, lease, r.Settlement) })
 	if err == nil {

@@ -66,7 +66,11 @@ func (in *intake) Read(p []byte) (int, error) {
 	if in.err != nil {
 		return 0, in.err
 	}
-	return in.file.Content.Read(p)
+	n, err := in.file.Content.Read(p)
+	if model.CodeOf(err) == model.BrokenUpload && in.file.Name != "" {
+		err = model.Errorf(model.BrokenUpload, "%.200s: %v", input.CleanText(in.file.Name), err)
+	}
+	return n, err
 }
 
 func (in *intake) warn(w input.Warning) {
@@ -102,10 +106,16 @@ func (in *intake) next() (entry, error) {
 		return entry{}, err
 	}
 	e := entry{NewItem: store.NewItem{Name: g.Name, File: in.file.Number}, line: g.Line}
-	if g.Err != nil {
+	if g.Err == nil {
+		err = in.describe(&e, g)
+	} else {
 		e.Error, e.tooLarge = games.Invalid(g.Err), g.Err.TooLarge
-		return e, nil
 	}
+	return e, err
+}
+
+// describe gives an entry the job of the valid game that was just read.
+func (in *intake) describe(e *entry, g input.Game) error {
 	text, cost := in.canonical.Finish(g), games.Cost(g)
 	description, err := json.Marshal(games.Describe(g))
 	e.Job = &store.NewJob{
@@ -114,7 +124,7 @@ func (in *intake) next() (entry, error) {
 	}
 	e.Class, _ = classFor(cost.Memory) // if none will do, the worker says so
 	e.cost = cost.Time
-	return e, err
+	return err
 }
 
 // close lets go of the blobs that no job took: those of duplicates and of invalid games.

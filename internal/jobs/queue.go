@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
@@ -23,7 +24,8 @@ type Queue struct {
 	log        *slog.Logger
 	metrics    *metrics
 
-	redisDown atomic.Bool
+	redisDown  atomic.Bool
+	lastOutage time.Time // of Postgres; the reconciler's alone
 
 	nudged chan struct{} // holds a token while dirty is not empty
 	mu     sync.Mutex

@@ -2,6 +2,8 @@ package jobs
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"cairn/internal/model"
 	"cairn/internal/store"
@@ -21,21 +23,29 @@ var errWorkerLost = model.Errorf(model.WorkerLost, "the worker died twice while 
 // work: every step is safe to run twice at once, so there is no leader to lose.
 func (q *Queue) reconcile(ctx context.Context) {
 	redisUp := q.checkRedis(ctx)
-	q.report(ctx, "reconcile", step(ctx, func(ctx context.Context) error {
+	start := time.Now()
+	err := step(ctx, func(ctx context.Context) error {
 		// A process that cannot reach Redis must not use up the turn of one that can.
-		if redisUp {
-			if turn, err := q.store.TakeTurn(ctx, reconcileEvery*3/4); err != nil || !turn {
-				return err
-			}
+		turn, err := true, q.store.Ping(ctx)
+		if err == nil && redisUp {
+			turn, err = q.store.TakeTurn(ctx, reconcileEvery*3/4)
 		}
-		if err := q.abortLapsedUploads(ctx); err != nil {
+		if err != nil || time.Since(start) > leaseTerm/2 {
+			q.lastOutage = time.Now()
+		}
+		if err != nil || !turn {
 			return err
 		}
-		if err := q.expireLeases(ctx); err != nil || !redisUp {
+		// While Postgres was away nobody could renew a lease, so give them all a term to do so.
+		if time.Since(q.lastOutage) > leaseTerm {
+			err = errors.Join(q.abortLapsedUploads(ctx), q.expireLeases(ctx))
+		}
+		if err != nil || !redisUp {
 			return err
 		}
 		return q.refillWindows(ctx)
-	}))
+	})
+	q.report(ctx, "reconcile", err)
 }
 
 func (q *Queue) abortLapsedUploads(ctx context.Context) error {

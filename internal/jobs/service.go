@@ -37,13 +37,13 @@ type Wait struct {
 // await calls look until it reports the work finished, or the wait is over.
 // Polling at a tenth of the time waited is prompt for short work and cheap for
 // long, and unlike LISTEN it needs no repair after Postgres restarts.
+//
+// If Postgres goes away meanwhile, the last answer stands: an error would have a
+// submitter send again what is already stored.
 func await[T any](ctx context.Context, wait Wait, look func() (T, bool, error)) (T, error) {
-	for start := time.Now(); ; {
-		value, finished, err := look()
-		waited := time.Since(start)
-		if err != nil || finished || waited >= wait.For {
-			return value, err
-		}
+	start := time.Now()
+	value, finished, err := look()
+	for waited := time.Since(start); err == nil && !finished && waited < wait.For; waited = time.Since(start) {
 		select {
 		case <-time.After(min(max(waited/10, 3*time.Millisecond), 200*time.Millisecond, wait.For-waited)):
 		case <-wait.Abort:
@@ -51,7 +51,11 @@ func await[T any](ctx context.Context, wait Wait, look func() (T, bool, error)) 
 		case <-ctx.Done():
 			return value, ctx.Err()
 		}
+		if next, done, failure := look(); model.CodeOf(failure) != model.Unavailable {
+			value, finished, err = next, done, failure
+		}
 	}
+	return value, err
 }
 
 // Job returns a job.
@@ -71,21 +75,13 @@ func (s *Service) Batch(ctx context.Context, id string, wait Wait) (model.Batch,
 	if err != nil {
 		return model.Batch{}, err
 	}
-	explained, err := s.explain(ctx, b)
-	if err != nil {
-		return model.Batch{}, err
-	}
-	return explained[0], nil
+	return s.explain(ctx, b)[0], nil
 }
 
 // Batches returns a page of batches, newest first.
 func (s *Service) Batches(ctx context.Context, cursor string, limit int) (model.Page[model.Batch], error) {
 	page, err := s.store.Batches(ctx, cursor, limit)
-	if err != nil {
-		return model.Page[model.Batch]{}, err
-	}
-	explained, err := s.explain(ctx, page.Data...)
-	return model.Page[model.Batch]{Data: explained, Next: page.Next}, err
+	return model.Page[model.Batch]{Data: s.explain(ctx, page.Data...), Next: page.Next}, err
 }
 
 // Cancel stops what is pending in a batch. Workers notice within a second.

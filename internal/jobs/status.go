@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -81,29 +82,23 @@ func (l load) obstacle() *string {
 }
 
 // explain fills in what each batch is waiting for.
-func (s *Service) explain(ctx context.Context, batches ...store.Batch) ([]model.Batch, error) {
+func (s *Service) explain(ctx context.Context, batches ...store.Batch) []model.Batch {
 	explained := make([]model.Batch, len(batches))
-	var workers []store.Worker
+	workers := sync.OnceValues(func() ([]store.Worker, error) { return s.store.Workers(ctx) })
 	for i, b := range batches {
 		if explained[i] = b.Batch; b.Counts.Pending == 0 {
 			continue
 		}
-		var err error
-		if workers == nil {
-			if workers, err = s.store.Workers(ctx); err != nil {
-				return nil, err
-			}
-		}
-		if b.LargestClass <= largest(workers).LargestClass && !s.redisDown.Load() {
+		if live, err := workers(); err == nil && b.LargestClass <= largest(live).LargestClass && !s.redisDown.Load() {
 			continue
 		}
-		l, err := s.readLoad(ctx, b.Key)
-		if err != nil {
-			return nil, err
+		if l, err := s.readLoad(ctx, b.Key); err != nil {
+			explained[i].WaitingFor = new("Postgres is unavailable")
+		} else {
+			explained[i].WaitingFor = l.obstacle()
 		}
-		explained[i].WaitingFor = l.obstacle()
 	}
-	return explained, nil
+	return explained
 }
 
 // Status returns the workers and the backlog. It does not need Redis.

@@ -44,11 +44,11 @@ func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, default
 func (s *Service) receive(ctx context.Context, upload store.Upload, defaults stones.Rule, files Files) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	defer every(ctx, uploadTerm/8, func(ctx context.Context) {
+	stopRenewing := every(ctx, uploadTerm/8, func(ctx context.Context) {
 		if err := s.store.RenewUpload(ctx, upload.Key, uploadTerm); model.CodeOf(err) == model.Conflict {
 			fail(err)
 		}
-	})()
+	})
 	in := s.newIntake(ctx, defaults)
 	defer in.close()
 
@@ -58,7 +58,11 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, defaults sto
 		fail(err)
 	}
 	writer.finish()
-	if err := context.Cause(ctx); err != nil {
+	stopRenewing() // it would take the completed batch for a cancelled one
+	// A body that breaks also cancels its request, and its own error says more.
+	if cause := context.Cause(ctx); cause != nil && (err == nil || !errors.Is(cause, context.Canceled)) {
+		return cause
+	} else if err != nil {
 		return err
 	}
 	return s.store.CompleteUpload(ctx, upload.Key, fingerprint, in.warnings)

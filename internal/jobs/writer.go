@@ -45,9 +45,10 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 	go func() {
 		defer close(w.done)
 		var index int64
+		allNew := true // so far; most uploads are new throughout, or not at all
 		for first := range w.entries {
 			chunk, bytes := w.gather(first)
-			added, err := s.store.AddItems(ctx, batchKey, index, assignLots(chunk))
+			added, err := s.store.AddItems(ctx, batchKey, index, assignLots(chunk), allNew && index >= chunkItems)
 			if err != nil {
 				fail(err)
 				return
@@ -55,7 +56,7 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 			if s.metrics.countAdded(added); added.Pending > 0 {
 				s.nudge(batchKey)
 			}
-			index += int64(len(chunk))
+			index, allNew = index+int64(len(chunk)), allNew && !added.Known
 			w.room.Release(bytes)
 		}
 	}()

@@ -36,7 +36,7 @@ func TestThePictureAgreesWithTheCounts(t *testing.T) {
 	for _, c := range []struct {
 		game      shapes.Board
 		tolerance float64 // of the whole area: for badges, and for sampling
-	}{{shapes.New("sprinkled", 60, 90, 1), 0}, {shapes.New("rooms", 100, 70, 1), 0.002}, {shapes.New("maze", 60, 6000, 1), 0.02}} {
+	}{{shapes.New("sprinkled", 60, 90, 1), 0}, {shapes.New("rooms", 100, 70, 1), 0.002}, {shapes.New("maze", 600, 2400, 1), 0.01}} {
 		counts, pixels := pixelsByPlayer(t, c.game)
 		cells := len(c.game.Grid) * len(c.game.Grid[0])
 		for i, territory := range strings.Fields(h.Answer(c.game)) {
@@ -53,7 +53,7 @@ func TestRoundsShowOnlyWhatWasClaimedByThen(t *testing.T) {
 	for round, want := range []string{"[11 0 0 0 0 0 12 10]", "[11 1 0 0 2 2 12 10]", "[11 1 1 2 2 2 12 10]"} {
 		p := New(1 << 20)
 		h.Check(p.Read(t.Context(), strings.NewReader("1 8 2\n1 2\n1.....2#\n"), int64(round)))
-		h.Equal(t, "cells", fmt.Sprint(p.cells), want)
+		h.Equal(t, "cells", fmt.Sprintf("%d", p.cells), want)
 		h.Equal(t, "rounds", p.Rounds, 2)
 	}
 }

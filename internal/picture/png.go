@@ -53,7 +53,8 @@ func (p *Picture) WritePNG(w io.Writer) error {
 		}
 	}
 	if len(p.castles) <= maxBadges {
-		dot := max(scale/10, img.Rect.Dx()/400, img.Rect.Dy()/400, 1)
+		size := img.Rect.Size()
+		dot := min(max(scale/12, size.X/300, size.Y/300, 2), min(size.X, size.Y)/badgeDots)
 		for _, c := range p.castles {
 			drawBadge(img, image.Pt(c.col*wide+wide/2, c.row*high+high/2), dot, c.player)
 		}
@@ -61,19 +62,20 @@ func (p *Picture) WritePNG(w io.Writer) error {
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, img)
 }
 
-// drawBadge writes a player's digit, so that no castle is told by colour alone.
+// badgeDots is the side of a badge, in dots of its digit.
+const badgeDots = 7
+
+// drawBadge writes a player's digit on white, so that no castle is told by colour alone.
 func drawBadge(img *image.Paletted, centre image.Point, dot, player int) {
-	const size = 7 // dots
-	corner := centre.Sub(image.Pt(size*dot/2, size*dot/2))
-	corner.X = max(min(corner.X, img.Rect.Dx()-size*dot), 0)
-	corner.Y = max(min(corner.Y, img.Rect.Dy()-size*dot), 0)
-	for y := range size * dot {
-		for x := range size * dot {
-			index, row, col := uint8(Wall)+uint8(player), y/dot-1, x/dot-2
+	side := badgeDots * dot
+	left, top := max(min(centre.X-side/2, img.Rect.Dx()-side), 0), max(min(centre.Y-side/2, img.Rect.Dy()-side), 0)
+	for y := range side {
+		for x := range side {
+			index, row, col := white, y/dot-1, x/dot-2
 			if row >= 0 && row < 5 && col >= 0 && col < 3 && digits[player-1]>>(14-3*row-col)&1 == 1 {
-				index = white
+				index = uint8(Wall) + uint8(player)
 			}
-			img.SetColorIndex(corner.X+x, corner.Y+y, index)
+			img.SetColorIndex(left+x, top+y, index)
 		}
 	}
 }

@@ -17,9 +17,10 @@ type storedJob struct {
 	solvedAt time.Time
 }
 
-// storeJobs inserts those of the items' jobs that are new, each once. It
-// returns the job of each item, or nil for an invalid one.
-func storeJobs(ctx context.Context, tx pgx.Tx, items []NewItem) ([]*storedJob, error) {
+// storeJobs inserts those of the items' jobs that are new, each once; without
+// a look, it takes all for new. It returns the job of each item, or nil for an
+// invalid one, and whether any was known.
+func storeJobs(ctx context.Context, tx pgx.Tx, items []NewItem, look bool) (jobOf []*storedJob, known bool, err error) {
 	jobOf, byHash := make([]*storedJob, len(items)), make(map[Hash]*storedJob, len(items))
 	distinct := make([]*storedJob, 0, len(items))
 	for i, item := range items {
@@ -31,13 +32,21 @@ func storeJobs(ctx context.Context, tx pgx.Tx, items []NewItem) ([]*storedJob, e
 			byHash[item.Job.Hash], distinct = jobOf[i], append(distinct, jobOf[i])
 		}
 	}
-	if _, err := exec(ctx, tx, shareJobs); err != nil {
-		return nil, err
+	if _, err = exec(ctx, tx, shareJobs); err == nil && look {
+		err = findJobs(ctx, tx, distinct, byHash)
 	}
+	fresh := slices.DeleteFunc(distinct, func(j *storedJob) bool { return j.id != 0 })
+	if err == nil && len(fresh) > 0 {
+		err = insertJobs(ctx, tx, fresh)
+	}
+	return jobOf, len(fresh) < len(byHash), err
+}
+
+func findJobs(ctx context.Context, tx pgx.Tx, jobs []*storedJob, byHash map[Hash]*storedJob) error {
 	rows, _ := tx.Query(ctx, `
 		SELECT j.hash, j.id, coalesce(r.solver_version, 0), coalesce(r.solved_at, now())
 		FROM jobs j LEFT JOIN LATERAL (SELECT solver_version, solved_at FROM results WHERE job_id = j.id OFFSET 0) r ON true
-		WHERE j.hash = ANY($1)`, column(distinct, func(j *storedJob) []byte { return j.Hash[:] }))
+		WHERE j.hash = ANY($1)`, column(jobs, func(j *storedJob) []byte { return j.Hash[:] }))
 	var hash []byte
 	var found storedJob
 	_, err := pgx.ForEachRow(rows, []any{&hash, &found.id, &found.version, &found.solvedAt}, func() error {
@@ -45,10 +54,7 @@ func storeJobs(ctx context.Context, tx pgx.Tx, items []NewItem) ([]*storedJob, e
 		job.id, job.version, job.solvedAt = found.id, found.version, found.solvedAt
 		return nil
 	})
-	if fresh := slices.DeleteFunc(distinct, func(j *storedJob) bool { return j.id != 0 }); err == nil && len(fresh) > 0 {
-		err = insertJobs(ctx, tx, fresh)
-	}
-	return jobOf, err
+	return err
 }
 
 func insertJobs(ctx context.Context, tx pgx.Tx, jobs []*storedJob) error {

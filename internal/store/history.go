@@ -39,6 +39,10 @@ func (q *search) sql() string {
 // run runs a query made from the search, under some settings. It is planned
 // afresh, since the best plan depends on the arguments.
 func run[T any](ctx context.Context, s *Store, q *search, settings, sql string, scan pgx.RowToFunc[T]) (rows []T, err error) {
+	if err := s.searches.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer s.searches.Release(1)
 	err = s.transact(ctx, func(tx pgx.Tx) (err error) {
 		if _, err = exec(ctx, tx, `SET LOCAL plan_cache_mode = force_custom_plan; `+settings); err == nil {
 			rows, err = all(ctx, tx, scan, sql, append([]any{pgx.QueryExecModeDescribeExec}, q.args...)...)
@@ -135,12 +139,15 @@ func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limi
 		ORDER BY r.solved_at DESC, r.job_id DESC`
 	// Walk the history's index, whatever the planner guesses of the filters.
 	const settings = `SET LOCAL enable_sort = off; SET LOCAL max_parallel_workers_per_gather = 0`
+	var weight pageWeight
 	entries, err := run(ctx, s, q, settings, sql, func(row pgx.CollectableRow) (e entry, err error) {
-		e.State = model.Solved
-		err = row.Scan(append(e.targets(), &e.id)...)
+		if e.State = model.Solved; !weight.full() {
+			err = row.Scan(append(e.targets(), &e.id)...)
+			weight.add(e.Job)
+		}
 		return e, err
 	})
-	return page(entries, limit, func(e entry) model.Job { return e.job() }, func(e entry) string {
+	return page(entries, weight.limit(limit), func(e entry) model.Job { return e.job() }, func(e entry) string {
 		return strconv.FormatInt(e.solvedAt.UnixMicro(), 36) + "-" + strconv.FormatInt(e.id, 36)
 	}), err
 }

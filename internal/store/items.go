@@ -34,38 +34,35 @@ func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (model.
 		q.From = int64(from)
 	}
 	var items []model.Item
-	for from := q.From; len(items) <= q.Limit; from += stride {
-		// The slices say where the next item in that state can be, however rare it is.
-		next, err := one[*int64](ctx, s.pool, `
-			SELECT CASE WHEN $2 = '' THEN (SELECT min(index) FROM items WHERE batch_id = $1 AND index >= $3)
-				ELSE (SELECT min(greatest(first_index, $3)) FROM slices WHERE batch_id = $1 AND last_index >= $3 AND state = $2) END`,
-			id, q.State, from)
+	var weight pageWeight
+	for from := &q.From; from != nil && len(items) <= weight.limit(q.Limit); {
+		found, err := s.itemsFrom(ctx, id, q.State, *from, q.Limit+1-len(items), &weight)
+		if items, from = append(items, found...), new(*from+stride); err == nil && len(found) == 0 {
+			// The slices say where the next item in that state can be, however rare it is.
+			from, err = one[*int64](ctx, s.pool, `
+				SELECT min(greatest(first_index, $3)) FROM slices WHERE batch_id = $1 AND last_index >= $3 AND $2 IN ('', state)`, id, q.State, *from)
+		}
 		if err != nil {
 			return model.Page[model.Item]{}, err
 		}
-		if next == nil {
-			break
-		}
-		from = *next
-		found, err := s.itemsFrom(ctx, id, q.State, from, q.Limit+1-len(items))
-		if err != nil {
-			return model.Page[model.Item]{}, err
-		}
-		items = append(items, found...)
 	}
 	// A batch deleted meanwhile must not read as a short one.
 	if _, err := s.batchID(ctx, publicID); err != nil {
 		return model.Page[model.Item]{}, err
 	}
-	return page(items, q.Limit, func(item model.Item) model.Item { return item },
+	return page(items, weight.limit(q.Limit), func(item model.Item) model.Item { return item },
 		func(item model.Item) string { return strconv.FormatInt(item.Index+1, 10) }), nil
 }
 
-func (s *Store) itemsFrom(ctx context.Context, batchID int64, state model.State, from int64, limit int) ([]model.Item, error) {
+func (s *Store) itemsFrom(ctx context.Context, batchID int64, state model.State, from int64, limit int, weight *pageWeight) ([]model.Item, error) {
 	return all(ctx, s.pool, func(row pgx.CollectableRow) (item model.Item, err error) {
+		if weight.full() {
+			return item, nil
+		}
 		var job jobRow
 		err = row.Scan(append(job.targets(), &job.State, &job.Error, &item.Index, &item.Name, &item.File, &item.Cached)...)
 		item.Job = job.job()
+		weight.add(item.Job)
 		return item, err
 	}, `
 		SELECT `+jobColumns+`, i.state, i.error, i.index, i.name, i.file, i.cached

@@ -12,13 +12,14 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
-
-	"cairn/internal/model"
+	"golang.org/x/sync/semaphore"
 )
 
 // Store is a connection pool to Cairn's database.
 type Store struct {
 	pool *pgxpool.Pool
+	// searches keeps slow queries of the history from taking the connections that leases need.
+	searches *semaphore.Weighted
 }
 
 // sessionSettings make plans independent of statistics, which are always stale
@@ -57,7 +58,7 @@ func Open(ctx context.Context, url string, connections int) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
-	return &Store{pool}, nil
+	return &Store{pool, semaphore.NewWeighted(max(int64(config.MaxConns)/2, 1))}, nil
 }
 
 // Close waits for queries under way, and closes every connection.
@@ -132,18 +133,6 @@ const (
 	shareJobs = `SELECT pg_advisory_xact_lock_shared(1128352074, 0)`
 	holdJobs  = `SELECT pg_advisory_xact_lock(1128352074, 0)`
 )
-
-// page cuts rows, fetched with one to spare, down to a page.
-func page[R, T any](rows []R, limit int, entry func(R) T, cursor func(R) string) model.Page[T] {
-	p := model.Page[T]{Data: make([]T, min(len(rows), limit))}
-	for i := range p.Data {
-		p.Data[i] = entry(rows[i])
-	}
-	if len(rows) > limit {
-		p.Next = new(cursor(rows[limit-1]))
-	}
-	return p
-}
 
 // column returns one field of each row.
 func column[R, T any](rows []R, field func(R) T) []T {

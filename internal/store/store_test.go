@@ -72,7 +72,7 @@ func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Le
 	for _, n := range []byte{1, 2, 1} {
 		items = append(items, store.NewItem{Class: class, Job: &store.NewJob{Hash: store.Hash{n}, Game: "stones", Version: 9, Input: []byte("{}")}})
 	}
-	h.Must(db.AddItems(ctx, upload.Key, 0, items))
+	h.Must(db.AddItems(ctx, upload.Key, 0, items, true))
 	h.Check(db.CompleteUpload(ctx, upload.Key, []byte{1}, nil))
 	lease := h.Must(db.Claim(ctx, h.Must(db.Offer(ctx, []int64{upload.Key}, []int{class}, 0))[0].SliceID, class, term))
 	return upload.ID, lease, h.Must(db.Load(ctx, lease))

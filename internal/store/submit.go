@@ -27,11 +27,18 @@ type NewItem struct {
 }
 
 // Added counts what became of new items.
-type Added struct{ Pending, Cached, Invalid int }
+type Added struct {
+	Pending, Cached, Invalid int
+	Known                    bool // some of their jobs were stored before
+}
 
-// AddItems appends items to a batch that is still receiving, from the given index.
-func (s *Store) AddItems(ctx context.Context, batchID, firstIndex int64, items []NewItem) (added Added, err error) {
+// AddItems appends items to a batch that is still receiving, from the given
+// index. If the caller expects all jobs to be new, the first attempt saves
+// looking them up; being wrong costs only a second attempt.
+func (s *Store) AddItems(ctx context.Context, batchID, firstIndex int64, items []NewItem, expectNew bool) (added Added, err error) {
 	err = s.transact(ctx, func(tx pgx.Tx) error {
+		look := !expectNew
+		expectNew = false
 		if _, err := exec(ctx, tx, shareBatch, batchID); err != nil {
 			return err
 		}
@@ -42,7 +49,7 @@ func (s *Store) AddItems(ctx context.Context, batchID, firstIndex int64, items [
 		if !receiving {
 			return errUploadEnded
 		}
-		added, err = addItems(ctx, tx, batchID, firstIndex, items)
+		added, err = addItems(ctx, tx, batchID, firstIndex, items, look)
 		return err
 	})
 	return added, err
@@ -59,19 +66,20 @@ func (s *Store) AddSingle(ctx context.Context, item NewItem) (added Added, err e
 					AND (SELECT state FROM slices WHERE id = i.slice_id) = 'pending'
 			) THEN nextval('single_index') END`, item.Job.Hash[:])
 		if err == nil && index != nil {
-			added, err = addItems(ctx, tx, SinglesBatch, *index, []NewItem{item})
+			added, err = addItems(ctx, tx, SinglesBatch, *index, []NewItem{item}, true)
 		}
 		return err
 	})
 	return added, err
 }
 
-func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items []NewItem) (Added, error) {
-	jobs, err := storeJobs(ctx, tx, items)
+func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items []NewItem, look bool) (Added, error) {
+	jobs, known, err := storeJobs(ctx, tx, items, look)
 	if err != nil {
 		return Added{}, err
 	}
 	slices, sliceOf, added := sortIntoSlices(items, firstIndex, jobs)
+	added.Known = known
 	if err := insertSlices(ctx, tx, batchID, slices); err != nil {
 		return Added{}, err
 	}
@@ -122,5 +130,5 @@ func sortIntoSlices(items []NewItem, firstIndex int64, jobs []*storedJob) (slice
 		}
 		sliceOf = append(sliceOf, s)
 	}
-	return slices, sliceOf, Added{len(items) - cached.size - invalid.size, cached.size, invalid.size}
+	return slices, sliceOf, Added{Pending: len(items) - cached.size - invalid.size, Cached: cached.size, Invalid: invalid.size}
 }

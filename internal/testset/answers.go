@@ -61,17 +61,16 @@ func (a *Answers) path(f *File) string {
 func (a *Answers) target(f *File) (string, error) {
 	path := a.path(f)
 	resolved := realPath(path)
-	switch rivals := a.rivals[resolved]; {
+	switch {
 	case f.archive != nil && !filepath.IsLocal(f.member):
 		return "", errors.New("its name leads out of the archive's folder")
 	case a.set.onDisk[resolved]:
 		return "", fmt.Errorf("its answers would be in %s, which is an input", path)
-	case len(rivals) > 1:
-		other := rivals[0]
-		if other == f {
-			other = rivals[1]
+	}
+	for _, other := range a.rivals[resolved] {
+		if other != f && (f.archive != nil || realPath(other.Name) != realPath(f.Name)) { // a path may be given twice
+			return "", fmt.Errorf("it and %s would both have their answers in %s", other.Name, path)
 		}
-		return "", fmt.Errorf("it and %s would both have their answers in %s", other.Name, path)
 	}
 	return path, nil
 }

@@ -6,13 +6,21 @@ import (
 )
 
 // MakeRepeatable readies a file for an upload that may have to start over, and
-// that a failure in mid-file would abort. It copies a pipe to a temporary file,
-// and reads a compressed file through once to see that it is whole.
+// that a failure in mid-file would abort. It copies a pipe to a temporary file.
 func (s *Set) MakeRepeatable(f *File) error {
-	if info, err := os.Stat(f.Name); f.Name == "" || f.archive == nil && err == nil && !info.Mode().IsRegular() {
+	if f.pipe {
 		if err := s.spool(f); err != nil {
 			return err
 		}
+	}
+	return f.Verify()
+}
+
+// Verify reads a compressed file through once, since damage shows only at its
+// end, after it may have changed a game. A pipe cannot be read twice, and passes.
+func (f *File) Verify() error {
+	if f.pipe {
+		return nil
 	}
 	return f.Read(func(content io.Reader, wasPacked bool) (err error) {
 		if wasPacked {
@@ -37,6 +45,7 @@ func (s *Set) spool(f *File) error {
 		return err
 	}
 	size, err := io.Copy(spool, pipe)
+	f.pipe = false
 	f.Open = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(spool, 0, size)), nil }
 	return err
 }

@@ -24,6 +24,7 @@ type File struct {
 	// Open returns the bytes as they are stored, which may be compressed.
 	Open func() (io.ReadCloser, error)
 
+	pipe     bool   // it can be read only once
 	beside   string // the path next to which its answers go
 	relative string // that path from the argument on, for a folder of answers
 	// archive and member are set if it is in a zip.
@@ -71,7 +72,7 @@ func Find(paths []string, answerExtension string) *Set {
 	s := &Set{answerExtension: answerExtension, onDisk: map[string]bool{}}
 	for _, path := range paths {
 		if path == Stdin {
-			s.Files = append(s.Files, &File{Open: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }})
+			s.Files = append(s.Files, &File{pipe: true, Open: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }})
 		} else {
 			s.add(path, "", false)
 		}
@@ -106,7 +107,9 @@ func (s *Set) add(path, relative string, hidden bool) {
 			relative = filepath.Base(path)
 		}
 		s.onDisk[realPath(path)] = true
-		s.Files = append(s.Files, &File{Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }, beside: path, relative: relative})
+		s.Files = append(s.Files, &File{
+			Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }, pipe: !info.Mode().IsRegular(), beside: path, relative: relative,
+		})
 	}
 }
 

@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"encoding/csv"
+	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -76,6 +78,21 @@ func TestPagingWhileResultsArriveNeitherRepeatsNorSkips(t *testing.T) {
 	}
 	h.Contains(t, api.Get("/v1/stats?batch="+large.ID).Body, `"results":2500`)
 	h.Equal(t, "exported", len(h.Lines[model.Job](api.Cairn("results", "--batch", large.ID, "--format", "ndjson").Stdout)), 2500)
+}
+
+func TestAPageOfHeavyGamesEndsEarlyAndLosesNone(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	var moves, text strings.Builder
+	for move := range 10_000 {
+		fmt.Fprint(&moves, move+2000, ",")
+	}
+	for heap := range 30 {
+		fmt.Fprintf(&text, "%d moves=%s\n", heap, moves.String())
+	}
+	batch := api.Verify(api.Submit("", text.String()), slices.Repeat([]string{"CY"}, 30))
+	first := results(api, "batch="+batch.ID)
+	h.Equal(t, "pages", []int{len(first.Data), len(results(api, "cursor="+*first.Next).Data)}, []int{20, 10})
 }
 
 func TestCSVSurvivesASpreadsheet(t *testing.T) {

@@ -52,7 +52,7 @@ func TestEveryWayInGivesTheSameHash(t *testing.T) {
 	for _, way := range [][]string{
 		{messy}, {"[" + boardJSON + "]", "Content-Type: application/json"}, {board, "Content-Type: application/x-www-form-urlencoded"},
 		{gzipped(messy), "Content-Encoding: gzip"}, {string(zstd.EncodeTo(nil, []byte(messy))), "Content-Encoding: zstd"},
-		{parts, partsType}, {gzipped(parts), partsType, "Content-Encoding: gzip"},
+		{parts, partsType}, {strings.TrimSpace(parts), partsType}, {gzipped(parts), partsType, "Content-Encoding: gzip"},
 	} {
 		h.Equal(t, "job", h.Decode[model.Job](api.Post("/v1/jobs", way[0], way[1:]...), 202).Hash, hashOf(board))
 		h.Equal(t, "item", api.Items(api.Submit("", way[0], way[1:]...).ID)[0].Hash, hashOf(board))
@@ -81,7 +81,10 @@ func TestRefusalsAreProblemDocuments(t *testing.T) {
 		{api.Post("/v1/batches", gzipped(board)[:20], "Content-Encoding: gzip"), 422, model.BrokenUpload, "cut short"},
 		{api.Post("/v1/batches", board, "Content-Encoding: gzip"), 422, model.BrokenUpload, "Content-Encoding"},
 		{api.Post("/v1/batches", board, "Content-Encoding: br"), 415, model.UnsupportedEncoding, "gzip or zstd"},
-		{api.Post("/v1/batches", parts[:len(parts)-70], partsType), 422, model.BrokenUpload, "cut short"},
+		{api.Post("/v1/batches", parts[:len(parts)-70], partsType), 422, model.BrokenUpload, "a.in: the request body is broken or cut short"},
+		{api.Post("/v1/batches", strings.TrimSuffix(parts, "--\r\n")+"\r\n", partsType), 422, model.BrokenUpload, "cut short"},
+		{api.Post("/v1/batches", gzipped(parts)[:len(gzipped(parts))-4], partsType, "Content-Encoding: gzip"), 422, model.BrokenUpload, "cut short"},
+		{api.Post("/v1/batches", strings.Replace(parts, `"file"; filename="a.in"`, `"moves"`, 1), partsType), 422, model.InvalidParameter, "?moves="},
 		{api.Post("/v1/batches?priority=urgent", board), 422, model.InvalidParameter, "priority"},
 		{api.Post("/v1/jobs?moves=0", "5"), 422, model.InvalidParameter, "a move is 0"},
 		{api.Post("/v1/jobs?misere", "5"), 422, model.InvalidParameter, "misere"},

@@ -42,7 +42,7 @@ func zipped(files ...string) string {
 
 func TestEveryBadFileIsReportedAndTheGoodOnesSolved(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(t, "t/10.in", tied, "t/2.in.gz", gzipped(board), "t/3.in", broken, "t/4.in.gz", gzipped(board)[:15], "t/한글, 1.in", "Input\n5\n",
+		dir := folder(t, "t/10.in", tied, "t/2.in.gz", gzipped(board), "t/3.in", broken, "t/4.in.gz", gzipped("5\n6\n7\n")[:len(gzipped("5\n6\n7\n"))-2], "t/한글, 1.in", "Input\n5\n",
 			"t/2.out", "x", "t/.hidden", "x", "t/README", "x", "t/output1.txt", "x", "t/__MACOSX/a", "x", "t/z.zip", zipped("10", "6", "9", "7", "a.pdf", "x"))
 		out := run(dir, "t", "absent", "-").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "6 3\nERROR\nERROR\n2 2\nSK\nCY\nSK\nERROR\nCY\n")
@@ -67,7 +67,7 @@ func TestWrite(t *testing.T) {
 		} {
 			h.Equal(t, name, read(dir, name), want)
 		}
-		run(dir, "5.in", "1.in", "--write", ".out", "--force").Expect(t, 0)
+		run(dir, "5.in", "1.in", "./1.in", "--write", ".out", "--force").Expect(t, 0)
 		h.Equal(t, "forced", read(dir, "5.out"), "SK\n")
 		h.Contains(t, run(dir, "1.in", "--write", ".in", "--force").Expect(t, 1).Stderr, "is an input")
 		h.Equal(t, "the input", read(dir, "1.in"), board+tied)

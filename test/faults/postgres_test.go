@@ -5,6 +5,7 @@ package faults
 import (
 	"errors"
 	"io"
+	"strings"
 	"testing"
 
 	"cairn/internal/model"
@@ -26,6 +27,22 @@ func TestPostgresRestarted(t *testing.T) {
 	h.Eventually(t, "the API is ready", func() bool { return api.Get("/readyz").Status == 200 })
 	watch.Await("done: 40,000 of 40,000")
 	verify(t, api, batch)
+}
+
+func TestAWaitingSubmitterKeepsItsBatchWhenPostgresFails(t *testing.T) {
+	t.Parallel()
+	c := h.NewIsolated(t)
+	api := c.API()
+	replies := make(chan h.Reply)
+	go func() { replies <- h.Must(api.Try("POST", "/v1/batches?wait=10s", strings.NewReader("5"))) }()
+	h.Eventually(t, "the batch is stored and queued", func() bool {
+		return c.Count(`SELECT count(*) FROM slices s, batches b WHERE b.id = batch_id AND b.state = 'running' AND queued_at < now() - interval '1s'`) == 1
+	})
+	c.Postgres.Stop()
+	batch := h.Decode[model.Batch](<-replies, 202)
+	c.StartPostgres()
+	c.Worker()
+	api.Verify(batch, []string{"SK"})
 }
 
 func TestAnExportBreaksVisiblyWhenPostgresFails(t *testing.T) {

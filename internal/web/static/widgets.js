@@ -75,7 +75,8 @@ export function bars(rows) {
   return h("div", { class: "bars" }, ...rows.flatMap(({ label, colour, value }) => [
     h("span", {}, label),
     meter([[colour, value]], Math.max(...values)),
-    h("span", {}, format.number(value), h("span", { class: "muted" }, ` ${Math.round((100 * value) / total)}%`)),
+    h("span", { class: "amount" }, format.number(value)),
+    h("span", { class: "amount muted" }, `${Math.round((100 * value) / total)}%`),
   ]));
 }
 

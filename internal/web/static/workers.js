@@ -16,11 +16,11 @@ keepFresh(async () => {
     text(worker.id),
     h("div", {}, meter([["reserved", worker.reserved_bytes]], worker.memory_bytes),
       `${format.bytes(worker.reserved_bytes)} reserved of ${format.bytes(worker.memory_bytes)}`),
-    String(worker.concurrency),
+    `${worker.concurrency} at once`,
     worker.version,
   ]);
   fill("status", h("div", { class: "figures" }, ...figures), waiting(status.waiting_for), rows.length > 0
-    ? table(["Worker", "Memory", "Solves at once", "Version"], rows)
+    ? table(["Worker", "Memory", "Solves", "Version"], rows)
     : empty("No worker is running. Start one with ", h("code", {}, "cairn-worker"), "."));
   return true;
 });
