@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +17,7 @@ type search struct {
 	from       string
 	conditions []string
 	args       []any
-	largeBatch string // the placeholder of a batch that is too large to start from
+	largeBatch int64 // a batch that is too large to start from, which the caller must filter by
 }
 
 // arg adds an argument and returns its placeholder.
@@ -94,18 +93,16 @@ func (s *Store) narrowToBatch(ctx context.Context, q *search, publicID string) e
 	var results span
 	err = s.pool.QueryRow(ctx, `SELECT coalesce(sum(size), 0), min(oldest_result), max(newest_result) FROM slices WHERE batch_id = $1`, id).
 		Scan(&size, &results.oldest, &results.newest)
-	if batch := q.arg(id) + "::bigint"; size <= smallBatch {
-		q.from = `(SELECT DISTINCT job_id FROM (` + solvedJobs(batch) + `) i) i, LATERAL (SELECT * FROM results WHERE job_id = i.job_id OFFSET 0) r`
+	if size <= smallBatch {
+		q.from = `(
+			SELECT DISTINCT job_id FROM items i
+			WHERE batch_id = ` + q.arg(id) + ` AND (SELECT state FROM slices WHERE id = i.slice_id) = 'solved'
+		) i, LATERAL (SELECT * FROM results WHERE job_id = i.job_id OFFSET 0) r`
 	} else {
-		q.largeBatch = batch
+		q.largeBatch = id
 		q.where("r.solved_at BETWEEN %s AND %s", results.oldest, results.newest)
 	}
 	return translate(err)
-}
-
-func solvedJobs(batch string) string {
-	return `SELECT job_id FROM items WHERE batch_id = ` + batch + `
-		AND (slice_id IN (SELECT id FROM slices WHERE batch_id = ` + batch + ` AND state = 'solved')) IS TRUE`
 }
 
 // Results returns a page of the history, newest first.
@@ -123,10 +120,10 @@ func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limi
 		}
 		q.where("(r.solved_at, r.job_id) < (%s, %s)", time.UnixMicro(int64(micros)), jobID)
 	}
-	if q.largeBatch != "" {
+	if q.largeBatch != 0 {
 		// "+ 0" and OFFSET keep this a look-up by job for each result in turn.
-		q.where(`EXISTS (SELECT FROM items i WHERE i.job_id = r.job_id AND i.batch_id + 0 = ` + q.largeBatch + `
-			AND (SELECT state FROM slices WHERE id = i.slice_id) = 'solved' OFFSET 0)`)
+		q.where(`EXISTS (SELECT FROM items i WHERE i.job_id = r.job_id AND i.batch_id + 0 = %s
+			AND (SELECT state FROM slices WHERE id = i.slice_id) = 'solved' OFFSET 0)`, q.largeBatch)
 	}
 	type entry struct {
 		jobRow
@@ -150,31 +147,4 @@ func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limi
 	return page(entries, weight.limit(limit), func(e entry) model.Job { return e.job() }, func(e entry) string {
 		return strconv.FormatInt(e.solvedAt.UnixMicro(), 36) + "-" + strconv.FormatInt(e.id, 36)
 	}), err
-}
-
-// Stats sums up the results that a filter picks.
-func (s *Store) Stats(ctx context.Context, f model.Filter) (model.Stats, error) {
-	stats := model.Stats{Wins: map[string]int64{}}
-	q, err := s.newSearch(ctx, f)
-	if err != nil {
-		return stats, err
-	}
-	settings := `SET LOCAL enable_seqscan = on`
-	if q.largeBatch != "" {
-		q.where(`r.job_id IN (` + solvedJobs(q.largeBatch) + `)`)
-		settings += `; SET LOCAL enable_nestloop = off; SET LOCAL work_mem = '64MB'`
-	}
-	type tally struct {
-		Winners uint16
-		Results int64
-	}
-	tallies, err := run(ctx, s, q, settings, `SELECT r.winners, count(*)`+q.sql()+` GROUP BY 1`, pgx.RowToStructByPos[tally])
-	for _, t := range tallies {
-		if stats.Results += t.Results; bits.OnesCount16(t.Winners) > 1 {
-			stats.Ties += t.Results
-		} else {
-			stats.Wins[strconv.Itoa(bits.Len16(t.Winners))] += t.Results
-		}
-	}
-	return stats, err
 }
