@@ -36,8 +36,12 @@ func BenchmarkQuery(b *testing.B) {
 		}
 	}
 	measureAll := func() (times []time.Duration) {
-		for _, query := range queries() {
-			times = append(times, median(15, func() { api.Get(query[1]).Expect(200) }))
+		for i, query := range queries() {
+			runs := 201 // the quick ones are noisy
+			if i >= 7 {
+				runs = 9
+			}
+			times = append(times, median(runs, func() { api.Get(query[1]).Expect(200) }))
 		}
 		return times
 	}

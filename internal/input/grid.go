@@ -27,12 +27,19 @@ const notACell = 1
 // scanCells returns the union of the cells' kinds, and how many are castles.
 func scanCells(cells []byte) (kinds uint16, castles int) {
 	const ones = 0x0101010101010101
+	// strays is zero if eight bytes are all '#' or '.'; of those, only the dot has bit 2 set.
+	strays := func(eight []byte) uint64 {
+		text := binary.LittleEndian.Uint64(eight)
+		return text ^ ('#'*ones + (text>>2&ones)*('.'-'#'))
+	}
+	for len(cells) >= 32 && strays(cells[:8])|strays(cells[8:16])|strays(cells[16:24])|strays(cells[24:32]) == 0 {
+		cells = cells[32:]
+	}
 	for ; len(cells) >= 8; cells = cells[8:] {
-		// Of '#' and '.', only the dot has bit 2 set.
-		text := binary.LittleEndian.Uint64(cells)
-		if text == '#'*ones+(text>>2&ones)*('.'-'#') {
+		if strays(cells) == 0 {
 			continue
 		}
+		text := binary.LittleEndian.Uint64(cells)
 		castles += bits.OnesCount64(text >> 4 & ones)
 		kinds |= cellKinds[cells[0]] | cellKinds[cells[1]] | cellKinds[cells[2]] | cellKinds[cells[3]] |
 			cellKinds[cells[4]] | cellKinds[cells[5]] | cellKinds[cells[6]] | cellKinds[cells[7]]

@@ -99,29 +99,32 @@ func (b *Board) Row(cells []byte) {
 		b.growTiles()
 	}
 	tiles, shift := b.tiles[first:first+b.layout.stride], uint(b.row)&7
-	for i := 0; len(cells) > 0; i++ {
-		var text uint64
-		if len(cells) >= 8 {
-			text, cells = binary.LittleEndian.Uint64(cells), cells[8:]
-		} else {
-			var last [8]byte
-			copy(last[:], cells)
-			text, cells = binary.LittleEndian.Uint64(last[:]), nil
-		}
+	whole := len(cells) / 8
+	for i := range tiles[:whole] {
 		// Only digits have bit 4 set; of the others, only '.' has bit 2.
-		castles := text >> 4 & topRow
-		tiles[i].free |= (text >> 2 & topRow &^ castles) << shift
-		if castles != 0 {
-			o := &b.band[i]
-			o[0] |= (text & castles) << shift
-			o[1] |= (text >> 1 & castles) << shift
-			o[2] |= (text >> 2 & castles) << shift
-			o[3] |= (text >> 3 & castles) << shift
+		text := binary.LittleEndian.Uint64(cells[8*i : 8*i+8])
+		if text&(topRow<<4) == 0 {
+			tiles[i].free |= text >> 2 & topRow << shift
+		} else {
+			takeCells(&tiles[i], &b.band[i], text, shift)
 		}
 	}
+	var last [8]byte
+	copy(last[:], cells[8*whole:])
+	takeCells(&tiles[whole], &b.band[whole], binary.LittleEndian.Uint64(last[:]), shift)
 	if b.row++; b.row%8 == 0 || b.row == b.header.Rows {
 		b.closeBand(first)
 	}
+}
+
+// takeCells makes eight bytes of text a row of a tile.
+func takeCells(t *tile, o *owners, text uint64, row uint) {
+	castles := text >> 4 & topRow
+	t.free |= (text >> 2 & topRow &^ castles) << row
+	o[0] |= (text & castles) << row
+	o[1] |= (text >> 1 & castles) << row
+	o[2] |= (text >> 2 & castles) << row
+	o[3] |= (text >> 3 & castles) << row
 }
 
 func (b *Board) growTiles() {

@@ -106,7 +106,9 @@ func (g *game) step(p *player) {
 	p.patches = patches
 	for _, index := range touched[len(listed):] {
 		t := &tiles[index]
-		g.extend(p, patch{index, t.fresh})
+		if at := (patch{index, t.fresh}); g.canSpread(at) { // in a crowd, few can
+			g.extend(p, at)
+		}
 		claimed += bits.OnesCount64(t.fresh)
 		t.fresh = 0
 	}

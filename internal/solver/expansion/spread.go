@@ -32,10 +32,19 @@ func (b *Board) spread(patches []patch, n int) int {
 	return n
 }
 
+// canSpread reports whether any cell next to a patch is free.
+func (b *Board) canSpread(p patch) bool {
+	tiles, at, stride := b.tiles, int(p.tile), b.layout.stride
+	return neighbours(p.cells)&tiles[at].free|p.cells<<56&tiles[at-1].free|p.cells>>56&tiles[at+1].free|
+		p.cells&topRow<<7&tiles[at-stride].free|p.cells&bottomRow>>7&tiles[at+stride].free != 0
+}
+
 // neighbours returns the cells one step from the given ones within their tile.
 func neighbours(cells uint64) uint64 {
-	return cells<<8 | cells>>8 | cells&^bottomRow<<1 | cells&^topRow>>1
+	return cells<<8 | cells>>8 | upAndDown(cells)
 }
+
+func upAndDown(cells uint64) uint64 { return cells&^bottomRow<<1 | cells&^topRow>>1 }
 
 // claim makes free cells fresh. It returns 1 if the tile had no fresh cells before, and otherwise 0.
 func (t *tile) claim(cells uint64) int {
@@ -55,11 +64,18 @@ func bit(b bool) int {
 // fill grows a tile's fresh cells as far as they reach within the tile, and
 // returns them, no longer fresh.
 func (t *tile) fill() uint64 {
-	cells, free := t.fresh, t.free
-	for edge := neighbours(cells) & free; edge != 0; edge = neighbours(edge) & free {
-		cells |= edge
-		free ^= edge
+	cells, open := t.fresh, t.free|t.fresh
+	// Along the rows, the reach doubles three times; across them it grows a step at a time.
+	right2, left2 := open&(open<<8), open&(open>>8)
+	right4, left4 := right2&(right2<<16), left2&(left2>>16)
+	for {
+		right, left := cells|cells<<8&open, cells|cells>>8&open
+		right, left = right|right<<16&right2, left|left>>16&left2
+		along := right | right<<32&right4 | left | left>>32&left4
+		if cells = along | upAndDown(along)&open; cells == along {
+			*t = tile{free: open &^ cells}
+			return cells
+		}
+		cells |= upAndDown(cells) & open
 	}
-	*t = tile{free: free}
-	return cells
 }
