@@ -25,7 +25,7 @@ import (
 )
 
 // The peers get every advantage: Cairn's own reader and solver, no HTTP, input
-// that is already split, one table, and the concurrency at which they ran fastest.
+// that is already split, one table, and ample concurrency.
 const (
 	peerWorkers     = 64
 	peerConnections = 32
