@@ -77,6 +77,9 @@ clean: ## Remove what was built
 	GOBIN='$(CURDIR)/.tools' go install sigs.k8s.io/kustomize/kustomize/v5@v5.8.2
 	@touch $@
 
+# Its go.mod has exclusions, which go install refuses; so it is built in its own folder.
+COMPOSE := github.com/docker/compose/v5@v5.6.0
 .tools/docker-compose: Makefile
-	GOBIN='$(CURDIR)/.tools' go install github.com/docker/compose/v5/cmd@v5.6.0
-	mv .tools/cmd $@
+	cd / && go mod download $(COMPOSE)
+	CGO_ENABLED=0 go build -C "$$(go env GOMODCACHE)/$(COMPOSE)" -o '$(CURDIR)/$@' ./cmd
+	@touch $@

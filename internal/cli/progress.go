@@ -15,6 +15,7 @@ import (
 	"cairn/internal/client"
 	"cairn/internal/model"
 	"cairn/internal/program"
+	"cairn/internal/testset"
 )
 
 // bar is a progress bar on a terminal, and nothing elsewhere.
@@ -46,37 +47,36 @@ func (b bar) end() {
 // uploadMeter shows how far an upload has come.
 type uploadMeter struct {
 	bar
-	files int
-	bytes atomic.Int64
+	sent  atomic.Int64
+	total int64
 }
 
-func newUploadMeter(files int) *uploadMeter {
-	m := &uploadMeter{files: files}
-	m.bar = newBar(func() string {
-		return fmt.Sprintf("uploading %s: %s sent", counted(files, "file"), humanize.IBytes(uint64(m.bytes.Load())))
-	})
-	return m
-}
-
-// watch counts what is read from the file at an index.
-func (m *uploadMeter) watch(index int, open func() (io.ReadCloser, error)) func() (io.ReadCloser, error) {
-	return func() (io.ReadCloser, error) {
-		if m.set(int64(index), int64(m.files)); index == 0 {
-			m.bytes.Store(0)
-		}
-		content, err := open()
-		return countingReader{content, &m.bytes}, err
+// newUploadMeter returns a meter, and the files with their reads counted by it.
+func newUploadMeter(files []*testset.File) (*uploadMeter, []client.File) {
+	m, metered := &uploadMeter{}, make([]client.File, len(files))
+	for i, file := range files {
+		before := m.total
+		m.total += file.Size
+		metered[i] = client.File{Name: file.Name, Open: func() (io.ReadCloser, error) {
+			m.sent.Store(before) // the upload may be starting over
+			content, err := file.Open()
+			return meteredReader{content, m}, err
+		}}
 	}
+	m.bar = newBar(func() string {
+		return fmt.Sprintf("uploading %s: %s of %s", counted(len(files), "file"), humanize.IBytes(uint64(m.sent.Load())), humanize.IBytes(uint64(m.total)))
+	})
+	return m, metered
 }
 
-type countingReader struct {
+type meteredReader struct {
 	io.ReadCloser
-	count *atomic.Int64
+	meter *uploadMeter
 }
 
-func (c countingReader) Read(p []byte) (int, error) {
-	n, err := c.ReadCloser.Read(p)
-	c.count.Add(int64(n))
+func (r meteredReader) Read(p []byte) (int, error) {
+	n, err := r.ReadCloser.Read(p)
+	r.meter.set(r.meter.sent.Add(int64(n)), r.meter.total)
 	return n, err
 }
 

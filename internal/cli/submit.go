@@ -84,11 +84,7 @@ type submission struct {
 }
 
 func (s *submission) upload(ctx context.Context, api *client.Client, query url.Values) (model.Batch, error) {
-	meter := newUploadMeter(len(s.sent))
-	files := make([]client.File, len(s.sent))
-	for i, file := range s.sent {
-		files[i] = client.File{Name: file.Name, Open: meter.watch(i, file.Open)}
-	}
+	meter, files := newUploadMeter(s.sent)
 	batch, err := api.Submit(ctx, query, files)
 	meter.end()
 	for _, w := range batch.Warnings {

@@ -31,7 +31,7 @@ func (s *Set) addArchive(file, relative string) {
 			continue
 		}
 		s.Files = append(s.Files, &File{
-			Name: file + "/" + name, Open: member.Open, archive: members, member: name,
+			Name: file + "/" + name, Size: member.FileInfo().Size(), Open: member.Open, archive: members, member: name,
 			beside: filepath.Join(strings.TrimSuffix(file, filepath.Ext(file)), name), relative: filepath.Join(relative, name),
 		})
 	}

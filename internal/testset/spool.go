@@ -45,7 +45,7 @@ func (s *Set) spool(f *File) error {
 		return err
 	}
 	size, err := io.Copy(spool, pipe)
-	f.pipe = false
+	f.pipe, f.Size = false, size
 	f.Open = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(spool, 0, size)), nil }
 	return err
 }

@@ -21,6 +21,7 @@ const Stdin = "-"
 // File is one input.
 type File struct {
 	Name string // as the user would write it; empty for standard input
+	Size int64  // of what Open returns; zero if unknown
 	// Open returns the bytes as they are stored, which may be compressed.
 	Open func() (io.ReadCloser, error)
 
@@ -108,7 +109,7 @@ func (s *Set) add(path, relative string, hidden bool) {
 		}
 		s.onDisk[realPath(path)] = true
 		s.Files = append(s.Files, &File{
-			Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }, pipe: !info.Mode().IsRegular(), beside: path, relative: relative,
+			Name: path, Size: info.Size(), Open: func() (io.ReadCloser, error) { return os.Open(path) }, pipe: !info.Mode().IsRegular(), beside: path, relative: relative,
 		})
 	}
 }
