@@ -10,6 +10,7 @@ import (
 	"cairn/internal/input"
 	"cairn/internal/jobs"
 	"cairn/internal/model"
+	"cairn/internal/solver/stones"
 	"cairn/internal/store"
 )
 
@@ -44,29 +45,18 @@ type BatchParam struct {
 }
 
 type submitBatchRequest struct {
-	exchange
 	Name           string         `query:"name"`
 	Priority       model.Priority `query:"priority" enum:"high,normal,low" default:"normal"`
 	IdempotencyKey string         `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key and the same games returns the first batch."`
-	RuleParams
-	WaitParam
+	Submission
 }
 
 func (a *API) submitBatch(ctx context.Context, in *submitBatchRequest) (*accepted[model.Batch], error) {
 	if len(in.Name) > input.MaxNameBytes {
 		return nil, badParameter("name", "over the limit of 1,024 bytes")
 	}
-	defaults, err := in.rule(in.exchange)
-	if err != nil {
-		return nil, err
-	}
-	wait, release, err := a.hold(in.WaitParam)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
 	var id string
-	err = a.withFiles(ctx, in.exchange, func(files jobs.Files) (err error) {
+	wait, release, err := a.receive(ctx, in.Submission, func(defaults stones.Rule, files jobs.Files) (err error) {
 		batch := store.NewBatch{Name: input.CleanText(in.Name), Priority: in.Priority, IdempotencyKey: input.CleanText(in.IdempotencyKey)}
 		id, err = a.Service.SubmitBatch(ctx, batch, defaults, files)
 		return err
@@ -74,6 +64,7 @@ func (a *API) submitBatch(ctx context.Context, in *submitBatchRequest) (*accepte
 	if err != nil {
 		return nil, err
 	}
+	defer release()
 	batch, err := a.Service.Batch(ctx, id, wait)
 	a.Log.InfoContext(ctx, "batch accepted", "batch", id, "items", batch.Counts.Total)
 	return &accepted[model.Batch]{http.StatusAccepted, "/v1/batches/" + id, batch}, err

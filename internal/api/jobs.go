@@ -10,6 +10,7 @@ import (
 
 	"cairn/internal/jobs"
 	"cairn/internal/model"
+	"cairn/internal/solver/stones"
 )
 
 func (a *API) addJobRoutes() {
@@ -35,30 +36,40 @@ type accepted[T any] struct {
 	Body     T
 }
 
-type submitJobRequest struct {
+// Submission is what both ways of submitting share.
+type Submission struct {
 	exchange
 	RuleParams
 	WaitParam
 }
 
-func (a *API) submitJob(ctx context.Context, in *submitJobRequest) (*accepted[model.Submitted], error) {
+// receive checks a submission's parameters, and gives its games to submit. The
+// caller must release the wait, which is taken first so that a refusal stores nothing.
+func (a *API) receive(ctx context.Context, in Submission, submit func(stones.Rule, jobs.Files) error) (jobs.Wait, func(), error) {
 	defaults, err := in.rule(in.exchange)
 	if err != nil {
-		return nil, err
+		return jobs.Wait{}, nil, err
 	}
 	wait, release, err := a.hold(in.WaitParam)
 	if err != nil {
-		return nil, err
+		return wait, nil, err
 	}
-	defer release()
+	if err = a.withFiles(ctx, in.exchange, func(files jobs.Files) error { return submit(defaults, files) }); err != nil {
+		release()
+	}
+	return wait, release, err
+}
+
+func (a *API) submitJob(ctx context.Context, in *Submission) (*accepted[model.Submitted], error) {
 	var receipt jobs.Receipt
-	err = a.withFiles(ctx, in.exchange, func(files jobs.Files) (err error) {
+	wait, release, err := a.receive(ctx, *in, func(defaults stones.Rule, files jobs.Files) (err error) {
 		receipt, err = a.Service.SubmitJob(ctx, defaults, files)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
+	defer release()
 	job, err := a.Service.Job(ctx, receipt.Hash, wait)
 	out := &accepted[model.Submitted]{http.StatusOK, "/v1/jobs/" + job.Hash, model.Submitted{Job: job.Job, Cached: receipt.Cached, Warnings: receipt.Warnings}}
 	if job.Owed {

@@ -33,7 +33,7 @@ func humaConfig() huma.Config {
 	return config
 }
 
-// takesGames documents the body of a submission, once huma can no longer act on it.
+// takesGames documents the body of a submission, after registration, so that huma does not buffer it.
 func takesGames(op *huma.Operation) *huma.Operation {
 	text := &huma.Schema{Type: huma.TypeString}
 	op.RequestBody = &huma.RequestBody{

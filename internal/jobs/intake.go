@@ -3,7 +3,9 @@ package jobs
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
+	"iter"
 	"time"
 
 	"cairn/internal/games"
@@ -19,6 +21,11 @@ type File struct {
 	Number  int    // its place among the files of a multipart upload, or store.NoFile
 	Content io.Reader
 }
+
+// Files yields the files of a submission in order. Each is read before the next is asked for.
+type Files = iter.Seq2[File, error]
+
+var errNoInput = &model.Error{Code: model.InvalidInput, Message: "the request is empty: it holds no game", Line: 1, Column: 1}
 
 // entry is an item on its way into Postgres.
 type entry struct {
@@ -53,9 +60,27 @@ func (s *Service) newIntake(ctx context.Context, defaults stones.Rule) *intake {
 	return in
 }
 
-func (in *intake) open(file File) {
-	in.file, in.options.Name = file, file.Name
-	in.reader.Reset(in, in.options)
+// each passes every entry of the files on, in order. No entry at all is an error.
+func (in *intake) each(files Files, take func(entry) error) error {
+	var outcome error = errNoInput
+	for file, err := range files {
+		if err != nil {
+			return err
+		}
+		in.file, in.options.Name = file, file.Name
+		for in.reader.Reset(in, in.options); ; outcome = nil {
+			e, err := in.next()
+			if errors.Is(err, io.EOF) {
+				break
+			} else if err == nil {
+				err = take(e)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return outcome
 }
 
 // Read reads the open file, until there is no point in going on.

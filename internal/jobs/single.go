@@ -2,8 +2,6 @@ package jobs
 
 import (
 	"context"
-	"errors"
-	"io"
 
 	"cairn/internal/model"
 	"cairn/internal/solver/stones"
@@ -39,33 +37,19 @@ func (s *Service) SubmitJob(ctx context.Context, defaults stones.Rule, files Fil
 }
 
 func onlyEntry(in *intake, files Files) (only entry, err error) {
-	for file, err := range files {
-		if err != nil {
-			return only, err
+	err = in.each(files, func(e entry) error {
+		switch {
+		case e.tooLarge:
+			e.Error.Code = model.TooLarge
+			return e.Error
+		case e.Error != nil:
+			return e.Error
+		case only.Job != nil:
+			// The web page knows this error by its first words, and sends a batch instead.
+			return &model.Error{Code: model.InvalidInput, Message: "a second game starts here; a job is one game, so send several as a batch", Line: e.line, Column: 1}
 		}
-		for in.open(file); ; {
-			e, err := in.next()
-			if errors.Is(err, io.EOF) {
-				break
-			}
-			switch {
-			case err != nil:
-				return only, err
-			case e.tooLarge:
-				e.Error.Code = model.TooLarge
-				return only, e.Error
-			case e.Error != nil:
-				return only, e.Error
-			case only.Job != nil:
-				return only, &model.Error{
-					Code: model.InvalidInput, Message: "a second game starts here; a job is one game, so send several as a batch", Line: e.line, Column: 1,
-				}
-			}
-			only = e
-		}
-	}
-	if only.Job == nil {
-		return only, errNoInput
-	}
-	return only, nil
+		only = e
+		return nil
+	})
+	return only, err
 }

@@ -6,8 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
-	"io"
-	"iter"
 
 	"github.com/dustin/go-humanize"
 
@@ -15,11 +13,6 @@ import (
 	"cairn/internal/solver/stones"
 	"cairn/internal/store"
 )
-
-// Files yields the files of a submission in order. Each is read before the next is asked for.
-type Files = iter.Seq2[File, error]
-
-var errNoInput = &model.Error{Code: model.InvalidInput, Message: "the request is empty: it holds no game", Line: 1, Column: 1}
 
 // SubmitBatch stores the files' games as a batch, and returns its id once all
 // are committed. Work starts while they are still being read. On any error the
@@ -84,33 +77,17 @@ func (s *Service) readAll(in *intake, files Files, take func(entry) error) ([]by
 	fingerprint := sha256.New()
 	var record []byte
 	var count int64
-	for file, err := range files {
-		if err != nil {
-			return nil, err
+	err := in.each(files, func(e entry) error {
+		if count++; count > s.limits.MaxItems {
+			return model.Errorf(model.TooLarge, "the batch is over the limit of %s items (--max-items)", humanize.Comma(s.limits.MaxItems))
 		}
-		for in.open(file); ; {
-			e, err := in.next()
-			if errors.Is(err, io.EOF) {
-				break
-			} else if err != nil {
-				return nil, err
-			}
-			if count++; count > s.limits.MaxItems {
-				return nil, model.Errorf(model.TooLarge, "the batch is over the limit of %s items (--max-items)", humanize.Comma(s.limits.MaxItems))
-			}
-			var hash store.Hash
-			if e.Job != nil {
-				hash = e.Job.Hash
-			}
-			record = append(append(binary.AppendUvarint(record[:0], uint64(len(e.Name))), e.Name...), hash[:]...)
-			fingerprint.Write(record)
-			if err := take(e); err != nil {
-				return nil, err
-			}
+		var hash store.Hash
+		if e.Job != nil {
+			hash = e.Job.Hash
 		}
-	}
-	if count == 0 {
-		return nil, errNoInput
-	}
-	return fingerprint.Sum(nil), nil
+		record = append(append(binary.AppendUvarint(record[:0], uint64(len(e.Name))), e.Name...), hash[:]...)
+		fingerprint.Write(record)
+		return take(e)
+	})
+	return fingerprint.Sum(nil), err
 }

@@ -41,7 +41,7 @@ func (s *Set) spool(f *File) error {
 		return err
 	}
 	s.closers = append(s.closers, spool)
-	if err := os.Remove(spool.Name()); err != nil { // it lasts while it is open, and no longer
+	if err := os.Remove(spool.Name()); err != nil { // it lasts only while it is open
 		return err
 	}
 	size, err := io.Copy(spool, pipe)

@@ -62,7 +62,7 @@ func bit(b bool) int {
 }
 
 // fill grows a tile's fresh cells as far as they reach within the tile, and
-// returns them, no longer fresh.
+// takes them out of it.
 func (t *tile) fill() uint64 {
 	cells, open := t.fresh, t.free|t.fresh
 	// Along the rows, the reach doubles three times; across them it grows a step at a time.
