@@ -61,6 +61,15 @@ func (s *search) runPast(ctx context.Context, heap int64) error {
 	return nil
 }
 
+// provenAt returns the least heap for which runPast finds the cycle.
+func (c Cycle) provenAt(window int64) int64 {
+	saved := (window + 63) &^ 63
+	for saved < c.Start+window || saved < c.Period {
+		saved *= 2
+	}
+	return (saved + c.Period - 1) &^ 63
+}
+
 // repeatsAt reports whether the window that ends before heap end is the saved one.
 func (s *search) repeatsAt(end int64) bool {
 	if s.saved.end == 0 {

@@ -53,7 +53,7 @@ type Outcome struct {
 
 // Solve judges every heap under one rule, running the programme once for all
 // of them, in at most limit bytes. If it must stop, the heaps that it had not
-// reached get the error.
+// reached get the error. A heap's outcome is the same in any company.
 func Solve(ctx context.Context, rule Rule, heaps []int64, limit int64) []Outcome {
 	outcomes := make([]Outcome, len(heaps))
 	open := make(questions, len(heaps))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"cairn/internal/solver"
@@ -159,4 +160,52 @@ func TestARuleIsSearchedOnce(t *testing.T) {
 	if first.Err != nil || second.Err != nil || first.FirstWins != second.FirstWins || second.Cycle.Period != 8_265_820 {
 		t.Errorf("got %+v, then %+v", first, second)
 	}
+}
+
+func forget() { memo.tables = nil }
+
+func TestAnOutcomeDependsOnItsGameAlone(t *testing.T) {
+	alike := func(t rapid.TB, rule Rule, heap int64) Outcome {
+		forget()
+		alone := Solve(context.Background(), rule, []int64{heap}, roomy)[0]
+		beside := Solve(context.Background(), rule, []int64{heap, 1e18}, roomy)[0]
+		after := Solve(context.Background(), rule, []int64{heap}, roomy)[0]
+		if diff := cmp.Diff([]Outcome{alone, alone}, []Outcome{beside, after}); diff != "" {
+			t.Fatalf("heap %d under %v, beside and after a huge heap:\n%s", heap, rule, diff)
+		}
+		return alone
+	}
+	long := Rule{Moves: []int64{13, 24, 42, 53, 66}}
+	for heap, want := range map[int64]*Cycle{10: nil, 9e6: nil, 33e6: Solve(t.Context(), long, []int64{1e18}, roomy)[0].Cycle} {
+		if got := alike(t, long, heap).Cycle; !cmp.Equal(got, want) {
+			t.Errorf("heap %d: got the cycle %v, want %v", heap, got, want)
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		rule := drawRule(t, rapid.Int64Range(1, 12))
+		rule.Moves = append(rule.Moves, rapid.Int64Range(1000, 6000).Draw(t, "large move"))
+		alike(t, rule, rapid.Int64Range(0, 100_000).Draw(t, "heap"))
+	})
+}
+
+func TestACycleDoesNotDependOnTheMemoryLimit(t *testing.T) {
+	rule := Rule{Moves: []int64{1, 2, 6_000_000}}
+	forget()
+	tight, ample := Solve(t.Context(), rule, []int64{5e7}, leastLimit), Solve(t.Context(), rule, []int64{5e7}, roomy)
+	if diff := cmp.Diff(tight, ample); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestProvenAtIsWhereTheSearchEnds(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := newSearch(drawRule(t, rapid.Int64Range(1, 70)))
+		if err := s.runPast(context.Background(), forever); err != nil {
+			t.Fatal(err)
+		}
+		last := s.end - 64
+		if cycle, _ := s.cycle(context.Background()); cycle.provenAt(s.rule.window()) != last {
+			t.Fatalf("%v was found at %d, and provenAt says %d", cycle, last, cycle.provenAt(s.rule.window()))
+		}
+	})
 }

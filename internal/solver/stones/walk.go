@@ -11,6 +11,17 @@ import (
 // when memory allows one window but not the two that a search for a cycle takes.
 const walkable = 1 << 36
 
+// leastLimit is the least memory that any caller gives a solve.
+const leastLimit = 1 << 20
+
+// walkProves reports whether a walk to the heap, under any memory limit, proves
+// the rule's cycle on its way. Only then is the cycle part of the outcome, which
+// so depends neither on the other heaps of a call, nor on the memo, nor on the limit.
+func walkProves(rule Rule, c Cycle, heap int64) bool {
+	alwaysSearches := heap/4 > rule.window() && (heap > walkable || 2*8*ringWords(rule) <= leastLimit)
+	return alwaysSearches && heap >= c.provenAt(rule.window())
+}
+
 // walk answers questions by running the programme up to their heaps, or up to
 // a cycle if that comes first. On an error it returns those left open.
 func walk(ctx context.Context, rule Rule, open questions, limit int64) (questions, error) {
@@ -73,7 +84,7 @@ func walkToCycle(ctx context.Context, rule Rule, open questions, whole bool) (qu
 	for i, q := range open {
 		// A window of room keeps every move legal and its target in the cycle.
 		open[i].heap = found.fold(q.heap, rule.window())
-		if whole {
+		if whole && walkProves(rule, found.Cycle, q.heap) {
 			q.outcome.Cycle = new(found.Cycle)
 		}
 	}
