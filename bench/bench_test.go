@@ -6,6 +6,7 @@ package bench
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
@@ -36,9 +37,13 @@ func timed(work func()) time.Duration {
 }
 
 // median returns the median time of some runs.
-func median(runs int, work func()) time.Duration {
+func median(runs int, work func()) time.Duration { return medianApart(runs, 0, work) }
+
+// medianApart is median with a random pause, of up to some time, before each run. So no run keeps step with a poll.
+func medianApart(runs int, pause time.Duration, work func()) time.Duration {
 	times := make([]time.Duration, runs)
 	for i := range times {
+		time.Sleep(rand.N(pause + 1))
 		times[i] = timed(work)
 	}
 	slices.Sort(times)

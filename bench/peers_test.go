@@ -19,7 +19,8 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 	"golang.org/x/sync/errgroup"
 
-	"cairn/internal/games"
+	"cairn/internal/game"
+	"cairn/internal/games/boardgame"
 	"cairn/internal/input"
 	h "cairn/test/harness"
 )
@@ -50,18 +51,18 @@ func newPeer(b *testing.B, c *h.Cluster, items int) *peer {
 type tools struct {
 	reader    input.Reader
 	canonical input.Canonical
-	solver    *games.Solver
+	solver    *boardgame.Solver
 }
 
-var toolPool = sync.Pool{New: func() any { return &tools{solver: games.NewSolver(1 << 20)} }}
+var toolPool = sync.Pool{New: func() any { return &tools{solver: boardgame.Type.NewSolver(1 << 20).(*boardgame.Solver)} }}
 
 func solveToRow(ctx context.Context, board string) []any {
 	t := toolPool.Get().(*tools)
 	defer toolPool.Put(t)
 	t.reader.Reset(strings.NewReader(board), input.Options{})
-	g := h.Must(t.reader.Next(input.Tee(&t.canonical, t.solver.Sink())))
+	g := h.Must(t.reader.Next(input.Tee(&t.canonical, t.solver.Sink()))).Game
 	hash := t.canonical.Finish(g).Hash
-	return []any{hash[:], board, h.Must(json.Marshal(t.solver.Solve(ctx, g)[0].Result))}
+	return []any{hash[:], board, h.Must(json.Marshal(t.solver.Solve(ctx, []game.Game{g})[0].Result.Value))}
 }
 
 func (p *peer) handle(ctx context.Context, board string) error {

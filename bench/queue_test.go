@@ -90,14 +90,8 @@ func redisPeak(c *h.Cluster) int64 {
 
 func BenchmarkLatency(b *testing.B) {
 	row := newTable(b, "Latency", "figure\tvalue")
-	api, worker := isolated(b)
+	api := h.NewIsolated(b).API()
 	seed := uint64(1)
-	row("one small job on an idle service, median\t%s", ms(median(101, func() {
-		seed++
-		api.Post("/v1/jobs?wait=10s", h.Boards(1, side, seed)).Expect(200)
-	})))
-
-	worker.Kill()
 	million := api.Submit("", h.Boards(1_000_000, side, 1))
 	api.Cluster.Worker()
 	h.Eventually(b, "the million runs", func() bool { return api.Batch(million.ID).Counts.Solved > 0 })

@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,6 +23,8 @@ const (
 	burstSeconds = 4
 )
 
+var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"}
+
 var crossOrigin = http.NewCrossOriginProtection()
 
 // admit decides whether a request may use the route of a pattern.
@@ -29,6 +32,12 @@ func (a *API) admit(r *http.Request, pattern string) (model.Key, error) {
 	if a.NoAuth && !IsLoopback(r.Host) {
 		// A page elsewhere can point its own host name at this machine.
 		return model.Key{}, model.Errorf(model.Forbidden, "without keys, the API answers only to localhost or a loopback address")
+	}
+	if a.NoAuth && slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header.Get(name) != "" }) {
+		a.warnOfProxy.Do(func() {
+			a.Log.WarnContext(r.Context(), "a forwarded request has reached an API that needs no keys, so whoever can reach the proxy is an admin; "+
+				"give cairn up --auth, or drop --no-auth")
+		})
 	}
 	secret, explicit := presentedSecret(r)
 	// Another site can make a browser send the cookie, but not a key that it does not know.
@@ -39,7 +48,7 @@ func (a *API) admit(r *http.Request, pattern string) (model.Key, error) {
 	if a.NoAuth || needed == public {
 		return model.Key{}, nil
 	}
-	key, err := a.authenticate(r.Context(), secret)
+	key, err := a.authenticate(r.Context(), secret, pattern == metricsRoute)
 	if err == nil && known && !key.Role.Includes(needed) {
 		err = model.Errorf(model.Forbidden, "this needs a key with the role %s, and yours has %s", needed, key.Role)
 	}
@@ -74,24 +83,32 @@ type heldKey struct {
 	limiter *rate.Limiter
 }
 
-func (a *API) authenticate(ctx context.Context, secret string) (model.Key, error) {
+// authenticate finds a secret's key. If throughOutage is set, what Postgres last said of it stands while Postgres is away.
+func (a *API) authenticate(ctx context.Context, secret string, throughOutage bool) (model.Key, error) {
 	if secret == "" {
 		return model.Key{}, model.Errorf(model.Unauthorized, "this needs an API key, sent as Authorization: Bearer KEY")
 	}
 	entry, _ := a.keys.Load(secret)
 	held, _ := entry.(heldKey)
 	if time.Since(held.checked) > keyTrust {
-		key, err := a.Store.Key(ctx, secret)
-		if model.CodeOf(err) == model.NotFound {
+		lenient := throughOutage && entry != nil
+		if lenient {
+			var cancel func()
+			ctx, cancel = context.WithTimeout(ctx, keyTrust)
+			defer cancel()
+		}
+		switch key, err := a.Store.Key(ctx, secret); {
+		case err == nil:
+			if held.Key, held.checked = key, time.Now(); held.limiter == nil {
+				held.limiter = rate.NewLimiter(rate.Limit(a.Rate), max(int(a.Rate*burstSeconds), 1))
+			}
+			a.keys.Store(secret, held)
+		case model.CodeOf(err) == model.NotFound:
 			a.keys.Delete(secret)
 			return key, model.Errorf(model.Unauthorized, "the API key is unknown or revoked")
-		} else if err != nil {
+		case !lenient:
 			return key, err
 		}
-		if held.Key, held.checked = key, time.Now(); held.limiter == nil {
-			held.limiter = rate.NewLimiter(rate.Limit(a.Rate), max(int(a.Rate*burstSeconds), 1))
-		}
-		a.keys.Store(secret, held)
 	}
 	if !held.limiter.Allow() {
 		return held.Key, model.Errorf(model.RateLimited, "the key is over the limit of %g requests a second (--rate); send games in batches", a.Rate)
@@ -112,7 +129,7 @@ func sessionCookie(r *http.Request, secret string, lifetime time.Duration) *sess
 
 func (a *API) signIn(ctx context.Context, in *exchange) (*sessionReply, error) {
 	secret, _ := presentedSecret(in.request)
-	_, err := a.authenticate(ctx, secret)
+	_, err := a.authenticate(ctx, secret, false)
 	return sessionCookie(in.request, secret, 30*24*time.Hour), err
 }
 

@@ -5,11 +5,12 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"sync"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"cairn/internal/jobs"
 	"cairn/internal/model"
@@ -24,12 +25,14 @@ type Config struct {
 	Metrics http.Handler
 	Log     *slog.Logger
 
-	NoAuth     bool    // serve without keys; only safe on a loopback address
-	MaxBody    int64   // bytes of one request, after decompression
-	MaxUploads int64   // bodies being read at once
-	MaxWaits   int64   // replies being held by ?wait= at once
-	Rate       float64 // requests a second for each key
-	DrawMemory int64   // bytes to draw one picture
+	NoAuth       bool    // serve without keys; only safe on a loopback address
+	MaxCells     int64   // on one board
+	MaxBody      int64   // bytes of one request, after decompression
+	MaxUploads   int64   // bodies being read at once
+	MaxDownloads int64   // exports and large inputs being sent at once
+	MaxWaits     int64   // replies being held by ?wait= at once
+	Rate         float64 // requests a second for each key
+	DrawMemory   int64   // bytes to draw one picture
 }
 
 // API is the HTTP handler.
@@ -41,10 +44,11 @@ type API struct {
 	roles map[string]model.Role
 	keys  keyring
 
-	uploads, waits, drawings *semaphore.Weighted
+	uploads, smallUploads, downloads, waits, drawings *semaphore.Weighted
 
-	draining  chan struct{}
-	drainOnce sync.Once
+	serving     context.Context // ends at Drain
+	drain       context.CancelFunc
+	warnOfProxy rate.Sometimes
 }
 
 // public is the role of a route that needs no key.
@@ -53,14 +57,18 @@ const public model.Role = "public"
 // New returns an API.
 func New(config Config) *API {
 	a := &API{
-		Config: config, mux: http.NewServeMux(), roles: map[string]model.Role{}, draining: make(chan struct{}),
+		Config: config, mux: http.NewServeMux(), roles: map[string]model.Role{}, warnOfProxy: rate.Sometimes{Interval: time.Minute},
+		smallUploads: semaphore.NewWeighted(smallPlaces), downloads: semaphore.NewWeighted(config.MaxDownloads),
 		uploads: semaphore.NewWeighted(config.MaxUploads), waits: semaphore.NewWeighted(config.MaxWaits), drawings: semaphore.NewWeighted(maxDrawings),
 	}
+	a.serving, a.drain = context.WithCancel(context.Background())
 	a.huma = humago.New(a.mux, humaConfig())
 	a.addJobRoutes()
 	a.addBatchRoutes()
 	a.addHistoryRoutes()
 	a.addServiceRoutes()
+	describeGames(a.huma.OpenAPI().Components.Schemas)
+	allowNewFields(a.huma.OpenAPI().Components.Schemas)
 	for pattern, page := range web.Pages(!config.NoAuth) {
 		a.mount(pattern, model.Read, page)
 	}
@@ -71,7 +79,7 @@ func New(config Config) *API {
 }
 
 // Drain makes /readyz fail, and releases the replies that ?wait= holds.
-func (a *API) Drain() { a.drainOnce.Do(func() { close(a.draining) }) }
+func (a *API) Drain() { a.drain() }
 
 func (a *API) mount(pattern string, role model.Role, handler http.Handler) {
 	a.roles[pattern] = role

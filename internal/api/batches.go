@@ -7,10 +7,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"cairn/internal/export"
+	"cairn/internal/game"
 	"cairn/internal/input"
-	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/solver/stones"
 	"cairn/internal/store"
 )
 
@@ -56,9 +55,9 @@ func (a *API) submitBatch(ctx context.Context, in *submitBatchRequest) (*accepte
 		return nil, badParameter("name", "over the limit of 1,024 bytes")
 	}
 	var id string
-	wait, release, err := a.receive(ctx, in.Submission, func(defaults stones.Rule, files jobs.Files) (err error) {
-		batch := store.NewBatch{Name: input.CleanText(in.Name), Priority: in.Priority, IdempotencyKey: input.CleanText(in.IdempotencyKey)}
-		id, err = a.Service.SubmitBatch(ctx, batch, defaults, files)
+	wait, release, err := a.receive(ctx, in.Submission, func(source game.Source) (err error) {
+		batch := store.NewBatch{Name: model.CleanText(in.Name), Priority: in.Priority, IdempotencyKey: model.CleanText(in.IdempotencyKey)}
+		id, err = a.Service.SubmitBatch(ctx, batch, source)
 		return err
 	})
 	if err != nil {
@@ -92,7 +91,7 @@ type listItemsRequest struct {
 }
 
 func (a *API) listItems(ctx context.Context, in *listItemsRequest) (*huma.StreamResponse, error) {
-	return list(ctx, a, in.ListParams, "items", export.Items, func(cursor string, limit int) (model.Page[model.Item], error) {
+	return list(ctx, a, in.ListParams, "items", export.Items(), func(cursor string, limit int) (model.Page[model.Item], error) {
 		return a.Store.Items(ctx, in.ID, store.ItemQuery{State: in.State, From: in.From, Cursor: cursor, Limit: limit})
 	})
 }

@@ -9,8 +9,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"cairn/internal/games"
-	"cairn/internal/jobs"
+	"cairn/internal/game"
 	"cairn/internal/model"
 	"cairn/internal/picture"
 )
@@ -38,9 +37,9 @@ func (a *API) getBoard(ctx context.Context, in *boardRequest) (*huma.StreamRespo
 		round = in.Round.Value
 	}
 	p, err := a.play(ctx, in.HashParam, round)
-	if short := games.Shortfall(err); short != nil {
+	if short := game.Shortfall(err); short != nil {
 		err = model.Errorf(model.TooLarge, "too large to draw: %v, over the limit of %s (--draw-memory); cairn show --png can draw it on your machine",
-			short, jobs.FormatBytes(a.DrawMemory))
+			short, model.FormatBytes(a.DrawMemory))
 	}
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
 	"mime"
 	"mime/multipart"
 	"net/http"
@@ -12,31 +13,26 @@ import (
 	"strings"
 	"time"
 
+	"cairn/internal/game"
 	"cairn/internal/input"
-	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/store"
 )
 
-// uploadQueueing is how long a request waits for one of the MaxUploads places.
-const uploadQueueing = 5 * time.Second
-
 // withFiles calls submit with the files of a request's body, which it streams.
-func (a *API) withFiles(ctx context.Context, e exchange, submit func(jobs.Files) error) error {
-	tooLarge := model.Errorf(model.TooLarge, "the request body is over the limit of %s (--max-body)", jobs.FormatBytes(a.MaxBody))
+func (a *API) withFiles(ctx context.Context, e exchange, submit func(iter.Seq2[input.File, error]) error) error {
+	tooLarge := model.Errorf(model.TooLarge, "the request body is over the limit of %s (--max-body)", model.FormatBytes(a.MaxBody))
 	if e.request.ContentLength > a.MaxBody {
 		return tooLarge
 	}
-	queueing, cancel := context.WithTimeout(ctx, uploadQueueing)
-	defer cancel()
-	if a.uploads.Acquire(queueing, 1) != nil {
-		return model.Errorf(model.RateLimited, "the API is at its limit of %d uploads at once (--max-uploads)", a.MaxUploads)
+	wire, leave, err := a.placeFor(ctx, e)
+	if err != nil {
+		return err
 	}
-	defer a.uploads.Release(1)
+	defer leave()
 
 	// Each layer is bounded by itself: on the wire, decoded, and with its files unpacked.
 	bounded := func(r io.Reader) *boundedReader { return &boundedReader{r, a.MaxBody, tooLarge} }
-	body, err := decode(bounded(steadyReader{e.request.Body, http.NewResponseController(e.response)}), e.request.Header.Get("Content-Encoding"))
+	body, err := decode(bounded(wire), e.request.Header.Get("Content-Encoding"))
 	if err != nil {
 		return err
 	}
@@ -59,9 +55,9 @@ func decode(wire io.Reader, encoding string) (io.ReadCloser, error) {
 }
 
 // files yields a body's parts, or else the body itself, each read through contents.
-func files(body io.Reader, contentType string, contents *boundedReader) jobs.Files {
-	return func(yield func(jobs.File, error) bool) {
-		offer := func(file jobs.File) bool {
+func files(body io.Reader, contentType string, contents *boundedReader) iter.Seq2[input.File, error] {
+	return func(yield func(input.File, error) bool) {
+		offer := func(file input.File) bool {
 			plain, _, err := input.Decompress(file.Content)
 			if err != nil {
 				return yield(file, brokenUpload(err))
@@ -72,7 +68,7 @@ func files(body io.Reader, contentType string, contents *boundedReader) jobs.Fil
 		}
 		kind, parameters, _ := mime.ParseMediaType(contentType) // any other type is told by content
 		if kind != "multipart/form-data" {
-			offer(jobs.File{Number: store.NoFile, Content: body})
+			offer(input.File{Number: game.NoFile, Content: body})
 			return
 		}
 		// A body that ends within a part's headers would read as complete. With no
@@ -86,16 +82,16 @@ func files(body io.Reader, contentType string, contents *boundedReader) jobs.Fil
 				}
 			}
 			if err != nil {
-				yield(jobs.File{}, brokenUpload(err))
+				yield(input.File{}, brokenUpload(err))
 				return
 			}
 			// FileName would drop the folders, which tell a/1.in from b/1.in.
 			_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
 			if field := part.FormName(); disposition["filename"] == "" && slices.Contains([]string{"moves", "misere", "name", "priority", "wait"}, field) {
-				yield(jobs.File{}, badParameter(field, "this goes in the query, as ?"+field+"=…; every part of a form is read as games"))
+				yield(input.File{}, badParameter(field, "this goes in the query, as ?"+field+"=…; every part of a form is read as games"))
 				return
 			}
-			if !offer(jobs.File{Name: disposition["filename"], Number: number, Content: part}) {
+			if !offer(input.File{Name: disposition["filename"], Number: number, Content: part}) {
 				return
 			}
 		}

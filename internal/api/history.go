@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"math"
 	"net/http"
 	"reflect"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"cairn/internal/export"
+	"cairn/internal/games"
+	"cairn/internal/games/stonegame"
 	"cairn/internal/input"
 	"cairn/internal/model"
 )
@@ -24,7 +27,7 @@ func (a *API) addHistoryRoutes() {
 
 // FilterParams pick results.
 type FilterParams struct {
-	Game     string          `query:"game" enum:"expansion,stones"`
+	Game     gameName        `query:"game"`
 	Winner   int             `query:"winner" minimum:"1" maximum:"9" doc:"A player among the winners."`
 	Tie      optional[bool]  `query:"tie" doc:"Whether the win is shared."`
 	Batch    string          `query:"batch" doc:"The results of this batch's solved items."`
@@ -38,19 +41,49 @@ type FilterParams struct {
 }
 
 func (p FilterParams) filter() (f model.Filter, err error) {
-	f = model.Filter{
-		Game: p.Game, Winner: p.Winner, Tie: p.Tie.pointer(), Batch: p.Batch, Players: p.Players,
-		MinCells: p.MinCells.pointer(), MaxCells: p.MaxCells.pointer(), Misere: p.Misere.pointer(),
-	}
-	if p.Moves != "" {
-		if f.Moves, err = input.ParseMoves(p.Moves); err != nil {
-			return f, badParameter("moves", err)
-		}
+	f = model.Filter{Game: string(p.Game), Winner: p.Winner, Tie: p.Tie.pointer(), Batch: p.Batch}
+	if f.Traits, err = p.traits(); err != nil {
+		return f, err
 	}
 	if f.Since, err = parseTime("since", p.Since); err == nil {
 		f.Until, err = parseTime("until", p.Until)
 	}
 	return f, err
+}
+
+func (p FilterParams) traits() (traits model.Traits, err error) {
+	if p.Players != 0 {
+		traits = append(traits, model.Players.Is(int64(p.Players)))
+	}
+	if p.MinCells.set {
+		traits = append(traits, model.Span{Trait: model.Cells, Least: p.MinCells.Value, Most: math.MaxInt64})
+	}
+	if p.MaxCells.set {
+		traits = append(traits, model.Span{Trait: model.Cells, Most: p.MaxCells.Value})
+	}
+	if p.Misere.set {
+		traits = append(traits, model.Misere.Holds(p.Misere.Value))
+	}
+	if p.Moves != "" {
+		moves, err := input.ParseMoves(p.Moves)
+		if err != nil {
+			return nil, badParameter("moves", err)
+		}
+		traits = append(traits, model.MovesKey.Is(stonegame.MovesKey(moves)))
+	}
+	return traits, nil
+}
+
+// gameName is a parameter that names a type of game.
+type gameName string
+
+func (gameName) Schema(huma.Registry) *huma.Schema {
+	schema := &huma.Schema{Type: huma.TypeString}
+	for _, t := range games.All {
+		schema.Enum = append(schema.Enum, t.Name)
+	}
+	schema.PrecomputeMessages()
+	return schema
 }
 
 func parseTime(name, text string) (time.Time, error) {
@@ -95,7 +128,7 @@ func (a *API) listResults(ctx context.Context, in *listResultsRequest) (*huma.St
 	if err != nil {
 		return nil, err
 	}
-	return list(ctx, a, in.ListParams, "results", export.Results, func(cursor string, limit int) (model.Page[model.Job], error) {
+	return list(ctx, a, in.ListParams, "results", export.Results(), func(cursor string, limit int) (model.Page[model.Job], error) {
 		return a.Store.Results(ctx, filter, cursor, limit)
 	})
 }

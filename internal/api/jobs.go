@@ -3,14 +3,16 @@ package api
 import (
 	"context"
 	"io"
+	"iter"
 	"net/http"
 	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"cairn/internal/game"
+	"cairn/internal/input"
 	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/solver/stones"
 )
 
 func (a *API) addJobRoutes() {
@@ -20,6 +22,7 @@ func (a *API) addJobRoutes() {
 	submit := takesGames(route(a, model.Submit, op(http.MethodPost, "", "submit-job", "Submit one game"), a.submitJob))
 	submit.Responses["202"] = &huma.Response{Description: "Stored, and not yet finished", Content: submit.Responses["200"].Content}
 	route(a, model.Read, op(http.MethodGet, "/{hash}", "get-job", "Get a job"), a.getJob)
+	route(a, model.Submit, op(http.MethodPost, "/{hash}/cancel", "cancel-job", "Withdraw a job's single submissions; batches keep their claim"), a.cancelJob)
 	streams(route(a, model.Read, op(http.MethodGet, "/{hash}/input", "get-input", "Get a job's canonical text"), a.getInput), "text/plain")
 	streams(route(a, model.Read, op(http.MethodGet, "/{hash}/board.png", "get-board", "Draw a board"), a.getBoard), "image/png")
 }
@@ -45,8 +48,8 @@ type Submission struct {
 
 // receive checks a submission's parameters, and gives its games to submit. The
 // caller must release the wait, which is taken first so that a refusal stores nothing.
-func (a *API) receive(ctx context.Context, in Submission, submit func(stones.Rule, jobs.Files) error) (jobs.Wait, func(), error) {
-	defaults, err := in.rule(in.exchange)
+func (a *API) receive(ctx context.Context, in Submission, submit func(game.Source) error) (jobs.Wait, func(), error) {
+	defaults, err := in.defaults(in.exchange)
 	if err != nil {
 		return jobs.Wait{}, nil, err
 	}
@@ -54,7 +57,10 @@ func (a *API) receive(ctx context.Context, in Submission, submit func(stones.Rul
 	if err != nil {
 		return wait, nil, err
 	}
-	if err = a.withFiles(ctx, in.exchange, func(files jobs.Files) error { return submit(defaults, files) }); err != nil {
+	err = a.withFiles(ctx, in.exchange, func(files iter.Seq2[input.File, error]) error {
+		return submit(&input.Upload{Files: files, Options: input.Options{Defaults: defaults, MaxCells: a.MaxCells}})
+	})
+	if err != nil {
 		release()
 	}
 	return wait, release, err
@@ -62,17 +68,17 @@ func (a *API) receive(ctx context.Context, in Submission, submit func(stones.Rul
 
 func (a *API) submitJob(ctx context.Context, in *Submission) (*accepted[model.Submitted], error) {
 	var receipt jobs.Receipt
-	wait, release, err := a.receive(ctx, *in, func(defaults stones.Rule, files jobs.Files) (err error) {
-		receipt, err = a.Service.SubmitJob(ctx, defaults, files)
+	wait, release, err := a.receive(ctx, *in, func(source game.Source) (err error) {
+		receipt, err = a.Service.SubmitJob(ctx, source)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	job, err := a.Service.Job(ctx, receipt.Hash, wait)
+	job, err := a.Service.Follow(ctx, receipt, wait)
 	out := &accepted[model.Submitted]{http.StatusOK, "/v1/jobs/" + job.Hash, model.Submitted{Job: job.Job, Cached: receipt.Cached, Warnings: receipt.Warnings}}
-	if job.Owed {
+	if job.Owed != nil {
 		out.Status = http.StatusAccepted
 	}
 	return out, err
@@ -97,6 +103,15 @@ func (a *API) getJob(ctx context.Context, in *getJobRequest) (*reply[model.Job],
 	return replyWith(job.Job, err)
 }
 
+func (a *API) cancelJob(ctx context.Context, in *HashParam) (*reply[model.Job], error) {
+	hash, err := a.Store.FindHash(ctx, in.Hash)
+	if err != nil {
+		return nil, err
+	}
+	job, err := a.Service.CancelJob(ctx, hash)
+	return replyWith(job.Job, err)
+}
+
 func (a *API) openText(ctx context.Context, p HashParam) (io.Reader, int64, error) {
 	hash, err := a.Store.FindHash(ctx, p.Hash)
 	if err != nil {
@@ -107,6 +122,9 @@ func (a *API) openText(ctx context.Context, p HashParam) (io.Reader, int64, erro
 
 func (a *API) getInput(ctx context.Context, in *HashParam) (*huma.StreamResponse, error) {
 	text, size, err := a.openText(ctx, *in)
+	if err == nil && size > smallBody {
+		err = a.download(ctx)
+	}
 	return a.stream(ctx, "text/plain; charset=utf-8", func(w http.ResponseWriter) error {
 		w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
 		_, err := io.Copy(w, text)

@@ -1,11 +1,13 @@
 package api
 
 import (
+	"maps"
 	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"cairn/internal/games"
 	"cairn/internal/model"
 )
 
@@ -23,14 +25,29 @@ func humaConfig() huma.Config {
 	})
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[problem](), reflect.TypeFor[model.Problem]())
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
-	config.OnAddOperation = append(config.OnAddOperation, func(document *huma.OpenAPI, _ *huma.Operation) {
-		for _, schema := range document.Components.Schemas.Map() {
-			if schema.AdditionalProperties == false {
-				schema.AdditionalProperties = true // later releases may add fields
-			}
-		}
-	})
 	return config
+}
+
+// describeGames gives a job's input and result the fields of every game. A game has only its own, so none is required.
+func describeGames(registry huma.Registry) {
+	for _, t := range games.All {
+		for name, example := range map[string]any{"Input": t.Input, "Result": t.Result} {
+			shared := registry.Map()[name]
+			if shared.Properties == nil {
+				shared.Properties = map[string]*huma.Schema{}
+			}
+			maps.Copy(shared.Properties, huma.SchemaFromType(registry, reflect.TypeOf(example)).Properties)
+		}
+	}
+}
+
+// allowNewFields keeps clients from refusing what later releases add.
+func allowNewFields(registry huma.Registry) {
+	for _, schema := range registry.Map() {
+		if schema.AdditionalProperties == false {
+			schema.AdditionalProperties = true
+		}
+	}
 }
 
 // takesGames documents the body of a submission, after registration, so that huma does not buffer it.

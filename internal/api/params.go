@@ -4,10 +4,10 @@ import (
 	"strconv"
 	"time"
 
+	"cairn/internal/game"
 	"cairn/internal/input"
 	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/solver/stones"
 )
 
 const maxWait = 60 * time.Second
@@ -37,7 +37,7 @@ func (a *API) hold(p WaitParam) (wait jobs.Wait, release func(), err error) {
 	if !a.waits.TryAcquire(1) {
 		return wait, nil, model.Errorf(model.RateLimited, "the API is at its limit of %d waiting requests (--max-waits)", a.MaxWaits)
 	}
-	wait.Abort = a.draining
+	wait.Stop = a.serving
 	return wait, func() { a.waits.Release(1) }, nil
 }
 
@@ -47,7 +47,7 @@ type RuleParams struct {
 	Misere bool   `query:"misere" doc:"Misere play for stone games that do not say."`
 }
 
-func (p RuleParams) rule(e exchange) (rule stones.Rule, err error) {
+func (p RuleParams) defaults(e exchange) (rule game.Defaults, err error) {
 	query := e.request.URL.Query()
 	if query.Has("misere") && query.Get("misere") == "" {
 		return rule, badParameter("misere", "expected true or false")

@@ -32,7 +32,7 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	key, err := a.admit(r, pattern)
 	defer func() {
 		level := slog.LevelInfo
-		if a.roles[pattern] == public || pattern == "GET /metrics" {
+		if a.roles[pattern] == public || pattern == metricsRoute {
 			level = slog.LevelDebug
 		}
 		a.Log.Log(r.Context(), level, "request", "method", r.Method, "path", r.URL.Path, "status", response.status,

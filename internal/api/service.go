@@ -11,20 +11,22 @@ import (
 	"cairn/internal/model"
 )
 
+const metricsRoute = "GET /metrics"
+
 func (a *API) addServiceRoutes() {
 	op := func(method, path, id, summary string) huma.Operation {
 		return huma.Operation{Method: method, Path: path, OperationID: id, Summary: summary, Tags: []string{"Service"}}
 	}
-	route(a, model.Read, op(http.MethodGet, "/v1/status", "get-status", "Show the workers and the backlog"),
+	route(a, model.Read, op(http.MethodGet, "/v1/status", "get-status", "Show the workers, what they run, and the backlog"),
 		func(ctx context.Context, _ *struct{}) (*reply[model.Status], error) {
 			return replyWith(a.Service.Status(ctx))
 		})
 	route(a, public, op(http.MethodGet, "/healthz", "get-health", "Check that the process runs"),
 		func(context.Context, *struct{}) (*reply[health], error) { return replyWith(health{"ok"}, nil) })
-	route(a, public, op(http.MethodGet, "/readyz", "get-readiness", "Check that Postgres answers"), a.ready)
+	route(a, public, op(http.MethodGet, "/readyz", "get-readiness", "Check that Postgres answers, and takes writes"), a.ready)
 	route(a, public, op(http.MethodPost, "/signin", "sign-in", "Keep the Bearer key in a cookie, for the web page"), a.signIn)
 	route(a, public, op(http.MethodPost, "/signout", "sign-out", "Drop that cookie"), signOut)
-	a.mount("GET /metrics", model.Read, a.Metrics)
+	a.mount(metricsRoute, model.Read, a.Metrics)
 	a.mount("GET /openapi.json", public, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		encoder := json.NewEncoder(w)
@@ -38,12 +40,10 @@ type health struct {
 }
 
 func (a *API) ready(ctx context.Context, _ *struct{}) (*reply[health], error) {
-	select {
-	case <-a.draining:
+	if a.serving.Err() != nil {
 		return nil, model.Errorf(model.Unavailable, "the API is shutting down")
-	default:
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	return replyWith(health{"ready"}, a.Store.Ping(ctx))
+	return replyWith(health{"ready"}, a.Store.Ready(ctx))
 }

@@ -16,9 +16,14 @@ import (
 // is cut before the final chunk, so that no client takes a part for the whole.
 func (a *API) stream(ctx context.Context, contentType string, write func(http.ResponseWriter) error) *huma.StreamResponse {
 	return &huma.StreamResponse{Body: func(c huma.Context) {
-		_, w := humago.Unwrap(c)
+		r, w := humago.Unwrap(c)
 		w.Header().Set("Content-Type", contentType)
-		if err := write(w); err != nil {
+		whole := resetUnlessWhole(w, r)
+		err := write(w)
+		if err == nil {
+			err = whole()
+		}
+		if err != nil {
 			if ctx.Err() == nil {
 				a.Log.WarnContext(ctx, "a streamed reply broke off", "error", err)
 			}
@@ -37,6 +42,9 @@ func list[T any](ctx context.Context, a *API, p ListParams, name string, table e
 	if p.Format == "json" {
 		page, err := fetch(p.Cursor, p.Limit)
 		return a.stream(ctx, "application/json", func(w http.ResponseWriter) error { return json.NewEncoder(w).Encode(page) }), err
+	}
+	if err := a.download(ctx); err != nil {
+		return nil, err
 	}
 	contentType := "application/x-ndjson"
 	if p.Format == export.CSV {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"cairn/internal/client"
 	"cairn/internal/model"
@@ -89,10 +90,27 @@ func printBatch(batch model.Batch, err error) error {
 	return err
 }
 
-type cancelCommand struct{ BatchArgument }
+type cancelCommand struct {
+	Target string `arg:"" name:"batch|hash" help:"A batch's id; or a job's hash, or a prefix that fits no other, to withdraw its single submissions."`
+	Remote
+}
 
 func (c *cancelCommand) Run(ctx context.Context) error {
-	return c.use(func(api *client.Client) error { return printBatch(api.Cancel(ctx, c.Batch)) })
+	return c.use(func(api *client.Client) error {
+		batch, err := api.Cancel(ctx, c.Target)
+		if !client.NotFound(err) || !looksLikeHash(c.Target) {
+			return printBatch(batch, err)
+		}
+		job, err := api.CancelJob(ctx, strings.ToLower(c.Target))
+		if err != nil {
+			return err
+		}
+		fmt.Printf("job %s %s\n", shortHash(job.Hash), job.State)
+		if job.State == model.Pending {
+			say("a batch still awaits it; cairn status shows which, if it is running")
+		}
+		return nil
+	})
 }
 
 type retryCommand struct{ BatchArgument }

@@ -23,7 +23,7 @@ type grammar struct {
 	Batches batchesCommand `cmd:"" group:"Batches" help:"List batches, newest first."`
 	Watch   watchCommand   `cmd:"" group:"Batches" help:"Follow a batch until it finishes."`
 	Items   itemsCommand   `cmd:"" group:"Batches" help:"List a batch's items."`
-	Cancel  cancelCommand  `cmd:"" group:"Batches" help:"Stop what is pending in a batch."`
+	Cancel  cancelCommand  `cmd:"" group:"Batches" help:"Stop what is pending in a batch, or a single job."`
 	Retry   retryCommand   `cmd:"" group:"Batches" help:"Run what failed or was cancelled in a batch."`
 	Delete  deleteCommand  `cmd:"" group:"Batches" help:"Cancel a batch and forget it. Results stay."`
 
@@ -31,7 +31,7 @@ type grammar struct {
 	Stats   statsCommand   `cmd:"" group:"History" help:"Count wins and ties."`
 	Show    showCommand    `cmd:"" group:"History" help:"Show one job: its board, or why its heap wins."`
 
-	Status     statusCommand     `cmd:"" group:"Operating" help:"Show the workers, the backlog, and why anything waits."`
+	Status     statusCommand     `cmd:"" group:"Operating" help:"Show the workers, what they run, and why anything waits."`
 	Doctor     doctorCommand     `cmd:"" group:"Operating" help:"Check a deployment, and say how to mend it."`
 	Migrate    migrateCommand    `cmd:"" group:"Operating" help:"Apply pending migrations."`
 	Prune      pruneCommand      `cmd:"" group:"Operating" help:"Remove old batches, jobs and results."`

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"cairn/internal/game"
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/store"
@@ -20,7 +21,7 @@ type Database struct {
 
 // use runs a command's work on the database, and gives its error a status.
 func (d Database) use(ctx context.Context, work func(*store.Store) error) error {
-	db, err := store.Open(ctx, d.DatabaseURL, 2)
+	db, err := store.Open(ctx, store.Config{URL: d.DatabaseURL, Connections: 2})
 	if err != nil {
 		return &program.ExitError{Status: program.Usage, Err: err}
 	}
@@ -83,7 +84,7 @@ func (c *pruneCommand) Run(ctx context.Context) error {
 	return c.useMigrated(ctx, func(db *store.Store) error {
 		pruned, err := db.Prune(ctx, time.Duration(c.OlderThan), c.DryRun)
 		verb := map[bool]string{true: "would remove", false: "removed"}[c.DryRun]
-		fmt.Println(verb, counted(pruned.Batches, "batch"), "and", counted(pruned.Jobs, "job"))
+		fmt.Println(verb, game.Counted(pruned.Batches, "batch"), "and", game.Counted(pruned.Jobs, "job"))
 		return err
 	})
 }

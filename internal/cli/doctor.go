@@ -2,10 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
+	"cairn/internal/games"
 	"cairn/internal/jobs"
+	"cairn/internal/jobs/queue"
 	"cairn/internal/program"
 	"cairn/internal/store"
 )
@@ -19,8 +22,15 @@ type doctorCommand struct {
 
 func (c *doctorCommand) Run(ctx context.Context) error {
 	return c.use(ctx, func(db *store.Store) error {
-		migrated := c.checkPostgres(ctx, db) && c.checkSchema(ctx, db)
-		if c.checkRedis(ctx); migrated {
+		server, usable := c.checkPostgres(ctx, db)
+		var deployment string
+		if usable = usable && c.checkSchema(ctx, db, server); usable {
+			deployment, _ = db.DeploymentID(ctx) // without it, only the workers' own reports are missed
+		}
+		// Workers that Postgres keeps from working would seem to be missing.
+		if outage := c.checkRedis(ctx, deployment); outage != "" && usable {
+			c.fail(program.Failure, "Postgres", "Cairn's processes report that "+outage, "see their logs and Postgres's; if the disk is full, "+freeSpace)
+		} else if usable {
 			c.checkWorkers(ctx, db)
 		}
 		if c.status != 0 {
@@ -30,6 +40,8 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 	})
 }
 
+const freeSpace = "free space on it or enlarge it, and then run cairn prune"
+
 func (c *doctorCommand) pass(what, finding string) { fmt.Printf("ok    %-9s %s\n", what, finding) }
 
 func (c *doctorCommand) fail(status int, what string, finding any, remedy string) {
@@ -37,59 +49,99 @@ func (c *doctorCommand) fail(status int, what string, finding any, remedy string
 	fmt.Printf("FAIL  %-9s %s\n      %-9s %s\n", what, strings.Join(strings.Fields(fmt.Sprint(finding)), " "), "to mend:", remedy)
 }
 
-func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) bool {
-	version, err := db.Setting(ctx, "server_version")
-	if err != nil {
+func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s store.Server, usable bool) {
+	s, err := db.Inspect(ctx)
+	if store.DiskFull(err) {
+		c.fail(program.Unreachable, "Postgres", err, freeSpace)
+		return s, false
+	} else if err != nil {
 		c.fail(program.Unreachable, "Postgres", err, "start it, or correct --database-url")
-		return false
+		return s, false
 	}
-	c.pass("Postgres", "version "+version)
-	for _, setting := range []string{"fsync", "synchronous_commit"} {
-		if value, _ := db.Setting(ctx, setting); value == "off" { // both exist in every version
-			c.fail(program.Failure, "Postgres", setting+" is off, so a crash can lose accepted jobs", "set "+setting+" = on in postgresql.conf")
+	usable = true
+	for _, check := range []struct {
+		failed, fatal   bool
+		finding, remedy string
+	}{
+		{s.Major < store.OldestPostgres, true, "version " + s.Version + " is too old", fmt.Sprintf("upgrade to Postgres %d or later", store.OldestPostgres)},
+		{s.Standby, true, "this server is a read-only standby", "point --database-url at the primary, or promote this server"},
+		{s.ReadOnly && !s.Standby, true, "it is read-only: default_transaction_read_only is on", "turn that off for Cairn's database and user"},
+		{s.DiskFull, true, "its disk is full", freeSpace},
+		{s.SharedSessions, true, "a pooler in transaction mode stands before it", "set pool_mode = session for Cairn, or connect to Postgres directly"},
+		{!s.Fsync, false, "fsync is off, so a crash can lose accepted jobs", "set fsync = on in postgresql.conf"},
+		{!s.SynchronousCommit, false, "synchronous_commit is off, so a crash can lose accepted jobs", "set synchronous_commit = on in postgresql.conf"},
+	} {
+		if check.failed {
+			c.fail(program.Failure, "Postgres", check.finding, check.remedy)
+			usable = usable && !check.fatal
 		}
 	}
-	return true
+	if usable {
+		c.pass("Postgres", "version "+s.Version)
+	}
+	return s, usable
 }
 
-func (c *doctorCommand) checkSchema(ctx context.Context, db *store.Store) bool {
+func (c *doctorCommand) checkSchema(ctx context.Context, db *store.Store, s store.Server) bool {
 	version, err := db.Schema(ctx)
-	switch {
+	behind := fmt.Sprintf("version %d, and this build needs %d", version, store.LatestSchema())
+	switch foreign, isForeign := errors.AsType[store.ForeignTable](err); {
+	case isForeign:
+		c.fail(program.Failure, "schema", foreign.Finding(), store.OwnSchemaAdvice)
 	case err != nil:
 		c.fail(program.Unreachable, "schema", err, "connect as the user who owns Cairn's tables")
-	case version < store.LatestSchema():
-		c.fail(program.Failure, "schema", fmt.Sprintf("version %d, and this build needs %d", version, store.LatestSchema()), "run cairn migrate")
-	default:
+	case version >= store.LatestSchema():
 		c.pass("schema", fmt.Sprintf("version %d", version))
+		return true
+	case s.Schema == "":
+		c.fail(program.Failure, "schema", "no schema on the search path exists, or the user "+s.User+" may use none",
+			"CREATE SCHEMA that the URL's search_path names, and GRANT USAGE, CREATE on it to the user")
+	case !s.MayCreate:
+		c.fail(program.Failure, "schema", behind+"; the user "+s.User+" lacks the CREATE privilege",
+			fmt.Sprintf("GRANT CREATE ON SCHEMA %q TO %q, and then run cairn migrate", s.Schema, s.User))
+	default:
+		c.fail(program.Failure, "schema", behind, "run cairn migrate")
 	}
-	return version >= store.LatestSchema()
+	return false
 }
 
-func (c *doctorCommand) checkRedis(ctx context.Context) {
+// checkRedis returns the outage of Postgres that the deployment's processes report there, if any.
+func (c *doctorCommand) checkRedis(ctx context.Context, deployment string) (outage string) {
 	if c.RedisURL == "" {
 		fmt.Printf("skip  %-9s not checked; give --redis-url\n", "Redis")
-		return
+		return ""
 	}
-	policy, err := jobs.CheckRedis(ctx, c.RedisURL)
+	r, err := queue.CheckRedis(ctx, c.RedisURL, deployment)
 	switch {
 	case err != nil:
 		c.fail(program.Unreachable, "Redis", err, "start it, raise its maxmemory if it is full, or correct --redis-url")
-	case policy == "":
+	case r.Cluster:
+		c.fail(program.Failure, "Redis", "it is a Redis Cluster, which Cairn does not support", "use a single Redis, or Sentinel")
+	case r.Forbidden != nil:
+		c.fail(program.Failure, "Redis", "the user may not run the queue's scripts, or send its hints: "+r.Forbidden.Error(),
+			"ACL SETUSER its name with ~asynq:* &asynq:* +@read +@write +@scripting +@pubsub +@connection")
+	case r.Policy == "":
 		c.pass("Redis", "takes writes; it would not tell its maxmemory-policy, which should be noeviction")
-	case policy != "noeviction":
-		c.fail(program.Failure, "Redis", "its maxmemory-policy is "+policy+", so it may drop tasks and delay work", "set maxmemory-policy noeviction in redis.conf")
+	case r.Policy != "noeviction":
+		c.fail(program.Failure, "Redis", "its maxmemory-policy is "+r.Policy+", so it may drop tasks and delay work", "set maxmemory-policy noeviction in redis.conf")
 	default:
 		c.pass("Redis", "takes writes, maxmemory-policy noeviction")
 	}
+	return r.Outage
 }
 
 func (c *doctorCommand) checkWorkers(ctx context.Context, db *store.Store) {
-	switch workers, err := db.Workers(ctx); {
+	overview, err := db.Overview(ctx)
+	switch {
 	case err != nil:
 		c.fail(program.Unreachable, "workers", err, "connect as the user who owns Cairn's tables")
-	case len(workers) == 0:
+		return
+	case len(overview.Workers) == 0:
 		c.fail(program.Failure, "workers", "no worker is alive", "start cairn-worker with the same --database-url and --redis-url")
-	default:
-		c.pass("workers", fmt.Sprintf("%d alive", len(workers)))
+		return
+	}
+	c.pass("workers", fmt.Sprintf("%d alive", len(overview.Workers)))
+	if reason := queue.Obstacle(overview.Demand, queue.Surroundings{}, jobs.Noun(games.All)); reason != nil {
+		fmt.Printf("note  %-9s %s\n", "backlog", *reason)
 	}
 }

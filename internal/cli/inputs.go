@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/internal/game"
 	"cairn/internal/input"
 	"cairn/internal/program"
-	"cairn/internal/solver/stones"
 	"cairn/internal/testset"
 )
 
@@ -25,11 +25,8 @@ type RuleFlags struct {
 	Misere bool     `help:"Misere play for stone games that do not say."`
 }
 
-func (f RuleFlags) rule() stones.Rule {
-	if f.Moves.moves == nil {
-		return stones.Rule{Moves: input.DefaultMoves(), Misere: f.Misere}
-	}
-	return stones.Rule{Moves: f.Moves.moves, Misere: f.Misere}
+func (f RuleFlags) defaults() game.Defaults {
+	return game.Defaults{Moves: f.Moves.moves, Misere: f.Misere}
 }
 
 // InputFlags are what solve and submit share.
@@ -69,7 +66,7 @@ func (f InputFlags) find(paths []string) (*testset.Set, error) {
 	}
 	set := testset.Find(paths, f.extension())
 	if set.PassedOver > 0 {
-		say("passed over %s: answers, hidden files and documents", counted(set.PassedOver, "file"))
+		say("passed over %s: answers, hidden files and documents", game.Counted(set.PassedOver, "file"))
 	}
 	if len(set.Files) == 0 {
 		set.Close()

@@ -33,7 +33,7 @@ func (c *createKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
 				return err
 			}
 		}
-		secret, err := db.CreateKey(ctx, input.CleanText(c.Name), c.Role)
+		secret, err := db.CreateKey(ctx, model.CleanText(c.Name), c.Role)
 		if err == nil {
 			fmt.Println(secret)
 			say("keep this key safe: it cannot be shown again")
@@ -68,7 +68,7 @@ type revokeKeyCommand struct {
 
 func (c *revokeKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
 	return keys.useMigrated(ctx, func(db *store.Store) error {
-		err := db.RevokeKey(ctx, input.CleanText(c.Name))
+		err := db.RevokeKey(ctx, model.CleanText(c.Name))
 		if err == nil {
 			say("revoked the key %s", c.Name)
 		}

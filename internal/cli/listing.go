@@ -10,11 +10,9 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-	"github.com/mattn/go-runewidth"
 
 	"cairn/internal/export"
-	"cairn/internal/input"
+	"cairn/internal/games"
 	"cairn/internal/model"
 )
 
@@ -29,7 +27,7 @@ type view[T any] struct {
 	headings []string
 	cells    func(T) []string
 	text     func(T) string
-	csv      export.Table[T]
+	csv      func() export.Table[T]
 }
 
 func (v view[T]) open(format string) listing[T] {
@@ -39,7 +37,7 @@ func (v view[T]) open(format string) listing[T] {
 	case "text":
 		return textListing[T]{bufio.NewWriter(os.Stdout), v.text}
 	}
-	return export.NewWriter(os.Stdout, format, v.csv)
+	return export.NewWriter(os.Stdout, format, v.csv())
 }
 
 // print prints all rows; not even the headings, if the first request fails.
@@ -84,7 +82,7 @@ var itemView = view[model.Item]{
 		if item.Result != nil {
 			answer, winners = item.Result.Answer, joinPlayers(item.Result.Winners)
 		}
-		return []string{name, summarise(item.Input), state, answer, winners, shortHash(item.Hash)}
+		return []string{name, summarise(item.Job), state, answer, winners, shortHash(item.Hash)}
 	},
 	text: func(item model.Item) string { return answerLine(item.Job) },
 	csv:  export.Items,
@@ -93,7 +91,7 @@ var itemView = view[model.Item]{
 var resultView = view[model.Job]{
 	headings: []string{"HASH", "SOLVED", "GAME", "ANSWER", "WINNERS"},
 	cells: func(job model.Job) []string {
-		return []string{shortHash(job.Hash), localTime(job.SolvedAt), summarise(job.Input), job.Result.Answer, joinPlayers(job.Result.Winners)}
+		return []string{shortHash(job.Hash), localTime(job.SolvedAt), summarise(job), job.Result.Answer, joinPlayers(job.Result.Winners)}
 	},
 	text: answerLine,
 	csv:  export.Results,
@@ -120,24 +118,12 @@ func localTime(t time.Time) string { return t.Local().Format(time.DateTime) }
 
 func joinPlayers(players []int) string { return strings.Trim(fmt.Sprint(players), "[]") }
 
-// counted counts a noun: "1 item", "2,000 items".
-func counted[N int | int64](n N, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(int(n), noun, "")
-}
-
-// summarise describes a game in a few words.
-func summarise(in *model.Input) string {
-	switch {
-	case in == nil:
-		return ""
-	case in.Stones == "":
-		return fmt.Sprintf("%dx%d, %s", in.Rows, in.Cols, counted(len(in.Speeds), "player"))
+// summarise describes a job's game in a few words.
+func summarise(job model.Job) string {
+	if t := games.All.Named(job.Game); t != nil {
+		return t.Summary(job)
 	}
-	summary := in.Stones + " stones, moves " + runewidth.Truncate(input.FormatMoves(in.Moves), 20, "…")
-	if *in.Misere {
-		summary += ", misere"
-	}
-	return summary
+	return job.Game // of a later build
 }
 
 func describeCounts(c model.Counts) string {

@@ -13,6 +13,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 
 	"cairn/internal/client"
+	"cairn/internal/game"
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/testset"
@@ -64,7 +65,7 @@ func newUploadMeter(files []*testset.File) (*uploadMeter, []client.File) {
 		}}
 	}
 	m.bar = newBar(func() string {
-		return fmt.Sprintf("uploading %s: %s of %s", counted(len(files), "file"), humanize.IBytes(uint64(m.sent.Load())), humanize.IBytes(uint64(m.total)))
+		return fmt.Sprintf("uploading %s: %s of %s", game.Counted(len(files), "file"), humanize.IBytes(uint64(m.sent.Load())), humanize.IBytes(uint64(m.total)))
 	})
 	return m, metered
 }
@@ -130,5 +131,9 @@ func describeProgress(first, now model.Counts, elapsed time.Duration) string {
 }
 
 func describeBatch(b model.Batch) string {
-	return fmt.Sprintf("batch %s %s: %s", b.ID, b.State, describeCounts(b.Counts))
+	text := fmt.Sprintf("batch %s %s: %s", b.ID, b.State, describeCounts(b.Counts))
+	if b.SolveSeconds >= 1 {
+		text += "; workers spent " + seconds(b.SolveSeconds) + " on it"
+	}
+	return text
 }

@@ -5,7 +5,9 @@ import (
 	"io/fs"
 	"slices"
 
-	"cairn/internal/input"
+	"cairn/internal/game"
+	"cairn/internal/games/boardgame"
+	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 	"cairn/internal/testset"
 )
@@ -57,14 +59,14 @@ func (r *report) add(file *testset.File, item model.Item) {
 	default:
 		r.faulty = true // the batch's summary counts these
 	}
-	if in := item.Input; in != nil && in.Stones != "" && !r.usedDefaults {
-		rule := r.flags.rule()
-		r.usedDefaults = slices.Equal(in.Moves, rule.Moves) && *in.Misere == rule.Misere
+	if item.Game == stonegame.Type.Name && !r.usedDefaults {
+		in, rule := model.InputOf[stonegame.Input](item.Job), stonegame.DefaultRule(r.flags.defaults())
+		r.usedDefaults = slices.Equal(in.Moves, rule.Moves) && in.Misere == rule.Misere
 	}
 	if r.answers != nil {
 		var answer testset.Answer
 		if item.Result != nil {
-			answer = testset.Answer{Line: item.Result.Answer, PerPlayer: item.Result.Territories != nil}
+			answer = testset.Answer{Line: item.Result.Answer, PerPlayer: item.Game == boardgame.Type.Name}
 		}
 		r.lines = append(r.lines, answer)
 	}
@@ -118,16 +120,16 @@ func (r *report) finish() error {
 		return err
 	}
 	if r.usedDefaults {
-		rule, play := r.flags.rule(), "normal play (taking the last stone wins)"
+		rule, play := stonegame.DefaultRule(r.flags.defaults()), "normal play (taking the last stone wins)"
 		if rule.Misere {
 			play = "misere play (taking the last stone loses)"
 		}
-		say("stone games with no rule of their own used moves %s and %s; see --moves and --misere", input.FormatMoves(rule.Moves), play)
+		say("stone games with no rule of their own used moves %s and %s; see --moves and --misere", stonegame.FormatMoves(rule.Moves), play)
 	}
 	if r.flags.Write != "" {
-		say("wrote %s for %s; %d already right", counted(r.written, "answer file"), counted(r.files, "input"), r.right)
+		say("wrote %s for %s; %d already right", game.Counted(r.written, "answer file"), game.Counted(r.files, "input"), r.right)
 	} else if r.flags.Check != "" {
-		say("%d of %s right", r.right, counted(r.files, "answer file"))
+		say("%d of %s right", r.right, game.Counted(r.files, "answer file"))
 	}
 	if r.faulty {
 		return errReported

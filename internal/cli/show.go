@@ -10,9 +10,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"cairn/internal/client"
+	"cairn/internal/games"
+	"cairn/internal/games/boardgame"
 	"cairn/internal/input"
 	"cairn/internal/model"
 	"cairn/internal/picture"
@@ -39,7 +39,7 @@ func (c *showCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) (failed error) {
 		for i, hash := range hashes {
 			job, err := api.Job(ctx, hash)
-			if refusal, ok := errors.AsType[*client.Error](err); ok && refusal.Code == model.NotFound && len(hash) > len(c.Job) {
+			if client.NotFound(err) && len(hash) > len(c.Job) {
 				return fmt.Errorf("%w\nTry: cairn submit %s", err, c.Job)
 			} else if err != nil {
 				return err
@@ -58,9 +58,13 @@ func (c *showCommand) Run(ctx context.Context) error {
 	})
 }
 
+func looksLikeHash(text string) bool {
+	return text != "" && strings.Trim(text, "0123456789abcdefABCDEF") == ""
+}
+
 // hashes returns the argument, if it is a hash, or else the hashes of the games in its file.
 func (c *showCommand) hashes() (hashes []string, err error) {
-	if _, err := os.Stat(c.Job); err != nil && c.Job != "" && strings.Trim(c.Job, "0123456789abcdefABCDEF") == "" {
+	if _, err := os.Stat(c.Job); err != nil && looksLikeHash(c.Job) {
 		return []string{strings.ToLower(c.Job)}, nil
 	}
 	set := testset.Find([]string{c.Job}, "")
@@ -68,7 +72,7 @@ func (c *showCommand) hashes() (hashes []string, err error) {
 	for _, file := range set.Files {
 		err := file.Read(func(content io.Reader, _ bool) error {
 			var canonical input.Canonical
-			for reader := input.NewReader(content, input.Options{Defaults: c.rule()}); ; {
+			for reader := input.NewReader(content, input.Options{Defaults: c.defaults()}); ; {
 				g, err := reader.Next(&canonical)
 				if err != nil {
 					return err
@@ -77,7 +81,7 @@ func (c *showCommand) hashes() (hashes []string, err error) {
 					say("%s:%v", file.Label(), g.Err)
 					return errReported
 				}
-				hash := canonical.Finish(g).Hash
+				hash := canonical.Finish(g.Game).Hash
 				hashes = append(hashes, hex.EncodeToString(hash[:]))
 			}
 		})
@@ -92,7 +96,8 @@ func (c *showCommand) hashes() (hashes []string, err error) {
 }
 
 func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Job) error {
-	small := c.Format == "text" && job.Game == input.Expansion && job.Input.Rows <= shownRows && job.Input.Cols <= shownCols
+	size := model.InputOf[boardgame.Input](job)
+	small := c.Format == "text" && job.Game == boardgame.Type.Name && size.Rows <= shownRows && size.Cols <= shownCols
 	board := picture.New(int64(program.DefaultMemory()))
 	if small || c.PNG != "" {
 		if err := api.Input(ctx, job.Hash, func(text io.Reader) error { return board.Read(ctx, text, c.lastRound()) }); err != nil {
@@ -118,11 +123,14 @@ func describeJob(job model.Job) string {
 		fmt.Fprintf(&text, "%-10s"+format+"\n", append([]any{name}, args...)...)
 	}
 	field("hash", "%s", job.Hash)
-	field("game", "%s: %s", job.Game, summarise(job.Input))
+	field("game", "%s: %s", job.Game, summarise(job))
 	if job.Error != nil {
 		field("state", "%s (%s): %s", job.State, job.Error.Code, job.Error.Message)
 	} else {
 		field("state", "%s", job.State)
+	}
+	if job.WaitingFor != nil {
+		field("waiting", "%s", *job.WaitingFor)
 	}
 	result := job.Result
 	if result == nil {
@@ -130,27 +138,10 @@ func describeJob(job model.Job) string {
 	}
 	field("answer", "%s", result.Answer)
 	field("winners", "%s", joinPlayers(result.Winners))
-	for i, cells := range result.Territories {
-		field(fmt.Sprintf("player %d", i+1), "%s at speed %d", counted(cells, "cell"), job.Input.Speeds[i])
-	}
-	if result.Unclaimed != nil {
-		field("unclaimed", "%s", humanize.Comma(*result.Unclaimed))
-	}
-	if job.Game == input.Stones {
-		field("why", "%s", explainHeap(*result))
-	}
-	if cycle := result.Cycle; cycle != nil {
-		field("cycle", "from heap %d on, wins and losses repeat with period %d", cycle.Start, cycle.Period)
+	if t := games.All.Named(job.Game); t != nil && t.Explain != nil {
+		for _, fact := range t.Explain(job) {
+			field(fact.Name, "%s", fact.Text)
+		}
 	}
 	return text.String()
-}
-
-func explainHeap(result model.Result) string {
-	switch {
-	case len(result.WinningMoves) > 0:
-		return "winning moves: " + input.FormatMoves(result.WinningMoves) + "; each leaves player 2 a losing heap"
-	case result.Winners[0] == 1:
-		return "player 1 has no legal move, which wins under misere"
-	}
-	return "no winning move: whatever player 1 may take, player 2 wins"
 }

@@ -8,9 +8,10 @@ import (
 	"runtime/debug"
 	"time"
 
-	"cairn/internal/games"
+	"cairn/internal/game"
+	"cairn/internal/games/boardgame"
 	"cairn/internal/input"
-	"cairn/internal/jobs"
+	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
 	"cairn/internal/picture"
 	"cairn/internal/program"
@@ -30,8 +31,7 @@ type solveCommand struct {
 type offline struct {
 	*solveCommand
 	report    *report
-	limit     int64
-	solver    *games.Solver
+	runner    game.Runner
 	reader    input.Reader
 	canonical *input.Canonical // nil if the format shows no hash
 	picture   *picture.Picture // nil without --png
@@ -39,14 +39,14 @@ type offline struct {
 	index     int64
 
 	// Games that are solved in groups wait here for company, and all later ones with them.
-	waiting     []waitingGame
-	waitingCost time.Duration
+	waiting []waitingItem
+	groups  game.Groups[int] // of places in waiting
+	load    game.Load
 }
 
-type waitingGame struct {
+type waitingItem struct {
 	file *testset.File
-	game input.Game
-	item model.Item
+	model.Item
 }
 
 func (c *solveCommand) Run(ctx context.Context) error {
@@ -54,21 +54,20 @@ func (c *solveCommand) Run(ctx context.Context) error {
 	if c.Memory == 0 {
 		c.Memory = program.DefaultMemory()
 	}
-	debug.SetMemoryLimit(jobs.HeapLimit(int64(c.Memory)))
+	debug.SetMemoryLimit(queue.GoMemoryLimit(int64(c.Memory)))
 	set, err := c.find(c.Paths)
 	if err != nil {
 		return err
 	}
 	defer set.Close()
-	o := &offline{solveCommand: c, report: newReport(c.InputFlags, c.Format, set), limit: jobs.SolverBytes(int64(c.Memory))}
+	o := &offline{solveCommand: c, report: newReport(c.InputFlags, c.Format, set), runner: game.Runner{Limit: queue.SolverBytes(int64(c.Memory))}}
 	if c.Format != "text" {
 		o.canonical = &input.Canonical{}
 	}
 	if c.PNG != "" {
-		o.limit /= 2 // the picture plays the game again
-		o.picture = picture.New(o.limit)
+		o.runner.Limit /= 2 // the picture plays the game again
+		o.picture = picture.New(o.runner.Limit)
 	}
-	o.solver = games.NewSolver(o.limit)
 	for _, file := range set.Files {
 		err := file.Verify()
 		if err == nil {
@@ -93,31 +92,33 @@ func (c *solveCommand) Run(ctx context.Context) error {
 }
 
 func (o *offline) solveFile(ctx context.Context, file *testset.File, content io.Reader) error {
-	o.reader.Reset(content, input.Options{Name: file.Name, Defaults: o.rule(), Warn: func(w input.Warning) { warn(file.Label(), w.Line, w.Message) }})
+	o.reader.Reset(content, input.Options{Name: file.Name, Defaults: o.defaults(), Warn: func(w input.Warning) { warn(file.Label(), w.Line, w.Message) }})
 	for {
-		g, err := o.reader.Next(o.sink())
+		e, err := o.reader.Next(o.sink())
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		item := o.describe(g)
-		if g.Err == nil && !games.Grouped(g.Kind) {
-			o.solve(ctx, []input.Game{g}, &item)
+		o.waiting = append(o.waiting, waitingItem{file, o.describe(e)})
+		var cost game.Cost
+		if g, grouped := e.Game.(game.Grouped); e.Err == nil && grouped {
+			cost = g.Cost()
+			o.groups.Add(g, len(o.waiting)-1)
+		} else if e.Err == nil {
+			o.solve(ctx, []game.Game{e.Game}, len(o.waiting)-1)
 			o.drawn++
 		}
-		o.waiting = append(o.waiting, waitingGame{file, g, item})
-		if item.State == model.Pending {
-			o.waitingCost += games.Cost(g).Time
-		}
-		if o.waitingCost == 0 || o.waitingCost > 100*time.Millisecond || len(o.waiting) == 2000 {
+		// As many games share a pass here as in one commit of an upload.
+		if o.load = o.load.Plus(cost, 0); o.groups.Empty() || !o.load.Fits(2) {
 			o.solveWaiting(ctx)
 		}
 	}
 }
 
+// sink returns where a board's rows go: straight to its solver, since its text may not fit in memory.
 func (o *offline) sink() input.Sink {
-	sink := o.solver.Sink()
+	sink := o.runner.Solver(boardgame.Type).(*boardgame.Solver).Sink()
 	if o.canonical != nil {
 		sink = input.Tee(sink, o.canonical)
 	}
@@ -127,16 +128,16 @@ func (o *offline) sink() input.Sink {
 	return sink
 }
 
-// describe returns the item of the game that was just read.
-func (o *offline) describe(g input.Game) model.Item {
-	item := model.Item{Index: o.index, Name: model.Optional(g.Name)}
-	if o.index++; g.Err != nil {
-		item.State, item.Error = model.Invalid, games.Invalid(g.Err)
+// describe returns the item of the entry that was just read.
+func (o *offline) describe(e input.Entry) model.Item {
+	item := model.Item{Index: o.index, Name: model.Optional(e.Name)}
+	if o.index++; e.Err != nil {
+		item.State, item.Error = model.Invalid, e.Err.Invalid()
 		return item
 	}
-	item.State, item.Game, item.Input = model.Pending, g.Kind, new(games.Describe(g))
+	item.State, item.Game, item.Input = model.Pending, e.Game.Type().Name, &model.Input{Value: e.Game.Describe()}
 	if o.canonical != nil {
-		hash := o.canonical.Finish(g).Hash
+		hash := o.canonical.Finish(e.Game).Hash
 		item.Hash = hex.EncodeToString(hash[:])
 	}
 	return item
@@ -144,41 +145,34 @@ func (o *offline) describe(g input.Game) model.Item {
 
 // solveWaiting solves the waiting games group by group, and reports them in order.
 func (o *offline) solveWaiting(ctx context.Context) {
-	type group struct {
-		games []input.Game
-		items []*model.Item
-	}
-	groups := map[string]group{}
-	for i := range o.waiting {
-		if w := &o.waiting[i]; w.item.State == model.Pending {
-			key := games.Group(w.game)
-			groups[key] = group{append(groups[key].games, w.game), append(groups[key].items, &w.item)}
-		}
-	}
-	for _, g := range groups {
-		o.solve(ctx, g.games, g.items...)
+	for _, group := range o.groups.QuickestFirst() {
+		o.solve(ctx, group.Games, group.Owners...)
 	}
 	for _, w := range o.waiting {
-		o.report.add(w.file, w.item)
+		o.report.add(w.file, w.Item)
 	}
-	o.waiting, o.waitingCost = o.waiting[:0], 0
+	o.waiting, o.groups, o.load = o.waiting[:0], game.Groups[int]{}, game.Load{}
 }
 
-func (o *offline) solve(ctx context.Context, group []input.Game, items ...*model.Item) {
+// solve solves the games of some waiting items.
+func (o *offline) solve(ctx context.Context, group []game.Game, places ...int) {
 	ctx, cancel := context.WithTimeout(ctx, o.JobTimeout)
 	defer cancel()
-	for i, outcome := range o.solver.Solve(ctx, group...) {
-		item := items[i]
-		if outcome.Err == nil {
-			item.State, item.Result, item.SolverVersion = model.Solved, &outcome.Result, games.Version(item.Game)
-			continue
-		}
-		item.State, item.Error = model.Failed, games.TimedOut(o.JobTimeout)
-		if short := games.Shortfall(outcome.Err); short != nil {
-			item.Error = model.Errorf(model.MemoryLimit, "%v, and --memory %s leaves it %s", short, jobs.FormatBytes(int64(o.Memory)), jobs.FormatBytes(o.limit))
+	for i, outcome := range o.runner.Solve(ctx, group...) {
+		if item := &o.waiting[places[i]]; outcome.Err == nil {
+			item.State, item.Result, item.SolverVersion = model.Solved, &outcome.Result, group[i].Type().Version
+		} else {
+			item.State, item.Error = model.Failed, o.verdict(outcome.Err)
 		}
 	}
-	if games.Cost(group[0]).Memory > 1<<20 {
-		o.solver = games.NewSolver(o.limit) // let go of a large board before the next game needs the room
+}
+
+func (o *offline) verdict(err error) *model.Error {
+	if short := game.Shortfall(err); short != nil {
+		return model.Errorf(model.MemoryLimit, "%v, and --memory %s leaves it %s", short, model.FormatBytes(int64(o.Memory)), model.FormatBytes(o.runner.Limit))
 	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return game.TimedOut(o.JobTimeout)
+	}
+	return model.Errorf(model.Internal, "%v", err)
 }

@@ -1,15 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
-	"strconv"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"cairn/internal/client"
-	"cairn/internal/jobs"
+	"cairn/internal/game"
 	"cairn/internal/model"
 )
 
@@ -27,12 +29,13 @@ func (c *statusCommand) Run(ctx context.Context) error {
 		case c.Format != "table":
 			return json.NewEncoder(os.Stdout).Encode(status)
 		}
-		return printStatus(status)
+		printBacklog(status)
+		return cmp.Or(printWorkers(status.Workers), printRunning(status.Running))
 	})
 }
 
-func printStatus(status model.Status) error {
-	fmt.Printf("backlog  %s pending", counted(status.PendingItems, "item"))
+func printBacklog(status model.Status) {
+	fmt.Printf("backlog  %s pending", game.Counted(status.PendingItems, "item"))
 	if status.PendingItems > 0 {
 		fmt.Printf(", the oldest for %s", time.Duration(status.OldestPendingSeconds)*time.Second)
 	}
@@ -41,13 +44,42 @@ func printStatus(status model.Status) error {
 		fmt.Println("waiting ", *status.WaitingFor)
 	}
 	fmt.Println("Redis   ", map[bool]string{true: "up", false: "unreachable or full"}[status.RedisReachable])
-	if fmt.Println("workers ", len(status.Workers)); len(status.Workers) == 0 {
+	fmt.Println("disk    ", humanize.IBytes(uint64(status.DiskBytes)))
+	fmt.Println("workers ", len(status.Workers))
+}
+
+func printWorkers(workers []model.Worker) error {
+	if len(workers) == 0 {
 		return nil
 	}
 	fmt.Println()
-	t := newTable("WORKER", "VERSION", "CONCURRENCY", "MEMORY", "RESERVED")
-	for _, w := range status.Workers {
-		t.Write([]string{w.ID, w.Version, strconv.Itoa(w.Concurrency), jobs.FormatBytes(w.MemoryBytes), jobs.FormatBytes(w.ReservedBytes)})
+	t := newTable("WORKER", "VERSION", "CONCURRENCY", "MEMORY", "RESERVED", "BUSY SLOTS", "ITEMS/S")
+	for _, w := range workers {
+		t.Write([]string{
+			w.ID, w.Version, fmt.Sprint(w.Concurrency), model.FormatBytes(w.MemoryBytes), model.FormatBytes(w.ReservedBytes),
+			fmt.Sprintf("%d of %d", w.BusySlots, w.Slots), humanize.CommafWithDigits(w.ItemsPerSecond, 2),
+		})
 	}
 	return t.Flush()
+}
+
+func printRunning(running []model.Running) error {
+	if len(running) == 0 {
+		return nil
+	}
+	fmt.Println()
+	t := newTable("RUNNING ON", "FOR", "BATCH", "ITEMS", "JOB")
+	for _, r := range running {
+		t.Write([]string{r.Worker, seconds(r.Seconds), cmp.Or(model.Text(r.Batch), "(single jobs)"), humanize.Comma(int64(r.Items)), shortHash(r.Hash)})
+	}
+	return t.Flush()
+}
+
+// seconds writes a time as briefly as its size allows.
+func seconds(s float64) string {
+	d := time.Duration(s * float64(time.Second))
+	if d < time.Second {
+		return d.Round(time.Millisecond).String()
+	}
+	return d.Round(100 * time.Millisecond).String()
 }

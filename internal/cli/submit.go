@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"cairn/internal/client"
-	"cairn/internal/input"
+	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/testset"
@@ -67,7 +67,7 @@ func (c *submitCommand) query() url.Values {
 		query.Set("name", filepath.Base(path))
 	}
 	if c.Moves.moves != nil {
-		query.Set("moves", input.FormatMoves(c.Moves.moves))
+		query.Set("moves", stonegame.FormatMoves(c.Moves.moves))
 	}
 	if c.Misere {
 		query.Set("misere", "true")

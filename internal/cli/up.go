@@ -20,6 +20,7 @@ import (
 type upCommand struct {
 	Data   string `placeholder:"DIR" help:"Where the data lives (default: ~/.local/share/cairn)."`
 	Listen string `default:"127.0.0.1:8080" help:"Address to serve on. Any but a loopback one needs keys."`
+	Auth   bool   `help:"Ask for keys on a loopback address too, as a proxy in front needs."`
 	server.WorkerLimits
 	server.APILimits
 	program.LogFlags `set:"log_level=warn"`
@@ -62,14 +63,14 @@ func (c *upCommand) Run(ctx context.Context) (err error) {
 	}()
 	service := server.API{
 		Backing: server.Backing{DatabaseURL: stack.Postgres.URL, RedisURL: stack.Redis.URL, LogFlags: c.LogFlags},
-		NoAuth:  api.IsLoopback(c.Listen), APILimits: c.APILimits, Drain: upDrain,
+		NoAuth:  api.IsLoopback(c.Listen) && !c.Auth, APILimits: c.APILimits, Drain: upDrain, WorkerSocket: stack.Socket("worker"),
 	}
 	awaitWorker := func() {}
 	err = service.Serve(ctx, listener, func() {
 		done := make(chan struct{})
 		go func() {
 			defer close(done)
-			stop(c.keepWorker(ctx, service.Backing))
+			stop(c.keepWorker(ctx, service))
 		}()
 		awaitWorker = func() { <-done }
 		c.announce(listener.Addr(), service)
@@ -92,19 +93,20 @@ func defaultDataFolder() (string, error) {
 
 // keepWorker runs a worker until the context ends. It is a process of its own,
 // so that --memory caps it alone and its death does not take the API along.
-func (c *upCommand) keepWorker(ctx context.Context, backing server.Backing) error {
+func (c *upCommand) keepWorker(ctx context.Context, service server.API) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	args := []string{
-		"worker", "--database-url", backing.DatabaseURL, "--redis-url", backing.RedisURL, "--listen=", "--drain", upDrain.String(),
+		"worker", "--database-url", service.DatabaseURL, "--redis-url", service.RedisURL, "--listen", "unix:" + service.WorkerSocket, "--drain", upDrain.String(),
 		"--concurrency", strconv.Itoa(c.Concurrency), "--job-timeout", c.JobTimeout.String(), "--log-level", c.LogLevel.String(), "--log-format", c.LogFormat,
 	}
 	if c.Memory != 0 {
 		args = append(args, "--memory", strconv.FormatInt(int64(c.Memory), 10))
 	}
 	for ctx.Err() == nil {
+		_ = os.Remove(service.WorkerSocket) // a killed worker leaves it; the next one says if it is in the way
 		cmd := exec.CommandContext(context.WithoutCancel(ctx), self, args...)
 		cmd.Stderr = os.Stderr
 		worker, err := local.StartChild(cmd)
@@ -128,7 +130,7 @@ func (c *upCommand) announce(address net.Addr, service server.API) {
 		next += " --url http://" + address.String()
 	}
 	if !service.NoAuth {
-		next = "cairn keys create NAME --role admin   (this address needs keys)"
+		next = "cairn keys create NAME --role admin   (requests need keys)"
 	}
 	fmt.Printf(`Cairn is up at http://%s
 Its data is in %s. Ctrl-C stops it.

@@ -48,8 +48,15 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Cause }
 
+// NotFound reports whether an error says that the service has no such thing.
+func NotFound(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Code == model.NotFound
+}
+
 func (e *Error) passing() bool {
-	return e.Cause != nil || e.retryAfter > 0 || e.Status == http.StatusRequestTimeout || e.Status > http.StatusNotImplemented
+	return e.Cause != nil || e.retryAfter > 0 || e.Status == http.StatusRequestTimeout || e.Status == http.StatusTooManyRequests ||
+		e.Status > http.StatusNotImplemented
 }
 
 type request struct {
@@ -99,7 +106,13 @@ func (c *Client) do(ctx context.Context, r request) error {
 var httpClient = func() *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.ResponseHeaderTimeout = 90 * time.Second // longer than any ?wait=
-	return &http.Client{Transport: transport}
+	return &http.Client{Transport: transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		// net/http follows a 301 or 302 with a GET, which would succeed and do nothing.
+		if next.Method != via[0].Method || len(via) >= 10 {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}}
 }()
 
 func (c *Client) try(ctx context.Context, r request) error {
@@ -144,11 +157,24 @@ func (c *Client) try(ctx context.Context, r request) error {
 func refusal(response *http.Response) *Error {
 	e := &Error{}
 	if json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&e.Problem) != nil || e.Detail == "" {
-		e.Detail = fmt.Sprintf("the service answered %s", response.Status)
+		e.Detail = foreignRefusal(response)
 	}
 	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After")) // absent means zero
 	e.Status, e.retryAfter = response.StatusCode, time.Duration(seconds)*time.Second
 	return e
+}
+
+// foreignRefusal explains a refusal that is no problem document, and so is not Cairn's own.
+func foreignRefusal(response *http.Response) string {
+	if moved, err := response.Location(); err == nil {
+		moved.Path, moved.RawQuery, moved.User = strings.Split(moved.Path, "/v1/")[0], "", nil
+		return fmt.Sprintf("the address redirects to %s (%s), and nothing was done; give that with --url", moved, response.Status)
+	}
+	return "a proxy in front of Cairn, or another server, answered " + response.Status + map[int]string{
+		http.StatusRequestEntityTooLarge: "; raise the proxy's limit on a body, which in nginx is client_max_body_size",
+		http.StatusTooManyRequests:       "; raise the proxy's limit on requests",
+		http.StatusNotFound:              "; check --url",
+	}[response.StatusCode]
 }
 
 // watchedReader tells a connection that broke from a reply that its reader disliked.

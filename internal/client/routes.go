@@ -56,6 +56,11 @@ func (c *Client) Job(ctx context.Context, prefix string) (model.Job, error) {
 	return call[model.Job](ctx, c, http.MethodGet, jobPath(prefix), nil)
 }
 
+// CancelJob withdraws the single submissions of a job.
+func (c *Client) CancelJob(ctx context.Context, prefix string) (model.Job, error) {
+	return call[model.Job](ctx, c, http.MethodPost, jobPath(prefix)+"/cancel", nil)
+}
+
 // Input gives a job's canonical text to read; again from its start, if the connection breaks.
 func (c *Client) Input(ctx context.Context, hash string, read func(io.Reader) error) error {
 	return c.do(ctx, request{method: http.MethodGet, path: jobPath(hash) + "/input", read: read})

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"cairn/internal/model"
-	"cairn/internal/solver/expansion"
 )
 
 // The formats.
@@ -53,29 +52,18 @@ func (w *Writer[T]) Write(row T) { w.write(row) }
 // Flush writes out what is buffered.
 func (w *Writer[T]) Flush() error { return w.out.Flush() }
 
-// Results is the table of the history.
-var Results = Table[model.Job]{jobColumns(), jobCells}
-
-// Items is the table of a batch's items.
-var Items = Table[model.Item]{
-	columns: append(append([]string{"index", "name", "state", "cached"}, jobColumns()...), "error_code", "error", "line", "column"),
-	cells: func(item model.Item) []string {
-		cells := []string{strconv.FormatInt(item.Index, 10), asText(model.Text(item.Name)), string(item.State), strconv.FormatBool(item.Cached)}
-		fault := orZero(item.Error)
-		return append(append(cells, jobCells(item.Job)...), string(fault.Code), asText(fault.Message), positive(fault.Line), positive(fault.Column))
-	},
-}
-
-// Batches is the table of batches.
-var Batches = Table[model.Batch]{
-	columns: []string{"id", "name", "state", "priority", "total", "pending", "solved", "failed", "invalid", "cancelled", "cached", "created_at", "finished_at"},
-	cells: func(b model.Batch) []string {
-		cells, c := []string{b.ID, asText(model.Text(b.Name)), string(b.State), string(b.Priority)}, b.Counts
-		for _, n := range []int64{c.Total, c.Pending, c.Solved, c.Failed, c.Invalid, c.Cancelled, c.Cached} {
-			cells = append(cells, strconv.FormatInt(n, 10))
-		}
-		return append(cells, timestamp(b.CreatedAt), timestamp(orZero(b.FinishedAt)))
-	},
+// Batches returns the table of batches.
+func Batches() Table[model.Batch] {
+	return Table[model.Batch]{
+		columns: []string{"id", "name", "state", "priority", "total", "pending", "solved", "failed", "invalid", "cancelled", "cached", "created_at", "finished_at", "solve_seconds"},
+		cells: func(b model.Batch) []string {
+			cells, c := []string{b.ID, asText(model.Text(b.Name)), string(b.State), string(b.Priority)}, b.Counts
+			for _, n := range []int64{c.Total, c.Pending, c.Solved, c.Failed, c.Invalid, c.Cancelled, c.Cached} {
+				cells = append(cells, strconv.FormatInt(n, 10))
+			}
+			return append(cells, timestamp(b.CreatedAt), timestamp(orZero(b.FinishedAt)), strconv.FormatFloat(b.SolveSeconds, 'f', -1, 64))
+		},
+	}
 }
 
 // Tally is one line of the stats: a player's wins, or "tie".
@@ -84,34 +72,9 @@ type Tally struct {
 	Results int64
 }
 
-// Tallies is the table of the stats.
-var Tallies = Table[Tally]{[]string{"winner", "results"}, func(t Tally) []string { return []string{t.Winner, strconv.FormatInt(t.Results, 10)} }}
-
-func jobColumns() []string {
-	columns := []string{"hash", "game", "answer", "winners", "rows", "cols", "speeds"}
-	for player := range expansion.MaxPlayers {
-		columns = append(columns, "territory_"+strconv.Itoa(player+1))
-	}
-	return append(columns, "unclaimed", "stones", "moves", "misere", "winning_moves", "cycle_start", "cycle_period", "solved_at")
-}
-
-func jobCells(job model.Job) []string {
-	in, result := orZero(job.Input), orZero(job.Result)
-	cells := []string{job.Hash, job.Game, result.Answer, list(result.Winners), positive(in.Rows), positive(in.Cols), list(in.Speeds)}
-	for player := range expansion.MaxPlayers {
-		cells = append(cells, list(result.Territories[min(player, len(result.Territories)):min(player+1, len(result.Territories))]))
-	}
-	var unclaimed, misere, start, period string
-	if result.Unclaimed != nil {
-		unclaimed = strconv.FormatInt(*result.Unclaimed, 10)
-	}
-	if in.Misere != nil {
-		misere = strconv.FormatBool(*in.Misere)
-	}
-	if c := result.Cycle; c != nil {
-		start, period = strconv.FormatInt(c.Start, 10), strconv.FormatInt(c.Period, 10)
-	}
-	return append(cells, unclaimed, unrounded(in.Stones), list(in.Moves), misere, list(result.WinningMoves), start, period, timestamp(job.SolvedAt))
+// Tallies returns the table of the stats.
+func Tallies() Table[Tally] {
+	return Table[Tally]{[]string{"winner", "results"}, func(t Tally) []string { return []string{t.Winner, strconv.FormatInt(t.Results, 10)} }}
 }
 
 // asText keeps a spreadsheet from running a user's text as a formula.
@@ -120,14 +83,6 @@ func asText(text string) string {
 		return "'" + text
 	}
 	return text
-}
-
-// unrounded makes text of a number that has more digits than a spreadsheet keeps.
-func unrounded(number string) string {
-	if len(number) > 15 {
-		return "'" + number
-	}
-	return number
 }
 
 // list separates numbers by spaces, since a spreadsheet reads 1,300 as one.

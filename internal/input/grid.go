@@ -1,55 +1,13 @@
 package input
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math/bits"
+	"slices"
 
+	"cairn/internal/games/boardgame"
 	"cairn/internal/solver/expansion"
 )
-
-// cellKinds gives a castle the bit of its digit, '.' and '#' no bit, and any
-// other byte bit zero. The union over a row says all that a check needs.
-var cellKinds = func() (kinds [256]uint16) {
-	for c := range kinds {
-		switch {
-		case c >= '1' && c <= '9':
-			kinds[c] = 1 << (c - '0')
-		case c != '.' && c != '#':
-			kinds[c] = notACell
-		}
-	}
-	return kinds
-}()
-
-const notACell = 1
-
-// scanCells returns the union of the cells' kinds, and how many are castles.
-func scanCells(cells []byte) (kinds uint16, castles int) {
-	const ones = 0x0101010101010101
-	// strays is zero if eight bytes are all '#' or '.'; of those, only the dot has bit 2 set.
-	strays := func(eight []byte) uint64 {
-		text := binary.LittleEndian.Uint64(eight)
-		return text ^ ('#'*ones + (text>>2&ones)*('.'-'#'))
-	}
-	for len(cells) >= 32 && strays(cells[:8])|strays(cells[8:16])|strays(cells[16:24])|strays(cells[24:32]) == 0 {
-		cells = cells[32:]
-	}
-	for ; len(cells) >= 8; cells = cells[8:] {
-		if strays(cells) == 0 {
-			continue
-		}
-		text := binary.LittleEndian.Uint64(cells)
-		castles += bits.OnesCount64(text >> 4 & ones)
-		kinds |= cellKinds[cells[0]] | cellKinds[cells[1]] | cellKinds[cells[2]] | cellKinds[cells[3]] |
-			cellKinds[cells[4]] | cellKinds[cells[5]] | cellKinds[cells[6]] | cellKinds[cells[7]]
-	}
-	for _, c := range cells {
-		castles += int(c >> 4 & 1)
-		kinds |= cellKinds[c]
-	}
-	return kinds, castles
-}
 
 // spacing is whether a board's rows have separators between their cells.
 type spacing int
@@ -76,7 +34,12 @@ func (g *grid) reset(sink Sink) {
 }
 
 // legal returns the kinds of the board's castles.
-func (g *grid) legal() uint16 { return 1<<(len(g.Speeds)+1) - 2 }
+func (g *grid) legal() uint16 { return boardgame.CastleKinds(len(g.Speeds)) }
+
+// game returns the board whose rows have all been taken.
+func (g *grid) game() boardgame.Game {
+	return boardgame.Game{Header: expansion.Header{Rows: g.Rows, Cols: g.Cols, Speeds: slices.Clone(g.Speeds)}, Castles: g.castles}
+}
 
 // checkSize returns what is wrong with the board's area, if anything.
 func (g *grid) checkSize(maxCells int64) string {
@@ -88,7 +51,7 @@ func (g *grid) checkSize(maxCells int64) string {
 
 // accept takes a row of the right length, if all its cells are legal.
 func (g *grid) accept(cells []byte) bool {
-	kinds, castles := scanCells(cells)
+	kinds, castles := boardgame.ScanCells(cells)
 	if kinds&^g.legal() != 0 {
 		return false
 	}
@@ -99,10 +62,10 @@ func (g *grid) accept(cells []byte) bool {
 
 // checkCell returns what is wrong with the cell at an index of a line, if anything.
 func (g *grid) checkCell(l *line, index int) *Error {
-	switch kind := cellKinds[l.text[index]]; {
+	switch kind := boardgame.CellKinds[l.text[index]]; {
 	case kind&^g.legal() == 0:
 		return nil
-	case kind == notACell:
+	case kind == boardgame.NotACell:
 		return l.unexpected(index, "in a row; a cell is '.', '#' or a castle from 1 to 9")
 	}
 	return l.errorAt(index, "castle %c, but the board has only %s", l.text[index], several(len(g.Speeds), "player"))

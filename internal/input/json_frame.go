@@ -28,7 +28,7 @@ type jsonReader struct {
 }
 
 // read reads the next game into g, and reports whether there was one.
-func (j *jsonReader) read(g *Game) bool {
+func (j *jsonReader) read(g *Entry) bool {
 	for {
 		r, size := j.skipBlank()
 		switch {

@@ -6,6 +6,12 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"cairn/internal/game"
+	"cairn/internal/games"
+	"cairn/internal/games/boardgame"
+	"cairn/internal/games/stonegame"
+	"cairn/internal/model"
 )
 
 // The fields of a game, in the order of jsonKeys.
@@ -27,7 +33,7 @@ type object [len(jsonKeys)]value
 func (o *object) has(field int) bool { return o[field].raw != nil }
 
 // parse reads the frame into g.
-func (j *jsonReader) parse(g *Game) *Error {
+func (j *jsonReader) parse(g *Entry) *Error {
 	if j.broken = !json.Valid(j.frame); j.broken {
 		j.giveBack()
 	}
@@ -45,16 +51,19 @@ func (j *jsonReader) parse(g *Game) *Error {
 			err = j.errorAt(o[nameField].at, "%s", fault)
 		}
 	}
-	if err == nil {
-		err = j.readKind(&o, g)
+	if err != nil {
+		return err
 	}
-	switch {
+	switch kind, err := j.readKind(&o); {
 	case err != nil:
 		return err
-	case g.Kind == Stones:
+	case kind == stonegame.Type:
 		return j.readStones(&o, g)
 	}
-	return j.readBoard(&o)
+	if err = j.readBoard(&o); err == nil {
+		g.Game = j.grid.game()
+	}
+	return err
 }
 
 func (j *jsonReader) syntaxFault() *Error {
@@ -99,7 +108,7 @@ func (j *jsonReader) readFields(o *object) (err *Error) {
 	return err
 }
 
-func readName(v value, g *Game) (fault string) {
+func readName(v value, g *Entry) (fault string) {
 	name := v.text()
 	switch {
 	case !v.isString() && !isDigit(v.raw[0]):
@@ -107,38 +116,35 @@ func readName(v value, g *Game) (fault string) {
 	case len(name) > MaxNameBytes:
 		return "the name is over the limit of " + grouped(MaxNameBytes) + " bytes"
 	}
-	g.Name = CleanText(string(name))
+	g.Name = model.CleanText(string(name))
 	return ""
 }
 
-func (j *jsonReader) readKind(o *object, g *Game) *Error {
-	var kind string
-	switch {
-	case o.has(gameField):
-		kind = strings.ToLower(string(o[gameField].text()))
-	case o.has(gridField) || o.has(speedsField):
-		kind = Expansion
-	default:
-		kind = Stones
+func (j *jsonReader) readKind(o *object) (*game.Type, *Error) {
+	kind := stonegame.Type
+	if o.has(gameField) {
+		name := strings.ToLower(string(o[gameField].text()))
+		if kind = games.All.Named(name); kind != stonegame.Type && kind != boardgame.Type {
+			return nil, j.errorAt(o[gameField].at, "unknown game %s: it is %s or %s", excerpt(name), boardgame.Type.Name, stonegame.Type.Name)
+		}
+	} else if o.has(gridField) || o.has(speedsField) {
+		kind = boardgame.Type
 	}
 	needed, foreign := []int{speedsField, gridField}, []int{stonesField, movesField, misereField}
-	if kind == Stones {
+	if kind == stonegame.Type {
 		needed, foreign = foreign[:1], needed
-	} else if kind != Expansion {
-		return j.errorAt(o[gameField].at, "unknown game %s: it is %s or %s", excerpt(kind), Expansion, Stones)
 	}
-	g.Kind = kind
 	for _, field := range foreign {
 		if o.has(field) {
-			return j.errorAt(o[field].at, "the field %q does not belong in a game of %s", jsonKeys[field], kind)
+			return nil, j.errorAt(o[field].at, "the field %q does not belong in a game of %s", jsonKeys[field], kind.Name)
 		}
 	}
 	for _, field := range needed {
 		if !o.has(field) {
-			return j.errorAt(0, "the field %q is missing: a game has stones, or else speeds and a grid", jsonKeys[field])
+			return nil, j.errorAt(0, "the field %q is missing: a game has stones, or else speeds and a grid", jsonKeys[field])
 		}
 	}
-	return nil
+	return kind, nil
 }
 
 // numbers appends an array's numbers to list.
@@ -152,19 +158,19 @@ func (j *jsonReader) numbers(list []int64, v value, b bounds) ([]int64, *Error) 
 			return nil, j.errorAt(part.at, "%s", fault)
 		}
 		// Far more than any game needs, repeats included; it bounds memory.
-		if list = append(list, n); len(list) > 100*MaxMoves {
-			return nil, j.errorAt(v.at, "the array is over the limit of %s numbers", grouped(100*MaxMoves))
+		if list = append(list, n); len(list) > 100*stonegame.MaxMoves {
+			return nil, j.errorAt(v.at, "the array is over the limit of %s numbers", grouped(100*stonegame.MaxMoves))
 		}
 	}
 	return list, nil
 }
 
-func (j *jsonReader) readStones(o *object, g *Game) *Error {
+func (j *jsonReader) readStones(o *object, e *Entry) *Error {
+	g := stonegame.Game{Rule: stonegame.DefaultRule(j.options.Defaults)}
 	var fault string
 	if g.Heap, fault = o[stonesField].number(heapBounds); fault != "" {
 		return j.errorAt(o[stonesField].at, "%s", fault)
 	}
-	g.Rule = j.options.Defaults
 	if o.has(movesField) {
 		moves, err := j.numbers(nil, o[movesField], moveBounds)
 		if err != nil {
@@ -180,5 +186,6 @@ func (j *jsonReader) readStones(o *object, g *Game) *Error {
 			return j.errorAt(o[misereField].at, "misere must be true or false")
 		}
 	}
+	e.Game = g
 	return nil
 }

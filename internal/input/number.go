@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"cairn/internal/games/boardgame"
+	"cairn/internal/games/stonegame"
 	"cairn/internal/solver/expansion"
 )
 
@@ -15,12 +17,12 @@ type bounds struct {
 }
 
 var (
-	rowBounds    = bounds{"the number of rows", 1, MaxSide}
-	colBounds    = bounds{"the number of columns", 1, MaxSide}
+	rowBounds    = bounds{"the number of rows", 1, boardgame.MaxSide}
+	colBounds    = bounds{"the number of columns", 1, boardgame.MaxSide}
 	playerBounds = bounds{"the number of players", 1, expansion.MaxPlayers}
-	speedBounds  = bounds{"a speed", 1, MaxSpeed}
-	heapBounds   = bounds{"the heap of stones", 0, MaxHeap}
-	moveBounds   = bounds{"a move", 1, MaxMove}
+	speedBounds  = bounds{"a speed", 1, boardgame.MaxSpeed}
+	heapBounds   = bounds{"the heap of stones", 0, stonegame.MaxHeap}
+	moveBounds   = bounds{"a move", 1, stonegame.MaxMove}
 )
 
 // check returns what is wrong with n, if anything.

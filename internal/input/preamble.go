@@ -30,6 +30,9 @@ func (r *Reader) readPreamble() rune {
 	if end < 0 {
 		end = len(head)
 	}
+	if g, fault := r.offerLine(head[:end]); g != nil || fault != nil {
+		return first
+	}
 	if title, ok := asTitle(head[:end]); ok && end < sniffBytes {
 		line := r.line
 		r.warn("title_skipped", line, "skipped the title "+excerpt(title))
@@ -77,7 +80,10 @@ func (r *Reader) holdsJSON(first rune) bool {
 // holdsBoards tells the two kinds of text apart, and reads a count of boards
 // if the file starts with one.
 func (r *Reader) holdsBoards() bool {
-	isHeap := func(l *line) bool { return parseStones(l, r.options.Defaults, &Game{}) == nil }
+	isHeap := func(l *line) bool {
+		_, err := r.parseLine(l)
+		return err == nil
+	}
 	isHeader := func(l *line) bool {
 		return l != nil && leadingNumbers(l) >= 3 && (!bytes.Contains(l.text, []byte(",")) || !isHeap(l)) // 1,000,000 is a heap
 	}

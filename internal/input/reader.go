@@ -4,7 +4,10 @@ import (
 	"io"
 	"strconv"
 
-	"cairn/internal/solver/stones"
+	"cairn/internal/game"
+	"cairn/internal/games"
+	"cairn/internal/games/stonegame"
+	"cairn/internal/model"
 )
 
 // Reader reads the games of one file.
@@ -27,12 +30,10 @@ type form int
 const (
 	unread form = iota
 	boardText
-	stoneText
+	lineText
 	jsonText
 	finished
 )
-
-var defaultMoves = DefaultMoves()
 
 // NewReader returns a reader of a file's content.
 func NewReader(content io.Reader, options Options) *Reader {
@@ -43,13 +44,10 @@ func NewReader(content io.Reader, options Options) *Reader {
 
 // Reset starts on another file, reusing the reader's buffers.
 func (r *Reader) Reset(content io.Reader, options Options) {
-	if options.Defaults.Moves == nil {
-		options.Defaults = stones.Rule{Moves: defaultMoves, Misere: options.Defaults.Misere}
-	}
 	if options.MaxCells == 0 {
 		options.MaxCells = DefaultMaxCells
 	}
-	options.Name = CleanText(options.Name)
+	options.Name = model.CleanText(options.Name)
 	r.lines = lines{source: source{r: content, storage: r.storage, line: 1}, ahead: r.ahead[:0], spare: append(r.spare, r.ahead...)}
 	r.options, r.form, r.games, r.promisedAt = options, unread, 0, 0
 	r.board.lines, r.board.maxCells = &r.lines, options.MaxCells
@@ -59,11 +57,11 @@ func (r *Reader) Reset(content io.Reader, options Options) {
 // Next reads the next game, giving its rows to sink if it is a board. A game
 // that cannot be read comes back with Err set, and a file yields at least one.
 // The error is io.EOF after the last game, or the failure of the content's reader.
-func (r *Reader) Next(sink Sink) (Game, error) {
+func (r *Reader) Next(sink Sink) (Entry, error) {
 	if r.form == unread {
 		r.form = r.findForm()
 	}
-	var g Game
+	var g Entry
 	r.board.reset(sink)
 	found := r.readGame(&g)
 	if !found && r.form != finished {
@@ -73,15 +71,12 @@ func (r *Reader) Next(sink Sink) (Game, error) {
 	}
 	switch {
 	case r.failure != nil:
-		return Game{}, r.failure
+		return Entry{}, r.failure
 	case !found:
-		return Game{}, io.EOF
+		return Entry{}, io.EOF
 	}
 	r.games++
 	r.name(&g)
-	if g.Kind == Expansion && g.Err == nil {
-		g.Board, g.Castles = r.board.Header, r.board.castles
-	}
 	return g, nil
 }
 
@@ -92,10 +87,10 @@ func (r *Reader) findForm() form {
 	if r.holdsBoards() {
 		return boardText
 	}
-	return stoneText
+	return lineText
 }
 
-func (r *Reader) readGame(g *Game) bool {
+func (r *Reader) readGame(g *Entry) bool {
 	if r.form == jsonText {
 		return r.json.read(g)
 	}
@@ -105,15 +100,41 @@ func (r *Reader) readGame(g *Game) bool {
 	l := r.upcoming(0)
 	g.Line = l.number
 	if r.form == boardText {
-		g.Kind, g.Err = Expansion, r.board.read()
+		if g.Err = r.board.read(); g.Err == nil {
+			g.Game = r.board.game()
+		}
 		return true
 	}
-	g.Kind, g.Err = Stones, parseStones(l, r.options.Defaults, g)
+	g.Game, g.Err = r.parseLine(l)
 	if r.games == 0 && g.Err == nil && onlyNumbers(l, 1) {
-		r.promised, r.promisedAt = g.Heap, l.number
+		r.promised, _ = leadingDigits(l.text[l.start():])
+		r.promisedAt = l.number
 	}
 	r.drop()
 	return true
+}
+
+// parseLine reads a game of one line. A line that no type claims is taken for a heap of stones.
+func (r *Reader) parseLine(l *line) (game.Game, *Error) {
+	switch g, fault := r.offerLine(l.text); {
+	case fault != nil:
+		return nil, l.errorAt(max(fault.Column-1, 0), "%s", fault.Message)
+	case g != nil:
+		return g, nil
+	}
+	return parseStones(l, stonegame.DefaultRule(r.options.Defaults))
+}
+
+// offerLine returns what the first type that claims a line makes of it.
+func (r *Reader) offerLine(text []byte) (game.Game, *model.Error) {
+	for _, t := range games.All {
+		if t.ParseLine != nil {
+			if g, fault := t.ParseLine(string(text), r.options.Defaults); g != nil || fault != nil {
+				return g, fault
+			}
+		}
+	}
+	return nil, nil
 }
 
 // closingFault returns what, at the end of the file, is wrong with it as a whole.
@@ -128,20 +149,20 @@ func (r *Reader) closingFault() *Error {
 	case r.promisedAt == 0:
 	case r.form == boardText && r.promised != games:
 		return errorAt(r.promisedAt, 1, "the count on the first line is %s, but the file holds %s", grouped(r.promised), several(r.games, "board"))
-	case r.form == stoneText && r.promised == games-1 && games > 1:
+	case r.form == lineText && r.promised == games-1 && games > 1:
 		r.warn("count_as_heap", r.promisedAt, "the first number equals the number of heaps after it; stone files have no count, so it was solved as a heap")
 	}
 	return nil
 }
 
 // name names a game after its file, unless it has a name of its own.
-func (r *Reader) name(g *Game) {
+func (r *Reader) name(g *Entry) {
 	if g.Name != "" || r.options.Name == "" {
 		return
 	}
 	g.Name = r.options.Name
 	if len(g.Name) > MaxNameBytes {
-		g.Name = CleanText(g.Name[:MaxNameBytes-len("\uFFFD")])
+		g.Name = model.CleanText(g.Name[:MaxNameBytes-len("\uFFFD")])
 		g.Err = errorAt(max(g.Line, 1), 1, "the file's name is over the limit of %s bytes", grouped(MaxNameBytes))
 	}
 	if r.games > 1 {

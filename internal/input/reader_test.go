@@ -10,10 +10,12 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"cairn/internal/game"
+	"cairn/internal/games/stonegame"
+
+	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/unicode"
-
-	"cairn/internal/solver/stones"
 )
 
 const (
@@ -40,10 +42,13 @@ func readAll(t testing.TB, content io.Reader, options Options) (entries []entry)
 		}
 		e := entry{name: g.Name, err: g.Err}
 		if g.Err == nil {
-			end := canonical.Finish(g)
+			end := canonical.Finish(g.Game)
 			e.text = string(text) + string(end.Tail)
 			if end.Hash != sha256.Sum256([]byte(e.text)) || end.Size != int64(len(e.text)) {
 				t.Fatalf("the hash or size of %q is wrong", e.text)
+			}
+			if stored, err := g.Game.Type().NewSolver(1 << 30).Read(strings.NewReader(e.text)); err != nil || !cmp.Equal(stored, g.Game) {
+				t.Fatalf("a worker reads %q as %+v, %v", e.text, stored, err)
 			}
 		}
 		entries = append(entries, e)
@@ -249,7 +254,7 @@ func TestFilesOfSeveralGames(t *testing.T) {
 }
 
 func TestDefaultsYieldToAGamesOwnRule(t *testing.T) {
-	options := Options{Defaults: stones.Rule{Moves: []int64{2, 5}, Misere: true}}
+	options := Options{Defaults: game.Defaults{Moves: []int64{2, 5}, Misere: true}}
 	for content, want := range map[string]string{
 		"4": "4 moves=2,5 misere\n", "4 moves=1,3": "4 misere\n", `{"stones":4,"misere":false}`: "4 moves=2,5\n", board: board,
 	} {
@@ -295,6 +300,6 @@ func TestABrokenStreamYieldsNoHalfReadGame(t *testing.T) {
 			}
 			return
 		}
-		heaps = append(heaps, g.Heap)
+		heaps = append(heaps, g.Game.(stonegame.Game).Heap)
 	}
 }

@@ -6,34 +6,36 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/internal/game"
+	"cairn/internal/games/stonegame"
 	"cairn/internal/solver/stones"
 )
 
-// parseStones reads a line such as "6 moves=1,3,4 misere" into g.
-func parseStones(l *line, defaults stones.Rule, g *Game) *Error {
+// parseStones reads a line such as "6 moves=1,3,4 misere".
+func parseStones(l *line, defaults stones.Rule) (game.Game, *Error) {
 	heap, end, err := parseHeap(l)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	g.Heap, g.Rule = heap, defaults
+	g := stonegame.Game{Heap: heap, Rule: defaults}
 	var hasMoves, hasMisere bool
 	for f := (fields{line: l, text: l.text[:end]}); ; {
 		if !f.next() {
-			return f.err
+			return g, f.err
 		}
 		word, _, _ := bytes.Cut(f.text, []byte("="))
 		switch isMoves := bytes.EqualFold(word, []byte("moves")); {
 		case isMoves && hasMoves, isMisere(&f) && hasMisere:
-			return l.errorAt(f.at, "the game gives this option twice")
+			return nil, l.errorAt(f.at, "the game gives this option twice")
 		case isMoves:
 			hasMoves = true
 			if g.Rule.Moves, err = parseMovesOption(&f); err != nil {
-				return err
+				return nil, err
 			}
 		case isMisere(&f):
 			hasMisere, g.Rule.Misere = true, true
 		default:
-			return unknownOption(&f)
+			return nil, unknownOption(&f)
 		}
 	}
 }
@@ -159,8 +161,8 @@ func tidyMoves(moves []int64) (tidy []int64, fault string) {
 	switch moves = slices.Compact(moves); {
 	case len(moves) == 0:
 		return nil, "the list of moves is empty"
-	case len(moves) > MaxMoves:
-		return nil, "the list of moves is over the limit of " + grouped(MaxMoves) + " distinct moves"
+	case len(moves) > stonegame.MaxMoves:
+		return nil, "the list of moves is over the limit of " + grouped(stonegame.MaxMoves) + " distinct moves"
 	}
 	return moves, ""
 }

@@ -1,7 +1,6 @@
-// Package jobs is the queue: it takes submissions, hands their slices to
-// workers through asynq, and repairs whatever a crash leaves behind.
+// Package jobs is the kind of work that is stored games: it takes submissions,
+// slices them, solves the slices and answers for them. It names no game.
 //
-// Postgres records what is owed. Redis holds only the ids of slices, so it may
-// be wiped at any moment. A [Service] is the submitting side, a [Worker] the
-// solving side, and both stand on a [Queue].
+// A [Service] is the submitting side, and a [Solver] the solving side. Both stand
+// on package queue, which hands the slices out.
 package jobs

@@ -3,41 +3,44 @@ package jobs
 import (
 	"context"
 
+	"cairn/internal/game"
+	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
-	"cairn/internal/solver/stones"
 	"cairn/internal/store"
 )
 
-// Receipt is what the submitter of a single job learns at once.
+// Receipt is a single job as its submission left it.
 type Receipt struct {
-	Hash     store.Hash
 	Cached   bool
 	Warnings []model.Warning
+
+	job  store.JobStatus
+	mark queue.Mark
 }
 
-// SubmitJob stores the one game that the files hold, and queues it unless its result is known.
-func (s *Service) SubmitJob(ctx context.Context, defaults stones.Rule, files Files) (Receipt, error) {
-	in := s.newIntake(ctx, defaults)
-	defer in.close()
-	e, err := onlyEntry(in, files)
+// SubmitJob stores the one game of a source, and queues it unless its result is known.
+func (s *Service) SubmitJob(ctx context.Context, source game.Source) (Receipt, error) {
+	in := &intake{source: source, store: s.Store}
+	defer in.close(ctx)
+	e, err := onlyEntry(ctx, in)
+	if err == nil && e.Job.Text.BlobID != 0 {
+		err = s.Store.RenewBlob(ctx, e.Job.Text.BlobID)
+	}
 	if err != nil {
 		return Receipt{}, err
 	}
-	receipt := Receipt{Hash: e.Job.Hash, Warnings: in.warnings}
-	added := store.Added{Cached: 1}
-	if job, err := s.store.Job(ctx, e.Job.Hash, s.versions); err != nil || job.SolverVersion < e.Job.Version {
-		if added, err = s.store.AddSingle(ctx, e.NewItem); err != nil {
-			return Receipt{}, err
-		}
-		s.nudge(store.SinglesBatch)
+	receipt := Receipt{Warnings: source.Warnings(), mark: s.jobWatch.Mark()}
+	if receipt.job, err = s.singles.add(ctx, e); err != nil {
+		return Receipt{}, err
 	}
-	s.metrics.countAdded(added)
-	receipt.Cached = added.Cached > 0
+	if receipt.Cached = receipt.job.SolverVersion >= e.Job.Version; receipt.Cached {
+		s.Metrics.CountSolved(1, 1)
+	}
 	return receipt, nil
 }
 
-func onlyEntry(in *intake, files Files) (only entry, err error) {
-	err = in.each(files, func(e entry) error {
+func onlyEntry(ctx context.Context, in *intake) (only entry, err error) {
+	err = in.each(ctx, func(e entry) error {
 		switch {
 		case e.tooLarge:
 			e.Error.Code = model.TooLarge
@@ -52,4 +55,81 @@ func onlyEntry(in *intake, files Files) (only entry, err error) {
 		return nil
 	})
 	return only, err
+}
+
+func (s *Service) addSingles(ctx context.Context, entries []entry) (jobs map[store.Hash]store.JobStatus, err error) {
+	err = queue.Step(ctx, func(ctx context.Context) error {
+		added, err := s.Store.AddSingles(ctx, plan(entries), s.versions)
+		if jobs = added.Jobs; err == nil {
+			s.Submitted(added.Tickets)
+		}
+		return err
+	})
+	return jobs, err
+}
+
+// Follow returns the job of a receipt.
+func (s *Service) Follow(ctx context.Context, r Receipt, wait Wait) (job store.JobStatus, err error) {
+	if job = r.job; job.Owed != nil && wait.For > 0 {
+		waiting, end := wait.bound(ctx)
+		finished, _ := s.jobWatch.Await(waiting, job.ID, r.mark)
+		if end(); finished != nil {
+			return *finished, nil
+		}
+		job, err = lookAgain(job, func() (store.JobStatus, error) { return s.Store.Job(ctx, job.Sum, s.versions) })
+	}
+	if err == nil && job.Owed != nil {
+		job.WaitingFor = s.obstacleOf(ctx, *job.Owed)
+	}
+	return job, err
+}
+
+// Job returns a job.
+func (s *Service) Job(ctx context.Context, hash store.Hash, wait Wait) (job store.JobStatus, err error) {
+	mark := s.jobWatch.Mark()
+	if job, err = s.Store.Job(ctx, hash, s.versions); err != nil {
+		return job, err
+	}
+	return s.Follow(ctx, Receipt{job: job, mark: mark}, wait)
+}
+
+func (s *Service) finishedJobs(ctx context.Context, ids []int64) (map[int64]*store.JobStatus, error) {
+	jobs, err := s.Store.Jobs(ctx, ids, s.versions)
+	if err != nil {
+		return nil, err
+	}
+	finished := make(map[int64]*store.JobStatus, len(ids))
+	for _, id := range ids {
+		finished[id] = nil
+	}
+	for _, job := range jobs {
+		if finished[job.ID] = &job; job.Owed != nil {
+			delete(finished, job.ID)
+		}
+	}
+	return finished, nil
+}
+
+// obstacleOf says what a pending job waits for. Requests that ask together share one look at the workers.
+func (s *Service) obstacleOf(ctx context.Context, owed store.Backlog) *string {
+	workers, err, _ := s.workersQuery.Do("", func() (any, error) { return s.Store.Workers(context.WithoutCancel(ctx)) })
+	if err != nil {
+		return postgresAway
+	}
+	return queue.Obstacle(store.Demand{Backlog: []store.Backlog{owed}, Workers: workers.([]store.Worker)}, s.Surroundings(), s.noun)
+}
+
+// CancelJob withdraws the single submissions of a job. Batches keep their claim on it.
+func (s *Service) CancelJob(ctx context.Context, hash store.Hash) (store.JobStatus, error) {
+	job, err := s.Store.Job(ctx, hash, s.versions)
+	if err != nil {
+		return job, err
+	}
+	windows, err := s.Store.CancelSingles(ctx, job.ID)
+	if err != nil {
+		return job, err
+	}
+	s.Refill(windows...)
+	s.Changed(jobsTopic, job.ID)
+	return s.Job(ctx, hash, Wait{})
 }

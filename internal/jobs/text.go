@@ -10,7 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"cairn/internal/input"
+	"cairn/internal/game"
 	"cairn/internal/store"
 )
 
@@ -22,12 +22,12 @@ var zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd} // no canonical text starts like 
 // The options are constant and valid, so these cannot fail.
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(input.PieceBytes),
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(game.PieceBytes),
 			zstd.WithEncoderConcurrency(min(runtime.GOMAXPROCS(0), 4)))
 		return e
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder {
-		d, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(2*input.PieceBytes))
+		d, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(2*game.PieceBytes))
 		return d
 	})
 )
@@ -69,7 +69,7 @@ func (r *textReader) Read(p []byte) (int, error) {
 
 func (r *textReader) fetch() (err error) {
 	piece := r.text.Tail
-	switch pieces := int(r.text.Bytes / input.PieceBytes); {
+	switch pieces := int(r.text.Bytes / game.PieceBytes); {
 	case r.next > pieces:
 		return io.EOF
 	case r.next < pieces:
@@ -90,6 +90,6 @@ func (r *textReader) fetch() (err error) {
 
 // Text returns a job's canonical text as a stream, and its length.
 func (s *Service) Text(ctx context.Context, hash store.Hash) (io.Reader, int64, error) {
-	text, err := s.store.JobText(ctx, hash)
-	return &textReader{ctx: ctx, store: s.store, text: text}, text.Bytes, err
+	text, err := s.Store.JobText(ctx, hash)
+	return &textReader{ctx: ctx, store: s.Store, text: text}, text.Bytes, err
 }

@@ -6,47 +6,52 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
+	"cairn/internal/game"
+	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
-	"cairn/internal/solver/stones"
 	"cairn/internal/store"
 )
 
-// SubmitBatch stores the files' games as a batch, and returns its id once all
+// uploadTerm is the lease of an upload, which its API renews.
+const uploadTerm = 16 * time.Second
+
+// SubmitBatch stores a source's games as a batch, and returns its id once all
 // are committed. Work starts while they are still being read. On any error the
 // batch is aborted, and the submitter can simply send it again.
-func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, defaults stones.Rule, files Files) (string, error) {
-	upload, err := s.store.BeginUpload(ctx, batch, uploadTerm)
+func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, source game.Source) (string, error) {
+	upload, err := s.Store.BeginUpload(ctx, batch, uploadTerm)
 	if err != nil {
 		return "", err
 	}
 	if upload.Fingerprint != nil {
-		return upload.ID, s.checkRepeat(ctx, upload, defaults, files)
+		return upload.ID, s.checkRepeat(ctx, upload, source)
 	}
-	if err := s.receive(ctx, upload, defaults, files); err != nil {
+	if err := s.receive(ctx, upload, source); err != nil {
 		// If this fails too, the lease runs out.
-		s.report(ctx, "abort an upload", lastWord(ctx, func(ctx context.Context) error { return s.store.AbortUpload(ctx, upload.Key) }))
-		s.log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
+		s.Report(ctx, "abort an upload", queue.Regardless(ctx, func(ctx context.Context) error { return s.Store.AbortUpload(ctx, upload.Key) }))
+		s.Log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
 		return "", err
 	}
 	return upload.ID, nil
 }
 
-func (s *Service) receive(ctx context.Context, upload store.Upload, defaults stones.Rule, files Files) error {
+func (s *Service) receive(ctx context.Context, upload store.Upload, source game.Source) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	stopRenewing := every(ctx, uploadTerm/8, func(ctx context.Context) {
-		if err := s.store.RenewUpload(ctx, upload.Key, uploadTerm); model.CodeOf(err) == model.Conflict {
+	stopRenewing := queue.Every(ctx, uploadTerm/8, func(ctx context.Context) {
+		if err := s.Store.RenewUpload(ctx, upload.Key, uploadTerm); model.CodeOf(err) == model.Conflict {
 			fail(err)
 		}
 	})
-	in := s.newIntake(ctx, defaults)
-	defer in.close()
+	in := &intake{source: source, store: s.Store}
+	defer in.close(ctx)
 
 	writer := s.startWriter(ctx, fail, upload.Key)
-	fingerprint, err := s.readAll(in, files, writer.add)
+	fingerprint, err := s.readAll(ctx, in, writer.add)
 	if err != nil {
 		fail(err)
 	}
@@ -58,14 +63,12 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, defaults sto
 	} else if err != nil {
 		return err
 	}
-	return s.store.CompleteUpload(ctx, upload.Key, fingerprint, in.warnings)
+	return s.Store.CompleteUpload(ctx, upload.Key, fingerprint, source.Warnings())
 }
 
 // checkRepeat reads an upload whose idempotency key is taken, and accepts it only if it is the same.
-func (s *Service) checkRepeat(ctx context.Context, first store.Upload, defaults stones.Rule, files Files) error {
-	in := s.newIntake(ctx, defaults)
-	in.store = nil
-	fingerprint, err := s.readAll(in, files, func(entry) error { return nil })
+func (s *Service) checkRepeat(ctx context.Context, first store.Upload, source game.Source) error {
+	fingerprint, err := s.readAll(ctx, &intake{source: source}, func(entry) error { return nil })
 	if err == nil && !bytes.Equal(fingerprint, first.Fingerprint) {
 		return model.Errorf(model.KeyReused, "this Idempotency-Key belongs to the batch %s, which holds different games or names", first.ID)
 	}
@@ -73,13 +76,13 @@ func (s *Service) checkRepeat(ctx context.Context, first store.Upload, defaults 
 }
 
 // readAll passes every entry on, and returns a fingerprint of their names and hashes in order.
-func (s *Service) readAll(in *intake, files Files, take func(entry) error) ([]byte, error) {
+func (s *Service) readAll(ctx context.Context, in *intake, take func(entry) error) ([]byte, error) {
 	fingerprint := sha256.New()
 	var record []byte
 	var count int64
-	err := in.each(files, func(e entry) error {
-		if count++; count > s.limits.MaxItems {
-			return model.Errorf(model.TooLarge, "the batch is over the limit of %s items (--max-items)", humanize.Comma(s.limits.MaxItems))
+	err := in.each(ctx, func(e entry) error {
+		if count++; count > s.maxItems {
+			return model.Errorf(model.TooLarge, "the batch is over the limit of %s items (--max-items)", humanize.Comma(s.maxItems))
 		}
 		var hash store.Hash
 		if e.Job != nil {

@@ -6,21 +6,15 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"cairn/internal/game"
+	"cairn/internal/model"
 	"cairn/internal/store"
-)
-
-// A slice is large enough to spread the cost of a task and two commits thin,
-// and small enough to share out evenly and to fit the smallest class.
-const (
-	sliceItems = 1000
-	sliceTime  = 50 * time.Millisecond
-	sliceBytes = 1 * mebibyte
 )
 
 // One transaction stores a chunk: as many entries as come within chunkDelay, up to these bounds.
 const (
-	chunkItems = 2 * sliceItems
-	chunkBytes = 2 * mebibyte
+	chunkItems = 2 * game.SliceGames
+	chunkBytes = 2 * game.SliceBytes
 	chunkDelay = 100 * time.Millisecond
 )
 
@@ -32,13 +26,6 @@ type writer struct {
 	done    chan struct{}
 }
 
-func (e entry) bytes() int64 {
-	if e.Job == nil {
-		return 0
-	}
-	return int64(len(e.Job.Input) + len(e.Job.Text.Tail))
-}
-
 // startWriter starts a writer, which reports its failure to fail.
 func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc, batchKey int64) *writer {
 	w := &writer{ctx, make(chan entry, chunkItems), semaphore.NewWeighted(3 * chunkBytes), make(chan struct{})}
@@ -48,14 +35,12 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 		allNew := true // so far; most uploads are new throughout, or not at all
 		for first := range w.entries {
 			chunk, bytes := w.gather(first)
-			added, err := s.store.AddItems(ctx, batchKey, index, assignLots(chunk), allNew && index >= chunkItems)
+			added, err := s.Store.AddItems(ctx, batchKey, index, plan(chunk), allNew && index >= chunkItems)
 			if err != nil {
 				fail(err)
 				return
 			}
-			if s.metrics.countAdded(added); added.Pending > 0 {
-				s.nudge(batchKey)
-			}
+			s.announce(added, index == 0)
 			index, allNew = index+int64(len(chunk)), allNew && !added.Known
 			w.room.Release(bytes)
 		}
@@ -96,30 +81,15 @@ func (w *writer) gather(first entry) (chunk []entry, bytes int64) {
 	return chunk, bytes
 }
 
-// assignLots groups a chunk's entries into slices to be. Repeats of a job join its first.
-func assignLots(chunk []entry) []store.NewItem {
-	type lot struct {
-		number, items int
-		time          time.Duration
-		bytes         int64
+// announce counts a committed chunk, and has its slices queued. The first may be all of a small batch.
+func (s *Service) announce(added store.Added, first bool) {
+	s.Metrics.CountSolved(added.Cached, added.Cached)
+	s.Metrics.Count(model.Invalid, added.Invalid)
+	if first {
+		s.Submitted(added.Tickets)
+		return
 	}
-	items := make([]store.NewItem, len(chunk))
-	open, lotOf := map[int]*lot{}, make(map[store.Hash]int, len(chunk))
-	for i, e := range chunk {
-		if items[i] = e.NewItem; e.Job == nil {
-			continue
-		}
-		number, repeat := lotOf[e.Job.Hash]
-		if !repeat {
-			l := open[e.Class]
-			if l == nil || l.items == sliceItems || l.time+e.cost > sliceTime || l.bytes+e.bytes() > sliceBytes {
-				l = &lot{number: i}
-				open[e.Class] = l
-			}
-			l.items, l.time, l.bytes = l.items+1, l.time+e.cost, l.bytes+e.bytes()
-			number, lotOf[e.Job.Hash] = l.number, l.number
-		}
-		items[i].Lot = number
+	for _, ticket := range added.Tickets {
+		s.Refill(ticket.Window())
 	}
-	return items
 }

@@ -42,6 +42,9 @@ func Start(ctx context.Context, dir string) (s *Stack, err error) {
 	return s, nil
 }
 
+// Socket returns the path for one more socket that other users cannot reach.
+func (s *Stack) Socket(name string) string { return filepath.Join(s.Redis.home.short, name+".sock") }
+
 // Stop shuts both servers down cleanly.
 func (s *Stack) Stop() error {
 	if s.Redis != nil {

@@ -26,15 +26,16 @@ const (
 
 // Batch is one upload of games.
 type Batch struct {
-	ID         string     `json:"id"`
-	Name       *string    `json:"name"`
-	State      BatchState `json:"state" enum:"receiving,running,done,cancelled,aborted"`
-	Priority   Priority   `json:"priority" enum:"high,normal,low"`
-	Counts     Counts     `json:"counts"`
-	WaitingFor *string    `json:"waiting_for" doc:"What blocks the work, if anything does."`
-	Warnings   []Warning  `json:"warnings" doc:"The first 100."`
-	CreatedAt  time.Time  `json:"created_at"`
-	FinishedAt *time.Time `json:"finished_at"`
+	ID           string     `json:"id"`
+	Name         *string    `json:"name"`
+	State        BatchState `json:"state" enum:"receiving,running,done,cancelled,aborted"`
+	Priority     Priority   `json:"priority" enum:"high,normal,low"`
+	Counts       Counts     `json:"counts"`
+	WaitingFor   *string    `json:"waiting_for" doc:"What blocks the work, if anything does."`
+	Warnings     []Warning  `json:"warnings" doc:"The first 100."`
+	SolveSeconds float64    `json:"solve_seconds" doc:"The time that workers spent solving it."`
+	CreatedAt    time.Time  `json:"created_at"`
+	FinishedAt   *time.Time `json:"finished_at"`
 }
 
 // Finished reports whether nothing more will happen to the batch unless it is retried.
@@ -66,20 +67,4 @@ type Warning struct {
 type Page[T any] struct {
 	Data []T     `json:"data"`
 	Next *string `json:"next" doc:"The cursor of the next page, or null after the last."`
-}
-
-// Optional returns nil for the empty string, which JSON and SQL show as null.
-func Optional(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}
-
-// Text is the inverse of [Optional].
-func Text(optional *string) string {
-	if optional == nil {
-		return ""
-	}
-	return *optional
 }

@@ -24,38 +24,10 @@ type Job struct {
 	Input         *Input    `json:"input,omitempty"`
 	Result        *Result   `json:"result,omitempty"`
 	Error         *Error    `json:"error,omitempty"`
+	WaitingFor    *string   `json:"waiting_for,omitempty" doc:"What blocks a pending job, if anything does."`
 	SolverVersion int       `json:"solver_version,omitempty"`
 	CreatedAt     time.Time `json:"created_at,omitzero"`
 	SolvedAt      time.Time `json:"solved_at,omitzero"`
-}
-
-// Input describes a board, without its cells, or a stone game.
-type Input struct {
-	Rows   int     `json:"rows,omitempty"`
-	Cols   int     `json:"cols,omitempty"`
-	Speeds []int64 `json:"speeds,omitempty"`
-
-	Stones string  `json:"stones,omitempty" doc:"A string, since it can pass 2^53."`
-	Moves  []int64 `json:"moves,omitempty"`
-	Misere *bool   `json:"misere,omitempty"`
-}
-
-// Result is how a game ends.
-type Result struct {
-	Answer  string `json:"answer" doc:"The line that a judge expects."`
-	Winners []int  `json:"winners" doc:"Players count from 1."`
-
-	Territories []int64 `json:"territories,omitempty"`
-	Unclaimed   *int64  `json:"unclaimed,omitempty" doc:"Empty cells that nobody reached."`
-
-	WinningMoves []int64 `json:"winning_moves,omitzero"`
-	Cycle        *Cycle  `json:"cycle,omitempty" doc:"May be absent when the heap was reached directly."`
-}
-
-// Cycle is the least start and least period of a rule's win/lose sequence.
-type Cycle struct {
-	Start  int64 `json:"start"`
-	Period int64 `json:"period"`
 }
 
 // Submitted is a job as the answer to its submission.

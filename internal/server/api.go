@@ -4,28 +4,32 @@ import (
 	"context"
 	"errors"
 	"net"
-	"runtime"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"cairn/internal/api"
+	"cairn/internal/games"
 	"cairn/internal/jobs"
 	"cairn/internal/program"
+	"cairn/internal/store"
 )
 
 // APILimits is the flags that bound what an API takes.
 type APILimits struct {
-	MaxCells   int64        `default:"1000000000" help:"Most cells on a board."`
-	MaxItems   int64        `default:"10000000" help:"Most items in a batch."`
-	MaxBody    program.Size `default:"8GiB" help:"Largest request body, after decompression."`
-	MaxUploads int64        `default:"64" help:"Most request bodies being read at once."`
-	MaxWaits   int64        `default:"1024" help:"Most replies being held by ?wait= at once."`
-	Rate       float64      `default:"500" help:"Most requests a second for each key."`
-	DrawMemory program.Size `default:"64MiB" help:"Most memory for drawing one board."`
+	MaxCells     int64        `default:"1000000000" help:"Most cells on a board."`
+	MaxItems     int64        `default:"10000000" help:"Most items in a batch."`
+	MaxBody      program.Size `default:"8GiB" help:"Largest request body, after decompression."`
+	MaxUploads   int64        `default:"64" help:"Most request bodies being read at once."`
+	MaxDownloads int64        `default:"64" help:"Most exports and large inputs being sent at once."`
+	MaxWaits     int64        `default:"1024" help:"Most replies being held by ?wait= at once."`
+	Rate         float64      `default:"500" help:"Most requests a second for each key."`
+	DrawMemory   program.Size `default:"64MiB" help:"Most memory for drawing one board."`
 }
 
 // Validate is called by the flag parser.
 func (l APILimits) Validate() error {
-	if min(l.MaxCells, l.MaxItems, l.MaxUploads, l.MaxWaits) < 1 || l.Rate <= 0 {
+	if min(l.MaxCells, l.MaxItems, l.MaxUploads, l.MaxDownloads, l.MaxWaits) < 1 || l.Rate <= 0 {
 		return errors.New("--rate and each --max- flag must be above zero")
 	}
 	return nil
@@ -39,6 +43,9 @@ type API struct {
 	APILimits
 	ShutdownDelay time.Duration `default:"1s" help:"How long to keep serving, with /readyz failing, once told to stop."`
 	Drain         time.Duration `default:"15s" help:"How long requests under way may then go on."`
+
+	// WorkerSocket, if set, is where a worker serves metrics that count as this API's own.
+	WorkerSocket string `kong:"-"`
 }
 
 const apiConnections = 16
@@ -58,18 +65,22 @@ func (a *API) Run(ctx context.Context) error {
 // Serve is Run on a port that is already open. It calls ready once requests are being answered.
 func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) error {
 	defer listener.Close()
-	p, err := a.start(ctx, apiConnections)
+	p, err := a.open(ctx, store.Config{Connections: apiConnections})
 	if err != nil {
 		return err
 	}
-	defer p.close()
-	// An upload makes much garbage and keeps little, so the collector would run
-	// all the time. Memory that is never touched spaces it out by a fixed amount.
-	defer runtime.KeepAlive(make([]byte, 24<<20))
+	defer p.store.Close()
+	collectSeldom(300, int64(program.DefaultMemory()))
+	var metrics prometheus.Gatherer = p.registry
+	if a.WorkerSocket != "" {
+		metrics = withWorker(metrics, a.WorkerSocket)
+	}
 	handler := api.New(api.Config{
-		Store: p.store, Service: jobs.NewService(p.queue, jobs.Limits{MaxCells: a.MaxCells, MaxItems: a.MaxItems}), Metrics: p.metrics, Log: p.log,
-		NoAuth: a.NoAuth, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxWaits: a.MaxWaits, Rate: a.Rate, DrawMemory: int64(a.DrawMemory),
+		Store: p.store, Service: jobs.NewService(p.queue, games.All, a.MaxItems), Metrics: serveMetrics(metrics), Log: p.log, NoAuth: a.NoAuth,
+		MaxCells: a.MaxCells, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxDownloads: a.MaxDownloads, MaxWaits: a.MaxWaits,
+		Rate: a.Rate, DrawMemory: int64(a.DrawMemory),
 	})
+	defer p.queue.Start(ctx)()
 	requests, cutRequests := context.WithCancel(context.WithoutCancel(ctx))
 	defer cutRequests()
 	server, ended := p.serve(requests, listener, handler)

@@ -8,13 +8,17 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"cairn/internal/jobs"
+	"cairn/internal/api"
+	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/store"
@@ -28,57 +32,57 @@ type Backing struct {
 	program.LogFlags
 }
 
-// startPatience is how long a server waits for a Postgres that is starting at the same time.
-const startPatience = 15 * time.Second
+// startWait is how long a server waits for a Postgres that is starting at the same time.
+const startWait = 15 * time.Second
 
-// process is what both servers stand on.
+// process is what both servers stand on. Its queue has yet to start.
 type process struct {
-	log     *slog.Logger
-	store   *store.Store
-	queue   *jobs.Queue
-	metrics http.Handler
-	close   func()
+	log      *slog.Logger
+	store    *store.Store
+	queue    *queue.Queue
+	registry *prometheus.Registry
 }
 
-// start connects, migrates, and runs the queue's background work until close is called.
-func (b Backing) start(ctx context.Context, connections int) (*process, error) {
-	log := b.Logger()
-	db, err := store.Open(ctx, b.DatabaseURL, connections)
-	if err != nil {
+// open connects and migrates. The caller closes the store.
+func (b Backing) open(ctx context.Context, config store.Config) (p *process, err error) {
+	p = &process{log: b.Logger(), registry: prometheus.NewRegistry()}
+	config.URL = b.DatabaseURL
+	if p.store, err = store.Open(ctx, config); err != nil {
 		return nil, &program.ExitError{Status: program.Usage, Err: err}
 	}
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	var queue *jobs.Queue
-	if err = b.prepare(ctx, db, log); err == nil {
-		queue, err = jobs.NewQueue(ctx, db, b.RedisURL, log, registry)
+	p.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	if err = b.prepare(ctx, p.store, p.log); err == nil {
+		p.queue, err = queue.New(ctx, p.store, b.RedisURL, p.log, p.registry)
 	}
-	if err != nil {
-		db.Close()
-		if errors.Is(err, jobs.ErrBadRedisURL) {
-			return nil, &program.ExitError{Status: program.Usage, Err: err}
-		}
-		return nil, program.Exitf(program.Unreachable, "%w\nTry: cairn doctor", err)
+	if err == nil {
+		return p, nil
 	}
-	running, stop := context.WithCancel(context.WithoutCancel(ctx))
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		queue.Run(running)
-	}()
-	return &process{log, db, queue, promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true}), func() {
-		stop()
-		<-stopped
-		db.Close()
-	}}, nil
+	p.store.Close()
+	if errors.Is(err, queue.ErrBadRedisURL) {
+		return nil, &program.ExitError{Status: program.Usage, Err: err}
+	}
+	return nil, program.Exitf(program.Unreachable, "%w\nTry: cairn doctor", err)
+}
+
+func serveMetrics(from prometheus.Gatherer) http.Handler {
+	return promhttp.HandlerFor(from, promhttp.HandlerOpts{DisableCompression: true})
+}
+
+// collectSeldom suits the collector to a process that makes much garbage and keeps
+// little, within a limit on its memory. GOGC and a lower GOMEMLIMIT in the environment still count.
+func collectSeldom(percent int, limit int64) {
+	debug.SetMemoryLimit(min(limit, debug.SetMemoryLimit(-1)))
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
 }
 
 func (b Backing) prepare(ctx context.Context, db *store.Store, log *slog.Logger) error {
-	err := db.Ping(ctx)
-	for start := time.Now(); model.CodeOf(err) == model.Unavailable && !store.Refused(err) && time.Since(start) < startPatience && ctx.Err() == nil; {
+	_, err := db.Schema(ctx)
+	for start := time.Now(); model.CodeOf(err) == model.Unavailable && !store.Refused(err) && time.Since(start) < startWait && ctx.Err() == nil; {
 		log.Warn("waiting for Postgres", "error", err)
 		time.Sleep(time.Second)
-		err = db.Ping(ctx)
+		_, err = db.Schema(ctx)
 	}
 	if err != nil {
 		return err
@@ -93,17 +97,21 @@ func (b Backing) prepare(ctx context.Context, db *store.Store, log *slog.Logger)
 func (p *process) serve(ctx context.Context, listener net.Listener, handler http.Handler) (*http.Server, <-chan error) {
 	server := &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 256 << 10,
-		BaseContext: func(net.Listener) context.Context { return ctx },
-		ErrorLog:    slog.NewLogLogger(p.log.Handler(), slog.LevelWarn),
+		BaseContext: func(net.Listener) context.Context { return ctx }, ConnContext: api.ConnContext,
+		ErrorLog: slog.NewLogLogger(p.log.Handler(), slog.LevelWarn),
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- server.Serve(listener) }()
 	return server, ended
 }
 
-// Listen opens a TCP port.
+// Listen opens a TCP port, or a socket given as unix:PATH.
 func Listen(ctx context.Context, address string) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	network := "tcp"
+	if path, isSocket := strings.CutPrefix(address, "unix:"); isSocket {
+		network, address = "unix", path
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, network, address)
 	if err != nil {
 		return nil, program.Exitf(program.Failure, "%w\nTry another address with --listen", err)
 	}

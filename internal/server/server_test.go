@@ -19,7 +19,7 @@ func TestBothServersStopWithoutLeavingAGoroutine(t *testing.T) {
 	before := goleak.IgnoreCurrent()
 	backing := Backing{DatabaseURL: c.DatabaseURL, RedisURL: c.RedisURL}
 	backing.LogLevel = slog.LevelError
-	limits := APILimits{MaxCells: 1e6, MaxItems: 1e6, MaxBody: 1 << 20, MaxUploads: 1, MaxWaits: 1}
+	limits := APILimits{MaxCells: 1e6, MaxItems: 1e6, MaxBody: 1 << 20, MaxUploads: 1, MaxDownloads: 1, MaxWaits: 1}
 	ctx, stop := context.WithCancel(t.Context())
 	listener := h.Must(Listen(ctx, "127.0.0.1:0"))
 	var servers errgroup.Group
@@ -36,5 +36,5 @@ func TestBothServersStopWithoutLeavingAGoroutine(t *testing.T) {
 	h.Eventually(t, "the slow game runs", func() bool { return api.Status().Workers[0].ReservedBytes > 0 })
 	stop()
 	h.Equal(t, "error", servers.Wait(), nil)
-	goleak.VerifyNone(t, before)
+	h.Eventually(t, "asynq's servers wake from their polls, and end", func() bool { return goleak.Find(before) == nil })
 }

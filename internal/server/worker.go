@@ -6,25 +6,28 @@ import (
 	"fmt"
 	"net/http"
 	"runtime"
-	"runtime/debug"
 	"time"
 
+	"cairn/internal/games"
 	"cairn/internal/jobs"
+	"cairn/internal/jobs/queue"
+	"cairn/internal/model"
 	"cairn/internal/program"
+	"cairn/internal/store"
 )
 
 // WorkerLimits is the flags that size a worker.
 type WorkerLimits struct {
 	Memory      program.Size  `placeholder:"SIZE" help:"Cap on the whole worker process (default: 90% of the cgroup limit, or half the RAM)."`
-	Concurrency int           `placeholder:"N" help:"Solves at once (default: one for each core)."`
+	Concurrency int           `placeholder:"N" help:"Solves at once, beside one quick lane for short work (default: one for each core)."`
 	JobTimeout  time.Duration `default:"10m" help:"Longest time for one solve."`
 }
 
 // Validate is called by the flag parser.
 func (l WorkerLimits) Validate() error {
 	switch {
-	case l.Memory != 0 && l.Memory < jobs.MinMemory:
-		return fmt.Errorf("--memory must be at least %s", jobs.FormatBytes(jobs.MinMemory))
+	case l.Memory != 0 && l.Memory < queue.MinMemory:
+		return fmt.Errorf("--memory must be at least %s", model.FormatBytes(queue.MinMemory))
 	case l.Concurrency < 0:
 		return errors.New("--concurrency must be at least 1")
 	case l.JobTimeout <= 0:
@@ -43,22 +46,22 @@ type Worker struct {
 
 // Run works until the context ends. It sets the memory limit of the whole process.
 func (w *Worker) Run(ctx context.Context) error {
-	config := jobs.WorkerConfig{Version: program.Version, Memory: int64(w.Memory), Concurrency: w.Concurrency, JobTimeout: w.JobTimeout, Drain: w.Drain}
+	config := queue.WorkerConfig{ID: queue.NewWorkerID(), Version: program.Version, Memory: int64(w.Memory), Concurrency: w.Concurrency, Drain: w.Drain}
 	if config.Memory == 0 {
-		config.Memory = max(int64(program.DefaultMemory()), jobs.MinMemory)
+		config.Memory = max(int64(program.DefaultMemory()), queue.MinMemory)
 	}
 	if config.Concurrency == 0 {
 		config.Concurrency = runtime.GOMAXPROCS(0)
 	}
-	debug.SetMemoryLimit(jobs.HeapLimit(config.Memory))
-	debug.SetGCPercent(400) // slices make much garbage and keep little; the limit still holds
-	// One connection for each solve, and a few to keep leases and heartbeats from waiting for them.
-	p, err := w.start(ctx, config.Concurrency+4)
+	collectSeldom(400, queue.GoMemoryLimit(config.Memory))
+	// One connection for each slot, and a few to keep the quick lane and heartbeats from waiting for them.
+	p, err := w.open(ctx, store.Config{Connections: config.Concurrency + 4, Worker: config.ID})
 	if err != nil {
 		return err
 	}
-	defer p.close()
-	worker := jobs.NewWorker(p.queue, config)
+	defer p.store.Close()
+	worker := queue.NewWorker(ctx, p.queue, config, jobs.NewSolver(p.queue, games.All, w.JobTimeout))
+	defer p.queue.Start(ctx)()
 	if w.Listen != "" {
 		listener, err := Listen(ctx, w.Listen)
 		if err != nil {
@@ -68,18 +71,18 @@ func (w *Worker) Run(ctx context.Context) error {
 		defer server.Close()
 		p.log.Info("worker listening", "url", "http://"+listener.Addr().String())
 	}
-	return worker.Run(ctx)
+	return worker.Run()
 }
 
 func (p *process) workerRoutes(running context.Context) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", p.metrics)
+	mux.Handle("GET /metrics", serveMetrics(p.registry))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
 		defer cancel()
-		if running.Err() != nil || p.store.Ping(ctx) != nil {
-			http.Error(w, "stopping, or Postgres does not answer", http.StatusServiceUnavailable)
+		if running.Err() != nil || p.store.Ready(ctx) != nil {
+			http.Error(w, "stopping, or Postgres takes no writes", http.StatusServiceUnavailable)
 			return
 		}
 		fmt.Fprintln(w, "ready")

@@ -8,21 +8,19 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"cairn/internal/input"
 	"cairn/internal/model"
 )
 
 // Batch is a batch, and what the queue needs to know of it.
 type Batch struct {
 	model.Batch
-	Key          int64 // the id by which other rows refer to it
-	LargestClass int   // among its pending slices
+	Key int64 // the id by which other rows refer to it
 }
 
 // selectBatches reads batches b. Their counts are sums over slices, so they cannot drift.
 const selectBatches = `
 	SELECT b.id, b.public_id, b.name, b.state, b.priority, b.warnings, b.created_at, greatest(b.changed_at, s.changed_at),
-		s.pending, s.solved, s.failed, s.invalid, s.cancelled, s.cached, s.class
+		s.pending, s.solved, s.failed, s.invalid, s.cancelled, s.cached, s.solve_seconds
 	FROM batches b, LATERAL (
 		SELECT max(changed_at) changed_at,
 			coalesce(sum(size) FILTER (WHERE state = 'pending'), 0) pending,
@@ -31,7 +29,7 @@ const selectBatches = `
 			coalesce(sum(size) FILTER (WHERE state = 'invalid'), 0) invalid,
 			coalesce(sum(size) FILTER (WHERE state = 'cancelled'), 0) cancelled,
 			coalesce(sum(size) FILTER (WHERE cached), 0) cached,
-			coalesce(max(class) FILTER (WHERE state = 'pending'), 0) AS class
+			round(coalesce(sum(solve_seconds), 0)::numeric, 6)::float8 solve_seconds
 		FROM slices WHERE batch_id = b.id
 	) s `
 
@@ -39,7 +37,7 @@ func scanBatch(row pgx.CollectableRow) (b Batch, err error) {
 	var changedAt time.Time
 	c := &b.Counts
 	err = row.Scan(&b.Key, &b.ID, &b.Name, &b.State, &b.Priority, &b.Warnings, &b.CreatedAt, &changedAt,
-		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.LargestClass)
+		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.SolveSeconds)
 	c.Total = c.Pending + c.Solved + c.Failed + c.Invalid + c.Cancelled
 	if b.State == model.BatchRunning && c.Pending == 0 {
 		b.State = model.BatchDone
@@ -54,13 +52,20 @@ const noSuchBatch = "no batch has the id %q"
 
 // Batch returns one batch.
 func (s *Store) Batch(ctx context.Context, publicID string) (Batch, error) {
-	rows, _ := s.pool.Query(ctx, selectBatches+`WHERE b.public_id = $1`, input.CleanText(publicID))
+	rows, _ := s.pool.Query(ctx, selectBatches+`WHERE b.public_id = $1`, model.CleanText(publicID))
 	b, err := pgx.CollectExactlyOneRow(rows, scanBatch)
 	return b, orNotFound(err, noSuchBatch, publicID)
 }
 
+// Unfinished returns those of the batches that are still receiving or running.
+func (s *Store) Unfinished(ctx context.Context, keys []int64) ([]int64, error) {
+	return all(ctx, s.pool, pgx.RowTo[int64], `
+		SELECT id FROM batches b WHERE id = ANY($1)
+			AND (state = 'receiving' OR (SELECT true FROM slices WHERE batch_id = b.id AND state = 'pending' ORDER BY class LIMIT 1))`, keys)
+}
+
 func (s *Store) batchID(ctx context.Context, publicID string) (int64, error) {
-	id, err := one[int64](ctx, s.pool, `SELECT id FROM batches WHERE public_id = $1`, input.CleanText(publicID))
+	id, err := one[int64](ctx, s.pool, `SELECT id FROM batches WHERE public_id = $1`, model.CleanText(publicID))
 	return id, orNotFound(err, noSuchBatch, publicID)
 }
 
@@ -89,11 +94,11 @@ func (s *Store) control(ctx context.Context, id int64, change func(pgx.Tx) error
 	})
 }
 
+const cancelSlice = endLease + `, state = 'cancelled', changed_at = now()`
+
 // cancelSlices cancels a batch's pending slices, and returns how many there were.
 func cancelSlices(ctx context.Context, tx pgx.Tx, id int64) (int64, error) {
-	return exec(ctx, tx, `
-		UPDATE slices SET state = 'cancelled', generation = generation + 1, lease_until = NULL, changed_at = now()
-		WHERE batch_id = $1 AND state = 'pending'`, id)
+	return exec(ctx, tx, `UPDATE slices SET `+cancelSlice+` WHERE batch_id = $1 AND state = 'pending'`, id)
 }
 
 // Cancel stops what is pending in a batch, and its upload if that is under
@@ -116,13 +121,13 @@ func (s *Store) Cancel(ctx context.Context, publicID string) error {
 	})
 }
 
-// Retry makes a batch's failed and cancelled items pending again, and returns its key.
-func (s *Store) Retry(ctx context.Context, publicID string) (int64, error) {
+// Retry makes a batch's failed and cancelled items pending again, and returns their windows.
+func (s *Store) Retry(ctx context.Context, publicID string) (windows []Window, err error) {
 	id, err := s.batchID(ctx, publicID)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return id, s.control(ctx, id, func(tx pgx.Tx) error {
+	err = s.control(ctx, id, func(tx pgx.Tx) error {
 		whole, err := one[bool](ctx, tx, `SELECT fingerprint IS NOT NULL FROM batches WHERE id = $1 AND state <> 'deleted'`, id)
 		if err != nil {
 			return orNotFound(err, noSuchBatch, publicID)
@@ -130,17 +135,21 @@ func (s *Store) Retry(ctx context.Context, publicID string) (int64, error) {
 		if !whole {
 			return model.Errorf(model.Conflict, "the batch's upload did not complete, so it cannot be retried; submit it again, and what was solved comes back cached")
 		}
-		_, err = exec(ctx, tx, `
+		windows, err = all(ctx, tx, pgx.RowToStructByPos[Window], `
 			WITH retried AS (
-				UPDATE slices SET state = 'pending', generation = generation + 1, error = NULL, queued_at = NULL, lapses = 0, strikes = 0, changed_at = now()
-				WHERE batch_id = $1 AND state IN ('failed', 'cancelled') RETURNING id
+				UPDATE slices SET state = 'pending', generation = generation + 1, error = NULL, queued_at = NULL, changed_at = now(),
+					lapses = 0, strikes = 0, errors = 0, retry_at = NULL
+				WHERE batch_id = $1 AND state IN ('failed', 'cancelled') RETURNING batch_id, class, overstayed
+			), resumed AS (
+				UPDATE batches SET state = 'running', changed_at = now() WHERE id = $1 AND EXISTS (SELECT FROM retried)
 			)
-			UPDATE batches SET state = 'running', changed_at = now() WHERE id = $1 AND EXISTS (SELECT FROM retried)`, id)
+			SELECT DISTINCT batch_id, `+trackColumns+` FROM retried`, id)
 		return err
 	})
+	return windows, err
 }
 
-// hideBatch makes batch $1 vanish at once. SweepBatch removes its rows later, in small steps.
+// hideBatch makes batch $1 vanish at once. RemoveDeleted removes its rows later, in small steps.
 const hideBatch = `UPDATE batches SET state = 'deleted', public_id = NULL, idempotency_key = NULL WHERE id = $1`
 
 // Delete cancels a batch and forgets it. Results stay.

@@ -12,7 +12,7 @@ import (
 // blobExpiry is how long after its last piece a blob waits for a job to take it.
 const blobExpiry = `now() + interval '1 hour'`
 
-var errBlobExpired = model.Errorf(model.UploadIdle, "a large board stalled for over an hour; send it again")
+var errBlobExpired = model.Errorf(model.UploadIdle, "a large game stalled for over an hour; send it again")
 
 // NewBlob starts an empty blob.
 func (s *Store) NewBlob(ctx context.Context) (int64, error) {
@@ -30,6 +30,15 @@ func (s *Store) AddPiece(ctx context.Context, blobID int64, number int, data []b
 	return err
 }
 
+// RenewBlob gives a job all of blobExpiry to take a blob.
+func (s *Store) RenewBlob(ctx context.Context, id int64) error {
+	n, err := exec(ctx, s.pool, `UPDATE blobs SET expires_at = `+blobExpiry+` WHERE id = $1`, id)
+	if err == nil && n == 0 {
+		return errBlobExpired
+	}
+	return err
+}
+
 // Piece reads a piece of a blob into buf.
 func (s *Store) Piece(ctx context.Context, blobID int64, number int, buf []byte) ([]byte, error) {
 	rows, _ := s.pool.Query(ctx, `SELECT data FROM blob_pieces WHERE blob_id = $1 AND number = $2`, blobID, number)
@@ -41,14 +50,14 @@ func (s *Store) Piece(ctx context.Context, blobID int64, number int, buf []byte)
 	return piece, orNotFound(err, "the job's input has been pruned")
 }
 
-// DiscardBlobs lets the next sweep delete those of the blobs that no job took.
+// DiscardBlobs has those of the blobs that no job took expire at once.
 func (s *Store) DiscardBlobs(ctx context.Context, ids []int64) error {
 	_, err := exec(ctx, s.pool, `UPDATE blobs SET expires_at = now() WHERE id = ANY($1) AND expires_at IS NOT NULL`, ids)
 	return err
 }
 
-// SweepBlob deletes one expired blob, and reports whether there was one.
-func (s *Store) SweepBlob(ctx context.Context) (bool, error) {
+// RemoveExpiredBlob deletes one expired blob, and reports whether there was one.
+func (s *Store) RemoveExpiredBlob(ctx context.Context) (bool, error) {
 	n, err := exec(ctx, s.pool, `
 		DELETE FROM blobs WHERE id = (SELECT id FROM blobs WHERE expires_at <= now() LIMIT 1 FOR UPDATE SKIP LOCKED)`)
 	return n > 0, err

@@ -61,17 +61,16 @@ func (s *Store) newSearch(ctx context.Context, f model.Filter) (*search, error) 
 		{f.Game != "", "r.game = %s", f.Game},
 		{f.Winner != 0, "r.winners & %s <> 0", winnerBits(max(f.Winner, 1))},
 		{f.Tie != nil, "(r.winners & (r.winners - 1) <> 0) = %s", f.Tie},
-		{f.Players != 0, "r.players = %s", f.Players},
-		{f.MinCells != nil, "r.cells >= %s", f.MinCells},
-		{f.MaxCells != nil, "r.cells <= %s", f.MaxCells},
-		{f.Moves != nil, "r.moves_key = %s", movesKey(f.Moves)},
-		{f.Misere != nil, "r.misere = %s", f.Misere},
 		{!f.Since.IsZero(), "r.solved_at >= %s", f.Since},
 		{!f.Until.IsZero(), "r.solved_at < %s", f.Until},
 	} {
 		if c.applies {
 			q.where(c.condition, c.value)
 		}
+	}
+	for _, span := range f.Traits {
+		value := asTrait(span.Trait, "%s", "")
+		q.where("r."+span.Trait.Column+" BETWEEN "+value+" AND "+value, span.Least, span.Most)
 	}
 	if f.Batch == "" {
 		return q, nil
@@ -126,11 +125,11 @@ func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limi
 			AND (SELECT state FROM slices WHERE id = i.slice_id) = 'solved' OFFSET 0)`, q.largeBatch)
 	}
 	type entry struct {
-		jobRow
+		model.Job
 		id int64
 	}
 	sql := `
-		SELECT ` + jobColumns + `, r.job_id
+		SELECT ` + jobColumns + `, 'solved', NULL::json, r.job_id
 		FROM (SELECT r.*` + q.sql() + ` ORDER BY r.solved_at DESC, r.job_id DESC LIMIT ` + q.arg(limit+1) + `) r,
 			LATERAL (SELECT * FROM jobs WHERE id = r.job_id OFFSET 0) j
 		ORDER BY r.solved_at DESC, r.job_id DESC`
@@ -138,13 +137,10 @@ func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limi
 	const settings = `SET LOCAL enable_sort = off; SET LOCAL max_parallel_workers_per_gather = 0`
 	var weight pageWeight
 	entries, err := run(ctx, s, q, settings, sql, func(row pgx.CollectableRow) (e entry, err error) {
-		if e.State = model.Solved; !weight.full() {
-			err = row.Scan(append(e.targets(), &e.id)...)
-			weight.add(e.Job)
-		}
+		err = weight.scan(row, &e.Job, &e.id)
 		return e, err
 	})
-	return page(entries, weight.limit(limit), func(e entry) model.Job { return e.job() }, func(e entry) string {
-		return strconv.FormatInt(e.solvedAt.UnixMicro(), 36) + "-" + strconv.FormatInt(e.id, 36)
+	return page(entries, weight.limit(limit), func(e entry) model.Job { return e.Job }, func(e entry) string {
+		return strconv.FormatInt(e.SolvedAt.UnixMicro(), 36) + "-" + strconv.FormatInt(e.id, 36)
 	}), err
 }

@@ -56,13 +56,7 @@ func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (model.
 
 func (s *Store) itemsFrom(ctx context.Context, batchID int64, state model.State, from int64, limit int, weight *pageWeight) ([]model.Item, error) {
 	return all(ctx, s.pool, func(row pgx.CollectableRow) (item model.Item, err error) {
-		if weight.full() {
-			return item, nil
-		}
-		var job jobRow
-		err = row.Scan(append(job.targets(), &job.State, &job.Error, &item.Index, &item.Name, &item.File, &item.Cached)...)
-		item.Job = job.job()
-		weight.add(item.Job)
+		err = weight.scan(row, &item.Job, &item.Index, &item.Name, &item.File, &item.Cached)
 		return item, err
 	}, `
 		SELECT `+jobColumns+`, i.state, i.error, i.index, i.name, i.file, i.cached

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/hex"
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -33,42 +34,63 @@ type NewJob struct {
 	Text    Text
 }
 
-// JobStatus is a job, and whether a worker still owes it a result.
+// JobStatus is a job, and what the queue needs to know of it.
 type JobStatus struct {
 	model.Job
-	Owed bool // also true of a solved job that awaits a newer solver
+	ID  int64
+	Sum Hash
+	// Owed is set while a worker owes it a result, as for a solved job that awaits a newer solver.
+	Owed *Backlog
 }
 
-// Job returns the job with a hash. versions are those of the current solvers.
-func (s *Store) Job(ctx context.Context, hash Hash, versions map[string]int) (JobStatus, error) {
-	var row jobRow
+// selectJobs reads jobs j, given the versions of the current solvers as $2.
+// The slice that speaks for a job is a pending one, a leased one above all, or else the last to change.
+const selectJobs = `
+	SELECT ` + jobColumns + `, j.id, s.state, s.error, coalesce(s.needs, ''), coalesce(s.class, 0),
+		s.overstayed IS TRUE, (s.lease_until IS NULL)::int, ((s.errors > 0) IS TRUE)::int
+	FROM jobs j
+	LEFT JOIN LATERAL (SELECT * FROM results WHERE job_id = j.id OFFSET 0) r ON true
+	LEFT JOIN LATERAL (
+		SELECT s.*
+		FROM (SELECT DISTINCT slice_id FROM items WHERE job_id = j.id) i, LATERAL (SELECT * FROM slices WHERE id = i.slice_id OFFSET 0) s
+		WHERE coalesce(r.solver_version, 0) < coalesce(($2::jsonb ->> j.game)::int, 1)
+		ORDER BY s.state = 'pending' DESC, s.lease_until IS NULL, s.changed_at DESC LIMIT 1
+	) s ON true `
+
+func scanJobStatus(row pgx.CollectableRow) (status JobStatus, err error) {
+	var job jobRow
 	var state *model.State
-	// The slice that speaks for a job is a pending one, or else the last to change.
-	err := s.pool.QueryRow(ctx, `
-		SELECT `+jobColumns+`, s.state, s.error
-		FROM jobs j
-		LEFT JOIN results r ON r.job_id = j.id
-		LEFT JOIN LATERAL (
-			SELECT s.state, s.error
-			FROM (SELECT DISTINCT slice_id FROM items WHERE job_id = j.id) i,
-				LATERAL (SELECT * FROM slices WHERE id = i.slice_id LIMIT 1) s
-			WHERE coalesce(r.solver_version, 0) < ($2::jsonb ->> j.game)::int
-			ORDER BY s.state = 'pending' DESC, s.changed_at DESC LIMIT 1
-		) s ON true
-		WHERE j.hash = $1`, hash[:], versions).Scan(append(row.targets(), &state, &row.Error)...)
+	owed := Backlog{Items: 1}
+	err = row.Scan(append(job.targets(), &status.ID, &state, &job.Error, &owed.Skill, &owed.Class, &owed.Overstayed, &owed.Unleased, &owed.Retried)...)
 	if err != nil {
-		return JobStatus{}, orNotFound(err, "no job has the hash %s", hash)
+		return status, err
 	}
-	status := JobStatus{Job: row.job(), Owed: state != nil && *state == model.Pending}
+	if state != nil && *state == model.Pending {
+		owed.Class, owed.Hidden, status.Owed = max(owed.Class, -owed.Class), owed.Class < 0, &owed
+	}
+	status.Sum = Hash(job.hash)
+	status.Job, err = job.job()
 	switch {
 	case status.Result != nil:
 		status.State, status.Error = model.Solved, nil
-	case status.Owed || status.Error != nil:
+	case status.Owed != nil || status.Error != nil:
 		status.State = *state
 	default:
 		status.State = model.Cancelled
 	}
-	return status, nil
+	return status, err
+}
+
+// Job returns the job with a hash. versions are those of the current solvers.
+func (s *Store) Job(ctx context.Context, hash Hash, versions map[string]int) (JobStatus, error) {
+	rows, _ := s.pool.Query(ctx, selectJobs+`WHERE j.hash = $1`, hash[:], versions)
+	job, err := pgx.CollectExactlyOneRow(rows, scanJobStatus)
+	return job, orNotFound(err, "no job has the hash %s", hash)
+}
+
+// Jobs returns those of some jobs that exist.
+func (s *Store) Jobs(ctx context.Context, ids []int64, versions map[string]int) ([]JobStatus, error) {
+	return all(ctx, s.pool, scanJobStatus, selectJobs+`WHERE j.id = ANY($1)`, ids, versions)
 }
 
 // jobColumns are what a jobRow takes, from jobs j and results r.
@@ -77,25 +99,27 @@ const jobColumns = `j.hash, j.game, j.input, j.created_at, r.result, r.solver_ve
 // jobRow scans jobColumns, any of which may be null.
 type jobRow struct {
 	model.Job
-	hash                []byte
+	hash, input, result []byte
 	game                *string
 	version             *int
 	createdAt, solvedAt *time.Time
 }
 
 func (r *jobRow) targets() []any {
-	return []any{&r.hash, &r.game, &r.Input, &r.createdAt, &r.Result, &r.version, &r.solvedAt}
+	return []any{&r.hash, &r.game, &r.input, &r.createdAt, &r.result, &r.version, &r.solvedAt}
 }
 
-func (r *jobRow) job() model.Job {
-	job := r.Job
+func (r *jobRow) job() (job model.Job, err error) {
+	job = r.Job
 	if r.hash != nil {
 		job.Hash, job.Game, job.CreatedAt = hex.EncodeToString(r.hash), *r.game, *r.createdAt
+		job.Input = &model.Input{Value: json.RawMessage(r.input)}
 	}
-	if job.Result != nil {
-		job.SolverVersion, job.SolvedAt = *r.version, *r.solvedAt
+	if r.result != nil {
+		job.Result, job.SolverVersion, job.SolvedAt = &model.Result{}, *r.version, *r.solvedAt
+		err = job.Result.UnmarshalJSON(r.result)
 	}
-	return job
+	return job, err
 }
 
 // FindHash completes a hash from its first hex digits, which must fit one job only.

@@ -1,71 +1,117 @@
 package store
 
 import (
+	"bytes"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
+	"time"
 
 	"github.com/golang-migrate/migrate/v4"
+	"github.com/golang-migrate/migrate/v4/database"
 	migratepgx "github.com/golang-migrate/migrate/v4/database/pgx/v5"
 	"github.com/golang-migrate/migrate/v4/source/iofs"
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 
 	"cairn/migrations"
 )
 
-// LatestSchema returns the schema version that this build needs.
-func LatestSchema() int {
-	files, _ := fs.Glob(migrations.Files, "*.up.sql") // the pattern is valid
-	return len(files)
-}
-
-// Schema returns the last migration that is wholly applied; zero in an empty database.
-func (s *Store) Schema(ctx context.Context) (int, error) {
-	version, err := one[int](ctx, s.pool, `SELECT coalesce(max(version - dirty::int), 0) FROM schema_migrations`)
-	if sqlState(err) == undefinedTable {
-		return 0, nil
-	}
-	return version, err
-}
-
-// CheckSchema returns an error if this build needs a migration that has not been applied.
-func (s *Store) CheckSchema(ctx context.Context) error {
-	version, err := s.Schema(ctx)
-	if err == nil && version < LatestSchema() {
-		return fmt.Errorf("the schema is at version %d, and this build needs %d; run cairn migrate", version, LatestSchema())
-	}
-	return err
-}
-
 // Migrate applies the pending migrations. Any number of processes may call it
 // at once. It accepts a newer schema, as in a rolling upgrade.
-func (s *Store) Migrate(ctx context.Context) error {
-	if version, err := s.Schema(ctx); err != nil || version >= LatestSchema() {
+func (s *Store) Migrate(ctx context.Context) error { return s.migrate(ctx, migrations.Files) }
+
+func (s *Store) migrate(ctx context.Context, files fs.FS) error {
+	for {
+		if version, err := s.Schema(ctx); err != nil || version >= latestIn(files) {
+			return err
+		}
+		// Waiting for the turn inside Postgres would hold a snapshot, which CREATE INDEX CONCURRENTLY waits for in turn.
+		err := s.migrateInTurn(ctx, files)
+		if err == nil {
+			return nil
+		}
+		if state := sqlState(err); !errors.Is(err, errNotOurTurn) && state != lockNotAvailable && state != deadlockDetected {
+			return fmt.Errorf("migrate: %w", translate(err))
+		}
+		select {
+		case <-time.After(250 * time.Millisecond):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+var errNotOurTurn = errors.New("another process is migrating")
+
+// migrateInTurn does everything in one session. If this process is killed, the
+// turn so lasts for as long as Postgres goes on with the migration.
+func (s *Store) migrateInTurn(ctx context.Context, files fs.FS) error {
+	db := stdlib.OpenDB(*s.direct, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		if _, err := conn.Exec(ctx, ownSettings+`SET lock_timeout = 0`); err != nil {
+			return err
+		}
+		ours, err := one[bool](ctx, conn, tryToMigrate)
+		if err == nil && !ours {
+			err = errors.Join(errNotOurTurn, conn.Close(ctx))
+		}
+		return err
+	}))
+	defer db.Close()
+	db.SetMaxOpenConns(1)
+	if err := dropBrokenIndexes(ctx, db, files); err != nil {
 		return err
 	}
-	db := stdlib.OpenDB(*s.pool.Config().ConnConfig)
-	defer db.Close()
 	driver, err := migratepgx.WithInstance(db, &migratepgx.Config{})
 	if err != nil {
-		return fmt.Errorf("prepare to migrate: %w", translate(err))
+		return withoutQuery(err)
 	}
 	defer driver.Close()
-	files, err := iofs.New(migrations.Files, ".")
+	source, err := iofs.New(files, ".")
 	if err != nil {
-		return fmt.Errorf("read the migrations: %w", err)
+		return err
 	}
-	m, err := migrate.NewWithInstance("iofs", files, "pgx5", driver)
-	if err == nil {
-		err = up(m)
+	m, err := migrate.NewWithInstance("iofs", source, "pgx5", driver)
+	if err != nil {
+		return err
 	}
-	if err != nil && !errors.Is(err, migrate.ErrNoChange) {
-		return fmt.Errorf("migrate: %w", err)
+	if version, dirty, err := m.Version(); err == nil && (int(version) > latestIn(files) || int(version) == latestIn(files) && !dirty) {
+		return nil // another process had its turn first
+	}
+	return withoutQuery(up(m))
+}
+
+// dropBrokenIndexes removes what an interrupted CREATE INDEX CONCURRENTLY left, which IF NOT EXISTS would keep.
+func dropBrokenIndexes(ctx context.Context, db *sql.DB, files fs.FS) error {
+	var names string
+	err := db.QueryRowContext(ctx, `
+		SELECT coalesce(string_agg(relname, ' '), '') FROM pg_index JOIN pg_class c ON c.oid = indexrelid
+		WHERE NOT indisvalid AND relnamespace = `+ownSchema).Scan(&names)
+	if err != nil {
+		return err
+	}
+	var all []byte
+	for _, path := range upFiles(files) {
+		text, err := fs.ReadFile(files, path)
+		if err != nil {
+			return err
+		}
+		all = append(all, text...)
+	}
+	for name := range strings.FieldsSeq(names) {
+		if bytes.Contains(all, []byte("CONCURRENTLY IF NOT EXISTS "+name+" ")) {
+			if _, err := db.ExecContext(ctx, "DROP INDEX CONCURRENTLY "+pgx.Identifier{name}.Sanitize()); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-// up also finishes a migration that a kill interrupted, by running it again.
+// up also finishes a migration that was interrupted, by running it again.
 func up(m *migrate.Migrate) error {
 	err := m.Up()
 	dirty, interrupted := errors.AsType[migrate.ErrDirty](err)
@@ -74,10 +120,21 @@ func up(m *migrate.Migrate) error {
 	}
 	previous := dirty.Version - 1
 	if previous == 0 {
-		previous = -1 // golang-migrate's "no version"
+		previous = database.NilVersion
 	}
 	if err := m.Force(previous); err != nil {
 		return err
 	}
 	return m.Up()
+}
+
+// withoutQuery returns Postgres's own error, which golang-migrate hides in one that quotes the whole migration.
+func withoutQuery(err error) error {
+	if e, ok := errors.AsType[database.Error](err); ok && e.OrigErr != nil {
+		return e.OrigErr
+	}
+	if e, ok := errors.AsType[*database.Error](err); ok && e.OrigErr != nil {
+		return e.OrigErr
+	}
+	return err
 }

@@ -18,8 +18,8 @@ func dropSlices(pick string) string {
 			) i))`
 }
 
-// SweepBatch removes a small part of some deleted batch, and reports whether there was one.
-func (s *Store) SweepBatch(ctx context.Context) (bool, error) {
+// RemoveDeleted removes a small part of some deleted batch, and reports whether there was one.
+func (s *Store) RemoveDeleted(ctx context.Context) (bool, error) {
 	err := s.transact(ctx, func(tx pgx.Tx) error {
 		id, err := one[int64](ctx, tx, `SELECT id FROM batches WHERE state = 'deleted' LIMIT 1 FOR UPDATE`)
 		if err != nil {
@@ -80,7 +80,7 @@ func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (p Pr
 	if p.Jobs, err = s.pruneJobs(ctx, cutoff); err != nil {
 		return p, err
 	}
-	return p, repeat(ctx, s.SweepBlob)
+	return p, repeat(ctx, s.RemoveExpiredBlob)
 }
 
 func (s *Store) pruneBatches(ctx context.Context, cutoff time.Time, ids []int64) (pruned int64, err error) {
@@ -98,7 +98,7 @@ func (s *Store) pruneBatches(ctx context.Context, cutoff time.Time, ids []int64)
 			return pruned, err
 		}
 	}
-	if err := repeat(ctx, s.SweepBatch); err != nil {
+	if err := repeat(ctx, s.RemoveDeleted); err != nil {
 		return pruned, err
 	}
 	return pruned, repeat(ctx, func(ctx context.Context) (bool, error) {

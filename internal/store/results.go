@@ -1,106 +1,94 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"encoding/json"
-	"slices"
-	"time"
+	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
-	"cairn/internal/input"
 	"cairn/internal/model"
 )
 
 // NewResult is a job's result, fresh from a solver.
 type NewResult struct {
 	JobID   int64
+	Game    string
 	Version int
 	Traits  model.Traits
 	Result  model.Result
 }
 
-// storeResults stores results, and returns the span of solved_at over them and
-// the known jobs. If some may be there already, it looks first, and replaces
-// only those of an older solver.
-func storeResults(ctx context.Context, tx pgx.Tx, outcome Settlement, now time.Time, mayExist bool) (s span, err error) {
-	// Writing in one order keeps concurrent workers from deadlock.
-	results := outcome.Results
-	slices.SortFunc(results, func(a, b NewResult) int { return cmp.Compare(a.JobID, b.JobID) })
-	ids := outcome.Known
-	if mayExist {
-		ids = slices.Concat(ids, column(results, func(r NewResult) int64 { return r.JobID }))
-	}
-	versions, s, err := findResults(ctx, tx, ids)
-	if err != nil {
-		return s, err
-	}
-	rows := newCopier("results", "job_id, solver_version, winners, game, players, cells, moves_key, misere, result")
+// resultRow is a result as it is stored.
+type resultRow struct {
+	*NewResult
+	document []byte
+}
+
+func resultRows(results []NewResult) (rows []resultRow, err error) {
+	rows = make([]resultRow, len(results))
 	for i := range results {
-		r := &results[i]
-		document, err := json.Marshal(&r.Result)
-		switch version, exists := versions[r.JobID]; {
-		case err != nil:
-		case !exists:
-			s.include(now)
-			r.copyTo(rows, document)
-		case version < r.Version:
-			_, err = tx.Exec(ctx, `UPDATE results SET solver_version = $2, winners = $3, result = $4 WHERE job_id = $1 AND solver_version < $2`,
-				r.JobID, r.Version, winnerBits(r.Result.Winners...), document)
-		}
-		if err != nil {
-			return s, err
+		rows[i].NewResult = &results[i]
+		if rows[i].document, err = json.Marshal(results[i].Result.Value); err != nil {
+			return nil, err
 		}
 	}
-	return s, rows.send(ctx, tx)
+	return rows, nil
 }
 
-// findResults returns the solver versions of those jobs that have a result, and when they were solved.
-func findResults(ctx context.Context, q querier, jobIDs []int64) (versions map[int64]int, s span, err error) {
-	if len(jobIDs) == 0 {
-		return nil, s, nil
+var resultColumns = "job_id, solver_version, winners, game, result, " +
+	strings.Join(column(model.AllTraits, func(t *model.Trait) string { return t.Column }), ", ")
+
+// copyResults stores results that must all be new.
+func copyResults(ctx context.Context, tx pgx.Tx, results []resultRow) error {
+	rows := newCopier("results", resultColumns)
+	for _, r := range results {
+		rows.row()
+		rows.number(bigint, r.JobID)
+		rows.number(smallint, int64(r.Version))
+		rows.number(smallint, int64(winnerBits(r.Result.Winners...)))
+		rows.text(r.Game)
+		rows.bytes(r.document)
+		for _, trait := range model.AllTraits {
+			value, has := r.Traits.Value(trait)
+			rows.numberIf(has, trait.Bytes, value)
+		}
 	}
-	var id int64
-	var version int
-	var solvedAt time.Time
-	versions = map[int64]int{}
-	condition, args := among("job_id", jobIDs)
-	rows, _ := q.Query(ctx, `SELECT job_id, solver_version, solved_at FROM results WHERE `+condition, args...)
-	_, err = pgx.ForEachRow(rows, []any{&id, &version, &solvedAt}, func() error {
-		versions[id] = version
-		s.include(solvedAt)
-		return nil
-	})
-	return versions, s, err
+	return rows.send(ctx, tx)
 }
 
-func (r *NewResult) copyTo(rows *copier, document []byte) {
-	var misere int64
-	if r.Traits.Misere {
-		misere = 1
+// upsertResults stores results where there is none, or that of an older solver.
+func upsertResults(statements *pgx.Batch, results []resultRow) {
+	arrays := `$1::bigint[], $2::smallint[], $3::smallint[], $4::text[], $5::text[]::json[]`
+	args := []any{
+		column(results, func(r resultRow) int64 { return r.JobID }),
+		column(results, func(r resultRow) int16 { return int16(r.Version) }),
+		column(results, func(r resultRow) int16 { return winnerBits(r.Result.Winners...) }),
+		column(results, func(r resultRow) string { return r.Game }),
+		column(results, func(r resultRow) string { return string(r.document) }),
 	}
-	rows.row()
-	rows.number(bigint, r.JobID)
-	rows.number(smallint, int64(r.Version))
-	rows.number(smallint, int64(winnerBits(r.Result.Winners...)))
-	rows.text(r.Traits.Game)
-	rows.numberIf(r.Traits.Players > 0, smallint, int64(r.Traits.Players))
-	rows.numberIf(r.Traits.Cells > 0, bigint, r.Traits.Cells)
-	rows.numberIf(r.Traits.Moves != nil, bigint, movesKey(r.Traits.Moves))
-	rows.numberIf(r.Traits.Moves != nil, boolean, misere)
-	rows.bytes(document)
+	for _, trait := range model.AllTraits {
+		args = append(args, column(results, func(r resultRow) *int64 {
+			if value, has := r.Traits.Value(trait); has {
+				return &value
+			}
+			return nil
+		}))
+		arrays += ", " + asTrait(trait, fmt.Sprintf("$%d", len(args)), "[]")
+	}
+	statements.Queue(`
+		INSERT INTO results (`+resultColumns+`) SELECT * FROM unnest(`+arrays+`)
+		ON CONFLICT (job_id) DO UPDATE SET solver_version = excluded.solver_version, winners = excluded.winners, result = excluded.result
+		WHERE results.solver_version < excluded.solver_version`, args...)
 }
 
-// movesKey stands for a list of moves, which can be too long to copy into each result. It is zero for none.
-func movesKey(moves []int64) int64 {
-	if len(moves) == 0 {
-		return 0
+// asTrait casts a parameter to a type that fits a trait's column; with brackets, to an array of it.
+func asTrait(t *model.Trait, parameter, brackets string) string {
+	if t.Bytes == boolean {
+		return parameter + "::int" + brackets + "::boolean" + brackets
 	}
-	sum := sha256.Sum256([]byte(input.FormatMoves(moves)))
-	return int64(binary.BigEndian.Uint64(sum[:]))
+	return parameter + "::bigint" + brackets
 }
 
 func winnerBits(players ...int) (bits int16) {

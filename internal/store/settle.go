@@ -1,8 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -12,97 +13,101 @@ import (
 
 // Settlement is what became of every job of a slice.
 type Settlement struct {
-	Results []NewResult
-	Known   []int64 // jobs that already had a result
-	Rests   []Rest  // all others
+	Results    []NewResult
+	Known      []int64     // jobs that already had a result
+	Remainders []Remainder // all others
 }
 
-// Rest is some unsolved jobs, whose items move to a slice of their own: a
-// failed one if Error is set, and otherwise a pending one.
-type Rest struct {
-	JobIDs []int64
-	Class  int
-	Lapses int
-	Error  *model.Error
+// Remainder is some unsolved jobs, whose items move to a slice of their own.
+type Remainder struct {
+	Members []Member
+	Need
+	State model.State  // pending, failed or cancelled
+	Error *model.Error // if failed
+
+	Lapses, Errors int
+	Delay          time.Duration // before it is tried
 }
+
+// Items returns how many items move.
+func (r Remainder) Items() (n int) {
+	for _, m := range r.Members {
+		n += m.Items
+	}
+	return n
+}
+
+// copyFrom is the number of results from which COPY is worth its round trips.
+const copyFrom = 100
 
 // Settle ends a lease. The results and the items' new states commit together,
 // or, if the lease is lost, not at all.
 func (s *Store) Settle(ctx context.Context, l Lease, outcome Settlement) error {
-	attempts := 0
-	return s.transact(ctx, func(tx pgx.Tx) error {
-		if attempts++; len(outcome.Rests) > 0 {
-			if _, err := exec(ctx, tx, shareBatch, l.BatchID); err != nil {
-				return err
-			}
-		}
-		now, err := one[time.Time](ctx, tx, `SELECT now() FROM slices WHERE `+held+` FOR UPDATE`, l.SliceID, l.Generation)
-		if errors.Is(err, pgx.ErrNoRows) {
-			return ErrLeaseLost
-		} else if err != nil {
-			return err
-		}
-		moved, err := splitOff(ctx, tx, l, outcome.Rests)
-		if err != nil {
-			return err
-		}
-		if moved == l.Size {
-			_, err = exec(ctx, tx, `DELETE FROM slices WHERE id = $1`, l.SliceID)
-			return err
-		}
-		// Load saw no results for these jobs, so the first attempt does not look again.
-		results, err := storeResults(ctx, tx, outcome, now, attempts > 1)
-		if err != nil {
-			return err
-		}
-		_, err = exec(ctx, tx, `
-			UPDATE slices SET state = 'solved', size = size - $2, generation = generation + 1, lease_until = NULL,
-				changed_at = clock_timestamp(), oldest_result = $3, newest_result = $4
-			WHERE id = $1`, l.SliceID, moved, results.oldest, results.newest)
+	// Writing in one order keeps concurrent workers from deadlock.
+	slices.SortFunc(outcome.Results, func(a, b NewResult) int { return cmp.Compare(a.JobID, b.JobID) })
+	results, err := resultRows(outcome.Results)
+	if err != nil {
 		return err
+	}
+	return race(func(first bool) error {
+		var statements pgx.Batch
+		solved := holdAndSplit(&statements, l, outcome.Remainders)
+		switch {
+		case solved == 0:
+			statements.Queue(`DELETE FROM slices WHERE id = $1`, l.SliceID)
+		case first && len(results) >= copyFrom:
+			return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+				if err := send(ctx, tx, &statements); err != nil {
+					return err
+				}
+				if err := copyResults(ctx, tx, results); err != nil {
+					return err
+				}
+				var last pgx.Batch
+				markSolved(&last, l, solved, outcome.Known, true)
+				return send(ctx, tx, &last)
+			})
+		default:
+			upsertResults(&statements, results)
+			markSolved(&statements, l, solved, slices.Concat(outcome.Known, column(results, func(r resultRow) int64 { return r.JobID })), false)
+		}
+		return send(ctx, s.pool, &statements)
 	})
 }
 
-// splitOff moves the rests' items to new slices, and returns how many it moved.
-func splitOff(ctx context.Context, tx pgx.Tx, l Lease, rests []Rest) (int, error) {
-	if len(rests) == 0 {
-		return 0, nil
+// holdAndSplit checks a lease, moves its remainders to new slices, and returns how many items stay.
+func holdAndSplit(statements *pgx.Batch, l Lease, remainders []Remainder) (staying int) {
+	if len(remainders) > 0 {
+		statements.Queue(shareBatch, l.BatchID)
 	}
-	sliceOf := map[int64]*newSlice{}
-	slices := column(rests, func(rest Rest) *newSlice {
-		s := &newSlice{state: model.Pending, class: rest.Class, lapses: rest.Lapses, err: rest.Error}
-		if rest.Error != nil {
-			s.state = model.Failed
+	statements.Queue(`SELECT hold_slice($1, $2)`, l.SliceID, l.Generation)
+	staying = l.Size
+	for _, r := range remainders {
+		var seconds float64
+		if staying -= r.Items(); staying == 0 {
+			seconds = l.SolveSeconds // the slice itself will not be there to keep them
 		}
-		for _, id := range rest.JobIDs {
-			sliceOf[id] = s
-		}
-		return s
-	})
-	var index, jobID int64
-	var targets []*newSlice // for each index of the range, or nil
-	rows, _ := tx.Query(ctx, `SELECT index, job_id FROM items WHERE `+inSlice+` ORDER BY index`, l.itemArgs()...)
-	_, err := pgx.ForEachRow(rows, []any{&index, &jobID}, func() error {
-		if s := sliceOf[jobID]; s != nil {
-			s.add(index)
-			targets = append(append(targets, make([]*newSlice, index-l.First-int64(len(targets)))...), s)
-		}
-		return nil
-	})
-	if err == nil {
-		err = insertSlices(ctx, tx, l.BatchID, slices)
+		splitOff(statements, l.Slice, r, seconds)
 	}
-	if err != nil {
-		return 0, err
-	}
-	ids := column(targets, func(s *newSlice) int64 {
-		if s == nil {
-			return 0
-		}
-		return s.id
-	})
-	moved, err := exec(ctx, tx, `
-		UPDATE items SET slice_id = ($5::bigint[])[index - $2 + 1]
-		WHERE `+inSlice+` AND ($5::bigint[])[index - $2 + 1] > 0`, l.itemArgs(ids)...)
-	return int(moved), err
+	return staying
+}
+
+// splitOff moves a remainder's items to a new slice. The caller corrects the size of the old one.
+func splitOff(statements *pgx.Batch, from Slice, r Remainder, solveSeconds float64) {
+	statements.Queue(`
+		WITH fresh AS (SELECT nextval('slices_id_seq') id), moved AS (
+			UPDATE items SET slice_id = (SELECT id FROM fresh) WHERE `+inSlice+` AND job_id + 0 = ANY($5) RETURNING index
+		)
+		INSERT INTO slices (id, batch_id, first_index, last_index, size, needs, class, overstayed, state, error, lapses, errors, retry_at, solve_seconds)
+		SELECT (SELECT id FROM fresh), $1, min(index), max(index), count(*), $6, $7, $8, $9, $10, $11, $12, now() + $13::interval, $14 FROM moved`,
+		from.itemArgs(column(r.Members, func(m Member) int64 { return m.JobID }),
+			r.Skill, r.storedClass(), r.Overstayed, r.State, r.Error, r.Lapses, r.Errors, r.Delay, solveSeconds)...)
+}
+
+// markSolved ends a slice. Its results are those of some jobs, and, if others is set, some that are stored now.
+func markSolved(statements *pgx.Batch, l Lease, size int, jobIDs []int64, others bool) {
+	statements.Queue(`
+		UPDATE slices SET `+endLease+`, state = 'solved', size = $2, solve_seconds = $3, changed_at = clock_timestamp(), (oldest_result, newest_result) = (
+			SELECT min(t), max(t) FROM (SELECT solved_at FROM results WHERE job_id = ANY($4) UNION ALL SELECT now() WHERE $5 OFFSET 0) r (t))
+		WHERE id = $1`, l.SliceID, size, l.SolveSeconds, jobIDs, others)
 }

@@ -9,25 +9,87 @@ import (
 	"cairn/internal/model"
 )
 
-// newSlice is a slice being put together.
+// Track is what decides where a slice queues.
+type Track struct {
+	Class      int  // MiB that a worker reserves for it
+	Hidden     bool // from the workers of schema 3
+	Overstayed bool // it is known not to be quick
+}
+
+// trackColumns are those of a Track.
+const trackColumns = `abs(class), class < 0, overstayed`
+
+// storedClass is the value of the column "class".
+func (t Track) storedClass() int {
+	if t.Hidden {
+		return -t.Class
+	}
+	return t.Class
+}
+
+// Need is what a slice asks of a worker.
+type Need struct {
+	Skill string // its kind of work, and then any detail after a slash
+	Track
+}
+
+// Ticket names a pending slice.
+type Ticket struct {
+	SliceID    int64
+	Generation int
+	BatchID    int64
+	Need
+	Priority model.Priority
+}
+
+// ticketColumns are those of a Ticket.
+const ticketColumns = `id, generation, batch_id, needs, ` + trackColumns + `, (SELECT priority FROM batches WHERE id = batch_id)`
+
+var scanTicket = pgx.RowToStructByPos[Ticket]
+
+// inSlice picks the items of a slice, given [Slice.itemArgs] as $1 to $4.
+const inSlice = `batch_id = $1 AND index BETWEEN $2 AND $3 AND slice_id = $4`
+
+// Slice says where a slice's items are.
+type Slice struct {
+	SliceID     int64
+	BatchID     int64
+	First, Last int64 // its items lie in this range, among others
+	Size        int
+}
+
+const sliceColumns = `id, batch_id, first_index, last_index, size`
+
+func (s Slice) itemArgs(more ...any) []any {
+	return append([]any{s.BatchID, s.First, s.Last, s.SliceID}, more...)
+}
+
+// Columns of a row of slices, for people to know it by.
+const (
+	// publicBatch is its batch's public id, or null for single jobs.
+	publicBatch = `(SELECT public_id FROM batches WHERE id = batch_id)`
+	// onlyHash is the hash of its job, if all its items name the same, and otherwise empty.
+	onlyHash = `coalesce((SELECT encode(hash, 'hex') FROM jobs WHERE id = (
+		SELECT min(job_id + 0) FROM items i
+		WHERE i.batch_id = slices.batch_id AND index BETWEEN first_index AND last_index AND slice_id = slices.id
+		HAVING min(job_id + 0) = max(job_id + 0))), '')`
+)
+
+// newSlice is a slice being put together from new items.
 type newSlice struct {
-	id          int64 // set by insertSlices
-	first, last int64
-	size        int
-	state       model.State
-	cached      bool
-	class       int
-	err         *model.Error
-	lapses      int
-	results     span
+	Slice
+	need    Need
+	state   model.State
+	cached  bool
+	results span
 }
 
 // add takes an item. Indexes come in ascending order.
 func (s *newSlice) add(index int64) {
-	if s.size == 0 {
-		s.first = index
+	if s.Size == 0 {
+		s.First = index
 	}
-	s.last, s.size = index, s.size+1
+	s.Last, s.Size = index, s.Size+1
 }
 
 // span is a range of times, or nils if it is empty.
@@ -42,62 +104,22 @@ func (s *span) include(t time.Time) {
 	}
 }
 
-func insertSlices(ctx context.Context, tx pgx.Tx, batchID int64, slices []*newSlice) error {
+// insertSlices gives the slices their ids, and returns the tickets of those that are pending.
+func insertSlices(ctx context.Context, tx pgx.Tx, batchID int64, slices []*newSlice) (tickets []Ticket, err error) {
 	var inserts pgx.Batch
 	for _, s := range slices {
 		inserts.Queue(`
-			INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, class, error, lapses, oldest_result, newest_result)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING id`,
-			batchID, s.first, s.last, s.size, s.state, s.cached, s.class, s.err, s.lapses, s.results.oldest, s.results.newest,
-		).QueryRow(func(row pgx.Row) error { return row.Scan(&s.id) })
+			INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, needs, class, oldest_result, newest_result)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING `+ticketColumns,
+			batchID, s.First, s.Last, s.Size, s.state, s.cached, s.need.Skill, s.need.storedClass(), s.results.oldest, s.results.newest,
+		).Query(func(rows pgx.Rows) error {
+			ticket, err := pgx.CollectOneRow(rows, scanTicket)
+			if s.SliceID = ticket.SliceID; s.state == model.Pending {
+				tickets = append(tickets, ticket)
+			}
+			return err
+		})
 	}
-	return tx.SendBatch(ctx, &inserts).Close()
-}
-
-// Ticket names a slice that should have a task in Redis.
-type Ticket struct {
-	SliceID    int64
-	Generation int
-	Class      int
-	Priority   model.Priority
-}
-
-// MaxTickets is the most that one call of Offer returns.
-const MaxTickets = 1000
-
-// Offer returns the unleased slices in the given batches' windows that have
-// not been offered within the last patience, and notes that they now have.
-//
-// A window is a batch's first pending slices of one class: enough to keep every
-// live worker busy, and few enough that other batches get their turn.
-func (s *Store) Offer(ctx context.Context, batchIDs []int64, classes []int, patience time.Duration) ([]Ticket, error) {
-	return all(ctx, s.pool, pgx.RowToStructByPos[Ticket], `
-		WITH due AS (
-			SELECT id FROM slices
-			WHERE id = ANY(ARRAY(
-				SELECT w.id FROM unnest($1::bigint[]) b, unnest($2::int[]) c, LATERAL (
-					SELECT id FROM slices WHERE batch_id = b AND class = c AND state = 'pending' ORDER BY first_index
-					LIMIT (SELECT 4 + 2 * coalesce(sum(concurrency), 0) FROM workers WHERE `+workerIsLive+`)
-				) w
-			)) AND state || '' = 'pending' AND lease_until IS NULL AND (queued_at IS NULL OR queued_at < now() - $3::interval)
-			ORDER BY queued_at NULLS FIRST LIMIT $4 FOR UPDATE SKIP LOCKED
-		), offered AS (
-			UPDATE slices SET queued_at = now() WHERE id = ANY(ARRAY(SELECT id FROM due)) RETURNING *
-		)
-		SELECT id, generation, class, (SELECT priority FROM batches WHERE id = batch_id) FROM offered ORDER BY id`,
-		batchIDs, classes, patience, MaxTickets)
-}
-
-// Reissue gives an unleased slice a new generation, and so a new task id. It
-// reports false if the slice has moved on since the ticket.
-func (s *Store) Reissue(ctx context.Context, t *Ticket) (bool, error) {
-	n, err := exec(ctx, s.pool, `
-		UPDATE slices SET generation = generation + 1 WHERE id = $1 AND generation = $2 AND lease_until IS NULL`, t.SliceID, t.Generation)
-	t.Generation++
-	return n > 0, err
-}
-
-// BatchesWithWork returns the batches that have pending slices.
-func (s *Store) BatchesWithWork(ctx context.Context) ([]int64, error) {
-	return all(ctx, s.pool, pgx.RowTo[int64], `SELECT DISTINCT batch_id FROM slices WHERE state = 'pending'`)
+	err = send(ctx, tx, &inserts)
+	return tickets, err
 }

@@ -1,17 +1,11 @@
 package store_test
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"regexp"
-	"sync"
 	"testing"
 	"time"
 
 	"cairn/internal/model"
 	"cairn/internal/store"
-	"cairn/migrations"
 	h "cairn/test/harness"
 )
 
@@ -20,48 +14,19 @@ func TestMain(m *testing.M) { h.Main(m) }
 func open(t *testing.T) (*store.Store, string) {
 	t.Parallel()
 	url := h.NewDatabase(t)
-	db := h.Must(store.Open(t.Context(), url, 4))
+	db := h.Must(store.Open(t.Context(), store.Config{URL: url, Connections: 4}))
 	t.Cleanup(db.Close)
 	return db, url
 }
 
-func TestMigrationsAreNamedSoThatNoneIsSkipped(t *testing.T) {
-	files := h.Must(fs.Glob(migrations.Files, "*"))
-	h.Equal(t, "files", len(files), 2*store.LatestSchema())
-	for i, name := range files {
-		if pattern := fmt.Sprintf(`^%04d_[a-z_]+\.%s\.sql$`, i/2+1, []string{"down", "up"}[i%2]); !regexp.MustCompile(pattern).MatchString(name) {
-			t.Errorf("%s does not match %s", name, pattern)
-		}
-	}
+var need = store.Need{Skill: "games", Track: store.Track{Class: 8}}
+
+func claim(term time.Duration, ids ...int64) store.Claim {
+	return store.Claim{SliceIDs: ids, Class: need.Class, Worker: "w", Skills: []string{need.Skill}, Term: term}
 }
 
-func TestMigrateAtOnceAfterAKillAndOnANewerSchema(t *testing.T) {
-	db, url := open(t)
-	var racers sync.WaitGroup
-	for range 4 {
-		racers.Go(func() { h.Equal(t, "concurrent migration", db.Migrate(t.Context()), nil) })
-	}
-	racers.Wait()
-	for version := 1; version <= store.LatestSchema(); version++ {
-		h.Exec(url, `UPDATE schema_migrations SET version = $1, dirty = true`, version)
-		h.Equal(t, "migration after a kill", db.Migrate(t.Context()), nil)
-		h.Equal(t, "version", h.Must(db.Schema(t.Context())), store.LatestSchema())
-	}
-	h.Exec(url, `UPDATE schema_migrations SET version = version + 1, dirty = true`)
-	h.Equal(t, "a newer schema", errors.Join(db.Migrate(t.Context()), db.CheckSchema(t.Context())), nil)
-}
-
-func TestDownMigrationsLeaveNothing(t *testing.T) {
-	db, url := open(t)
-	h.Check(db.Migrate(t.Context()))
-	downs := h.Must(fs.Glob(migrations.Files, "*.down.sql"))
-	for i := range downs {
-		h.Exec(url, string(h.Must(migrations.Files.ReadFile(downs[len(downs)-1-i]))))
-	}
-	h.Equal(t, "relations", h.Count(url, `SELECT count(*) FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relname NOT LIKE 'schema_migrations%'`), 0)
-}
-
-const class = 8
+// expiry makes no allowance for the start of Postgres.
+var expiry = store.Expiry{Reachable: time.Hour, MaxStrikes: 2, Verdict: &model.Error{}}
 
 // leased submits two jobs as a batch, and leases their slice.
 func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Lease, []store.Work) {
@@ -70,17 +35,22 @@ func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Le
 	upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
 	var items []store.NewItem
 	for _, n := range []byte{1, 2, 1} {
-		items = append(items, store.NewItem{Class: class, Job: &store.NewJob{Hash: store.Hash{n}, Game: "stones", Version: 9, Input: []byte("{}")}})
+		items = append(items, store.NewItem{Need: need, Job: &store.NewJob{Hash: store.Hash{n}, Game: "stones", Version: 9, Input: []byte("{}")}})
 	}
-	h.Must(db.AddItems(ctx, upload.Key, 0, items, true))
+	added := h.Must(db.AddItems(ctx, upload.Key, 0, items, true))
 	h.Check(db.CompleteUpload(ctx, upload.Key, []byte{1}, nil))
-	lease := h.Must(db.Claim(ctx, h.Must(db.Offer(ctx, []int64{upload.Key}, []int{class}, 0))[0].SliceID, class, term))
+	lease := h.Must(db.Claim(ctx, claim(term, added.Tickets[0].SliceID)))
 	return upload.ID, lease, h.Must(db.Load(ctx, lease))
+}
+
+func result(answer string) model.Result {
+	verdict := model.Verdict{Answer: answer, Winners: []int{1}}
+	return model.Result{Verdict: verdict, Value: verdict}
 }
 
 func solved(work []store.Work, version int, answer string) (s store.Settlement) {
 	for _, w := range work {
-		s.Results = append(s.Results, store.NewResult{JobID: w.JobID, Version: version, Result: model.Result{Answer: answer, Winners: []int{1}}})
+		s.Results = append(s.Results, store.NewResult{JobID: w.JobID, Version: version, Result: result(answer)})
 	}
 	return s
 }
@@ -93,13 +63,16 @@ func TestALapsedLeaseIsFencedOut(t *testing.T) {
 	db, _ := open(t)
 	ctx := t.Context()
 	id, stale, work := leased(t, db, -time.Second)
-	_, err := db.Claim(ctx, stale.SliceID, class, time.Minute)
+	_, err := db.Claim(ctx, claim(time.Minute, stale.SliceID))
 	h.Equal(t, "a claim before the lapse is counted", err, store.ErrLeaseLost)
-	lapsed, _, err := db.ExpireLeases(ctx, 0, 2, &model.Error{})
+	lapsed, _, err := db.ExpireLeases(ctx, expiry)
 	h.Equal(t, "lapsed", []any{lapsed, err}, []any{1, nil})
 
-	fresh := h.Must(db.Claim(ctx, stale.SliceID, class, time.Minute))
-	for _, err := range []error{db.Renew(ctx, stale, time.Minute), db.Release(ctx, stale), db.Settle(ctx, stale, solved(work, 1, "stale"))} {
+	fresh := h.Must(db.Claim(ctx, claim(time.Minute, stale.SliceID)))
+	lost := h.Must(db.Heartbeat(ctx, store.Worker{Skills: []string{}}, []store.Lease{stale, fresh}, time.Minute))
+	h.Equal(t, "lost leases", lost, []store.Lease{stale})
+	_, failed := db.Fail(ctx, stale, &model.Error{})
+	for _, err := range []error{failed, db.Release(ctx, stale, 0), db.Settle(ctx, stale, solved(work, 1, "stale"))} {
 		h.Equal(t, "a stale write", err, store.ErrLeaseLost)
 	}
 	h.Check(db.Settle(ctx, fresh, solved(work, 1, "fresh")))
@@ -108,11 +81,43 @@ func TestALapsedLeaseIsFencedOut(t *testing.T) {
 	h.Equal(t, "counts", h.Must(db.Batch(ctx, id)).Counts, model.Counts{Total: 3, Solved: 3})
 }
 
-func TestLeasesDoNotLapseJustAfterPostgresStarts(t *testing.T) {
+func TestLeasesDoNotLapseJustAfterAnOutage(t *testing.T) {
 	db, _ := open(t)
 	leased(t, db, -time.Second)
-	lapsed, _, err := db.ExpireLeases(t.Context(), time.Hour, 2, &model.Error{})
-	h.Equal(t, "lapsed", []any{lapsed, err}, []any{0, nil})
+	for what, e := range map[string]store.Expiry{
+		"Postgres has just started": {Term: time.Hour, DeadTerm: time.Hour, Reachable: 2 * time.Hour},
+		"it has just come in reach": {Term: time.Microsecond, DeadTerm: time.Microsecond},
+	} {
+		lapsed, _, err := db.ExpireLeases(t.Context(), e)
+		h.Equal(t, what, []any{lapsed, err}, []any{0, nil})
+	}
+}
+
+func TestOnlyAWorkerWithNoConnectionLosesItsLeaseEarly(t *testing.T) {
+	db, url := open(t)
+	worker := h.Must(store.Open(t.Context(), store.Config{URL: url, Connections: 1, Worker: "w"}))
+	leased(t, worker, time.Hour)
+	lapsed := func() int {
+		n, _, err := db.ExpireLeases(t.Context(), store.Expiry{Term: time.Hour, Reachable: time.Minute, MaxStrikes: 2})
+		h.Check(err)
+		return n
+	}
+	h.Equal(t, "lapsed while it is only slow", lapsed(), 0)
+	worker.Close()
+	h.Eventually(t, "the lease lapses", func() bool { return lapsed() == 1 })
+}
+
+func TestAClaimNeedsTheSkill(t *testing.T) {
+	db, url := open(t)
+	_, lease, _ := leased(t, db, time.Minute)
+	h.Check(db.Release(t.Context(), lease, 0))
+	h.Exec(url, `UPDATE slices SET needs = 'games/chess/2'`)
+	bid := claim(time.Minute, lease.SliceID)
+	bid.Skills = []string{"games", "games/chess/1"}
+	_, err := db.Claim(t.Context(), bid)
+	h.Equal(t, "an older solver's claim", err, store.ErrLeaseLost)
+	bid.Skills = append(bid.Skills, "games/chess/2")
+	h.Must(db.Claim(t.Context(), bid))
 }
 
 func TestOnlyANewerSolverReplacesAResult(t *testing.T) {
@@ -132,7 +137,7 @@ func TestASettlementMovesEveryItemOfAnUnsolvedJob(t *testing.T) {
 	id, lease, work := leased(t, db, time.Minute)
 	h.Equal(t, "items of the first job", work[0].Items, 2)
 	outcome := solved(work[1:], 1, "SK")
-	outcome.Rests = []store.Rest{{JobIDs: []int64{work[0].JobID}, Class: class, Error: model.Errorf(model.TimeLimit, "slow")}}
+	outcome.Remainders = []store.Remainder{{Members: []store.Member{work[0].Member}, Need: need, State: model.Failed, Error: model.Errorf(model.TimeLimit, "slow")}}
 	h.Check(db.Settle(t.Context(), lease, outcome))
 	h.Equal(t, "counts", h.Must(db.Batch(t.Context(), id)).Counts, model.Counts{Total: 3, Solved: 1, Failed: 2})
 	failed := h.Must(db.Items(t.Context(), id, store.ItemQuery{State: model.Failed, Limit: 9})).Data

@@ -6,30 +6,27 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"cairn/internal/game"
 	"cairn/internal/model"
 )
-
-// SinglesBatch is the hidden batch that single jobs share.
-const SinglesBatch = 0
-
-// NoFile is the file of an item that came in a bare request body.
-const NoFile = -1
 
 // NewItem is an entry of an upload: a job, or why it is none.
 type NewItem struct {
 	Name  string // empty for none
-	File  int    // its file's place in a multipart upload, or NoFile
+	File  int    // its file's place in a multipart upload, or game.NoFile
 	Job   *NewJob
 	Error *model.Error
 
-	// Items with the same Lot form one slice of the given Class, unless cached.
-	Lot, Class int
+	// Items with the same SliceNumber, and so the same Need, form one slice, unless cached.
+	SliceNumber int
+	Need        Need
 }
 
 // Added counts what became of new items.
 type Added struct {
-	Pending, Cached, Invalid int
-	Known                    bool // some of their jobs were stored before
+	Tickets         []Ticket // of the pending ones
+	Cached, Invalid int
+	Known           bool // some of their jobs were stored before
 }
 
 // AddItems appends items to a batch that is still receiving, from the given
@@ -55,24 +52,6 @@ func (s *Store) AddItems(ctx context.Context, batchID, firstIndex int64, items [
 	return added, err
 }
 
-// AddSingle submits one job outside any visible batch. It adds nothing if an
-// earlier single submission still awaits the job.
-func (s *Store) AddSingle(ctx context.Context, item NewItem) (added Added, err error) {
-	err = s.transact(ctx, func(tx pgx.Tx) error {
-		index, err := one[*int64](ctx, tx, `
-			SELECT CASE WHEN NOT EXISTS (
-				SELECT FROM items i
-				WHERE i.job_id = (SELECT id FROM jobs WHERE hash = $1) AND i.batch_id + 0 = 0
-					AND (SELECT state FROM slices WHERE id = i.slice_id) = 'pending'
-			) THEN nextval('single_index') END`, item.Job.Hash[:])
-		if err == nil && index != nil {
-			added, err = addItems(ctx, tx, SinglesBatch, *index, []NewItem{item}, true)
-		}
-		return err
-	})
-	return added, err
-}
-
 func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items []NewItem, look bool) (Added, error) {
 	jobs, known, err := storeJobs(ctx, tx, items, look)
 	if err != nil {
@@ -80,7 +59,7 @@ func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items [
 	}
 	slices, sliceOf, added := sortIntoSlices(items, firstIndex, jobs)
 	added.Known = known
-	if err := insertSlices(ctx, tx, batchID, slices); err != nil {
+	if added.Tickets, err = insertSlices(ctx, tx, batchID, slices); err != nil {
 		return Added{}, err
 	}
 	rows := newCopier("items", "batch_id, index, slice_id, file, name, job_id, error")
@@ -88,8 +67,8 @@ func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items [
 		rows.row()
 		rows.number(bigint, batchID)
 		rows.number(bigint, firstIndex+int64(i))
-		rows.number(bigint, sliceOf[i].id)
-		rows.numberIf(item.File != NoFile, integer, int64(item.File))
+		rows.number(bigint, sliceOf[i].SliceID)
+		rows.numberIf(item.File != game.NoFile, integer, int64(item.File))
 		if item.Name == "" {
 			rows.null()
 		} else {
@@ -110,25 +89,25 @@ func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items [
 	return added, rows.send(ctx, tx)
 }
 
-// sortIntoSlices gives the invalid items a slice, the cached ones another, and each lot of the rest its own.
+// sortIntoSlices gives the invalid items a slice, the cached ones another, and the rest those of their numbers.
 func sortIntoSlices(items []NewItem, firstIndex int64, jobs []*storedJob) (slices, sliceOf []*newSlice, added Added) {
 	invalid, cached := &newSlice{state: model.Invalid}, &newSlice{state: model.Solved, cached: true}
-	lots := map[int]*newSlice{}
+	planned := map[int]*newSlice{}
 	for i, item := range items {
 		s := invalid
 		if item.Job != nil {
 			if job := jobs[i]; job.version >= item.Job.Version {
 				s = cached
 				s.results.include(job.solvedAt)
-			} else if s = lots[item.Lot]; s == nil {
-				s = &newSlice{state: model.Pending, class: item.Class}
-				lots[item.Lot] = s
+			} else if s = planned[item.SliceNumber]; s == nil {
+				s = &newSlice{state: model.Pending, need: item.Need}
+				planned[item.SliceNumber] = s
 			}
 		}
-		if s.add(firstIndex + int64(i)); s.size == 1 {
+		if s.add(firstIndex + int64(i)); s.Size == 1 {
 			slices = append(slices, s)
 		}
 		sliceOf = append(sliceOf, s)
 	}
-	return slices, sliceOf, Added{Pending: len(items) - cached.size - invalid.size, Cached: cached.size, Invalid: invalid.size}
+	return slices, sliceOf, Added{Cached: cached.Size, Invalid: invalid.Size}
 }

@@ -86,5 +86,5 @@ func (s *Store) AbortUpload(ctx context.Context, key int64) error {
 
 // LapsedUploads returns the uploads whose API has stopped renewing their lease.
 func (s *Store) LapsedUploads(ctx context.Context, grace time.Duration) ([]int64, error) {
-	return all(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM batches WHERE state = 'receiving' AND lease_until < now() AND `+upForTerm, grace)
+	return all(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM batches WHERE state = 'receiving' AND lease_until < now() AND `+upFor("$1"), grace)
 }

@@ -8,60 +8,99 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Work is one distinct job of a slice.
+// Member is one distinct job of a slice.
+type Member struct {
+	JobID int64
+	Items int // how many of the slice's items name it
+}
+
+// Work is a member, and what it takes to solve it.
 type Work struct {
-	JobID   int64
-	Items   int // how many of the slice's items name it
+	Member
+	Hash    Hash
 	Game    string
 	Version int // of its stored result; zero for none
 	Text    Text
 }
 
-// inSlice picks the items of a lease, given [Lease.itemArgs] as $1 to $4.
-const inSlice = `batch_id = $1 AND index BETWEEN $2 AND $3 AND slice_id = $4`
+const selectJobIDs = `SELECT array_agg(job_id) FROM items WHERE ` + inSlice
 
-func (l Lease) itemArgs(more ...any) []any {
-	return append([]any{l.BatchID, l.First, l.Last, l.SliceID}, more...)
-}
-
-// Load returns a slice's jobs.
-func (s *Store) Load(ctx context.Context, l Lease) ([]Work, error) {
-	ids, err := one[[]int64](ctx, s.pool, `SELECT array_agg(job_id) FROM items WHERE `+inSlice, l.itemArgs()...)
+// Members returns a slice's jobs.
+func (s *Store) Members(ctx context.Context, l Lease) ([]Member, error) {
+	ids, err := one[[]int64](ctx, s.pool, selectJobIDs, l.itemArgs()...)
 	if err != nil {
 		return nil, err
 	}
-	if len(ids) != l.Size {
-		return nil, ErrLeaseLost // its items have moved on
-	}
-	items := make(map[int64]int, len(ids))
-	for _, id := range ids {
-		items[id]++
-	}
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	versions, _, err := findResults(ctx, s.pool, ids)
-	if err != nil {
-		return nil, translate(err)
-	}
-	condition, args := among("id", ids)
-	work, w := make([]Work, 0, len(ids)), Work{}
-	rows, _ := s.pool.Query(ctx, `SELECT id, game, text_bytes, coalesce(blob_id, 0), tail FROM jobs WHERE `+condition, args...)
-	_, err = pgx.ForEachRow(rows, []any{&w.JobID, &w.Game, &w.Text.Bytes, &w.Text.BlobID, &w.Text.Tail}, func() error {
-		w.Items, w.Version = items[w.JobID], versions[w.JobID]
-		work = append(work, w)
-		return nil
-	})
-	if err == nil && len(work) != len(ids) {
-		err = fmt.Errorf("slice %d names %d jobs, and %d exist", l.SliceID, len(ids), len(work))
-	}
-	return work, translate(err)
+	return members(l, ids)
 }
 
-// among returns a condition that picks distinct ids. Those of a fresh slice
-// are consecutive, and a range costs one descent of an index, not a thousand.
-func among(column string, ids []int64) (condition string, args []any) {
-	if first, last := slices.Min(ids), slices.Max(ids); last-first == int64(len(ids)-1) {
-		return column + " BETWEEN $1 AND $2", []any{first, last}
+// members counts the items of each job, in order of ids.
+func members(l Lease, jobIDs []int64) (list []Member, err error) {
+	if len(jobIDs) != l.Size {
+		return nil, ErrLeaseLost // its items have moved on
 	}
-	return column + " = ANY($1)", []any{ids}
+	slices.Sort(jobIDs)
+	for i, id := range jobIDs {
+		if i == 0 || id != jobIDs[i-1] {
+			list = append(list, Member{JobID: id})
+		}
+		list[len(list)-1].Items++
+	}
+	return list, nil
+}
+
+// ofJobs selects the rows of a table that belong to a slice's jobs, and perhaps a few more. The ids
+// of a fresh slice are consecutive, and a range costs one descent of an index, not a thousand.
+func ofJobs(table, key, columns string) string {
+	from := `SELECT ` + key + `, ` + columns + ` FROM ` + table + ` WHERE ` + key
+	return `
+		SELECT t.* FROM (
+			SELECT array_agg(job_id) ids, min(job_id) low, max(job_id) high, max(job_id) - min(job_id) < count(*) dense FROM items WHERE ` + inSlice + `
+		) i, LATERAL (` + from + ` BETWEEN low AND high AND dense UNION ALL ` + from + ` = ANY(ids) AND NOT dense OFFSET 0) t`
+}
+
+var (
+	selectTexts    = ofJobs("jobs", "id", "hash, game, text_bytes, coalesce(blob_id, 0), tail")
+	selectVersions = ofJobs("results", "job_id", "solver_version")
+)
+
+// Load returns a slice's jobs, with their texts.
+func (s *Store) Load(ctx context.Context, l Lease) (work []Work, err error) {
+	var ids []int64
+	byID := map[int64]*Work{}
+	var w Work
+	var hash []byte
+	found := 0
+	var statements pgx.Batch
+	statements.Queue(selectJobIDs, l.itemArgs()...).QueryRow(func(row pgx.Row) error {
+		if err := row.Scan(&ids); err != nil {
+			return err
+		}
+		list, err := members(l, ids)
+		work = column(list, func(m Member) Work { return Work{Member: m} })
+		for i := range work {
+			byID[work[i].JobID] = &work[i]
+		}
+		return err
+	})
+	each := func(sql string, targets []any, take func(*Work)) {
+		statements.Queue(sql, l.itemArgs()...).Query(func(rows pgx.Rows) error {
+			_, err := pgx.ForEachRow(rows, append([]any{&w.JobID}, targets...), func() error {
+				if member := byID[w.JobID]; member != nil {
+					take(member)
+				}
+				return nil
+			})
+			return err
+		})
+	}
+	each(selectVersions, []any{&w.Version}, func(member *Work) { member.Version = w.Version })
+	each(selectTexts, []any{&hash, &w.Game, &w.Text.Bytes, &w.Text.BlobID, &w.Text.Tail}, func(member *Work) {
+		member.Hash, member.Game, member.Text = Hash(hash), w.Game, w.Text
+		found++
+	})
+	if err = send(ctx, s.pool, &statements); err == nil && found != len(work) {
+		err = fmt.Errorf("slice %d names %d jobs, and %d were found", l.SliceID, len(work), found)
+	}
+	return work, err
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -10,19 +11,39 @@ import (
 
 const workerIsLive = `seen_at > now() - interval '10 seconds'`
 
-// Worker is a worker, and the largest size class that it serves.
+// Worker is a worker, and what it can take.
 type Worker struct {
 	model.Worker
+	Skills       []string // none, for a worker of schema 3
 	LargestClass int
+	OpenClass    int // the largest that its long solves leave room for; zero if they hold every slot
 }
 
-// Heartbeat records that a worker lives.
-func (s *Store) Heartbeat(ctx context.Context, w Worker) error {
-	_, err := exec(ctx, s.pool, `
-		INSERT INTO workers (id, version, memory_bytes, reserved_bytes, concurrency, largest_class) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (id) DO UPDATE SET reserved_bytes = excluded.reserved_bytes, seen_at = now()`,
-		w.ID, w.Version, w.MemoryBytes, w.ReservedBytes, w.Concurrency, w.LargestClass)
-	return err
+// Heartbeat records that a worker lives, and extends its leases. It returns those that are lost.
+func (s *Store) Heartbeat(ctx context.Context, w Worker, leases []Lease, term time.Duration) (lost []Lease, err error) {
+	var statements pgx.Batch
+	statements.Queue(`
+		INSERT INTO workers (id, version, memory_bytes, reserved_bytes, concurrency, largest_class, skills, open_class, items_per_second)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+		ON CONFLICT (id) DO UPDATE SET reserved_bytes = $4, open_class = $8, items_per_second = $9, seen_at = now()`,
+		w.ID, w.Version, w.MemoryBytes, w.ReservedBytes, w.Concurrency, w.LargestClass, w.Skills, w.OpenClass, w.ItemsPerSecond)
+	for _, l := range leases {
+		// A locked slice is being changed, cannot lapse meanwhile, and must not hold the others up.
+		statements.Queue(`
+			WITH renewed AS (
+				UPDATE slices SET lease_until = now() + $3::interval, solve_seconds = $4
+				WHERE id = (SELECT id FROM slices WHERE `+held+` FOR UPDATE SKIP LOCKED)
+			)
+			SELECT FROM slices WHERE `+held, l.SliceID, l.Generation, term, l.SolveSeconds,
+		).Query(func(rows pgx.Rows) error {
+			if !rows.Next() && rows.Err() == nil {
+				lost = append(lost, l)
+			}
+			return nil
+		})
+	}
+	err = send(ctx, s.pool, &statements)
+	return lost, err
 }
 
 // RemoveWorker forgets a worker, and any that have long been silent.
@@ -31,32 +52,17 @@ func (s *Store) RemoveWorker(ctx context.Context, id string) error {
 	return err
 }
 
+const selectWorkers = `
+	SELECT id, version, memory_bytes, reserved_bytes, concurrency, items_per_second, skills, largest_class, coalesce(open_class, largest_class)
+	FROM workers WHERE ` + workerIsLive + ` ORDER BY id`
+
+func scanWorker(row pgx.CollectableRow) (w Worker, err error) {
+	err = row.Scan(&w.ID, &w.Version, &w.MemoryBytes, &w.ReservedBytes, &w.Concurrency, &w.ItemsPerSecond, &w.Skills, &w.LargestClass, &w.OpenClass)
+	w.Slots = w.Concurrency
+	return w, err
+}
+
 // Workers returns the live workers.
 func (s *Store) Workers(ctx context.Context) ([]Worker, error) {
-	return all(ctx, s.pool, pgx.RowToStructByPos[Worker], `
-		SELECT id, version, memory_bytes, reserved_bytes, concurrency, largest_class FROM workers WHERE `+workerIsLive+` ORDER BY id`)
-}
-
-// Backlog is the pending work of one size class.
-type Backlog struct {
-	Class         int
-	Items         int64
-	OldestSeconds float64
-	Game          string // empty if its slices differ, or it is the smallest class
-}
-
-// AllBatches stands for every batch in a call of Backlog.
-const AllBatches = -1
-
-// Backlog returns a batch's pending work, by ascending size class. It does not
-// look up the games of the smallest class, whose slices are many and never blocked.
-func (s *Store) Backlog(ctx context.Context, batchKey int64, smallestClass int) ([]Backlog, error) {
-	return all(ctx, s.pool, pgx.RowToStructByPos[Backlog], `
-		SELECT class, sum(size), greatest(extract(epoch FROM now() - min(changed_at)), 0)::float8,
-			CASE WHEN min(game) = max(game) THEN min(game) ELSE '' END
-		FROM slices s LEFT JOIN LATERAL (
-			SELECT game FROM jobs
-			WHERE s.class > $2 AND id = (SELECT job_id FROM items WHERE batch_id = s.batch_id AND index = s.first_index) OFFSET 0
-		) j ON true
-		WHERE state = 'pending' AND $1::bigint IN (batch_id, -1) GROUP BY class ORDER BY class`, batchKey, smallestClass)
+	return all(ctx, s.pool, scanWorker, selectWorkers)
 }

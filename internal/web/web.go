@@ -10,6 +10,7 @@ import (
 	"mime"
 	"net/http"
 	"path"
+	"sync"
 
 	swagger "github.com/swaggest/swgui/v5/static"
 )
@@ -21,6 +22,16 @@ const Policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 //go:embed templates static
 var files embed.FS
 
+// shells holds each page's template inside the layout, by file name.
+var shells = sync.OnceValue(func() map[string]*template.Template {
+	parsed := map[string]*template.Template{}
+	entries, _ := files.ReadDir("templates") // it is embedded
+	for _, entry := range entries {
+		parsed[entry.Name()] = template.Must(template.ParseFS(files, "templates/layout.html", "templates/"+entry.Name()))
+	}
+	return parsed
+})
+
 // page is a template, and the script of the same name.
 type page struct {
 	Name, Title string
@@ -29,11 +40,10 @@ type page struct {
 }
 
 func (p page) serve(w http.ResponseWriter, status int) {
-	shell := template.Must(template.ParseFS(files, "templates/layout.html", "templates/"+p.Name+".html"))
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_ = shell.Execute(w, p) // it can only fail to write, and then nobody is left to tell
+	_ = shells()[p.Name+".html"].Execute(w, p) // it can only fail to write, and then nobody is left to tell
 }
 
 func (p page) ServeHTTP(w http.ResponseWriter, _ *http.Request) { p.serve(w, http.StatusOK) }

@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"bufio"
 	"io"
+	"net"
 	"strings"
 	"testing"
 
@@ -85,10 +87,44 @@ func TestUploadsAndWaitsAreBounded(t *testing.T) {
 	h.Must(io.WriteString(upload, "5\n6\n"))
 	h.Eventually(t, "the upload runs", func() bool { return api.Status().PendingItems == 2 })
 	h.Contains(t, api.Get("/v1/jobs/"+hashOf("5\n")+"?wait=1s").Refused(429, model.RateLimited).Detail, "--max-waits")
-	h.Contains(t, api.Post("/v1/jobs", "7").Refused(429, model.RateLimited).Detail, "--max-uploads")
+	h.Contains(t, api.Post("/v1/batches", strings.Repeat("7\n", 40_000)).Refused(429, model.RateLimited).Detail, "--max-uploads")
 	h.Check(upload.Close())
 	(<-replies).Expect(202)
 	api.Post("/v1/jobs?wait=1ms", "7").Expect(202)
+}
+
+// stall opens a connection, sends the start of a request, and then does nothing.
+func stall(t *testing.T, api *h.API, request string) net.Conn {
+	conn := h.Must(new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(api.URL, "http://")))
+	t.Cleanup(func() { _ = conn.Close() })
+	h.Must(io.WriteString(conn, request))
+	return conn
+}
+
+func TestStalledUploadsDoNotHoldUpSmallOnes(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	for range 64 {
+		stall(t, api, "POST /v1/batches HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
+	}
+	h.Eventually(t, "every place is taken", func() bool { return api.Cluster.Count(`SELECT count(*) FROM batches WHERE state = 'receiving'`) == 64 })
+	late := stall(t, api, "POST /v1/jobs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n5")
+	h.Contains(t, api.Post("/v1/jobs?wait=60s", "5\n").Expect(200).Body, `"answer":"SK"`)
+	h.Equal(t, "a body of unknown length", api.Cairn("submit", folder(t, "1.in", board), "--format", "text").Expect(t, 0).Stdout, "6 3\n")
+	h.Contains(t, h.Must(bufio.NewReader(late).ReadString('\n')), "429")
+}
+
+func TestStalledReadersHaveACap(t *testing.T) {
+	t.Parallel()
+	api := h.New(t).API("--max-downloads", "1")
+	path := "/v1/batches/" + api.Submit("", strings.Repeat("5\n", 80_000)).ID + "/items"
+	reader := stall(t, api, "GET "+path+"?format=ndjson HTTP/1.1\r\nHost: localhost\r\n\r\n") // more than the sockets hold
+	h.Must(reader.Read(make([]byte, 1)))
+	h.Contains(t, api.Get("/v1/results?format=csv").Refused(429, model.RateLimited).Detail, "--max-downloads")
+	api.Get(path).Expect(200)
+	api.Get("/v1/jobs/" + hashOf("5\n") + "/input").Expect(200)
+	h.Check(reader.Close())
+	h.Eventually(t, "its place is free", func() bool { return api.Get("/v1/results?format=csv").Status == 200 })
 }
 
 func TestNoPasswordOrSQLLeaks(t *testing.T) {

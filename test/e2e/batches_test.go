@@ -75,7 +75,7 @@ func TestCancelRetryAndDeleteTouchOnlyTheirBatch(t *testing.T) {
 	api.Do("DELETE", "/v1/batches/"+first.ID, "").Expect(204)
 	api.Get("/v1/batches/"+first.ID).Refused(404, model.NotFound)
 	h.Equal(t, "the list", len(h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data), 1)
-	h.Eventually(t, "its rows are swept", func() bool { return c.Count(`SELECT count(*) FROM items`) == 1 })
+	h.Eventually(t, "its rows are removed", func() bool { return c.Count(`SELECT count(*) FROM items`) == 1 })
 	h.Equal(t, "its result", job(api, tied).State, model.Solved)
 }
 

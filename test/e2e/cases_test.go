@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 	h "cairn/test/harness"
 )
@@ -36,9 +37,10 @@ func TestCases(t *testing.T) {
 		}
 		cycles := table(dir, "cycles.tsv")
 		for i, item := range submitRows(t, api, cycles, func(row []string) string { return "1e18 moves=" + row[0] }) {
-			h.Equal(t, "period of "+cycles[i][0], fmt.Sprint(item.Result.Cycle.Period), cycles[i][2])
+			cycle := model.ResultOf[stonegame.Result](item.Job).Cycle
+			h.Equal(t, "period of "+cycles[i][0], fmt.Sprint(cycle.Period), cycles[i][2])
 			if start := cycles[i][1]; start != "-" {
-				h.Equal(t, "start of "+cycles[i][0], fmt.Sprint(item.Result.Cycle.Start), start)
+				h.Equal(t, "start of "+cycles[i][0], fmt.Sprint(cycle.Start), start)
 			}
 		}
 	}

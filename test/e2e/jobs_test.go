@@ -116,7 +116,7 @@ func TestALargeBoardIsStoredOnceAndComesBackWhole(t *testing.T) {
 	h.Equal(t, "counts", batch.Counts, model.Counts{Total: 3, Solved: 2, Invalid: 1, Cached: batch.Counts.Cached})
 	h.Equal(t, "answer", job(api, text).Result.Answer, h.Answer(game))
 	h.Equal(t, "downloaded hash", hashOf(api.Get("/v1/jobs/"+hashOf(text)+"/input").Body), hashOf(text))
-	h.Eventually(t, "the other blobs are swept", func() bool { return api.Cluster.Count(`SELECT count(DISTINCT blob_id) FROM blob_pieces`) == 1 })
+	h.Eventually(t, "the other blobs are removed", func() bool { return api.Cluster.Count(`SELECT count(DISTINCT blob_id) FROM blob_pieces`) == 1 })
 }
 
 func TestBoardPictures(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/internal/games/boardgame"
 	"cairn/internal/model"
 	"cairn/internal/solver/expansion/shapes"
 	h "cairn/test/harness"
@@ -100,7 +101,7 @@ func TestSolveOffline(t *testing.T) {
 	}
 	h.Equal(t, "standard input", solve().Expect(t, 0).Stdout, "SK\n6 3\nCY\n")
 	item := h.Lines[model.Item](solve("--format", "ndjson").Stdout)[1]
-	h.Equal(t, "item", []any{item.Index, item.Hash, item.State, item.Result.Territories}, []any{1, hashOf(board), "solved", []int{6, 3}})
+	h.Equal(t, "item", []any{item.Index, item.Hash, item.State, model.ResultOf[boardgame.Result](item.Job).Territories}, []any{1, hashOf(board), "solved", []int{6, 3}})
 	out := solve("wide.in", "slow.in", "a.in", "--memory", "32MiB", "--job-timeout", "100ms").Expect(t, 1)
 	h.Equal(t, "answers", out.Stdout, "ERROR\nERROR\n6 3\n")
 	h.Contains(t, out.Stderr, "wide.in: memory_limit: a 1x1000000 board needs", "slow.in: time_limit")

@@ -60,7 +60,7 @@ func TestRedisFull(t *testing.T) {
 	api, batch := midBatch(t, c, func(*h.API, *h.Process) { c.RedisDo("CONFIG", "SET", "maxmemory", "1") })
 	meanwhile := duringOutage(t, api)
 
-	// The two processes probe Redis once a second each, which serves as the clock.
+	// The two processes probe Redis once a second each, which serves as the clock. Only a probe calls SET.
 	refused := func(command string) (n int) {
 		stats := regexp.MustCompile(`cmdstat_` + command + `:.*rejected_calls=(\d+),failed_calls=(\d+)`).FindStringSubmatch(c.RedisDo("INFO", "commandstats").(string))
 		return h.Must(strconv.Atoi(stats[1])) + h.Must(strconv.Atoi(stats[2]))

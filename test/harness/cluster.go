@@ -18,8 +18,9 @@ type Cluster struct {
 	Postgres              *local.Postgres // nil unless the whole server is the test's own
 	Redis                 *local.Redis
 
-	t   testing.TB
-	dir string
+	t    testing.TB
+	dir  string
+	path func(program string) string // nil for this commit's programs
 }
 
 // New returns a cluster with no process on it yet.
@@ -73,9 +74,16 @@ func (c *Cluster) RedisDo(args ...any) any {
 
 // Command returns a command for one of the three programs, pointed at the cluster.
 func (c *Cluster) Command(program string, args ...string) *exec.Cmd {
-	cmd := Command(program, args...)
+	cmd := c.command(program, args...)
 	cmd.Env = append(cmd.Env, "CAIRN_DATABASE_URL="+c.DatabaseURL, "CAIRN_REDIS_URL="+c.RedisURL)
 	return cmd
+}
+
+func (c *Cluster) command(program string, args ...string) *exec.Cmd {
+	if c == nil || c.path == nil {
+		return Command(program, args...)
+	}
+	return commandAt(c.path(program), args...)
 }
 
 // Cairn runs an operator's command.

@@ -58,3 +58,11 @@ func Answer(b shapes.Board) string {
 	}
 	return strings.Trim(fmt.Sprint(territories), "[]")
 }
+
+// SlowGames returns n distinct games like SlowGame, each under a rule of its own.
+func SlowGames(n int) (games []string) {
+	for i := range n {
+		games = append(games, fmt.Sprintf("1000000000000000000 moves=997,2503,4001,4998,%d\n", 7501+2*i))
+	}
+	return games
+}

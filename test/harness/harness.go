@@ -74,14 +74,18 @@ var Bin = sync.OnceValue(func() string {
 		}
 	}
 	for _, command := range commands {
-		cmd := exec.CommandContext(context.Background(), command[0], command[1:]...)
-		cmd.Dir = Root()
-		if said, err := cmd.CombinedOutput(); err != nil {
-			panic(fmt.Sprintf("%v: %v\n%s", command, err, said))
-		}
+		mustRun(Root(), command...)
 	}
 	return dir
 })
+
+func mustRun(dir string, command ...string) {
+	cmd := exec.CommandContext(context.Background(), command[0], command[1:]...)
+	cmd.Dir = dir
+	if said, err := cmd.CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("%v: %v\n%s", command, err, said))
+	}
+}
 
 // Postgres returns the server that a package's tests share.
 var Postgres = sync.OnceValue(func() *local.Postgres {

@@ -28,7 +28,11 @@ type Process struct {
 
 // Command returns a command for one of the three programs, free of the caller's CAIRN_ variables.
 func Command(program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(context.Background(), filepath.Join(Bin(), program), args...)
+	return commandAt(filepath.Join(Bin(), program), args...)
+}
+
+func commandAt(path string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(context.Background(), path, args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "CAIRN_") })
 	cmd.Env = append(cmd.Env, "GORACE=atexit_sleep_ms=0")
 	return cmd

@@ -1,0 +1,43 @@
+package game
+
+import (
+	"context"
+	"crypto/sha256"
+
+	"cairn/internal/model"
+)
+
+// PieceBytes is the size of the pieces in which a long canonical text is spilled.
+const PieceBytes = 1 << 20
+
+// Text is the end of a canonical text, and what is known of the whole.
+type Text struct {
+	Hash [sha256.Size]byte
+	Size int64
+	Tail []byte // what was not spilled; it lasts until the next game begins
+}
+
+// NoFile is the file of an entry that came in a bare request body.
+const NoFile = -1
+
+// Entry is one entry of a submission: a game and its text, or a fault.
+type Entry struct {
+	Name string // empty for none
+	File int    // its file's place in a multipart upload, or NoFile
+	Line int
+
+	Game Game
+	Text Text
+
+	Fault    *model.Error
+	TooLarge bool // the fault is the game's size, not its form
+}
+
+// Source is the content of a submission.
+type Source interface {
+	// Each passes every entry to take, in order; no entry at all is an error. The full
+	// pieces of an entry's text go to spill beforehand, which must not keep them.
+	Each(ctx context.Context, spill func(piece []byte) error, take func(Entry) error) error
+	// Warnings returns the first of what was read, but perhaps not as meant.
+	Warnings() []model.Warning
+}

@@ -1,0 +1,61 @@
+// Package input reads games as people write them, in text or JSON, and gives
+// each its canonical text and hash. docs/input.md is the reference.
+//
+// Reading streams: a board's rows go to a [Sink] as they arrive, and memory
+// does not grow with the size of a board or of a file.
+package input
+
+import (
+	"fmt"
+
+	"cairn/internal/game"
+	"cairn/internal/games/boardgame"
+	"cairn/internal/model"
+)
+
+// Limits on what is read. Each game's package has those of its own numbers.
+const (
+	DefaultMaxCells = 1_000_000_000
+	MaxNameBytes    = 1024
+	MaxJSONBytes    = 32 << 20
+)
+
+// Entry is one entry of a file: a game, or why it cannot be read.
+type Entry struct {
+	Name string // empty if it has none
+	Line int    // where it starts
+	Game game.Game
+	Err  *Error
+}
+
+// Sink takes the rows of a board as they are read.
+type Sink = boardgame.Sink
+
+// Error is a fault in a game, and its place. Lines and columns count from 1,
+// and columns count characters.
+type Error struct {
+	Line, Column int
+	Message      string
+	TooLarge     bool // the fault is the game's size, not its form
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
+
+// Invalid returns the fault as an item's error.
+func (e *Error) Invalid() *model.Error {
+	return &model.Error{Code: model.InvalidInput, Message: e.Message, Line: e.Line, Column: e.Column}
+}
+
+// Warning is something that was read, but perhaps not as its author meant.
+type Warning struct {
+	Code, Message string
+	Line          int
+}
+
+// Options say how to read a file. The zero value serves.
+type Options struct {
+	Name     string // the file's name, which its games are named after
+	Defaults game.Defaults
+	MaxCells int64 // zero means DefaultMaxCells
+	Warn     func(Warning)
+}

@@ -1,0 +1,102 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"io"
+	"iter"
+
+	"cairn/internal/game"
+	"cairn/internal/model"
+)
+
+// File is one stream of games in a submission.
+type File struct {
+	Name    string // empty for a bare request body
+	Number  int    // its place among the files of a multipart upload, or game.NoFile
+	Content io.Reader
+}
+
+// Upload is the files of a submission, as a [game.Source].
+type Upload struct {
+	// Files yields them in order. Each is read before the next is asked for.
+	Files   iter.Seq2[File, error]
+	Options Options // less Name and Warn
+
+	warnings []model.Warning
+}
+
+var errNoInput = &model.Error{Code: model.InvalidInput, Message: "the request is empty: it holds no game", Line: 1, Column: 1}
+
+// Each implements [game.Source].
+func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(game.Entry) error) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var reader Reader
+	canonical := Canonical{Spill: func(piece []byte) {
+		if err := spill(piece); err != nil {
+			stop(err)
+		}
+	}}
+	var outcome error = errNoInput
+	for file, err := range u.Files {
+		if err != nil {
+			return err
+		}
+		options := u.Options
+		options.Name, options.Warn = file.Name, func(w Warning) { u.warn(file, w) }
+		for reader.Reset(fileReader{ctx, file}, options); ; outcome = nil {
+			e, err := reader.Next(&canonical)
+			if errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				return err
+			}
+			entry := e.inFile(file, &canonical)
+			if err = context.Cause(ctx); err == nil {
+				err = take(entry)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return outcome
+}
+
+func (e Entry) inFile(file File, canonical *Canonical) game.Entry {
+	entry := game.Entry{Name: e.Name, File: file.Number, Line: e.Line}
+	if e.Err != nil {
+		entry.Fault, entry.TooLarge = e.Err.Invalid(), e.Err.TooLarge
+	} else {
+		entry.Game, entry.Text = e.Game, canonical.Finish(e.Game)
+	}
+	return entry
+}
+
+// Warnings implements [game.Source].
+func (u *Upload) Warnings() []model.Warning { return u.warnings }
+
+func (u *Upload) warn(file File, w Warning) {
+	if len(u.warnings) < model.MaxWarnings {
+		name := model.CleanText(file.Name[:min(len(file.Name), MaxNameBytes)])
+		u.warnings = append(u.warnings, model.Warning{Code: w.Code, Message: w.Message, Name: model.Optional(name), Line: w.Line})
+	}
+}
+
+// fileReader reads a file until there is no point in going on, and names it if it is broken.
+type fileReader struct {
+	ctx  context.Context
+	file File
+}
+
+func (r fileReader) Read(p []byte) (int, error) {
+	if err := context.Cause(r.ctx); err != nil {
+		return 0, err
+	}
+	n, err := r.file.Content.Read(p)
+	if model.CodeOf(err) == model.BrokenUpload && r.file.Name != "" {
+		err = model.Errorf(model.BrokenUpload, "%.200s: %v", model.CleanText(r.file.Name), err)
+	}
+	return n, err
+}

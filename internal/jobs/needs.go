@@ -1,0 +1,58 @@
+package jobs
+
+import (
+	"fmt"
+	"strings"
+
+	"cairn/internal/game"
+	"cairn/internal/store"
+)
+
+// anyGame is the skill that a slice of schema 3 needs. Those mix games, all at their first version.
+const anyGame = "games"
+
+// skill names the ability to solve a game at a version. A later version has it too.
+func skill(name string, version int) string { return fmt.Sprintf("%s/%s/%d", anyGame, name, version) }
+
+// needOf returns what a type's games of some class ask of a worker.
+func needOf(t *game.Type, class int) store.Need {
+	return store.Need{Skill: skill(t.Name, t.Version), Track: store.Track{Class: class, Hidden: t.Version != t.Schema3Version}}
+}
+
+// Noun returns a function that gives the word for one item of a skill.
+func Noun(games game.Table) func(skill string) string {
+	return func(skill string) string {
+		name, _, _ := strings.Cut(strings.TrimPrefix(skill, anyGame+"/"), "/")
+		if t := games.Named(name); t != nil && t.Noun != "" {
+			return t.Noun
+		}
+		return "game"
+	}
+}
+
+// plan gives each item the number of its slice to be. A slice has one need, and repeats of a job join its first.
+func plan(entries []entry) []store.NewItem {
+	type slice struct {
+		number int
+		load   game.Load
+	}
+	items := make([]store.NewItem, len(entries))
+	open, numbers := map[store.Need]*slice{}, make(map[store.Hash]int, len(entries))
+	for i, e := range entries {
+		if items[i] = e.NewItem; e.Job == nil {
+			continue
+		}
+		number, repeat := numbers[e.Job.Hash]
+		if !repeat {
+			s := open[e.Need]
+			if s == nil || !s.load.Plus(e.cost, e.bytes()).Fits(1) {
+				s = &slice{number: i}
+				open[e.Need] = s
+			}
+			s.load = s.load.Plus(e.cost, e.bytes())
+			number, numbers[e.Job.Hash] = s.number, s.number
+		}
+		items[i].SliceNumber = number
+	}
+	return items
+}

@@ -1,0 +1,139 @@
+package queue
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"cairn/internal/model"
+	"cairn/internal/store"
+)
+
+// Surroundings is what is wrong with the servers that the queue stands on.
+type Surroundings struct {
+	RedisDown bool
+	Outage    string // of Postgres, as some process has met it
+}
+
+// Obstacle says what blocks a demand, or returns nil if nothing does. nounOf gives the word for one item of a skill.
+func Obstacle(d store.Demand, s Surroundings, nounOf func(skill string) string) *string {
+	switch {
+	case len(d.Backlog) == 0:
+		return nil
+	case s.Outage != "":
+		return new(s.Outage + "; nothing is lost, and work resumes when that is mended")
+	case s.RedisDown:
+		return new("Redis is unreachable or full; nothing is lost, and work resumes when it returns")
+	}
+	o := obstacles{d, nounOf}
+	for _, find := range []func() string{o.memory, o.noWorker, o.skill, o.errors, o.slots} {
+		if reason := find(); reason != "" {
+			return &reason
+		}
+	}
+	return nil
+}
+
+type obstacles struct {
+	store.Demand
+	nounOf func(string) string
+}
+
+// blocked is the part of a backlog that one obstacle holds up.
+type blocked struct {
+	items   int64
+	noun    string
+	classes []int
+}
+
+// sum adds up what count makes of each part of the backlog.
+func (o obstacles) sum(count func(store.Backlog) int64) (b blocked) {
+	for _, part := range o.Backlog {
+		if n := count(part); n > 0 {
+			if noun := o.nounOf(part.Skill); b.items == 0 {
+				b.noun = noun
+			} else if noun != b.noun {
+				b.noun = "game"
+			}
+			b.items, b.classes = b.items+n, append(b.classes, part.Class)
+		}
+	}
+	return b
+}
+
+// do says what the items do, as in "1 game waits" and "2 games wait".
+func (b blocked) do(oneDoes, manyDo string) string {
+	return fmt.Sprintf("%s %s %s", humanize.Comma(b.items), english.PluralWord(int(b.items), b.noun, ""), english.PluralWord(int(b.items), oneDoes, manyDo))
+}
+
+// lacking returns a count of the items for which no worker passes a test.
+func (o obstacles) lacking(passes func(store.Worker, store.Backlog) bool) func(store.Backlog) int64 {
+	return func(b store.Backlog) int64 {
+		if slices.ContainsFunc(o.Workers, func(w store.Worker) bool { return passes(w, b) }) {
+			return 0
+		}
+		return b.Unleased
+	}
+}
+
+func canTake(w store.Worker, b store.Backlog) bool {
+	return b.Class <= w.LargestClass && (slices.Contains(w.Skills, b.Skill) || len(w.Skills) == 0 && !b.Hidden)
+}
+
+func (o obstacles) noWorker() string {
+	if len(o.Workers) == 0 {
+		return "no worker is running"
+	}
+	return ""
+}
+
+func (o obstacles) memory() string {
+	largest := store.Worker{LargestClass: SmallestClass}
+	for _, w := range o.Workers {
+		if w.MemoryBytes > largest.MemoryBytes {
+			largest = w
+		}
+	}
+	b := o.sum(func(b store.Backlog) int64 {
+		if b.Class > largest.LargestClass {
+			return b.Items
+		}
+		return 0
+	})
+	if b.items == 0 {
+		return ""
+	}
+	needs := model.FormatBytes(workerMemory(slices.Max(b.classes)))
+	if slices.Min(b.classes) < slices.Max(b.classes) {
+		needs = "up to " + needs
+	}
+	have := cmp.Or(o.noWorker(), "the largest has "+model.FormatBytes(largest.MemoryBytes))
+	return fmt.Sprintf("%s a worker with %s; %s", b.do("needs", "need"), needs, have)
+}
+
+func (o obstacles) skill() string {
+	if b := o.sum(o.lacking(canTake)); b.items > 0 {
+		return b.do("needs", "need") + " a newer worker: none that is running, and large enough, has the solver"
+	}
+	return ""
+}
+
+func (o obstacles) errors() string {
+	if b := o.sum(func(b store.Backlog) int64 { return b.Retried }); b.items > 0 {
+		return b.do("is", "are") + " being tried again after an error; the worker's log has the cause"
+	}
+	return ""
+}
+
+func (o obstacles) slots() string {
+	b := o.sum(o.lacking(func(w store.Worker, b store.Backlog) bool {
+		return canTake(w, b) && (b.Class <= w.OpenClass || demandOf(b.Track).short)
+	}))
+	if b.items > 0 {
+		return b.do("waits", "wait") + " for a free slot: long solves keep the workers busy; cancel them, or add a worker"
+	}
+	return ""
+}

@@ -1,0 +1,88 @@
+// Package queue hands slices of work to workers through asynq, and repairs
+// whatever a crash leaves behind. It knows leases, room, attempts and windows,
+// but no game, and nothing of what a slice means: that is a [Kind].
+//
+// Postgres records what is owed. Redis holds only the ids of slices, and
+// carries hints that save waiting for a poll, so it may be wiped at any moment.
+package queue
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/redis/go-redis/v9"
+
+	"cairn/internal/model"
+	"cairn/internal/store"
+)
+
+// Queue keeps Redis in step with what Postgres says is owed. Every process has one.
+type Queue struct {
+	Store   *store.Store
+	Log     *slog.Logger
+	Metrics *Metrics
+
+	redisURL   string
+	redis      *redis.Client
+	deployment atomic.Pointer[string]
+	health     health
+	lastOutage time.Time // of Postgres; the reconciler's alone
+
+	refills, laterRefills *mailbox[store.Window]
+	outgoing              *mailbox[hint]
+	listeners             []func(hint)
+	loops                 []func(context.Context)
+}
+
+// New returns a queue on a migrated database. Redis need not be up yet.
+func New(ctx context.Context, db *store.Store, redisURL string, log *slog.Logger, registry prometheus.Registerer) (*Queue, error) {
+	deployment, err := db.DeploymentID(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("read the deployment's id: %w", err)
+	}
+	client, err := openRedis(redisURL)
+	if err != nil {
+		return nil, err
+	}
+	q := &Queue{
+		Store: db, Log: log, Metrics: newMetrics(registry), redisURL: redisURL, redis: client,
+		refills: newMailbox[store.Window](), laterRefills: newMailbox[store.Window](), outgoing: newMailbox[hint](),
+	}
+	q.deployment.Store(&deployment)
+	return q, nil
+}
+
+// Start dispatches and repairs until stop is called, which also closes the
+// connection to Redis. Any [Watch] or [Worker] must have been made before.
+func (q *Queue) Start(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var running sync.WaitGroup
+	for _, loop := range append(q.loops, q.dispatch, q.dispatchLater, q.publish, q.subscribe, q.warnOfEviction) {
+		running.Go(func() { loop(ctx) })
+	}
+	stopReconciling, stopCleaning := Every(ctx, reconcileEvery, q.reconcile), Every(ctx, reconcileEvery, q.cleanUp)
+	return func() {
+		cancel()
+		_ = q.redis.Close() // which ends any exchange under way
+		stopReconciling()
+		stopCleaning()
+		running.Wait()
+	}
+}
+
+// name returns the asynq queue of a track and priority. The plain track has the name that schema 3 knows.
+func (q *Queue) name(track store.Track, priority model.Priority) string {
+	name := fmt.Sprintf("cairn-%s-%dMiB-%s", *q.deployment.Load(), track.Class, priority)
+	switch {
+	case track.Overstayed && track.Class == SmallestClass:
+		return name + "-long"
+	case track.Hidden:
+		return name + "-typed"
+	}
+	return name
+}

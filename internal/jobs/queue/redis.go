@@ -1,0 +1,147 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+)
+
+// redisTimeout bounds every exchange with Redis, so that a frozen one holds nothing up for long.
+const redisTimeout = 2 * time.Second
+
+// redisIdleTime is short, so that after one connection has proved silent, the others need not each prove it too.
+const redisIdleTime = redisTimeout
+
+// ErrBadRedisURL is returned for a Redis URL that cannot be read. It omits the
+// URL, which may hold a password.
+var ErrBadRedisURL = errors.New("the Redis URL is not valid; it looks like redis://user:password@host:6379/0, " +
+	"rediss://host:6379, unix:///run/redis.sock or redis-sentinel://host1:26379,host2:26379?master=name")
+
+func init() {
+	logging.Disable() // go-redis logs globally, and each failure also reaches us as an error
+}
+
+// openRedis builds a client without connecting. asynq's own parser would drop the ACL user and the options.
+func openRedis(address string) (*redis.Client, error) {
+	address = strings.Replace(address, "redis-socket://", "unix://", 1)
+	if scheme, rest, ok := strings.Cut(address, "-sentinel://"); ok {
+		address = sentinelURL(scheme, rest)
+	}
+	if u, err := url.Parse(address); err == nil && u.Query().Has("master_name") {
+		options, err := redis.ParseFailoverURL(address)
+		if err != nil {
+			return nil, ErrBadRedisURL
+		}
+		options.ContextTimeoutEnabled, options.ConnMaxIdleTime = true, redisIdleTime
+		return withHook(redis.NewFailoverClient(options)), nil
+	}
+	options, err := redis.ParseURL(address)
+	if err != nil {
+		return nil, ErrBadRedisURL
+	}
+	options.ContextTimeoutEnabled, options.ConnMaxIdleTime = true, redisIdleTime
+	return withHook(redis.NewClient(options)), nil
+}
+
+func withHook(client *redis.Client) *redis.Client {
+	client.AddHook(boundedCommands{})
+	return client
+}
+
+// sentinelURL rewrites asynq's form, user@host1,host2/0?master=name, as go-redis's.
+func sentinelURL(scheme, rest string) string {
+	rest, rawQuery, _ := strings.Cut(rest, "?")
+	user, rest := rest[:strings.LastIndex(rest, "@")+1], rest[strings.LastIndex(rest, "@")+1:]
+	hostList, database, _ := strings.Cut(rest, "/")
+	hosts := strings.Split(hostList, ",")
+	query, _ := url.ParseQuery(rawQuery) // what is malformed is missed by the next parser
+	if !query.Has("master") && !query.Has("master_name") {
+		return ""
+	}
+	if query.Has("master") {
+		query.Set("master_name", query.Get("master"))
+		query.Del("master")
+	}
+	query["addr"] = append(query["addr"], hosts[1:]...)
+	return scheme + "://" + user + hosts[0] + "/" + database + "?" + query.Encode()
+}
+
+// boundedCommands is a go-redis hook that bounds each command, and pauses after one
+// that failed. asynq retries a refused dequeue at once, and would spin.
+type boundedCommands struct{}
+
+func (boundedCommands) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (boundedCommands) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return next
+}
+
+func (boundedCommands) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		bounded, cancel := context.WithTimeout(ctx, redisTimeout)
+		defer cancel()
+		err := next(bounded, cmd)
+		isScript := strings.HasPrefix(cmd.Name(), "eval")
+		if err != nil && isScript && !errors.Is(err, redis.Nil) && !redis.HasErrorPrefix(err, "NOSCRIPT") {
+			sleep(ctx, 500*time.Millisecond)
+		}
+		return err
+	}
+}
+
+// probeScript writes a key, passes on an outage of Postgres if there is one, and returns the last that was passed on.
+var probeScript = redis.NewScript(`
+	redis.call('SET', KEYS[1], '', 'EX', 60)
+	if ARGV[1] ~= '' then redis.call('SET', KEYS[2], ARGV[1], 'PX', ARGV[2]) end
+	return redis.call('GET', KEYS[2]) or ''`)
+
+// probe checks that Redis runs a script that writes, as all of asynq's do. A full one still answers PING.
+func probe(ctx context.Context, client *redis.Client, deployment, outage string) (heard string, err error) {
+	prefix := "asynq:{cairn-" + deployment + "}:"
+	return probeScript.Run(ctx, client, []string{prefix + "probe", prefix + "outage"}, outage, outageLasts.Milliseconds()).Text()
+}
+
+// evictionPolicy returns Redis's maxmemory-policy, or "" if it will not say.
+func evictionPolicy(ctx context.Context, client *redis.Client) string {
+	info := client.InfoMap(ctx, "memory")
+	return info.Item("Memory", "maxmemory_policy")
+}
+
+// RedisReport is what a look at Redis found.
+type RedisReport struct {
+	Cluster   bool
+	Policy    string // of eviction, which should be noeviction; empty if it would not say
+	Forbidden error  // its refusal of this user's scripts or hints
+	Outage    string // of Postgres, as some process of the deployment has just met it
+}
+
+// CheckRedis connects, and returns an error if Redis is out of reach or takes no writes.
+func CheckRedis(ctx context.Context, address, deployment string) (r RedisReport, err error) {
+	client, err := openRedis(address)
+	if err != nil {
+		return r, err
+	}
+	defer client.Close()
+	if r.Cluster = client.InfoMap(ctx, "cluster").Item("Cluster", "cluster_enabled") == "1"; r.Cluster {
+		return r, nil
+	}
+	if r.Outage, err = probe(ctx, client, deployment, ""); err == nil {
+		err = client.Publish(ctx, channel(deployment), "[]").Err()
+	}
+	switch {
+	case err == nil:
+	case strings.Contains(err.Error(), "cluster mode"), strings.Contains(err.Error(), "CLUSTERDOWN"), redis.HasErrorPrefix(err, "MOVED"):
+		r.Cluster, err = true, nil // it has refused the URL's database, or INFO
+	case redis.HasErrorPrefix(err, "NOPERM"), strings.Contains(err.Error(), "user executing the script"), strings.Contains(err.Error(), "ACL failure"):
+		r.Forbidden, err = err, nil
+	default:
+		return r, err
+	}
+	r.Policy = evictionPolicy(ctx, client)
+	return r, err
+}

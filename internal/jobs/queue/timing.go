@@ -1,0 +1,62 @@
+package queue
+
+import (
+	"context"
+	"time"
+)
+
+// The intervals from which recovery times follow. A slice runs again a
+// reconcileEvery or two after its lease has lapsed; a wiped Redis is refilled
+// within requeueAfter and the same.
+const (
+	leaseTerm = 10 * time.Second
+	// deadTerm is the term of a lease whose worker has no connection left. A worker that is only slow keeps its own.
+	deadTerm       = 3500 * time.Millisecond
+	renewEvery     = 500 * time.Millisecond // also how soon a worker notices a cancel
+	reconcileEvery = time.Second
+	requeueAfter   = 4 * time.Second
+	// stepTimeout bounds one exchange with Postgres that no request waits for.
+	stepTimeout = 30 * time.Second
+)
+
+// sleep waits for a time, and reports false if the context ends first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// Step runs one exchange that no request waits for, and bounds it.
+func Step(ctx context.Context, exchange func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	return exchange(ctx)
+}
+
+// Regardless runs a short exchange that should happen even if its context has ended.
+func Regardless(ctx context.Context, exchange func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+	defer cancel()
+	return exchange(ctx)
+}
+
+// Every calls tick at an interval until stop is called, which waits for a tick under way.
+func Every(ctx context.Context, interval time.Duration, tick func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for sleep(ctx, interval) {
+			tick(ctx)
+		}
+	}()
+	return func() {
+		cancel()
+		<-done
+	}
+}

@@ -1,0 +1,135 @@
+package queue
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Topic is a sort of thing that can be waited for, each of which has a numeric key.
+type Topic string
+
+// Batches is the topic of whatever owns slices. The queue itself tells when one of those ends.
+const Batches Topic = "batches"
+
+// Changed tells the waiters of every process that some things may have finished.
+func (q *Queue) Changed(topic Topic, keys ...int64) {
+	q.outgoing.send(hint{Changed: map[Topic][]int64{topic: keys}})
+}
+
+// watchEvery is the poll that stands in for lost hints.
+const watchEvery = 250 * time.Millisecond
+
+// Watch serves all of a process's waiters on one topic, with one query at a time.
+// Unlike LISTEN, it takes no lock at each commit, and needs no repair after Postgres restarts.
+type Watch[V any] struct {
+	queue *Queue
+	// look returns a value for each of the keys that need no more waiting.
+	look   func(context.Context, []int64) (map[int64]V, error)
+	hinted *mailbox[int64]
+
+	mu      sync.Mutex
+	waiters map[int64][]chan V
+	hints   Mark
+}
+
+// Mark is a moment in a watch's stream of hints.
+type Mark int64
+
+// NewWatch returns a watch that runs with the queue.
+func NewWatch[V any](q *Queue, topic Topic, look func(context.Context, []int64) (map[int64]V, error)) *Watch[V] {
+	w := &Watch[V]{queue: q, look: look, hinted: newMailbox[int64](), waiters: map[int64][]chan V{}}
+	q.listeners, q.loops = append(q.listeners, func(h hint) { w.hear(h.Changed[topic]) }), append(q.loops, w.run)
+	return w
+}
+
+func (w *Watch[V]) hear(keys []int64) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, key := range keys {
+		if w.hints++; w.waiters[key] != nil {
+			w.hinted.send(key)
+		}
+	}
+}
+
+// Mark is taken before the look that finds a thing unfinished, so that no hint between that and Await is missed.
+func (w *Watch[V]) Mark() Mark {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.hints
+}
+
+// Await returns the value of a key once it has one, or false if the context ends first.
+func (w *Watch[V]) Await(ctx context.Context, key int64, since Mark) (value V, finished bool) {
+	answer := make(chan V, 1)
+	w.mu.Lock()
+	if w.waiters[key] = append(w.waiters[key], answer); w.hints != since {
+		w.hinted.send(key)
+	}
+	w.mu.Unlock()
+	defer w.leave(key, answer)
+	select {
+	case value = <-answer:
+		return value, true
+	case <-ctx.Done():
+		return value, false
+	}
+}
+
+func (w *Watch[V]) leave(key int64, answer chan V) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.waiters[key] = slices.DeleteFunc(w.waiters[key], func(c chan V) bool { return c == answer }); len(w.waiters[key]) == 0 {
+		delete(w.waiters, key)
+	}
+}
+
+func (w *Watch[V]) run(ctx context.Context) {
+	poll := time.NewTicker(watchEvery)
+	defer poll.Stop()
+	for {
+		select {
+		case <-w.hinted.filled:
+			w.answer(ctx, w.waitersOf(slices.Values(w.hinted.take())))
+		case <-poll.C:
+			w.answer(ctx, w.waitersOf(maps.Keys(w.waiters)))
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// waitersOf returns those who wait now. Whoever comes later may know of more than the next look sees.
+func (w *Watch[V]) waitersOf(keys iter.Seq[int64]) map[int64][]chan V {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	found := map[int64][]chan V{}
+	for key := range keys {
+		if w.waiters[key] != nil {
+			found[key] = slices.Clone(w.waiters[key])
+		}
+	}
+	return found
+}
+
+func (w *Watch[V]) answer(ctx context.Context, waiters map[int64][]chan V) {
+	if len(waiters) == 0 {
+		return
+	}
+	w.queue.Report(ctx, "look for finished work", Step(ctx, func(ctx context.Context) error {
+		values, err := w.look(ctx, slices.Collect(maps.Keys(waiters)))
+		for key, value := range values {
+			for _, answer := range waiters[key] {
+				select {
+				case answer <- value:
+				default: // it has had one, and has yet to leave
+				}
+			}
+		}
+		return err
+	}))
+}

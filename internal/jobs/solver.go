@@ -1,0 +1,85 @@
+package jobs
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"cairn/internal/game"
+	"cairn/internal/jobs/queue"
+	"cairn/internal/model"
+	"cairn/internal/store"
+)
+
+// Solver is stored games as a [queue.Kind].
+type Solver struct {
+	store     *store.Store
+	games     game.Table
+	timeout   time.Duration // for one solve
+	solveTime *prometheus.HistogramVec
+}
+
+// NewSolver returns the kind, for a worker on a queue.
+func NewSolver(q *queue.Queue, games game.Table, timeout time.Duration) *Solver {
+	return &Solver{q.Store, games, timeout, q.Metrics.NewHistogramVec(prometheus.HistogramOpts{
+		Name: "cairn_solve_seconds", Help: "Time to read and solve a game, or the games that share one pass.", Buckets: prometheus.ExponentialBuckets(1e-5, 10, 9),
+	}, []string{"game"})}
+}
+
+// Skills implements [queue.Kind].
+func (s *Solver) Skills() []string {
+	skills := []string{anyGame}
+	for _, t := range s.games {
+		for version := 1; version <= t.Version; version++ {
+			skills = append(skills, skill(t.Name, version))
+		}
+	}
+	return skills
+}
+
+// Work implements [queue.Kind].
+func (s *Solver) Work(ctx context.Context, a queue.Attempt) (queue.Ending, error) {
+	work, err := s.store.Load(ctx, a.Lease)
+	if err != nil {
+		return queue.Ending{}, err
+	}
+	r := &run{Solver: s, Attempt: a, runner: game.Runner{Limit: a.SolverBytes}, text: textReader{store: s.store}, fates: map[fate]int{}}
+	if err := r.solve(ctx, work); err != nil {
+		return queue.Ending{}, err
+	}
+	// Whoever waits for a job of a larger slice is in no such hurry.
+	if len(work) <= 256 {
+		r.ending.Changed = map[queue.Topic][]int64{}
+		for _, w := range work {
+			r.ending.Changed[jobsTopic] = append(r.ending.Changed[jobsTopic], w.JobID)
+		}
+	}
+	return s.settle(r.ending, r.settlement), nil
+}
+
+// Split implements [queue.Kind].
+func (s *Solver) Split(ctx context.Context, l store.Lease, most int, delay time.Duration) (queue.Ending, error) {
+	members, err := s.store.Members(ctx, l)
+	if err != nil || len(members) == 1 {
+		return queue.Ending{}, err
+	}
+	var settlement store.Settlement
+	for part := range slices.Chunk(members, (len(members)-1)/most+1) {
+		settlement.Remainders = append(settlement.Remainders,
+			store.Remainder{Members: part, Need: l.Need, State: model.Pending, Lapses: l.Lapses, Errors: l.Errors, Delay: delay})
+	}
+	return s.settle(queue.Ending{}, settlement), nil
+}
+
+// settle completes an ending with the commit of a settlement.
+func (s *Solver) settle(e queue.Ending, settlement store.Settlement) queue.Ending {
+	for _, r := range settlement.Remainders {
+		if r.State == model.Pending && !slices.Contains(e.HandedOn, r.Track) {
+			e.HandedOn = append(e.HandedOn, r.Track)
+		}
+	}
+	e.Commit = func(ctx context.Context, l store.Lease) error { return s.store.Settle(ctx, l, settlement) }
+	return e
+}

@@ -1,0 +1,154 @@
+package harness
+
+import (
+	"bytes"
+	"context"
+	"net"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+// Proxy stands before one of a test's own servers, on a loopback port. It can be slow, and can go silent.
+type Proxy struct {
+	Address string
+	// Turns counts the times that a client has spoken after its server did: its round trips.
+	Turns atomic.Int64
+
+	delay  time.Duration
+	trap   atomic.Pointer[string]
+	mu     sync.Mutex
+	socket string
+	links  []*link
+}
+
+// link is one connection through a proxy.
+type link struct {
+	client, server net.Conn
+	silent         atomic.Bool
+	answered       atomic.Bool
+}
+
+// NewProxy forwards to a Unix socket. Each round trip takes the delay longer.
+func NewProxy(t testing.TB, socket string, delay time.Duration) *Proxy {
+	listener := Must(new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0"))
+	p := &Proxy{Address: listener.Addr().String(), socket: socket, delay: delay}
+	t.Cleanup(func() {
+		_ = listener.Close()
+		p.Cut()
+	})
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			go p.serve(client)
+		}
+	}()
+	return p
+}
+
+func (p *Proxy) serve(client net.Conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	server, err := new(net.Dialer).DialContext(context.Background(), "unix", p.socket)
+	if err != nil {
+		_ = client.Close()
+		return
+	}
+	l := &link{client: client, server: server}
+	l.answered.Store(true)
+	p.links = append(p.links, l)
+	go p.pass(l, client, server)
+	go p.pass(l, server, client)
+}
+
+// pass copies one way. A silent link passes on nothing, not even its end.
+func (p *Proxy) pass(l *link, from, to net.Conn) {
+	type parcel struct {
+		bytes []byte
+		due   time.Time
+	}
+	parcels := make(chan parcel, 1024)
+	defer close(parcels)
+	go func() {
+		for parcel := range parcels {
+			time.Sleep(time.Until(parcel.due))
+			_, _ = to.Write(parcel.bytes) // the other direction notices a failure
+		}
+		if !l.silent.Load() {
+			_ = to.Close()
+		}
+	}()
+	buffer := make([]byte, 64<<10)
+	for {
+		n, err := from.Read(buffer)
+		if err != nil {
+			return
+		}
+		if l.silent.Load() {
+			continue
+		}
+		request := from == l.client
+		if l.answered.Swap(!request) && request {
+			p.Turns.Add(1)
+		}
+		if t := p.trap.Load(); t != nil && request && bytes.Contains(buffer[:n], []byte(*t)) && p.trap.CompareAndSwap(t, nil) {
+			l.silent.Store(true)
+		}
+		parcels <- parcel{bytes.Clone(buffer[:n]), time.Now().Add(p.delay / 2)}
+	}
+}
+
+// Silence swallows all that is sent on the open connections from now on. New ones work.
+func (p *Proxy) Silence() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, l := range p.links {
+		l.silent.Store(true)
+	}
+}
+
+// SilenceAfter silences the next connection whose client sends some text, once the server has it.
+// It returns a function that reports whether that has happened.
+func (p *Proxy) SilenceAfter(text string) (sprung func() bool) {
+	p.trap.Store(&text)
+	return func() bool { return p.trap.Load() == nil }
+}
+
+// Cut closes the open connections.
+func (p *Proxy) Cut() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, l := range p.links {
+		_, _ = l.client.Close(), l.server.Close()
+	}
+	p.links = nil
+}
+
+// Redirect sends new connections to another socket.
+func (p *Proxy) Redirect(socket string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.socket = socket
+}
+
+// PostgresSocket returns the socket that a URL of one of the test's servers names.
+func PostgresSocket(databaseURL string) string {
+	return Must(url.Parse(databaseURL)).Query().Get("host") + "/.s.PGSQL.5432"
+}
+
+// Proxied is a cluster as it is seen through proxies.
+type Proxied struct {
+	*Cluster
+	ToPostgres, ToRedis *Proxy
+}
+
+// Proxied returns the cluster behind two new proxies, for the processes that are started on the copy.
+func (c *Cluster) Proxied(delay time.Duration) Proxied {
+	behind := *c
+	p := Proxied{&behind, NewProxy(c.t, PostgresSocket(c.DatabaseURL), delay), NewProxy(c.t, strings.TrimPrefix(c.RedisURL, "unix://"), delay)}
+	p.DatabaseURL = "postgres://cairn@" + p.ToPostgres.Address + Must(url.Parse(c.DatabaseURL)).Path + "?sslmode=disable"
+	p.RedisURL = "redis://" + p.ToRedis.Address
+	return p
+}
