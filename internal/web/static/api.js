@@ -5,15 +5,19 @@
  * @typedef {{rows?: number, cols?: number, speeds?: number[], stones?: string, moves?: number[], misere?: boolean}} Input
  * @typedef {{start: number, period: number}} Cycle
  * @typedef {{answer: string, winners: number[], territories?: number[], unclaimed?: number, winning_moves?: number[], cycle?: Cycle}} Result
- * @typedef {{hash?: string, game?: string, state: string, input?: Input, result?: Result, error?: Fault, solved_at?: string}} Job
+ * @typedef {{hash?: string, game?: string, state: string, input?: Input, result?: Result, error?: Fault, solved_at?: string,
+ *   waiting_for?: string}} Job
  * @typedef {Job & {index: number, name: string | null, cached: boolean}} Item
  * @typedef {Record<"total" | "pending" | "solved" | "failed" | "invalid" | "cancelled" | "cached", number>} Counts
  * @typedef {{message: string, name: string | null, line: number}} Warning
  * @typedef {{id: string, name: string | null, state: string, priority: string, counts: Counts, waiting_for: string | null,
- *   warnings: Warning[], created_at: string, finished_at: string | null}} Batch
+ *   warnings: Warning[], solve_seconds: number, created_at: string, finished_at: string | null}} Batch
  * @typedef {{results: number, wins: Record<string, number>, ties: number}} Stats
- * @typedef {{id: string, version: string, memory_bytes: number, reserved_bytes: number, concurrency: number}} Worker
- * @typedef {{workers: Worker[], pending_items: number, oldest_pending_seconds: number, waiting_for: string | null, redis_reachable: boolean}} Status
+ * @typedef {{id: string, version: string, memory_bytes: number, reserved_bytes: number, slots: number, busy_slots: number,
+ *   items_per_second: number}} Worker
+ * @typedef {{worker: string, batch: string | null, items: number, seconds: number, hash?: string}} Running
+ * @typedef {{workers: Worker[], running: Running[], pending_items: number, oldest_pending_seconds: number, waiting_for: string | null,
+ *   disk_bytes: number, redis_reachable: boolean}} Status
  */
 
 /**

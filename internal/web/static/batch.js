@@ -17,6 +17,7 @@ function showBatch(batch) {
     ["Priority", batch.priority],
     ["Created", time(batch.created_at)],
     ["Took", finished && format.duration((Date.parse(finished) - Date.parse(batch.created_at)) / 1000)],
+    ["Solving", batch.solve_seconds > 0 && `${format.duration(batch.solve_seconds)} of workers' time`],
   ]), batch.warnings.length > 0 && h("details", { class: "notice" },
     h("summary", {}, format.counted(batch.warnings.length, "warning")),
     ...batch.warnings.map((warning) => h("div", {}, text(`${warning.name ?? "Line"}:${warning.line}: ${warning.message}`)))));

@@ -14,6 +14,7 @@ export const bytes = (n) => (n >= 2 ** 30 ? `${+(n / 2 ** 30).toFixed(1)} GiB` :
 
 /** @param {number} seconds */
 export function duration(seconds) {
+  if (seconds < 0.95) return `${Math.ceil(seconds * 1000)} ms`;
   if (seconds < 90) return `${+seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${+(seconds / 3600).toFixed(1)} h`;
 }

@@ -1,23 +1,22 @@
 import { call, subject } from "./api.js";
 import { showBoard } from "./board.js";
-import { fill, find, h, keepFresh, part } from "./dom.js";
+import { attempt, fill, find, h, keepFresh, part } from "./dom.js";
 import * as format from "./format.js";
 import { showHeaps } from "./heaps.js";
 import { badge, bars, facts, time, waiting } from "./widgets.js";
 
 /** @typedef {import("./api.js").Job} Job */
 
-/**
- * @param {Job} job
- * @param {string | null} waitingFor
- */
-function showOutcome({ hash, state, input, result, error, solved_at: solved }, waitingFor) {
+/** @param {Job} job */
+function showOutcome({ hash, state, input, result, error, solved_at: solved, waiting_for: waitingFor }) {
+  part("cancel").hidden = state !== "pending";
+  if (state !== "pending") part("kept").hidden = true;
   const territories = result?.territories?.map((value, i) => ({ label: `Player ${i + 1}`, colour: `p${i + 1}`, value }));
   fill("outcome",
     h("h2", {}, "Outcome"),
     result ? h("p", { class: "figure" }, format.winners(result.winners)) : badge(state),
     error && h("p", { class: "notice bad" }, format.fault(error)),
-    waiting(waitingFor),
+    waiting(waitingFor ?? null),
     territories && bars(territories),
     facts([
       ["Answer", result && h("code", {}, result.answer)],
@@ -30,13 +29,20 @@ function showOutcome({ hash, state, input, result, error, solved_at: solved }, w
     ]));
 }
 
+part("cancel").addEventListener("click", () => attempt(async () => {
+  /** @type {Job} */
+  const job = await call(`/v1/jobs/${subject}/cancel`, { method: "POST" });
+  showOutcome(job);
+  part("kept").hidden = job.state !== "pending";
+}));
+
 let first = true;
 
 keepFresh(async () => {
   /** @type {Job & {hash: string, input: import("./api.js").Input}} */
   const job = await call(`/v1/jobs/${subject}?wait=${first ? "300ms" : "2s"}`);
   const pending = job.state === "pending";
-  showOutcome(job, pending ? (await call("/v1/status")).waiting_for : null);
+  showOutcome(job);
   if (job.game === "stones") showHeaps(job.input, job.result?.cycle);
   if (first) {
     first = false;

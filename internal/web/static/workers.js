@@ -1,7 +1,26 @@
 import { call } from "./api.js";
 import { fill, h, keepFresh } from "./dom.js";
 import * as format from "./format.js";
-import { empty, meter, table, text, waiting } from "./widgets.js";
+import { empty, jobLink, meter, table, text, waiting } from "./widgets.js";
+
+/** @param {import("./api.js").Worker} worker */
+const workerRow = (worker) => [
+  text(worker.id),
+  h("div", {}, meter([["reserved", worker.busy_slots]], worker.slots), `${worker.busy_slots} of ${worker.slots} busy`),
+  `${format.number(worker.items_per_second)} items/s`,
+  h("div", {}, meter([["reserved", worker.reserved_bytes]], worker.memory_bytes),
+    `${format.bytes(worker.reserved_bytes)} reserved of ${format.bytes(worker.memory_bytes)}`),
+  worker.version,
+];
+
+/** @param {import("./api.js").Running} running */
+const runningRow = ({ worker, seconds, batch, items, hash }) => [
+  text(worker),
+  format.duration(seconds),
+  batch ? h("a", { href: `/batches/${batch}`, class: "mono" }, batch) : "single jobs",
+  format.number(items),
+  hash && jobLink(hash),
+];
 
 keepFresh(async () => {
   /** @type {import("./api.js").Status} */
@@ -10,17 +29,12 @@ keepFresh(async () => {
     "Live workers": format.number(status.workers.length),
     "Pending items": format.number(status.pending_items),
     "Oldest pending": status.pending_items > 0 ? format.duration(status.oldest_pending_seconds) : "none",
+    "Disk in use": format.bytes(status.disk_bytes),
     Redis: status.redis_reachable ? "up" : "down",
   }).map(([name, value]) => h("section", { class: "card" }, h("h2", {}, name), h("p", { class: "figure" }, value)));
-  const rows = status.workers.map((worker) => [
-    text(worker.id),
-    h("div", {}, meter([["reserved", worker.reserved_bytes]], worker.memory_bytes),
-      `${format.bytes(worker.reserved_bytes)} reserved of ${format.bytes(worker.memory_bytes)}`),
-    `${worker.concurrency} at once`,
-    worker.version,
-  ]);
-  fill("status", h("div", { class: "figures" }, ...figures), waiting(status.waiting_for), rows.length > 0
-    ? table(["Worker", "Memory", "Solves", "Version"], rows)
+  fill("status", h("div", { class: "figures" }, ...figures), waiting(status.waiting_for), status.workers.length > 0
+    ? table(["Worker", "Slots", "Last minute", "Memory", "Version"], status.workers.map(workerRow))
     : empty("No worker is running. Start one with ", h("code", {}, "cairn-worker"), "."));
+  fill("running", status.running.length > 0 && table(["Running on", "For", "Batch", "Items", "Job"], status.running.map(runningRow)));
   return true;
 });
