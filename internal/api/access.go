@@ -23,8 +23,6 @@ const (
 	burstSeconds = 4
 )
 
-var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"}
-
 var crossOrigin = http.NewCrossOriginProtection()
 
 // admit decides whether a request may use the route of a pattern.
@@ -33,9 +31,9 @@ func (a *API) admit(r *http.Request, pattern string) (model.Key, error) {
 		// A page elsewhere can point its own host name at this machine.
 		return model.Key{}, model.Errorf(model.Forbidden, "without keys, the API answers only to localhost or a loopback address")
 	}
-	if a.NoAuth && slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header.Get(name) != "" }) {
+	if a.NoAuth && looksForwarded(r) {
 		a.warnOfProxy.Do(func() {
-			a.Log.WarnContext(r.Context(), "a forwarded request has reached an API that needs no keys, so whoever can reach the proxy is an admin; "+
+			a.Log.WarnContext(r.Context(), "what looks like a forwarded request has reached an API that needs no keys, so whoever can reach the proxy is an admin; "+
 				"give cairn up --auth, or drop --no-auth")
 		})
 	}
@@ -53,6 +51,12 @@ func (a *API) admit(r *http.Request, pattern string) (model.Key, error) {
 		err = model.Errorf(model.Forbidden, "this needs a key with the role %s, and yours has %s", needed, key.Role)
 	}
 	return key, err
+}
+
+// looksForwarded also goes by the version of HTTP, since nginx by default adds no header and speaks 1.0.
+func looksForwarded(r *http.Request) bool {
+	marks := []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"}
+	return !r.ProtoAtLeast(1, 1) || slices.ContainsFunc(marks, func(name string) bool { return r.Header.Get(name) != "" })
 }
 
 // IsLoopback reports whether a host, with or without a port, can only be this machine.

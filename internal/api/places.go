@@ -15,7 +15,7 @@ import (
 // likes. A small one that has arrived whole cannot stall, and so has places of its own.
 const (
 	smallBody      = 64 << 10
-	smallPlaces    = 64
+	smallPlaces    = 4
 	uploadQueueing = 5 * time.Second
 )
 

@@ -67,7 +67,7 @@ func (in *intake) spill(ctx context.Context, piece []byte) (err error) {
 
 func (in *intake) entry(read game.Entry) (e entry, err error) {
 	e = entry{NewItem: store.NewItem{Name: read.Name, File: read.File, Error: read.Fault}, line: read.Line, tooLarge: read.TooLarge}
-	if read.Fault != nil {
+	if read.Game == nil {
 		return e, nil
 	}
 	t, text := read.Game.Type(), read.Text

@@ -70,8 +70,7 @@ func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (p Pr
 		p.Jobs, err = one[int64](ctx, s.pool, `
 			SELECT count(*) FROM jobs j WHERE `+oldJob+` AND NOT EXISTS (
 				SELECT FROM items i WHERE job_id = j.id AND i.batch_id <> ALL($2)
-					AND NOT EXISTS (SELECT FROM slices WHERE id = i.slice_id AND (`+oldSingle+` OR (SELECT state FROM batches WHERE id = batch_id) = 'deleted'))
-				OFFSET 0)`, cutoff, batches)
+					AND NOT EXISTS (SELECT FROM slices WHERE id = i.slice_id AND (`+oldSingle+` OR (SELECT state FROM batches WHERE id = batch_id) = 'deleted')))`, cutoff, batches)
 		return p, err
 	}
 	if p.Batches, err = s.pruneBatches(ctx, cutoff, batches); err != nil {

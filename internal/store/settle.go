@@ -108,6 +108,6 @@ func splitOff(statements *pgx.Batch, from Slice, r Remainder, solveSeconds float
 func markSolved(statements *pgx.Batch, l Lease, size int, jobIDs []int64, others bool) {
 	statements.Queue(`
 		UPDATE slices SET `+endLease+`, state = 'solved', size = $2, solve_seconds = $3, changed_at = clock_timestamp(), (oldest_result, newest_result) = (
-			SELECT min(t), max(t) FROM (SELECT solved_at FROM results WHERE job_id = ANY($4) UNION ALL SELECT now() WHERE $5 OFFSET 0) r (t))
+			SELECT min(t), max(t) FROM (SELECT solved_at FROM results WHERE job_id = ANY($4) UNION ALL SELECT now() WHERE $5) r (t))
 		WHERE id = $1`, l.SliceID, size, l.SolveSeconds, jobIDs, others)
 }

@@ -70,9 +70,9 @@ const (
 	publicBatch = `(SELECT public_id FROM batches WHERE id = batch_id)`
 	// onlyHash is the hash of its job, if all its items name the same, and otherwise empty.
 	onlyHash = `coalesce((SELECT encode(hash, 'hex') FROM jobs WHERE id = (
-		SELECT min(job_id + 0) FROM items i
+		SELECT min(job_id) FROM items i
 		WHERE i.batch_id = slices.batch_id AND index BETWEEN first_index AND last_index AND slice_id = slices.id
-		HAVING min(job_id + 0) = max(job_id + 0))), '')`
+		HAVING count(DISTINCT job_id) = 1)), '')`
 )
 
 // newSlice is a slice being put together from new items.

@@ -33,14 +33,15 @@ type Config struct {
 
 // ownSettings replace those of the server on which Cairn's correctness or progress rests.
 // Each statement must see what was committed while the one before it waited for a lock.
-const ownSettings = `SET default_transaction_isolation = 'read committed'; SET statement_timeout = 0; SET idle_session_timeout = 0;`
+const ownSettings = `SET default_transaction_isolation = 'read committed'; SET statement_timeout = 0;`
 
 // poolSettings make plans independent of statistics, which are always stale
 // during a bulk load: a sequential scan planned for an empty table would be
 // kept while it grows to millions of rows. The first timeout frees the locks of
-// a process that freezes in mid-transaction, and the second outlasts it.
+// a process that freezes in mid-transaction, and the second outlasts it. The third
+// frees a session whose client has left without a word; the pool keeps none idle for that long.
 const poolSettings = ownSettings + `SET enable_seqscan = off; SET jit = off; SET plan_cache_mode = force_generic_plan;
-	SET idle_in_transaction_session_timeout = '8s'; SET lock_timeout = '10s'`
+	SET idle_in_transaction_session_timeout = '8s'; SET lock_timeout = '10s'; SET idle_session_timeout = '5min'`
 
 const connectTimeout = 5 * time.Second
 

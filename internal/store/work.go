@@ -56,7 +56,7 @@ func ofJobs(table, key, columns string) string {
 	return `
 		SELECT t.* FROM (
 			SELECT array_agg(job_id) ids, min(job_id) low, max(job_id) high, max(job_id) - min(job_id) < count(*) dense FROM items WHERE ` + inSlice + `
-		) i, LATERAL (` + from + ` BETWEEN low AND high AND dense UNION ALL ` + from + ` = ANY(ids) AND NOT dense OFFSET 0) t`
+		) i, LATERAL (` + from + ` BETWEEN low AND high AND dense UNION ALL ` + from + ` = ANY(ids) AND NOT dense) t`
 }
 
 var (

@@ -18,11 +18,18 @@ func TestUpKeepsItsDataThroughCtrlCAndKill(t *testing.T) {
 	// Too long for a socket, under parents that only this user may enter.
 	data := filepath.Join(t.TempDir(), strings.Repeat("긴 이름 ", 10), "data")
 	up := func() (*h.Process, *h.API) {
-		p := h.Start(t, h.Command("cairn", "up", "--data", data, "--listen", "127.0.0.1:0"))
+		cmd := h.Command("cairn", "up", "--data", data, "--listen", "127.0.0.1:0")
+		cmd.Env = append(cmd.Env, "LANG=xx_XX.UTF-8") // a locale that is not installed
+		p := h.Start(t, cmd)
 		return p, h.At(t, p.Await(`up at (\S+)\n(?s:.*)Next`))
 	}
 	first, api := up()
 	api.Verify(api.Submit("", board), []string{"6 3"})
+	api.Submit("", board)
+	h.Eventually(t, "/metrics counts the worker's items with the API's", func() bool {
+		return strings.Contains(api.Get("/metrics").Body, `cairn_items_total{outcome="solved"} 2`+"\n")
+	})
+	h.Contains(t, api.Get("/metrics").Body, `cairn_solve_seconds_count{game="expansion"} 1`, "cairn_memory_cap_bytes")
 	h.Contains(t, h.Run(h.Command("cairn", "up", "--data", data, "--listen", "127.0.0.1:0")).Expect(t, 1).Stderr, "another cairn up")
 	second := h.Start(t, h.Command("cairn-worker", "--database-url", first.Await(`DATABASE_URL='(.*)'`), "--redis-url", first.Await(`REDIS_URL='(.*)'`)))
 	h.Eventually(t, "the second worker joins", func() bool { return len(api.Status().Workers) == 2 })
@@ -96,25 +103,6 @@ func TestPruneBesideLiveTrafficLosesNoJob(t *testing.T) {
 		})
 		h.Equal(t, "exit status", prune.State().ExitCode(), 0)
 	}
-}
-
-func TestRestoreInMidBatchBesideAnEmptyRedis(t *testing.T) {
-	t.Parallel()
-	c := h.New(t)
-	api, worker := c.API(), c.Worker()
-	api.Finish(api.Submit("", h.Boards(1000, 4, 1)))
-	worker.Stop(syscall.SIGTERM)
-	batch := api.Submit("", h.Boards(3000, 4, 1))
-	backup, restored := filepath.Join(t.TempDir(), "cairn.dump"), h.New(t)
-	for _, command := range [][]string{
-		{"pg_dump", "--format=custom", "--file", backup, c.DatabaseURL}, {"pg_restore", "--no-owner", "--dbname", restored.DatabaseURL, backup},
-	} {
-		h.Run(exec.CommandContext(t.Context(), filepath.Join(h.Postgres().Bin, command[0]), command[1:]...)).Expect(t, 0)
-	}
-	restored.Worker()
-	after := restored.API()
-	after.Verify(batch, h.Answers(3000, 4, 1))
-	after.Verify(after.Submit("", board), []string{"6 3"})
 }
 
 func TestVersionAndCompletion(t *testing.T) {

@@ -5,6 +5,7 @@ package faults
 import (
 	"syscall"
 	"testing"
+	"time"
 
 	"cairn/internal/model"
 	h "cairn/test/harness"
@@ -93,4 +94,30 @@ func TestAnInputThatKillsItsWorkerFailsAlone(t *testing.T) {
 	h.Equal(t, "deaths", deaths, 4)
 	h.Equal(t, "counts", api.Batch(batch.ID).Counts, model.Counts{Total: 4, Solved: 3, Failed: 1})
 	h.Equal(t, "code", api.Items(batch.ID)[2].Error.Code, model.WorkerLost)
+}
+
+func TestAGameWhoseWorkersWereKilledForOtherReasonsIsMendedByARetry(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API()
+	batch := api.Submit("", h.SlowGame)
+	for deaths := range int64(4) {
+		worker := c.Worker()
+		h.Eventually(t, "it runs, and from the third time on alone", func() bool {
+			return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL AND alone = (lapses >= 2)`) == 1
+		})
+		worker.Kill()
+		start := time.Now()
+		h.Eventually(t, "its lease lapses", func() bool { return lapses(c) == deaths+1 })
+		t.Logf("the lease lapsed %.1f s after the kill", time.Since(start).Seconds())
+	}
+	item := api.Items(batch.ID)[0]
+	h.Equal(t, "code", item.Error.Code, model.WorkerLost)
+	h.Contains(t, item.Error.Message, "a retry mends this")
+	api.Await(`"level":"WARN","msg":"a game failed".*"hash":"` + item.Hash + `".*worker died`)
+	api.Post("/v1/batches/"+batch.ID+"/retry", "").Expect(200)
+	c.Worker()
+	h.Eventually(t, "it runs again, like any other", func() bool {
+		return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL AND NOT alone`) == 1
+	})
 }

@@ -59,10 +59,10 @@ func Answer(b shapes.Board) string {
 	return strings.Trim(fmt.Sprint(territories), "[]")
 }
 
-// SlowGames returns n distinct games like SlowGame, each under a rule of its own.
+// SlowGames returns n games, each under a rule of its own. Multiplying every move of SlowGame multiplies its period.
 func SlowGames(n int) (games []string) {
-	for i := range n {
-		games = append(games, fmt.Sprintf("1000000000000000000 moves=997,2503,4001,4998,%d\n", 7501+2*i))
+	for k := 1; k <= n; k++ {
+		games = append(games, fmt.Sprintf("1000000000000000000 moves=%d,%d,%d,%d,%d\n", 997*k, 2503*k, 4001*k, 4998*k, 7501*k))
 	}
 	return games
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -101,11 +102,20 @@ func (p *Proxy) pass(l *link, from, to net.Conn) {
 }
 
 // Silence swallows all that is sent on the open connections from now on. New ones work.
-func (p *Proxy) Silence() {
+// It returns a function that closes those connections.
+func (p *Proxy) Silence() (cut func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, l := range p.links {
+	silenced := slices.Clone(p.links)
+	for _, l := range silenced {
 		l.silent.Store(true)
+	}
+	return func() { closeAll(silenced) }
+}
+
+func closeAll(links []*link) {
+	for _, l := range links {
+		_, _ = l.client.Close(), l.server.Close()
 	}
 }
 
@@ -120,9 +130,7 @@ func (p *Proxy) SilenceAfter(text string) (sprung func() bool) {
 func (p *Proxy) Cut() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, l := range p.links {
-		_, _ = l.client.Close(), l.server.Close()
-	}
+	closeAll(p.links)
 	p.links = nil
 }
 

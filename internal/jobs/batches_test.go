@@ -1,0 +1,36 @@
+package jobs
+
+import (
+	"log/slog"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"cairn/internal/jobs/queue"
+	"cairn/internal/model"
+	"cairn/internal/store"
+	h "cairn/test/harness"
+)
+
+func TestMain(m *testing.M) { h.Main(m) }
+
+func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
+	ctx, c := t.Context(), h.New(t).Proxied(0)
+	db := h.Must(store.Open(ctx, store.Config{URL: c.DatabaseURL, Connections: 1}))
+	defer db.Close()
+	h.Check(db.Migrate(ctx))
+	service := NewService(h.Must(queue.New(ctx, db, c.RedisURL, slog.New(slog.DiscardHandler), prometheus.NewRegistry())), nil, 1)
+	for i := range byte(100) {
+		upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
+		item := store.NewItem{Need: store.Need{Track: store.Track{Class: 8}}, Job: &store.NewJob{Hash: store.Hash{i}, Version: 1, Input: []byte("{}")}}
+		h.Must(db.AddItems(ctx, upload.Key, 0, []store.NewItem{item}, true))
+	}
+	h.Must(service.Batches(ctx, "", 1)) // which prepares the statements
+	before := c.ToPostgres.Turns.Load()
+	page := h.Must(service.Batches(ctx, "", 100))
+	if trips := c.ToPostgres.Turns.Load() - before; trips > 4 { // two, and a ping before either
+		t.Errorf("it took %d round trips", trips)
+	}
+	h.Equal(t, "the last one's reason", model.Text(page.Data[99].WaitingFor), "no worker is running")
+}

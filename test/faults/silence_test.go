@@ -1,0 +1,135 @@
+//go:build faults
+
+package faults
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"cairn/internal/model"
+	h "cairn/test/harness"
+)
+
+// holdWaits has 30 clients wait for a job each, and returns a function that collects their replies.
+func holdWaits(t *testing.T, api *h.API) func() []h.Reply {
+	replies := make([]h.Reply, 30)
+	var waiters sync.WaitGroup
+	for i := range replies {
+		waiters.Go(func() { replies[i] = h.Must(api.Try("POST", "/v1/jobs?wait=60s", strings.NewReader(fmt.Sprint(i)))) })
+	}
+	h.Eventually(t, "all wait", func() bool { return api.Status().PendingItems == int64(len(replies)) })
+	return func() []h.Reply {
+		waiters.Wait()
+		return replies
+	}
+}
+
+func TestAnAPIAnswersWhenItsConnectionsGoSilent(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	p := c.Proxied(0)
+	api := p.API()
+	replies := holdWaits(t, api)
+	p.ToPostgres.Silence()
+	p.ToRedis.Silence()
+	start := time.Now()
+	var askers sync.WaitGroup
+	for _, path := range strings.Fields(strings.Repeat("/v1/results /v1/stats /v1/status /v1/batches /readyz ", 6)) {
+		askers.Go(func() {
+			if status := h.Must(api.Try("GET", path, nil)).Status; status != 200 && status != 503 {
+				t.Errorf("%s: status %d", path, status)
+			}
+		})
+	}
+	askers.Wait()
+	t.Logf("30 requests were answered %.1f s after the fault", time.Since(start).Seconds())
+	c.Worker()
+	for _, reply := range replies() {
+		reply.Expect(200)
+	}
+	h.Eventually(t, "the API is whole again", func() bool { return api.Get("/readyz").Status == 200 && api.Status().RedisReachable })
+}
+
+func TestAnAPIStopsAtSIGTERMWhileItsConnectionsAreSilent(t *testing.T) {
+	t.Parallel()
+	p := h.New(t).Proxied(0)
+	api := p.API()
+	replies := holdWaits(t, api)
+	p.ToPostgres.Silence()
+	p.ToRedis.Silence()
+	start := time.Now()
+	h.Equal(t, "exit status", api.Stop(syscall.SIGTERM), 0)
+	t.Logf("it stopped after %.1f s", time.Since(start).Seconds())
+	for _, reply := range replies() {
+		reply.Expect(202)
+	}
+}
+
+func TestAFrozenPostgresGivesA503(t *testing.T) {
+	t.Parallel()
+	c := h.NewIsolated(t)
+	p := c.Proxied(0)
+	api := p.API()
+	c.Postgres.Signal(syscall.SIGSTOP) // new connections hang
+	p.ToPostgres.Silence()
+	start := time.Now()
+	api.Post("/v1/jobs", "5").Refused(503, model.Unavailable)
+	t.Logf("the request was answered after %.1f s", time.Since(start).Seconds())
+	c.Postgres.Signal(syscall.SIGCONT)
+	h.Eventually(t, "the API is ready", func() bool { return api.Get("/readyz").Status == 200 })
+}
+
+func TestWorkGoesOnWhenAllOfAWorkersConnectionsGoSilent(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	p := c.Proxied(0)
+	api, batch := midBatch(t, p.Cluster, func(*h.API, *h.Process) {
+		p.ToPostgres.Silence()
+		p.ToRedis.Silence()
+	})
+	api.Kill()
+	verify(t, c.API(), batch)
+	h.Equal(t, "lapses", lapses(c), 0)
+}
+
+func TestOneSilentConnectionStrandsNoSlice(t *testing.T) {
+	t.Parallel()
+	// A statement is sent by name once it is prepared; unprepared, each shows by its text.
+	for step, text := range map[string]string{"claim": "array_position", "load": "dense", "settle": "hold_slice", "copy": "COPY results", "heartbeat": "INSERT INTO workers"} {
+		t.Run(step, func(t *testing.T) {
+			t.Parallel()
+			c := h.New(t)
+			api, p := c.API(), c.Proxied(0)
+			p.Worker("--database-url", p.DatabaseURL+"&default_query_exec_mode=cache_describe")
+			api.Verify(api.Submit("", h.Boards(500, 4, 1)), h.Answers(500, 4, 1))
+			sprung := p.ToPostgres.SilenceAfter(text)
+			start := time.Now()
+			api.Verify(api.Submit("", h.Boards(500, 4, 2)), h.Answers(500, 4, 2))
+			t.Logf("the batch took %.1f s", time.Since(start).Seconds())
+			h.Eventually(t, "a connection has gone silent", sprung)
+			h.Equal(t, "lapses", lapses(c), 0)
+		})
+	}
+}
+
+func TestASlowQueryIsNotTakenForASilentConnection(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API()
+	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))
+	defer holder.Close(t.Context())
+	h.Must(holder.Exec(t.Context(), `BEGIN; LOCK results`))
+	replies := make(chan h.Reply)
+	go func() { replies <- h.Must(api.Try("GET", "/v1/stats", nil)) }()
+	h.Eventually(t, "the query has waited past the watchdog's looks", func() bool {
+		return c.Count(`SELECT count(*) FROM pg_locks WHERE relation = 'results'::regclass AND waitstart < now() - interval '5 s'`) > 0
+	})
+	h.Must(holder.Exec(t.Context(), `COMMIT`))
+	(<-replies).Expect(200)
+}

@@ -1,0 +1,76 @@
+package toy
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+
+	"cairn/internal/model"
+	h "cairn/test/harness"
+)
+
+func TestAToyGameGoesThroughSubmitWorkHistoryAndExport(t *testing.T) {
+	t.Parallel()
+	c := knowing(t, h.New(t), 2)
+	api := c.API()
+	c.Worker()
+	file := h.WriteFile(t, "mixed.txt", "Coins 7\n5\ncoins many\ncoins 4\n")
+	for _, command := range []string{"submit", "solve"} {
+		out := api.Cairn(command, file, "--format", "text").Expect(t, 1)
+		h.Equal(t, command, out.Stdout, "first\nSK\nERROR\nsecond\n")
+		h.Contains(t, out.Stderr, "mixed.txt:3:7: expected a number of coins")
+	}
+
+	job := api.Post("/v1/jobs?wait=60s", "coins 7").Expect(200)
+	h.Contains(t, job.Body, `"game":"coins"`, `"input":{"coins":7}`, `"result":{"answer":"first","winners":[1],"turns":7}`, `"cached":true`)
+	h.Equal(t, "its text", api.Get(job.Header.Get("Location")+"/input").Body, "coins 7\n")
+	h.Equal(t, "stats", api.Get("/v1/stats?game=coins&players=2").Body, `{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n")
+	h.Contains(t, api.Cairn("results", "--game", "coins", "--winner", "2").Expect(t, 0).Stdout, "4 coins", "second")
+	h.Contains(t, api.Get("/v1/results?game=coins&format=csv").Body, ",solved_at,coins,turns\n", ",coins,first,1,", "Z,7,7\n")
+	h.Contains(t, api.Get("/openapi.json").Body, `"turns"`)
+}
+
+func TestABuildThatLacksAGameLeavesItAloneAndStillShowsIt(t *testing.T) {
+	t.Parallel()
+	plain := h.New(t)
+	toy := knowing(t, plain, 2)
+	api := toy.API()
+	plain.Worker()
+	plain.Released().Worker()
+	batch := api.Submit("", "coins 3\n5\n")
+	h.Eventually(t, "the known game is solved", func() bool { return api.Batch(batch.ID).Counts.Solved == 1 })
+	h.Contains(t, model.Text(api.Batch(batch.ID).WaitingFor), "1 game needs a newer worker")
+	h.Equal(t, "leases that it has had", plain.Count(`SELECT generation FROM slices WHERE state = 'pending'`), 0)
+	toy.Worker()
+	api.Verify(batch, []string{"first", "SK"})
+	older := plain.API()
+	h.Contains(t, older.Get("/v1/results").Body, `"input":{"coins":3}`, `"turns":3`)
+	h.Contains(t, older.Cairn("results").Expect(t, 0).Stdout, "coins", "first")
+}
+
+func TestAnOlderSolverLeavesAResolveToANewerOne(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	older, newer := knowing(t, c, 1), knowing(t, c, 2)
+	older.Worker()
+	h.Contains(t, older.API().Post("/v1/jobs?wait=60s", "coins 3").Body, `"turns":5`, `"solver_version":1`)
+
+	api := newer.API()
+	batch := api.Submit("", "coins 3")
+	h.Contains(t, api.Post("/v1/jobs?wait=5s", "coins 3").Expect(202).Body, `"turns":5`, "needs a newer worker")
+	h.Equal(t, "the batch", api.Batch(batch.ID).Counts, model.Counts{Total: 1, Pending: 1})
+	newer.Worker()
+	api.Verify(batch, []string{"first"})
+	h.Contains(t, api.Post("/v1/jobs", "coins 3").Body, `"turns":3`, `"solver_version":2`)
+}
+
+func TestASolverThatPanicsFailsItsGameAlone(t *testing.T) {
+	t.Parallel()
+	c := knowing(t, h.New(t), 2)
+	api, worker := c.API(), c.Worker()
+	items := api.Items(api.Finish(api.Submit("", "coins 12\ncoins 13\ncoins 14\n")).ID)
+	h.Equal(t, "outcomes", []any{items[0].State, items[1].Error.Code, items[2].State}, []any{"solved", "internal", "solved"})
+	h.Equal(t, "exit status", worker.Stop(syscall.SIGTERM), 0)
+	h.Equal(t, "failures logged", strings.Count(worker.Log(), `"level":"WARN","msg":"a game failed"`), 1)
+	h.Contains(t, worker.Log(), items[1].Hash, "panic: unlucky")
+}
