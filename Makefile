@@ -7,7 +7,7 @@ GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X cairn/internal/p
 GO_TEST  := CAIRN_CASES='$(abspath $(CAIRN_CASES))' go test -count=1 $(TESTFLAGS)
 
 .DEFAULT_GOAL := help
-.PHONY: help build run demo test test-faults test-browser test-deploy fuzz lint bench openapi install dist clean
+.PHONY: help build run demo test test-faults test-browser test-deploy storm fuzz lint bench openapi install dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -26,19 +26,23 @@ demo: build ## Start Cairn, submit examples/ twice, and stop
 	@scripts/demo
 
 test: ## Run the tests, with the race detector, on real Postgres and Redis
-	@scripts/need postgres redis cc
-	$(GO_TEST) -race ./...
+	@scripts/need postgres redis cc git pgbouncer
+	$(GO_TEST) -race -timeout 30m ./...
 
 test-faults: ## Kill, freeze and restart real processes in mid-batch
 	@scripts/need postgres redis
 	$(GO_TEST) -tags faults -parallel 4 -timeout 20m ./test/faults
+
+storm: ## Throw random faults at a busy service; FAULTS=1000 and SEED=1 by default
+	@scripts/need postgres redis
+	$(GO_TEST) -v -tags faults -timeout 2h ./test/storm -faults $(or $(FAULTS),1000) -seed $(or $(SEED),1)
 
 test-browser: ## Drive the web page in headless Chromium
 	@scripts/need postgres redis chromium
 	$(GO_TEST) -tags browser ./test/browser
 
 test-deploy: .tools/kustomize .tools/docker-compose ## Check deploy/ with each format's own tool
-	@scripts/need postgres redis promtool systemd-analyze
+	@scripts/need postgres redis promtool prometheus nginx systemd-analyze git
 	PATH="$(CURDIR)/.tools:$$PATH" $(GO_TEST) -tags deploy ./test/deploy
 
 fuzz: ## Fuzz the input reader for a minute
@@ -53,7 +57,7 @@ lint: .tools/golangci-lint ## Run go vet, golangci-lint, and tsc on the page's s
 	npx --yes --package typescript@5.9.3 tsc --project internal/web/jsconfig.json
 
 bench: ## Measure solvers, memory, queue and queries; ONLY=Queue picks by name
-	@scripts/need postgres redis cc /usr/bin/time
+	@scripts/need postgres redis cc git /usr/bin/time
 	cd bench && go test -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
 
 openapi: ## Rewrite docs/openapi.json from the code

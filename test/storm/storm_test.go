@@ -1,0 +1,88 @@
+//go:build faults
+
+// Package storm throws seeded random faults at a running service, while
+// clients submit overlapping work and check every item of it.
+//
+// The seed fixes the faults and the games, though not how they fall together in time.
+package storm
+
+import (
+	"flag"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	h "cairn/test/harness"
+)
+
+var (
+	faultCount = flag.Int("faults", 60, "how many faults to cause")
+	seed       = flag.Uint64("seed", 1, "the seed of the faults and the games")
+)
+
+func TestMain(m *testing.M) { h.Main(m) }
+
+// storm is a service under faults.
+type storm struct {
+	t       *testing.T
+	cluster *h.Cluster
+	proxied h.Proxied
+	apis    [2]*h.API
+	clients [2]*h.API // of the APIs' addresses, whichever process is there
+	workers [3]*h.Process
+
+	live    sync.Map // the ids of the batches under way
+	calm    atomic.Bool
+	thawing sync.WaitGroup
+	checked atomic.Int64 // items
+}
+
+func TestStorm(t *testing.T) {
+	s := &storm{t: t, cluster: h.NewIsolated(t)}
+	s.proxied = s.cluster.Proxied(0)
+	for i := range s.apis {
+		s.apis[i] = s.proxied.API()
+		s.clients[i] = h.At(t, s.apis[i].URL)
+	}
+	for i := range s.workers {
+		s.workers[i] = s.startWorker()
+	}
+	var clients sync.WaitGroup
+	for i, client := range []func(*rand.Rand){s.submitBatch, s.submitBatch, s.submitBatch, s.submitJob} {
+		clients.Go(func() {
+			for random := rand.New(rand.NewPCG(*seed, uint64(i+1))); !s.calm.Load() && !t.Failed(); {
+				client(random)
+			}
+		})
+	}
+
+	random, caused := rand.New(rand.NewPCG(*seed, 0)), map[string]int{}
+	for i := 0; i < *faultCount && !t.Failed(); i++ {
+		time.Sleep(time.Duration(random.Int64N(int64(600 * time.Millisecond))))
+		f := pick(random)
+		caused[f.name]++
+		f.cause(s, random)
+	}
+	during := s.checked.Load()
+	s.thawing.Wait()
+	s.calm.Store(true)
+	clients.Wait()
+
+	t.Logf("seed %d: %v; %d items checked, %d of them before the calm", *seed, caused, s.checked.Load(), during)
+	h.Equal(t, "items were checked in the storm", during > 0, true)
+	for what, query := range map[string]string{
+		"items with no slice":           `SELECT count(*) FROM items WHERE slice_id NOT IN (SELECT id FROM slices)`,
+		"items with no job":             `SELECT count(*) FROM items i WHERE NOT EXISTS (SELECT FROM jobs WHERE id = i.job_id)`,
+		"results with no job":           `SELECT count(*) FROM results r WHERE NOT EXISTS (SELECT FROM jobs WHERE id = r.job_id)`,
+		"slices of the wrong size":      `SELECT count(*) FROM slices LEFT JOIN (SELECT slice_id, count(*) FROM items GROUP BY 1) i ON slice_id = id WHERE count IS DISTINCT FROM size`,
+		"solved items without a result": `SELECT count(*) FROM items i JOIN slices s ON s.id = slice_id WHERE state = 'solved' AND NOT EXISTS (SELECT FROM results WHERE job_id = i.job_id)`,
+	} {
+		h.Equal(t, what, s.cluster.Count(query), 0)
+	}
+}
+
+func (s *storm) startWorker() *h.Process {
+	return s.proxied.Worker("--concurrency", "2", "--drain", "200ms")
+}
