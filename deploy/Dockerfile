@@ -1,4 +1,4 @@
-# Build from the project's root: docker build -f deploy/Dockerfile -t cairn .
+# Build from the project's root: docker build -f deploy/Dockerfile -t cairn:dev .
 FROM golang:1.26-alpine AS build
 RUN apk add --no-cache make
 WORKDIR /src

@@ -2,10 +2,7 @@
 name: cairn
 
 x-cairn: &cairn
-  image: cairn
-  build:
-    context: ..
-    dockerfile: deploy/Dockerfile
+  image: cairn:dev
   restart: unless-stopped
   read_only: true
   cap_drop: [ALL]
@@ -24,12 +21,14 @@ x-cairn: &cairn
 services:
   api:
     <<: *cairn
-    command: [cairn-api, "--listen=:8080"]
+    build: {context: .., dockerfile: deploy/Dockerfile}
+    command: [cairn-api, "--listen=:8080", --max-uploads=12]
     ports: ["127.0.0.1:8080:8080"]
-    mem_limit: 1g
+    mem_limit: 2g
 
   worker:
     <<: *cairn
+    pull_policy: never # the service api builds the image
     command: [cairn-worker, --memory=1GiB, "--listen=:8080"]
     mem_limit: 1g
 

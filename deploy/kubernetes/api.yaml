@@ -14,12 +14,12 @@ spec:
       containers:
         - name: api
           image: cairn
-          command: [cairn-api, "--listen=:8080", --no-migrate, --shutdown-delay=5s, --drain=60s]
+          command: [cairn-api, "--listen=:8080", --no-migrate, --shutdown-delay=5s, --drain=60s, --max-uploads=12]
           ports:
             - {name: http, containerPort: 8080}
           resources:
-            requests: {cpu: 250m, memory: 256Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 250m, memory: 512Mi}
+            limits: {memory: 2Gi} # the most that docs/memory.md gives for these flags
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2

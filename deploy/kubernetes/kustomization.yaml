@@ -1,4 +1,4 @@
-# Needs KEDA, a Prometheus that scrapes the API, and a Secret named cairn with
+# Needs KEDA, a Prometheus with ../prometheus/kubernetes.yaml, and a Secret named cairn with
 # CAIRN_DATABASE_URL and CAIRN_REDIS_URL. See docs/operations.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
@@ -6,6 +6,7 @@ namespace: cairn
 resources:
   - migrate.yaml
   - api.yaml
+  - scrape.yaml
   - worker-small
   - worker-large
 images:

@@ -10,7 +10,7 @@ groups:
         expr: min(cairn_postgres_up) == 0
         for: 1m
         labels: {severity: page}
-        annotations: {summary: "An API cannot reach Postgres, and refuses requests. Run cairn doctor."}
+        annotations: {summary: "An API cannot reach Postgres, or finds it read-only. Run cairn doctor."}
       - alert: CairnRedisDown
         expr: min(cairn_redis_up) == 0
         for: 2m

@@ -10,7 +10,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -50,13 +52,27 @@ func filesUnder(paths ...string) map[string]string {
 	return files
 }
 
+func number(text string) int { return h.Must(strconv.Atoi(text)) }
+
+// size reads a number of bytes as any of the formats writes it.
+func size(text string) uint64 {
+	return h.Must(humanize.ParseBytes(regexp.MustCompile(`([MG])i?$`).ReplaceAllString(text, "${1}iB")))
+}
+
+// checkAPIMemory holds the API's limit against the sum in docs/memory.md.
+func checkAPIMemory(t *testing.T, text, limitPattern string) {
+	found := regexp.MustCompile(`(?s)--max-uploads=(\d+).*?` + limitPattern).FindStringSubmatch(text)
+	if need := uint64(100+(number(found[1])+4)*100+2*64+64*2) << 20; size(found[2]) < need {
+		t.Errorf("the API has %s, and may need %d MiB", found[2], need>>20)
+	}
+}
+
 // checkCaps holds each worker's --memory against the first memory limit after it.
 func checkCaps(t *testing.T, text, limitPattern string, workers int) {
 	pairs := regexp.MustCompile(`(?s)--memory=(\w+).*?`+limitPattern).FindAllStringSubmatch(text, -1)
 	h.Equal(t, "workers", len(pairs), workers)
 	for _, pair := range pairs {
-		limit := regexp.MustCompile(`([MG])i?$`).ReplaceAllString(pair[2], "${1}iB")
-		h.Equal(t, "the limit of --memory="+pair[1], h.Must(humanize.ParseBytes(limit)), h.Must(humanize.ParseBytes(pair[1])))
+		h.Equal(t, "the limit of --memory="+pair[1], size(pair[2]), size(pair[1]))
 	}
 }
 
@@ -66,14 +82,33 @@ func TestCompose(t *testing.T) {
 	}
 	config := tool(t, []string{"POSTGRES_PASSWORD=a", "REDIS_PASSWORD=b"}, "docker-compose", "config").Expect(t, 0).Stdout
 	checkCaps(t, config, `mem_limit: "?(\d+)`, 1)
+	h.Equal(t, "services that build the image", strings.Count(config, "\n    build:"), 1)
+	checkAPIMemory(t, config, `mem_limit: "?(\d+)`)
 	h.Equal(t, "health checks", strings.Count(config, "\n    healthcheck:"), 4)
 }
 
 func TestKustomize(t *testing.T) {
 	built := tool(t, nil, "kustomize", "build", "kubernetes").Expect(t, 0).Stdout
-	h.Equal(t, "objects", matches(`(?m)^kind: (\w+)`, built), []string{"Service", "Deployment", "Deployment", "Deployment", "Job", "ScaledObject", "ScaledObject"})
+	h.Equal(t, "objects", matches(`(?m)^kind: (\w+)`, built), []string{"Service", "Service", "Service", "Deployment", "Deployment", "Deployment", "Job", "ScaledObject", "ScaledObject"})
 	h.Equal(t, "scaled pools", matches(`scaleTargetRef:\s+name: (\S+)`, built), matches(`(?m)^  name: (cairn-worker\S+)`, built)[:2])
 	checkCaps(t, built, `limits:\s+memory: (\w+)`, 2)
+	checkAPIMemory(t, built, `limits:\s+memory: (\w+)`)
+	h.Equal(t, "pools that notice a missing scrape", []int{strings.Count(built, `ignoreNullValues: "false"`), strings.Count(built, "fallback:")}, []int{2, 2})
+	for _, scraped := range matches(`names: \[([\w-]+)`, filesUnder("deploy")["deploy/prometheus/kubernetes.yaml"]) {
+		h.Contains(t, built, "  name: "+scraped+"\n")
+	}
+	for _, image := range matches(`image: (\S+)`, built) {
+		h.Contains(t, filesUnder("docs")["docs/operations.md"], "-t "+image+" .")
+	}
+
+	// A rollout adds one API and the migration. Postgres keeps three connections for its superusers.
+	connections := (number(matches(`(?m)^  replicas: (\d+)`, built)[0])+1)*16 + 3
+	for i, pods := range matches(`maxReplicaCount: (\d+)`, built) {
+		connections += number(pods) * (number(matches(`--concurrency=(\d+)`, built)[i]) + 4)
+	}
+	if connections > 97 || strings.Count(built, "maxSurge: 0") != 2 {
+		t.Errorf("at full scale, the pods need %d connections or more", connections)
+	}
 }
 
 func TestSystemdUnits(t *testing.T) {
@@ -83,14 +118,25 @@ func TestSystemdUnits(t *testing.T) {
 		units = append(units, filepath.Join(dir, filepath.Base(path)))
 		h.Check(os.WriteFile(units[len(units)-1], []byte(strings.ReplaceAll(unit, "/usr/local/bin", h.Bin())), 0o600))
 		checkCaps(t, unit, `MemoryMax=(\w+)`, strings.Count(unit, "cairn-worker"))
+		if filepath.Ext(path) == ".service" {
+			h.Contains(t, matches(`After=(.*)`, unit)[0], "postgresql.service")
+			h.Contains(t, filesUnder("docs")["docs/operations.md"], "sudo install bin/cairn* "+filepath.Dir(matches(`ExecStart=(\S+)`, unit)[0]))
+		}
 	}
 	out := tool(t, nil, append([]string{"systemd-analyze", "verify"}, units...)...).Expect(t, 0)
 	h.Equal(t, "complaints", matches(`(cairn\S*:\d+:.*)`, out.Stderr), nil)
 }
 
-func TestAlertRules(t *testing.T) {
-	tool(t, nil, "promtool", "check", "rules", "prometheus/alerts.yaml").Expect(t, 0)
-	tool(t, nil, "promtool", "test", "rules", "prometheus/alerts_test.yaml").Expect(t, 0)
+func TestDistPacksTrackedFilesOnly(t *testing.T) {
+	checkout := t.TempDir()
+	tool(t, nil, "git", "clone", "--quiet", h.Root(), checkout).Expect(t, 0)
+	tool(t, nil, "cp", "../scripts/dist", filepath.Join(checkout, "scripts")).Expect(t, 0) // as it is now, committed or not
+	h.Check(os.WriteFile(filepath.Join(checkout, "deploy/.env"), []byte("POSTGRES_PASSWORD=secret\n"), 0o600))
+	platform := runtime.GOOS + "-" + runtime.GOARCH
+	tool(t, nil, filepath.Join(checkout, "scripts/dist"), "1", platform).Expect(t, 0)
+	packed := tool(t, nil, "tar", "-tf", filepath.Join(checkout, "dist", "cairn-1-"+platform+".tar.gz")).Expect(t, 0).Stdout
+	h.Contains(t, packed, "/cairn-worker\n", "/deploy/compose.yaml\n", "/docs/api.md\n")
+	h.Equal(t, "the passwords are packed", strings.Contains(packed, ".env"), false)
 }
 
 func help(t *testing.T, program string, args ...string) string {

@@ -5,7 +5,8 @@ metadata:
 spec:
   scaleTargetRef: {name: cairn-worker-large}
   minReplicaCount: 0
-  maxReplicaCount: 4
+  maxReplicaCount: 2 # all pods together fit a max_connections of 100; see docs/scaling.md
+  fallback: {failureThreshold: 3, replicas: 1}
   triggers:
     - type: prometheus
       metadata:
@@ -13,3 +14,4 @@ spec:
         # Every API reports the whole backlog, so take one of them for each class.
         query: sum(max by (class) (cairn_pending_items{class=~"768|3072"}))
         threshold: "2"
+        ignoreNullValues: "false" # a missing scrape is a failure, not an empty queue

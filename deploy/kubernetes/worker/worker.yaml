@@ -3,6 +3,8 @@ kind: Deployment
 metadata:
   name: cairn-worker
 spec:
+  strategy:
+    rollingUpdate: {maxSurge: 0, maxUnavailable: 1} # a pod more would need connections of its own
   selector:
     matchLabels: {app: cairn-worker}
   template:
