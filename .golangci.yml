@@ -3,8 +3,11 @@ run:
   build-tags: [faults, browser, deploy]
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, gocritic, nilerr, noctx, revive, unconvert, unparam, usetesting]
+  enable: [bodyclose, depguard, errorlint, forbidigo, gocritic, nilerr, noctx, revive, unconvert, unparam, usetesting]
   settings:
+    forbidigo:
+      forbid:
+        - {pattern: '(?i)stone|board|expansion|heap|misere|\bMoves\w+|^model\.(Players|Cells)$', msg: jobs and store name no game and no trait}
     depguard:
       rules:
         solver:
@@ -12,32 +15,54 @@ linters:
           list-mode: lax
           deny: [{pkg: cairn/, desc: solvers stand alone}, {pkg: os, desc: solvers do no I/O}, {pkg: net, desc: solvers do no I/O}]
           allow: [cairn/internal/solver]
-        input:
-          files: ["**/internal/input/**", "**/internal/model/**", "**/internal/program/**", "**/internal/local/**", "!$test"]
+        leaves:
+          files: ["**/internal/model/**", "**/internal/program/**", "**/internal/local/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/solver]
-        below-the-queue:
-          files: ["**/internal/store/**", "**/internal/games/**", "**/internal/picture/**", "**/internal/export/**", "**/internal/testset/**", "!$test"]
+        game:
+          files: ["**/internal/game/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: the contract of a game names no game}]
+          allow: [cairn/internal/model, cairn/internal/solver$]
+        games:
+          files: ["**/internal/games/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/solver, cairn/internal/input, cairn/internal/model, cairn/migrations]
-        queue:
+          allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game]
+        files:
+          files: ["**/internal/input/**", "**/internal/picture/**", "**/internal/export/**", "**/internal/testset/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game, cairn/internal/input]
+        store:
+          files: ["**/internal/store/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: the store names no game}]
+          allow: [cairn/internal/model, cairn/internal/game$, cairn/migrations]
+        jobs:
           files: ["**/internal/jobs/**", "!$test"]
           list-mode: lax
-          deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/solver, cairn/internal/input, cairn/internal/model, cairn/internal/games, cairn/internal/store]
+          deny: [{pkg: cairn/, desc: jobs name no game}]
+          allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/store, cairn/internal/jobs/queue]
+        queue:
+          files: ["**/internal/jobs/queue/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: the queue knows no game and no kind}]
+          allow: [cairn/internal/model, cairn/internal/store]
         http:
           files: ["**/internal/api/**", "**/internal/web/**", "**/internal/client/**", "!$test"]
           deny: [{pkg: cairn/internal/cli$, desc: imports run downwards}, {pkg: cairn/internal/server, desc: imports run downwards}]
         asynq:
-          files: ["$all", "!**/internal/jobs/**", "!**/bench/**"]
-          deny: [{pkg: github.com/hibiken/asynq, desc: only internal/jobs knows the queue}]
+          files: ["$all", "!**/internal/jobs/queue/**", "!**/bench/**"]
+          deny: [{pkg: github.com/hibiken/asynq, desc: only internal/jobs/queue knows asynq}]
         sql:
           files: ["**/internal/**", "!**/internal/store/**", "!**/internal/local/**"]
           deny: [{pkg: github.com/jackc/pgx, desc: only internal/store speaks SQL}]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {linters: [forbidigo], path-except: ^internal/(jobs|store)/}
+      - {linters: [forbidigo], path: _test\.go$}
 formatters:
   enable: [gofmt]
 issues:

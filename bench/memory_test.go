@@ -3,7 +3,6 @@ package bench
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -31,11 +30,8 @@ func BenchmarkMemory(b *testing.B) {
 	huge := shape("scatter", 20_000, 20_000)
 	text := huge.Text()
 	api := run("20000x20000 scatter", "256MiB", []string{h.Answer(huge)}, writeFile(b, text))
-	hash, downloaded := fmt.Sprintf("%x", sha256.Sum256(text)), sha256.New()
-	response := h.Must(api.Open("GET", "/v1/jobs/"+hash+"/input", nil))
-	defer response.Body.Close()
-	h.Must(io.Copy(downloaded, response.Body))
-	h.Equal(b, "the stored input's hash", fmt.Sprintf("%x", downloaded.Sum(nil)), hash)
+	hash := fmt.Sprintf("%x", sha256.Sum256(text))
+	h.Equal(b, "the stored input's hash", fmt.Sprintf("%x", sha256.Sum256([]byte(api.Get("/v1/jobs/"+hash+"/input").Body))), hash)
 
 	answers, files := boards(8000, "crowded", "sprinkled", "fractal", "open", "maze", "scatter")
 	run("six 8000x8000 at once", "256MiB", answers, files...)
@@ -43,4 +39,17 @@ func BenchmarkMemory(b *testing.B) {
 	run("the three ordinary ones", "64MiB", answers[3:], files[3:]...)
 	answers, files = boards(2400, "open", "maze", "scatter", "rooms")
 	run("four 2400x2400, and 100,000 16x16", "40MiB", append(answers, h.Answers(100_000, side, 1)...), append(files, writeFile(b, []byte(h.Boards(100_000, side, 1))))...)
+
+	// Stone games that fill a class hold the slots, while the quick lane takes the largest slices that it can get.
+	small := writeFile(b, []byte(h.Boards(100_000, 31, 1)+h.Boards(20, 1400, 1)))
+	for i, memory := range []string{"40MiB", "64MiB", "128MiB", "256MiB"} {
+		move := []int{16e6, 115e6, 380e6, 780e6}[i]
+		c := h.New(b)
+		api, worker := c.API(), c.Worker("--memory", memory, "--concurrency", "8", "--job-timeout", "15s")
+		api.Submit("", fmt.Sprintf("1e18 moves=1000003,2000011,%d", move+1))
+		h.Eventually(b, "it runs", func() bool { return len(api.Status().Running) == 1 && api.Status().Running[0].Seconds > 3 })
+		cli := measure(b, api.Command("submit", "--format", "text", small))
+		row("a full class, and the quick lane beside it\t%s\t%s\t%s\t%s\t%.1f s", memory, mib(worker.PeakBytes()), mib(api.PeakBytes()), mib(cli.peak), cli.time.Seconds())
+		worker.Kill()
+	}
 }

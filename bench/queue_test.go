@@ -100,6 +100,17 @@ func BenchmarkLatency(b *testing.B) {
 		ingest(b, api, h.Boards(10, side, seed))
 	})))
 	h.Equal(b, "the million's state", api.Batch(million.ID).State, model.BatchRunning)
+
+	api.Post("/v1/batches/"+million.ID+"/cancel", "").Expect(200)
+	for _, game := range h.SlowGames(500) {
+		api.Submit("?priority=high", game)
+	}
+	var slowest time.Duration
+	for range 21 {
+		seed++
+		slowest = max(slowest, timed(func() { api.Submit("?priority=low&wait=60s", h.Boards(1, side, seed)) }))
+	}
+	row("one low item behind 500 high games that are slow, slowest of 21\t%s", ms(slowest))
 }
 
 func BenchmarkScaleOut(b *testing.B) {

@@ -17,24 +17,6 @@ import (
 
 func init() { http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = 1000 }
 
-// versus measures the released commit and then this one, each on new servers, and adds a row with their ratio.
-func versus(b *testing.B, row func(string, ...any), what, unit string, measure func(*testing.B, *h.Cluster) float64) {
-	var figures [2]float64
-	for i, name := range []string{"released", "current"} {
-		b.Run(strings.Fields(what)[0]+"/"+name, func(b *testing.B) {
-			c := h.NewIsolated(b)
-			if name == "released" {
-				c = c.Released()
-			}
-			figures[i] = measure(b, c)
-			b.ReportMetric(0, "ns/op")
-		})
-	}
-	row("%s\t%.1f %s\t%.1f %s\t%.3g", what, figures[0], unit, figures[1], unit, figures[1]/figures[0])
-}
-
-const versusHeadings = "figure\treleased\tcurrent\tcurrent / released"
-
 var seeds atomic.Uint64
 
 func smallBoard() string { return h.Boards(1, side, 1000+seeds.Add(1)) }
@@ -136,17 +118,4 @@ func BenchmarkIdleCost(b *testing.B) {
 		}
 		return 1000 * median(5, func() { api.Get("/v1/batches?limit=1000").Expect(200) }).Seconds()
 	})
-}
-
-func BenchmarkBulk(b *testing.B) {
-	row := newTable(b, "200,000 distinct 16x16 boards, three times over", versusHeadings)
-	text := h.Boards(queueItems, side, 1)
-	for range 3 {
-		versus(b, row, "first byte to last result", "items/s", func(b *testing.B, c *h.Cluster) float64 {
-			api := c.API()
-			c.Worker()
-			_, took := ingest(b, api, text)
-			return rate(queueItems, took)
-		})
-	}
 }

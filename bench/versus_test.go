@@ -1,0 +1,92 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	h "cairn/test/harness"
+)
+
+// versus measures the released commit and then this one, each on new servers, and adds a row with their ratio.
+func versus(b *testing.B, row func(string, ...any), what, unit string, measure func(*testing.B, *h.Cluster) float64) {
+	var figures [2]float64
+	for i, name := range []string{"released", "current"} {
+		b.Run(strings.Fields(what)[0]+"/"+name, func(b *testing.B) {
+			c := h.NewIsolated(b)
+			if name == "released" {
+				c = c.Released()
+			}
+			figures[i] = measure(b, c)
+			b.ReportMetric(0, "ns/op")
+		})
+	}
+	row("%s\t%.1f %s\t%.1f %s\t%.3g", what, figures[0], unit, figures[1], unit, figures[1]/figures[0])
+}
+
+const versusHeadings = "figure\treleased\tcurrent\tcurrent / released"
+
+func BenchmarkBulk(b *testing.B) {
+	row := newTable(b, "200,000 distinct 16x16 boards, three times over", versusHeadings)
+	text := h.Boards(queueItems, side, 1)
+	for range 3 {
+		versus(b, row, "first byte to last result", "items/s", func(b *testing.B, c *h.Cluster) float64 {
+			api := c.API()
+			c.Worker()
+			_, took := ingest(b, api, text)
+			return rate(queueItems, took)
+		})
+	}
+}
+
+func BenchmarkOfflineSolve(b *testing.B) {
+	row := newTable(b, "cairn solve, whole process, best of seven", versusHeadings)
+	var heaps strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintf(&heaps, "%d moves=13,24,42,53,66\n", int64(1e17)+int64(i))
+	}
+	c := h.New(b)
+	for _, input := range []struct {
+		name string
+		text []byte
+	}{
+		{"8000x8000 scatter", shape("scatter", 8000, 8000).Text()}, {"8000x8000 crowded", shape("crowded", 8000, 8000).Text()},
+		{"100,000 16x16 boards", []byte(h.Boards(100_000, side, 1))}, {"100,000 heaps", []byte(heaps.String())},
+	} {
+		file, best := writeFile(b, input.text), [2]time.Duration{time.Hour, time.Hour}
+		for range 7 {
+			for i, build := range []*h.Cluster{c.Released(), c} {
+				cmd := build.Command("cairn", "solve", file)
+				best[i] = min(best[i], timed(func() { h.Run(cmd).Expect(b, 0) }))
+			}
+		}
+		row("%s\t%s\t%s\t%.2f", input.name, ms(best[0]), ms(best[1]), best[1].Seconds()/best[0].Seconds())
+	}
+}
+
+func BenchmarkRecovery(b *testing.B) {
+	row := newTable(b, "Recovery", versusHeadings)
+	text := h.Boards(20_000, side, 1)
+	versus(b, row, "kill -9 of a worker, to its slice running on another", "s", func(b *testing.B, c *h.Cluster) float64 {
+		api, worker := c.API(), c.Worker()
+		api.Submit("", h.SlowGame)
+		time.Sleep(11 * time.Second) // no lease lapses just after Postgres has started
+		c.Worker()
+		return timed(func() {
+			worker.Kill()
+			h.Eventually(b, "it runs again", func() bool {
+				return c.Count(`SELECT count(*) FROM slices WHERE lapses = 1 AND lease_until IS NOT NULL`) == 1
+			})
+		}).Seconds()
+	})
+	versus(b, row, "all of a worker's connections go silent, to a new batch's end", "s", func(b *testing.B, c *h.Cluster) float64 {
+		api, p := c.API(), c.Proxied(0)
+		p.Worker()
+		ingest(b, api, text)
+		p.ToPostgres.Silence()
+		p.ToRedis.Silence()
+		_, took := ingest(b, api, h.Boards(1000, side, 2))
+		return took.Seconds()
+	})
+}
