@@ -3,9 +3,11 @@ package bench
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"cairn/internal/model"
 	h "cairn/test/harness"
 )
 
@@ -45,9 +47,11 @@ func BenchmarkMemory(b *testing.B) {
 	for i, memory := range []string{"40MiB", "64MiB", "128MiB", "256MiB"} {
 		move := []int{16e6, 115e6, 380e6, 780e6}[i]
 		c := h.New(b)
-		api, worker := c.API(), c.Worker("--memory", memory, "--concurrency", "8", "--job-timeout", "15s")
-		api.Submit("", fmt.Sprintf("1e18 moves=1000003,2000011,%d", move+1))
-		h.Eventually(b, "it runs", func() bool { return len(api.Status().Running) == 1 && api.Status().Running[0].Seconds > 3 })
+		api, worker := c.API(), c.Worker("--memory", memory, "--concurrency", "8", "--job-timeout", "1m")
+		api.Submit("", h.SlowGameUpTo(move))
+		h.Eventually(b, "it runs", func() bool {
+			return slices.ContainsFunc(api.Status().Running, func(r model.Running) bool { return r.Seconds > 5 })
+		})
 		cli := measure(b, api.Command("submit", "--format", "text", small))
 		row("a full class, and the quick lane beside it\t%s\t%s\t%s\t%s\t%.1f s", memory, mib(worker.PeakBytes()), mib(api.PeakBytes()), mib(cli.peak), cli.time.Seconds())
 		worker.Kill()

@@ -59,10 +59,16 @@ func Answer(b shapes.Board) string {
 	return strings.Trim(fmt.Sprint(territories), "[]")
 }
 
-// SlowGames returns n games, each under a rule of its own. Multiplying every move of SlowGame multiplies its period.
+// SlowGames returns n games like SlowGame, each under a rule of its own.
 func SlowGames(n int) (games []string) {
 	for k := 1; k <= n; k++ {
-		games = append(games, fmt.Sprintf("1000000000000000000 moves=%d,%d,%d,%d,%d\n", 997*k, 2503*k, 4001*k, 4998*k, 7501*k))
+		games = append(games, SlowGameUpTo(7501*k))
 	}
 	return games
+}
+
+// SlowGameUpTo returns SlowGame with a largest move of about the given one. Multiplying every move multiplies the period.
+func SlowGameUpTo(move int) string {
+	k := move / 7501
+	return fmt.Sprintf("1000000000000000000 moves=%d,%d,%d,%d,%d\n", 997*k, 2503*k, 4001*k, 4998*k, 7501*k)
 }
