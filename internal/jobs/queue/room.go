@@ -55,19 +55,6 @@ type request struct {
 	granted chan *seat // closed, if the room is
 }
 
-// rumour is a hinted slice, which another worker may well have claimed by now.
-type rumour struct {
-	store.Ticket
-	submitted bool
-	heard     time.Time
-}
-
-// By the time that a rumour is dropped, its slice has a task.
-const (
-	maxRumours = 256
-	rumourLife = 5 * time.Second
-)
-
 func newRoom(limit int64, slots int) *room {
 	r := &room{slots: slots, memory: min(limit-processBytes, limit/8*7), laneBytes: leastSolverBytes}
 	if r.memory >= bytesOf(slices.Max(classesWithin(limit)))+bytesOf(SmallestClass) {
@@ -106,21 +93,6 @@ func (r *room) dismiss(waiting *request) {
 		r.requests = slices.Delete(r.requests, i, i+1)
 		close(waiting.granted)
 	}
-}
-
-// hear takes rumours, new or handed back.
-func (r *room) hear(rumours []rumour) {
-	r.change(func() {
-		for _, next := range rumours {
-			if i := slices.IndexFunc(r.rumours, func(old rumour) bool { return old.SliceID == next.SliceID }); i >= 0 {
-				r.rumours[i].submitted = r.rumours[i].submitted || next.submitted
-			} else {
-				r.rumours = append(r.rumours, next)
-			}
-		}
-		slices.SortStableFunc(r.rumours, func(a, b rumour) int { return a.heard.Compare(b.heard) })
-		r.rumours = r.rumours[max(len(r.rumours)-maxRumours, 0):]
-	})
 }
 
 // leave gives a seat up.
@@ -206,16 +178,6 @@ func (r *room) fillLane() {
 	if task >= 0 {
 		r.grant(r.requests[task], true)
 	}
-}
-
-func (r *room) takeRumours(wanted func(rumour) bool) (taken []rumour) {
-	r.rumours = slices.DeleteFunc(r.rumours, func(old rumour) bool {
-		if wanted(old) {
-			taken = append(taken, old)
-		}
-		return wanted(old)
-	})
-	return taken
 }
 
 func (r *room) grant(waiting *request, inLane bool) {

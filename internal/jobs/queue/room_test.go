@@ -78,7 +78,7 @@ func TestTheLaneTakesTurnsBetweenTheNewestSubmissionAndTheOldestTask(t *testing.
 	ask(r, long)
 	lane = ask(r, short)()
 	tasks := []func() *seat{ask(r, short), ask(r, short), ask(r, short)}
-	for id := range int64(100) {
+	for id := range int64(100 + maxRumours) {
 		ticket := store.Ticket{SliceID: id + 1, Need: store.Need{Track: store.Track{Class: 8}}}
 		r.hear([]rumour{{ticket, id < 99, time.Now().Add(time.Duration(id))}})
 	}
