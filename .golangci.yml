@@ -44,6 +44,11 @@ linters:
           list-mode: lax
           deny: [{pkg: cairn/, desc: jobs name no game}]
           allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/store, cairn/internal/jobs/queue]
+        webhook:
+          files: ["**/internal/webhook/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/internal/model, cairn/internal/store, cairn/internal/jobs/queue]
         queue:
           files: ["**/internal/jobs/queue/**", "!$test"]
           list-mode: lax

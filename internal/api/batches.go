@@ -6,7 +6,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"cairn/internal/export"
 	"cairn/internal/game"
 	"cairn/internal/input"
 	"cairn/internal/model"
@@ -19,10 +18,14 @@ func (a *API) addBatchRoutes() {
 	}
 	submit := op(http.MethodPost, "", "submit-batch", "Submit many games")
 	submit.DefaultStatus = http.StatusAccepted
-	takesGames(route(a, model.Submit, submit, a.submitBatch))
-	route(a, model.Read, op(http.MethodGet, "", "list-batches", "List batches, newest first"),
-		func(ctx context.Context, in *PageParams) (*reply[model.Page[model.Batch]], error) {
-			return replyWith(a.Service.Batches(ctx, in.Cursor, in.Limit))
+	takesGames(route(a, model.Submit, submit, a.submitBatch), a.gameSchemas().many)
+	submit = op(http.MethodPost, "/files", "submit-files", "Submit files of games")
+	submit.DefaultStatus, submit.Description = http.StatusAccepted, "The same as POST /v1/batches, for generated clients, which send one type of body to each route."
+	takesFiles(route(a, model.Submit, submit, a.submitBatch))
+	route(a, model.Read, op(http.MethodGet, "", "list-batches", "List batches, newest first"), a.listBatches)
+	route(a, model.Read, op(http.MethodGet, "/{id}/stats", "get-batch-stats", "Count the wins and ties of a batch's solved items, repeats included"),
+		func(ctx context.Context, in *BatchParam) (*reply[model.BatchStats], error) {
+			return replyWith(a.Store.BatchStats(ctx, in.ID))
 		})
 	route(a, model.Read, op(http.MethodGet, "/{id}", "get-batch", "Get a batch"), a.getBatch)
 	lists[model.Item](a, route(a, model.Read, op(http.MethodGet, "/{id}/items", "list-items", "List a batch's items in upload order"), a.listItems))
@@ -34,8 +37,31 @@ func (a *API) addBatchRoutes() {
 		func(ctx context.Context, in *BatchParam) (*reply[model.Batch], error) {
 			return replyWith(a.Service.Retry(ctx, in.ID))
 		})
-	route(a, model.Admin, op(http.MethodDelete, "/{id}", "delete-batch", "Cancel a batch and forget it; results stay"),
-		func(ctx context.Context, in *BatchParam) (*struct{}, error) { return nil, a.Store.Delete(ctx, in.ID) })
+	route(a, model.Admin, op(http.MethodDelete, "/{id}", "delete-batch", "Cancel a batch and forget it"),
+		func(ctx context.Context, in *deleteBatchRequest) (*struct{}, error) {
+			return nil, a.Store.Delete(ctx, in.ID, in.Results)
+		})
+}
+
+type deleteBatchRequest struct {
+	BatchParam
+	Results bool `query:"results" doc:"Also remove each of its jobs that nothing else refers to, with its input and result."`
+}
+
+type listBatchesRequest struct {
+	NameParam
+	State model.BatchState `query:"state" enum:"receiving,running,done,cancelled,aborted"`
+	BatchFilterParams
+	PageParams
+}
+
+func (a *API) listBatches(ctx context.Context, in *listBatchesRequest) (*reply[model.Page[model.Batch]], error) {
+	filter, err := in.filter()
+	if err != nil {
+		return nil, err
+	}
+	filter.Name, filter.State = in.Name, in.State
+	return replyWith(a.Service.Batches(ctx, filter, in.Cursor, in.Limit))
 }
 
 // BatchParam names a batch.
@@ -45,6 +71,7 @@ type BatchParam struct {
 
 type submitBatchRequest struct {
 	Name           string         `query:"name"`
+	Labels         []string       `query:"label,explode" doc:"Up to 16, each of 1 to 255 characters, with no comma or control character."`
 	Priority       model.Priority `query:"priority" enum:"high,normal,low" default:"normal"`
 	IdempotencyKey string         `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key and the same games returns the first batch."`
 	Submission
@@ -54,9 +81,13 @@ func (a *API) submitBatch(ctx context.Context, in *submitBatchRequest) (*accepte
 	if len(in.Name) > input.MaxNameBytes {
 		return nil, badParameter("name", "over the limit of 1,024 bytes")
 	}
+	labels, err := model.TidyLabels(in.Labels)
+	if err != nil {
+		return nil, err
+	}
 	var id string
 	wait, release, err := a.receive(ctx, in.Submission, func(source game.Source) (err error) {
-		batch := store.NewBatch{Name: model.CleanText(in.Name), Priority: in.Priority, IdempotencyKey: model.CleanText(in.IdempotencyKey)}
+		batch := store.NewBatch{Name: model.CleanText(in.Name), Labels: labels, Priority: in.Priority, IdempotencyKey: model.CleanText(in.IdempotencyKey)}
 		id, err = a.Service.SubmitBatch(ctx, batch, source)
 		return err
 	})
@@ -81,17 +112,4 @@ func (a *API) getBatch(ctx context.Context, in *getBatchRequest) (*reply[model.B
 	}
 	defer release()
 	return replyWith(a.Service.Batch(ctx, in.ID, wait))
-}
-
-type listItemsRequest struct {
-	BatchParam
-	State model.State `query:"state" enum:"pending,solved,failed,invalid,cancelled"`
-	From  int64       `query:"from" minimum:"0" maximum:"1000000000000" doc:"The least index to return."`
-	ListParams
-}
-
-func (a *API) listItems(ctx context.Context, in *listItemsRequest) (*huma.StreamResponse, error) {
-	return list(ctx, a, in.ListParams, "items", export.Items(), func(cursor string, limit int) (model.Page[model.Item], error) {
-		return a.Store.Items(ctx, in.ID, store.ItemQuery{State: in.State, From: in.From, Cursor: cursor, Limit: limit})
-	})
 }

@@ -1,7 +1,10 @@
 package api
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"iter"
@@ -67,6 +70,13 @@ func files(body io.Reader, contentType string, contents *boundedReader) iter.Seq
 			return yield(file, nil)
 		}
 		kind, parameters, _ := mime.ParseMediaType(contentType) // any other type is told by content
+		if kind == "application/json" {
+			var err error
+			if body, err = unquoted(body); err != nil {
+				yield(input.File{}, err)
+				return
+			}
+		}
 		if kind != "multipart/form-data" {
 			offer(input.File{Number: game.NoFile, Content: body})
 			return
@@ -87,15 +97,36 @@ func files(body io.Reader, contentType string, contents *boundedReader) iter.Seq
 			}
 			// FileName would drop the folders, which tell a/1.in from b/1.in.
 			_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
-			if field := part.FormName(); disposition["filename"] == "" && slices.Contains([]string{"moves", "misere", "name", "priority", "wait"}, field) {
+			name, isFile := disposition["filename"]
+			file := input.File{Name: name, Number: number, Content: part}
+			if field := part.FormName(); name == "" && slices.Contains([]string{"moves", "misere", "name", "priority", "wait"}, field) {
 				yield(input.File{}, badParameter(field, "this goes in the query, as ?"+field+"=…; every part of a form is read as games"))
 				return
+			} else if !isFile {
+				file.Field = field
 			}
-			if !offer(input.File{Name: disposition["filename"], Number: number, Content: part}) {
+			if !offer(file) {
 				return
 			}
 		}
 	}
+}
+
+// unquoted returns the content of a body that is one JSON string, as generated clients send a text. Any other body it returns as it is.
+func unquoted(body io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(body, 16)
+	if first, err := buffered.Peek(1); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	} else if string(first) != `"` {
+		return buffered, nil
+	}
+	tooLarge := model.Errorf(model.TooLarge, "a text in a JSON string is over the limit of %s; send it as text/plain, or as a file", model.FormatBytes(input.MaxJSONBytes))
+	quoted, err := io.ReadAll(&boundedReader{buffered, input.MaxJSONBytes, tooLarge})
+	var text string
+	if err == nil && json.Unmarshal(quoted, &text) != nil {
+		return bytes.NewReader(quoted), nil // for the reader to say what is wrong with it
+	}
+	return strings.NewReader(text), err
 }
 
 type unexpectedEnd struct{}

@@ -15,6 +15,7 @@ import (
 	"cairn/internal/games/stonegame"
 	"cairn/internal/input"
 	"cairn/internal/model"
+	"cairn/internal/store"
 )
 
 func (a *API) addHistoryRoutes() {
@@ -23,14 +24,17 @@ func (a *API) addHistoryRoutes() {
 	}
 	lists[model.Job](a, route(a, model.Read, op("/v1/results", "list-results", "List solved jobs, newest first"), a.listResults))
 	route(a, model.Read, op("/v1/stats", "get-stats", "Count wins and ties"), a.getStats)
+	lists[model.Item](a, route(a, model.Read, op("/v1/items", "find-items", "Find items in all batches, newest batch first"), a.findItems))
+	route(a, model.Read, op("/v1/feed", "get-feed", "Follow items as they end"), a.getFeed)
 }
 
 // FilterParams pick results.
 type FilterParams struct {
-	Game     gameName        `query:"game"`
-	Winner   int             `query:"winner" minimum:"1" maximum:"9" doc:"A player among the winners."`
-	Tie      optional[bool]  `query:"tie" doc:"Whether the win is shared."`
-	Batch    string          `query:"batch" doc:"The results of this batch's solved items."`
+	Game   gameName       `query:"game"`
+	Winner int            `query:"winner" minimum:"1" maximum:"9" doc:"A player among the winners."`
+	Tie    optional[bool] `query:"tie" doc:"Whether the win is shared."`
+	Batch  string         `query:"batch" doc:"The results of this batch's solved items."`
+	LabelParam
 	Players  int             `query:"players" minimum:"1" maximum:"9" doc:"Boards with this many players."`
 	MinCells optional[int64] `query:"min_cells" minimum:"0" doc:"Boards with at least this many cells."`
 	MaxCells optional[int64] `query:"max_cells" minimum:"0" doc:"Boards with at most this many cells."`
@@ -41,7 +45,7 @@ type FilterParams struct {
 }
 
 func (p FilterParams) filter() (f model.Filter, err error) {
-	f = model.Filter{Game: string(p.Game), Winner: p.Winner, Tie: p.Tie.pointer(), Batch: p.Batch}
+	f = model.Filter{Game: string(p.Game), Winner: p.Winner, Tie: p.Tie.pointer(), Batch: p.Batch, Labels: p.Labels}
 	if f.Traits, err = p.traits(); err != nil {
 		return f, err
 	}
@@ -133,10 +137,18 @@ func (a *API) listResults(ctx context.Context, in *listResultsRequest) (*huma.St
 	})
 }
 
-func (a *API) getStats(ctx context.Context, in *FilterParams) (*reply[model.Stats], error) {
+type statsRequest struct {
+	FilterParams
+	GroupBy string `query:"group_by" enum:"day,game,players,moves" doc:"Adds groups, which limit and cursor page. Days are UTC."`
+	PageParams
+}
+
+var groupings = map[string]model.GroupBy{"day": {Day: true}, "game": {Game: true}, "players": {Trait: model.Players}, "moves": {Trait: model.MovesKey}}
+
+func (a *API) getStats(ctx context.Context, in *statsRequest) (*reply[model.Stats], error) {
 	filter, err := in.filter()
 	if err != nil {
 		return nil, err
 	}
-	return replyWith(a.Store.Stats(ctx, filter))
+	return replyWith(a.Store.Stats(ctx, store.StatsQuery{Filter: filter, GroupBy: groupings[in.GroupBy], Cursor: in.Cursor, Limit: in.Limit}))
 }

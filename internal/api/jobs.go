@@ -19,7 +19,7 @@ func (a *API) addJobRoutes() {
 	op := func(method, path, id, summary string) huma.Operation {
 		return huma.Operation{Method: method, Path: "/v1/jobs" + path, OperationID: id, Summary: summary, Tags: []string{"Jobs"}}
 	}
-	submit := takesGames(route(a, model.Submit, op(http.MethodPost, "", "submit-job", "Submit one game"), a.submitJob))
+	submit := takesGames(route(a, model.Submit, op(http.MethodPost, "", "submit-job", "Submit one game"), a.submitJob), a.gameSchemas().one)
 	submit.Responses["202"] = &huma.Response{Description: "Stored, and not yet finished", Content: submit.Responses["200"].Content}
 	route(a, model.Read, op(http.MethodGet, "/{hash}", "get-job", "Get a job"), a.getJob)
 	route(a, model.Submit, op(http.MethodPost, "/{hash}/cancel", "cancel-job", "Withdraw a job's single submissions; batches keep their claim"), a.cancelJob)

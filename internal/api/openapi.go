@@ -3,10 +3,12 @@ package api
 import (
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"cairn/internal/game"
 	"cairn/internal/games"
 	"cairn/internal/model"
 )
@@ -24,8 +26,16 @@ func humaConfig() huma.Config {
 		return strings.ReplaceAll(huma.DefaultSchemaNamer(t, hint), "Model", "")
 	})
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[problem](), reflect.TypeFor[model.Problem]())
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[game.Digits](), reflect.TypeFor[digits]())
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
 	return config
+}
+
+// digits documents a [game.Digits] in a submission.
+type digits string
+
+func (digits) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{AnyOf: []*huma.Schema{{Type: huma.TypeInteger}, {Type: huma.TypeString}}}
 }
 
 // describeGames gives a job's input and result the fields of every game. A game has only its own, so none is required.
@@ -43,28 +53,47 @@ func describeGames(registry huma.Registry) {
 
 // allowNewFields keeps clients from refusing what later releases add.
 func allowNewFields(registry huma.Registry) {
-	for _, schema := range registry.Map() {
-		if schema.AdditionalProperties == false {
+	for name, schema := range registry.Map() {
+		if schema.AdditionalProperties == false && !strings.HasSuffix(name, "Game") { // the reader refuses a field that it does not know
 			schema.AdditionalProperties = true
 		}
 	}
 }
 
-// takesGames documents the body of a submission, after registration, so that huma does not buffer it.
-func takesGames(op *huma.Operation) *huma.Operation {
-	text := &huma.Schema{Type: huma.TypeString}
-	op.RequestBody = &huma.RequestBody{
-		Required:    true,
-		Description: "Text, JSON or JSON lines, told apart by content, or multipart files of them. Content-Encoding may be gzip or zstd.",
-		Content: map[string]*huma.MediaType{
-			"text/plain":           {Schema: text, Example: "3 3 2\n1 1\n1..\n...\n..2\n"},
-			"application/json":     {Schema: &huma.Schema{}, Example: map[string]any{"stones": 6, "moves": []int{1, 3, 4}, "misere": true}},
-			"application/x-ndjson": {Schema: text},
-			"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
-				"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-			}}},
-		},
+// bodySchemas describe JSON bodies of one game, and of many. A string is a text of games.
+type bodySchemas struct{ one, many *huma.Schema }
+
+func (a *API) gameSchemas() bodySchemas {
+	registry, text := a.huma.OpenAPI().Components.Schemas, &huma.Schema{Type: huma.TypeString, Description: "Games as text, up to 32 MiB."}
+	var kinds []*huma.Schema
+	for _, t := range games.All {
+		if t.Submitted != nil {
+			kinds = append(kinds, registry.Schema(reflect.TypeOf(t.Submitted), true, ""))
+		}
 	}
+	list := &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{AnyOf: kinds}}
+	return bodySchemas{&huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{text})}, &huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{list, text})}}
+}
+
+// takesFiles documents a body of files, after registration, so that huma does not buffer it.
+func takesFiles(op *huma.Operation) {
+	op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
+		"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Required: []string{"file"}, Properties: map[string]*huma.Schema{
+			"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+		}}},
+	}}
+}
+
+// takesGames is takesFiles for every type of body.
+func takesGames(op *huma.Operation, asJSON *huma.Schema) *huma.Operation {
+	takesFiles(op)
+	text := &huma.Schema{Type: huma.TypeString}
+	op.RequestBody.Description = "Text, JSON or JSON lines, told apart by content, or multipart files of them. Content-Encoding may be gzip or zstd."
+	maps.Copy(op.RequestBody.Content, map[string]*huma.MediaType{
+		"text/plain":           {Schema: text, Example: "3 3 2\n1 1\n1..\n...\n..2\n"},
+		"application/json":     {Schema: asJSON, Example: map[string]any{"stones": "6", "moves": []int{1, 3, 4}, "misere": true}},
+		"application/x-ndjson": {Schema: text},
+	})
 	return op
 }
 

@@ -71,3 +71,28 @@ type ListParams struct {
 	PageParams
 	Format string `query:"format" enum:"json,ndjson,csv" default:"json" doc:"ndjson and csv stream every match instead of a page."`
 }
+
+// LabelParam picks batches by their labels. They are checked with the query as a whole.
+type LabelParam struct {
+	Labels []string `query:"label,explode" doc:"A label that the batch must have. Repeatable."`
+}
+
+// NameParam picks by name.
+type NameParam struct {
+	Name string `query:"name" maxLength:"1100" doc:"A whole name or its last path part, in any letter case. A final * makes it a prefix of either."`
+}
+
+// BatchFilterParams pick batches.
+type BatchFilterParams struct {
+	LabelParam
+	Since string `query:"since" doc:"The batch was created at or after this RFC 3339 time, or UTC date."`
+	Until string `query:"until" doc:"The batch was created before this RFC 3339 time, or UTC date."`
+}
+
+func (p BatchFilterParams) filter() (f model.BatchFilter, err error) {
+	f.Labels = p.Labels
+	if f.Since, err = parseTime("since", p.Since); err == nil {
+		f.Until, err = parseTime("until", p.Until)
+	}
+	return f, err
+}

@@ -74,8 +74,11 @@ func (a *API) checkTarget(w http.ResponseWriter, r *http.Request, pattern string
 	if err != nil {
 		return model.Errorf(model.InvalidParameter, "the query is malformed: %v", err)
 	}
+	if _, err := model.TidyLabels(query["label"]); err != nil {
+		return err // huma would take an empty one for none
+	}
 	for name, values := range query {
-		if len(values) > 1 {
+		if len(values) > 1 && name != "label" {
 			return model.Errorf(model.InvalidParameter, "%s: the parameter is repeated", name)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"cairn/internal/client"
@@ -28,10 +27,16 @@ func (f ListFlags) limit() int {
 	return 0
 }
 
-type batchesCommand struct{ ListFlags }
+type batchesCommand struct {
+	Name  string `help:"Only batches of this name, in any letter case. A final * makes it a prefix."`
+	State string `default:"" enum:",receiving,running,done,cancelled,aborted" help:"Only receiving, running, done, cancelled or aborted batches."`
+	BatchFilterFlags
+	ListFlags
+}
 
 func (c *batchesCommand) Run(ctx context.Context) error {
-	return c.use(func(api *client.Client) error { return batchView.print(c.Format, api.Batches(ctx, c.limit())) })
+	filter := c.query(map[string]string{"name": c.Name, "state": c.State})
+	return c.use(func(api *client.Client) error { return batchView.print(c.Format, api.Batches(ctx, filter, c.limit())) })
 }
 
 // BatchArgument names a batch.
@@ -61,26 +66,6 @@ func (c *watchCommand) Run(ctx context.Context) error {
 		}
 		return nil
 	})
-}
-
-type itemsCommand struct {
-	BatchArgument
-	State  model.State `default:"" enum:",pending,solved,failed,invalid,cancelled" help:"Only pending, solved, failed, invalid or cancelled items."`
-	Format string      `default:"table" enum:"table,text,ndjson,csv" help:"table, text, ndjson or csv."`
-}
-
-func (c *itemsCommand) Run(ctx context.Context) error {
-	explained := itemView
-	explained.headings = slices.Concat(itemView.headings, []string{"ERROR"})
-	explained.cells = func(item model.Item) []string {
-		if e := item.Error; e != nil && e.Line > 0 {
-			return append(itemView.cells(item), fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message))
-		} else if e != nil {
-			return append(itemView.cells(item), e.Message)
-		}
-		return itemView.cells(item)
-	}
-	return c.use(func(api *client.Client) error { return explained.print(c.Format, api.Items(ctx, c.Batch, c.State)) })
 }
 
 func printBatch(batch model.Batch, err error) error {
@@ -119,12 +104,17 @@ func (c *retryCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error { return printBatch(api.Retry(ctx, c.Batch)) })
 }
 
-type deleteCommand struct{ BatchArgument }
+type deleteCommand struct {
+	BatchArgument
+	Results bool `help:"Also remove each of its jobs that nothing else refers to, with its result."`
+}
 
 func (c *deleteCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
-		err := api.Delete(ctx, c.Batch)
-		if err == nil {
+		err := api.Delete(ctx, c.Batch, c.Results)
+		if err == nil && c.Results {
+			say("batch %s deleted, with the results that nothing else refers to", c.Batch)
+		} else if err == nil {
 			say("batch %s deleted; its results stay", c.Batch)
 		}
 		return err

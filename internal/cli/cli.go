@@ -22,13 +22,14 @@ type grammar struct {
 
 	Batches batchesCommand `cmd:"" group:"Batches" help:"List batches, newest first."`
 	Watch   watchCommand   `cmd:"" group:"Batches" help:"Follow a batch until it finishes."`
-	Items   itemsCommand   `cmd:"" group:"Batches" help:"List a batch's items."`
+	Items   itemsCommand   `cmd:"" group:"Batches" help:"List a batch's items, or search those of all batches."`
 	Cancel  cancelCommand  `cmd:"" group:"Batches" help:"Stop what is pending in a batch, or a single job."`
 	Retry   retryCommand   `cmd:"" group:"Batches" help:"Run what failed or was cancelled in a batch."`
-	Delete  deleteCommand  `cmd:"" group:"Batches" help:"Cancel a batch and forget it. Results stay."`
+	Delete  deleteCommand  `cmd:"" group:"Batches" help:"Cancel a batch and forget it."`
 
 	Results resultsCommand `cmd:"" group:"History" help:"List results, newest first."`
 	Stats   statsCommand   `cmd:"" group:"History" help:"Count wins and ties."`
+	Feed    feedCommand    `cmd:"" group:"History" help:"List items in the order in which they ended, and follow new ones."`
 	Show    showCommand    `cmd:"" group:"History" help:"Show one job: its board, or why its heap wins."`
 
 	Status     statusCommand     `cmd:"" group:"Operating" help:"Show the workers, what they run, and why anything waits."`
@@ -36,6 +37,7 @@ type grammar struct {
 	Migrate    migrateCommand    `cmd:"" group:"Operating" help:"Apply pending migrations."`
 	Prune      pruneCommand      `cmd:"" group:"Operating" help:"Remove old batches, jobs and results."`
 	Keys       keysCommand       `cmd:"" group:"Operating" help:"Manage API keys."`
+	Webhooks   webhooksCommand   `cmd:"" group:"Operating" help:"Manage the URLs that are called when a batch ends."`
 	Completion completionCommand `cmd:"" group:"Operating" help:"Print a completion script for a shell."`
 
 	Complete completeCommand `cmd:"" hidden:"" passthrough:"" help:"List what may follow some words."`

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"cairn/internal/game"
 	"cairn/internal/model"
 	"cairn/internal/program"
@@ -36,6 +38,20 @@ func (d Database) use(ctx context.Context, work func(*store.Store) error) error 
 func (d Database) useMigrated(ctx context.Context, work func(*store.Store) error) error {
 	return d.use(ctx, func(db *store.Store) error {
 		if err := db.CheckSchema(ctx); err != nil {
+			return err
+		}
+		return work(db)
+	})
+}
+
+// useEvenIfNew is use for work that may come before the first start of a server. It migrates an empty database.
+func (d Database) useEvenIfNew(ctx context.Context, work func(*store.Store) error) error {
+	return d.use(ctx, func(db *store.Store) error {
+		version, err := db.Schema(ctx)
+		if err == nil && version == 0 {
+			err = db.Migrate(ctx)
+		}
+		if err != nil {
 			return err
 		}
 		return work(db)
@@ -85,6 +101,9 @@ func (c *pruneCommand) Run(ctx context.Context) error {
 		pruned, err := db.Prune(ctx, time.Duration(c.OlderThan), c.DryRun)
 		verb := map[bool]string{true: "would remove", false: "removed"}[c.DryRun]
 		fmt.Println(verb, game.Counted(pruned.Batches, "batch"), "and", game.Counted(pruned.Jobs, "job"))
+		if c.DryRun && err == nil {
+			fmt.Printf("that would free about %s for Postgres to reuse\n", humanize.IBytes(uint64(pruned.Bytes)))
+		}
 		return err
 	})
 }

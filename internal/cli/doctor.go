@@ -93,6 +93,9 @@ func (c *doctorCommand) checkSchema(ctx context.Context, db *store.Store, s stor
 	case version >= store.LatestSchema():
 		c.pass("schema", fmt.Sprintf("version %d", version))
 		return true
+	case version >= store.NeededSchema:
+		fmt.Printf("note  %-9s version %d: the history is slow until its indexes are built; if no server is building them, run cairn migrate\n", "schema", version)
+		return true
 	case s.Schema == "":
 		c.fail(program.Failure, "schema", "no schema on the search path exists, or the user "+s.User+" may use none",
 			"CREATE SCHEMA that the URL's search_path names, and GRANT USAGE, CREATE on it to the user")

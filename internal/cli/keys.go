@@ -26,13 +26,7 @@ func (c *createKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
 	if c.Name == "" || len(c.Name) > input.MaxNameBytes {
 		return program.Exitf(program.Usage, "a key's name has 1 to %d bytes", input.MaxNameBytes)
 	}
-	return keys.use(ctx, func(db *store.Store) error {
-		// The first key comes before the first start of an API.
-		if version, err := db.Schema(ctx); err != nil || version == 0 {
-			if err := db.Migrate(ctx); err != nil {
-				return err
-			}
-		}
+	return keys.useEvenIfNew(ctx, func(db *store.Store) error {
 		secret, err := db.CreateKey(ctx, model.CleanText(c.Name), c.Role)
 		if err == nil {
 			fmt.Println(secret)

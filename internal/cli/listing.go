@@ -98,9 +98,9 @@ var resultView = view[model.Job]{
 }
 
 var batchView = view[model.Batch]{
-	headings: []string{"ID", "CREATED", "STATE", "PRIORITY", "ITEMS", "NAME"},
+	headings: []string{"ID", "CREATED", "STATE", "PRIORITY", "ITEMS", "NAME", "LABELS"},
 	cells: func(b model.Batch) []string {
-		return []string{b.ID, localTime(b.CreatedAt), string(b.State), string(b.Priority), describeCounts(b.Counts), model.Text(b.Name)}
+		return []string{b.ID, localTime(b.CreatedAt), string(b.State), string(b.Priority), describeCounts(b.Counts), model.Text(b.Name), strings.Join(b.Labels, ",")}
 	},
 	csv: export.Batches,
 }

@@ -17,10 +17,11 @@ import (
 type submitCommand struct {
 	Paths []string `arg:"" sep:"none" help:"Files, folders, .zip, .gz or .zst; - for standard input."`
 	InputFlags
-	Name     string `help:"The batch's name (default: that of the first path)."`
-	Priority string `default:"normal" enum:"high,normal,low" help:"high, normal or low."`
-	Detach   bool   `xor:"answers" help:"Print the batch's id once it is stored, and do not wait."`
-	Format   string `default:"table" enum:"table,text,ndjson,csv" help:"table, text, ndjson or csv."`
+	Name     string   `help:"The batch's name (default: that of the first path)."`
+	Label    []string `sep:"none" placeholder:"L" help:"A label by which to find the batch, such as contest:42. Repeatable."`
+	Priority string   `default:"normal" enum:"high,normal,low" help:"high, normal or low."`
+	Detach   bool     `xor:"answers" help:"Print the batch's id once it is stored, and do not wait."`
+	Format   string   `default:"table" enum:"table,text,ndjson,csv" help:"table, text, ndjson or csv."`
 	Remote
 }
 
@@ -62,7 +63,7 @@ func (c *submitCommand) Run(ctx context.Context) error {
 }
 
 func (c *submitCommand) query() url.Values {
-	query := url.Values{"priority": {c.Priority}, "name": {c.Name}}
+	query := url.Values{"priority": {c.Priority}, "name": {c.Name}, "label": c.Label}
 	if path, err := filepath.Abs(c.Paths[0]); c.Name == "" && err == nil && c.Paths[0] != testset.Stdin {
 		query.Set("name", filepath.Base(path))
 	}
@@ -113,7 +114,7 @@ func (s *submission) detach(batch model.Batch, format string) error {
 }
 
 func (s *submission) collect(ctx context.Context, api *client.Client, batch model.Batch) error {
-	for item, err := range api.Items(ctx, batch.ID, "") {
+	for item, err := range api.Items(ctx, batch.ID, nil, 0) {
 		if err != nil {
 			return err
 		}

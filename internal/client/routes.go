@@ -20,6 +20,13 @@ func call[T any](ctx context.Context, c *Client, method, path string, query url.
 
 // list yields up to limit entries of a list, or all if limit is zero, page by page.
 func list[T any](ctx context.Context, c *Client, path string, filter url.Values, limit int) iter.Seq2[T, error] {
+	return pages(filter, limit, func(query url.Values) (model.Page[T], error) {
+		return call[model.Page[T]](ctx, c, http.MethodGet, path, query)
+	})
+}
+
+// pages is list, for pages that a function fetches.
+func pages[T any](filter url.Values, limit int, fetch func(url.Values) (model.Page[T], error)) iter.Seq2[T, error] {
 	const maxPage = 1000
 	return func(yield func(T, error) bool) {
 		query := url.Values{}
@@ -29,7 +36,7 @@ func list[T any](ctx context.Context, c *Client, path string, filter url.Values,
 			if limit > 0 {
 				query.Set("limit", strconv.Itoa(min(left, maxPage)))
 			}
-			page, err := call[model.Page[T]](ctx, c, http.MethodGet, path, query)
+			page, err := fetch(query)
 			if err != nil {
 				yield(*new(T), err)
 				return
@@ -71,18 +78,27 @@ func (c *Client) Batch(ctx context.Context, id string, wait time.Duration) (mode
 	return call[model.Batch](ctx, c, http.MethodGet, batchPath(id), url.Values{"wait": {wait.String()}})
 }
 
-// Batches yields the newest batches; all of them if limit is zero.
-func (c *Client) Batches(ctx context.Context, limit int) iter.Seq2[model.Batch, error] {
-	return list[model.Batch](ctx, c, "/v1/batches", nil, limit)
+// Batches yields the newest batches that a filter picks; all of them if limit is zero.
+func (c *Client) Batches(ctx context.Context, filter url.Values, limit int) iter.Seq2[model.Batch, error] {
+	return list[model.Batch](ctx, c, "/v1/batches", filter, limit)
 }
 
-// Items yields a batch's items in upload order; those in one state, unless that is empty.
-func (c *Client) Items(ctx context.Context, id string, state model.State) iter.Seq2[model.Item, error] {
-	filter := url.Values{}
-	if state != "" {
-		filter.Set("state", string(state))
+// Items yields the items that a filter picks from a batch, or from all batches if the id is empty.
+func (c *Client) Items(ctx context.Context, id string, filter url.Values, limit int) iter.Seq2[model.Item, error] {
+	if id == "" {
+		return list[model.Item](ctx, c, "/v1/items", filter, limit)
 	}
-	return list[model.Item](ctx, c, batchPath(id)+"/items", filter, 0)
+	return list[model.Item](ctx, c, batchPath(id)+"/items", filter, limit)
+}
+
+// Feed returns the items that ended after a cursor, once there are some or the wait is over.
+func (c *Client) Feed(ctx context.Context, after string, labels []string, wait time.Duration) (model.FeedPage, error) {
+	return call[model.FeedPage](ctx, c, http.MethodGet, "/v1/feed", url.Values{"after": {after}, "label": labels, "limit": {"1000"}, "wait": {wait.String()}})
+}
+
+// BatchStats counts the wins of a batch's solved items.
+func (c *Client) BatchStats(ctx context.Context, id string) (model.BatchStats, error) {
+	return call[model.BatchStats](ctx, c, http.MethodGet, batchPath(id)+"/stats", nil)
 }
 
 // Cancel stops what is pending in a batch.
@@ -95,9 +111,13 @@ func (c *Client) Retry(ctx context.Context, id string) (model.Batch, error) {
 	return call[model.Batch](ctx, c, http.MethodPost, batchPath(id)+"/retry", nil)
 }
 
-// Delete cancels a batch and forgets it.
-func (c *Client) Delete(ctx context.Context, id string) error {
-	return c.do(ctx, request{method: http.MethodDelete, path: batchPath(id)})
+// Delete cancels a batch and forgets it, and perhaps the results that only it refers to.
+func (c *Client) Delete(ctx context.Context, id string, withResults bool) error {
+	r := request{method: http.MethodDelete, path: batchPath(id)}
+	if withResults {
+		r.query = url.Values{"results": {"true"}}
+	}
+	return c.do(ctx, r)
 }
 
 // Results yields the newest results that a filter picks; all of them if limit is zero.
@@ -108,6 +128,18 @@ func (c *Client) Results(ctx context.Context, filter url.Values, limit int) iter
 // Stats sums up the results that a filter picks.
 func (c *Client) Stats(ctx context.Context, filter url.Values) (model.Stats, error) {
 	return call[model.Stats](ctx, c, http.MethodGet, "/v1/stats", filter)
+}
+
+// Groups yields those stats by some key.
+func (c *Client) Groups(ctx context.Context, filter url.Values, by string) iter.Seq2[model.Group, error] {
+	return pages(filter, 0, func(query url.Values) (page model.Page[model.Group], err error) {
+		query.Set("group_by", by)
+		stats, err := c.Stats(ctx, query)
+		if stats.GroupPage != nil {
+			page.Data, page.Next = stats.Groups, stats.Next
+		}
+		return page, err
+	})
 }
 
 // Status returns the workers and the backlog.

@@ -55,13 +55,13 @@ func (w *Writer[T]) Flush() error { return w.out.Flush() }
 // Batches returns the table of batches.
 func Batches() Table[model.Batch] {
 	return Table[model.Batch]{
-		columns: []string{"id", "name", "state", "priority", "total", "pending", "solved", "failed", "invalid", "cancelled", "cached", "created_at", "finished_at", "solve_seconds"},
+		columns: []string{"id", "name", "state", "priority", "total", "pending", "solved", "failed", "invalid", "cancelled", "cached", "created_at", "finished_at", "solve_seconds", "labels"},
 		cells: func(b model.Batch) []string {
 			cells, c := []string{b.ID, asText(model.Text(b.Name)), string(b.State), string(b.Priority)}, b.Counts
 			for _, n := range []int64{c.Total, c.Pending, c.Solved, c.Failed, c.Invalid, c.Cancelled, c.Cached} {
 				cells = append(cells, strconv.FormatInt(n, 10))
 			}
-			return append(cells, timestamp(b.CreatedAt), timestamp(orZero(b.FinishedAt)), strconv.FormatFloat(b.SolveSeconds, 'f', -1, 64))
+			return append(cells, timestamp(b.CreatedAt), timestamp(orZero(b.FinishedAt)), strconv.FormatFloat(b.SolveSeconds, 'f', -1, 64), asText(strings.Join(b.Labels, ",")))
 		},
 	}
 }
@@ -75,6 +75,21 @@ type Tally struct {
 // Tallies returns the table of the stats.
 func Tallies() Table[Tally] {
 	return Table[Tally]{[]string{"winner", "results"}, func(t Tally) []string { return []string{t.Winner, strconv.FormatInt(t.Results, 10)} }}
+}
+
+// Groups returns the table of grouped stats. A key that lists numbers has spaces between them, as any list has.
+func Groups() Table[model.Group] {
+	columns := []string{"key", "results", "ties"}
+	for player := range model.MaxPlayers {
+		columns = append(columns, "wins_"+strconv.Itoa(player+1))
+	}
+	return Table[model.Group]{columns, func(g model.Group) []string {
+		cells := []string{asText(strings.ReplaceAll(g.Key, ",", " ")), cell(g.Results), cell(g.Ties)}
+		for player := range model.MaxPlayers {
+			cells = append(cells, cell(g.Wins[strconv.Itoa(player+1)]))
+		}
+		return cells
+	}}
 }
 
 // asText keeps a spreadsheet from running a user's text as a formula.

@@ -20,12 +20,18 @@ var releasedColumns = strings.Fields(`hash game answer winners rows cols speeds
 func Results() Table[model.Job] { return jobTable(releasedColumns, jobValues) }
 
 // Items returns the table of a batch's items.
-func Items() Table[model.Item] {
-	columns := slices.Concat([]string{"index", "name", "state", "cached"}, releasedColumns, []string{"error_code", "error", "line", "column"})
+func Items() Table[model.Item] { return itemTable() }
+
+// ItemsOfAllBatches is Items, and then each one's batch.
+func ItemsOfAllBatches() Table[model.Item] { return itemTable("batch") }
+
+func itemTable(more ...string) Table[model.Item] {
+	columns := slices.Concat([]string{"index", "name", "state", "cached"}, releasedColumns, []string{"error_code", "error", "line", "column"}, more)
 	return jobTable(columns, func(item model.Item) map[string]any {
 		values, fault := jobValues(item.Job), orZero(item.Error)
 		values["index"], values["name"], values["state"], values["cached"] = item.Index, model.Text(item.Name), item.State, item.Cached
 		values["error_code"], values["error"], values["line"], values["column"] = fault.Code, fault.Message, positive(fault.Line), positive(fault.Column)
+		values["batch"] = item.Batch
 		return values
 	})
 }

@@ -32,6 +32,8 @@ type Type struct {
 
 	// Input and Result are zero values of the structs that the API shows.
 	Input, Result any
+	// Submitted, if the game has a JSON spelling, is the same for that. Its name ends in "Game".
+	Submitted any
 	// Summary describes a job's input in a few words.
 	Summary func(model.Job) string
 	// Explain, if set, says more of a solved job than its answer does.

@@ -22,9 +22,10 @@ const NoFile = -1
 
 // Entry is one entry of a submission: a game and its text, or a fault.
 type Entry struct {
-	Name string // empty for none
-	File int    // its file's place in a multipart upload, or NoFile
-	Line int
+	Name  string // empty for none
+	Named bool   // by itself, and not after its file
+	File  int    // its file's place in a multipart upload, or NoFile
+	Line  int
 
 	Game Game
 	Text Text

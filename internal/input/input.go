@@ -22,10 +22,11 @@ const (
 
 // Entry is one entry of a file: a game, or why it cannot be read.
 type Entry struct {
-	Name string // empty if it has none
-	Line int    // where it starts
-	Game game.Game
-	Err  *Error
+	Name  string // empty if it has none
+	Named bool   // by itself, and not after its file
+	Line  int    // where it starts
+	Game  game.Game
+	Err   *Error
 }
 
 // Sink takes the rows of a board as they are read.

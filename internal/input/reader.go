@@ -157,7 +157,7 @@ func (r *Reader) closingFault() *Error {
 
 // name names a game after its file, unless it has a name of its own.
 func (r *Reader) name(g *Entry) {
-	if g.Name != "" || r.options.Name == "" {
+	if g.Named = g.Name != ""; g.Named || r.options.Name == "" {
 		return
 	}
 	g.Name = r.options.Name

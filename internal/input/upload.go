@@ -14,6 +14,7 @@ import (
 type File struct {
 	Name    string // empty for a bare request body
 	Number  int    // its place among the files of a multipart upload, or game.NoFile
+	Field   string // the name of a form's field that is no file
 	Content io.Reader
 }
 
@@ -43,6 +44,9 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 		if err != nil {
 			return err
 		}
+		if file.Field != "" {
+			u.warn(file, Warning{Code: "field_as_game", Line: 1, Message: "the form's field " + excerpt(file.Field) + " is no file, and was read as games; options go in the query"})
+		}
 		options := u.Options
 		options.Name, options.Warn = file.Name, func(w Warning) { u.warn(file, w) }
 		for reader.Reset(fileReader{ctx, file}, options); ; outcome = nil {
@@ -65,7 +69,7 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 }
 
 func (e Entry) inFile(file File, canonical *Canonical) game.Entry {
-	entry := game.Entry{Name: e.Name, File: file.Number, Line: e.Line}
+	entry := game.Entry{Name: e.Name, Named: e.Named, File: file.Number, Line: e.Line}
 	if e.Err != nil {
 		entry.Fault, entry.TooLarge = e.Err.Invalid(), e.Err.TooLarge
 	} else {

@@ -40,8 +40,8 @@ func (s *Service) finishedBatches(ctx context.Context, keys []int64) (map[int64]
 }
 
 // Batches returns a page of batches, newest first.
-func (s *Service) Batches(ctx context.Context, cursor string, limit int) (model.Page[model.Batch], error) {
-	page, err := s.Store.Batches(ctx, cursor, limit)
+func (s *Service) Batches(ctx context.Context, f model.BatchFilter, cursor string, limit int) (model.Page[model.Batch], error) {
+	page, err := s.Store.Batches(ctx, f, cursor, limit)
 	return model.Page[model.Batch]{Data: s.explain(ctx, page.Data...), Next: page.Next}, err
 }
 

@@ -26,10 +26,10 @@ func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
 		item := store.NewItem{Need: store.Need{Track: store.Track{Class: 8}}, Job: &store.NewJob{Hash: store.Hash{i}, Version: 1, Input: []byte("{}")}}
 		h.Must(db.AddItems(ctx, upload.Key, 0, []store.NewItem{item}, true))
 	}
-	h.Must(service.Batches(ctx, "", 1)) // which prepares the statements
+	h.Must(service.Batches(ctx, model.BatchFilter{}, "", 1)) // which prepares the statements
 	before := c.ToPostgres.Turns.Load()
-	page := h.Must(service.Batches(ctx, "", 100))
-	if trips := c.ToPostgres.Turns.Load() - before; trips > 4 { // two, and a ping before either
+	page := h.Must(service.Batches(ctx, model.BatchFilter{}, "", 100))
+	if trips := c.ToPostgres.Turns.Load() - before; trips > 8 { // five for the list, one for the reasons, and a ping before either
 		t.Errorf("it took %d round trips", trips)
 	}
 	h.Equal(t, "the last one's reason", model.Text(page.Data[99].WaitingFor), "no worker is running")

@@ -12,9 +12,9 @@ import (
 // entry is an item on its way into Postgres.
 type entry struct {
 	store.NewItem
-	cost     game.Cost
-	line     int
-	tooLarge bool
+	cost            game.Cost
+	line            int
+	named, tooLarge bool
 }
 
 func (e entry) bytes() int64 {
@@ -66,7 +66,7 @@ func (in *intake) spill(ctx context.Context, piece []byte) (err error) {
 }
 
 func (in *intake) entry(read game.Entry) (e entry, err error) {
-	e = entry{NewItem: store.NewItem{Name: read.Name, File: read.File, Error: read.Fault}, line: read.Line, tooLarge: read.TooLarge}
+	e = entry{NewItem: store.NewItem{Name: read.Name, File: read.File, Error: read.Fault}, line: read.Line, named: read.Named, tooLarge: read.TooLarge}
 	if read.Game == nil {
 		return e, nil
 	}

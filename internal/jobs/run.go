@@ -130,7 +130,7 @@ func (r *run) solvePart(ctx context.Context, p *part) []game.Outcome {
 func (r *run) succeed(w *store.Work, g game.Game, result model.Result) {
 	r.ending.Solved += w.Items
 	r.settlement.Results = append(r.settlement.Results,
-		store.NewResult{JobID: w.JobID, Game: w.Game, Version: g.Type().Version, Traits: g.Traits(), Result: result})
+		store.NewResult{Member: w.Member, Game: w.Game, Version: g.Type().Version, Traits: g.Traits(), Result: result})
 }
 
 // stumble moves a job up to the class that it needs, or fails it if that cannot help. It returns an outage.

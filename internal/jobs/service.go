@@ -25,6 +25,7 @@ type Service struct {
 	singles      gatherer
 	jobWatch     *queue.Watch[*store.JobStatus] // gives nil for a job that is gone
 	batchWatch   *queue.Watch[struct{}]
+	feedWatch    *queue.Watch[struct{}]
 	workersQuery singleflight.Group
 }
 
@@ -34,6 +35,7 @@ func NewService(q *queue.Queue, games game.Table, maxItems int64) *Service {
 	s := &Service{Queue: q, maxItems: maxItems, versions: games.Versions(), noun: Noun(games)}
 	s.singles = gatherer{commit: s.addSingles, turn: make(chan struct{}, 1)}
 	s.jobWatch, s.batchWatch = queue.NewWatch(q, jobsTopic, s.finishedJobs), queue.NewWatch(q, queue.Batches, s.finishedBatches)
+	s.feedWatch = queue.NewWatch(q, feedTopic, s.passedNumbers)
 	return s
 }
 

@@ -30,6 +30,11 @@ func (s *Service) SubmitJob(ctx context.Context, source game.Source) (Receipt, e
 		return Receipt{}, err
 	}
 	receipt := Receipt{Warnings: source.Warnings(), mark: s.jobWatch.Mark()}
+	if e.named {
+		receipt.Warnings = append(receipt.Warnings, model.Warning{
+			Code: "name_dropped", Message: "a single job keeps no name; to find it by its name, send it as a batch", Name: &e.Name, Line: e.line,
+		})
+	}
 	if receipt.job, err = s.singles.add(ctx, e); err != nil {
 		return Receipt{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -26,6 +27,9 @@ func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, source 
 	upload, err := s.Store.BeginUpload(ctx, batch, uploadTerm)
 	if err != nil {
 		return "", err
+	}
+	if upload.Fingerprint != nil && !slices.Equal(upload.Labels, batch.Labels) {
+		return "", model.Errorf(model.KeyReused, "this Idempotency-Key belongs to the batch %s, which has other labels", upload.ID)
 	}
 	if upload.Fingerprint != nil {
 		return upload.ID, s.checkRepeat(ctx, upload, source)

@@ -28,6 +28,7 @@ const (
 type Batch struct {
 	ID           string     `json:"id"`
 	Name         *string    `json:"name"`
+	Labels       []string   `json:"labels" doc:"Sorted."`
 	State        BatchState `json:"state" enum:"receiving,running,done,cancelled,aborted"`
 	Priority     Priority   `json:"priority" enum:"high,normal,low"`
 	Counts       Counts     `json:"counts"`

@@ -1,6 +1,10 @@
 package model
 
-import "time"
+import (
+	"math/bits"
+	"strconv"
+	"time"
+)
 
 // Filter picks results from the history. A zero field does not filter.
 type Filter struct {
@@ -8,14 +12,76 @@ type Filter struct {
 	Winner int // among the winners
 	Tie    *bool
 	Batch  string    // the results of the batch's solved items
+	Labels []string  // those of the batches that have them all
 	Traits Traits    // a game that lacks one of them does not match
 	Since  time.Time // solved at or after
 	Until  time.Time // solved before
 }
 
-// Stats sum up the results that a filter picks.
-type Stats struct {
+// BatchFilter picks batches. A zero field does not filter.
+type BatchFilter struct {
+	Labels       []string
+	Name         string
+	State        BatchState
+	Since, Until time.Time // of their creation
+}
+
+// MaxPlayers is the most that any game has.
+const MaxPlayers = 9
+
+// Totals sum up some results.
+type Totals struct {
 	Results int64            `json:"results"`
 	Wins    map[string]int64 `json:"wins" doc:"Outright wins by player."`
 	Ties    int64            `json:"ties" doc:"A shared win counts here only."`
+}
+
+// Add counts results that have some winners, of whom player 1 is bit 0.
+func (t *Totals) Add(winners uint16, results int64) {
+	t.Results += results
+	if n := bits.OnesCount16(winners); n > 1 {
+		t.Ties += results
+	} else if n == 1 {
+		t.Wins[strconv.Itoa(bits.Len16(winners))] += results
+	}
+}
+
+// Stats sum up the results that a filter picks.
+type Stats struct {
+	Totals
+	*GroupPage // if they are grouped
+}
+
+// GroupBy is what stats are grouped by: one of these, or none.
+type GroupBy struct {
+	Day, Game bool
+	Trait     *Trait
+}
+
+// GroupPage is some groups, in order of their keys.
+type GroupPage struct {
+	Groups []Group `json:"groups" required:"false" doc:"With group_by. A result that has no such key is in no group."`
+	Next   *string `json:"next" required:"false" doc:"With group_by: the cursor of the next groups, or null after the last."`
+}
+
+// Group is the totals of the results that share a key.
+type Group struct {
+	Key string `json:"key"`
+	Totals
+}
+
+// NewGroup returns an empty group.
+func NewGroup(key string) *Group { return &Group{key, Totals{Wins: map[string]int64{}}} }
+
+// BatchStats sum up a batch's solved items, repeats included.
+type BatchStats struct {
+	Items int64            `json:"items"`
+	Wins  map[string]int64 `json:"wins" doc:"Outright wins by player."`
+	Ties  int64            `json:"ties" doc:"A shared win counts here only."`
+}
+
+// FeedPage is a step of the feed.
+type FeedPage struct {
+	Data []Item `json:"data"`
+	Next string `json:"next" doc:"Never null: store it, and pass it as after."`
 }

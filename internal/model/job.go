@@ -39,6 +39,7 @@ type Submitted struct {
 
 // Item is one entry of a batch. Its State and Error are its own, not its job's.
 type Item struct {
+	Batch string  `json:"batch,omitempty" doc:"Given in the lists that span batches."`
 	Index int64   `json:"index" doc:"From 0, in upload order."`
 	Name  *string `json:"name"`
 	File  *int    `json:"file,omitempty" doc:"Which file of a multipart upload held it, from 0."`

@@ -4,14 +4,26 @@ package model
 type Trait struct {
 	Column string // in the table of results
 	Bytes  int    // its width there; one byte is a truth
+	Values Values
+	With   *Trait // for a key: a trait of few values that just the same games have
 }
 
-// The traits. A new one needs a column, and an entry in AllTraits.
+// Values says how many values a trait takes, and so which of the history's sums can have it.
+type Values int
+
+// The sorts of trait.
+const (
+	FewValues  Values = iota
+	ManyValues        // thousands
+	KeyValues         // a hash of a text, of which every game may have its own
+)
+
+// The traits. A new one needs a column in the results and their sums, and an entry in AllTraits.
 var (
-	Players  = &Trait{"players", 2}
-	Cells    = &Trait{"cells", 8}
-	MovesKey = &Trait{"moves_key", 8}
-	Misere   = &Trait{"misere", 1}
+	Players  = &Trait{Column: "players", Bytes: 2}
+	Cells    = &Trait{Column: "cells", Bytes: 8, Values: ManyValues}
+	Misere   = &Trait{Column: "misere", Bytes: 1}
+	MovesKey = &Trait{Column: "moves_key", Bytes: 8, Values: KeyValues, With: Misere}
 
 	AllTraits = []*Trait{Players, Cells, MovesKey, Misere}
 )

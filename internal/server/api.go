@@ -13,6 +13,7 @@ import (
 	"cairn/internal/jobs"
 	"cairn/internal/program"
 	"cairn/internal/store"
+	"cairn/internal/webhook"
 )
 
 // APILimits is the flags that bound what an API takes.
@@ -80,7 +81,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		MaxCells: a.MaxCells, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxDownloads: a.MaxDownloads, MaxWaits: a.MaxWaits,
 		Rate: a.Rate, DrawMemory: int64(a.DrawMemory),
 	})
-	defer p.queue.Start(ctx)()
+	defer p.queue.Start(ctx, webhook.Deliver)()
 	requests, cutRequests := context.WithCancel(context.WithoutCancel(ctx))
 	defer cutRequests()
 	server, ended := p.serve(requests, listener, handler)

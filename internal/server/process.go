@@ -90,7 +90,30 @@ func (b Backing) prepare(ctx context.Context, db *store.Store, log *slog.Logger)
 	if b.NoMigrate {
 		return db.CheckSchema(ctx)
 	}
-	return db.Migrate(ctx)
+	return migrate(ctx, db, log)
+}
+
+// migrate returns once the schema is complete, or, if that takes long, once it is enough to serve on.
+func migrate(ctx context.Context, db *store.Store, log *slog.Logger) error {
+	done := make(chan error, 1)
+	go func() { done <- db.Migrate(ctx) }()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(3 * time.Second):
+		}
+		if db.CheckSchema(ctx) == nil {
+			log.Info("the history's indexes are being built; until then, searching it is slow")
+			go func() {
+				for err := <-done; err != nil && ctx.Err() == nil; err = db.Migrate(ctx) {
+					log.Warn("could not build the history's indexes; trying again in a minute", "error", err)
+					time.Sleep(time.Minute)
+				}
+			}()
+			return nil
+		}
+	}
 }
 
 // serve serves HTTP in the background. Its channel gets the reason why that ended.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"runtime"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/store"
+	"cairn/internal/webhook"
 )
 
 // WorkerLimits is the flags that size a worker.
@@ -53,6 +55,10 @@ func (w *Worker) Run(ctx context.Context) error {
 	if config.Concurrency == 0 {
 		config.Concurrency = runtime.GOMAXPROCS(0)
 	}
+	if cores := runtime.GOMAXPROCS(0); os.Getenv("GOMAXPROCS") == "" {
+		// With a solve on every thread, each reply from Postgres would wait for one to be preempted.
+		runtime.GOMAXPROCS(max(cores, min(config.Concurrency, cores)+2))
+	}
 	collectSeldom(400, queue.GoMemoryLimit(config.Memory))
 	// One connection for each slot, and a few to keep the quick lane and heartbeats from waiting for them.
 	p, err := w.open(ctx, store.Config{Connections: config.Concurrency + 4, Worker: config.ID})
@@ -61,7 +67,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	defer p.store.Close()
 	worker := queue.NewWorker(ctx, p.queue, config, jobs.NewSolver(p.queue, games.All, w.JobTimeout))
-	defer p.queue.Start(ctx)()
+	defer p.queue.Start(ctx, webhook.Deliver)()
 	if w.Listen != "" {
 		listener, err := Listen(ctx, w.Listen)
 		if err != nil {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"math"
 	"strconv"
 	"time"
 
@@ -19,7 +18,7 @@ type Batch struct {
 
 // selectBatches reads batches b. Their counts are sums over slices, so they cannot drift.
 const selectBatches = `
-	SELECT b.id, b.public_id, b.name, b.state, b.priority, b.warnings, b.created_at, greatest(b.changed_at, s.changed_at),
+	SELECT b.id, b.public_id, b.name, b.labels, b.state, b.priority, b.warnings, b.created_at, greatest(b.changed_at, s.changed_at),
 		s.pending, s.solved, s.failed, s.invalid, s.cancelled, s.cached, s.solve_seconds
 	FROM batches b, LATERAL (
 		SELECT max(changed_at) changed_at,
@@ -36,7 +35,7 @@ const selectBatches = `
 func scanBatch(row pgx.CollectableRow) (b Batch, err error) {
 	var changedAt time.Time
 	c := &b.Counts
-	err = row.Scan(&b.Key, &b.ID, &b.Name, &b.State, &b.Priority, &b.Warnings, &b.CreatedAt, &changedAt,
+	err = row.Scan(&b.Key, &b.ID, &b.Name, &b.Labels, &b.State, &b.Priority, &b.Warnings, &b.CreatedAt, &changedAt,
 		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.SolveSeconds)
 	c.Total = c.Pending + c.Solved + c.Failed + c.Invalid + c.Cancelled
 	if b.State == model.BatchRunning && c.Pending == 0 {
@@ -57,11 +56,13 @@ func (s *Store) Batch(ctx context.Context, publicID string) (Batch, error) {
 	return b, orNotFound(err, noSuchBatch, publicID)
 }
 
+// hasPending is true if the batch b has a pending slice, and otherwise null.
+const hasPending = `(SELECT true FROM slices WHERE batch_id = b.id AND state = 'pending' ORDER BY class LIMIT 1)`
+
 // Unfinished returns those of the batches that are still receiving or running.
 func (s *Store) Unfinished(ctx context.Context, keys []int64) ([]int64, error) {
 	return all(ctx, s.pool, pgx.RowTo[int64], `
-		SELECT id FROM batches b WHERE id = ANY($1)
-			AND (state = 'receiving' OR (SELECT true FROM slices WHERE batch_id = b.id AND state = 'pending' ORDER BY class LIMIT 1))`, keys)
+		SELECT id FROM batches b WHERE id = ANY($1) AND (state = 'receiving' OR `+hasPending+`)`, keys)
 }
 
 func (s *Store) batchID(ctx context.Context, publicID string) (int64, error) {
@@ -69,18 +70,31 @@ func (s *Store) batchID(ctx context.Context, publicID string) (int64, error) {
 	return id, orNotFound(err, noSuchBatch, publicID)
 }
 
+// batchSearch starts with the conditions on the batch b.
+func batchSearch(f model.BatchFilter) *search {
+	q := &search{conditions: []string{`b.public_id || '' IS NOT NULL`}}
+	q.whereIf(len(f.Labels) > 0, "cardinality(b.labels) > 0 AND b.labels @> %s", f.Labels)
+	q.whereIf(!f.Since.IsZero(), "b.created_at >= %s", f.Since)
+	q.whereIf(!f.Until.IsZero(), "b.created_at < %s", f.Until)
+	q.whereIf(f.State != "", "CASE WHEN b.state = 'running' AND "+hasPending+" IS NULL THEN 'done' ELSE b.state END = %s", f.State)
+	if f.Name != "" {
+		q.conditions = append(q.conditions, q.named("b.name", f.Name))
+	}
+	return q
+}
+
 // Batches returns a page of batches, newest first.
-func (s *Store) Batches(ctx context.Context, cursor string, limit int) (model.Page[Batch], error) {
-	before := int64(math.MaxInt64)
+func (s *Store) Batches(ctx context.Context, f model.BatchFilter, cursor string, limit int) (model.Page[Batch], error) {
+	q := batchSearch(f)
 	if cursor != "" {
-		var err error
-		if before, err = strconv.ParseInt(cursor, 10, 64); err != nil {
+		before, err := strconv.ParseInt(cursor, 10, 64)
+		if err != nil {
 			return model.Page[Batch]{}, errBadCursor
 		}
+		q.where("b.id < %s", before)
 	}
-	batches, err := all(ctx, s.pool, scanBatch, selectBatches+`
-		WHERE b.id = ANY(ARRAY(SELECT id FROM batches WHERE id < $1 AND public_id || '' IS NOT NULL ORDER BY id DESC LIMIT $2))
-		ORDER BY b.id DESC`, before, limit+1)
+	batches, err := run(ctx, s, q, selectBatches+`
+		WHERE b.id = ANY(ARRAY(SELECT id FROM batches b WHERE `+q.all()+` ORDER BY id DESC LIMIT `+q.arg(limit+1)+`)) ORDER BY b.id DESC`, scanBatch)
 	return page(batches, limit, func(b Batch) Batch { return b }, func(b Batch) string { return strconv.FormatInt(b.Key, 10) }), err
 }
 
@@ -108,17 +122,19 @@ func (s *Store) Cancel(ctx context.Context, publicID string) error {
 	if err != nil {
 		return err
 	}
-	return s.control(ctx, id, func(tx pgx.Tx) error {
-		cancelled, err := cancelSlices(ctx, tx, id)
-		if err != nil {
-			return err
-		}
-		_, err = exec(ctx, tx, `
-			UPDATE batches SET state = 'cancelled', changed_at = now(),
-				idempotency_key = CASE WHEN state = 'running' THEN idempotency_key END
-			WHERE id = $1 AND (state = 'receiving' OR $2)`, id, cancelled > 0)
+	return s.control(ctx, id, func(tx pgx.Tx) error { return cancel(ctx, tx, id) })
+}
+
+func cancel(ctx context.Context, tx pgx.Tx, id int64) error {
+	cancelled, err := cancelSlices(ctx, tx, id)
+	if err != nil {
 		return err
-	})
+	}
+	_, err = exec(ctx, tx, `
+		UPDATE batches SET state = 'cancelled', changed_at = now(),
+			idempotency_key = CASE WHEN state = 'running' THEN idempotency_key END
+		WHERE id = $1 AND (state = 'receiving' OR $2)`, id, cancelled > 0)
+	return err
 }
 
 // Retry makes a batch's failed and cancelled items pending again, and returns their windows.
@@ -128,7 +144,7 @@ func (s *Store) Retry(ctx context.Context, publicID string) (windows []Window, e
 		return nil, err
 	}
 	err = s.control(ctx, id, func(tx pgx.Tx) error {
-		whole, err := one[bool](ctx, tx, `SELECT fingerprint IS NOT NULL FROM batches WHERE id = $1 AND state <> 'deleted'`, id)
+		whole, err := one[bool](ctx, tx, `SELECT fingerprint IS NOT NULL FROM batches WHERE id = $1 AND public_id IS NOT NULL`, id)
 		if err != nil {
 			return orNotFound(err, noSuchBatch, publicID)
 		}
@@ -147,22 +163,4 @@ func (s *Store) Retry(ctx context.Context, publicID string) (windows []Window, e
 		return err
 	})
 	return windows, err
-}
-
-// hideBatch makes batch $1 vanish at once. RemoveDeleted removes its rows later, in small steps.
-const hideBatch = `UPDATE batches SET state = 'deleted', public_id = NULL, idempotency_key = NULL WHERE id = $1`
-
-// Delete cancels a batch and forgets it. Results stay.
-func (s *Store) Delete(ctx context.Context, publicID string) error {
-	id, err := s.batchID(ctx, publicID)
-	if err != nil {
-		return err
-	}
-	return s.control(ctx, id, func(tx pgx.Tx) error {
-		if _, err := cancelSlices(ctx, tx, id); err != nil {
-			return err
-		}
-		_, err := exec(ctx, tx, hideBatch, id)
-		return err
-	})
 }

@@ -15,6 +15,7 @@ type storedJob struct {
 	id       int64
 	version  int // of its result; zero for none
 	solvedAt time.Time
+	winners  uint16
 }
 
 // storeJobs inserts those of the items' jobs that are new, each once; without
@@ -44,14 +45,14 @@ func storeJobs(ctx context.Context, tx pgx.Tx, items []NewItem, look bool) (jobO
 
 func findJobs(ctx context.Context, tx pgx.Tx, jobs []*storedJob, byHash map[Hash]*storedJob) error {
 	rows, _ := tx.Query(ctx, `
-		SELECT j.hash, j.id, coalesce(r.solver_version, 0), coalesce(r.solved_at, now())
-		FROM jobs j LEFT JOIN LATERAL (SELECT solver_version, solved_at FROM results WHERE job_id = j.id OFFSET 0) r ON true
+		SELECT j.hash, j.id, coalesce(r.solver_version, 0), coalesce(r.solved_at, now()), coalesce(r.winners, 0)
+		FROM jobs j LEFT JOIN LATERAL (SELECT solver_version, solved_at, winners FROM results WHERE job_id = j.id OFFSET 0) r ON true
 		WHERE j.hash = ANY($1)`, column(jobs, func(j *storedJob) []byte { return j.Hash[:] }))
 	var hash []byte
 	var found storedJob
-	_, err := pgx.ForEachRow(rows, []any{&hash, &found.id, &found.version, &found.solvedAt}, func() error {
+	_, err := pgx.ForEachRow(rows, []any{&hash, &found.id, &found.version, &found.solvedAt, &found.winners}, func() error {
 		job := byHash[Hash(hash)]
-		job.id, job.version, job.solvedAt = found.id, found.version, found.solvedAt
+		job.id, job.version, job.solvedAt, job.winners = found.id, found.version, found.solvedAt, found.winners
 		return nil
 	})
 	return err

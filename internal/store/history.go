@@ -1,10 +1,8 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -12,135 +10,128 @@ import (
 	"cairn/internal/model"
 )
 
-// search is a query of the history being built. The results are r.
-type search struct {
-	from       string
-	conditions []string
-	args       []any
-	largeBatch int64 // a batch that is too large to start from, which the caller must filter by
-}
-
-// arg adds an argument and returns its placeholder.
-func (q *search) arg(value any) string {
-	q.args = append(q.args, value)
-	return "$" + strconv.Itoa(len(q.args))
-}
-
-// where adds a condition that has a %s for each value.
-func (q *search) where(condition string, values ...any) {
-	q.conditions = append(q.conditions, fmt.Sprintf(condition, column(values, func(v any) any { return q.arg(v) })...))
-}
-
-func (q *search) sql() string {
-	return " FROM " + q.from + " WHERE " + strings.Join(q.conditions, " AND ")
-}
-
-// run runs a query made from the search, under some settings. It is planned
-// afresh, since the best plan depends on the arguments.
-func run[T any](ctx context.Context, s *Store, q *search, settings, sql string, scan pgx.RowToFunc[T]) (rows []T, err error) {
-	if err := s.searches.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	defer s.searches.Release(1)
-	err = s.transact(ctx, func(tx pgx.Tx) (err error) {
-		if _, err = exec(ctx, tx, `SET LOCAL plan_cache_mode = force_custom_plan; `+settings); err == nil {
-			rows, err = all(ctx, tx, scan, sql, append([]any{pgx.QueryExecModeDescribeExec}, q.args...)...)
-		}
-		return err
-	})
-	return rows, err
-}
-
-func (s *Store) newSearch(ctx context.Context, f model.Filter) (*search, error) {
-	q := &search{from: "results r", conditions: []string{"true"}}
-	for _, c := range []struct {
-		applies   bool
-		condition string
-		value     any
-	}{
-		{f.Game != "", "r.game = %s", f.Game},
-		{f.Winner != 0, "r.winners & %s <> 0", winnerBits(max(f.Winner, 1))},
-		{f.Tie != nil, "(r.winners & (r.winners - 1) <> 0) = %s", f.Tie},
-		{!f.Since.IsZero(), "r.solved_at >= %s", f.Since},
-		{!f.Until.IsZero(), "r.solved_at < %s", f.Until},
-	} {
-		if c.applies {
-			q.where(c.condition, c.value)
-		}
-	}
-	for _, span := range f.Traits {
-		value := asTrait(span.Trait, "%s", "")
-		q.where("r."+span.Trait.Column+" BETWEEN "+value+" AND "+value, span.Least, span.Most)
-	}
-	if f.Batch == "" {
-		return q, nil
-	}
-	return q, s.narrowToBatch(ctx, q, f.Batch)
-}
-
-// smallBatch is the most items that are quicker to fetch and sort than to seek in the history.
-const smallBatch = 2000
-
-// narrowToBatch starts the search from a small batch's items. For a large one
-// it keeps to the stretch of history in which the batch's results lie.
-func (s *Store) narrowToBatch(ctx context.Context, q *search, publicID string) error {
-	id, err := s.batchID(ctx, publicID)
-	if err != nil {
-		return err
-	}
-	var size int64
-	var results span
-	err = s.pool.QueryRow(ctx, `SELECT coalesce(sum(size), 0), min(oldest_result), max(newest_result) FROM slices WHERE batch_id = $1`, id).
-		Scan(&size, &results.oldest, &results.newest)
-	if size <= smallBatch {
-		q.from = `(
-			SELECT DISTINCT job_id FROM items i
-			WHERE batch_id = ` + q.arg(id) + ` AND (SELECT state FROM slices WHERE id = i.slice_id) = 'solved'
-		) i, LATERAL (SELECT * FROM results WHERE job_id = i.job_id OFFSET 0) r`
-	} else {
-		q.largeBatch = id
-		q.where("r.solved_at BETWEEN %s AND %s", results.oldest, results.newest)
-	}
-	return translate(err)
+// resultsQuery asks for a page of the history.
+type resultsQuery struct {
+	model.Filter
+	period period
+	// The page starts below this time and job.
+	belowTime time.Time
+	belowJob  int64
+	limit     int
 }
 
 // Results returns a page of the history, newest first.
+//
+// Most filters are common, so it first glances at the newest results. Where too few of those
+// match, it starts from the items of the filter's batches, or else from the groups that match.
 func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limit int) (model.Page[model.Job], error) {
-	q, err := s.newSearch(ctx, f)
-	if err != nil {
-		return model.Page[model.Job]{}, err
-	}
+	h := resultsQuery{Filter: f, period: periodOf(f.Since, f.Until), belowTime: always.to, limit: limit}
 	if cursor != "" {
-		at, id, _ := strings.Cut(cursor, "-")
-		micros, err1 := strconv.ParseUint(at, 36, 56)
-		jobID, err2 := strconv.ParseInt(id, 36, 64)
-		if err1 != nil || err2 != nil {
-			return model.Page[model.Job]{}, errBadCursor
+		micros, jobID, err := parseCursor(cursor)
+		if err != nil {
+			return model.Page[model.Job]{}, err
 		}
-		q.where("(r.solved_at, r.job_id) < (%s, %s)", time.UnixMicro(int64(micros)), jobID)
+		h.belowTime, h.belowJob = time.UnixMicro(micros), jobID
 	}
-	if q.largeBatch != 0 {
-		// "+ 0" and OFFSET keep this a look-up by job for each result in turn.
-		q.where(`EXISTS (SELECT FROM items i WHERE i.job_id = r.job_id AND i.batch_id + 0 = %s
-			AND (SELECT state FROM slices WHERE id = i.slice_id) = 'solved' OFFSET 0)`, q.largeBatch)
+	in, err := s.scopeOf(ctx, f)
+	switch {
+	case err != nil:
+		return model.Page[model.Job]{}, err
+	case in != nil:
+		return s.resultsIn(ctx, h, in)
+	case len(newSearch(f).conditions) == 0:
+		return s.resultsPage(ctx, h, h.newest(nil))
 	}
+	if p, err := s.resultsPage(ctx, h, h.newest(new(glanceAt(limit)))); err != nil || p.Next != nil {
+		return p, err
+	}
+	if current, err := s.bringSumsUpToDate(ctx); err != nil || !current {
+		p, failure := s.resultsPage(ctx, h, h.newest(nil))
+		return p, cmp.Or(err, failure)
+	}
+	return s.resultsPage(ctx, h, h.byGroup)
+}
+
+// glanceAt returns how many of the newest results are looked through for a page, before an index is asked.
+func glanceAt(limit int) int64 { return 25 * int64(limit+1) }
+
+func (s *Store) resultsIn(ctx context.Context, h resultsQuery, in *scope) (model.Page[model.Job], error) {
+	// A glance at as many results as there are items costs about as much as starting from those.
+	if in.items > glanceAt(h.limit) {
+		narrow := h
+		narrow.period = h.period.within(in.results)
+		p, err := s.resultsPage(ctx, narrow, func(q *search) string {
+			// "+ 0" and OFFSET keep this a look-up by job for each result in turn.
+			q.where(`EXISTS (SELECT FROM items i WHERE i.job_id = r.job_id AND i.batch_id + 0 = ANY(%s)
+				AND (SELECT state FROM slices WHERE id = i.slice_id) = 'solved' OFFSET 0)`, in.batchIDs)
+			return narrow.newest(&in.items)(q)
+		})
+		if err != nil || p.Next != nil {
+			return p, err
+		}
+	}
+	return s.resultsPage(ctx, h, func(q *search) string { return q.resultsOf(in) + ` r WHERE ` + h.bounds(q) + ` AND ` + q.all() })
+}
+
+const newestFirst = ` ORDER BY r.solved_at DESC, r.job_id DESC`
+
+// below returns the time and job under which the page lies. As one bound, that is where an index's scan starts.
+func (h resultsQuery) below() (time.Time, int64) {
+	if h.belowTime.Before(h.period.to) {
+		return h.belowTime, h.belowJob
+	}
+	return h.period.to, 0
+}
+
+// bounds returns the conditions on when r was solved.
+func (h resultsQuery) bounds(q *search) string {
+	at, job := h.below()
+	return q.fill("r.solved_at >= %s AND (r.solved_at, r.job_id) < (%s, %s)", h.period.from, at, job)
+}
+
+// newest walks the history, through all of it or so many results.
+func (h resultsQuery) newest(most *int64) func(*search) string {
+	return func(q *search) string {
+		return `(SELECT * FROM results r WHERE ` + h.bounds(q) + newestFirst + ` LIMIT ` + q.arg(most) + `) r WHERE ` + q.all()
+	}
+}
+
+// byGroup merges the groups that match. Only those with the newest heads can reach the page, and none goes back further than the last of them.
+func (h resultsQuery) byGroup(q *search) string {
+	g, n := groupingFor(h.Traits), q.arg(h.limit+1)+"::int"
+	at, job := h.below()
+	matches := ` FROM results r WHERE ` + g.key + ` = g.key AND ` + q.all() +
+		q.fill(` AND `+groupTime+` >= %s AND (`+groupTime+`, r.job_id) < (%s, %s)`, h.period.from, at, job)
+	order := ` ORDER BY ` + groupTime + ` DESC, r.job_id DESC`
+	return `(
+		WITH heads AS (
+			SELECT g.key, head.at, row_number() OVER (ORDER BY head.at DESC, head.job_id DESC) place
+			FROM (` + q.groups(g, h.period) + `) g, LATERAL (SELECT ` + groupTime + ` at, job_id` + matches + order + ` LIMIT 1) head
+			ORDER BY place LIMIT ` + n + `
+		)
+		SELECT r.* FROM heads g, LATERAL (
+			SELECT *` + matches + ` AND ` + groupTime + ` >= coalesce((SELECT at FROM heads WHERE place = ` + n + `), '-infinity')` +
+		order + ` LIMIT ` + n + ` + 1 - g.place) r
+	) r`
+}
+
+// resultsPage makes a page of the results r that some FROM clause gives.
+func (s *Store) resultsPage(ctx context.Context, h resultsQuery, from func(*search) string) (model.Page[model.Job], error) {
 	type entry struct {
 		model.Job
 		id int64
 	}
+	q := newSearch(h.Filter)
 	sql := `
 		SELECT ` + jobColumns + `, 'solved', NULL::json, r.job_id
-		FROM (SELECT r.*` + q.sql() + ` ORDER BY r.solved_at DESC, r.job_id DESC LIMIT ` + q.arg(limit+1) + `) r,
-			LATERAL (SELECT * FROM jobs WHERE id = r.job_id OFFSET 0) j
-		ORDER BY r.solved_at DESC, r.job_id DESC`
-	// Walk the history's index, whatever the planner guesses of the filters.
-	const settings = `SET LOCAL enable_sort = off; SET LOCAL max_parallel_workers_per_gather = 0`
+		FROM (SELECT r.* FROM ` + from(q) + newestFirst + ` LIMIT ` + q.arg(h.limit+1) + `) r,
+			LATERAL (SELECT * FROM jobs WHERE id = r.job_id OFFSET 0) j` + newestFirst
 	var weight pageWeight
-	entries, err := run(ctx, s, q, settings, sql, func(row pgx.CollectableRow) (e entry, err error) {
+	entries, err := run(ctx, s, q, sql, func(row pgx.CollectableRow) (e entry, err error) {
 		err = weight.scan(row, &e.Job, &e.id)
 		return e, err
 	})
-	return page(entries, weight.limit(limit), func(e entry) model.Job { return e.Job }, func(e entry) string {
-		return strconv.FormatInt(e.SolvedAt.UnixMicro(), 36) + "-" + strconv.FormatInt(e.id, 36)
+	return page(entries, weight.limit(h.limit), func(e entry) model.Job { return e.Job }, func(e entry) string {
+		return formatCursor(e.SolvedAt.UnixMicro(), e.id)
 	}), err
 }

@@ -9,6 +9,35 @@ import (
 	"cairn/internal/model"
 )
 
+// itemRow is an item, and its place in the lists of all items.
+type itemRow struct {
+	model.Item
+	batchID    int64
+	feedNumber *int64
+}
+
+// selectItems reads the items that a query picks, in some order. Items are i, and their slices s.
+func selectItems(picked, order string) string {
+	return `
+		SELECT ` + jobColumns + `, s.state, coalesce(i.error, s.error::json), i.index, i.name, i.file, s.cached,
+			coalesce((SELECT public_id FROM batches WHERE id = i.batch_id), ''), i.batch_id, s.feed_number
+		FROM (` + picked + `) i
+		CROSS JOIN LATERAL (SELECT * FROM slices WHERE id = i.slice_id OFFSET 0) s
+		LEFT JOIN LATERAL (SELECT * FROM jobs WHERE id = i.job_id OFFSET 0) j ON true
+		LEFT JOIN LATERAL (SELECT * FROM results WHERE job_id = i.job_id AND s.state = 'solved' OFFSET 0) r ON true
+		ORDER BY ` + order
+}
+
+func (w *pageWeight) scanItem(row pgx.CollectableRow) (r itemRow, err error) {
+	err = w.scan(row, &r.Job, &r.Index, &r.Name, &r.File, &r.Cached, &r.Batch, &r.batchID, &r.feedNumber)
+	return r, err
+}
+
+func (r itemRow) item() model.Item { return r.Item }
+
+// itemState is that of the item i.
+const itemState = `(SELECT state FROM slices WHERE id = i.slice_id)`
+
 // ItemQuery picks a page of a batch's items.
 type ItemQuery struct {
 	State  model.State // empty for all
@@ -19,6 +48,9 @@ type ItemQuery struct {
 
 // stride is how many indexes one query looks through for items in some state.
 const stride = 4000
+
+var selectStride = selectItems(`
+	SELECT * FROM items i WHERE batch_id = $1 AND index >= $2 AND index < $3 AND ($4 = '' OR $4 = `+itemState+`) ORDER BY index LIMIT $5`, "i.index")
 
 // Items returns a page of a batch's items, in upload order.
 func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (model.Page[model.Item], error) {
@@ -33,10 +65,10 @@ func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (model.
 		}
 		q.From = int64(from)
 	}
-	var items []model.Item
+	var items []itemRow
 	var weight pageWeight
 	for from := &q.From; from != nil && len(items) <= weight.limit(q.Limit); {
-		found, err := s.itemsFrom(ctx, id, q.State, *from, q.Limit+1-len(items), &weight)
+		found, err := all(ctx, s.pool, weight.scanItem, selectStride, id, *from, *from+stride, q.State, q.Limit+1-len(items))
 		if items, from = append(items, found...), new(*from+stride); err == nil && len(found) == 0 {
 			// The slices say where the next item in that state can be, however rare it is.
 			from, err = one[*int64](ctx, s.pool, `
@@ -50,23 +82,8 @@ func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (model.
 	if _, err := s.batchID(ctx, publicID); err != nil {
 		return model.Page[model.Item]{}, err
 	}
-	return page(items, weight.limit(q.Limit), func(item model.Item) model.Item { return item },
-		func(item model.Item) string { return strconv.FormatInt(item.Index+1, 10) }), nil
-}
-
-func (s *Store) itemsFrom(ctx context.Context, batchID int64, state model.State, from int64, limit int, weight *pageWeight) ([]model.Item, error) {
-	return all(ctx, s.pool, func(row pgx.CollectableRow) (item model.Item, err error) {
-		err = weight.scan(row, &item.Job, &item.Index, &item.Name, &item.File, &item.Cached)
-		return item, err
-	}, `
-		SELECT `+jobColumns+`, i.state, i.error, i.index, i.name, i.file, i.cached
-		FROM (
-			SELECT i.index, i.name, i.file, i.job_id, s.state, s.cached, coalesce(i.error, s.error::json) error
-			FROM items i, LATERAL (SELECT state, cached, error FROM slices WHERE id = i.slice_id OFFSET 0) s
-			WHERE i.batch_id = $1 AND i.index >= $2 AND i.index < $3 AND $4 IN ('', s.state)
-			ORDER BY i.index LIMIT $5
-		) i
-		LEFT JOIN LATERAL (SELECT * FROM jobs WHERE id = i.job_id OFFSET 0) j ON true
-		LEFT JOIN LATERAL (SELECT * FROM results WHERE job_id = i.job_id AND i.state = 'solved' OFFSET 0) r ON true
-		ORDER BY i.index`, batchID, from, from+stride, state, limit)
+	return page(items, weight.limit(q.Limit), func(r itemRow) model.Item {
+		r.Batch = "" // it is the caller's own
+		return r.Item
+	}, func(r itemRow) string { return strconv.FormatInt(r.Index+1, 10) }), nil
 }

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"strings"
 	"time"
@@ -74,7 +75,7 @@ func (s *Store) migrateInTurn(ctx context.Context, files fs.FS) error {
 	if err != nil {
 		return err
 	}
-	m, err := migrate.NewWithInstance("iofs", source, "pgx5", driver)
+	m, err := migrate.NewWithInstance("iofs", source, "pgx5", oneByOne{driver})
 	if err != nil {
 		return err
 	}
@@ -82,6 +83,21 @@ func (s *Store) migrateInTurn(ctx context.Context, files fs.FS) error {
 		return nil // another process had its turn first
 	}
 	return withoutQuery(up(m))
+}
+
+// oneByOne runs each statement of a migration by itself, if they are concurrent builds, which no transaction may hold.
+type oneByOne struct{ database.Driver }
+
+func (d oneByOne) Run(migration io.Reader) error {
+	text, err := io.ReadAll(migration)
+	statements := [][]byte{text}
+	if bytes.Contains(text, []byte("INDEX CONCURRENTLY")) {
+		statements = bytes.Split(text, []byte(";\n"))
+	}
+	for i := 0; err == nil && i < len(statements); i++ {
+		err = d.Driver.Run(bytes.NewReader(statements[i]))
+	}
+	return err
 }
 
 // dropBrokenIndexes removes what an interrupted CREATE INDEX CONCURRENTLY left, which IF NOT EXISTS would keep.

@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -26,11 +27,11 @@ type node struct {
 	Plans    []node
 }
 
-// heaviest returns the scan that went through the most rows, and how many. A page counts as
-// ten, since an index that is read from end to end for a later column reports no rows.
+// heaviest returns the scan that went through the most rows, and how many. A page that no row
+// accounts for counts as ten, since an index that is read from end to end for a later column reports no rows.
 func (n node) heaviest() (name string, rows float64) {
 	if strings.HasSuffix(n.Type, "Scan") && n.Relation+n.Index != "" {
-		name, rows = n.Type+" of "+n.Relation+" "+n.Index, max((n.Rows+n.Filtered)*n.Loops, 10*(n.Hits+n.Reads)-100*n.Loops)
+		name, rows = n.Type+" of "+n.Relation+" "+n.Index, max((n.Rows+n.Filtered)*n.Loops, 10*(n.Hits+n.Reads-5*n.Rows*n.Loops)-100*n.Loops)
 	}
 	for _, child := range n.Plans {
 		if childName, childRows := child.heaviest(); childRows > rows {
@@ -52,11 +53,12 @@ const history = `
 	INSERT INTO slices (batch_id, first_index, last_index, size, state, class) SELECT n, 0, 0, 1, 'solved', 8 FROM generate_series(2, 20001) n;
 	INSERT INTO slices (batch_id, first_index, last_index, size, state, class)
 		SELECT 0, n, n, 1, CASE WHEN n > 60000 THEN 'pending' ELSE 'solved' END, 8 FROM generate_series(40001, 80000) n;
-	INSERT INTO items (batch_id, index, slice_id, job_id)
-		SELECT batch_id, n, id, CASE batch_id WHEN 0 THEN n WHEN 1 THEN n + 1 ELSE batch_id + 19999 END FROM slices, generate_series(first_index, last_index) n;
+	INSERT INTO items (batch_id, index, slice_id, name, job_id)
+		SELECT batch_id, n, id, 'in/' || batch_id || '.' || n, CASE batch_id WHEN 0 THEN n WHEN 1 THEN n + 1 ELSE batch_id + 19999 END FROM slices, generate_series(first_index, last_index) n;
 	INSERT INTO jobs (id, hash, game, input, text_bytes, tail, created_at)
 		SELECT n, sha256(int8send(n)), 'g', '{}', 0, '', '2000-01-01' FROM generate_series(90001, 90050) n;
 	UPDATE batches SET changed_at = '2000-01-01' WHERE id = 99; UPDATE slices SET changed_at = '2000-01-01' WHERE batch_id = 99;
+	UPDATE batches SET labels = '{rare}' WHERE id = 77; UPDATE results SET misere = true, moves_key = 7 WHERE job_id = 7;
 	SELECT setval('single_index', 80000), setval('batches_id_seq', 30000)`
 
 // Statistics are stale throughout a bulk load, and a session keeps the plans that it made when the
@@ -104,6 +106,8 @@ func TestNoQueryReadsMuchMoreThanItNeedsUnderStaleStatistics(t *testing.T) {
 				h.Exec(url, statistics.before)
 			}
 			h.Exec(url, history)
+			h.Must(setUp.LastFeedNumber(t.Context()))
+			h.Must(setUp.Stats(t.Context(), store.StatsQuery{}))
 			h.Exec(url, statistics.after)
 			checking = true
 			useQueue(t, db, 3)
@@ -159,9 +163,9 @@ func useQueue(t *testing.T, db *store.Store, round byte) {
 	windows := h.Must(db.Retry(ctx, upload.ID))
 	h.Must(db.Fail(ctx, h.Must(db.Claim(ctx, claim(time.Minute, h.Must(db.Offer(ctx, windows, 0))[0].SliceID))), &model.Error{}))
 	h.Must(db.Batch(ctx, upload.ID))
-	h.Must(db.Batches(ctx, "", 10))
+	h.Must(db.Batches(ctx, model.BatchFilter{}, "", 10))
 	h.Must(db.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))
-	h.Check(db.Delete(ctx, upload.ID))
+	h.Check(db.Delete(ctx, upload.ID, round != 1))
 	for h.Must(db.RemoveDeleted(ctx)) {
 		continue
 	}
@@ -174,6 +178,18 @@ func useHistory(t *testing.T, db *store.Store) {
 		h.Equal(t, fmt.Sprint("results of ", batch), len(page.Data), map[bool]int{true: 1, false: 10}[batch == "b77"])
 	}
 	h.Equal(t, "items", len(h.Must(db.Items(ctx, "b1", store.ItemQuery{From: 9000, Limit: 10})).Data), 10)
-	h.Equal(t, "stats", h.Must(db.Stats(ctx, model.Filter{Batch: "b77"})).Results, 1)
+	h.Equal(t, "stats", h.Must(db.Stats(ctx, store.StatsQuery{Filter: model.Filter{Batch: "b77"}})).Results, 1)
+	rare := []string{"rare"}
+	for _, f := range []model.Filter{{Labels: rare}, {Traits: model.Traits{model.Misere.Holds(true)}}, {Traits: model.Traits{model.MovesKey.Is(7)}}} {
+		h.Equal(t, "rare results", len(h.Must(db.Results(ctx, f, "", 10)).Data), 1)
+		h.Equal(t, "their groups", len(h.Must(db.Stats(ctx, store.StatsQuery{Filter: f, GroupBy: model.GroupBy{Day: true}, Limit: 10})).Groups), 1)
+	}
+	h.Equal(t, "an old page", len(h.Must(db.Results(ctx, model.Filter{Until: time.Now()}, "", 10)).Data), 10)
+	for _, search := range []store.ItemSearch{{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 9})))}, {Batches: model.BatchFilter{Labels: rare}}} {
+		search.Limit = 10
+		h.Equal(t, "items found", len(h.Must(db.FindItems(ctx, search)).Data), 1)
+	}
+	h.Equal(t, "the feed", []int{len(h.Must(db.Feed(ctx, "", nil, 10)).Data), len(h.Must(db.Feed(ctx, "", rare, 10)).Data)}, []int{10, 1})
+	h.Equal(t, "a batch's own stats", h.Must(db.BatchStats(ctx, "b77")).Items, 1)
 	h.Equal(t, "pruned", h.Must(db.Prune(ctx, 24*time.Hour, false)), store.Pruned{Batches: 1, Jobs: 50})
 }

@@ -2,43 +2,16 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 )
 
-// dropSlices deletes the slices whose ids a query picks, with their items.
-func dropSlices(pick string) string {
-	return `
-		WITH dropped AS (DELETE FROM slices WHERE id = ANY(ARRAY(` + pick + `)) RETURNING id, batch_id, first_index, last_index)
-		DELETE FROM items WHERE ctid = ANY(ARRAY(
-			SELECT i.ctid FROM dropped s, LATERAL (
-				SELECT ctid FROM items WHERE batch_id = s.batch_id AND index BETWEEN s.first_index AND s.last_index AND slice_id = s.id OFFSET 0
-			) i))`
-}
-
-// RemoveDeleted removes a small part of some deleted batch, and reports whether there was one.
-func (s *Store) RemoveDeleted(ctx context.Context) (bool, error) {
-	err := s.transact(ctx, func(tx pgx.Tx) error {
-		id, err := one[int64](ctx, tx, `SELECT id FROM batches WHERE state = 'deleted' LIMIT 1 FOR UPDATE`)
-		if err != nil {
-			return err
-		}
-		n, err := exec(ctx, tx, dropSlices(`SELECT id FROM slices WHERE batch_id = $1 LIMIT 10`), id)
-		if err == nil && n == 0 {
-			_, err = exec(ctx, tx, `DELETE FROM batches WHERE id = $1`, id)
-		}
-		return err
-	})
-	if errors.Is(err, pgx.ErrNoRows) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
 // Pruned counts what a prune removed, or would remove.
-type Pruned struct{ Batches, Jobs int64 }
+type Pruned struct {
+	Batches, Jobs int64
+	Bytes         int64 // an estimate, of a dry run only
+}
 
 // Conditions for a prune whose cutoff is $1.
 const (
@@ -66,12 +39,7 @@ func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (p Pr
 		return p, err
 	}
 	if dryRun {
-		p.Batches = int64(len(batches))
-		p.Jobs, err = one[int64](ctx, s.pool, `
-			SELECT count(*) FROM jobs j WHERE `+oldJob+` AND NOT EXISTS (
-				SELECT FROM items i WHERE job_id = j.id AND i.batch_id <> ALL($2)
-					AND NOT EXISTS (SELECT FROM slices WHERE id = i.slice_id AND (`+oldSingle+` OR (SELECT state FROM batches WHERE id = batch_id) = 'deleted')))`, cutoff, batches)
-		return p, err
+		return s.foresee(ctx, cutoff, batches)
 	}
 	if p.Batches, err = s.pruneBatches(ctx, cutoff, batches); err != nil {
 		return p, err
@@ -80,6 +48,22 @@ func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (p Pr
 		return p, err
 	}
 	return p, repeat(ctx, s.RemoveExpiredBlob)
+}
+
+// foresee counts what a prune would remove. The constants are the bytes of a row beyond its values, with its indexes.
+func (s *Store) foresee(ctx context.Context, cutoff time.Time, batches []int64) (Pruned, error) {
+	p := Pruned{Batches: int64(len(batches))}
+	err := s.pool.QueryRow(ctx, `
+		SELECT count(*), coalesce(sum(
+			190 + pg_column_size(tail) + pg_column_size(input) + coalesce((SELECT 200 + pg_column_size(result) FROM results WHERE job_id = j.id), 0) +
+			coalesce((SELECT sum(pg_column_size(data)) FROM blob_pieces WHERE blob_id = j.blob_id), 0)), 0)::bigint +
+			(SELECT coalesce(sum(120 + coalesce(2 * (16 + pg_column_size(name)), 0)), 0) FROM items WHERE batch_id = ANY($2)) +
+			(SELECT 400 * count(*) FROM slices WHERE `+oldSingle+`)
+		FROM jobs j WHERE `+oldJob+` AND NOT EXISTS (
+			SELECT FROM items i WHERE job_id = j.id AND i.batch_id <> ALL($2)
+				AND NOT EXISTS (SELECT FROM slices WHERE id = i.slice_id AND (`+oldSingle+` OR (SELECT id > 0 AND public_id IS NULL FROM batches WHERE id = batch_id))))`,
+		cutoff, batches).Scan(&p.Jobs, &p.Bytes)
+	return p, translate(err)
 }
 
 func (s *Store) pruneBatches(ctx context.Context, cutoff time.Time, ids []int64) (pruned int64, err error) {
@@ -116,14 +100,7 @@ func (s *Store) pruneJobs(ctx context.Context, cutoff time.Time) (pruned int64, 
 		after = ids[len(ids)-1]
 		// Submissions wait only for this second look, which finds any that came meanwhile.
 		return true, s.transact(ctx, func(tx pgx.Tx) error {
-			if _, err := exec(ctx, tx, holdJobs); err != nil {
-				return err
-			}
-			n, err := one[int64](ctx, tx, `
-				WITH gone AS (DELETE FROM jobs j WHERE id = ANY($2) AND `+oldJob+` AND `+unreferenced+` RETURNING id, blob_id),
-					their_results AS (DELETE FROM results WHERE job_id = ANY(ARRAY(SELECT id FROM gone))),
-					their_blobs AS (UPDATE blobs SET expires_at = now() WHERE id = ANY(ARRAY(SELECT blob_id FROM gone)))
-				SELECT count(*) FROM gone`, cutoff, ids)
+			n, err := deleteJobs(ctx, tx, ids, oldJob+` AND `+unreferenced, cutoff)
 			pruned += n
 			return err
 		})

@@ -13,7 +13,7 @@ import (
 
 // NewResult is a job's result, fresh from a solver.
 type NewResult struct {
-	JobID   int64
+	Member
 	Game    string
 	Version int
 	Traits  model.Traits
@@ -58,8 +58,9 @@ func copyResults(ctx context.Context, tx pgx.Tx, results []resultRow) error {
 	return rows.send(ctx, tx)
 }
 
-// upsertResults stores results where there is none, or that of an older solver.
-func upsertResults(statements *pgx.Batch, results []resultRow) {
+// insertResults stores results that must all be new, unless mayExist is set: then it replaces
+// only those of an older solver. That is the rare case, and fires three triggers for one.
+func insertResults(statements *pgx.Batch, results []resultRow, mayExist bool) {
 	arrays := `$1::bigint[], $2::smallint[], $3::smallint[], $4::text[], $5::text[]::json[]`
 	args := []any{
 		column(results, func(r resultRow) int64 { return r.JobID }),
@@ -77,10 +78,12 @@ func upsertResults(statements *pgx.Batch, results []resultRow) {
 		}))
 		arrays += ", " + asTrait(trait, fmt.Sprintf("$%d", len(args)), "[]")
 	}
-	statements.Queue(`
-		INSERT INTO results (`+resultColumns+`) SELECT * FROM unnest(`+arrays+`)
-		ON CONFLICT (job_id) DO UPDATE SET solver_version = excluded.solver_version, winners = excluded.winners, result = excluded.result
-		WHERE results.solver_version < excluded.solver_version`, args...)
+	sql := `INSERT INTO results (` + resultColumns + `) SELECT * FROM unnest(` + arrays + `)`
+	if mayExist {
+		sql += ` ON CONFLICT (job_id) DO UPDATE SET solver_version = excluded.solver_version, winners = excluded.winners, result = excluded.result
+			WHERE results.solver_version < excluded.solver_version`
+	}
+	statements.Queue(sql, args...)
 }
 
 // asTrait casts a parameter to a type that fits a trait's column; with brackets, to an array of it.

@@ -11,7 +11,25 @@ import (
 	"cairn/migrations"
 )
 
-// LatestSchema returns the schema version that this build needs.
+// NeededSchema is the least version on which this build serves. The later
+// migrations can take minutes, and only make the history quick.
+const NeededSchema = 5
+
+// fullyMigrated reports whether those have been applied too.
+func (s *Store) fullyMigrated(ctx context.Context) (bool, error) {
+	if !s.migrated.Load() {
+		version, err := one[int](ctx, s.pool, selectVersion)
+		if err != nil || version < LatestSchema() {
+			return false, err
+		}
+		s.migrated.Store(true)
+	}
+	return true, nil
+}
+
+const selectVersion = `SELECT coalesce(max(greatest(version - dirty::int, 0)), 0) FROM schema_migrations`
+
+// LatestSchema returns the last version that this build has.
 func LatestSchema() int { return latestIn(migrations.Files) }
 
 func latestIn(files fs.FS) int { return len(upFiles(files)) }
@@ -52,7 +70,7 @@ func (s *Store) Schema(ctx context.Context) (int, error) {
 	case !slices.Contains(tables, "schema_migrations"):
 		return 0, nil
 	}
-	version, err := one[int](ctx, s.pool, `SELECT coalesce(max(greatest(version - dirty::int, 0)), 0) FROM schema_migrations`)
+	version, err := one[int](ctx, s.pool, selectVersion)
 	if ours || outageOf(err) != nil {
 		return version, err
 	}
@@ -77,8 +95,8 @@ func (s *Store) tables(ctx context.Context) ([]string, error) {
 // CheckSchema returns an error if this build needs a migration that has not been applied.
 func (s *Store) CheckSchema(ctx context.Context) error {
 	version, err := s.Schema(ctx)
-	if err == nil && version < LatestSchema() {
-		return fmt.Errorf("the schema is at version %d, and this build needs %d; run cairn migrate", version, LatestSchema())
+	if err == nil && version < NeededSchema {
+		return fmt.Errorf("the schema is at version %d, and this build needs %d; run cairn migrate", version, NeededSchema)
 	}
 	return err
 }

@@ -64,12 +64,12 @@ func (s *Store) Settle(ctx context.Context, l Lease, outcome Settlement) error {
 					return err
 				}
 				var last pgx.Batch
-				markSolved(&last, l, solved, outcome.Known, true)
+				markSolved(&last, l, solved, outcome.Known, outcome.Results)
 				return send(ctx, tx, &last)
 			})
 		default:
-			upsertResults(&statements, results)
-			markSolved(&statements, l, solved, slices.Concat(outcome.Known, column(results, func(r resultRow) int64 { return r.JobID })), false)
+			insertResults(&statements, results, !first)
+			markSolved(&statements, l, solved, slices.Concat(outcome.Known, column(results, func(r resultRow) int64 { return r.JobID })), nil)
 		}
 		return send(ctx, s.pool, &statements)
 	})
@@ -104,10 +104,18 @@ func splitOff(statements *pgx.Batch, from Slice, r Remainder, solveSeconds float
 			r.Skill, r.storedClass(), r.Overstayed, r.State, r.Error, r.Lapses, r.Errors, r.Delay, solveSeconds)...)
 }
 
-// markSolved ends a slice. Its results are those of some jobs, and, if others is set, some that are stored now.
-func markSolved(statements *pgx.Batch, l Lease, size int, jobIDs []int64, others bool) {
+// markSolved ends a slice. Its results are those that some jobs have, and some that were copied in just now, and so need no look.
+func markSolved(statements *pgx.Batch, l Lease, size int, jobIDs []int64, copied []NewResult) {
+	var known *tally
+	if len(jobIDs) == 0 {
+		known = &tally{}
+		for _, r := range copied {
+			known.add(uint16(winnerBits(r.Result.Winners...)), r.Items)
+		}
+	}
 	statements.Queue(`
-		UPDATE slices SET `+endLease+`, state = 'solved', size = $2, solve_seconds = $3, changed_at = clock_timestamp(), (oldest_result, newest_result) = (
-			SELECT min(t), max(t) FROM (SELECT solved_at FROM results WHERE job_id = ANY($4) UNION ALL SELECT now() WHERE $5) r (t))
-		WHERE id = $1`, l.SliceID, size, l.SolveSeconds, jobIDs, others)
+		UPDATE slices s SET `+endLease+`, state = 'solved', size = $2, solve_seconds = $3, changed_at = clock_timestamp(),
+			tally = CASE WHEN batch_id > 0 THEN coalesce($6, `+countTally+`) END, (oldest_result, newest_result) = (
+				SELECT min(t), max(t) FROM (SELECT solved_at FROM results WHERE job_id = ANY($4) UNION ALL SELECT now() WHERE $5) r (t))
+		WHERE id = $1`, l.SliceID, size, l.SolveSeconds, jobIDs, len(copied) > 0, known)
 }

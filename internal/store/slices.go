@@ -50,6 +50,9 @@ var scanTicket = pgx.RowToStructByPos[Ticket]
 // inSlice picks the items of a slice, given [Slice.itemArgs] as $1 to $4.
 const inSlice = `batch_id = $1 AND index BETWEEN $2 AND $3 AND slice_id = $4`
 
+// ofSlice picks the items of the slice s.
+const ofSlice = `batch_id = s.batch_id AND index BETWEEN s.first_index AND s.last_index AND slice_id = s.id`
+
 // Slice says where a slice's items are.
 type Slice struct {
 	SliceID     int64
@@ -82,6 +85,7 @@ type newSlice struct {
 	state   model.State
 	cached  bool
 	results span
+	tally   *tally // if it is solved
 }
 
 // add takes an item. Indexes come in ascending order.
@@ -109,9 +113,9 @@ func insertSlices(ctx context.Context, tx pgx.Tx, batchID int64, slices []*newSl
 	var inserts pgx.Batch
 	for _, s := range slices {
 		inserts.Queue(`
-			INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, needs, class, oldest_result, newest_result)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING `+ticketColumns,
-			batchID, s.First, s.Last, s.Size, s.state, s.cached, s.need.Skill, s.need.storedClass(), s.results.oldest, s.results.newest,
+			INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, needs, class, oldest_result, newest_result, tally)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING `+ticketColumns,
+			batchID, s.First, s.Last, s.Size, s.state, s.cached, s.need.Skill, s.need.storedClass(), s.results.oldest, s.results.newest, s.tally,
 		).Query(func(rows pgx.Rows) error {
 			ticket, err := pgx.CollectOneRow(rows, scanTicket)
 			if s.SliceID = ticket.SliceID; s.state == model.Pending {

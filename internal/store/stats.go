@@ -2,71 +2,120 @@ package store
 
 import (
 	"context"
-	"encoding/binary"
+	"encoding/base64"
 	"maps"
-	"math/bits"
 	"slices"
-	"strconv"
 
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
 )
 
+// StatsQuery asks for stats, and perhaps for a page of their groups.
+type StatsQuery struct {
+	model.Filter
+	GroupBy model.GroupBy
+	Cursor  string
+	Limit   int
+}
+
+// count is how many results of one group had some winners.
+type count struct {
+	Key     *string // nil for those that are in no group
+	Winners uint16
+	Results int64
+}
+
+// counter counts results: by the sums if it can, and otherwise one by one.
+type counter struct {
+	*Store
+	StatsQuery
+	period period
+	scope  *scope
+	summed bool
+}
+
 // Stats sums up the results that a filter picks.
-func (s *Store) Stats(ctx context.Context, f model.Filter) (model.Stats, error) {
-	stats := model.Stats{Wins: map[string]int64{}}
-	q, err := s.newSearch(ctx, f)
-	if err == nil && q.largeBatch != 0 {
-		err = s.keepToSolvedJobs(ctx, q)
+func (s *Store) Stats(ctx context.Context, query StatsQuery) (stats model.Stats, err error) {
+	after, err := base64.RawURLEncoding.DecodeString(query.Cursor)
+	if err != nil || model.CleanText(string(after)) != string(after) {
+		return stats, errBadCursor
+	}
+	c := counter{Store: s, StatsQuery: query, period: periodOf(query.Since, query.Until)}
+	if c.scope, err = s.scopeOf(ctx, query.Filter); err == nil && c.scope == nil {
+		c.summed, err = s.bringSumsUpToDate(ctx)
 	}
 	if err != nil {
 		return stats, err
 	}
-	type tally struct {
-		Winners uint16
-		Results int64
+	keyed := query.GroupBy.Trait != nil && query.GroupBy.Trait.Values == model.KeyValues
+	counts, err := c.count(ctx, keyed)
+	stats.Wins = map[string]int64{}
+	for _, n := range counts {
+		stats.Add(n.Winners, n.Results)
 	}
-	tallies, err := run(ctx, s, q, `SET LOCAL enable_seqscan = on; SET LOCAL enable_sort = off`,
-		`SELECT r.winners, count(*)`+q.sql()+` GROUP BY 1`, pgx.RowToStructByPos[tally])
-	for _, t := range tallies {
-		if stats.Results += t.Results; bits.OnesCount16(t.Winners) > 1 {
-			stats.Ties += t.Results
-		} else {
-			stats.Wins[strconv.Itoa(bits.Len16(t.Winners))] += t.Results
-		}
+	if err != nil || query.GroupBy == (model.GroupBy{}) {
+		return stats, err
+	}
+	if keyed {
+		stats.GroupPage, err = c.keyedGroups(ctx, counts, string(after))
+	} else {
+		stats.GroupPage = pageOfGroups(counts, string(after), query.Limit)
 	}
 	return stats, err
 }
 
-// keepToSolvedJobs filters a search by a bitmap of its large batch's solved
-// jobs. For a million items that is several times as fast as a join.
-func (s *Store) keepToSolvedJobs(ctx context.Context, q *search) error {
-	if err := s.searches.Acquire(ctx, 1); err != nil {
-		return err
+// count returns all the counts. Keys can be too many for that, so then a count says only whether its results have one.
+func (c counter) count(ctx context.Context, keyed bool) ([]count, error) {
+	key, widest := `NULL::text`, sumsByTime.widths[0]
+	switch by := c.GroupBy; {
+	case keyed:
+		key = `CASE WHEN r.` + by.Trait.With.Column + ` IS NOT NULL THEN '' END`
+	case by.Trait != nil:
+		key = `r.` + by.Trait.Column
+	case by.Game:
+		key = `r.game`
+	case by.Day:
+		key, widest = `(r.solved_at AT TIME ZONE 'UTC')::date`, day
 	}
-	defer s.searches.Release(1)
-	words := map[int64]uint64{}
-	var ids []int64
-	rows, _ := s.pool.Query(ctx, `
-		SELECT ARRAY(SELECT job_id FROM items WHERE batch_id = $1 AND index BETWEEN s.first_index AND s.last_index AND slice_id = s.id)
-		FROM slices s WHERE batch_id = $1 AND state = 'solved'`, q.largeBatch)
-	_, err := pgx.ForEachRow(rows, []any{&ids}, func() error {
-		for _, id := range ids {
-			words[id/64] |= 1 << (id % 64)
-		}
-		return nil
-	})
-	used := slices.Sorted(maps.Keys(words))
-	if err != nil || len(used) == 0 {
-		q.where("false")
-		return translate(err)
+	q := newSearch(c.Filter)
+	columns := key + ` AS key, r.winners`
+	var from string
+	if c.summed {
+		from = q.counts(sumsFor(c.Traits), groupingFor(c.Traits), c.period, widest, columns)
+	} else {
+		from = `(SELECT ` + columns + `, 1 results FROM ` + c.eachResult(q) + `) r`
 	}
-	first, last := used[0], used[len(used)-1]
-	bitmap := make([]byte, 8*(last-first+1))
-	for _, i := range used {
-		binary.LittleEndian.PutUint64(bitmap[8*(i-first):], words[i])
+	text := `key::text`
+	if c.GroupBy.Day {
+		text = `to_char(key, 'YYYY-MM-DD')`
 	}
-	q.where("CASE WHEN r.job_id BETWEEN %s AND %s THEN get_bit(%s::bytea, r.job_id - %[1]s) = 1 END", 64*first, 64*last+63, bitmap)
-	return nil
+	return run(ctx, c.Store, q, `SELECT `+text+`, winners, sum(results)::bigint FROM `+from+` GROUP BY key, winners`, pgx.RowToStructByPos[count])
 }
+
+// eachResult is a FROM and a WHERE clause for every result r that counts.
+func (c counter) eachResult(q *search) string {
+	switch {
+	case c.scope != nil:
+		return q.resultsOf(c.scope) + ` r WHERE ` + q.during(c.period) + ` AND ` + q.all()
+	case c.summed:
+		return q.inGroups(groupingFor(c.Traits), c.period) + ` AND ` + q.all()
+	}
+	return `results r WHERE ` + q.during(c.period) + ` AND ` + q.all()
+}
+
+func pageOfGroups(counts []count, after string, limit int) *model.GroupPage {
+	byKey := map[string]*model.Group{}
+	for _, n := range counts {
+		if n.Key != nil && *n.Key > after {
+			if byKey[*n.Key] == nil {
+				byKey[*n.Key] = model.NewGroup(*n.Key)
+			}
+			byKey[*n.Key].Add(n.Winners, n.Results)
+		}
+	}
+	p := page(slices.Sorted(maps.Keys(byKey)), limit, func(key string) model.Group { return *byKey[key] }, keyCursor)
+	return &model.GroupPage{Groups: p.Data, Next: p.Next}
+}
+
+func keyCursor(key string) string { return base64.RawURLEncoding.EncodeToString([]byte(key)) }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -22,6 +23,7 @@ type Store struct {
 	direct *pgx.ConnConfig
 	// searches keeps slow queries of the history from taking the connections that leases need.
 	searches *semaphore.Weighted
+	migrated atomic.Bool // fully, which it then stays
 }
 
 // Config says how to connect.
@@ -133,4 +135,5 @@ const (
 	workerIsGone   = `pg_try_advisory_xact_lock(1128352075, hashtext(worker))`
 	// Whoever migrates holds this one.
 	tryToMigrate = `SELECT pg_try_advisory_lock(1128352076, 0)`
+	// 1128352077 is that of fold_changes.
 )

@@ -50,7 +50,7 @@ func result(answer string) model.Result {
 
 func solved(work []store.Work, version int, answer string) (s store.Settlement) {
 	for _, w := range work {
-		s.Results = append(s.Results, store.NewResult{JobID: w.JobID, Version: version, Result: result(answer)})
+		s.Results = append(s.Results, store.NewResult{Member: w.Member, Version: version, Result: result(answer)})
 	}
 	return s
 }

@@ -91,7 +91,7 @@ func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items [
 
 // sortIntoSlices gives the invalid items a slice, the cached ones another, and the rest those of their numbers.
 func sortIntoSlices(items []NewItem, firstIndex int64, jobs []*storedJob) (slices, sliceOf []*newSlice, added Added) {
-	invalid, cached := &newSlice{state: model.Invalid}, &newSlice{state: model.Solved, cached: true}
+	invalid, cached := &newSlice{state: model.Invalid}, &newSlice{state: model.Solved, cached: true, tally: &tally{}}
 	planned := map[int]*newSlice{}
 	for i, item := range items {
 		s := invalid
@@ -99,6 +99,7 @@ func sortIntoSlices(items []NewItem, firstIndex int64, jobs []*storedJob) (slice
 			if job := jobs[i]; job.version >= item.Job.Version {
 				s = cached
 				s.results.include(job.solvedAt)
+				s.tally.add(job.winners, 1)
 			} else if s = planned[item.SliceNumber]; s == nil {
 				s = &newSlice{state: model.Pending, need: item.Need}
 				planned[item.SliceNumber] = s

@@ -20,6 +20,7 @@ var (
 // NewBatch is what a submitter says of a batch.
 type NewBatch struct {
 	Name           string
+	Labels         []string // as model.TidyLabels gives them
 	Priority       model.Priority
 	IdempotencyKey string
 }
@@ -29,22 +30,23 @@ type NewBatch struct {
 type Upload struct {
 	Key         int64
 	ID          string
-	Fingerprint []byte // set if it is complete
+	Fingerprint []byte   // set if it is complete
+	Labels      []string // set then too
 }
 
 // BeginUpload creates a batch under a lease, unless its idempotency key is taken.
 func (s *Store) BeginUpload(ctx context.Context, b NewBatch, term time.Duration) (Upload, error) {
 	u := Upload{ID: strings.ToLower(rand.Text()[:12])}
 	err := s.pool.QueryRow(ctx, `
-		INSERT INTO batches (public_id, name, priority, state, idempotency_key, lease_until)
-		VALUES ($1, $2, $3, 'receiving', $4, now() + $5::interval)
+		INSERT INTO batches (public_id, name, priority, state, idempotency_key, lease_until, labels)
+		VALUES ($1, $2, $3, 'receiving', $4, now() + $5::interval, coalesce($6::text[], '{}'))
 		ON CONFLICT (idempotency_key) DO NOTHING RETURNING id`,
-		u.ID, model.Optional(b.Name), b.Priority, model.Optional(b.IdempotencyKey), term).Scan(&u.Key)
+		u.ID, model.Optional(b.Name), b.Priority, model.Optional(b.IdempotencyKey), term, b.Labels).Scan(&u.Key)
 	if !errors.Is(err, pgx.ErrNoRows) {
 		return u, translate(err)
 	}
-	err = s.pool.QueryRow(ctx, `SELECT id, public_id, fingerprint FROM batches WHERE idempotency_key = $1 AND fingerprint IS NOT NULL`, b.IdempotencyKey).
-		Scan(&u.Key, &u.ID, &u.Fingerprint)
+	err = s.pool.QueryRow(ctx, `SELECT id, public_id, fingerprint, labels FROM batches WHERE idempotency_key = $1 AND fingerprint IS NOT NULL`, b.IdempotencyKey).
+		Scan(&u.Key, &u.ID, &u.Fingerprint, &u.Labels)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return u, errUploading
 	}

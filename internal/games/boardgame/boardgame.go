@@ -17,13 +17,21 @@ import (
 var Type = &game.Type{
 	Name: "expansion", Noun: "board", Version: expansion.Version, Schema3Version: 1,
 	NewSolver: func(limit int64) game.Solver { return &Solver{board: expansion.Board{Limit: limit}} },
-	Input:     Input{}, Result: Result{}, Summary: summary, Explain: explain, Columns: columns(), Cells: cells,
+	Submitted: ExpansionGame{}, Input: Input{}, Result: Result{}, Summary: summary, Explain: explain, Columns: columns(), Cells: cells,
 }
 
 // Game is a board, less its rows: those go to a [Sink] as they are read.
 type Game struct {
 	expansion.Header
 	Castles int64
+}
+
+// ExpansionGame describes a board as it is submitted in JSON.
+type ExpansionGame struct {
+	Game   string   `json:"game,omitempty" enum:"expansion"`
+	Name   string   `json:"name,omitempty" doc:"Kept in a batch only."`
+	Speeds []int64  `json:"speeds" minItems:"1" maxItems:"9" doc:"One for each player."`
+	Grid   []string `json:"grid" doc:"A string for each row: . is empty, # a wall, and a digit a player's castle."`
 }
 
 // Input describes a board, without its cells.

@@ -18,13 +18,22 @@ import (
 var Type = &game.Type{
 	Name: "stones", Version: stones.Version, Schema3Version: 1, Grouped: true,
 	NewSolver: func(limit int64) game.Solver { return &solver{limit: limit} },
-	Input:     Input{}, Result: Result{}, Summary: summary, Explain: explain, Columns: columns, Cells: cells,
+	Submitted: StonesGame{}, Input: Input{}, Result: Result{}, Summary: summary, Explain: explain, Columns: columns, Cells: cells,
 }
 
 // Game is a heap under a rule.
 type Game struct {
 	Heap int64
 	Rule stones.Rule
+}
+
+// StonesGame describes a stone game as it is submitted in JSON.
+type StonesGame struct {
+	Game   string      `json:"game,omitempty" enum:"stones"`
+	Name   string      `json:"name,omitempty" doc:"Kept in a batch only."`
+	Stones game.Digits `json:"stones" doc:"The heap, up to 10^18. Past 2^53, write it as a string."`
+	Moves  []int64     `json:"moves,omitempty" doc:"By default 1 and 3, or those of the query."`
+	Misere bool        `json:"misere,omitempty" doc:"Taking the last stone loses."`
 }
 
 // Input describes a stone game.

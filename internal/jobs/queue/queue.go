@@ -57,20 +57,23 @@ func New(ctx context.Context, db *store.Store, redisURL string, log *slog.Logger
 	return q, nil
 }
 
-// Start dispatches and repairs until stop is called, which also closes the
-// connection to Redis. Any [Watch] or [Worker] must have been made before.
-func (q *Queue) Start(ctx context.Context) (stop func()) {
+// Start dispatches and repairs until stop is called, which also closes the connection to Redis.
+// It runs some other loops for as long. Any [Watch] or [Worker] must have been made before.
+func (q *Queue) Start(ctx context.Context, others ...func(context.Context, *Queue)) (stop func()) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
 	for _, loop := range append(q.loops, q.dispatch, q.dispatchLater, q.publish, q.subscribe, q.warnOfEviction) {
 		running.Go(func() { loop(ctx) })
 	}
-	stopReconciling, stopCleaning := Every(ctx, reconcileEvery, q.reconcile), Every(ctx, reconcileEvery, q.cleanUp)
+	for _, loop := range others {
+		running.Go(func() { loop(ctx, q) })
+	}
+	stopReconciling, stopKeepingUp := Every(ctx, reconcileEvery, q.reconcile), Every(ctx, reconcileEvery, q.keepUp)
 	return func() {
 		cancel()
 		_ = q.redis.Close() // which ends any exchange under way
 		stopReconciling()
-		stopCleaning()
+		stopKeepingUp()
 		running.Wait()
 	}
 }

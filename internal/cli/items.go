@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"cairn/internal/client"
+	"cairn/internal/export"
+	"cairn/internal/model"
+	"cairn/internal/program"
+)
+
+// explainedItems is the view of items in a list of their own, with their errors.
+func explainedItems(ofAllBatches bool) view[model.Item] {
+	v := itemView
+	v.headings = slices.Concat(itemView.headings, []string{"ERROR"})
+	if ofAllBatches {
+		v.headings, v.csv = slices.Concat([]string{"BATCH"}, v.headings), export.ItemsOfAllBatches
+	}
+	v.cells = func(item model.Item) []string {
+		cells := itemView.cells(item)
+		if ofAllBatches {
+			cells = slices.Concat([]string{item.Batch}, cells)
+		}
+		if e := item.Error; e != nil && e.Line > 0 {
+			return append(cells, fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message))
+		} else if e != nil {
+			return append(cells, e.Message)
+		}
+		return cells
+	}
+	return v
+}
+
+type itemsCommand struct {
+	Batch string      `arg:"" optional:"" help:"The batch's id. Without one, the items of all batches, newest batch first."`
+	State model.State `default:"" enum:",pending,solved,failed,invalid,cancelled" help:"Only pending, solved, failed, invalid or cancelled items."`
+	Name  string      `help:"Only items of this name, or last path part, in any letter case. A final * makes it a prefix."`
+	Hash  string      `help:"Only the items of this job."`
+	BatchFilterFlags
+	Format string `default:"table" enum:"table,text,ndjson,csv" help:"table, text, ndjson or csv."`
+	Limit  *uint  `placeholder:"N" help:"Most rows; 0 for all (default: 100 in a table of all batches, otherwise all)."`
+	Remote
+}
+
+func (c *itemsCommand) Run(ctx context.Context) error {
+	filter := c.query(map[string]string{"name": c.Name, "hash": c.Hash})
+	if c.Batch != "" && len(filter) > 0 {
+		return program.Exitf(program.Usage, "only --state filters one batch; leave the batch out to search them all")
+	}
+	if c.State != "" {
+		filter.Set("state", string(c.State))
+	}
+	limit := ListFlags{Format: c.Format, Limit: c.Limit}.limit()
+	if c.Batch != "" && c.Limit == nil {
+		limit = 0
+	}
+	return c.use(func(api *client.Client) error {
+		return explainedItems(c.Batch == "").print(c.Format, api.Items(ctx, c.Batch, filter, limit))
+	})
+}
+
+type feedCommand struct {
+	After  string `placeholder:"CURSOR" help:"Start after this cursor, or now (default: at the oldest item)."`
+	Follow bool   `help:"Keep waiting for more, until Ctrl-C."`
+	LabelFlag
+	Format string `default:"table" enum:"table,ndjson,csv" help:"table, ndjson or csv."`
+	Remote
+}
+
+func (c *feedCommand) Run(ctx context.Context) error {
+	return c.use(func(api *client.Client) error {
+		var wait time.Duration
+		out := explainedItems(true).open(c.Format)
+		// The cursor is that of what has been printed, however this ends.
+		defer func() {
+			if c.After != "" && c.After != "now" {
+				say("go on from here with: cairn feed --after %s", c.After)
+			}
+		}()
+		for {
+			step, err := api.Feed(ctx, c.After, c.Label, wait)
+			if errors.Is(err, context.Canceled) && c.Follow {
+				return nil // that is how following is meant to end
+			} else if err != nil {
+				return err
+			}
+			for _, item := range step.Data {
+				out.Write(item)
+			}
+			if err := out.Flush(); err != nil {
+				return err
+			}
+			if c.After = step.Next; c.Follow {
+				wait, api.Patience = 30*time.Second, batchPatience
+			} else if len(step.Data) == 0 {
+				return nil
+			}
+		}
+	})
+}

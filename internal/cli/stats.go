@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/mattn/go-runewidth"
+
+	"cairn/internal/client"
+	"cairn/internal/export"
+	"cairn/internal/model"
+	"cairn/internal/program"
+)
+
+type statsCommand struct {
+	Items string `arg:"" optional:"" name:"batch" help:"Count this batch's solved items, repeats included, and not distinct results."`
+	FilterFlags
+	By     string `default:"" enum:",day,game,players,moves" help:"A row for each day (UTC), game, players or moves."`
+	Format string `default:"table" enum:"table,ndjson,csv" help:"table, ndjson or csv."`
+	Remote
+}
+
+func (c *statsCommand) Run(ctx context.Context) error {
+	if c.Items != "" && (c.By != "" || len(c.query()) > 0) {
+		return program.Exitf(program.Usage, "a batch's own stats take no filter and no --by; for its distinct results, give --batch")
+	}
+	return c.use(func(api *client.Client) error {
+		switch {
+		case c.By != "":
+			return groupView(c.By).print(c.Format, api.Groups(ctx, c.query(), c.By))
+		case c.Items != "":
+			stats, err := api.BatchStats(ctx, c.Items)
+			return c.print(stats, model.Totals{Results: stats.Items, Wins: stats.Wins, Ties: stats.Ties}, err)
+		}
+		stats, err := api.Stats(ctx, c.query())
+		return c.print(stats, stats.Totals, err)
+	})
+}
+
+func (c *statsCommand) print(reply any, totals model.Totals, err error) error {
+	if err != nil {
+		return err
+	}
+	if c.Format == export.NDJSON {
+		return json.NewEncoder(os.Stdout).Encode(reply)
+	}
+	out := view[export.Tally]{
+		headings: []string{"WINNER", "RESULTS", "SHARE", ""},
+		cells: func(t export.Tally) []string {
+			share := float64(t.Results) / float64(max(totals.Results, 1))
+			return []string{t.Winner, humanize.Comma(t.Results), fmt.Sprintf("%5.1f%%", 100*share), strings.Repeat("█", int(30*share+0.5))}
+		},
+		csv: export.Tallies,
+	}.open(c.Format)
+	for _, player := range slices.Sorted(maps.Keys(totals.Wins)) {
+		out.Write(export.Tally{Winner: player, Results: totals.Wins[player]})
+	}
+	out.Write(export.Tally{Winner: "tie", Results: totals.Ties})
+	out.Write(export.Tally{Winner: "all", Results: totals.Results})
+	return out.Flush()
+}
+
+func groupView(by string) view[model.Group] {
+	return view[model.Group]{
+		headings: []string{strings.ToUpper(by), "RESULTS", "TIES", "WINS BY PLAYER"},
+		cells: func(g model.Group) []string {
+			var wins []string
+			for _, player := range slices.Sorted(maps.Keys(g.Wins)) {
+				wins = append(wins, player+": "+humanize.Comma(g.Wins[player]))
+			}
+			return []string{runewidth.Truncate(g.Key, 60, "…"), humanize.Comma(g.Results), humanize.Comma(g.Ties), strings.Join(wins, "  ")}
+		},
+		csv: export.Groups,
+	}
+}

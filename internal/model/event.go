@@ -1,0 +1,32 @@
+package model
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"strings"
+	"time"
+)
+
+// Event is what a webhook is told.
+type Event struct {
+	ID   string // the same in every attempt to deliver it
+	Body []byte
+}
+
+// NewEvent returns an event with an id of its own.
+func NewEvent(kind string, at time.Time, data any) (Event, error) {
+	body, err := json.Marshal(struct {
+		Type      string    `json:"type"`
+		Timestamp time.Time `json:"timestamp"`
+		Data      any       `json:"data"`
+	}{kind, at.UTC(), data})
+	return Event{"msg_" + strings.ToLower(rand.Text()), body}, err
+}
+
+// BatchFinished returns the event of a batch that has ended.
+func BatchFinished(b Batch) (Event, error) {
+	return NewEvent("batch.finished", *b.FinishedAt, struct {
+		Batch
+		Warnings []Warning `json:"warnings,omitempty"` // hides the batch's own
+	}{Batch: b})
+}

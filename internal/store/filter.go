@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"cairn/internal/model"
+)
+
+// newSearch starts with a filter's conditions on the traits of r, which may be a result or a row of sums.
+func newSearch(f model.Filter) *search {
+	q := &search{}
+	q.whereIf(f.Game != "", "r.game = %s", f.Game)
+	q.whereIf(f.Winner != 0, "r.winners & %s <> 0", winnerBits(max(f.Winner, 1)))
+	q.whereIf(f.Tie != nil, "(r.winners & (r.winners - 1) <> 0) = %s", f.Tie)
+	for _, span := range f.Traits {
+		if value := asTrait(span.Trait, "%s", ""); span.Least == span.Most {
+			q.where("r."+span.Trait.Column+" = "+value, span.Least)
+		} else {
+			q.where("r."+span.Trait.Column+" BETWEEN "+value+" AND "+value, span.Least, span.Most)
+		}
+	}
+	return q
+}
+
+// period is the times from one up to another.
+type period struct{ from, to time.Time }
+
+// always holds every time that Cairn stores, and starts and ends where any row of sums does.
+var always = period{time.Unix(0, 0), time.Unix(0, 0).AddDate(0, 0, 32*8000)}
+
+func periodOf(since, until time.Time) period {
+	p := always
+	if since.After(p.from) {
+		p.from = since
+	}
+	if !until.IsZero() && until.Before(p.to) {
+		p.to = until
+	}
+	return p
+}
+
+// during returns the condition that r was solved in a period.
+func (q *search) during(p period) string {
+	return q.fill("r.solved_at >= %s AND r.solved_at < %s", p.from, p.to)
+}
+
+// grouping is an index that has the results of each group together, in order of time.
+type grouping struct {
+	key  string // of r, which may be a result or a row of sums
+	sums sums   // which list the groups
+}
+
+const (
+	resultGroup = `result_group(r.game, r.winners, r.players, r.misere, r.cells)`
+	// groupTime is the time as those indexes have it.
+	groupTime = `date_bin('1 microsecond', r.solved_at, 'epoch')`
+)
+
+func groupingFor(traits model.Traits) grouping {
+	if i := slices.IndexFunc(traits, func(s model.Span) bool { return s.Trait.Values == model.KeyValues }); i >= 0 {
+		return keyedGrouping(traits[i].Trait)
+	}
+	return grouping{resultGroup, sumsByGroup}
+}
+
+func keyedGrouping(t *model.Trait) grouping {
+	return grouping{"(" + resultGroup + " # r." + t.Column + ")", sumsByKey}
+}
+
+// groups selects the keys of the groups that have matches, or may have, in a period.
+func (q *search) groups(g grouping, p period) string {
+	return `SELECT DISTINCT ` + g.key + ` AS key FROM ` + g.sums.table + ` r WHERE ` + q.all() + ` AND ` + q.during(period{floor(p.from, day), p.to})
+}
+
+// inGroupsDuring is during, for the indexes of groups.
+func (q *search) inGroupsDuring(p period) string {
+	return q.fill(groupTime+" >= %s AND "+groupTime+" < %s", p.from, p.to)
+}
+
+// scope is the batches that a filter keeps to, by id or label.
+type scope struct {
+	batchIDs []int64
+	items    int64  // that are solved
+	results  period // in which theirs lie
+}
+
+// scopeOf returns nil for a filter that keeps to no batches.
+func (s *Store) scopeOf(ctx context.Context, f model.Filter) (*scope, error) {
+	if f.Batch == "" && len(f.Labels) == 0 {
+		return nil, nil
+	}
+	q := batchSearch(model.BatchFilter{Labels: f.Labels})
+	if f.Batch != "" {
+		id, err := s.batchID(ctx, f.Batch)
+		if err != nil {
+			return nil, err
+		}
+		q.where("b.id = %s", id)
+	}
+	found, err := run(ctx, s, q, `
+		SELECT ids, s.* FROM (SELECT ARRAY(SELECT id FROM batches b WHERE `+q.all()+`) ids OFFSET 0) b, LATERAL (
+			SELECT coalesce(sum(size), 0), coalesce(min(oldest_result), now()), coalesce(max(newest_result), now()) + interval '1 microsecond'
+			FROM slices WHERE batch_id = ANY(ids) AND state = 'solved'
+		) s`, func(row pgx.CollectableRow) (found *scope, err error) {
+		found = &scope{}
+		return found, row.Scan(&found.batchIDs, &found.items, &found.results.from, &found.results.to)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+// resultsOf selects the results of a scope's solved items, each once.
+func (q *search) resultsOf(in *scope) string {
+	return `(
+		SELECT * FROM results WHERE job_id = ANY(ARRAY(
+			SELECT i.job_id FROM slices s, LATERAL (SELECT job_id FROM items WHERE ` + ofSlice + ` OFFSET 0) i
+			WHERE s.batch_id = ANY(` + q.arg(in.batchIDs) + `) AND s.state = 'solved')) OFFSET 0)`
+}

@@ -1,0 +1,223 @@
+-- The processes of schema 3 go on writing during an upgrade. So whatever must
+-- follow every write is a trigger or an index on an expression, and no new column.
+
+-- Give way, rather than have every query queue behind this while a backup holds the tables.
+SET LOCAL lock_timeout = '500ms';
+
+---- Batches: labels, and endings that have yet to be announced.
+
+ALTER TABLE batches
+    ADD COLUMN IF NOT EXISTS labels    text[] NOT NULL DEFAULT '{}',
+    ADD COLUMN IF NOT EXISTS announced boolean NOT NULL DEFAULT true,   -- its last ending has had its event
+    ADD COLUMN IF NOT EXISTS purging   boolean NOT NULL DEFAULT false;  -- it is being deleted with its jobs
+ALTER TABLE batches ALTER COLUMN announced SET DEFAULT false;
+UPDATE batches SET announced = false WHERE id > 0 AND (state = 'receiving' OR id IN (SELECT batch_id FROM slices WHERE state = 'pending'));
+
+CREATE OR REPLACE FUNCTION forget_announcement() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.announced := false;
+    RETURN NEW;
+END $$;
+CREATE OR REPLACE TRIGGER forget_announcement BEFORE UPDATE OF state ON batches
+    FOR EACH ROW WHEN (NEW.changed_at <> OLD.changed_at) EXECUTE FUNCTION forget_announcement();
+
+CREATE TABLE IF NOT EXISTS webhooks (
+    id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name          text NOT NULL UNIQUE,
+    url           text NOT NULL,
+    secret        text NOT NULL,
+    labels        text[] NOT NULL, -- a batch must have them all
+    last_error    text,
+    last_error_at timestamptz
+);
+
+-- The outbox. A row is deleted once its receiver has taken it, or it is given up.
+CREATE TABLE IF NOT EXISTS deliveries (
+    webhook_id bigint NOT NULL REFERENCES webhooks ON DELETE CASCADE,
+    event_id   text NOT NULL,
+    body       bytea NOT NULL,
+    attempts   integer NOT NULL DEFAULT 0,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    due_at     timestamptz NOT NULL DEFAULT now(), -- during a call, when that is taken for lost
+    PRIMARY KEY (webhook_id, event_id)
+);
+CREATE INDEX IF NOT EXISTS deliveries_due ON deliveries (webhook_id, due_at);
+
+---- The feed: slices are numbered after their ending has committed.
+
+ALTER TABLE slices
+    ADD COLUMN IF NOT EXISTS feed_number bigint,
+    ADD COLUMN IF NOT EXISTS tally       integer[]; -- while solved: its items' wins by player, and then ties. Null if not yet counted
+
+-- One row: the last number that was given.
+CREATE TABLE IF NOT EXISTS feed (
+    only_row    boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    last_number bigint NOT NULL DEFAULT 0
+);
+INSERT INTO feed DEFAULT VALUES ON CONFLICT DO NOTHING;
+
+CREATE OR REPLACE FUNCTION forget_feed_number() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.feed_number := NULL;
+    RETURN NEW;
+END $$;
+CREATE OR REPLACE TRIGGER forget_feed_number BEFORE UPDATE OF state ON slices
+    FOR EACH ROW WHEN (OLD.feed_number IS NOT NULL AND NEW.state <> OLD.state) EXECUTE FUNCTION forget_feed_number();
+
+---- Names, as they are searched. ICU knows the case of every letter, whatever the database's locale, but is slow.
+
+DO $$
+BEGIN
+    EXECUTE format('CREATE OR REPLACE FUNCTION name_key(name text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+        RETURN CASE WHEN octet_length(name) = length(name) THEN lower(name COLLATE "C") ELSE lower(name COLLATE %I) COLLATE "C" END',
+        CASE WHEN to_regcollation('"und-x-icu"') IS NULL THEN 'default' ELSE 'und-x-icu' END);
+END $$;
+
+---- Results fall into groups of equal traits, and are summed by group and time.
+
+CREATE OR REPLACE FUNCTION result_group(game text, winners smallint, players smallint, misere boolean, cells bigint)
+    RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN hashtextextended(game, 0) # (coalesce(cells, 0) << 16) # (winners::bigint << 6) # (coalesce(players, 0)::bigint << 2) # coalesce(misere::int + 1, 0)::bigint;
+
+-- Each table of sums counts the results solved from its solved_at on, for its width. Its other columns
+-- are named like theirs. The first has few groups and many widths; the others have many groups, by the day.
+CREATE TABLE IF NOT EXISTS sums_by_time (
+    width interval NOT NULL, solved_at timestamptz NOT NULL, results bigint NOT NULL,
+    winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
+    UNIQUE NULLS NOT DISTINCT (width, solved_at, winners, players, misere, game)
+);
+CREATE TABLE IF NOT EXISTS sums_by_group (
+    solved_at timestamptz NOT NULL, results bigint NOT NULL, cells bigint,
+    winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
+    UNIQUE NULLS NOT DISTINCT (cells, solved_at, winners, players, misere, game)
+);
+CREATE TABLE IF NOT EXISTS sums_by_key (
+    solved_at timestamptz NOT NULL, results bigint NOT NULL, moves_key bigint NOT NULL, cells bigint,
+    winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
+    key_text text COLLATE "C" NOT NULL, -- the start of what the key stands for
+    UNIQUE NULLS NOT DISTINCT (moves_key, solved_at, winners, misere, players, cells, game)
+);
+CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (key_text, moves_key);
+
+-- key_text returns the moves that a key stands for, from the given job or else from any other that has them.
+CREATE OR REPLACE FUNCTION key_text(key bigint, job bigint) RETURNS text LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
+BEGIN
+    RETURN translate(coalesce((SELECT input ->> 'moves' FROM jobs WHERE id = job), (
+        SELECT (SELECT input ->> 'moves' FROM jobs WHERE id = r.job_id) FROM sums_by_key s, LATERAL (
+            SELECT job_id FROM results
+            WHERE result_group(game, winners, players, misere, cells) # moves_key = result_group(s.game, s.winners, s.players, s.misere, s.cells) # key
+                AND moves_key IS NOT NULL LIMIT 1
+        ) r WHERE s.moves_key = key LIMIT 1), ''), '[] ', '');
+END $$;
+
+-- A writer of results only appends here, and so never waits for another. fold_changes moves the rows into the sums.
+DO $$
+BEGIN
+    CREATE TYPE result_change AS (
+        solved_at timestamptz, results bigint, job_id bigint, moves_key bigint, cells bigint, winners smallint, players smallint, misere boolean, game text);
+EXCEPTION WHEN duplicate_object THEN NULL;
+END $$;
+CREATE TABLE IF NOT EXISTS result_changes (
+    id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    changes result_change[] NOT NULL
+);
+ALTER TABLE result_changes ALTER COLUMN changes SET STORAGE EXTERNAL;
+
+-- It runs as its owner, since a role of the released workers may have no grant on the new table.
+CREATE OR REPLACE FUNCTION note_changes() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
+BEGIN
+    INSERT INTO result_changes (changes)
+    SELECT array_agg(change) FROM (
+        SELECT (date_bin('200 ms', solved_at, 'epoch'), count(*) * TG_ARGV[0]::int, min(job_id), moves_key, cells, winners, players, misere, game)::result_change change
+        FROM changed GROUP BY date_bin('200 ms', solved_at, 'epoch'), moves_key, cells, winners, players, misere, game
+    ) c HAVING count(*) > 0;
+    RETURN NULL;
+END $$;
+
+REVOKE EXECUTE ON FUNCTION note_changes FROM PUBLIC;
+
+-- A newer solver may name another winner. The slices of its items are then counted afresh.
+CREATE OR REPLACE FUNCTION forget_tallies() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+    UPDATE slices SET tally = NULL WHERE id = ANY(ARRAY(SELECT DISTINCT slice_id FROM items WHERE job_id = NEW.job_id)) AND tally IS NOT NULL;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER note_inserts AFTER INSERT ON results REFERENCING NEW TABLE AS changed EXECUTE FUNCTION note_changes(1);
+CREATE OR REPLACE TRIGGER note_deletes AFTER DELETE ON results REFERENCING OLD TABLE AS changed EXECUTE FUNCTION note_changes('-1');
+CREATE OR REPLACE TRIGGER note_updates_from AFTER UPDATE ON results REFERENCING OLD TABLE AS changed EXECUTE FUNCTION note_changes('-1');
+CREATE OR REPLACE TRIGGER note_updates_to AFTER UPDATE ON results REFERENCING NEW TABLE AS changed EXECUTE FUNCTION note_changes(1);
+CREATE OR REPLACE TRIGGER forget_tallies AFTER UPDATE OF winners ON results
+    FOR EACH ROW WHEN (NEW.winners <> OLD.winners) EXECUTE FUNCTION forget_tallies();
+
+-- fold_changes adds up to so many rows of result_changes to the sums, and returns how many it did.
+-- The widths of sums_by_time are also in the store.
+CREATE OR REPLACE FUNCTION fold_changes(most integer) RETURNS integer LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+DECLARE
+    ids bigint[];
+    none_by_time tid[];
+    none_by_group tid[];
+    none_by_key tid[];
+BEGIN
+    IF NOT EXISTS (SELECT FROM result_changes) THEN
+        RETURN 0;
+    END IF;
+    PERFORM pg_advisory_xact_lock(1128352077, 0);
+    ids := ARRAY(SELECT id FROM result_changes ORDER BY id LIMIT most);
+    WITH taken AS (
+        DELETE FROM result_changes WHERE id = ANY(ids) RETURNING changes
+    ), c AS (
+        SELECT u.*, date_bin('1 day', u.solved_at, 'epoch') AS day FROM taken, unnest(changes) u
+    ), by_time AS (
+        INSERT INTO sums_by_time AS s
+        SELECT width, date_bin(width, solved_at, 'epoch'), sum(results), winners, players, misere, game
+        FROM (SELECT solved_at, sum(results) results, winners, players, misere, game FROM c GROUP BY 1, 3, 4, 5, 6) c,
+            unnest('{32 days, 1 day, 1 hour, 2 min, 4 s, 200 ms}'::interval[]) width
+        GROUP BY 1, 2, 4, 5, 6, 7
+        ON CONFLICT (width, solved_at, winners, players, misere, game) DO UPDATE SET results = s.results + excluded.results
+        RETURNING ctid, results
+    ), by_group AS (
+        INSERT INTO sums_by_group AS s
+        SELECT day, sum(results), cells, winners, players, misere, game FROM c GROUP BY 1, 3, 4, 5, 6, 7
+        ON CONFLICT (cells, solved_at, winners, players, misere, game) DO UPDATE SET results = s.results + excluded.results
+        RETURNING ctid, results
+    ), by_key AS (
+        INSERT INTO sums_by_key AS s
+        SELECT day, results, moves_key, cells, winners, players, misere, game,
+            -- The function is slow, and is needed only if the job has gone.
+            CASE WHEN results <= 0 THEN '' ELSE
+                left(coalesce((SELECT translate(input ->> 'moves', '[] ', '') FROM jobs WHERE id = job_id), key_text(moves_key, NULL)), 256) END
+        FROM (
+            SELECT day, sum(results) results, max(job_id) job_id, moves_key, cells, winners, players, misere, game
+            FROM c WHERE moves_key IS NOT NULL GROUP BY moves_key, day, cells, winners, players, misere, game ORDER BY job_id
+        ) c
+        ON CONFLICT (moves_key, solved_at, winners, misere, players, cells, game)
+            DO UPDATE SET results = s.results + excluded.results, key_text = greatest(s.key_text, excluded.key_text)
+        RETURNING ctid, results
+    )
+    SELECT ARRAY(SELECT ctid FROM by_time WHERE results = 0), ARRAY(SELECT ctid FROM by_group WHERE results = 0), ARRAY(SELECT ctid FROM by_key WHERE results = 0)
+    INTO none_by_time, none_by_group, none_by_key;
+    DELETE FROM sums_by_time WHERE ctid = ANY(none_by_time);
+    DELETE FROM sums_by_group WHERE ctid = ANY(none_by_group);
+    DELETE FROM sums_by_key WHERE ctid = ANY(none_by_key);
+    RETURN cardinality(ids);
+END $$;
+
+---- Views for reports. Their columns are a promise.
+
+CREATE OR REPLACE VIEW cairn_results AS
+SELECT encode(j.hash, 'hex') AS hash, r.game, r.solved_at, r.result ->> 'answer' AS answer,
+    ARRAY(SELECT player FROM generate_series(1, 9) player WHERE r.winners >> (player - 1) & 1 = 1) AS winners,
+    j.input::jsonb AS input, r.result::jsonb AS result
+FROM results r JOIN jobs j ON j.id = r.job_id;
+
+CREATE OR REPLACE VIEW cairn_items AS
+SELECT b.public_id AS batch, i.index, i.name, s.state, s.cached, encode(j.hash, 'hex') AS hash
+FROM batches b JOIN items i ON i.batch_id = b.id JOIN slices s ON s.id = i.slice_id LEFT JOIN jobs j ON j.id = i.job_id
+WHERE b.public_id IS NOT NULL;
+
+CREATE OR REPLACE VIEW cairn_batches AS
+SELECT b.public_id AS id, b.name, b.labels, CASE WHEN b.state = 'running' AND s.pending IS NOT TRUE THEN 'done' ELSE b.state END AS state, b.created_at,
+    CASE WHEN b.state <> 'receiving' AND s.pending IS NOT TRUE THEN greatest(b.changed_at, s.changed_at) END AS finished_at
+FROM batches b, LATERAL (SELECT bool_or(state = 'pending') pending, max(changed_at) changed_at FROM slices WHERE batch_id = b.id) s
+WHERE b.public_id IS NOT NULL;

@@ -1,0 +1,17 @@
+-- This and the next migration only make the history quick, and run while Cairn serves.
+
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_announce ON batches (id) WHERE NOT announced AND public_id IS NOT NULL;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_purge ON batches (id) WHERE purging;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_label ON batches USING gin (labels) WITH (fastupdate = off) WHERE cardinality(labels) > 0;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_to_number ON slices (changed_at, id) WHERE feed_number IS NULL AND state <> 'pending' AND batch_id > 0;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_given_up ON slices (batch_id, state) WHERE state IN ('failed', 'invalid', 'cancelled');
+CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_in_feed ON slices (feed_number) WHERE feed_number IS NOT NULL;
+
+CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_name ON items ((name_key(name) COLLATE "C")) WHERE name IS NOT NULL;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((name_key(split_part(name, '/', -1)) COLLATE "C")) WHERE strpos(name, '/') > 0;
+
+-- The time is spelt otherwise than in results_history, so that a query can say which of them it means.
+CREATE INDEX CONCURRENTLY IF NOT EXISTS results_by_group ON results
+    (result_group(game, winners, players, misere, cells), date_bin('1 microsecond', solved_at, 'epoch'), job_id);
+CREATE INDEX CONCURRENTLY IF NOT EXISTS results_by_key ON results
+    ((result_group(game, winners, players, misere, cells) # moves_key), date_bin('1 microsecond', solved_at, 'epoch'), job_id) WHERE moves_key IS NOT NULL;
