@@ -56,6 +56,8 @@ func Pages(keys bool) map[string]http.Handler {
 		"GET /batches/{id}": page{"batch", "Batch", "/batches", keys},
 		"GET /results":      page{"results", "Results", "/results", keys},
 		"GET /jobs/{hash}":  page{"job", "Job", "/results", keys},
+		"GET /items":        page{"items", "Search", "/items", keys},
+		"GET /feed":         page{"feed", "Feed", "/feed", keys},
 		"GET /workers":      page{"workers", "Workers", "/workers", keys},
 	}
 }

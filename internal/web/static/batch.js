@@ -1,7 +1,7 @@
-import { call, here, subject, withQuery } from "./api.js";
+import { call, here, request, subject, withQuery } from "./api.js";
 import { attempt, fill, find, h, keepFresh, part } from "./dom.js";
 import * as format from "./format.js";
-import { badge, empty, facts, jobLink, offerDownloads, pager, progress, table, text, time, waiting, wins } from "./widgets.js";
+import { badge, empty, facts, itemTable, labels, offerDownloads, pager, progress, text, time, waiting, wins } from "./widgets.js";
 
 /** @typedef {import("./api.js").Batch} Batch */
 
@@ -14,6 +14,7 @@ function showBatch(batch) {
   fill("title", text(batch.name ?? `Batch ${batch.id}`));
   fill("summary", badge(batch.state), progress(counts), waiting(batch.waiting_for), facts([
     ["Id", h("code", {}, batch.id)],
+    ["Labels", labels(batch.labels)],
     ["Priority", batch.priority],
     ["Created", time(batch.created_at)],
     ["Took", finished && format.duration((Date.parse(finished) - Date.parse(batch.created_at)) / 1000)],
@@ -37,25 +38,13 @@ function showBatch(batch) {
 async function showItems() {
   /** @type {import("./api.js").Page<import("./api.js").Item>} */
   const page = await call(withQuery(`${path}/items`, { limit: 50, state: here.state, cursor: here.cursor }));
-  const rows = page.data.map((item) => [
-    text(item.name ?? `#${item.index + 1}`),
-    badge(item.cached ? "cached" : item.state),
-    text(format.game(item.input)),
-    item.error ? text(format.fault(item.error)) : item.result && h("span", { class: "mono text" }, item.result.answer),
-    item.hash && jobLink(item.hash),
-  ]);
-  if (rows.length === 0) fill("items", empty(`No ${here.state ?? ""} items.`));
-  else fill("items", table(["Name", "State", "Game", "Answer", "Job"], rows), pager(page.next));
+  if (page.data.length === 0) fill("items", empty(`No ${here.state ?? ""} items.`));
+  else fill("items", itemTable(page.data), pager(page.next));
 }
 
-// Counting wins takes a while in a large batch, so it is done less often than the rest.
-let counted = { solved: -1, at: 0 };
-
-/** @param {Batch} batch */
-async function showWins(batch) {
-  if (batch.counts.solved === counted.solved || (!batch.finished_at && Date.now() - counted.at < 5000)) return;
-  fill("wins", wins(await call(withQuery("/v1/stats", { batch: batch.id }))));
-  counted = { solved: batch.counts.solved, at: Date.now() };
+async function showWins() {
+  const { items, ...counts } = await call(`${path}/stats`);
+  fill("wins", wins({ results: items, ...counts }));
 }
 
 let following = false;
@@ -67,7 +56,7 @@ async function follow() {
     /** @type {Batch} */
     const batch = await call(path);
     showBatch(batch);
-    await Promise.all([showItems(), showWins(batch)]);
+    await Promise.all([showItems(), showWins()]);
     return batch.finished_at === null;
   });
   following = false;
@@ -81,5 +70,11 @@ for (const action of ["cancel", "retry"]) {
     follow();
   });
 }
+const deletion = find("deletion", HTMLDialogElement);
+part("delete").addEventListener("click", () => deletion.showModal());
+part("confirm").addEventListener("click", () => attempt(async () => {
+  await request(withQuery(path, { results: find("with-results", HTMLInputElement).checked }), { method: "DELETE" });
+  location.assign("/batches");
+}));
 offerDownloads(`${path}/items`, { state: here.state });
 follow();

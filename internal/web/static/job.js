@@ -1,9 +1,9 @@
-import { call, subject } from "./api.js";
+import { call, subject, withQuery } from "./api.js";
 import { showBoard } from "./board.js";
 import { attempt, fill, find, h, keepFresh, part } from "./dom.js";
 import * as format from "./format.js";
 import { showHeaps } from "./heaps.js";
-import { badge, bars, facts, time, waiting } from "./widgets.js";
+import { badge, bars, facts, table, text, time, waiting } from "./widgets.js";
 
 /** @typedef {import("./api.js").Job} Job */
 
@@ -29,6 +29,17 @@ function showOutcome({ hash, state, input, result, error, solved_at: solved, wai
     ]));
 }
 
+/** @param {string} hash */
+async function showOccurrences(hash) {
+  /** @type {import("./api.js").Page<import("./api.js").Item>} */
+  const page = await call(withQuery("/v1/items", { hash, limit: 10 }));
+  const rows = page.data.map(({ batch, name, index, state }) => [
+    h("a", { href: `/batches/${batch}`, class: "mono" }, batch), text(name ?? `#${index + 1}`), badge(state),
+  ]);
+  fill("occurrences", rows.length > 0 && table(["In the batch", "Under the name", "State"], rows),
+    page.next && h("div", { class: "row pager" }, h("a", { class: "button", href: withQuery("/items", { hash }) }, "All its items")));
+}
+
 part("cancel").addEventListener("click", () => attempt(async () => {
   /** @type {Job} */
   const job = await call(`/v1/jobs/${subject}/cancel`, { method: "POST" });
@@ -51,5 +62,6 @@ keepFresh(async () => {
     [part("loading").hidden, part("job").hidden] = [true, false];
     if (job.game === "expansion") showBoard(job.hash);
   }
+  await showOccurrences(job.hash);
   return pending;
 });

@@ -7,6 +7,7 @@ import * as format from "./format.js";
 
 const text = find("text", HTMLTextAreaElement);
 const picker = find("files", HTMLInputElement);
+const [name, label] = [find("name", HTMLInputElement), find("label", HTMLInputElement)];
 const send = find("send", HTMLButtonElement);
 
 /** @type {import("./drop.js").NamedFile[]} */
@@ -66,8 +67,8 @@ async function submitJob(rule) {
 async function submitBatch(rule) {
   const body = new FormData();
   if (text.value.trim()) body.append("text", new Blob([text.value]), "pasted");
-  for (const { name, file } of files) body.append("file", file, name);
-  const options = { ...rule, name: find("name", HTMLInputElement).value, priority: find("priority", HTMLSelectElement).value };
+  for (const chosen of files) body.append("file", chosen.file, chosen.name);
+  const options = { ...rule, name: name.value, label: label.value, priority: find("priority", HTMLSelectElement).value };
   const batch = await call(withQuery("/v1/batches", options), { method: "POST", body });
   location.assign(`/batches/${batch.id}`);
 }
@@ -76,7 +77,7 @@ async function submit() {
   fill("faults");
   if (files.length === 0 && !text.value.trim()) throw new Error("Paste a game, or choose files, first.");
   const rule = { moves: find("moves", HTMLInputElement).value, misere: find("misere", HTMLInputElement).checked };
-  const wantsBatch = files.length > 0 || find("name", HTMLInputElement).value !== "";
+  const wantsBatch = files.length > 0 || name.value !== "" || label.value !== "";
   if (wantsBatch || !(await submitJob(rule))) await submitBatch(rule);
 }
 

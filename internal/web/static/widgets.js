@@ -37,6 +37,28 @@ export function table(headings, rows) {
 }
 
 /**
+ * Links to the batches that have each label.
+ * @param {string[]} names
+ */
+export const labels = (names) =>
+  names.length > 0 && h("span", { class: "labels" }, ...names.map((label) => h("a", { class: "badge", href: withQuery("/batches", { label }) }, text(label))));
+
+/**
+ * Lists items, with their batches if they come from several.
+ * @param {import("./api.js").Item[]} items
+ */
+export function itemTable(items) {
+  return table([...(items[0].batch ? ["Batch"] : []), "Name", "State", "Game", "Answer", "Job"], items.map((item) => [
+    ...(item.batch ? [h("a", { href: `/batches/${item.batch}`, class: "mono" }, item.batch)] : []),
+    text(item.name ?? `#${item.index + 1}`),
+    badge(item.cached ? "cached" : item.state),
+    text(format.game(item.input)),
+    item.error ? text(format.fault(item.error)) : item.result && h("span", { class: "mono text" }, item.result.answer),
+    item.hash && jobLink(item.hash),
+  ]));
+}
+
+/**
  * Links to the first and the next page of a list.
  * @param {string | null} next
  */
@@ -68,10 +90,10 @@ export function progress(counts) {
 /**
  * A bar chart.
  * @param {{label: string, colour: string, value: number}[]} rows
+ * @param {number} [total] of which each is a share, if that is more than their sum
  */
-export function bars(rows) {
+export function bars(rows, total = rows.reduce((sum, row) => sum + row.value, 0)) {
   const values = rows.map((row) => row.value);
-  const total = values.reduce((sum, value) => sum + value);
   return h("div", { class: "bars" }, ...rows.flatMap(({ label, colour, value }) => [
     h("span", {}, label),
     meter([[colour, value]], Math.max(...values)),
