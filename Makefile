@@ -26,7 +26,7 @@ demo: build ## Start Cairn, submit examples/ twice, and stop
 	@scripts/demo
 
 test: ## Run the tests, with the race detector, on real Postgres and Redis
-	@scripts/need postgres redis cc git pgbouncer
+	@scripts/need postgres redis cc git pgbouncer curl jq
 	$(GO_TEST) -race -timeout 30m ./...
 
 test-faults: ## Kill, freeze and restart real processes in mid-batch
@@ -42,7 +42,7 @@ test-browser: ## Drive the web page in headless Chromium
 	$(GO_TEST) -tags browser ./test/browser
 
 test-deploy: .tools/kustomize .tools/docker-compose ## Check deploy/ with each format's own tool
-	@scripts/need postgres redis promtool prometheus nginx systemd-analyze git
+	@scripts/need postgres redis promtool prometheus nginx systemd-analyze git npx
 	PATH="$(CURDIR)/.tools:$$PATH" $(GO_TEST) -tags deploy ./test/deploy
 
 fuzz: ## Fuzz the input reader for a minute

@@ -78,7 +78,7 @@ func TestPruneRemovesOnlyWhatIsOldAndUnreferenced(t *testing.T) {
 	recent := api.Submit("", board)
 	api.Post("/v1/jobs?wait=60s", "6").Expect(200)
 
-	h.Equal(t, "dry run", c.Cairn("prune", "--older-than", "30d", "--dry-run").Stdout, "would remove 1 batch and 3 jobs\n")
+	h.Contains(t, c.Cairn("prune", "--older-than", "30d", "--dry-run").Stdout, "would remove 1 batch and 3 jobs\n", "would free about ")
 	api.Batch(old.ID)
 	h.Equal(t, "prune", c.Cairn("prune", "--older-than", "30d").Expect(t, 0).Stdout, "removed 1 batch and 3 jobs\n")
 	api.Get("/v1/batches/" + old.ID).Expect(404)

@@ -52,9 +52,7 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 
 // dumpAndRestore copies a cluster's database to another's, by the lines of the manual.
 func dumpAndRestore(t *testing.T, from, to *h.Cluster) {
-	_, section, _ := strings.Cut(read(h.Root(), "docs/operations.md"), "## Backup\n\n")
-	lines, _, _ := strings.Cut(section, "\n\n")
-	script := exec.CommandContext(t.Context(), "sh", "-ec", lines)
+	script := exec.CommandContext(t.Context(), "sh", "-ec", manualBlock("operations.md", "pg_dump"))
 	script.Dir, script.Env = t.TempDir(), []string{
 		"PATH=" + h.Postgres().Bin + ":" + os.Getenv("PATH"),
 		"CAIRN_DATABASE_URL=" + strings.Replace(from.DatabaseURL, "?", "?pool_max_conns=5&", 1) + "&search_path=public", "NEW_DATABASE_URL=" + to.DatabaseURL,

@@ -98,7 +98,9 @@ func (s *storm) submitBatch(random *rand.Rand) {
 	}
 	s.live.Delete(batch.ID)
 	s.check(random, batch, answers)
-	s.ask(s.clients[0], "DELETE", path, "")
+	s.awaitFeed(batch)
+	s.done.Store(batch.ID, true)
+	s.ask(s.clients[0], "DELETE", fmt.Sprint(path, "?results=", random.IntN(2) == 0), "")
 }
 
 // mayHaveFailed allows the one failure that faults can cause, and that a retry mends.

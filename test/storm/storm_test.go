@@ -33,14 +33,18 @@ type storm struct {
 	clients [2]*h.API // of the APIs' addresses, whichever process is there
 	workers [3]*h.Process
 
-	live    sync.Map // the ids of the batches under way
-	calm    atomic.Bool
-	thawing sync.WaitGroup
-	checked atomic.Int64 // items
+	live     sync.Map // the ids of the batches under way
+	done     sync.Map // and of those that were checked
+	follower follower
+	calm     atomic.Bool
+	thawing  sync.WaitGroup
+	checked  atomic.Int64 // items
 }
 
 func TestStorm(t *testing.T) {
 	s := &storm{t: t, cluster: h.NewIsolated(t)}
+	s.follower.solved = map[string]map[int64]int{}
+	receiver := s.cluster.Receiver("storm", nil)
 	s.proxied = s.cluster.Proxied(0)
 	for i := range s.apis {
 		s.apis[i] = s.proxied.API()
@@ -49,7 +53,13 @@ func TestStorm(t *testing.T) {
 	for i := range s.workers {
 		s.workers[i] = s.startWorker()
 	}
-	var clients sync.WaitGroup
+	var clients, following sync.WaitGroup
+	var over atomic.Bool
+	following.Go(func() {
+		for random := rand.New(rand.NewPCG(*seed, 9)); !over.Load() && !t.Failed(); {
+			s.follow(random)
+		}
+	})
 	for i, client := range []func(*rand.Rand){s.submitBatch, s.submitBatch, s.submitBatch, s.submitJob} {
 		clients.Go(func() {
 			for random := rand.New(rand.NewPCG(*seed, uint64(i+1))); !s.calm.Load() && !t.Failed(); {
@@ -69,15 +79,20 @@ func TestStorm(t *testing.T) {
 	s.thawing.Wait()
 	s.calm.Store(true)
 	clients.Wait()
+	over.Store(true)
+	following.Wait()
+	s.checkEventsAndSums(receiver)
 
 	t.Logf("seed %d: %v; %d items checked, %d of them before the calm", *seed, caused, s.checked.Load(), during)
 	h.Equal(t, "items were checked in the storm", during > 0, true)
 	for what, query := range map[string]string{
-		"items with no slice":           `SELECT count(*) FROM items WHERE slice_id NOT IN (SELECT id FROM slices)`,
-		"items with no job":             `SELECT count(*) FROM items i WHERE NOT EXISTS (SELECT FROM jobs WHERE id = i.job_id)`,
-		"results with no job":           `SELECT count(*) FROM results r WHERE NOT EXISTS (SELECT FROM jobs WHERE id = r.job_id)`,
-		"slices of the wrong size":      `SELECT count(*) FROM slices LEFT JOIN (SELECT slice_id, count(*) FROM items GROUP BY 1) i ON slice_id = id WHERE count IS DISTINCT FROM size`,
-		"solved items without a result": `SELECT count(*) FROM items i JOIN slices s ON s.id = slice_id WHERE state = 'solved' AND NOT EXISTS (SELECT FROM results WHERE job_id = i.job_id)`,
+		"items with no slice": `SELECT count(*) FROM items WHERE slice_id NOT IN (SELECT id FROM slices)`,
+		"items with no job": `SELECT count(*) FROM items i WHERE NOT EXISTS (SELECT FROM jobs WHERE id = i.job_id)
+			AND (SELECT id = 0 OR public_id IS NOT NULL FROM batches WHERE id = batch_id)`,
+		"results with no job":      `SELECT count(*) FROM results r WHERE NOT EXISTS (SELECT FROM jobs WHERE id = r.job_id)`,
+		"slices of the wrong size": `SELECT count(*) FROM slices LEFT JOIN (SELECT slice_id, count(*) FROM items GROUP BY 1) i ON slice_id = id WHERE count IS DISTINCT FROM size`,
+		"solved items without a result": `SELECT count(*) FROM items i JOIN slices s ON s.id = slice_id WHERE state = 'solved' AND NOT EXISTS (SELECT FROM results WHERE job_id = i.job_id)
+			AND (SELECT id = 0 OR public_id IS NOT NULL FROM batches WHERE id = i.batch_id)`,
 	} {
 		h.Equal(t, what, s.cluster.Count(query), 0)
 	}

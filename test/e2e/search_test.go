@@ -1,0 +1,190 @@
+package e2e
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"cairn/internal/model"
+	h "cairn/test/harness"
+)
+
+// every returns all the entries of a list, fetched a few at a time.
+func every[T any](api *h.API, path string, limit int) (entries []T) {
+	for cursor := ""; ; {
+		page := h.Decode[model.Page[T]](api.Get(fmt.Sprint(path, "&limit=", limit, cursor)), 200)
+		if entries = append(entries, page.Data...); page.Next == nil {
+			return entries
+		}
+		cursor = "&cursor=" + *page.Next
+	}
+}
+
+func TestLabelsAndTheFiltersOfBatches(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	const key = "Idempotency-Key: k"
+	final := api.Finish(api.Submit("?name=Finals&label=round:2&label=contest:42&label=round:2", "5\n6\n", key))
+	h.Equal(t, "labels", final.Labels, []string{"contest:42", "round:2"})
+	h.Equal(t, "a repeat", api.Submit("?label=contest:42&label=round:2", "5\n6\n", key).ID, final.ID)
+	api.Post("/v1/batches?label=contest:42", "5\n6\n", key).Refused(422, model.KeyReused)
+	slow := strings.TrimSpace(api.Cairn("submit", folder(t, "1.in", h.SlowGame, "2.in", "7"), "--detach", "--label", "contest:42", "--name", "a/heats").Expect(t, 0).Stdout)
+	plain := api.Finish(api.Submit("", board))
+	h.Contains(t, api.Get("/v1/batches/"+plain.ID).Body, `"labels":[]`)
+
+	moment := url.QueryEscape(plain.CreatedAt.Format(time.RFC3339Nano))
+	for query, want := range map[string][]string{
+		"label=contest:42": {slow, final.ID}, "label=contest:42&label=round:2": {final.ID}, "label=contest": nil,
+		"name=finals": {final.ID}, "name=HEA*": {slow}, "name=fin": nil, "state=running": {slow}, "state=done": {plain.ID, final.ID},
+		"since=" + moment: {plain.ID}, "until=" + moment + "&state=done": {final.ID},
+	} {
+		var ids []string
+		for _, b := range every[model.Batch](api, "/v1/batches?"+query, 1) {
+			ids = append(ids, b.ID)
+		}
+		h.Equal(t, query, ids, want)
+	}
+	h.Eventually(t, "the quick game is solved", func() bool { return api.Batch(slow).Counts.Solved == 1 })
+	h.Equal(t, "results by label", []int{len(results(api, "label=contest:42").Data), len(results(api, "label=round:2&winner=1").Data)}, []int{3, 1})
+	h.Contains(t, api.Cairn("stats", "--label", "contest:42", "--format", "ndjson").Stdout, `"results":3`)
+	h.Contains(t, api.Cairn("batches", "--label", "round:2", "--format", "csv").Stdout, ",labels\n", `"contest:42,round:2"`)
+
+	for _, query := range []string{"label=", "label=a,b", "label=a%09b", "label=%ff", "label=" + strings.Repeat("가", 256), strings.Repeat("label=a&", 17)} {
+		h.Contains(t, api.Post("/v1/batches?"+query, "5").Refused(422, model.InvalidParameter).Detail, "label")
+	}
+	api.Submit("?label="+strings.Repeat("가", 255), "5")
+	api.Cairn("submit", folder(t, "1.in", "5"), "--label", "a,b").Expect(t, 2)
+}
+
+func TestItemsAreFoundAcrossBatches(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	body, header := form("tests/Duel.in", "5\n6\n", "duel.in.bak", "7", "b/DUEL.IN", "x", "Éa/100%_Ж.in", "5", "duel.in#b", "9")
+	first := api.Finish(api.Submit("?label=old", body, header))
+	// Enough to hide the first batch from a glance.
+	body, header = form("many.in", strings.Repeat("8\n", 3000), "duel.in", "5")
+	second := api.Finish(api.Submit("", body, header))
+	api.Post("/v1/jobs", "5")
+	gone := api.Submit("", body, header)
+	api.Do("DELETE", "/v1/batches/"+gone.ID, "").Expect(204)
+
+	for query, want := range map[string]string{
+		"name=duel.in":                     "duel.in tests/Duel.in tests/Duel.in#2 b/DUEL.IN",
+		"name=TESTS/duel.in":               "tests/Duel.in tests/Duel.in#2",
+		"name=duel.in%232":                 "tests/Duel.in#2",
+		"name=duel*":                       "duel.in tests/Duel.in tests/Duel.in#2 duel.in.bak b/DUEL.IN duel.in#b",
+		"name=tes*":                        "tests/Duel.in tests/Duel.in#2",
+		"name=uel.in":                      "",
+		"name=%25":                         "",
+		"name=éA/100%25_ж.in":              "Éa/100%_Ж.in",
+		"name=many.in%232999":              "many.in#2999",
+		"name=duel.in&label=old":           "tests/Duel.in tests/Duel.in#2 b/DUEL.IN",
+		"name=duel.in&state=solved":        "duel.in tests/Duel.in tests/Duel.in#2",
+		"state=invalid":                    "b/DUEL.IN",
+		"hash=" + hashOf("5\n")[:10]:       "duel.in tests/Duel.in Éa/100%_Ж.in",
+		"hash=" + hashOf("none"):           "",
+		"label=old":                        "tests/Duel.in tests/Duel.in#2 duel.in.bak b/DUEL.IN Éa/100%_Ж.in duel.in#b",
+		"until=2000-01-01":                 "",
+		"since=2000-01-01&name=*.in":       "",
+		"since=2000-01-01&name=duel.in.b*": "duel.in.bak",
+	} {
+		var names []string
+		for _, item := range every[model.Item](api, "/v1/items?"+query, 2) {
+			names = append(names, *item.Name)
+			h.Equal(t, "its batch", item.Batch, map[bool]string{true: second.ID, false: first.ID}[*item.Name == "duel.in" || item.Index > 9])
+		}
+		h.Equal(t, query, strings.Join(names, " "), want)
+	}
+	h.Equal(t, "all, and all of one file", []int{len(every[model.Item](api, "/v1/items?", 700)), len(every[model.Item](api, "/v1/items?name=many.in", 700))}, []int{3007, 3000})
+	h.Contains(t, api.Cairn("items", "--name", "duel.in", "--state", "invalid").Expect(t, 0).Stdout, first.ID, "b/DUEL.IN")
+	h.Contains(t, api.Get("/v1/items?label=old&format=csv").Body, ",column,batch\n", ","+first.ID+"\n")
+	api.Cairn("items", first.ID, "--name", "x").Expect(t, 2)
+	api.Get("/v1/items?hash=xyz").Refused(422, model.InvalidParameter)
+}
+
+func TestABatchsOwnStatsCountItsItems(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api, worker := c.API(), c.Released().Worker()
+	const want = `{"items":5,"wins":{"1":4,"2":1},"ties":0}` + "\n"
+	stats := func(b model.Batch) string { return api.Get("/v1/batches/" + api.Finish(b).ID + "/stats").Body }
+	first := api.Submit("", "5\n5\n5\n5\n6\nx\n")
+	h.Equal(t, "solved by a released worker", stats(first), want)
+	worker.Kill()
+	c.Worker()
+	h.Equal(t, "cached", stats(api.Submit("", "5\n5\n5\n5\n6\n")), want)
+	h.Equal(t, "fresh", stats(api.Submit("", "7\n7\n7\n9\n8\n")), want)
+	h.Equal(t, "ties", api.Cairn("stats", api.Finish(api.Submit("", tied+tied)).ID, "--format", "ndjson").Stdout, `{"items":2,"wins":{},"ties":2}`+"\n")
+
+	large := api.Finish(api.Submit("", h.Boards(1500, 6, 1)+h.Boards(700, 6, 1)))
+	counted := model.NewGroup("")
+	for _, item := range api.Items(large.ID) {
+		counted.Add(bitsOf(item.Result.Winners), 1)
+	}
+	h.Equal(t, "a large batch", h.Decode[model.BatchStats](api.Get("/v1/batches/"+large.ID+"/stats"), 200), model.BatchStats{Items: 2200, Wins: counted.Wins, Ties: counted.Ties})
+
+	h.Exec(c.DatabaseURL, `UPDATE results SET winners = 2 WHERE game = 'stones'`)
+	h.Equal(t, "after a newer solver has named another winner", stats(first), `{"items":5,"wins":{"2":5},"ties":0}`+"\n")
+}
+
+func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	api.Post("/v1/jobs?wait=60s", "5").Expect(200)
+	kept, forgotten := api.Finish(api.Submit("", "6\n")), api.Finish(api.Submit("", "7\n"))
+	doomed := api.Submit("", "5\n6\n7\n8\n"+h.SlowGame)
+	large := api.Finish(api.Submit("", h.Boards(8000, 4, 1)+h.Boards(1, 1100, 1)))
+	api.Cairn("delete", forgotten.ID).Expect(t, 0)
+	api.Cairn("delete", doomed.ID, "--results").Expect(t, 0)
+	api.Do("DELETE", "/v1/batches/"+large.ID+"?results=true", "").Expect(204)
+	h.Equal(t, "stats", api.Get("/v1/stats").Body, `{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n")
+	h.Equal(t, "jobs", api.Cluster.Count(`SELECT count(*) FROM jobs`), 2)
+	api.Verify(kept, []string{"CY"})
+	h.Eventually(t, "the large input is gone", func() bool { return api.Cluster.Count(`SELECT count(*) FROM blob_pieces`) == 0 })
+
+	// As an API leaves it that dies in the middle.
+	h.Exec(api.Cluster.DatabaseURL, `UPDATE batches SET purging = true, public_id = NULL WHERE public_id = $1`, kept.ID)
+	h.Eventually(t, "another process has finished it", func() bool { return api.Cluster.Count(`SELECT count(*) FROM jobs`) == 1 })
+}
+
+func TestTheManualsReportRunsForARoleThatSeesOnlyTheViews(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	body, header := form("a.in", board+tied+broken)
+	batch := api.Finish(api.Submit("?name=n&label=contest:42", body, header))
+	owner := api.Cluster.DatabaseURL
+	h.Exec(owner, manualBlock("history.md", "CREATE ROLE reports"))
+	reader := strings.Replace(owner, "cairn@", "reports@", 1)
+	h.Equal(t, "rows of the report", h.Count(reader, `SELECT count(*) FROM (`+strings.TrimSuffix(manualBlock("history.md", "SELECT b.name"), ";")+`) r`), 2)
+	for _, query := range []string{
+		`cairn_results WHERE hash = '` + hashOf(tied) + `' AND game = 'expansion' AND solved_at < now() AND answer = '2 2' AND winners = '{1,2}' AND input ->> 'cols' = '4' AND result ->> 'unclaimed' = '0'`,
+		`cairn_items WHERE batch = '` + batch.ID + `' AND index = 2 AND name = 'a.in#3' AND state = 'invalid' AND NOT cached AND hash IS NULL`,
+		`cairn_batches WHERE id = '` + batch.ID + `' AND name = 'n' AND labels = '{contest:42}' AND state = 'done' AND created_at < finished_at`,
+		`information_schema.tables WHERE table_schema = 'public' HAVING count(*) = 3`,
+	} {
+		h.Equal(t, query, h.Count(reader, `SELECT count(*) FROM (SELECT FROM `+query+`) r`), 1)
+	}
+}
+
+// manualBlock returns the indented block of a page of the manual that holds some text.
+func manualBlock(page, text string) string {
+	for block := range strings.SplitSeq(read(h.Root(), "docs", page), "\n\n") {
+		if strings.HasPrefix(block, "    ") && strings.Contains(block, text) {
+			return strings.TrimSpace(block)
+		}
+	}
+	panic("the manual has no block with " + text)
+}
+
+func TestWhatIsAcceptedButDroppedGetsAWarning(t *testing.T) {
+	t.Parallel()
+	api := h.New(t).API()
+	h.Equal(t, "a single job's name", h.Decode[model.Submitted](api.Post("/v1/jobs", `{"name":"x","stones":5}`), 202).Warnings[0].Code, "name_dropped")
+	body, header := form("a.in", "5")
+	h.Equal(t, "a file's name", h.Decode[model.Submitted](api.Post("/v1/jobs", body, header), 202).Warnings, nil)
+	batch := api.Submit("", strings.Replace(body, `"file"; filename="a.in"`, `"contest"`, 1), header)
+	h.Equal(t, "a field", []any{batch.Counts.Pending, batch.Warnings[0].Code}, []any{1, "field_as_game"})
+	h.Contains(t, batch.Warnings[0].Message, `"contest"`)
+}

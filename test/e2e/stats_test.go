@@ -1,0 +1,212 @@
+package e2e
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/jackc/pgx/v5"
+
+	"cairn/internal/games/boardgame"
+	"cairn/internal/games/stonegame"
+	"cairn/internal/model"
+	h "cairn/test/harness"
+)
+
+func bitsOf(winners []int) (bits uint16) {
+	for _, player := range winners {
+		bits |= 1 << (player - 1)
+	}
+	return bits
+}
+
+// fact is what the filters can ask of a result.
+type fact struct {
+	model.Job
+	board boardgame.Input
+	heap  stonegame.Input
+}
+
+func (f fact) key(by string) string {
+	switch {
+	case by == "day":
+		return f.SolvedAt.Format(time.DateOnly)
+	case by == "game":
+		return f.Game
+	case by == "players" && f.Game == "expansion":
+		return fmt.Sprint(len(f.board.Speeds))
+	case by == "moves":
+		return stonegame.FormatMoves(f.heap.Moves)
+	}
+	return ""
+}
+
+// randomFilter returns a parameter, and the plain test that it stands for. Its value is taken from some result.
+func randomFilter(random *rand.Rand, like fact) (name, value string, matches func(fact) bool) {
+	cells, truth := like.board.Rows*like.board.Cols, random.IntN(2) == 0
+	at := like.SolvedAt.Add(time.Duration(random.IntN(3)-1) * time.Microsecond)
+	if truth {
+		at = at.Truncate(24 * time.Hour)
+	}
+	isBoard := func(f fact) bool { return f.Game == "expansion" }
+	switch n := 1 + random.IntN(3); random.IntN(9) {
+	case 0:
+		return "game", like.Game, func(f fact) bool { return f.Game == like.Game }
+	case 1:
+		return "winner", fmt.Sprint(n), func(f fact) bool { return slices.Contains(f.Result.Winners, n) }
+	case 2:
+		return "tie", fmt.Sprint(truth), func(f fact) bool { return len(f.Result.Winners) > 1 == truth }
+	case 3:
+		return "players", fmt.Sprint(n), func(f fact) bool { return len(f.board.Speeds) == n }
+	case 4:
+		if truth {
+			return "min_cells", fmt.Sprint(cells), func(f fact) bool { return isBoard(f) && f.board.Rows*f.board.Cols >= cells }
+		}
+		return "max_cells", fmt.Sprint(cells), func(f fact) bool { return isBoard(f) && f.board.Rows*f.board.Cols <= cells }
+	case 5:
+		moves := like.key("moves")
+		if moves == "" {
+			moves = "1,3"
+		}
+		return "moves", moves, func(f fact) bool { return f.key("moves") == moves }
+	case 6:
+		return "misere", fmt.Sprint(truth), func(f fact) bool { return !isBoard(f) && f.heap.Misere == truth }
+	case 7:
+		return "since", at.Format(time.RFC3339Nano), func(f fact) bool { return !f.SolvedAt.Before(at) }
+	}
+	return "until", at.Format(time.RFC3339Nano), func(f fact) bool { return f.SolvedAt.Before(at) }
+}
+
+// compareWithAPlainCount holds the stats, their groups and the pages of random filters against the whole history.
+func compareWithAPlainCount(t *testing.T, api *h.API, random *rand.Rand, when string) {
+	t.Helper()
+	var facts []fact
+	for _, job := range h.Lines[model.Job](api.Get("/v1/results?format=ndjson").Body) {
+		facts = append(facts, fact{job, model.InputOf[boardgame.Input](job), model.InputOf[stonegame.Input](job)})
+	}
+	for range 40 {
+		query, picked := url.Values{}, slices.Clone(facts)
+		for range random.IntN(4) {
+			if name, value, matches := randomFilter(random, facts[random.IntN(len(facts))]); !query.Has(name) {
+				query.Set(name, value)
+				picked = slices.DeleteFunc(picked, func(f fact) bool { return !matches(f) })
+			}
+		}
+		by := []string{"day", "game", "players", "moves"}[random.IntN(4)]
+		total, groups := model.NewGroup(""), map[string]*model.Group{}
+		var hashes []string
+		for _, f := range picked {
+			if key := f.key(by); key != "" {
+				if groups[key] == nil {
+					groups[key] = model.NewGroup(key)
+				}
+				groups[key].Add(bitsOf(f.Result.Winners), 1)
+			}
+			total.Add(bitsOf(f.Result.Winners), 1)
+			hashes = append(hashes, f.Hash)
+		}
+		want := plainCount{Totals: total.Totals, Hashes: hashes[:min(len(hashes), 60)]}
+		for _, key := range slices.Sorted(maps.Keys(groups)) {
+			want.Groups = append(want.Groups, *groups[key])
+		}
+		if diff := cmp.Diff(want, askFor(api, query.Encode(), by), cmpopts.EquateEmpty()); diff != "" {
+			t.Fatalf("%s, %s by %s:\n%.3000s", when, query.Encode(), by, diff)
+		}
+	}
+}
+
+type plainCount struct {
+	Totals model.Totals
+	Groups []model.Group
+	Hashes []string
+}
+
+func askFor(api *h.API, query, by string) (got plainCount) {
+	got.Totals = h.Decode[model.Stats](api.Get("/v1/stats?"+query), 200).Totals
+	for cursor := new(""); cursor != nil; {
+		stats := h.Decode[model.Stats](api.Get("/v1/stats?limit=150&group_by="+by+"&cursor="+*cursor+"&"+query), 200)
+		got.Groups, cursor = append(got.Groups, stats.Groups...), stats.Next
+	}
+	for cursor := new(""); cursor != nil && len(got.Hashes) < 60; {
+		page := results(api, "limit=20&cursor="+*cursor+"&"+query)
+		for _, job := range page.Data {
+			got.Hashes = append(got.Hashes, job.Hash)
+		}
+		cursor = page.Next
+	}
+	return got
+}
+
+// submitVariety submits boards of many sizes, and heaps under a few common rules and many rare ones.
+func submitVariety(api *h.API, random *rand.Rand) []model.Batch {
+	var boards, heaps strings.Builder
+	for range 400 {
+		players := 1 + random.IntN(3)
+		row := []byte(strings.Repeat(".", players+random.IntN(12)))
+		for player, at := range random.Perm(len(row))[:players] {
+			row[at] = byte('1' + player)
+		}
+		fmt.Fprintf(&boards, "1 %d %d\n%s\n%s\n", len(row), players, strings.Repeat(fmt.Sprint(1+random.IntN(900), " "), players), row)
+	}
+	for range 1200 {
+		rule := []string{"", " moves=1,2", fmt.Sprintf(" moves=2,%d", 3+random.IntN(300))}[random.IntN(3)]
+		fmt.Fprintf(&heaps, "%d%s%s\n", random.IntN(9000), rule, map[bool]string{true: " misere"}[random.IntN(50) == 0])
+	}
+	long := make([]int64, 100) // more than the sums keep of a rule's text
+	for i := range long {
+		long[i] = int64(1000 + i)
+	}
+	fmt.Fprintf(&heaps, "%d moves=%s\n", random.IntN(900), stonegame.FormatMoves(long))
+	return []model.Batch{api.Finish(api.Submit("", boards.String())), api.Finish(api.Submit("", heaps.String()))}
+}
+
+// spread moves the results back in time, by anything from a moment to months.
+const spread = `UPDATE results SET solved_at = solved_at - interval '1 ms' * power(10, (hashint8(job_id) & 1023) / 102.3)`
+
+func TestStatsAndPagesEqualAPlainCount(t *testing.T) {
+	t.Parallel()
+	c, random := h.New(t), rand.New(rand.NewPCG(1, 2))
+	released := c.Released()
+	oldAPI, oldWorker := released.API(), released.Worker()
+	batches := slices.Concat(submitVariety(oldAPI, random), submitVariety(oldAPI, random))
+	h.Exec(c.DatabaseURL, spread)
+
+	// An open transaction keeps the upgrade from building its indexes, and then the upgrade is killed.
+	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))
+	h.Must(holder.Exec(t.Context(), `BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1`))
+	api := c.API()
+	batches = append(batches, submitVariety(api, random)...)
+	compareWithAPlainCount(t, api, random, "during the upgrade")
+	api.Kill()
+	h.Exec(c.DatabaseURL, `SELECT pg_terminate_backend(pid) FROM pg_stat_progress_create_index WHERE datname = current_database()`)
+	h.Check(holder.Close(t.Context()))
+	c.Cairn("migrate").Expect(t, 0)
+	h.Equal(t, "invalid indexes", c.Count(`SELECT count(*) FROM pg_index WHERE NOT indisvalid`), 0)
+	api = c.API()
+	compareWithAPlainCount(t, api, random, "after the upgrade")
+	h.Equal(t, "old items in the feed", len(follow(api, new(""), "")), 3*1601)
+
+	submitVariety(oldAPI, random)
+	compareWithAPlainCount(t, api, random, "after a released worker's commits")
+	oldWorker.Kill()
+	c.Worker()
+	submitVariety(api, random)
+	compareWithAPlainCount(t, api, random, "after new commits")
+	api.Do("DELETE", "/v1/batches/"+batches[1].ID+"?results=true", "").Expect(204)
+	compareWithAPlainCount(t, api, random, "after a delete")
+	api.Do("DELETE", "/v1/batches/"+batches[3].ID, "").Expect(204)
+	h.Exec(c.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01'`)
+	h.Equal(t, "prune removed nothing", strings.Contains(released.Cairn("prune", "--older-than", "1h").Expect(t, 0).Stdout, " 0 jobs"), false)
+	compareWithAPlainCount(t, api, random, "after a released prune")
+
+	h.Contains(t, api.Cairn("stats", "--by", "game").Expect(t, 0).Stdout, "GAME", "expansion", "stones")
+	h.Contains(t, api.Cairn("stats", "--by", "moves", "--moves", "1,2", "--format", "csv").Expect(t, 0).Stdout, "key,results,ties,wins_1", "\n1 2,")
+	api.Get("/v1/stats?group_by=day&cursor=%21").Refused(422, model.InvalidParameter)
+}
