@@ -43,7 +43,7 @@ func BenchmarkMemory(b *testing.B) {
 	run("four 2400x2400, and 100,000 16x16", "40MiB", append(answers, h.Answers(100_000, side, 1)...), append(files, writeFile(b, []byte(h.Boards(100_000, side, 1))))...)
 
 	// Stone games that fill a class hold the slots, while the quick lane takes the largest slices that it can get.
-	small := writeFile(b, []byte(h.Boards(100_000, 31, 1)+h.Boards(20, 1400, 1)))
+	small := writeFile(b, []byte(h.Boards(100_000, 31, 1)+h.Boards(20, 1200, 1)))
 	for i, memory := range []string{"40MiB", "64MiB", "128MiB", "256MiB"} {
 		move := []int{16e6, 115e6, 380e6, 780e6}[i]
 		c := h.New(b)

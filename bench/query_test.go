@@ -2,8 +2,11 @@ package bench
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
-	"net/url"
+	"os"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,43 +14,90 @@ import (
 	h "cairn/test/harness"
 )
 
+// historyQueries are asked of testdata/history.sql. The first is the measure of the others.
+// MIDDLE is a time in the middle of the history, at no round moment.
+var historyQueries = strings.Fields(`
+	results
+	jobs/HASH
+	results?until=MIDDLE
+	results?winner=3&tie=false
+	results?tie=true
+	results?misere=true
+	results?min_cells=1000
+	results?players=2&winner=9
+	results?players=1&until=MIDDLE
+	results?moves=2,1001
+	results?game=stones&tie=true
+	results?batch=batch1
+	results?label=old&misere=true
+	stats
+	stats?winner=2
+	stats?min_cells=200
+	stats?moves=2,1001
+	stats?since=MIDDLE
+	stats?group_by=day
+	stats?group_by=players&until=MIDDLE
+	stats?group_by=game&tie=true
+	stats?group_by=moves
+	stats?group_by=moves&misere=true
+	stats?group_by=moves&since=MIDDLE
+	stats?label=old
+	batches/batch1/stats
+	items
+	items?name=case77.in
+	items?name=tests/set3/*
+	items?name=case*
+	items?name=tests/set1*
+	items?name=absent
+	items?hash=HASH
+	items?state=failed
+	feed
+	feed?label=old`)
+
+// upgradedHistory makes a history in the released schema, and upgrades it while the released programs take work.
+func upgradedHistory(b *testing.B, size int, row func(string, ...any)) *h.API {
+	c := h.NewIsolated(b)
+	released := c.Released()
+	released.Cairn("migrate").Expect(b, 0)
+	h.Exec(c.DatabaseURL, strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/history.sql"))), "SIZE", strconv.Itoa(size)))
+	old, worker := released.API(), released.Worker()
+	var slowest time.Duration
+	took := timed(func() {
+		migration := h.Start(b, c.Command("cairn", "migrate"))
+		for heap := 0; !migration.Ended(); heap++ {
+			slowest = max(slowest, timed(func() { old.Submit("?wait=60s", strconv.Itoa(heap)) }))
+			time.Sleep(time.Second)
+		}
+		h.Equal(b, migration.Log(), migration.State().ExitCode(), 0)
+	})
+	old.Kill()
+	worker.Kill()
+	row("%d\t%.0f s\t%s", size, took.Seconds(), ms(slowest))
+	h.Exec(c.DatabaseURL, `UPDATE batches SET labels = '{old}' WHERE id = 1`)
+	h.Exec(c.DatabaseURL, `CHECKPOINT`)
+	api := c.API()
+	h.Equal(b, "results", h.Decode[model.Stats](api.Get("/v1/stats"), 200).Results, c.Count(`SELECT count(*) FROM results`))
+	return api
+}
+
 func BenchmarkQuery(b *testing.B) {
-	row := newTable(b, "Queries over HTTP, median", "query\t100,000 results\t1,000,000\tratio")
-	api, _ := isolated(b)
-	small, _ := ingest(b, api, h.Boards(1000, side, 1))
-	ingest(b, api, "5\n6 moves=1,3,4 misere\n")
-	large, _ := ingest(b, api, h.Boards(99_000, side, 2))
-	deep := h.Decode[model.Page[model.Job]](api.Get("/v1/results?limit=1000&batch="+small.ID), 200).Data[500].SolvedAt
-	cursor := h.Decode[model.Page[model.Job]](api.Get("/v1/results?until="+url.QueryEscape(deep.Add(time.Microsecond).Format(time.RFC3339Nano))), 200).Next
-	newest := large
-	queries := func() [][2]string {
-		return [][2]string{
-			{"by hash", fmt.Sprintf("/v1/jobs/%x", sha256.Sum256([]byte(h.Boards(1, side, 1))))},
-			{"newest page", "/v1/results"},
-			{"a page among the oldest", "/v1/results?cursor=" + *cursor},
-			{"a page of a batch of 1,000", "/v1/results?batch=" + small.ID},
-			{"a page of a batch of 99,000", "/v1/results?batch=" + large.ID},
-			{"a page of its items", "/v1/batches/" + large.ID + "/items?from=50000"},
-			{"a common filter", "/v1/results?winner=3&tie=false"},
-			{"a filter that only the oldest match", "/v1/results?moves=1,3,4&misere=true"},
-			{"the same, in the newest batch", "/v1/results?game=stones&batch=" + newest.ID},
-			{"stats", "/v1/stats"},
-			{"stats of the newest batch", "/v1/stats?batch=" + newest.ID},
+	row := newTable(b, "Queries over HTTP, median", "query\t1,000,000\t10,000,000\tgrowth\tagainst the newest page")
+	upgrade := newTable(b, "Upgrade from schema 3", "results\ttime\tslowest batch meanwhile")
+	var times [2][]time.Duration
+	for i, size := range []int{1e6, 1e7} {
+		api := upgradedHistory(b, size, upgrade)
+		middle := time.Date(2026, 1, 1, 23, 59, 50, 0, time.UTC).Add(time.Duration(size)*15*time.Microsecond + 1_234_567*time.Microsecond)
+		fill := strings.NewReplacer("MIDDLE", middle.Format(time.RFC3339Nano), "HASH", fmt.Sprintf("%x", sha256.Sum256(binary.BigEndian.AppendUint64(nil, 77))))
+		for _, query := range historyQueries {
+			ask := func() { api.Get("/v1/" + fill.Replace(query)).Expect(200) }
+			ask()
+			times[i] = append(times[i], median(int(min(max(time.Second/timed(ask), 3), 101)), ask))
 		}
+		api.Kill()
+		api.Cluster.Postgres.Stop()
 	}
-	measureAll := func() (times []time.Duration) {
-		for i, query := range queries() {
-			runs := 201 // the quick ones are noisy
-			if i >= 7 {
-				runs = 9
-			}
-			times = append(times, median(runs, func() { api.Get(query[1]).Expect(200) }))
-		}
-		return times
-	}
-	before := measureAll()
-	newest, _ = ingest(b, api, h.Boards(900_000, side, 3))
-	for i, after := range measureAll() {
-		row("%s\t%s\t%s\t%.1f", queries()[i][0], ms(before[i]), ms(after), after.Seconds()/before[i].Seconds())
+	for i, query := range historyQueries {
+		small, large := times[0][i], times[1][i]
+		row("%s\t%s\t%s\t%.1f\t%.1f", query, ms(small), ms(large), large.Seconds()/small.Seconds(), large.Seconds()/times[1][0].Seconds())
 	}
 }

@@ -28,13 +28,25 @@ func versus(b *testing.B, row func(string, ...any), what, unit string, measure f
 const versusHeadings = "figure\treleased\tcurrent\tcurrent / released"
 
 func BenchmarkBulk(b *testing.B) {
-	row := newTable(b, "200,000 distinct 16x16 boards, three times over", versusHeadings)
-	text := h.Boards(queueItems, side, 1)
-	for range 3 {
-		versus(b, row, "first byte to last result", "items/s", func(b *testing.B, c *h.Cluster) float64 {
+	row := newTable(b, "200,000 distinct games, first byte to last result", versusHeadings)
+	boards := h.Boards(queueItems, side, 1)
+	var rules strings.Builder
+	for i := range queueItems {
+		fmt.Fprintf(&rules, "%d moves=%d,%d,%d\n", 500+i%7, 1+i%50, 51+i/50%50, 101+i/2500)
+	}
+	for _, work := range []struct{ name, text, file string }{
+		{"16x16 boards", boards, ""}, {"16x16 boards again", boards, ""},
+		{"named boards", boards, "tests/boards.in"}, {"named boards again", boards, "tests/boards.in"}, {"heaps, each under its own rule", rules.String(), ""},
+	} {
+		var headers []string
+		if work.file != "" {
+			work.text = "--cut\r\nContent-Disposition: form-data; name=file; filename=\"" + work.file + "\"\r\n\r\n" + work.text + "\r\n--cut--\r\n"
+			headers = append(headers, "Content-Type: multipart/form-data; boundary=cut")
+		}
+		versus(b, row, work.name, "items/s", func(b *testing.B, c *h.Cluster) float64 {
 			api := c.API()
 			c.Worker()
-			_, took := ingest(b, api, text)
+			_, took := ingest(b, api, work.text, headers...)
 			return rate(queueItems, took)
 		})
 	}
