@@ -122,10 +122,11 @@ func unquoted(body io.Reader) (io.Reader, error) {
 	}
 	tooLarge := model.Errorf(model.TooLarge, "a text in a JSON string is over the limit of %s; send it as text/plain, or as a file", model.FormatBytes(input.MaxJSONBytes))
 	quoted, err := io.ReadAll(&boundedReader{buffered, input.MaxJSONBytes, tooLarge})
-	var text string
-	if err == nil && json.Unmarshal(quoted, &text) != nil {
-		return bytes.NewReader(quoted), nil // for the reader to say what is wrong with it
+	if err != nil || !json.Valid(quoted) {
+		return bytes.NewReader(quoted), err // the reader says what is wrong with it
 	}
+	var text string
+	err = json.Unmarshal(quoted, &text)
 	return strings.NewReader(text), err
 }
 

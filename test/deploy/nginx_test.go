@@ -72,18 +72,6 @@ func TestTheWholePathThroughNginx(t *testing.T) {
 	api.As("").Get("/v1/results").Refused(401, model.Unauthorized)
 }
 
-// readWhile causes a fault once a reply has begun, and returns how reading it ends.
-func readWhile(api *h.API, path string, fault func()) error {
-	response, err := api.Open("GET", path, nil)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	fault()
-	_, err = io.Copy(io.Discard, response.Body)
-	return err
-}
-
 func TestABrokenExportIsSeenToBreakThroughAnyNginx(t *testing.T) {
 	c := h.NewIsolated(t)
 	id := c.API().Submit("", strings.Repeat("5\n", 300_000)).ID
@@ -96,7 +84,7 @@ func TestABrokenExportIsSeenToBreakThroughAnyNginx(t *testing.T) {
 			direct := c.GuardedAPI()
 			api := through(direct).As(key)
 			h.Equal(t, "a whole export", strings.Count(api.Get("/v1/batches/"+id+"/items?format=csv&from=290000").Body, "\n"), 10_001)
-			if err := readWhile(api, "/v1/batches/"+id+"/items?format=ndjson", func() { cause(direct) }); !errors.Is(err, io.ErrUnexpectedEOF) {
+			if err := api.ReadWhile("/v1/batches/"+id+"/items?format=ndjson", func() { cause(direct) }); !errors.Is(err, io.ErrUnexpectedEOF) {
 				t.Errorf("%s, %s: the export ended with %v, as if it were whole", name, fault, err)
 			}
 			direct.Kill()

@@ -15,9 +15,9 @@ import (
 )
 
 // follow reads the feed to its present end, and moves the cursor there.
-func follow(api *h.API, cursor *string, query string) (items []model.Item) {
+func follow(api *h.API, cursor *string) (items []model.Item) {
 	for {
-		step := h.Decode[model.FeedPage](api.Get("/v1/feed?limit=333&after="+*cursor+query), 200)
+		step := h.Decode[model.FeedPage](api.Get("/v1/feed?limit=333&after="+*cursor), 200)
 		if items, *cursor = append(items, step.Data...), step.Next; len(step.Data) == 0 {
 			return items
 		}
@@ -49,7 +49,7 @@ func TestTheFeedMissesNothingWhateverCommitsAtTheSameTime(t *testing.T) {
 	}
 	seen, cursor := map[string]int{}, ""
 	see := func() {
-		for _, item := range follow(api, &cursor, "") {
+		for _, item := range follow(api, &cursor) {
 			seen[fmt.Sprint(item.Batch, " ", item.Index)]++
 		}
 	}
@@ -72,10 +72,10 @@ func TestAFeedsCursorSurvivesRetriesPruningAndARestore(t *testing.T) {
 	api := c.API()
 	api.Submit("", "x")
 	cursor := "now"
-	h.Equal(t, "from now", len(follow(api, &cursor, "")), 0)
+	h.Equal(t, "from now", len(follow(api, &cursor)), 0)
 	batch := api.Submit("?label=a", "5\n6\n")
 	api.Post("/v1/batches/"+batch.ID+"/cancel", "").Expect(200)
-	h.Equal(t, "cancelled", states(follow(api, &cursor, "")), []model.State{model.Cancelled, model.Cancelled})
+	h.Equal(t, "cancelled", states(follow(api, &cursor)), []model.State{model.Cancelled, model.Cancelled})
 
 	waited := make(chan h.Reply)
 	go func() { waited <- h.Must(api.Try("GET", "/v1/feed?label=a&wait=60s&after="+cursor, nil)) }()
@@ -83,7 +83,7 @@ func TestAFeedsCursorSurvivesRetriesPruningAndARestore(t *testing.T) {
 	api.Post("/v1/batches/"+batch.ID+"/retry", "").Expect(200)
 	worker := c.Worker()
 	h.Equal(t, "retried", states(h.Decode[model.FeedPage](<-waited, 200).Data), []model.State{model.Solved, model.Solved})
-	h.Equal(t, "with any label", states(follow(api, &cursor, "")), []model.State{model.Invalid, model.Solved, model.Solved})
+	h.Equal(t, "with any label", states(follow(api, &cursor)), []model.State{model.Invalid, model.Solved, model.Solved})
 
 	c.Cairn("prune", "--older-than", "0s").Expect(t, 0)
 	worker.Stop(syscall.SIGTERM)
@@ -92,7 +92,7 @@ func TestAFeedsCursorSurvivesRetriesPruningAndARestore(t *testing.T) {
 	dumpAndRestore(t, c, restored)
 	api.Submit("", "z")
 	ahead := cursor
-	h.Equal(t, "in the original, after the dump", len(follow(api, &ahead, "")), 1)
+	h.Equal(t, "in the original, after the dump", len(follow(api, &ahead)), 1)
 	restored.Worker()
 	after := restored.API()
 	for _, from := range []string{cursor, ahead} {

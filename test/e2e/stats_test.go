@@ -191,7 +191,7 @@ func TestStatsAndPagesEqualAPlainCount(t *testing.T) {
 	h.Equal(t, "invalid indexes", c.Count(`SELECT count(*) FROM pg_index WHERE NOT indisvalid`), 0)
 	api = c.API()
 	compareWithAPlainCount(t, api, random, "after the upgrade")
-	h.Equal(t, "old items in the feed", len(follow(api, new(""), "")), 3*1601)
+	h.Equal(t, "old items in the feed", len(follow(api, new(""))), 3*1601)
 
 	submitVariety(oldAPI, random)
 	compareWithAPlainCount(t, api, random, "after a released worker's commits")

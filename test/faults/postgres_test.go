@@ -51,10 +51,8 @@ func TestAnExportBreaksVisiblyWhenPostgresFails(t *testing.T) {
 	api := c.API()
 	c.Worker()
 	api.Finish(api.Submit("", boards()))
-	response := h.Must(api.Open("GET", "/v1/results?format=ndjson", nil)) // more than the sockets hold
-	defer response.Body.Close()
-	c.Postgres.Stop()
-	if _, err := io.Copy(io.Discard, response.Body); !errors.Is(err, io.ErrUnexpectedEOF) {
+	// It is more than the sockets hold.
+	if err := api.ReadWhile("/v1/results?format=ndjson", c.Postgres.Stop); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("the export ended with %v, as if it were whole", err)
 	}
 }

@@ -66,6 +66,18 @@ func (a *API) Try(method, path string, body io.Reader, headers ...string) (Reply
 	return Reply{response.StatusCode, response.Header, string(content), a.t}, err
 }
 
+// ReadWhile causes a fault once a reply has begun, and returns how reading it ends.
+func (a *API) ReadWhile(path string, fault func()) error {
+	response, err := a.Open(http.MethodGet, path, nil)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	fault()
+	_, err = io.Copy(io.Discard, response.Body)
+	return err
+}
+
 // Do is Try for a request that must get a reply.
 func (a *API) Do(method, path, body string, headers ...string) Reply {
 	a.t.Helper()
