@@ -73,12 +73,12 @@ func (s *Store) batchID(ctx context.Context, publicID string) (int64, error) {
 // batchSearch starts with the conditions on the batch b.
 func batchSearch(f model.BatchFilter) *search {
 	q := &search{conditions: []string{`b.public_id || '' IS NOT NULL`}}
-	q.whereIf(len(f.Labels) > 0, "cardinality(b.labels) > 0 AND b.labels @> %s", f.Labels)
+	q.whereIf(len(f.Labels) > 0, "b.id = ANY(ARRAY(SELECT id FROM batches WHERE cardinality(labels) > 0 AND labels @> %s))", f.Labels)
 	q.whereIf(!f.Since.IsZero(), "b.created_at >= %s", f.Since)
 	q.whereIf(!f.Until.IsZero(), "b.created_at < %s", f.Until)
 	q.whereIf(f.State != "", "CASE WHEN b.state = 'running' AND "+hasPending+" IS NULL THEN 'done' ELSE b.state END = %s", f.State)
 	if f.Name != "" {
-		q.conditions = append(q.conditions, q.named("b.name", f.Name))
+		q.conditions = append(q.conditions, q.named("b.name", f.Name).either())
 	}
 	return q
 }

@@ -69,15 +69,11 @@ func (s *Store) Feed(ctx context.Context, after string, labels []string, limit i
 		number = step.LastNumber + 1
 	}
 	q := batchSearch(model.BatchFilter{Labels: labels})
-	visible := `(SELECT true FROM batches b WHERE id = batch_id AND ` + q.all() + `)`
-	if len(labels) > 0 {
-		visible = `batch_id = ANY(ARRAY(SELECT id FROM batches b WHERE ` + q.all() + `))`
+	visible, order := `(SELECT true FROM batches b WHERE id = batch_id AND `+q.all()+`)`, `feed_number`
+	if len(labels) > 0 { // start from the batches, and keep off the feed's index
+		visible, order = `batch_id = ANY(ARRAY(SELECT id FROM batches b WHERE `+q.all()+`))`, `coalesce(feed_number, -1)`
 	}
 	from := q.arg(number)
-	order := `feed_number`
-	if len(labels) > 0 {
-		order += ` + 0` // start from the batches, not from the whole feed
-	}
 	picked := `
 		SELECT i.* FROM (SELECT * FROM slices WHERE ` + order + ` BETWEEN ` + from + `::bigint AND ` + q.arg(step.LastNumber) + `::bigint AND ` + visible + ` ORDER BY ` + order + `) s,
 			LATERAL (SELECT * FROM items WHERE ` + ofSlice + ` AND index >= CASE s.feed_number WHEN ` + from + ` THEN ` + q.arg(index) + `::bigint ELSE 0 END ORDER BY index) i

@@ -18,20 +18,32 @@ type ItemSearch struct {
 	Limit   int
 }
 
-// named returns the condition that a name, or its last path part, is as asked: whatever its letter case,
-// and with or without the number of a later game of its file. A final * makes the asked name a prefix.
-func (q *search) named(name, asked string) string {
+// nameTest is a test of a whole name, and one of its last path part. Each is a range of its key's index.
+type nameTest struct{ whole, lastPart struct{ key, holds string } }
+
+// named tests whether a name is as asked: whatever its letter case, and with or without
+// the number of a later game of its file. A final * makes the asked name a prefix.
+func (q *search) named(name, asked string) (t nameTest) {
 	asked, isPrefix := strings.CutSuffix(model.CleanText(asked), "*")
-	want := `(name_key(` + q.arg(asked) + `::text) COLLATE "C")`
-	matches := func(text string) string {
-		key := `(name_key(` + text + `) COLLATE "C")`
+	keyOf := func(text string) string { return `(name_key(` + text + `) COLLATE "C")` }
+	want := keyOf(q.arg(asked) + `::text`)
+	matches := func(key string) string {
 		if isPrefix {
 			return key + ` >= ` + want + ` AND ` + key + ` < ` + want + ` || chr(1114111)`
 		}
-		return `(` + key + ` = ` + want + ` OR ` + key + ` > ` + want + ` || '#0' AND ` + key + ` < ` + want + ` || '#:'
-			AND rtrim(` + key + `, '0123456789') = ` + want + ` || '#')`
+		return key + ` >= ` + want + ` AND ` + key + ` < ` + want + ` || '#:' AND substr(` + key + `, length(` + want + `) + 1) ~ '^(#[0-9]+)?$'`
 	}
-	return `(` + name + ` IS NOT NULL AND ` + matches(name) + ` OR strpos(` + name + `, '/') > 0 AND ` + matches(`split_part(`+name+`, '/', -1)`) + `)`
+	t.whole.key, t.lastPart.key = keyOf(name), keyOf(`split_part(`+name+`, '/', -1)`)
+	t.whole.holds, t.lastPart.holds = name+` IS NOT NULL AND `+matches(t.whole.key), `strpos(`+name+`, '/') > 0 AND `+matches(t.lastPart.key)
+	return t
+}
+
+func (t nameTest) either() string { return `(` + t.whole.holds + ` OR ` + t.lastPart.holds + `)` }
+
+// items selects the items i that pass, by the two indexes.
+func (t nameTest) items() string {
+	return `((SELECT * FROM items i WHERE ` + t.whole.holds + ` ORDER BY ` + t.whole.key + `) UNION ALL
+		(SELECT * FROM items i WHERE ` + t.lastPart.holds + ` AND NOT (` + t.whole.holds + `) ORDER BY ` + t.lastPart.key + `))`
 }
 
 // FindItems returns a page of the items of all batches: the newest batch first, and each in upload order.
@@ -65,18 +77,26 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (model.Page[model.I
 		most = new(glanceAt(f.Limit) / 5) // a name takes longer to test than a trait
 	}
 	p, err := fetch(func(q *search, batches, beyond, wanted string) string {
+		var named string
+		if f.Name != "" {
+			named = ` AND ` + q.named("i.name", f.Name).either()
+		}
 		return `SELECT * FROM (
 			SELECT i.* FROM (SELECT id FROM batches b WHERE ` + batches + ` ORDER BY id DESC) b,
 				LATERAL (SELECT * FROM items i WHERE batch_id = b.id AND ` + beyond + ` ORDER BY index) i
-			LIMIT ` + q.arg(most) + `) i WHERE ` + wanted
+			LIMIT ` + q.arg(most) + `) i WHERE ` + wanted + named
 	})
 	if err != nil || p.Next != nil || most == nil {
 		return p, err
 	}
 	return fetch(func(q *search, batches, beyond, wanted string) string {
 		if indexed {
+			source := `items`
+			if f.Name != "" {
+				source = q.named("i.name", f.Name).items()
+			}
 			// Sorting comes first, so that only the page's own batches are looked up.
-			return `SELECT i.* FROM (SELECT * FROM (SELECT * FROM items i WHERE ` + wanted + ` OFFSET 0) i ORDER BY batch_id DESC, index) i,
+			return `SELECT i.* FROM (SELECT * FROM (SELECT * FROM ` + source + ` i WHERE ` + wanted + ` OFFSET 0) i ORDER BY batch_id DESC, index) i,
 				LATERAL (SELECT FROM batches b WHERE id = i.batch_id AND ` + batches + ` AND ` + beyond + ` OFFSET 0) b`
 		}
 		return `SELECT i.* FROM (SELECT id FROM batches b WHERE ` + batches + ` ORDER BY id DESC) b, LATERAL (
@@ -85,11 +105,8 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (model.Page[model.I
 	})
 }
 
-// narrow adds the conditions on the item i.
+// narrow adds the conditions on the item i, other than its name.
 func (f ItemSearch) narrow(q *search) {
-	if f.Name != "" {
-		q.conditions = append(q.conditions, q.named("i.name", f.Name))
-	}
 	if f.Hash != nil {
 		q.where("i.job_id = (SELECT id FROM jobs WHERE hash = %s)", f.Hash[:])
 	}
