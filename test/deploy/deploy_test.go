@@ -172,6 +172,9 @@ func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
 	for _, command := range matches(`(?m)^  (\w+) `, help(t, "cairn")) {
 		known += help(t, "cairn", command)
 	}
+	for _, migration := range filesUnder("migrations") {
+		known += " " + strings.Join(matches(`CREATE OR REPLACE VIEW (\w+)`, migration), " ")
+	}
 	known += " --scale --build --data-binary --no-owner --dbname --file --from-literal --rm --now --no-cache --from --save --maxmemory --maxmemory-policy --requirepass" + // of other programs
 		" --no-tie --no-misere CAIRN_CASES CAIRN_CHROMIUM CAIRN_SCREENSHOTS "
 	for path, text := range filesUnder("deploy", "docs", "README.md") {
