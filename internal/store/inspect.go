@@ -9,6 +9,8 @@ import (
 // OldestPostgres is the least major version that Cairn runs on.
 const OldestPostgres = 15
 
+const majorVersion = `current_setting('server_version_num')::int / 10000`
+
 // Server is what a look at Postgres found.
 type Server struct {
 	Version           string
@@ -28,7 +30,7 @@ type Server struct {
 func (s *Store) Inspect(ctx context.Context) (found Server, err error) {
 	err = s.directly(ctx, func(ctx context.Context, conn *pgx.Conn) (err error) {
 		err = conn.QueryRow(ctx, `
-			SELECT current_setting('server_version'), current_setting('server_version_num')::int / 10000, pg_is_in_recovery(),
+			SELECT current_setting('server_version'), `+majorVersion+`, pg_is_in_recovery(),
 				current_setting('transaction_read_only')::boolean, current_setting('fsync')::boolean, current_setting('synchronous_commit') <> 'off',
 				current_user, coalesce(current_schema(), ''), coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)`,
 		).Scan(&found.Version, &found.Major, &found.Standby, &found.ReadOnly, &found.Fsync, &found.SynchronousCommit, &found.User, &found.Schema, &found.MayCreate)

@@ -26,6 +26,11 @@ import (
 func (s *Store) Migrate(ctx context.Context) error { return s.migrate(ctx, migrations.Files) }
 
 func (s *Store) migrate(ctx context.Context, files fs.FS) error {
+	if major, err := one[int](ctx, s.pool, `SELECT `+majorVersion); err != nil {
+		return err
+	} else if major < OldestPostgres {
+		return fmt.Errorf("this is Postgres %d, which is too old; upgrade to Postgres %d or later", major, OldestPostgres)
+	}
 	for {
 		if version, err := s.Schema(ctx); err != nil || version >= latestIn(files) {
 			return err

@@ -133,6 +133,7 @@ func TestDoctorNamesWhatIsWrongWithPostgres(t *testing.T) {
 	h.Exec(old, `CREATE FUNCTION current_setting(text) RETURNS text LANGUAGE sql
 		RETURN CASE $1 WHEN 'server_version' THEN '13.4' WHEN 'server_version_num' THEN '130004' ELSE pg_catalog.current_setting($1) END`)
 	h.Contains(t, doctor(old+"&search_path=public,pg_catalog"), "version 13.4 is too old", "Postgres 15 or later")
+	h.Contains(t, h.Run(h.Command("cairn", "migrate", "--database-url", old+"&search_path=public,pg_catalog")).Expect(t, 1).Stderr, "Postgres 13, which is too old")
 }
 
 // pooled returns a cluster's database through a new PgBouncer.
