@@ -126,7 +126,7 @@ func TestASlowQueryIsNotTakenForASilentConnection(t *testing.T) {
 	defer holder.Close(t.Context())
 	h.Must(holder.Exec(t.Context(), `BEGIN; LOCK results`))
 	replies := make(chan h.Reply)
-	go func() { replies <- h.Must(api.Try("GET", "/v1/stats", nil)) }()
+	go func() { replies <- h.Must(api.Try("GET", "/v1/results", nil)) }()
 	h.Eventually(t, "the query has waited past the watchdog's looks", func() bool {
 		return c.Count(`SELECT count(*) FROM pg_locks WHERE relation = 'results'::regclass AND waitstart < now() - interval '5 s'`) > 0
 	})
