@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,6 +58,8 @@ func wantsPage(r *http.Request) bool {
 	return r.Method == http.MethodGet && !strings.HasPrefix(r.URL.Path, "/v1/") && strings.Contains(r.Header.Get("Accept"), "text/html")
 }
 
+var repeatable = []string{"label", "castle", "place"}
+
 // checkTarget refuses what net/http would answer in plain text, or let pass in silence.
 func (a *API) checkTarget(w http.ResponseWriter, r *http.Request, pattern string) error {
 	if pattern == "" {
@@ -78,7 +81,7 @@ func (a *API) checkTarget(w http.ResponseWriter, r *http.Request, pattern string
 		return err // huma would take an empty one for none
 	}
 	for name, values := range query {
-		if len(values) > 1 && name != "label" {
+		if len(values) > 1 && !slices.Contains(repeatable, name) {
 			return model.Errorf(model.InvalidParameter, "%s: the parameter is repeated", name)
 		}
 	}
