@@ -3,13 +3,16 @@ package bench
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"cairn/internal/game"
 	"cairn/internal/solver/expansion/shapes"
 	h "cairn/test/harness"
 )
@@ -92,5 +95,44 @@ func BenchmarkStones(b *testing.B) {
 	} {
 		u := solve(b, writeFile(b, []byte(game[1])))
 		row("%s\t%s\t%s", game[0], ms(u.time), mib(u.peak))
+	}
+}
+
+// reading returns the time that cairn solve takes over games that all prove invalid at their last word.
+func reading(b *testing.B, text string) time.Duration {
+	file, best := writeFile(b, []byte(strings.ReplaceAll(text, "\n", " x\n"))), time.Hour
+	for range 3 {
+		best = min(best, timed(func() { h.Run(h.Command("cairn", "solve", file)).Expect(b, 1) }))
+	}
+	return best
+}
+
+func BenchmarkHeaps(b *testing.B) {
+	row := newTable(b, "cairn solve on ranges and several heaps, whole process", "games\ttime\tpeak\tmeasure\ttimes that")
+	one, all := solve(b, writeFile(b, []byte("1e18 moves=13,24,42,53,66"))), solve(b, writeFile(b, []byte("1..1e18 moves=13,24,42,53,66")))
+	row("a range of 10^18, a period of 8,265,820\t%s\t%s\tone heap: %s\t%.2f", ms(all.time), mib(all.peak), ms(one.time), all.time.Seconds()/one.time.Seconds())
+	random := rand.New(rand.NewPCG(1, 1))
+	list := func(n int, most int64) string {
+		numbers := make([]int64, n)
+		for i := range numbers {
+			numbers[i] = 1 + random.Int64N(most)
+		}
+		return string(game.AppendNumbers(nil, ',', numbers...))
+	}
+	games := func(n, heaps int, most int64, moves string) string {
+		var text strings.Builder
+		for range n {
+			text.WriteString("heaps=" + list(heaps, most) + " moves=" + moves + "\n")
+		}
+		return text.String()
+	}
+	for _, c := range [][2]string{
+		{"200,000 heaps up to 10^18, moves 1,3,4", games(1, 200_000, 1e18, "1,3,4")},
+		{"200,000 heaps up to 10^9, Nim", games(1, 200_000, 1e9, "any")},
+		{"10,000 games of 100 heaps under 100 moves, all up to 10,000", games(10_000, 100, 10_000, list(100, 10_000))},
+		{"10,000 games of 100 heaps up to 10^18, moves 1..100", games(10_000, 100, 1e18, "1..100")},
+	} {
+		u, read := solve(b, writeFile(b, []byte(c[1]))), reading(b, c[1])
+		row("%s\t%s\t%s\treading: %s\t%.2f", c[0], ms(u.time), mib(u.peak), ms(read), u.time.Seconds()/read.Seconds())
 	}
 }

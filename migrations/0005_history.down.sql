@@ -1,5 +1,5 @@
 DROP VIEW IF EXISTS cairn_results, cairn_items, cairn_batches;
-DROP FUNCTION IF EXISTS fold_changes, note_changes, forget_tallies, forget_feed_number, forget_announcement, key_text, result_group, name_key CASCADE;
+DROP FUNCTION IF EXISTS fold_changes, note_changes, forget_tallies, forget_feed_number, forget_announcement, key_text, moves_of, result_group, name_key CASCADE;
 DROP TABLE IF EXISTS result_changes, sums_by_time, sums_by_group, sums_by_key, feed, deliveries, webhooks;
 DROP TYPE IF EXISTS result_change;
 ALTER TABLE slices DROP COLUMN IF EXISTS feed_number, DROP COLUMN IF EXISTS tally;

@@ -99,15 +99,19 @@ CREATE TABLE IF NOT EXISTS sums_by_key (
 );
 CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (key_text, moves_key);
 
+-- moves_of returns the moves of a job's input, as a filter spells them.
+CREATE OR REPLACE FUNCTION moves_of(input json) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN coalesce(translate(input ->> 'moves', '[] ', ''), 'any');
+
 -- key_text returns the moves that a key stands for, from the given job or else from any other that has them.
 CREATE OR REPLACE FUNCTION key_text(key bigint, job bigint) RETURNS text LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 BEGIN
-    RETURN translate(coalesce((SELECT input ->> 'moves' FROM jobs WHERE id = job), (
-        SELECT (SELECT input ->> 'moves' FROM jobs WHERE id = r.job_id) FROM sums_by_key s, LATERAL (
+    RETURN coalesce((SELECT moves_of(input) FROM jobs WHERE id = job), (
+        SELECT (SELECT moves_of(input) FROM jobs WHERE id = r.job_id) FROM sums_by_key s, LATERAL (
             SELECT job_id FROM results
             WHERE result_group(game, winners, players, misere, cells) # moves_key = result_group(s.game, s.winners, s.players, s.misere, s.cells) # key
                 AND moves_key IS NOT NULL LIMIT 1
-        ) r WHERE s.moves_key = key LIMIT 1), ''), '[] ', '');
+        ) r WHERE s.moves_key = key LIMIT 1), '');
 END $$;
 
 -- A writer of results only appends here, and so never waits for another. fold_changes moves the rows into the sums.
@@ -186,7 +190,7 @@ BEGIN
         SELECT day, results, moves_key, cells, winners, players, misere, game,
             -- The function is slow, and is needed only if the job has gone.
             CASE WHEN results <= 0 THEN '' ELSE
-                left(coalesce((SELECT translate(input ->> 'moves', '[] ', '') FROM jobs WHERE id = job_id), key_text(moves_key, NULL)), 256) END
+                left(coalesce((SELECT moves_of(input) FROM jobs WHERE id = job_id), key_text(moves_key, NULL)), 256) END
         FROM (
             SELECT day, sum(results) results, max(job_id) job_id, moves_key, cells, winners, players, misere, game
             FROM c WHERE moves_key IS NOT NULL GROUP BY moves_key, day, cells, winners, players, misere, game ORDER BY job_id

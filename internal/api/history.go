@@ -38,7 +38,7 @@ type FilterParams struct {
 	Players  int             `query:"players" minimum:"1" maximum:"9" doc:"Boards with this many players."`
 	MinCells optional[int64] `query:"min_cells" minimum:"0" doc:"Boards with at least this many cells."`
 	MaxCells optional[int64] `query:"max_cells" minimum:"0" doc:"Boards with at most this many cells."`
-	Moves    string          `query:"moves" doc:"Stone games with exactly these moves, such as 1,3,4."`
+	Moves    string          `query:"moves" doc:"Stone games with exactly these moves, such as 1,3,4 or 1..5; any for Nim."`
 	Misere   optional[bool]  `query:"misere" doc:"Stone games under misere, or normal, play."`
 	Since    string          `query:"since" doc:"Solved at or after this RFC 3339 time, or UTC date."`
 	Until    string          `query:"until" doc:"Solved before this RFC 3339 time, or UTC date."`

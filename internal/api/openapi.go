@@ -18,7 +18,7 @@ func humaConfig() huma.Config {
 	config := huma.DefaultConfig("Cairn", "1")
 	config.Info.Description = "A persistent job queue with a results database, for territory-expansion and take-away stone games. " +
 		"Clients must accept new fields and new codes."
-	config.Tags = []*huma.Tag{{Name: "Jobs"}, {Name: "Batches"}, {Name: "History"}, {Name: "Service"}}
+	config.Tags = []*huma.Tag{{Name: "Jobs"}, {Name: "Batches"}, {Name: "Sweeps"}, {Name: "History"}, {Name: "Service"}}
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
 	config.CreateHooks = nil // they add a $schema field to every reply
 	config.RejectUnknownQueryParameters = true
@@ -27,6 +27,8 @@ func humaConfig() huma.Config {
 	})
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[problem](), reflect.TypeFor[model.Problem]())
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[game.Digits](), reflect.TypeFor[digits]())
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[game.MoveList](), reflect.TypeFor[moveList]())
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[game.LongNumbers](), reflect.TypeFor[[]string]())
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
 	return config
 }
@@ -36,6 +38,13 @@ type digits string
 
 func (digits) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{AnyOf: []*huma.Schema{{Type: huma.TypeInteger}, {Type: huma.TypeString}}}
+}
+
+// moveList documents a [game.MoveList].
+type moveList string
+
+func (moveList) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{AnyOf: []*huma.Schema{{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeInteger}}, {Type: huma.TypeString}}}
 }
 
 // describeGames gives a job's input and result the fields of every game. A game has only its own, so none is required.
@@ -92,7 +101,7 @@ func takesGames(op *huma.Operation, asJSON *huma.Schema) *huma.Operation {
 	maps.Copy(op.RequestBody.Content, map[string]*huma.MediaType{
 		"text/plain":           {Schema: text, Example: "3 3 2\n1 1\n1..\n...\n..2\n"},
 		"application/json":     {Schema: asJSON, Example: map[string]any{"stones": "6", "moves": []int{1, 3, 4}, "misere": true}},
-		"application/x-ndjson": {Schema: text},
+		"application/x-ndjson": {Schema: text, Example: `{"stones":6,"moves":[1,3,4]}` + "\n" + `{"heaps":[3,5,7],"moves":"any"}` + "\n"},
 	})
 	return op
 }

@@ -43,7 +43,7 @@ func (a *API) hold(p WaitParam) (wait jobs.Wait, release func(), err error) {
 
 // RuleParams are the defaults for stone games.
 type RuleParams struct {
-	Moves  string `query:"moves" doc:"Moves, such as 1,3,4, for stone games that name none."`
+	Moves  string `query:"moves" doc:"Moves, such as 1,3,4, 1..5 or any, for stone games that name none."`
 	Misere bool   `query:"misere" doc:"Misere play for stone games that do not say."`
 }
 

@@ -40,7 +40,7 @@ func (f BatchFilterFlags) query(parameters map[string]string) url.Values {
 
 // FilterFlags pick results.
 type FilterFlags struct {
-	Game   string `placeholder:"KIND" help:"expansion or stones."`
+	Game   string `placeholder:"KIND" help:"expansion, stones, heaps or range."`
 	Winner string `placeholder:"N" help:"A player among the winners."`
 	Tie    *bool  `negatable:"" help:"Whether the win is shared."`
 	Batch  string `placeholder:"ID" help:"The results of a batch's solved items."`

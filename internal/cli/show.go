@@ -137,7 +137,9 @@ func describeJob(job model.Job) string {
 		return text.String()
 	}
 	field("answer", "%s", result.Answer)
-	field("winners", "%s", joinPlayers(result.Winners))
+	if len(result.Winners) > 0 {
+		field("winners", "%s", joinPlayers(result.Winners))
+	}
 	if t := games.All.Named(job.Game); t != nil && t.Explain != nil {
 		for _, fact := range t.Explain(job) {
 			field(fact.Name, "%s", fact.Text)

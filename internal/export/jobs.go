@@ -73,6 +73,13 @@ func cell(value any) string {
 		return asText(value)
 	case []int64:
 		return list(value)
+	case game.LongNumber:
+		return cell(game.Digits(fmt.Sprint(int64(value))))
+	case game.LongNumbers:
+		if len(value) == 1 {
+			return cell(game.LongNumber(value[0]))
+		}
+		return list(value)
 	case game.Digits:
 		if len(value) > digitsKept {
 			return "'" + string(value)

@@ -38,7 +38,7 @@ type Type struct {
 	Summary func(model.Job) string
 	// Explain, if set, says more of a solved job than its answer does.
 	Explain func(model.Job) []Fact
-	// Columns are the type's own in CSV, and Cells fills them with numbers, lists of them, booleans and Digits.
+	// Columns are the type's own in CSV, and Cells fills them with texts, booleans, and the numbers of this package.
 	Columns []string
 	Cells   func(model.Job) map[string]any
 }
@@ -51,9 +51,6 @@ type Defaults struct {
 
 // Fact is one line of an explanation.
 type Fact struct{ Name, Text string }
-
-// Digits is a number that may be too long for a spreadsheet to keep.
-type Digits string
 
 // Game is one valid game.
 type Game interface {

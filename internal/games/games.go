@@ -4,8 +4,10 @@ package games
 import (
 	"cairn/internal/game"
 	"cairn/internal/games/boardgame"
+	"cairn/internal/games/heapsgame"
+	"cairn/internal/games/rangegame"
 	"cairn/internal/games/stonegame"
 )
 
 // All is the types that this build knows.
-var All = game.Table{boardgame.Type, stonegame.Type}
+var All = game.Table{boardgame.Type, stonegame.Type, heapsgame.Type, rangegame.Type}

@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"cairn/internal/game"
-	"cairn/internal/games"
 	"cairn/internal/games/boardgame"
+	"cairn/internal/games/heapsgame"
+	"cairn/internal/games/rangegame"
 	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 )
@@ -21,11 +22,28 @@ const (
 	speedsField
 	gridField
 	stonesField
+	heapsField
+	fromField
+	toField
 	movesField
+	anyMoveField
 	misereField
 )
 
-var jsonKeys = [...]string{"game", "name", "speeds", "grid", "stones", "moves", "misere"}
+var jsonKeys = [...]string{"game", "name", "speeds", "grid", "stones", "heaps", "from", "to", "moves", "any_move", "misere"}
+
+// spelling is the fields of a type of game. Those that it needs tell it from the others.
+type spelling struct {
+	*game.Type
+	needs, takes []int
+}
+
+var jsonSpellings = []spelling{
+	{boardgame.Type, []int{speedsField, gridField}, nil},
+	{stonegame.Type, []int{stonesField}, []int{movesField, misereField}},
+	{heapsgame.Type, []int{heapsField}, []int{movesField, anyMoveField, misereField}},
+	{rangegame.Type, []int{fromField, toField}, []int{movesField, misereField}},
+}
 
 // object holds a game's fields. One that is absent or null has no raw text.
 type object [len(jsonKeys)]value
@@ -54,11 +72,13 @@ func (j *jsonReader) parse(g *Entry) *Error {
 	if err != nil {
 		return err
 	}
-	switch kind, err := j.readKind(&o); {
-	case err != nil:
+	kind, err := j.readKind(&o)
+	if err != nil {
 		return err
-	case kind == stonegame.Type:
-		return j.readStones(&o, g)
+	}
+	if kind.Type != boardgame.Type {
+		g.Game, err = j.readStones(&o, kind.Type, kind.needs)
+		return err
 	}
 	if err = j.readBoard(&o); err == nil {
 		g.Game = j.grid.game()
@@ -120,72 +140,67 @@ func readName(v value, g *Entry) (fault string) {
 	return ""
 }
 
-func (j *jsonReader) readKind(o *object) (*game.Type, *Error) {
-	kind := stonegame.Type
+func (j *jsonReader) readKind(o *object) (kind spelling, err *Error) {
+	const missing = "the field %q is missing: a game has stones, heaps, from and to, or else speeds and a grid"
+	i := slices.IndexFunc(jsonSpellings, func(s spelling) bool { return slices.ContainsFunc(s.needs, o.has) })
 	if o.has(gameField) {
 		name := strings.ToLower(string(o[gameField].text()))
-		if kind = games.All.Named(name); kind != stonegame.Type && kind != boardgame.Type {
-			return nil, j.errorAt(o[gameField].at, "unknown game %s: it is %s or %s", excerpt(name), boardgame.Type.Name, stonegame.Type.Name)
+		if i = slices.IndexFunc(jsonSpellings, func(s spelling) bool { return s.Name == name }); i < 0 {
+			return kind, j.errorAt(o[gameField].at, "unknown game %s: it is expansion, stones, heaps or range", excerpt(name))
 		}
-	} else if o.has(gridField) || o.has(speedsField) {
-		kind = boardgame.Type
+	} else if i < 0 {
+		return kind, j.errorAt(0, missing, jsonKeys[stonesField])
 	}
-	needed, foreign := []int{speedsField, gridField}, []int{stonesField, movesField, misereField}
-	if kind == stonegame.Type {
-		needed, foreign = foreign[:1], needed
-	}
-	for _, field := range foreign {
-		if o.has(field) {
-			return nil, j.errorAt(o[field].at, "the field %q does not belong in a game of %s", jsonKeys[field], kind.Name)
+	kind = jsonSpellings[i]
+	for field := nameField + 1; field < len(o); field++ {
+		if o.has(field) && !slices.Contains(kind.needs, field) && !slices.Contains(kind.takes, field) {
+			return kind, j.errorAt(o[field].at, "the field %q does not belong in a game of %s", jsonKeys[field], kind.Name)
 		}
 	}
-	for _, field := range needed {
+	for _, field := range kind.needs {
 		if !o.has(field) {
-			return nil, j.errorAt(0, "the field %q is missing: a game has stones, or else speeds and a grid", jsonKeys[field])
+			return kind, j.errorAt(0, missing, jsonKeys[field])
 		}
 	}
 	return kind, nil
 }
 
 // numbers appends an array's numbers to list.
-func (j *jsonReader) numbers(list []int64, v value, b bounds) ([]int64, *Error) {
+func (j *jsonReader) numbers(list []int64, v value, b bounds) (_ []int64, err *Error) {
 	if !v.isArray() {
 		return nil, j.errorAt(v.at, "expected an array of numbers, such as [1,3]")
 	}
 	for part := range v.parts() {
-		n, fault := part.number(b)
-		if fault != "" {
-			return nil, j.errorAt(part.at, "%s", fault)
+		if list, err = j.appendNumber(list, part, b); err != nil {
+			return nil, err
 		}
-		// Far more than any game needs, repeats included; it bounds memory.
-		if list = append(list, n); len(list) > 100*stonegame.MaxMoves {
-			return nil, j.errorAt(v.at, "the array is over the limit of %s numbers", grouped(100*stonegame.MaxMoves))
+		if len(list) > maxListed {
+			return nil, j.errorAt(v.at, "the array is over the limit of %s numbers", grouped(maxListed))
 		}
 	}
 	return list, nil
 }
 
-func (j *jsonReader) readStones(o *object, e *Entry) *Error {
-	g := stonegame.Game{Rule: stonegame.DefaultRule(j.options.Defaults)}
-	var fault string
-	if g.Heap, fault = o[stonesField].number(heapBounds); fault != "" {
-		return j.errorAt(o[stonesField].at, "%s", fault)
+func (j *jsonReader) appendNumber(list []int64, v value, b bounds) ([]int64, *Error) {
+	if b == moveBounds && bytes.Contains(v.raw, []byte("..")) && v.isString() {
+		run, err := j.readMoves(v)
+		return append(list, run...), err
 	}
-	if o.has(movesField) {
-		moves, err := j.numbers(nil, o[movesField], moveBounds)
-		if err != nil {
-			return err
-		}
-		if g.Rule.Moves, fault = tidyMoves(moves); fault != "" {
-			return j.errorAt(o[movesField].at, "%s", fault)
-		}
+	n, fault := v.number(b)
+	if fault != "" {
+		return nil, j.errorAt(v.at, "%s", fault)
 	}
-	if o.has(misereField) {
-		word := strings.ToLower(string(o[misereField].text()))
-		if g.Rule.Misere = word == "true"; word != "true" && word != "false" {
-			return j.errorAt(o[misereField].at, "misere must be true or false")
-		}
+	return append(list, n), nil
+}
+
+// readTruth returns the value of a field, or another if it is absent.
+func (j *jsonReader) readTruth(o *object, field int, absent bool) (bool, *Error) {
+	if !o.has(field) {
+		return absent, nil
 	}
-	e.Game = g
-	return nil
+	word := strings.ToLower(string(o[field].text()))
+	if word != "true" && word != "false" {
+		return false, j.errorAt(o[field].at, "%s must be true or false", jsonKeys[field])
+	}
+	return word == "true", nil
 }

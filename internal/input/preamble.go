@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -85,7 +86,7 @@ func (r *Reader) holdsBoards() bool {
 		return err == nil
 	}
 	isHeader := func(l *line) bool {
-		return l != nil && leadingNumbers(l) >= 3 && (!bytes.Contains(l.text, []byte(",")) || !isHeap(l)) // 1,000,000 is a heap
+		return l != nil && leadingNumbers(l) >= 3 && !namesRule(l) && (!bytes.Contains(l.text, []byte(",")) || !isHeap(l)) // 1,000,000 is a heap
 	}
 	heapOrEnd := func(i int) bool { return r.upcoming(i) == nil || isHeap(r.upcoming(i)) }
 	first := r.upcoming(0)
@@ -107,9 +108,13 @@ func (r *Reader) holdsBoards() bool {
 	return true
 }
 
+// rangeLike matches a line that is meant as a range of heaps, unless a header comes before it.
+var rangeLike = regexp.MustCompile(`^ *[0-9]+\.\.[0-9]*$`)
+
 // rowFollows looks for a row of a board, in a file whose first game is broken.
 // It also ends a binary file that happened to start like a game.
 func (r *Reader) rowFollows() bool {
+	headed := leadingNumbers(r.upcoming(0)) > 1 && !namesRule(r.upcoming(0))
 	for i := 0; i < 5 && r.upcoming(i) != nil; i++ {
 		l := r.upcoming(i)
 		if bytes.IndexByte(l.text, 0) >= 0 {
@@ -117,7 +122,7 @@ func (r *Reader) rowFollows() bool {
 			r.ahead = nil
 			return false
 		}
-		if looksLikeCells(bytes.ReplaceAll(l.text, []byte(" "), nil)) && !bytes.ContainsAny(l.text, "eE") {
+		if looksLikeCells(bytes.ReplaceAll(l.text, []byte(" "), nil)) && !bytes.ContainsAny(l.text, "eE") && (headed || !rangeLike.Match(l.text)) {
 			return true
 		}
 	}

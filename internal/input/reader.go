@@ -1,6 +1,8 @@
 package input
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 	"strconv"
 
@@ -23,6 +25,8 @@ type Reader struct {
 	// look as if it did. promisedAt is the line of that number, or zero.
 	promised   int64
 	promisedAt int
+
+	warnedOfCommas bool
 }
 
 type form int
@@ -49,7 +53,7 @@ func (r *Reader) Reset(content io.Reader, options Options) {
 	}
 	options.Name = model.CleanText(options.Name)
 	r.lines = lines{source: source{r: content, storage: r.storage, line: 1}, ahead: r.ahead[:0], spare: append(r.spare, r.ahead...)}
-	r.options, r.form, r.games, r.promisedAt = options, unread, 0, 0
+	r.options, r.form, r.games, r.promisedAt, r.warnedOfCommas = options, unread, 0, 0, false
 	r.board.lines, r.board.maxCells = &r.lines, options.MaxCells
 	r.json = jsonReader{source: &r.source, grid: &r.board.grid, options: &r.options, frame: r.json.frame}
 }
@@ -110,11 +114,22 @@ func (r *Reader) readGame(g *Entry) bool {
 		r.promised, _ = leadingDigits(l.text[l.start():])
 		r.promisedAt = l.number
 	}
+	r.warnOfCommas(l, g.Game)
 	r.drop()
 	return true
 }
 
-// parseLine reads a game of one line. A line that no type claims is taken for a heap of stones.
+// warnOfCommas warns, once in a file, of a heap that may have been meant as a list.
+func (r *Reader) warnOfCommas(l *line, g game.Game) {
+	if heap, isOne := g.(stonegame.Game); isOne && heap.Heap >= 1000 && !r.warnedOfCommas && bytes.IndexByte(l.text[:min(l.start()+4, len(l.text))], ',') > 0 {
+		if match := heapOrList.FindSubmatch(l.text); match != nil {
+			r.warnedOfCommas = true
+			r.warn("commas_in_heap", l.number, fmt.Sprintf("%[1]s was read as one heap of %[2]d stones; for several heaps, write heaps=%[1]s", match[1], heap.Heap))
+		}
+	}
+}
+
+// parseLine reads a game of one line. A line that no type claims is taken for a stone game.
 func (r *Reader) parseLine(l *line) (game.Game, *Error) {
 	switch g, fault := r.offerLine(l.text); {
 	case fault != nil:

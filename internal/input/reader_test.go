@@ -108,6 +108,16 @@ var spellings = map[string][]string{
 		"6 MISÈRE Moves=4,3,1", "6,moves=1,3,4,misere", "6 moves = 1, 3, 04 mise\u0300re", "6 moves=1,3,4, mis\xe8re",
 		`{"stones":"6","moves":[4,1,3],"Misère":true}`,
 	},
+	"heaps=0,3,3,1000 moves=1,2,3,7\n": {
+		"heaps=3,1000,0,3 moves=7,1..3", "Heaps = 1_000, 3, 3, 0, moves = 1..2,2..3,7", "heaps=1e3,3,3,0,moves=1,2,3,7,,", "Games\nheaps=0,3,3,1000\tmoves=1,2,3,7",
+		`{"heaps":[3,"1,000",0,3.0],"moves":"1..3,7"}`, `{"game":"heaps","heaps":[0,3,3,1000],"moves":["1..3",7],"misere":false}`,
+	},
+	"heaps=7\n":                    {"heaps=7 moves=3,1", `{"heaps":[7]}`},
+	"heaps=1,2 moves=any misere\n": {"heaps=2,1 misere moves=ANY", `{"heaps":[1,2],"moves":"any","misere":true}`, `{"heaps":["1","2"],"any_move":true,"misere":true}`},
+	"1..2\n":                       {"1..2", " 01 .. 2 ", `{"from":1,"to":"2"}`},
+	"1000..1000000 moves=2 misere\n": {
+		"1,000..1,000,000 moves=2..2 misère", "1e3..1_000_000,moves=2,misere", `{"game":"range","from":1e3,"to":1e6,"moves":[2],"misere":true}`,
+	},
 	"999999999999999999\n":     {`{"stones":999999999999999999}`, `{"stones":9.99999999999999999e17}`},
 	"0\n":                      {"0", "0e99", `{"stones":0.0}`},
 	"2 3 3\n1 1 1\n123\n123\n": {"2 3 3\n1 1 1\n1 2 3\n1 2 3\n", "2 3 3 1 1 1 123 123"},
@@ -166,6 +176,29 @@ var refusals = []struct{ content, place, cause string }{
 	{"5 moves=1,3 7", "1:13", "second number"},
 	{"1,3", "1:3", "second number"},
 	{"1,0000", "1:3", "second number"},
+	{"3 4 5 moves=1,3,4", "1:3", "heaps=3,4,5"},
+	{"3,4,5 misere", "1:3", "heaps=3,4,5"},
+	{"heaps=3 4 5", "1:9", "heaps=3,4,5"},
+	{"heaps=", "1:1", "the list of heaps is empty"},
+	{"heaps= moves=1,2", "1:1", "the list of heaps is empty"},
+	{`{"heaps":[]}`, "1:10", "the list of heaps is empty"},
+	{"heaps=1,000", "1:9", "1_000"},
+	{"heaps=1,,2", "1:9", "empty field"},
+	{"heaps=1,-2", "1:9", "negative"},
+	{"heaps=1..5", "1:8", "no range"},
+	{"heaps=1000000000000000001", "1:7", "limit"},
+	{"heaps=3,5 misere", "1:1", "no general theory"},
+	{`{"heaps":[3],"moves":[1],"any_move":true}`, "1:37", "not both"},
+	{"5 moves=any", "1:1", "heaps=3,5,7"},
+	{"1..5 moves=any", "1:1", "heaps=3,5,7"},
+	{"9..3", "1:1", "backwards; write 3..9"},
+	{`{"from":9,"to":3}`, "1:9", "backwards"},
+	{`{"from":9}`, "1:1", `"to" is missing`},
+	{"1..", "1:4", "the last heap"},
+	{"1..1e19", "1:4", "limit"},
+	{"5 moves=5..1", "1:9", "backwards"},
+	{"5 moves=0..3", "1:9", "a move is 0"},
+	{"5 moves=1..10001", "1:9", "10,000 distinct moves"},
 	{"5 misre", "1:3", `unknown word "misre"`},
 	{"moves=1,3,4", "1:1", "U+006D"},
 	{"Misere", "1:1", "U+004D"},
@@ -239,13 +272,15 @@ func TestFilesOfSeveralGames(t *testing.T) {
 		`[{"moves":[1,3},{"stones":7},{"stones":6,{"stones":8}]`: {"bad", "7\n", "bad", "8\n"},
 		"{\n\"games\":[\n{\"stones\":5},\n{\"stones\":6}\n]\n}":  {"bad"},
 		"{\n\"moves\":[1]]\n,\"misere\":true\n}\n{\"stones\":5}": {"bad", "5\n"},
-		"5\n.5\n6\n":                             {"5\n", "bad", "6\n"},
-		"2.5\n3\n":                               {"bad", "3\n"},
-		`[{"stones":1}, 7, {"stones":2},]`:       {"1\n", "bad", "2\n"},
-		`[{"stones":1},{"stones":2}`:             {"1\n", "2\n", "bad"},
-		"{\"stones\":1\n{\"stones\":2}\nx\n{\"n": {"bad", "2\n", "bad", "bad"},
-		"{\"name\":\"a\n{\"stones\":2}":          {"bad", "2\n"},
-		`{"stones":{"a":[1]}}{"stones":2}`:       {"bad", "2\n"},
+		"5 misre\n1..10\nheaps=2,1\n3 4 5 misere\n7":             {"bad", "1..10\n", "heaps=1,2\n", "bad", "7\n"},
+		"1 4\n1 1\n1..2\n":                                       {"bad"},
+		"5\n.5\n6\n":                                             {"5\n", "bad", "6\n"},
+		"2.5\n3\n":                                               {"bad", "3\n"},
+		`[{"stones":1}, 7, {"stones":2},]`:                       {"1\n", "bad", "2\n"},
+		`[{"stones":1},{"stones":2}`:                             {"1\n", "2\n", "bad"},
+		"{\"stones\":1\n{\"stones\":2}\nx\n{\"n":                 {"bad", "2\n", "bad", "bad"},
+		"{\"name\":\"a\n{\"stones\":2}":                          {"bad", "2\n"},
+		`{"stones":{"a":[1]}}{"stones":2}`:                       {"bad", "2\n"},
 	} {
 		if got := texts(readAll(t, strings.NewReader(content), Options{})); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", content, got, want)
@@ -256,7 +291,8 @@ func TestFilesOfSeveralGames(t *testing.T) {
 func TestDefaultsYieldToAGamesOwnRule(t *testing.T) {
 	options := Options{Defaults: game.Defaults{Moves: []int64{2, 5}, Misere: true}}
 	for content, want := range map[string]string{
-		"4": "4 moves=2,5 misere\n", "4 moves=1,3": "4 misere\n", `{"stones":4,"misere":false}`: "4 moves=2,5\n", board: board,
+		"4": "4 moves=2,5 misere\n", "4 moves=1,3": "4 misere\n", "1..4": "1..4 moves=2,5 misere\n", "heaps=4 moves=any": "heaps=4 moves=any misere\n",
+		`{"stones":4,"misere":false}`: "4 moves=2,5\n", board: board,
 	} {
 		if got := readAll(t, strings.NewReader(content), options); got[0].text != want {
 			t.Errorf("%q: got %+v, want %q", content, got, want)
@@ -276,9 +312,11 @@ func TestGamesAreNamedAfterTheirFile(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for content, want := range map[string]string{
-		legacyKorean("\n예제 입력 1\n5"): `2 title_skipped skipped the title "예제 입력 1"`,
-		"2\n5\n6\n":                  "1 count_as_heap",
-		"3\n5\n6\n":                  "",
+		legacyKorean("\n예제 입력 1\n5"):    `2 title_skipped skipped the title "예제 입력 1"`,
+		"2\n5\n6\n":                     "1 count_as_heap",
+		"100,200,300 moves=1,3,4\n":     "1 commas_in_heap 100,200,300 was read as one heap of 100200300 stones; for several heaps, write heaps=100,200,300",
+		"1,000,000\n1000 moves=1,300\n": "",
+		"3\n5\n6\n":                     "",
 	} {
 		got := ""
 		readAll(t, strings.NewReader(content), Options{Warn: func(w Warning) { got += fmt.Sprint(w.Line, " ", w.Code, " ", w.Message) }})

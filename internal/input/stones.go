@@ -2,77 +2,105 @@ package input
 
 import (
 	"bytes"
-	"errors"
+	"regexp"
 	"slices"
-	"strings"
 
 	"cairn/internal/game"
+	"cairn/internal/games/heapsgame"
+	"cairn/internal/games/rangegame"
 	"cairn/internal/games/stonegame"
 	"cairn/internal/solver/stones"
 )
 
-// parseStones reads a line such as "6 moves=1,3,4 misere".
-func parseStones(l *line, defaults stones.Rule) (game.Game, *Error) {
-	heap, end, err := parseHeap(l)
+// subject is what a stone game is played on, whether it came as text or as JSON.
+type subject struct {
+	of    *game.Type
+	heaps []int64 // the one, all of several, or the two ends of a range
+}
+
+// under returns the game under a rule, or what is wrong with it.
+func (s subject) under(rule stones.Rule) (g game.Game, fault string) {
+	isNim := len(rule.Moves) == 0
+	switch {
+	case s.of == heapsgame.Type && len(s.heaps) == 0:
+		return nil, "the list of heaps is empty"
+	case len(s.heaps) > heapsgame.MaxHeaps:
+		return nil, "the game has " + grouped(int64(len(s.heaps))) + " heaps, over the limit of " + grouped(heapsgame.MaxHeaps)
+	case s.of == heapsgame.Type && rule.Misere && !isNim:
+		return nil, "misere over several heaps needs moves=any: no general theory exists for other moves; one heap takes it without heaps=, as in 5 misere"
+	case s.of == heapsgame.Type:
+		slices.Sort(s.heaps)
+		return heapsgame.Game{Heaps: s.heaps, Rule: rule}, ""
+	case isNim:
+		return nil, "moves=any is Nim, which needs a list of heaps, as in heaps=3,5,7 moves=any"
+	case s.of == stonegame.Type:
+		return stonegame.Game{Heap: s.heaps[0], Rule: rule}, ""
+	case s.heaps[0] > s.heaps[1]:
+		return nil, backwards(s.heaps[0], s.heaps[1])
+	}
+	return rangegame.Game{Range: stones.Range{From: s.heaps[0], To: s.heaps[1]}, Rule: rule}, ""
+}
+
+// parseStones reads a line such as "6 moves=1,3,4 misere", "heaps=3,5,7 moves=any" or "1..100".
+func parseStones(l *line, rule stones.Rule) (game.Game, *Error) {
+	s, end, err := parseSubject(l)
+	if err == nil {
+		rule, err = parseRule(fields{line: l, text: l.text[:end]}, rule)
+	}
 	if err != nil {
 		return nil, err
 	}
-	g := stonegame.Game{Heap: heap, Rule: defaults}
-	var hasMoves, hasMisere bool
-	for f := (fields{line: l, text: l.text[:end]}); ; {
-		if !f.next() {
-			return g, f.err
-		}
-		word, _, _ := bytes.Cut(f.text, []byte("="))
-		switch isMoves := bytes.EqualFold(word, []byte("moves")); {
-		case isMoves && hasMoves, isMisere(&f) && hasMisere:
-			return nil, l.errorAt(f.at, "the game gives this option twice")
-		case isMoves:
-			hasMoves = true
-			if g.Rule.Moves, err = parseMovesOption(&f); err != nil {
-				return nil, err
-			}
-		case isMisere(&f):
-			hasMisere, g.Rule.Misere = true, true
-		default:
-			return nil, unknownOption(&f)
-		}
+	g, fault := s.under(rule)
+	if fault != "" {
+		return nil, l.errorAt(l.start(), "%s", fault)
 	}
+	return g, nil
 }
 
-func unknownOption(f *fields) *Error {
-	if isDigit(f.text[0]) {
-		return f.line.errorAt(f.at, "a second number on the line: give one heap a line, and its moves with commas, as in 5 moves=1,3")
-	}
-	if i := slices.IndexFunc(f.text, func(c byte) bool { return c < ' ' || c > '~' }); i >= 0 {
-		return f.line.unexpected(f.at+i, "after the heap")
-	}
-	return f.line.errorAt(f.at, "unknown word %s, which starts with %s: only moves=… and misere may follow a heap",
-		excerpt(string(f.text)), describe(rune(f.text[0])))
-}
-
-// isMisere accepts the word with or without its accent, however that is encoded.
-func isMisere(f *fields) bool {
-	if len(f.text) > len("misere")+1 {
-		return false
-	}
-	var word []rune
-	for i := range f.text {
-		word = append(word, f.line.char(f.at+i))
-	}
-	if latin1 := slices.Index(word, rawByte+0xe8); latin1 >= 0 {
-		word[latin1] = 'è'
-	}
-	return spellsMisere(string(word))
-}
-
-func spellsMisere(word string) bool {
-	return strings.EqualFold(word, "misere") || strings.EqualFold(word, "misère") || strings.EqualFold(word, "mise\u0300re")
-}
-
-// parseHeap reads the number that starts a line, and returns where it ends.
-func parseHeap(l *line) (heap int64, end int, err *Error) {
+// parseSubject reads what starts a line, and returns where that ends.
+func parseSubject(l *line) (s subject, end int, err *Error) {
 	text, start := l.text, l.start()
+	if len(text) >= start+len("heaps") && bytes.EqualFold(text[start:start+len("heaps")], []byte("heaps")) {
+		f := fields{line: l, at: start}
+		if err = openList(&f, "heaps"); err == nil {
+			s.heaps, err = parseHeapList(&f)
+		}
+		return subject{heapsgame.Type, s.heaps}, f.at + len(f.text), err
+	}
+	heap, end, err := parseHeap(l, start, len(text))
+	dots := skipSpaces(text, end)
+	if err != nil || !bytes.HasPrefix(text[dots:], []byte("..")) {
+		return subject{stonegame.Type, []int64{heap}}, end, err
+	}
+	if start = skipSpaces(text, dots+2); start == len(text) || !isDigit(text[start]) && text[start] != '-' {
+		return s, 0, l.errorAt(start, "expected the last heap of the range after two dots, as in 1..100")
+	}
+	last, end, err := parseHeap(l, start, len(text))
+	return subject{rangegame.Type, []int64{heap, last}}, end, err
+}
+
+func parseHeapList(f *fields) (heaps []int64, err *Error) {
+	for err == nil && f.nextInList(len(heaps) == 0) {
+		if len(f.text) > 1 && f.text[0] == '0' && isDigit(f.text[1]) {
+			return nil, f.line.errorAt(f.at, "the heap %s starts with 0: in heaps=, commas always separate, so write a thousand as 1_000", excerpt(string(f.text)))
+		}
+		heap, end := leadingDigits(f.text)
+		if end < len(f.text) || heap > stonegame.MaxHeap {
+			if heap, end, err = parseHeap(f.line, f.at, f.at+len(f.text)); err == nil && end < f.at+len(f.text) {
+				err = f.line.errorAt(end, "a list of heaps holds no range: write each heap")
+			}
+		}
+		heaps = append(heaps, heap)
+	}
+	if err == nil {
+		err = f.err
+	}
+	return heaps, err
+}
+
+// parseHeap reads a heap that lies between two indexes of a line, and returns where it ends.
+func parseHeap(l *line, start, limit int) (heap int64, end int, err *Error) {
+	text := l.text[:limit]
 	if !isDigit(text[start]) {
 		if text[start] == '-' && start+1 < len(text) && isDigit(text[start+1]) {
 			return 0, 0, l.errorAt(start, "%s", heapBounds.negative())
@@ -87,10 +115,10 @@ func parseHeap(l *line) (heap int64, end int, err *Error) {
 		}
 	}
 	heap, whole := scaled(digits, power)
-	switch {
-	case end < len(text) && text[end] == '.':
+	switch ends := end == len(text) || isSeparator(text[end]) || bytes.HasPrefix(text[end:], []byte("..")); {
+	case !ends && text[end] == '.':
 		return 0, 0, l.errorAt(end, "the heap of stones has a decimal point, so it is a fraction or was rounded; write the whole number in full")
-	case end < len(text) && !isSeparator(text[end]):
+	case !ends:
 		return 0, 0, l.unexpected(end, "in the heap of stones")
 	case !whole:
 		return 0, 0, l.errorAt(start, "%s", heapBounds.fractional())
@@ -117,67 +145,5 @@ func groupedDigits(text []byte, start int) (digits []byte, end int) {
 	return digits, end
 }
 
-// parseMovesOption reads "moves=1,3,4", with spaces allowed around the marks.
-func parseMovesOption(f *fields) ([]int64, *Error) {
-	text, i := f.line.text, f.at+len("moves")
-	for i < len(text) && text[i] == ' ' {
-		i++
-	}
-	if i == len(text) || text[i] != '=' {
-		return nil, f.line.errorAt(i, "expected = and a list after moves, as in moves=1,3")
-	}
-	f.at, f.text = i+1, nil
-	return parseMoveList(f)
-}
-
-// parseMoveList reads the fields after the current one for as long as commas join them.
-func parseMoveList(f *fields) ([]int64, *Error) {
-	var moves []int64
-	for start := f.at; ; {
-		next := *f
-		more := next.next()
-		if next.err != nil {
-			return nil, next.err
-		}
-		joined := len(moves) == 0 || bytes.IndexByte(f.line.text[f.at:next.at], ',') >= 0
-		if !more || !joined || isMisere(&next) {
-			moves, fault := tidyMoves(moves)
-			if fault != "" {
-				return nil, f.line.errorAt(start, "%s", fault)
-			}
-			return moves, nil
-		}
-		move, err := next.number(moveBounds)
-		if err != nil {
-			return nil, err
-		}
-		moves, *f = append(moves, move), next
-	}
-}
-
-// tidyMoves sorts moves and removes repeats, or says what is wrong with the list.
-func tidyMoves(moves []int64) (tidy []int64, fault string) {
-	slices.Sort(moves)
-	switch moves = slices.Compact(moves); {
-	case len(moves) == 0:
-		return nil, "the list of moves is empty"
-	case len(moves) > stonegame.MaxMoves:
-		return nil, "the list of moves is over the limit of " + grouped(stonegame.MaxMoves) + " distinct moves"
-	}
-	return moves, ""
-}
-
-// ParseMoves reads a list such as "1,3,4" from a flag or a parameter.
-func ParseMoves(list string) ([]int64, error) {
-	var l line
-	l.set([]byte(list))
-	f := fields{line: &l}
-	moves, err := parseMoveList(&f)
-	if err != nil {
-		return nil, errors.New(err.Message)
-	}
-	if f.next() {
-		return nil, errors.New("separate the moves with commas, as in 1,3,4")
-	}
-	return moves, nil
-}
+// heapOrList matches a line whose one heap would also be a valid list of several.
+var heapOrList = regexp.MustCompile(`^ *([0-9]{1,3}(?:,[1-9][0-9]{2})+)(?: |,[^0-9]|$)`)

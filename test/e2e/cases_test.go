@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/internal/game"
+	"cairn/internal/games/heapsgame"
 	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 	h "cairn/test/harness"
@@ -37,12 +39,43 @@ func TestCases(t *testing.T) {
 		}
 		cycles := table(dir, "cycles.tsv")
 		for i, item := range submitRows(t, api, cycles, func(row []string) string { return "1e18 moves=" + row[0] }) {
-			cycle := model.ResultOf[stonegame.Result](item.Job).Cycle
-			h.Equal(t, "period of "+cycles[i][0], fmt.Sprint(cycle.Period), cycles[i][2])
-			if start := cycles[i][1]; start != "-" {
-				h.Equal(t, "start of "+cycles[i][0], fmt.Sprint(cycle.Start), start)
-			}
+			checkCycle(t, cycles[i][0], model.ResultOf[stonegame.Result](item.Job).Cycle, cycles[i][1], cycles[i][2])
 		}
+		checkHeapsAndRanges(t, api, dir)
+	}
+}
+
+func checkCycle(t *testing.T, moves string, cycle *stonegame.Cycle, start, period string) {
+	if period != "-" {
+		h.Equal(t, "period of "+moves, fmt.Sprint(cycle.Period), period)
+	}
+	if start != "-" {
+		h.Equal(t, "start of "+moves, fmt.Sprint(cycle.Start), start)
+	}
+}
+
+func checkHeapsAndRanges(t *testing.T, api *h.API, dir string) {
+	games := table(dir, "heaps.tsv")
+	for i, item := range submitRows(t, api, games, func(row []string) string { return "heaps=" + row[1] + " moves=" + row[0] }) {
+		h.Equal(t, fmt.Sprint(games[i]), item.Result.Answer, map[string]string{"first": "SK", "second": "CY"}[games[i][2]])
+	}
+	ranges := table(dir, "counts.tsv")
+	for i, item := range submitRows(t, api, ranges, func(row []string) string { return row[1] + ".." + row[2] + " moves=" + row[0] }) {
+		h.Equal(t, fmt.Sprint(ranges[i]), item.Result.Answer, ranges[i][3])
+	}
+	rules := table(dir, "nim.tsv")
+	for i, item := range submitRows(t, api, rules, func(row []string) string {
+		line := "heaps=0"
+		for heap := range strings.Count(row[1], ",") {
+			line += fmt.Sprint(",", heap+1)
+		}
+		return line + " moves=" + row[0]
+	}) {
+		result := model.ResultOf[heapsgame.Result](item.Job)
+		if rules[i][1] != "-" {
+			h.Equal(t, "nim values of "+rules[i][0], string(game.AppendNumbers(nil, ',', result.NimValues...)), rules[i][1])
+		}
+		checkCycle(t, rules[i][0], result.NimCycle, rules[i][2], rules[i][3])
 	}
 }
 
@@ -53,10 +86,10 @@ func table(dir, name string) (rows [][]string) {
 	return rows[1:]
 }
 
-func submitRows(t *testing.T, api *h.API, rows [][]string, game func([]string) string) []model.Item {
+func submitRows(t *testing.T, api *h.API, rows [][]string, line func([]string) string) []model.Item {
 	var text strings.Builder
 	for _, row := range rows {
-		text.WriteString(game(row) + "\n")
+		text.WriteString(line(row) + "\n")
 	}
 	cmd := api.Command("submit", "-", "--format", "ndjson")
 	cmd.Stdin = strings.NewReader(text.String())

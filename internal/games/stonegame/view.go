@@ -2,6 +2,7 @@ package stonegame
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/mattn/go-runewidth"
 
@@ -11,20 +12,46 @@ import (
 
 func summary(job model.Job) string {
 	in := model.InputOf[Input](job)
-	text := in.Stones + " stones, moves " + runewidth.Truncate(FormatMoves(in.Moves), 20, "…")
-	if in.Misere {
+	noun := " stones, "
+	if in.Stones == "1" {
+		noun = " stone, "
+	}
+	return in.Stones + noun + DescribeRule(in.Moves, in.Misere)
+}
+
+// DescribeRule says a rule in a few words.
+func DescribeRule(moves []int64, misere bool) string {
+	text := "moves " + runewidth.Truncate(FormatMoves(moves), 20, "…")
+	if misere {
 		text += ", misere"
 	}
 	return text
 }
 
+// Abridge lists the first of some numbers, and then others while the text is within a width.
+func Abridge(numbers []int64, width int) string {
+	var text []byte
+	for i, n := range numbers {
+		longer := game.AppendNumbers(text, ',', n)
+		if i > 0 && len(longer) > width {
+			return string(text) + "…"
+		}
+		text = append(longer, ',')
+	}
+	return strings.TrimSuffix(string(text), ",")
+}
+
 func explain(job model.Job) []game.Fact {
 	result := model.ResultOf[Result](job)
-	facts := []game.Fact{{Name: "why", Text: why(result)}}
-	if c := result.Cycle; c != nil {
-		facts = append(facts, game.Fact{Name: "cycle", Text: fmt.Sprintf("from heap %d on, wins and losses repeat with period %d", c.Start, c.Period)})
+	return append([]game.Fact{{Name: "why", Text: why(result)}}, result.Cycle.Explain()...)
+}
+
+// Explain says a cycle of wins and losses in words, if there is one.
+func (c *Cycle) Explain() []game.Fact {
+	if c == nil {
+		return nil
 	}
-	return facts
+	return []game.Fact{{Name: "cycle", Text: fmt.Sprintf("from heap %d on, wins and losses repeat with period %d", c.Start, c.Period)}}
 }
 
 func why(result Result) string {

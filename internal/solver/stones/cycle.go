@@ -21,13 +21,18 @@ type search struct {
 const hashBase = 0x9e3779b97f4a7c15
 
 func newSearch(rule Rule) *search {
-	s := &search{sequence: newSequence(rule), saved: newSequence(rule), leaving: 1}
-	for base, n := uint64(hashBase), rule.window(); n > 0; base, n = base*base, n/2 {
+	return &search{sequence: newSequence(rule), saved: newSequence(rule), leaving: hashWeight(rule.window())}
+}
+
+// hashWeight returns the weight in the rolling hash of what came n heaps ago.
+func hashWeight(n int64) uint64 {
+	weight := uint64(1)
+	for base := uint64(hashBase); n > 0; base, n = base*base, n/2 {
 		if n%2 == 1 {
-			s.leaving *= base
+			weight *= base
 		}
 	}
-	return s
+	return weight
 }
 
 // runPast goes on until it has judged the heap or found the period.

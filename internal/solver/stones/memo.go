@@ -46,7 +46,7 @@ func remember(rule Rule, e effort, find func() (*table, error)) (*table, error) 
 	}
 	size := 256 // the key, the table's fields and the map's share
 	if t != nil {
-		size += 8 * len(t.losses)
+		size += 8*len(t.losses) + 2*cap(t.values)
 	}
 	memo.Lock()
 	defer memo.Unlock()

@@ -1,5 +1,5 @@
-// Package stones solves take-away games on one heap (Baekjoon 9655 and its
-// family) for any set of moves, under normal or misere play.
+// Package stones solves take-away games (Baekjoon 9655 and its family) for any
+// set of moves: on one heap, on a range of heaps, and on several at once.
 //
 // Whether a heap wins depends only on the max(moves) heaps below it. So the
 // dynamic programme needs just that window, and once a window repeats, the
@@ -26,6 +26,13 @@ type Rule struct {
 func (r Rule) upTo(limit int64) Rule {
 	n, _ := slices.BinarySearch(r.Moves, limit+1)
 	return Rule{r.Moves[:max(n, 1)], r.Misere}
+}
+
+// split returns the moves that are legal on a heap: those up to near, and the others.
+func (r Rule) split(heap, near int64) (short, long []int64) {
+	legal, _ := slices.BinarySearch(r.Moves, heap+1)
+	n, _ := slices.BinarySearch(r.Moves[:legal], near+1)
+	return r.Moves[:n], r.Moves[n:legal]
 }
 
 // window returns how many earlier heaps decide a heap.

@@ -33,7 +33,7 @@ func reference(rule Rule, n int64) []bool {
 }
 
 // referenceCycle reads the cycle off a sequence whose second half lies in it.
-func referenceCycle(wins []bool) Cycle {
+func referenceCycle[T comparable](wins []T) Cycle {
 	half := wins[len(wins)/2:]
 	period := 1
 	for !slices.Equal(half[period:], half[:len(half)-period]) {

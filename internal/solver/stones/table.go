@@ -11,7 +11,18 @@ import (
 type table struct {
 	Cycle
 	losses []uint64 // a bit for each heap up to the end of the first period, and a word more
+	values []uint16 // or else each one's nim value, and a window more
+	window int64    // of the small moves
 	below  int64    // the table is right for heaps under this; forever if for all
+}
+
+// stuckTable returns the table of the heaps from which no move is legal.
+func stuckTable(rule Rule) *table {
+	t := &table{Cycle: Cycle{Period: 1}, losses: make([]uint64, 2), values: []uint16{0}, below: rule.Moves[0]}
+	if !rule.Misere {
+		t.losses[0] = ^uint64(0)
+	}
+	return t
 }
 
 const (
@@ -23,11 +34,12 @@ const (
 type effort struct {
 	maxMove int64 // larger moves are left to the proof
 	horizon int64 // the heap at which the search gives up
+	nim     bool  // it is for nim values, and not for wins and losses
 }
 
 // The first effort is cheap enough to spend on any game. A later one is made
 // only for heaps beyond its horizon.
-var efforts = []effort{{1 << 10, 1 << 13}, {1 << 12, 1 << 25}, {1 << 20, 1 << 25}}
+var efforts = []effort{{1 << 10, 1 << 13, false}, {1 << 12, 1 << 25, false}, {1 << 20, 1 << 25, false}}
 
 // askTables answers the questions that a table can, and returns the others.
 func askTables(ctx context.Context, rule Rule, open questions) (questions, error) {

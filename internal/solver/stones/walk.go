@@ -1,11 +1,6 @@
 package stones
 
-import (
-	"context"
-	"fmt"
-
-	"cairn/internal/solver"
-)
+import "context"
 
 // walkable is the largest heap, about a minute away, that is worth walking to
 // when memory allows one window but not the two that a search for a cycle takes.
@@ -41,9 +36,7 @@ func walk(ctx context.Context, rule Rule, open questions, limit int64) (question
 		case need <= limit:
 			return walkToHeaps(ctx, newSequence(legal), open)
 		}
-		open[len(open)-1].outcome.Err = &solver.MemoryError{
-			What: fmt.Sprintf("with no short cycle to prove, the move %d", legal.window()), Need: need,
-		}
+		open[len(open)-1].outcome.Err = windowError(legal, need)
 	}
 	return nil, nil
 }

@@ -1,0 +1,112 @@
+package heapsgame
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"cairn/internal/game"
+	"cairn/internal/games/stonegame"
+	"cairn/internal/model"
+	"cairn/internal/solver/stones"
+)
+
+func summary(job model.Job) string {
+	in := model.InputOf[Input](job)
+	subject := game.Counted(len(in.Heaps), "heap")
+	if len(in.Heaps) <= 5 {
+		subject = "heaps " + stonegame.Abridge(in.Heaps, 24)
+	}
+	return subject + ", " + stonegame.DescribeRule(in.Moves, in.Misere)
+}
+
+func explain(job model.Job) []game.Fact {
+	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
+	facts := []game.Fact{
+		{Name: "why", Text: why(in, result)},
+		{Name: "nim sum", Text: fmt.Sprintf("%d, the exclusive or of the heaps' nim values, %s", result.NimValue, stonegame.Abridge(result.NimValues, 40))},
+	}
+	if in.AnyMove {
+		return facts
+	}
+	if c := result.NimCycle; c != nil {
+		facts = append(facts, game.Fact{Name: "cycle", Text: fmt.Sprintf("from heap %d on, nim values repeat with period %d", c.Start, c.Period)})
+	}
+	return append(facts, drawValues(in.Moves, result.NimCycle)...)
+}
+
+func why(in Input, result Result) string {
+	takes := result.WinningTakes
+	switch {
+	case len(takes) == 0 && result.Winners[0] == 1:
+		return "player 1 has no legal move, which wins under misere"
+	case len(takes) == 0 && in.Misere:
+		return "no winning move: whatever player 1 may take, player 2 can leave them the last stone"
+	case len(takes) == 0:
+		return "no winning move: the nim sum is 0, and whatever player 1 may take, player 2 can make it 0 again"
+	}
+	text := fmt.Sprintf("take %d from the heap of %d, which leaves player 2 no winning move", takes[0].Take, takes[0].Heap)
+	switch others := len(takes) - 1; {
+	case len(takes) == stones.MaxListed:
+		text += fmt.Sprintf("; at least %d other takes win too", others)
+	case others > 0:
+		text += "; or take " + listTakes(takes[1:min(len(takes), 4)], ", or ")
+		if others > 3 {
+			text += "; and " + game.Counted(others-3, "other take")
+		}
+	}
+	return text
+}
+
+func listTakes(takes []Take, separator string) string {
+	texts := make([]string, len(takes))
+	for i, t := range takes {
+		texts[i] = fmt.Sprintf("%d from %d", t.Take, t.Heap)
+	}
+	return strings.Join(texts, separator)
+}
+
+// drawValues lays out the nim values of the first heaps in rows, with brackets around the first period.
+func drawValues(moves []int64, c *stonegame.Cycle) []game.Fact {
+	const perRow, most = 20, 200
+	heaps, caption := int64(2*perRow), "the nim values of the first heaps"
+	if c == nil {
+		c = &stonegame.Cycle{Start: most}
+	} else if heaps = min(c.Start+c.Period+perRow, most) / perRow * perRow; c.Start+c.Period <= most {
+		caption += "; the part in brackets repeats"
+	} else if c.Start < most {
+		caption += "; the cycle starts at the bracket, and ends beyond them"
+	}
+	values, _ := stones.NimValues(context.Background(), moves, heaps) // nothing cancels it
+	facts := []game.Fact{{Name: "values", Text: caption}}
+	for from := int64(0); from < heaps; from += perRow {
+		var row strings.Builder
+		for heap := from; heap < from+perRow; heap++ {
+			cell := strconv.Itoa(int(values[heap])) + map[bool]string{true: "]", false: " "}[heap == c.Start+c.Period-1]
+			if heap == c.Start {
+				cell = "[" + cell
+			}
+			fmt.Fprintf(&row, "%4s", cell)
+		}
+		facts = append(facts, game.Fact{Name: fmt.Sprintf("%3d-%d", from, from+perRow-1), Text: strings.TrimRight(row.String(), " ")})
+	}
+	return facts
+}
+
+var columns = []string{"heaps", "moves", "misere", "nim_value", "nim_values", "winning_takes", "nim_cycle_start", "nim_cycle_period"}
+
+func cells(job model.Job) map[string]any {
+	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
+	values := map[string]any{"heaps": in.Heaps, "moves": in.Moves, "misere": in.Misere}
+	if in.AnyMove {
+		values["moves"] = stonegame.FormatMoves(stonegame.AnyMove)
+	}
+	if job.Result != nil {
+		values["nim_value"], values["nim_values"], values["winning_takes"] = result.NimValue, result.NimValues, listTakes(result.WinningTakes, "; ")
+	}
+	if c := result.NimCycle; c != nil {
+		values["nim_cycle_start"], values["nim_cycle_period"] = c.Start, c.Period
+	}
+	return values
+}

@@ -1,0 +1,63 @@
+package input
+
+import (
+	"cairn/internal/game"
+	"cairn/internal/games/heapsgame"
+	"cairn/internal/games/stonegame"
+)
+
+// readStones reads a stone game, whose subject is in some fields.
+func (j *jsonReader) readStones(o *object, of *game.Type, subjectFields []int) (_ game.Game, err *Error) {
+	s, rule := subject{of: of}, stonegame.DefaultRule(j.options.Defaults)
+	for _, field := range subjectFields {
+		if of == heapsgame.Type {
+			s.heaps, err = j.numbers(nil, o[field], heapBounds)
+		} else {
+			s.heaps, err = j.appendNumber(s.heaps, o[field], heapBounds)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if o.has(movesField) {
+		if rule.Moves, err = j.readMoves(o[movesField]); err != nil {
+			return nil, err
+		}
+	}
+	anyMove, err := j.readTruth(o, anyMoveField, false)
+	switch {
+	case err != nil:
+		return nil, err
+	case anyMove && o.has(movesField):
+		return nil, j.errorAt(o[anyMoveField].at, "give moves or any_move, and not both")
+	case anyMove:
+		rule.Moves = stonegame.AnyMove
+	}
+	if rule.Misere, err = j.readTruth(o, misereField, rule.Misere); err != nil {
+		return nil, err
+	}
+	g, fault := s.under(rule)
+	if fault != "" {
+		return nil, j.errorAt(o[subjectFields[0]].at, "%s", fault)
+	}
+	return g, nil
+}
+
+// readMoves reads a list as text has it, or an array of moves and of runs such as "1..5".
+func (j *jsonReader) readMoves(v value) (moves []int64, err *Error) {
+	if v.isString() {
+		moves, err := ParseMoves(string(v.text()))
+		if err != nil {
+			return nil, j.errorAt(v.at, "%v", err)
+		}
+		return moves, nil
+	}
+	if moves, err = j.numbers(nil, v, moveBounds); err != nil {
+		return nil, err
+	}
+	moves, fault := tidyMoves(moves)
+	if fault != "" {
+		return nil, j.errorAt(v.at, "%s", fault)
+	}
+	return moves, nil
+}
