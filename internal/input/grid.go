@@ -27,10 +27,12 @@ type grid struct {
 	present uint16 // kinds seen
 	castles int64
 	cells   []byte // a row without its separators
+
+	castlesOptional bool
 }
 
 func (g *grid) reset(sink Sink) {
-	*g = grid{Header: expansion.Header{Speeds: g.Speeds[:0]}, sink: sink, cells: g.cells[:0]}
+	*g = grid{Header: expansion.Header{Speeds: g.Speeds[:0]}, sink: sink, cells: g.cells[:0], castlesOptional: g.castlesOptional}
 }
 
 // legal returns the kinds of the board's castles.
@@ -113,7 +115,7 @@ func (g *grid) addRow(l *line) *Error {
 
 // checkCastles returns what is wrong with a complete board, if anything.
 func (g *grid) checkCastles() string {
-	if absent := g.legal() &^ g.present; absent != 0 {
+	if absent := g.legal() &^ g.present; absent != 0 && !g.castlesOptional {
 		return fmt.Sprintf("player %d has no castle on the board", bits.TrailingZeros16(absent))
 	}
 	return ""

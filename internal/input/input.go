@@ -59,4 +59,6 @@ type Options struct {
 	Defaults game.Defaults
 	MaxCells int64 // zero means DefaultMaxCells
 	Warn     func(Warning)
+
+	CastlesOptional bool // a player may have none, as on a map
 }

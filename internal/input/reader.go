@@ -54,7 +54,7 @@ func (r *Reader) Reset(content io.Reader, options Options) {
 	options.Name = model.CleanText(options.Name)
 	r.lines = lines{source: source{r: content, storage: r.storage, line: 1}, ahead: r.ahead[:0], spare: append(r.spare, r.ahead...)}
 	r.options, r.form, r.games, r.promisedAt, r.warnedOfCommas = options, unread, 0, 0, false
-	r.board.lines, r.board.maxCells = &r.lines, options.MaxCells
+	r.board.lines, r.board.maxCells, r.board.castlesOptional = &r.lines, options.MaxCells, options.CastlesOptional
 	r.json = jsonReader{source: &r.source, grid: &r.board.grid, options: &r.options, frame: r.json.frame}
 }
 
