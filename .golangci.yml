@@ -20,7 +20,7 @@ linters:
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
         game:
-          files: ["**/internal/game/**", "!$test"]
+          files: ["**/internal/game/**", "**/internal/sweep/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: the contract of a game names no game}]
           allow: [cairn/internal/model, cairn/internal/solver$]
@@ -34,16 +34,21 @@ linters:
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
           allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game, cairn/internal/input]
+        sweeps:
+          files: ["**/internal/sweeps/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game, cairn/internal/sweep, cairn/internal/input, cairn/internal/picture]
         store:
           files: ["**/internal/store/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: the store names no game}]
-          allow: [cairn/internal/model, cairn/internal/game$, cairn/migrations]
+          allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/sweep$, cairn/migrations]
         jobs:
           files: ["**/internal/jobs/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: jobs name no game}]
-          allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/store, cairn/internal/jobs/queue]
+          allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/sweep$, cairn/internal/store, cairn/internal/jobs/queue]
         webhook:
           files: ["**/internal/webhook/**", "!$test"]
           list-mode: lax

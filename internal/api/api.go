@@ -27,6 +27,7 @@ type Config struct {
 
 	NoAuth       bool    // serve without keys; only safe on a loopback address
 	MaxCells     int64   // on one board
+	MaxRows      int64   // in one sweep
 	MaxBody      int64   // bytes of one request, after decompression
 	MaxUploads   int64   // bodies being read at once
 	MaxDownloads int64   // exports and large inputs being sent at once
@@ -65,6 +66,7 @@ func New(config Config) *API {
 	a.huma = humago.New(a.mux, humaConfig())
 	a.addJobRoutes()
 	a.addBatchRoutes()
+	a.addSweepRoutes()
 	a.addHistoryRoutes()
 	a.addServiceRoutes()
 	describeGames(a.huma.OpenAPI().Components.Schemas)

@@ -69,26 +69,35 @@ type BatchParam struct {
 	ID string `path:"id"`
 }
 
-type submitBatchRequest struct {
+// NewBatchParams are what a submitter says of a batch or a sweep.
+type NewBatchParams struct {
 	Name           string         `query:"name"`
 	Labels         []string       `query:"label,explode" doc:"Up to 16, each of 1 to 255 characters, with no comma or control character."`
 	Priority       model.Priority `query:"priority" enum:"high,normal,low" default:"normal"`
-	IdempotencyKey string         `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key and the same games returns the first batch."`
+	IdempotencyKey string         `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key and the same content returns the first one."`
+}
+
+func (p NewBatchParams) batch() (store.NewBatch, error) {
+	if len(p.Name) > input.MaxNameBytes {
+		return store.NewBatch{}, badParameter("name", "over the limit of 1,024 bytes")
+	}
+	labels, err := model.TidyLabels(p.Labels)
+	return store.NewBatch{Name: model.CleanText(p.Name), Labels: labels, Priority: p.Priority, IdempotencyKey: model.CleanText(p.IdempotencyKey)}, err
+}
+
+type submitBatchRequest struct {
+	NewBatchParams
 	Submission
 }
 
 func (a *API) submitBatch(ctx context.Context, in *submitBatchRequest) (*accepted[model.Batch], error) {
-	if len(in.Name) > input.MaxNameBytes {
-		return nil, badParameter("name", "over the limit of 1,024 bytes")
-	}
-	labels, err := model.TidyLabels(in.Labels)
+	described, err := in.batch()
 	if err != nil {
 		return nil, err
 	}
 	var id string
 	wait, release, err := a.receive(ctx, in.Submission, func(source game.Source) (err error) {
-		batch := store.NewBatch{Name: model.CleanText(in.Name), Labels: labels, Priority: in.Priority, IdempotencyKey: model.CleanText(in.IdempotencyKey)}
-		id, err = a.Service.SubmitBatch(ctx, batch, source)
+		id, err = a.Service.SubmitBatch(ctx, described, source)
 		return err
 	})
 	if err != nil {

@@ -106,6 +106,14 @@ func takesGames(op *huma.Operation, asJSON *huma.Schema) *huma.Operation {
 	return op
 }
 
+// takesMap is takesFiles for one map.
+func takesMap(op *huma.Operation) {
+	op.RequestBody = &huma.RequestBody{
+		Required: true, Description: "A board, on which a player may lack a castle, or a Moving AI .map file. It may also be the one file of a form, or be compressed.",
+		Content: map[string]*huma.MediaType{"text/plain": {Schema: &huma.Schema{Type: huma.TypeString}, Example: "3 5 2\n1 1\n1....\n..#..\n.....\n"}},
+	}
+}
+
 // streams documents the types of a reply that its handler writes itself.
 func streams(op *huma.Operation, types ...string) map[string]*huma.MediaType {
 	content := map[string]*huma.MediaType{}

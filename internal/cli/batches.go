@@ -39,10 +39,22 @@ func (c *batchesCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error { return batchView.print(c.Format, api.Batches(ctx, filter, c.limit())) })
 }
 
-// BatchArgument names a batch.
+// BatchArgument names a batch or a sweep.
 type BatchArgument struct {
-	Batch string `arg:"" help:"The batch's id."`
+	Batch string `arg:"" name:"id" help:"The id of a batch or a sweep."`
 	Remote
+}
+
+// orSweep tries an id as a sweep's, if it was no batch's.
+func orSweep(id string, asBatch error, asSweep func() error) error {
+	if !client.NotFound(asBatch) {
+		return asBatch
+	}
+	err := asSweep()
+	if refusal, _ := errors.AsType[*client.Error](err); client.NotFound(err) {
+		refusal.Detail = fmt.Sprintf("no batch has the id %q, nor does any sweep", id)
+	}
+	return err
 }
 
 type watchCommand struct{ BatchArgument }
@@ -50,22 +62,38 @@ type watchCommand struct{ BatchArgument }
 func (c *watchCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
 		api.Patience = batchPatience
-		batch, err := api.Batch(ctx, c.Batch, 0)
-		if err != nil {
-			return err
-		}
-		if batch, err = follow(ctx, api, batch); errors.Is(err, context.Canceled) {
+		err := orSweep(c.Batch, c.watchBatch(ctx, api), func() error { return c.watchSweep(ctx, api) })
+		if errors.Is(err, context.Canceled) {
 			return nil // detaching is how a watch is meant to end early
-		} else if err != nil {
-			return err
 		}
-		fmt.Println(describeBatch(batch))
-		if batch.State != model.BatchDone || batch.Counts.Solved < batch.Counts.Total {
-			say("see the items with: cairn items %s", batch.ID)
-			return errReported
-		}
-		return nil
+		return err
 	})
+}
+
+func (c *watchCommand) watchBatch(ctx context.Context, api *client.Client) error {
+	batch, err := api.Batch(ctx, c.Batch, 0)
+	if err == nil {
+		batch, err = follow(ctx, api, batch)
+	}
+	if err = printBatch(batch, err); err == nil && (batch.State != model.BatchDone || batch.Counts.Solved < batch.Counts.Total) {
+		say("see the items with: cairn items %s", batch.ID)
+		return errReported
+	}
+	return err
+}
+
+func (c *watchCommand) watchSweep(ctx context.Context, api *client.Client) error {
+	s, err := api.Sweep(ctx, c.Batch, 0)
+	if err == nil {
+		s, err = followSweep(ctx, api, s)
+	}
+	if err = printSweep(s, err); err != nil {
+		return err
+	}
+	if say("see the rows with: cairn sweep show %s", s.ID); s.Counts.Solved < s.Counts.Total {
+		return errReported
+	}
+	return nil
 }
 
 func printBatch(batch model.Batch, err error) error {
@@ -75,16 +103,23 @@ func printBatch(batch model.Batch, err error) error {
 	return err
 }
 
+func printSweep(s model.Sweep, err error) error {
+	if err == nil {
+		fmt.Println(printable(describeSweep(s)))
+	}
+	return err
+}
+
 type cancelCommand struct {
-	Target string `arg:"" name:"batch|hash" help:"A batch's id; or a job's hash, or a prefix that fits no other, to withdraw its single submissions."`
+	Target string `arg:"" name:"id|hash" help:"The id of a batch or a sweep; or a job's hash, or a prefix that fits no other, to withdraw its single submissions."`
 	Remote
 }
 
 func (c *cancelCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
-		batch, err := api.Cancel(ctx, c.Target)
+		err := orSweep(c.Target, printBatch(api.Cancel(ctx, c.Target)), func() error { return printSweep(api.CancelSweep(ctx, c.Target)) })
 		if !client.NotFound(err) || !looksLikeHash(c.Target) {
-			return printBatch(batch, err)
+			return err
 		}
 		job, err := api.CancelJob(ctx, strings.ToLower(c.Target))
 		if err != nil {
@@ -101,21 +136,28 @@ func (c *cancelCommand) Run(ctx context.Context) error {
 type retryCommand struct{ BatchArgument }
 
 func (c *retryCommand) Run(ctx context.Context) error {
-	return c.use(func(api *client.Client) error { return printBatch(api.Retry(ctx, c.Batch)) })
+	return c.use(func(api *client.Client) error {
+		return orSweep(c.Batch, printBatch(api.Retry(ctx, c.Batch)), func() error { return printSweep(api.RetrySweep(ctx, c.Batch)) })
+	})
 }
 
 type deleteCommand struct {
 	BatchArgument
-	Results bool `help:"Also remove each of its jobs that nothing else refers to, with its result."`
+	Results bool `help:"Also remove each of a batch's jobs that nothing else refers to, with its result."`
 }
 
 func (c *deleteCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
-		err := api.Delete(ctx, c.Batch, c.Results)
-		if err == nil && c.Results {
-			say("batch %s deleted, with the results that nothing else refers to", c.Batch)
-		} else if err == nil {
-			say("batch %s deleted; its results stay", c.Batch)
+		done := "batch %s deleted; its results stay"
+		if c.Results {
+			done = "batch %s deleted, with the results that nothing else refers to"
+		}
+		err := orSweep(c.Batch, api.Delete(ctx, c.Batch, c.Results), func() error {
+			done = "sweep %s deleted, with its rows unless another sweep shares them"
+			return api.DeleteSweep(ctx, c.Batch)
+		})
+		if err == nil {
+			say(done, c.Batch)
 		}
 		return err
 	})

@@ -20,12 +20,15 @@ type grammar struct {
 	Solve  solveCommand  `cmd:"" group:"Start here" help:"Solve games here and now, with no server."`
 	Submit submitCommand `cmd:"" group:"Start here" help:"Send games to the service as a batch, and print their answers."`
 
+	Sweep  sweepCommand  `cmd:"" group:"Sweeps" help:"Ask one question that stands for many games."`
+	Sweeps sweepsCommand `cmd:"" group:"Sweeps" help:"List sweeps, newest first."`
+
 	Batches batchesCommand `cmd:"" group:"Batches" help:"List batches, newest first."`
-	Watch   watchCommand   `cmd:"" group:"Batches" help:"Follow a batch until it finishes."`
+	Watch   watchCommand   `cmd:"" group:"Batches" help:"Follow a batch or a sweep until it finishes."`
 	Items   itemsCommand   `cmd:"" group:"Batches" help:"List a batch's items, or search those of all batches."`
-	Cancel  cancelCommand  `cmd:"" group:"Batches" help:"Stop what is pending in a batch, or a single job."`
-	Retry   retryCommand   `cmd:"" group:"Batches" help:"Run what failed or was cancelled in a batch."`
-	Delete  deleteCommand  `cmd:"" group:"Batches" help:"Cancel a batch and forget it."`
+	Cancel  cancelCommand  `cmd:"" group:"Batches" help:"Stop what is pending in a batch or a sweep, or a single job."`
+	Retry   retryCommand   `cmd:"" group:"Batches" help:"Run what failed or was cancelled in a batch or a sweep."`
+	Delete  deleteCommand  `cmd:"" group:"Batches" help:"Cancel a batch or a sweep, and forget it."`
 
 	Results resultsCommand `cmd:"" group:"History" help:"List results, newest first."`
 	Stats   statsCommand   `cmd:"" group:"History" help:"Count wins and ties."`
@@ -35,9 +38,9 @@ type grammar struct {
 	Status     statusCommand     `cmd:"" group:"Operating" help:"Show the workers, what they run, and why anything waits."`
 	Doctor     doctorCommand     `cmd:"" group:"Operating" help:"Check a deployment, and say how to mend it."`
 	Migrate    migrateCommand    `cmd:"" group:"Operating" help:"Apply pending migrations."`
-	Prune      pruneCommand      `cmd:"" group:"Operating" help:"Remove old batches, jobs and results."`
+	Prune      pruneCommand      `cmd:"" group:"Operating" help:"Remove old batches, sweeps, jobs and results."`
 	Keys       keysCommand       `cmd:"" group:"Operating" help:"Manage API keys."`
-	Webhooks   webhooksCommand   `cmd:"" group:"Operating" help:"Manage the URLs that are called when a batch ends."`
+	Webhooks   webhooksCommand   `cmd:"" group:"Operating" help:"Manage the URLs that are called when a batch or a sweep ends."`
 	Completion completionCommand `cmd:"" group:"Operating" help:"Print a completion script for a shell."`
 
 	Complete completeCommand `cmd:"" hidden:"" passthrough:"" help:"List what may follow some words."`

@@ -101,6 +101,9 @@ func (c *pruneCommand) Run(ctx context.Context) error {
 		pruned, err := db.Prune(ctx, time.Duration(c.OlderThan), c.DryRun)
 		verb := map[bool]string{true: "would remove", false: "removed"}[c.DryRun]
 		fmt.Println(verb, game.Counted(pruned.Batches, "batch"), "and", game.Counted(pruned.Jobs, "job"))
+		if pruned.Sweeps > 0 {
+			fmt.Println(verb, game.Counted(pruned.Sweeps, "sweep"))
+		}
 		if c.DryRun && err == nil {
 			fmt.Printf("that would free about %s for Postgres to reuse\n", humanize.IBytes(uint64(pruned.Bytes)))
 		}

@@ -25,9 +25,9 @@ type bar struct {
 	*mpb.Bar
 }
 
-func newBar(caption func() string) bar {
+func newBar(shown bool, caption func() string) bar {
 	var out io.Writer
-	if program.IsTerminal(os.Stderr) {
+	if shown && program.IsTerminal(os.Stderr) {
 		out = os.Stderr
 	}
 	progress := mpb.New(mpb.WithOutput(out), mpb.WithWidth(24))
@@ -64,7 +64,7 @@ func newUploadMeter(files []*testset.File) (*uploadMeter, []client.File) {
 			return meteredReader{content, m}, err
 		}}
 	}
-	m.bar = newBar(func() string {
+	m.bar = newBar(true, func() string {
 		return fmt.Sprintf("uploading %s: %s of %s", game.Counted(len(files), "file"), humanize.IBytes(uint64(m.sent.Load())), humanize.IBytes(uint64(m.total)))
 	})
 	return m, metered
@@ -81,59 +81,93 @@ func (r meteredReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// progress is how far a batch or a sweep has come.
+type progress struct {
+	done, total int64
+	waitingFor  string
+	finished    bool
+}
+
+// meter shows progress: as a bar on a terminal, and elsewhere as a line now and then.
+type meter struct {
+	bar
+	subject, unit string
+	first         int64
+	start         time.Time
+	caption       atomic.Value
+
+	lastSaid   time.Time
+	lastReason string
+}
+
+// newMeter starts from some work that is done already. Output that goes on meanwhile would break a bar.
+func newMeter(subject, unit string, done int64, withBar bool) *meter {
+	m := &meter{subject: subject, unit: unit, first: done, start: time.Now()}
+	m.caption.Store("")
+	m.bar = newBar(withBar, func() string { return m.caption.Load().(string) })
+	return m
+}
+
+func (m *meter) show(p progress) {
+	text := fmt.Sprintf("%s of %s", humanize.Comma(p.done), humanize.Comma(p.total))
+	if gained := p.done - m.first; gained > 0 {
+		rate := float64(gained) / time.Since(m.start).Seconds()
+		left := time.Duration(float64(p.total-p.done) / rate * float64(time.Second))
+		text += fmt.Sprintf(", %s %s/s, %s left", humanize.CommafWithDigits(rate, 1), m.unit, left.Round(time.Second))
+	}
+	if p.waitingFor != "" {
+		text += "; waiting: " + p.waitingFor
+	}
+	m.caption.Store(text)
+	m.set(p.done, p.total)
+	if !program.IsTerminal(os.Stderr) && time.Since(m.start) > 400*time.Millisecond && (time.Since(m.lastSaid) > 5*time.Second || p.waitingFor != m.lastReason) {
+		say("%s: %s", m.subject, text)
+		m.lastSaid, m.lastReason = time.Now(), p.waitingFor
+	}
+}
+
+// pollWait is how long each look at running work may be held.
+const pollWait = 500 * time.Millisecond
+
 // follow shows a batch's progress until it finishes. Ctrl-C leaves the batch running.
-func follow(ctx context.Context, api *client.Client, batch model.Batch) (model.Batch, error) {
-	id := batch.ID
-	batch, err := showProgress(ctx, api, batch)
-	if err != nil && ctx.Err() != nil {
-		say("detached; the batch goes on. Resume with: cairn watch %s", id)
+func follow(ctx context.Context, api *client.Client, b model.Batch) (model.Batch, error) {
+	id := b.ID
+	return showProgress(ctx, "batch", id, "items", b, func() (model.Batch, error) { return api.Batch(ctx, id, pollWait) }, func(b model.Batch) progress {
+		return progress{b.Counts.Total - b.Counts.Pending, b.Counts.Total, model.Text(b.WaitingFor), b.Finished()}
+	})
+}
+
+// followSweep is follow for a sweep.
+func followSweep(ctx context.Context, api *client.Client, s model.Sweep) (model.Sweep, error) {
+	id := s.ID
+	return showProgress(ctx, "sweep", id, "rows", s, func() (model.Sweep, error) { return api.Sweep(ctx, id, pollWait) }, func(s model.Sweep) progress {
+		return progress{s.Counts.Total - s.Counts.Pending, s.Counts.Total, model.Text(s.WaitingFor), s.Finished()}
+	})
+}
+
+func showProgress[T any](ctx context.Context, noun, id, unit string, work T, look func() (T, error), progressOf func(T) progress) (_ T, err error) {
+	if progressOf(work).finished {
+		return work, nil
+	}
+	m := newMeter(noun+" "+id, unit, progressOf(work).done, true)
+	for ; err == nil && !progressOf(work).finished; work, err = look() {
+		m.show(progressOf(work))
+	}
+	if m.end(); err != nil && ctx.Err() != nil {
+		say("detached; the %s goes on. Resume with: cairn watch %s", noun, id)
 	} else if err != nil {
-		say("lost sight of the batch. Resume with: cairn watch %s", id)
+		say("lost sight of the %s. Resume with: cairn watch %s", noun, id)
 	}
-	return batch, err
-}
-
-func showProgress(ctx context.Context, api *client.Client, batch model.Batch) (_ model.Batch, err error) {
-	if batch.Finished() {
-		return batch, nil
-	}
-	var caption atomic.Value
-	caption.Store("")
-	b := newBar(func() string { return caption.Load().(string) })
-	defer b.end()
-	start, first := time.Now(), batch.Counts
-	var lastSaid time.Time
-	var lastReason string
-	for ; err == nil && !batch.Finished(); batch, err = api.Batch(ctx, batch.ID, 500*time.Millisecond) {
-		text, reason := describeProgress(first, batch.Counts, time.Since(start)), model.Text(batch.WaitingFor)
-		if reason != "" {
-			text += "; waiting: " + reason
-		}
-		caption.Store(text)
-		b.set(batch.Counts.Total-batch.Counts.Pending, batch.Counts.Total)
-		if !program.IsTerminal(os.Stderr) && time.Since(start) > 400*time.Millisecond && (time.Since(lastSaid) > 5*time.Second || reason != lastReason) {
-			say("batch %s: %s", batch.ID, text)
-			lastSaid, lastReason = time.Now(), reason
-		}
-	}
-	return batch, err
-}
-
-func describeProgress(first, now model.Counts, elapsed time.Duration) string {
-	done := now.Total - now.Pending
-	text := fmt.Sprintf("%s of %s", humanize.Comma(done), humanize.Comma(now.Total))
-	if gained := done - (first.Total - first.Pending); gained > 0 {
-		rate := float64(gained) / elapsed.Seconds()
-		left := time.Duration(float64(now.Pending) / rate * float64(time.Second))
-		text += fmt.Sprintf(", %s items/s, %s left", humanize.CommafWithDigits(rate, 1), left.Round(time.Second))
-	}
-	return text
+	return work, err
 }
 
 func describeBatch(b model.Batch) string {
-	text := fmt.Sprintf("batch %s %s: %s", b.ID, b.State, describeCounts(b.Counts))
-	if b.SolveSeconds >= 1 {
-		text += "; workers spent " + seconds(b.SolveSeconds) + " on it"
+	return fmt.Sprintf("batch %s %s: %s%s", b.ID, b.State, describeCounts(b.Counts), describeTime(b.SolveSeconds))
+}
+
+func describeTime(solveSeconds float64) string {
+	if solveSeconds < 1 {
+		return ""
 	}
-	return text
+	return "; workers spent " + seconds(solveSeconds) + " on it"
 }

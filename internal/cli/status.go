@@ -70,7 +70,7 @@ func printRunning(running []model.Running) error {
 	fmt.Println()
 	t := newTable("RUNNING ON", "FOR", "BATCH", "ITEMS", "JOB")
 	for _, r := range running {
-		t.Write([]string{r.Worker, seconds(r.Seconds), cmp.Or(model.Text(r.Batch), "(single jobs)"), humanize.Comma(int64(r.Items)), shortHash(r.Hash)})
+		t.Write([]string{r.Worker, seconds(r.Seconds), cmp.Or(model.Text(r.Batch), model.Text(r.Sweep), "(single jobs)"), humanize.Comma(int64(r.Items)), shortHash(r.Hash)})
 	}
 	return t.Flush()
 }

@@ -11,18 +11,24 @@ import (
 
 // Batch returns a batch.
 func (s *Service) Batch(ctx context.Context, id string, wait Wait) (model.Batch, error) {
-	mark := s.batchWatch.Mark()
-	b, err := s.Store.Batch(ctx, id)
-	if err == nil && !b.Finished() && wait.For > 0 {
-		waiting, end := wait.bound(ctx)
-		s.batchWatch.Await(waiting, b.Key, mark)
-		end()
-		b, err = lookAgain(b, func() (store.Batch, error) { return s.Store.Batch(ctx, id) })
-	}
+	b, err := awaitBatch(ctx, s, wait, func() (store.Batch, error) { return s.Store.Batch(ctx, id) })
 	if err != nil {
 		return model.Batch{}, err
 	}
 	return s.explain(ctx, b)[0], nil
+}
+
+// awaitBatch returns the batch or sweep that look finds, once it has finished or the wait is over.
+func awaitBatch[T interface{ Base() store.Batch }](ctx context.Context, s *Service, wait Wait, look func() (T, error)) (T, error) {
+	mark := s.batchWatch.Mark()
+	found, err := look()
+	if err != nil || found.Base().Finished() || wait.For == 0 {
+		return found, err
+	}
+	waiting, end := wait.bound(ctx)
+	s.batchWatch.Await(waiting, found.Base().Key, mark)
+	end()
+	return lookAgain(found, look)
 }
 
 func (s *Service) finishedBatches(ctx context.Context, keys []int64) (map[int64]struct{}, error) {
@@ -47,20 +53,29 @@ func (s *Service) Batches(ctx context.Context, f model.BatchFilter, cursor strin
 
 // Cancel stops what is pending in a batch. Workers notice within a second.
 func (s *Service) Cancel(ctx context.Context, id string) (model.Batch, error) {
-	if err := s.Store.Cancel(ctx, id); err != nil {
+	return s.change(ctx, id, s.Store.Cancel)
+}
+
+// Retry runs a batch's failed and cancelled items again.
+func (s *Service) Retry(ctx context.Context, id string) (model.Batch, error) {
+	return s.change(ctx, id, s.retry)
+}
+
+func (s *Service) change(ctx context.Context, id string, change func(context.Context, int64) error) (model.Batch, error) {
+	key, err := s.Store.BatchKey(ctx, id)
+	if err == nil {
+		err = change(ctx, key)
+	}
+	if err != nil {
 		return model.Batch{}, err
 	}
 	return s.Batch(ctx, id, Wait{})
 }
 
-// Retry runs a batch's failed and cancelled items again.
-func (s *Service) Retry(ctx context.Context, id string) (model.Batch, error) {
-	windows, err := s.Store.Retry(ctx, id)
-	if err != nil {
-		return model.Batch{}, err
-	}
+func (s *Service) retry(ctx context.Context, key int64) error {
+	windows, err := s.Store.Retry(ctx, key)
 	s.Refill(windows...)
-	return s.Batch(ctx, id, Wait{})
+	return err
 }
 
 var postgresAway = new("Postgres is unavailable")

@@ -20,7 +20,7 @@ func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
 	db := h.Must(store.Open(ctx, store.Config{URL: c.DatabaseURL, Connections: 1}))
 	defer db.Close()
 	h.Check(db.Migrate(ctx))
-	service := NewService(h.Must(queue.New(ctx, db, c.RedisURL, slog.New(slog.DiscardHandler), prometheus.NewRegistry())), nil, 1)
+	service := NewService(h.Must(queue.New(ctx, db, c.RedisURL, slog.New(slog.DiscardHandler), prometheus.NewRegistry())), nil, nil, 1)
 	for i := range byte(100) {
 		upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
 		item := store.NewItem{Need: store.Need{Track: store.Track{Class: 8}}, Job: &store.NewJob{Hash: store.Hash{i}, Version: 1, Input: []byte("{}")}}

@@ -22,6 +22,9 @@ func needOf(t *game.Type, class int) store.Need {
 // Noun returns a function that gives the word for one item of a skill.
 func Noun(games game.Table) func(skill string) string {
 	return func(skill string) string {
+		if strings.HasPrefix(skill, anySweep+"/") {
+			return "row"
+		}
 		name, _, _ := strings.Cut(strings.TrimPrefix(skill, anyGame+"/"), "/")
 		if t := games.Named(name); t != nil && t.Noun != "" {
 			return t.Noun

@@ -10,6 +10,7 @@ import (
 	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/internal/sweep"
 )
 
 // jobsTopic is that of the waits for one job, by its id.
@@ -20,6 +21,7 @@ type Service struct {
 	*queue.Queue
 	maxItems int64 // in one batch
 	versions map[string]int
+	sweeps   sweep.Table
 	noun     func(skill string) string
 
 	singles      gatherer
@@ -30,9 +32,9 @@ type Service struct {
 }
 
 // NewService returns the service of a queue that has yet to start.
-func NewService(q *queue.Queue, games game.Table, maxItems int64) *Service {
+func NewService(q *queue.Queue, games game.Table, sweeps sweep.Table, maxItems int64) *Service {
 	q.ReportBacklog()
-	s := &Service{Queue: q, maxItems: maxItems, versions: games.Versions(), noun: Noun(games)}
+	s := &Service{Queue: q, maxItems: maxItems, versions: games.Versions(), sweeps: sweeps, noun: Noun(games)}
 	s.singles = gatherer{commit: s.addSingles, turn: make(chan struct{}, 1)}
 	s.jobWatch, s.batchWatch = queue.NewWatch(q, jobsTopic, s.finishedJobs), queue.NewWatch(q, queue.Batches, s.finishedBatches)
 	s.feedWatch = queue.NewWatch(q, feedTopic, s.passedNumbers)

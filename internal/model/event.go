@@ -23,10 +23,19 @@ func NewEvent(kind string, at time.Time, data any) (Event, error) {
 	return Event{"msg_" + strings.ToLower(rand.Text()), body}, err
 }
 
-// BatchFinished returns the event of a batch that has ended.
-func BatchFinished(b Batch) (Event, error) {
+// Ended returns the event of a batch that has finished.
+func (b Batch) Ended() (Event, error) {
 	return NewEvent("batch.finished", *b.FinishedAt, struct {
 		Batch
 		Warnings []Warning `json:"warnings,omitempty"` // hides the batch's own
 	}{Batch: b})
+}
+
+// Ended returns the event of a sweep that has finished.
+func (s Sweep) Ended() (Event, error) {
+	return NewEvent("sweep.finished", *s.FinishedAt, struct {
+		Sweep
+		Warnings []Warning `json:"warnings,omitempty"` // these hide the sweep's own
+		Best     []Row     `json:"best,omitempty"`
+	}{Sweep: s})
 }

@@ -26,7 +26,8 @@ type Worker struct {
 // Running is some items that a worker is solving.
 type Running struct {
 	Worker  string  `json:"worker"`
-	Batch   *string `json:"batch" doc:"Null for single jobs."`
+	Batch   *string `json:"batch" doc:"Null for single jobs, and for a sweep."`
+	Sweep   *string `json:"sweep,omitempty" doc:"Given where the items are a sweep's rows."`
 	Items   int     `json:"items"`
 	Seconds float64 `json:"seconds"`
 	Hash    string  `json:"hash,omitempty" doc:"Given where it is one game."`

@@ -46,7 +46,7 @@ func (p *Picture) WritePNG(w io.Writer) error {
 	rows, cols := p.Size()
 	scale := min(max(enlargeTo/max(rows, cols), 1), maxScale)
 	high, wide := max(scale, (minSide+rows-1)/rows), max(scale, (minSide+cols-1)/cols)
-	img := image.NewPaletted(image.Rect(0, 0, cols*wide, rows*high), append(palette, color.White))
+	img := image.NewPaletted(image.Rect(0, 0, cols*wide, rows*high), append(append(palette, color.White), heatColours()...))
 	for y := range rows * high {
 		for x := range cols * wide {
 			img.Pix[y*img.Stride+x] = uint8(p.At(y/high, x/wide))

@@ -13,6 +13,8 @@ import (
 	"cairn/internal/jobs"
 	"cairn/internal/program"
 	"cairn/internal/store"
+	"cairn/internal/sweep"
+	"cairn/internal/sweeps"
 	"cairn/internal/webhook"
 )
 
@@ -20,6 +22,7 @@ import (
 type APILimits struct {
 	MaxCells     int64        `default:"1000000000" help:"Most cells on a board."`
 	MaxItems     int64        `default:"10000000" help:"Most items in a batch."`
+	MaxRows      int64        `default:"1000000000" help:"Most rows in a sweep, up to 2,000,000,000."`
 	MaxBody      program.Size `default:"8GiB" help:"Largest request body, after decompression."`
 	MaxUploads   int64        `default:"64" help:"Most request bodies being read at once."`
 	MaxDownloads int64        `default:"64" help:"Most exports and large inputs being sent at once."`
@@ -30,8 +33,11 @@ type APILimits struct {
 
 // Validate is called by the flag parser.
 func (l APILimits) Validate() error {
-	if min(l.MaxCells, l.MaxItems, l.MaxUploads, l.MaxDownloads, l.MaxWaits) < 1 || l.Rate <= 0 {
+	if min(l.MaxCells, l.MaxItems, l.MaxRows, l.MaxUploads, l.MaxDownloads, l.MaxWaits) < 1 || l.Rate <= 0 {
 		return errors.New("--rate and each --max- flag must be above zero")
+	}
+	if l.MaxRows > sweep.MaxRowsEver {
+		return errors.New("--max-rows can be 2,000,000,000 at most")
 	}
 	return nil
 }
@@ -77,8 +83,8 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		metrics = withWorker(metrics, a.WorkerSocket)
 	}
 	handler := api.New(api.Config{
-		Store: p.store, Service: jobs.NewService(p.queue, games.All, a.MaxItems), Metrics: serveMetrics(metrics), Log: p.log, NoAuth: a.NoAuth,
-		MaxCells: a.MaxCells, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxDownloads: a.MaxDownloads, MaxWaits: a.MaxWaits,
+		Store: p.store, Service: jobs.NewService(p.queue, games.All, sweeps.All, a.MaxItems), Metrics: serveMetrics(metrics), Log: p.log, NoAuth: a.NoAuth,
+		MaxCells: a.MaxCells, MaxRows: a.MaxRows, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxDownloads: a.MaxDownloads, MaxWaits: a.MaxWaits,
 		Rate: a.Rate, DrawMemory: int64(a.DrawMemory),
 	})
 	defer p.queue.Start(ctx, webhook.Deliver)()

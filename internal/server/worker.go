@@ -15,6 +15,7 @@ import (
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/store"
+	"cairn/internal/sweeps"
 	"cairn/internal/webhook"
 )
 
@@ -66,7 +67,7 @@ func (w *Worker) Run(ctx context.Context) error {
 		return err
 	}
 	defer p.store.Close()
-	worker := queue.NewWorker(ctx, p.queue, config, jobs.NewSolver(p.queue, games.All, w.JobTimeout))
+	worker := queue.NewWorker(ctx, p.queue, config, jobs.NewSolver(p.queue, games.All, w.JobTimeout), jobs.NewSweeper(p.queue, sweeps.All, w.JobTimeout))
 	defer p.queue.Start(ctx, webhook.Deliver)()
 	if w.Listen != "" {
 		listener, err := Listen(ctx, w.Listen)

@@ -66,7 +66,8 @@ func (s *Store) Overview(ctx context.Context) (o Overview, err error) {
 	o.queue(&statements, `true`)
 	o.Running = []model.Running{}
 	collect(statements.Queue(`
-		SELECT worker, `+publicBatch+`, size, round(greatest(extract(epoch FROM now() - leased_at), 0), 3)::float8, `+onlyHash+`
+		SELECT worker, (SELECT public_id FROM batches WHERE id = batch_id), (SELECT sweep_id FROM batches WHERE id = batch_id), size,
+			round(greatest(extract(epoch FROM now() - leased_at), 0), 3)::float8, `+onlyHash+`
 		FROM slices WHERE state = 'pending' AND lease_until IS NOT NULL AND worker = ANY(ARRAY(SELECT id FROM workers WHERE `+workerIsLive+`))
 		ORDER BY leased_at`), &o.Running, pgx.RowToStructByPos[model.Running])
 	statements.Queue(`SELECT pg_database_size(current_database())`).QueryRow(func(row pgx.Row) error { return row.Scan(&o.DiskBytes) })

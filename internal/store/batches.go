@@ -16,11 +16,19 @@ type Batch struct {
 	Key int64 // the id by which other rows refer to it
 }
 
-// selectBatches reads batches b. Their counts are sums over slices, so they cannot drift.
-const selectBatches = `
-	SELECT b.id, b.public_id, b.name, b.labels, b.state, b.priority, b.warnings, b.created_at, greatest(b.changed_at, s.changed_at),
-		s.pending, s.solved, s.failed, s.invalid, s.cancelled, s.cached, s.solve_seconds
-	FROM batches b, LATERAL (
+// Base returns the batch, of whatever type holds it.
+func (b Batch) Base() Batch { return b }
+
+const selectBatches = `SELECT ` + batchColumns + ` FROM ` + countedBatches
+
+const batchColumns = `b.id, ` + shownID + `, b.name, b.labels, b.state, b.priority, b.warnings, b.created_at, greatest(b.changed_at, s.changed_at),
+	s.pending, s.solved, s.failed, s.invalid, s.cancelled, s.cached, s.solve_seconds`
+
+// shownID is the public id of a batch or of a sweep. It is null for single jobs, and for what has been deleted.
+const shownID = `coalesce(public_id, sweep_id)`
+
+// countedBatches are batches b. Their counts are sums over slices, so they cannot drift.
+const countedBatches = `batches b, LATERAL (
 		SELECT max(changed_at) changed_at,
 			coalesce(sum(size) FILTER (WHERE state = 'pending'), 0) pending,
 			coalesce(sum(size) FILTER (WHERE state = 'solved'), 0) solved,
@@ -33,10 +41,18 @@ const selectBatches = `
 	) s `
 
 func scanBatch(row pgx.CollectableRow) (b Batch, err error) {
+	err = b.scan(row)
+	return b, err
+}
+
+// scan reads a row that starts with batchColumns.
+func (b *Batch) scan(row pgx.CollectableRow, others ...any) error {
 	var changedAt time.Time
 	c := &b.Counts
-	err = row.Scan(&b.Key, &b.ID, &b.Name, &b.Labels, &b.State, &b.Priority, &b.Warnings, &b.CreatedAt, &changedAt,
-		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.SolveSeconds)
+	err := row.Scan(append([]any{
+		&b.Key, &b.ID, &b.Name, &b.Labels, &b.State, &b.Priority, &b.Warnings, &b.CreatedAt, &changedAt,
+		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.SolveSeconds,
+	}, others...)...)
 	c.Total = c.Pending + c.Solved + c.Failed + c.Invalid + c.Cancelled
 	if b.State == model.BatchRunning && c.Pending == 0 {
 		b.State = model.BatchDone
@@ -44,7 +60,7 @@ func scanBatch(row pgx.CollectableRow) (b Batch, err error) {
 	if b.Finished() {
 		b.FinishedAt = &changedAt
 	}
-	return b, err
+	return err
 }
 
 const noSuchBatch = "no batch has the id %q"
@@ -65,12 +81,13 @@ func (s *Store) Unfinished(ctx context.Context, keys []int64) ([]int64, error) {
 		SELECT id FROM batches b WHERE id = ANY($1) AND (state = 'receiving' OR `+hasPending+`)`, keys)
 }
 
-func (s *Store) batchID(ctx context.Context, publicID string) (int64, error) {
+// BatchKey returns the id by which other rows refer to a batch.
+func (s *Store) BatchKey(ctx context.Context, publicID string) (int64, error) {
 	id, err := one[int64](ctx, s.pool, `SELECT id FROM batches WHERE public_id = $1`, model.CleanText(publicID))
 	return id, orNotFound(err, noSuchBatch, publicID)
 }
 
-// batchSearch starts with the conditions on the batch b.
+// batchSearch starts with the conditions on the batch b, of which the first keeps to those that people see as batches.
 func batchSearch(f model.BatchFilter) *search {
 	q := &search{conditions: []string{`b.public_id || '' IS NOT NULL`}}
 	q.whereIf(len(f.Labels) > 0, "b.id = ANY(ARRAY(SELECT id FROM batches WHERE cardinality(labels) > 0 AND labels @> %s))", f.Labels)
@@ -85,17 +102,20 @@ func batchSearch(f model.BatchFilter) *search {
 
 // Batches returns a page of batches, newest first.
 func (s *Store) Batches(ctx context.Context, f model.BatchFilter, cursor string, limit int) (model.Page[Batch], error) {
-	q := batchSearch(f)
+	return newestBatches(ctx, s, batchSearch(f), selectBatches, scanBatch, cursor, limit)
+}
+
+func newestBatches[T interface{ Base() Batch }](ctx context.Context, s *Store, q *search, selectAll string, scan pgx.RowToFunc[T], cursor string, limit int) (model.Page[T], error) {
 	if cursor != "" {
 		before, err := strconv.ParseInt(cursor, 10, 64)
 		if err != nil {
-			return model.Page[Batch]{}, errBadCursor
+			return model.Page[T]{}, errBadCursor
 		}
 		q.where("b.id < %s", before)
 	}
-	batches, err := run(ctx, s, q, selectBatches+`
-		WHERE b.id = ANY(ARRAY(SELECT id FROM batches b WHERE `+q.all()+` ORDER BY id DESC LIMIT `+q.arg(limit+1)+`)) ORDER BY b.id DESC`, scanBatch)
-	return page(batches, limit, func(b Batch) Batch { return b }, func(b Batch) string { return strconv.FormatInt(b.Key, 10) }), err
+	found, err := run(ctx, s, q, selectAll+`
+		WHERE b.id = ANY(ARRAY(SELECT id FROM batches b WHERE `+q.all()+` ORDER BY id DESC LIMIT `+q.arg(limit+1)+`)) ORDER BY b.id DESC`, scan)
+	return page(found, limit, func(b T) T { return b }, func(b T) string { return strconv.FormatInt(b.Base().Key, 10) }), err
 }
 
 // control changes a batch while nobody adds slices to it.
@@ -117,11 +137,7 @@ func cancelSlices(ctx context.Context, tx pgx.Tx, id int64) (int64, error) {
 
 // Cancel stops what is pending in a batch, and its upload if that is under
 // way. A finished batch stays as it is.
-func (s *Store) Cancel(ctx context.Context, publicID string) error {
-	id, err := s.batchID(ctx, publicID)
-	if err != nil {
-		return err
-	}
+func (s *Store) Cancel(ctx context.Context, id int64) error {
 	return s.control(ctx, id, func(tx pgx.Tx) error { return cancel(ctx, tx, id) })
 }
 
@@ -138,15 +154,11 @@ func cancel(ctx context.Context, tx pgx.Tx, id int64) error {
 }
 
 // Retry makes a batch's failed and cancelled items pending again, and returns their windows.
-func (s *Store) Retry(ctx context.Context, publicID string) (windows []Window, err error) {
-	id, err := s.batchID(ctx, publicID)
-	if err != nil {
-		return nil, err
-	}
+func (s *Store) Retry(ctx context.Context, id int64) (windows []Window, err error) {
 	err = s.control(ctx, id, func(tx pgx.Tx) error {
-		whole, err := one[bool](ctx, tx, `SELECT fingerprint IS NOT NULL FROM batches WHERE id = $1 AND public_id IS NOT NULL`, id)
+		whole, err := one[bool](ctx, tx, `SELECT fingerprint IS NOT NULL FROM batches WHERE id = $1 AND `+shownID+` IS NOT NULL`, id)
 		if err != nil {
-			return orNotFound(err, noSuchBatch, publicID)
+			return orNotFound(err, "it has been deleted")
 		}
 		if !whole {
 			return model.Errorf(model.Conflict, "the batch's upload did not complete, so it cannot be retried; submit it again, and what was solved comes back cached")

@@ -14,16 +14,12 @@ const hideBatch = `UPDATE batches SET state = 'deleted', public_id = NULL, idemp
 // Delete cancels a batch and forgets it. Its results stay, unless withResults is set: then it
 // returns once each of its jobs that nothing else refers to is gone. Any process finishes that if this one cannot.
 func (s *Store) Delete(ctx context.Context, publicID string, withResults bool) error {
-	id, err := s.batchID(ctx, publicID)
+	id, err := s.BatchKey(ctx, publicID)
 	if err != nil {
 		return err
 	}
 	err = s.control(ctx, id, func(tx pgx.Tx) error {
-		// Deleting a batch that has not ended ends it, and its receivers hear of that first.
-		err := cancel(ctx, tx, id)
-		if err == nil {
-			err = announce(ctx, tx, []int64{id})
-		}
+		err := endAndAnnounce(ctx, tx, id)
 		if err == nil && withResults {
 			// The processes of schema 3 would remove the items of a deleted batch, and so lose track of its jobs.
 			_, err = exec(ctx, tx, `UPDATE batches SET purging = true, public_id = NULL, idempotency_key = NULL WHERE id = $1`, id)
@@ -35,7 +31,15 @@ func (s *Store) Delete(ctx context.Context, publicID string, withResults bool) e
 	if err != nil || !withResults {
 		return err
 	}
-	return repeat(ctx, func(ctx context.Context) (bool, error) { return s.removeSome(ctx, `id = $1`, id) })
+	return repeat(ctx, func(ctx context.Context) (bool, error) { return s.removeSome(ctx, id) })
+}
+
+// endAndAnnounce ends a batch that is about to be deleted, if it has not ended, so that its receivers hear of that first.
+func endAndAnnounce(ctx context.Context, tx pgx.Tx, id int64) error {
+	if err := cancel(ctx, tx, id); err != nil {
+		return err
+	}
+	return announce(ctx, tx, []int64{id})
 }
 
 // dropSlices deletes the slices whose ids a query picks, with their items.
@@ -47,18 +51,19 @@ func dropSlices(pick string) string {
 
 // RemoveDeleted removes a small part of some deleted batch, and reports whether there was one.
 func (s *Store) RemoveDeleted(ctx context.Context) (bool, error) {
-	if more, err := s.removeSome(ctx, `state = 'deleted'`); err != nil || more {
-		return more, err
+	id, err := one[*int64](ctx, s.pool, `SELECT coalesce((SELECT id FROM batches WHERE state = 'deleted' LIMIT 1), (SELECT id FROM batches WHERE purging LIMIT 1))`)
+	if id == nil {
+		return false, err
 	}
-	return s.removeSome(ctx, `purging`)
+	_, err = s.removeSome(ctx, *id)
+	return err == nil, err
 }
 
-// removeSome is RemoveDeleted for a batch that a condition picks.
-func (s *Store) removeSome(ctx context.Context, condition string, args ...any) (bool, error) {
+// removeSome is RemoveDeleted for one batch.
+func (s *Store) removeSome(ctx context.Context, id int64) (bool, error) {
 	err := s.transact(ctx, func(tx pgx.Tx) error {
-		var id int64
 		var purging bool
-		if err := tx.QueryRow(ctx, `SELECT id, purging FROM batches WHERE `+condition+` LIMIT 1 FOR UPDATE`, args...).Scan(&id, &purging); err != nil {
+		if err := tx.QueryRow(ctx, `SELECT purging FROM batches WHERE id = $1 FOR UPDATE`, id).Scan(&purging); err != nil {
 			return err
 		}
 		jobIDs, err := all(ctx, tx, pgx.RowTo[int64], dropSlices(`SELECT id FROM slices WHERE batch_id = $1 LIMIT 5`)+` RETURNING coalesce(job_id, 0)`, id)

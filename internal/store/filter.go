@@ -95,7 +95,7 @@ func (s *Store) scopeOf(ctx context.Context, f model.Filter) (*scope, error) {
 	}
 	q := batchSearch(model.BatchFilter{Labels: f.Labels})
 	if f.Batch != "" {
-		id, err := s.batchID(ctx, f.Batch)
+		id, err := s.BatchKey(ctx, f.Batch)
 		if err != nil {
 			return nil, err
 		}

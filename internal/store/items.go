@@ -54,7 +54,7 @@ var selectStride = selectItems(`
 
 // Items returns a page of a batch's items, in upload order.
 func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (model.Page[model.Item], error) {
-	id, err := s.batchID(ctx, publicID)
+	id, err := s.BatchKey(ctx, publicID)
 	if err != nil {
 		return model.Page[model.Item]{}, err
 	}
@@ -79,7 +79,7 @@ func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (model.
 		}
 	}
 	// A batch deleted meanwhile must not read as a short one.
-	if _, err := s.batchID(ctx, publicID); err != nil {
+	if _, err := s.BatchKey(ctx, publicID); err != nil {
 		return model.Page[model.Item]{}, err
 	}
 	return page(items, weight.limit(q.Limit), func(r itemRow) model.Item {

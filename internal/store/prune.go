@@ -9,14 +9,14 @@ import (
 
 // Pruned counts what a prune removed, or would remove.
 type Pruned struct {
-	Batches, Jobs int64
-	Bytes         int64 // an estimate, of a dry run only
+	Batches, Sweeps, Jobs int64
+	Bytes                 int64 // an estimate, of a dry run only
 }
 
 // Conditions for a prune whose cutoff is $1.
 const (
-	// finishedBefore picks batches b.
-	finishedBefore = `b.public_id IS NOT NULL AND b.state <> 'receiving' AND b.changed_at < $1
+	// finishedBefore picks batches and sweeps b.
+	finishedBefore = shownID + ` IS NOT NULL AND b.state <> 'receiving' AND b.changed_at < $1
 		AND NOT EXISTS (SELECT FROM slices WHERE batch_id = b.id AND (state = 'pending' OR changed_at >= $1) OFFSET 0)`
 	// oldSingle picks slices.
 	oldSingle = `batch_id = 0 AND state <> 'pending' AND changed_at < $1`
@@ -26,7 +26,7 @@ const (
 	unreferenced = `NOT EXISTS (SELECT FROM items WHERE job_id = j.id OFFSET 0)`
 )
 
-// Prune removes the batches that finished more than an age ago, and then the
+// Prune removes the batches and sweeps that finished more than an age ago, and then the
 // jobs that old which no batch refers to, with their inputs and results. It
 // works in short transactions, and is safe beside live traffic.
 func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (p Pruned, err error) {
@@ -34,14 +34,22 @@ func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (p Pr
 	if err != nil {
 		return p, err
 	}
-	batches, err := all(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM batches b WHERE `+finishedBefore, cutoff)
+	var batches, sweeps []int64
+	err = s.pool.QueryRow(ctx, `SELECT coalesce(array_agg(id) FILTER (WHERE sweep_id IS NULL), '{}'), array_agg(id) FILTER (WHERE sweep_id IS NOT NULL)
+		FROM batches b WHERE `+finishedBefore, cutoff).Scan(&batches, &sweeps)
 	if err != nil {
-		return p, err
+		return p, translate(err)
 	}
 	if dryRun {
-		return s.foresee(ctx, cutoff, batches)
+		return s.foresee(ctx, cutoff, batches, sweeps)
 	}
-	if p.Batches, err = s.pruneBatches(ctx, cutoff, batches); err != nil {
+	if p.Sweeps, err = s.dropFinished(ctx, cutoff, sweeps, dropSweep); err == nil {
+		err = repeat(ctx, s.RemoveUnaskedRows)
+	}
+	if err == nil {
+		p.Batches, err = s.pruneBatches(ctx, cutoff, batches)
+	}
+	if err != nil {
 		return p, err
 	}
 	if p.Jobs, err = s.pruneJobs(ctx, cutoff); err != nil {
@@ -51,35 +59,48 @@ func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (p Pr
 }
 
 // foresee counts what a prune would remove. The constants are the bytes of a row beyond its values, with its indexes.
-func (s *Store) foresee(ctx context.Context, cutoff time.Time, batches []int64) (Pruned, error) {
-	p := Pruned{Batches: int64(len(batches))}
+func (s *Store) foresee(ctx context.Context, cutoff time.Time, batches, sweeps []int64) (Pruned, error) {
+	p := Pruned{Batches: int64(len(batches)), Sweeps: int64(len(sweeps))}
 	err := s.pool.QueryRow(ctx, `
 		SELECT count(*), coalesce(sum(
 			190 + pg_column_size(tail) + pg_column_size(input) + coalesce((SELECT 200 + pg_column_size(result) FROM results WHERE job_id = j.id), 0) +
 			coalesce((SELECT sum(pg_column_size(data)) FROM blob_pieces WHERE blob_id = j.blob_id), 0)), 0)::bigint +
 			(SELECT coalesce(sum(120 + coalesce(2 * (16 + pg_column_size(name)), 0)), 0) FROM items WHERE batch_id = ANY($2)) +
-			(SELECT 400 * count(*) FROM slices WHERE `+oldSingle+`)
+			(SELECT 400 * count(*) FROM slices WHERE `+oldSingle+`) +
+			(SELECT coalesce(sum(pg_column_size(subject) + (SELECT coalesce(sum(80 + length(data)), 0) FROM sweep_rows WHERE question_id = q.id)), 0)::bigint
+				FROM sweep_questions q WHERE ARRAY(SELECT id FROM batches WHERE question_id = q.id) <@ $3)
 		FROM jobs j WHERE `+oldJob+` AND NOT EXISTS (
 			SELECT FROM items i WHERE job_id = j.id AND i.batch_id <> ALL($2)
 				AND NOT EXISTS (SELECT FROM slices WHERE id = i.slice_id AND (`+oldSingle+` OR (SELECT id > 0 AND public_id IS NULL FROM batches WHERE id = batch_id))))`,
-		cutoff, batches).Scan(&p.Jobs, &p.Bytes)
+		cutoff, batches, sweeps).Scan(&p.Jobs, &p.Bytes)
 	return p, translate(err)
 }
 
-func (s *Store) pruneBatches(ctx context.Context, cutoff time.Time, ids []int64) (pruned int64, err error) {
+// dropFinished drops those of some batches that have not been retried since they were picked.
+func (s *Store) dropFinished(ctx context.Context, cutoff time.Time, ids []int64, drop func(context.Context, pgx.Tx, int64) error) (dropped int64, err error) {
 	for _, id := range ids {
-		err := s.control(ctx, id, func(tx pgx.Tx) error {
-			// It may have been retried since it was picked.
-			finished, err := exec(ctx, tx, `SELECT FROM batches b WHERE id = $2 AND `+finishedBefore, cutoff, id)
-			if err == nil && finished > 0 {
-				_, err = exec(ctx, tx, hideBatch, id)
-				pruned++
+		var finished int64
+		err := s.control(ctx, id, func(tx pgx.Tx) (err error) {
+			if finished, err = exec(ctx, tx, `SELECT FROM batches b WHERE id = $2 AND `+finishedBefore, cutoff, id); err != nil || finished == 0 {
+				return err
 			}
-			return err
+			return drop(ctx, tx, id)
 		})
 		if err != nil {
-			return pruned, err
+			return dropped, err
 		}
+		dropped += finished
+	}
+	return dropped, nil
+}
+
+func (s *Store) pruneBatches(ctx context.Context, cutoff time.Time, ids []int64) (pruned int64, err error) {
+	pruned, err = s.dropFinished(ctx, cutoff, ids, func(ctx context.Context, tx pgx.Tx, id int64) error {
+		_, err := exec(ctx, tx, hideBatch, id)
+		return err
+	})
+	if err != nil {
+		return pruned, err
 	}
 	if err := repeat(ctx, s.RemoveDeleted); err != nil {
 		return pruned, err

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/jackc/pgx/v5"
 
@@ -13,7 +15,7 @@ import (
 
 // NeededSchema is the least version on which this build serves. The later
 // migrations can take minutes, and only make the history quick.
-const NeededSchema = 5
+const NeededSchema = 6
 
 // fullyMigrated reports whether those have been applied too.
 func (s *Store) fullyMigrated(ctx context.Context) (bool, error) {
@@ -63,11 +65,14 @@ func (s *Store) Schema(ctx context.Context) (int, error) {
 	}
 	// The first migration makes this table, and no other program has one of its name.
 	ours := slices.Contains(tables, "blob_pieces")
-	taken := slices.IndexFunc(tables, func(name string) bool { return slices.Contains(tableNames, name) })
-	switch {
-	case !ours && taken >= 0:
-		return 0, ForeignTable(tables[taken])
-	case !slices.Contains(tables, "schema_migrations"):
+	for _, made := range tablesByMigration() {
+		// A migration makes all of its tables, or none.
+		found := slices.DeleteFunc(slices.Clone(made), func(name string) bool { return !slices.Contains(tables, name) })
+		if len(found) > 0 && (!ours || len(found) < len(made)) {
+			return 0, ForeignTable(found[0])
+		}
+	}
+	if !slices.Contains(tables, "schema_migrations") {
 		return 0, nil
 	}
 	version, err := one[int](ctx, s.pool, selectVersion)
@@ -84,8 +89,18 @@ func (s *Store) Schema(ctx context.Context) (int, error) {
 	return 0, nil
 }
 
-// tableNames are those that the migrations would take for their own.
-var tableNames = []string{"jobs", "blobs", "results", "deployment", "batches", "slices", "items", "workers", "api_keys"}
+// tablesByMigration returns the names that each migration would take for its own.
+var tablesByMigration = sync.OnceValue(func() (names [][]string) {
+	for _, path := range upFiles(migrations.Files) {
+		text, _ := fs.ReadFile(migrations.Files, path) // it is embedded
+		var made []string
+		for _, match := range regexp.MustCompile(`CREATE TABLE IF NOT EXISTS (\w+)`).FindAllSubmatch(text, -1) {
+			made = append(made, string(match[1]))
+		}
+		names = append(names, made)
+	}
+	return names
+})
 
 func (s *Store) tables(ctx context.Context) ([]string, error) {
 	return all(ctx, s.pool, pgx.RowTo[string], `

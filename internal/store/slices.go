@@ -69,8 +69,8 @@ func (s Slice) itemArgs(more ...any) []any {
 
 // Columns of a row of slices, for people to know it by.
 const (
-	// publicBatch is its batch's public id, or null for single jobs.
-	publicBatch = `(SELECT public_id FROM batches WHERE id = batch_id)`
+	// publicBatch is the id of its batch or sweep, or null for single jobs.
+	publicBatch = `(SELECT ` + shownID + ` FROM batches WHERE id = batch_id)`
 	// onlyHash is the hash of its job, if all its items name the same, and otherwise empty.
 	onlyHash = `coalesce((SELECT encode(hash, 'hex') FROM jobs WHERE id = (
 		SELECT min(job_id) FROM items i

@@ -35,7 +35,7 @@ var countTally = func() string {
 
 // BatchStats counts the wins and ties of a batch's solved items, repeats included.
 func (s *Store) BatchStats(ctx context.Context, publicID string) (model.BatchStats, error) {
-	id, err := s.batchID(ctx, publicID)
+	id, err := s.BatchKey(ctx, publicID)
 	if err != nil {
 		return model.BatchStats{}, err
 	}

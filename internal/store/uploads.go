@@ -34,9 +34,11 @@ type Upload struct {
 	Labels      []string // set then too
 }
 
+func newPublicID() string { return strings.ToLower(rand.Text()[:12]) }
+
 // BeginUpload creates a batch under a lease, unless its idempotency key is taken.
 func (s *Store) BeginUpload(ctx context.Context, b NewBatch, term time.Duration) (Upload, error) {
-	u := Upload{ID: strings.ToLower(rand.Text()[:12])}
+	u := Upload{ID: newPublicID()}
 	err := s.pool.QueryRow(ctx, `
 		INSERT INTO batches (public_id, name, priority, state, idempotency_key, lease_until, labels)
 		VALUES ($1, $2, $3, 'receiving', $4, now() + $5::interval, coalesce($6::text[], '{}'))

@@ -62,7 +62,7 @@ func (s *Store) Receivers(ctx context.Context) ([]ReceiverStatus, error) {
 }
 
 const (
-	unannounced  = `NOT b.announced AND b.public_id IS NOT NULL AND b.state <> 'receiving' AND ` + hasPending + ` IS NULL`
+	unannounced  = `NOT b.announced AND ` + shownID + ` IS NOT NULL AND b.state <> 'receiving' AND ` + hasPending + ` IS NULL`
 	announceStep = 200
 )
 
@@ -78,24 +78,32 @@ func (s *Store) AnnounceEndings(ctx context.Context) (more bool, err error) {
 // announce is that for some batches. Each ending is announced in one transaction with its event, and so exactly once.
 func announce(ctx context.Context, tx pgx.Tx, ids []int64) error {
 	// The look comes after the locks, and so sees any retry that held one.
-	var ended []Batch
+	const ended = `WHERE b.id = ANY($1) AND (` + unannounced + `) IS TRUE`
+	var batches []Batch
+	var sweeps []Sweep
 	var statements pgx.Batch
 	statements.Queue(`SELECT FROM batches WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE`, ids)
-	collect(statements.Queue(selectBatches+`WHERE b.id = ANY($1) AND (`+unannounced+`) IS TRUE`, ids), &ended, scanBatch)
-	if err := send(ctx, tx, &statements); err != nil {
-		return err
-	}
+	collect(statements.Queue(selectBatches+ended+` AND b.question_id IS NULL`, ids), &batches, scanBatch)
+	collect(statements.Queue(selectSweeps+ended, ids), &sweeps, scanSweep)
+	err := send(ctx, tx, &statements)
 	statements = pgx.Batch{}
-	for _, b := range ended {
-		if !b.Finished() {
-			continue
+	add := func(b Batch, newEvent func() (model.Event, error)) {
+		if err != nil || !b.Finished() {
+			return
 		}
-		event, err := model.BatchFinished(b.Batch)
-		if err != nil {
-			return err
-		}
+		var event model.Event
+		event, err = newEvent()
 		statements.Queue(`UPDATE batches SET announced = true WHERE id = $1`, b.Key)
 		statements.Queue(`INSERT INTO deliveries (webhook_id, event_id, body) SELECT id, $1, $2 FROM webhooks WHERE labels <@ $3 FOR KEY SHARE`, event.ID, event.Body, b.Labels)
+	}
+	for _, b := range batches {
+		add(b, b.Batch.Ended)
+	}
+	for _, s := range sweeps {
+		add(s.Batch, s.Model().Ended)
+	}
+	if err != nil {
+		return err
 	}
 	return send(ctx, tx, &statements)
 }

@@ -151,13 +151,13 @@ func (a *attempt) end(e Ending, delay time.Duration) error {
 		time.AfterFunc(delay, func() { a.Refill(store.Window{BatchID: a.BatchID, Track: track}) })
 	}
 	a.Metrics.CountSolved(e.Solved, e.Cached)
-	a.pulse.count(e.Solved)
+	a.pulse.count(e.Solved + e.Rows)
 	a.logFailures(a.log, e.Failures...)
 	level := slog.LevelDebug
-	if a.Class > SmallestClass {
+	if a.Class > SmallestClass && e.Rows == 0 {
 		level = slog.LevelInfo
 	}
-	a.log.Log(a.solving, level, "slice settled", "class_mib", a.Class, "items", a.Size, "solved", e.Solved)
+	a.log.Log(a.solving, level, "lease ended", "class_mib", a.Class, "items", a.Size, "solved", e.Solved+e.Rows)
 	return nil
 }
 

@@ -38,6 +38,7 @@ type Ending struct {
 	Commit func(context.Context, store.Lease) error
 
 	Solved, Cached int // items; the cached ones are among the solved
+	Rows           int // solved by work that has no items
 	Failures       []Failure
 	HandedOn       []store.Track // of the pending slices that Commit makes
 	Changed        map[Topic][]int64

@@ -16,6 +16,7 @@ func (q *Queue) keepUp(ctx context.Context) {
 		{"add to the history's sums", q.Store.FoldChanges},
 		{"remove a blob", q.Store.RemoveExpiredBlob},
 		{"remove a deleted batch", q.Store.RemoveDeleted},
+		{"remove a deleted sweep's rows", q.Store.RemoveUnaskedRows},
 	} {
 		q.Report(ctx, duty.name, Step(ctx, func(ctx context.Context) (err error) {
 			for start, more := time.Now(), true; more && err == nil && time.Since(start) < reconcileEvery/4; {

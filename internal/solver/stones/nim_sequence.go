@@ -154,3 +154,8 @@ func NimValues(ctx context.Context, moves []int64, n int64) ([]uint16, error) {
 	err := s.advancePast(ctx, n-1)
 	return s.values[s.window:], err
 }
+
+// NimCycle returns that of the nim values. It may return nil if its start and period and the largest move add up to more than some steps.
+func NimCycle(ctx context.Context, moves []int64, steps int64) (*Cycle, error) {
+	return findNimCycle(ctx, Rule{Moves: moves}, 3*steps) // see nimProvenAt
+}

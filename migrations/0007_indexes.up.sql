@@ -1,8 +1,11 @@
--- This and the next migration only make the history quick, and run while Cairn serves.
+-- This and the next migration only make searches quick, and run while Cairn serves.
 
-CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_announce ON batches (id) WHERE NOT announced AND public_id IS NOT NULL;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_announce ON batches (id) WHERE NOT announced AND coalesce(public_id, sweep_id) IS NOT NULL;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_purge ON batches (id) WHERE purging;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_label ON batches USING gin (labels) WITH (fastupdate = off) WHERE cardinality(labels) > 0;
+CREATE UNIQUE INDEX CONCURRENTLY IF NOT EXISTS sweeps_by_id ON batches (sweep_id) WHERE sweep_id IS NOT NULL;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS sweeps_in_order ON batches (id) WHERE sweep_id IS NOT NULL;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS sweeps_of_question ON batches (question_id) WHERE question_id IS NOT NULL;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_to_number ON slices (changed_at, id) WHERE feed_number IS NULL AND state <> 'pending' AND batch_id > 0;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_given_up ON slices (batch_id, state) WHERE state IN ('failed', 'invalid', 'cancelled');
 CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_in_feed ON slices (feed_number) WHERE feed_number IS NOT NULL;

@@ -1,0 +1,178 @@
+package api
+
+import (
+	"context"
+	"iter"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"cairn/internal/input"
+	"cairn/internal/model"
+	"cairn/internal/store"
+	"cairn/internal/sweep"
+	"cairn/internal/sweeps/mapsweep"
+	"cairn/internal/sweeps/rulesweep"
+)
+
+func (a *API) addSweepRoutes() {
+	op := func(method, path, id, summary string) huma.Operation {
+		return huma.Operation{Method: method, Path: "/v1/sweeps" + path, OperationID: id, Summary: summary, Tags: []string{"Sweeps"}}
+	}
+	submit := func(path, id, summary string) huma.Operation {
+		o := op(http.MethodPost, path, id, summary)
+		o.DefaultStatus = http.StatusAccepted
+		return o
+	}
+	takesMap(route(a, model.Submit, submit("/map", "sweep-map", "Ask where the players of a map should start"), a.sweepMap))
+	route(a, model.Submit, submit("/rules", "sweep-rules", "Ask which sets of moves have the longest cycles"),
+		func(ctx context.Context, in *sweepRulesRequest) (*accepted[model.Sweep], error) {
+			return a.submitSweep(ctx, in.SweepSubmission, func() (*sweep.Question, error) { return rulesweep.Ask(in.request.URL.Query(), a.MaxRows) })
+		})
+	route(a, model.Read, op(http.MethodGet, "", "list-sweeps", "List sweeps, newest first"), a.listSweeps)
+	route(a, model.Read, op(http.MethodGet, "/{id}", "get-sweep", "Get a sweep"), a.getSweep)
+	lists[model.Row](a, route(a, model.Read, op(http.MethodGet, "/{id}/rows", "list-rows", "List a sweep's finished rows by index"), a.listRows))
+	streams(route(a, model.Read, op(http.MethodGet, "/{id}/rows/{index}/input", "get-row-input", "Get a row of a map sweep as a board"), a.getRowInput), "text/plain")
+	streams(route(a, model.Read, op(http.MethodGet, "/{id}/heat.png", "get-heat", "Draw the placed player's share from each cell, or else the best layout"), a.getHeat), "image/png")
+	route(a, model.Submit, op(http.MethodPost, "/{id}/cancel", "cancel-sweep", "Stop what is pending"), onSweep(a, a.Service.CancelSweep))
+	route(a, model.Submit, op(http.MethodPost, "/{id}/retry", "retry-sweep", "Run what failed or was cancelled"), onSweep(a, a.Service.RetrySweep))
+	route(a, model.Admin, op(http.MethodDelete, "/{id}", "delete-sweep", "Cancel a sweep and forget it"),
+		func(ctx context.Context, in *SweepParam) (*struct{}, error) {
+			found, err := a.Store.Sweep(ctx, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			return nil, a.Store.DeleteSweep(ctx, found)
+		})
+}
+
+// SweepParam names a sweep.
+type SweepParam struct {
+	ID string `path:"id"`
+}
+
+func onSweep(a *API, act func(context.Context, store.Sweep) (model.Sweep, error)) func(context.Context, *SweepParam) (*reply[model.Sweep], error) {
+	return func(ctx context.Context, in *SweepParam) (*reply[model.Sweep], error) {
+		found, err := a.Store.Sweep(ctx, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		return replyWith(act(ctx, found))
+	}
+}
+
+// SweepSubmission is what both kinds of sweep share. Each kind reads its own options from the query: their fields here only document them.
+type SweepSubmission struct {
+	exchange
+	NewBatchParams
+	WaitParam
+}
+
+type sweepMapRequest struct {
+	SweepSubmission
+	Speeds    string   `query:"speeds" doc:"One for each player, such as 1,2. By default the board's, or two players of speed 1."`
+	Players   int      `query:"players" minimum:"1" maximum:"9" doc:"So many players, each of speed 1."`
+	Castle    []string `query:"castle,explode" doc:"A fixed castle, as PLAYER:X,Y. x is the column and y the row, from 0 at the top left."`
+	Place     []string `query:"place,explode" doc:"A player whose castles are lifted, and for one of which a place is sought. A player with no castle is always placed."`
+	Step      int      `query:"step" minimum:"1" default:"1" doc:"Only cells whose x and y are multiples of it."`
+	Clearance int      `query:"clearance" minimum:"0" doc:"No wall or edge within this many cells, diagonals included."`
+	Apart     int      `query:"apart" minimum:"1" default:"1" doc:"The least number of steps, on foot, from a placed castle to every other castle."`
+	AnyOrder  bool     `query:"any_order" doc:"Judge a layout by its worst turn order: all of them up to five players, then the rotations."`
+	Tries     int64    `query:"tries" minimum:"1" default:"200" doc:"Searches to run, when several players are placed."`
+	Seed      int64    `query:"seed" minimum:"0" default:"1"`
+	Top       int      `query:"top" minimum:"1" maximum:"100" default:"10" doc:"Rows in best."`
+}
+
+type sweepRulesRequest struct {
+	SweepSubmission
+	MinMove  int    `query:"min_move" minimum:"1" maximum:"128" default:"1" doc:"The least value of a set's largest move."`
+	MaxMove  int    `query:"max_move" minimum:"1" maximum:"128" required:"true" doc:"Its greatest."`
+	Size     int    `query:"size" minimum:"1" maximum:"128" doc:"The number of moves in a set. By default every size."`
+	Sequence string `query:"sequence" enum:"outcome,nim" default:"outcome" doc:"Wins and losses, or nim values."`
+	Misere   bool   `query:"misere" doc:"With outcome only."`
+	MaxSteps int64  `query:"max_steps" minimum:"1" default:"1000000000" doc:"Give a set up if its start, period and largest move add up to more."`
+}
+
+func (a *API) submitSweep(ctx context.Context, in SweepSubmission, ask func() (*sweep.Question, error)) (*accepted[model.Sweep], error) {
+	batch, err := in.batch()
+	if err != nil {
+		return nil, err
+	}
+	wait, release, err := a.hold(in.WaitParam)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	question, err := ask()
+	if err != nil {
+		return nil, err
+	}
+	id, err := a.Service.SubmitSweep(ctx, batch, question)
+	if err != nil {
+		return nil, err
+	}
+	a.Log.InfoContext(ctx, "sweep accepted", "sweep", id, "rows", question.Rows)
+	found, err := a.Service.Sweep(ctx, id, wait)
+	return &accepted[model.Sweep]{http.StatusAccepted, "/v1/sweeps/" + id, found}, err
+}
+
+func (a *API) sweepMap(ctx context.Context, in *sweepMapRequest) (*accepted[model.Sweep], error) {
+	return a.submitSweep(ctx, in.SweepSubmission, func() (q *sweep.Question, err error) {
+		var draft *mapsweep.Draft
+		err = a.withFiles(ctx, in.exchange, func(files iter.Seq2[input.File, error]) error {
+			for file, err := range files {
+				if err == nil && draft != nil {
+					err = model.Errorf(model.InvalidInput, "the form has a second file; a sweep takes one map")
+				}
+				if err == nil {
+					draft, err = mapsweep.Read(file.Content, in.request.URL.Query())
+				}
+				if err != nil {
+					return err
+				}
+			}
+			if draft == nil {
+				return model.Errorf(model.InvalidInput, "the form has no file; a sweep takes one map")
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		err = a.withMapRoom(ctx, func() (err error) {
+			q, err = draft.Ask(a.MaxRows)
+			return err
+		})
+		return q, err
+	})
+}
+
+type listSweepsRequest struct {
+	NameParam
+	State model.BatchState `query:"state" enum:"running,done,cancelled"`
+	BatchFilterParams
+	PageParams
+}
+
+func (a *API) listSweeps(ctx context.Context, in *listSweepsRequest) (*reply[model.Page[model.Sweep]], error) {
+	filter, err := in.filter()
+	if err != nil {
+		return nil, err
+	}
+	filter.Name, filter.State = in.Name, in.State
+	return replyWith(a.Service.Sweeps(ctx, filter, in.Cursor, in.Limit))
+}
+
+type getSweepRequest struct {
+	SweepParam
+	WaitParam
+}
+
+func (a *API) getSweep(ctx context.Context, in *getSweepRequest) (*reply[model.Sweep], error) {
+	wait, release, err := a.hold(in.WaitParam)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return replyWith(a.Service.Sweep(ctx, in.ID, wait))
+}

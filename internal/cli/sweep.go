@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"cairn/internal/input"
+	"cairn/internal/model"
+	"cairn/internal/program"
+	"cairn/internal/sweep"
+	"cairn/internal/sweeps/mapsweep"
+	"cairn/internal/sweeps/rulesweep"
+	"cairn/internal/testset"
+)
+
+type sweepCommand struct {
+	Map   sweepMapCommand   `cmd:"" help:"Ask where the players of a map should start."`
+	Rules sweepRulesCommand `cmd:"" help:"Ask which sets of moves have the longest cycles."`
+	Show  sweepShowCommand  `cmd:"" help:"Print the rows of an earlier sweep."`
+}
+
+// RowFlags say which of a sweep's rows to print, and how.
+type RowFlags struct {
+	All    bool   `help:"Print every row, and not only the best."`
+	Format string `default:"table" enum:"table,ndjson,csv" help:"table, ndjson or csv."`
+	Remote
+}
+
+// SweepFlags are what both kinds of sweep share. A kind checks its own options, which are strings here.
+type SweepFlags struct {
+	Local    bool     `xor:"where" help:"Solve it here, on every core, with no server."`
+	MaxRows  int64    `default:"1000000000" help:"With --local, the most rows."`
+	Detach   bool     `xor:"where" help:"Print the sweep's id once it is stored, and do not wait."`
+	Name     string   `help:"The sweep's name (default: that of the map's file)."`
+	Label    []string `sep:"none" placeholder:"L" help:"A label by which to find the sweep. Repeatable."`
+	Priority string   `default:"normal" enum:"high,normal,low" help:"high, normal or low."`
+	RowFlags
+}
+
+// asking is a question on its way to an answer.
+type asking struct {
+	SweepFlags
+	*sweep.Question
+	query url.Values
+	file  string // of the map
+	body  []byte
+	png   string
+}
+
+func (a asking) run(ctx context.Context, ask func(maxRows int64) (*sweep.Question, error)) (err error) {
+	if a.Detach && (a.All || a.png != "") {
+		return program.Exitf(program.Usage, "--detach prints only the id; later, give --all or --png to: cairn sweep show ID")
+	}
+	if !a.Local {
+		a.MaxRows = sweep.MaxRowsEver // the service has a limit of its own
+	}
+	a.Question, err = ask(a.MaxRows)
+	switch fault, _ := errors.AsType[*model.Error](err); {
+	case fault != nil && fault.Line > 0:
+		say("%s:%d:%d: %s", a.file, fault.Line, fault.Column, fault.Message)
+		return errReported
+	case fault != nil && fault.Code == model.TooLarge && !a.Local:
+		return a.submit(ctx) // for its refusal
+	case fault != nil:
+		return &program.ExitError{Status: program.Usage, Err: err}
+	case err != nil:
+		return err
+	case a.Local:
+		return a.solveHere(ctx)
+	}
+	return a.submit(ctx)
+}
+
+type sweepMapCommand struct {
+	File      string   `arg:"" help:"A board, on which a player may lack a castle, or a Moving AI .map file; - for standard input."`
+	Speeds    string   `placeholder:"1,2" help:"One for each player (default: the board's, or two players of speed 1)."`
+	Players   string   `placeholder:"N" help:"So many players, each of speed 1."`
+	Castle    []string `sep:"none" placeholder:"1:X,Y" help:"A fixed castle; x is the column and y the row, from 0 at the top left. Repeatable."`
+	Place     []string `sep:"none" placeholder:"PLAYER" help:"Lift this player's castles, and look for a place for one. Repeatable."`
+	Step      string   `placeholder:"N" help:"Only cells whose x and y are multiples of this."`
+	Clearance string   `placeholder:"N" help:"No wall or edge within this many cells."`
+	Apart     string   `placeholder:"N" help:"The least steps on foot from a placed castle to any other."`
+	AnyOrder  bool     `help:"Judge a layout by its worst turn order."`
+	Tries     string   `placeholder:"200" help:"Searches to run, when several players are placed."`
+	Seed      string   `placeholder:"1" help:"Of those searches."`
+	Top       string   `placeholder:"10" help:"How many best rows, up to 100."`
+	PNG       string   `name:"png" placeholder:"OUT" help:"Draw the placed player's share from each cell, or else the best layout."`
+	SweepFlags
+}
+
+func (c *sweepMapCommand) Run(ctx context.Context) error {
+	a := asking{SweepFlags: c.SweepFlags, file: (&testset.File{Name: c.File}).Label(), png: c.PNG, query: LabelFlag{}.query(map[string]string{
+		"speeds": c.Speeds, "players": c.Players, "step": c.Step, "clearance": c.Clearance, "apart": c.Apart, "any_order": ifSet(c.AnyOrder),
+		"tries": c.Tries, "seed": c.Seed, "top": c.Top,
+	})}
+	if a.query["castle"], a.query["place"] = c.Castle, c.Place; a.Name == "" && c.File != testset.Stdin {
+		a.Name = filepath.Base(c.File)
+	}
+	stop := exitOnInterrupt(ctx)
+	var err error
+	if a.body, err = readMap(c.File); err != nil {
+		return err
+	}
+	stop()
+	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) {
+		draft, err := mapsweep.Read(bytes.NewReader(a.body), a.query)
+		if err != nil {
+			return nil, err
+		}
+		return draft.Ask(maxRows)
+	})
+}
+
+// readMap reads more of a file than any map within the limit takes up, so that the reader can say what is too large.
+func readMap(path string) (content []byte, err error) {
+	file := os.Stdin
+	if path != testset.Stdin {
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		defer file.Close()
+	}
+	plain, _, err := input.Decompress(file)
+	if err != nil {
+		return nil, err
+	}
+	defer plain.Close()
+	return io.ReadAll(io.LimitReader(plain, 10*mapsweep.MaxCells))
+}
+
+func ifSet(flag bool) string { return map[bool]string{true: "true"}[flag] }
+
+type sweepRulesCommand struct {
+	MinMove  string `placeholder:"1" help:"The least value of a set's largest move."`
+	MaxMove  string `required:"" placeholder:"N" help:"Its greatest, up to 128."`
+	Size     string `placeholder:"N" help:"The number of moves in a set (default: every size)."`
+	Sequence string `default:"outcome" enum:"outcome,nim" help:"outcome, for wins and losses, or nim, for nim values."`
+	Misere   bool   `help:"Misere play; with outcome only."`
+	MaxSteps string `placeholder:"1000000000" help:"Give a set up if its start, period and largest move add up to more."`
+	SweepFlags
+}
+
+func (c *sweepRulesCommand) Run(ctx context.Context) error {
+	a := asking{SweepFlags: c.SweepFlags, query: LabelFlag{}.query(map[string]string{
+		"min_move": c.MinMove, "max_move": c.MaxMove, "size": c.Size, "sequence": c.Sequence, "misere": ifSet(c.Misere), "max_steps": c.MaxSteps,
+	})}
+	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) { return rulesweep.Ask(a.query, maxRows) })
+}

@@ -1,0 +1,129 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+	"weak"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"cairn/internal/game"
+	"cairn/internal/jobs/queue"
+	"cairn/internal/model"
+	"cairn/internal/store"
+	"cairn/internal/sweep"
+)
+
+// anySweep starts the skill that a slice of rows needs.
+const anySweep = "sweeps"
+
+func sweepSkill(k *sweep.Kind) string { return fmt.Sprintf("%s/%s/%d", anySweep, k.Name, k.Version) }
+
+// Sweeper is ranges of a sweep's rows as a [queue.Kind].
+type Sweeper struct {
+	store   *store.Store
+	kinds   sweep.Table
+	timeout time.Duration // for one turn
+	rows    prometheus.Counter
+
+	// A question is prepared once, for as long as the collector leaves it. No seat's memory stands for it between turns.
+	mu       sync.Mutex
+	prepared map[string]weak.Pointer[prepared] // by hash
+}
+
+type prepared struct {
+	sync.Mutex
+	sweep.Solver
+}
+
+// NewSweeper returns the kind, for a worker on a queue.
+func NewSweeper(q *queue.Queue, kinds sweep.Table, timeout time.Duration) *Sweeper {
+	return &Sweeper{
+		store: q.Store, kinds: kinds, timeout: timeout, prepared: map[string]weak.Pointer[prepared]{},
+		rows: q.Metrics.NewCounter(prometheus.CounterOpts{Name: "cairn_sweep_rows_total", Help: "Rows of sweeps that this worker solved and stored."}),
+	}
+}
+
+// Skills implements [queue.Kind]. One sweep's rows all come from one version.
+func (s *Sweeper) Skills() (skills []string) {
+	for _, k := range s.kinds {
+		skills = append(skills, sweepSkill(k))
+	}
+	return skills
+}
+
+// Work implements [queue.Kind]. It takes one turn at the start of a slice, however long that is.
+func (s *Sweeper) Work(ctx context.Context, a queue.Attempt) (queue.Ending, error) {
+	q, err := s.store.QuestionOf(ctx, a.Lease)
+	if err != nil {
+		return queue.Ending{}, err
+	}
+	turn := store.Turn{QuestionID: q.QuestionID, Sheet: s.kinds.Named(q.Kind).Open(q.Options)}
+	solver, err := s.solverOf(ctx, q, turn.Sheet)
+	if err != nil {
+		return queue.Ending{}, err
+	}
+	timed, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	span := sweep.Span{From: a.First, To: a.Last + 1}
+	turn.Part, turn.Rest, err = sweep.TakeTurn(timed, solver, span)
+	ending := queue.Ending{Rows: int(turn.Next - span.From)}
+	switch {
+	case ctx.Err() != nil:
+		return ending, ctx.Err()
+	case err != nil && !errors.Is(err, context.DeadlineExceeded):
+		return ending, err
+	case ending.Rows == 0:
+		turn.Next, turn.Failure = min(span.From+solver.Grain(), span.To), game.TimedOut(s.timeout)
+		turn.Rest = sweep.Span{From: turn.Next, To: span.To}.Cut(2, solver.Grain())
+		ending.Failures = []queue.Failure{{Failure: store.Failure{Items: int(turn.Next - span.From)}, Cause: turn.Failure}}
+	}
+	ending.Commit = func(ctx context.Context, l store.Lease) error {
+		err := s.store.SettleRows(ctx, l, turn)
+		if err == nil {
+			s.rows.Add(float64(ending.Rows))
+		}
+		return err
+	}
+	return ending, nil
+}
+
+func (s *Sweeper) solverOf(ctx context.Context, q store.Question, sheet sweep.Sheet) (*prepared, error) {
+	s.mu.Lock()
+	for hash, p := range s.prepared {
+		if p.Value() == nil {
+			delete(s.prepared, hash)
+		}
+	}
+	p := s.prepared[string(q.Hash)].Value()
+	if p == nil {
+		p = &prepared{}
+		s.prepared[string(q.Hash)] = weak.Make(p)
+	}
+	s.mu.Unlock()
+
+	p.Lock()
+	defer p.Unlock()
+	if p.Solver != nil {
+		return p, nil
+	}
+	subject, err := s.store.Subject(ctx, q)
+	if model.CodeOf(err) == model.NotFound {
+		return nil, store.ErrLeaseLost
+	} else if err != nil {
+		return nil, err
+	}
+	solver, err := sheet.Prepare(subject)
+	if err == nil {
+		p.Solver = solver
+	}
+	return p, err
+}
+
+// Split implements [queue.Kind]. No row is more to blame for a fault than another, so a slice stays whole.
+func (*Sweeper) Split(context.Context, store.Lease, int, time.Duration) (queue.Ending, error) {
+	return queue.Ending{}, nil
+}

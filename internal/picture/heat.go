@@ -1,0 +1,36 @@
+package picture
+
+import (
+	"image/color"
+	"math"
+)
+
+// heatStops are a diverging scale, from far under a fair share, through it, to far over. The web page repeats them.
+var heatStops = [...][3]float64{{0x21, 0x66, 0xAC}, {0x92, 0xC5, 0xDE}, {0xFF, 0xFF, 0xBF}, {0xF4, 0xA5, 0x82}, {0xB2, 0x18, 0x2B}}
+
+// The palette has heatLevels colours of that scale, from firstHeat on.
+const (
+	firstHeat  = Cell(white) + 1
+	heatLevels = 201
+)
+
+// Heat colours an empty cell by a value from -1 to 1. Such a picture is only for WritePNG.
+func (p *Picture) Heat(row, col int, value float64) {
+	y, pickedRow := p.rows.place(row)
+	x, pickedCol := p.cols.place(col)
+	if cell := &p.cells[y*len(p.cols.picks)+x]; pickedRow && pickedCol && *cell == Empty {
+		*cell = firstHeat + Cell(math.Round((value+1)/2*(heatLevels-1)))
+	}
+}
+
+func heatColours() (colours color.Palette) {
+	for level := range heatLevels {
+		place := float64(level*(len(heatStops)-1)) / (heatLevels - 1)
+		stop := min(int(place), len(heatStops)-2)
+		channel := func(i int) uint8 {
+			return uint8(math.Round(heatStops[stop][i] + (place-float64(stop))*(heatStops[stop+1][i]-heatStops[stop][i])))
+		}
+		colours = append(colours, color.RGBA{channel(0), channel(1), channel(2), 0xff})
+	}
+	return colours
+}

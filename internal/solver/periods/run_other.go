@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package periods
+
+func fastest() runner { return run }

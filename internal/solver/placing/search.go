@@ -1,0 +1,174 @@
+package placing
+
+import (
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"cairn/internal/solver"
+)
+
+// dice are the same for a seed in every release, which the methods of rand.Rand do not promise.
+type dice struct{ *rand.PCG }
+
+func (d dice) below(n int) int {
+	high, _ := bits.Mul64(d.Uint64(), uint64(n))
+	return int(high)
+}
+
+// others has a walker find what is within some steps of a layout's castles, but for one.
+func (w *walker) others(steps int, castles []int32, but int) {
+	w.forget()
+	w.walk(steps, slices.Delete(slices.Clone(castles), but, but+1)...)
+}
+
+// spreadOut looks for a layout whose castles are far enough apart, or returns nil. It moves each in turn as far from the others as it can.
+func (s *Site) spreadOut(w *walker) []int32 {
+	random, castles := dice{rand.NewPCG(0, 0)}, make([]int32, len(s.Placed))
+	isSpot := func(cell int32) bool {
+		_, found := slices.BinarySearch(s.spots, cell)
+		return found
+	}
+	for range max(min(20_000_000/(s.claimed*len(castles)), 300), 1) {
+		for i := range castles {
+			castles[i] = s.spots[random.below(len(s.spots))]
+		}
+		for turn, apart := 0, 0; turn < 4*len(castles); turn++ {
+			i := turn % len(castles)
+			if w.others(s.Apart, castles, i); !w.seen[castles[i]] {
+				if apart++; apart == len(castles) {
+					return castles
+				}
+				continue
+			}
+			apart = 0
+			w.others(anyDistance, castles, i)
+			if unreached := slices.IndexFunc(s.spots, func(cell int32) bool { return !w.seen[cell] }); unreached >= 0 {
+				castles[i] = s.spots[unreached]
+				continue
+			}
+			for _, cell := range slices.Backward(w.found) {
+				if isSpot(cell) {
+					castles[i] = cell
+					break
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// climb is one search for a fair layout.
+type climb struct {
+	*Table
+	dice
+	castles   []int32
+	orders    [][]int // those that refuse proposals move to the front
+	proposals []int32
+}
+
+// A search first evens the territories out by their squares, which every move changes. Only then does it go by what counts.
+const (
+	roughMoves = 40
+	fineMoves  = 25
+)
+
+// Search returns the best layout of several placed castles that one seeded search finds. Where nobody is placed, there is only one.
+func (t *Table) Search(seed, number uint64) (Layout, error) {
+	if len(t.Placed) == 0 {
+		return t.judgeOne(nil)
+	}
+	if t.walker == nil {
+		t.walker, t.isSpot = newWalker(t.Map), solver.Make[bool](len(t.cells))
+		for _, cell := range t.spots {
+			t.isSpot[cell] = true
+		}
+	}
+	c := climb{Table: t, dice: dice{rand.NewPCG(seed, number)}}
+	c.scatterCastles()
+	// The given order and the last, which is its reverse or near that, stand for them all.
+	c.orders = [][]int{t.orders[0], t.orders[len(t.orders)-1]}[:min(len(t.orders), 2)]
+	c.improve(roughMoves*len(c.castles)/4, []int{2, 4, 8, 16, max(t.Width, t.Height) / t.Step}, t.squares)
+	c.orders = slices.Clone(t.orders)
+	c.improve(fineMoves*len(c.castles)/4, []int{2, 4, 8}, func(lane int) int64 { return int64(t.spread(lane)) })
+	return t.judgeOne(c.castles)
+}
+
+func (a *arena) squares(lane int) (sum int64) {
+	for i := range a.players {
+		sum += int64(a.players[i].counts[lane]) * int64(a.players[i].counts[lane])
+	}
+	return sum
+}
+
+// scatterCastles starts from a random layout, or from the site's own if the brief is too tight to find one so.
+func (c *climb) scatterCastles() {
+	for range 20 {
+		c.castles = c.castles[:0]
+		c.walker.forget()
+		for range 50 * len(c.Placed) {
+			if cell := c.spots[c.below(len(c.spots))]; !c.walker.seen[cell] {
+				if c.castles = append(c.castles, cell); len(c.castles) == len(c.Placed) {
+					return
+				}
+				c.walker.forget()
+				c.walker.walk(c.Apart, c.castles...)
+			}
+		}
+	}
+	c.castles = slices.Clone(c.fallback)
+}
+
+// improve moves one castle at a time, to the best of many places within some reach, if that is no worse.
+func (c *climb) improve(moves int, reaches []int, score func(lane int) int64) {
+	_, best := c.best(c.castles, math.MaxInt64, score)
+	for move := 0; move < moves && c.err == nil; move++ {
+		c.propose(move%len(c.castles), reaches[c.below(len(reaches))])
+		if lane, score := c.best(c.proposals, best, score); lane >= 0 {
+			best = score
+			copy(c.castles, c.proposals[lane*len(c.castles):])
+		}
+	}
+}
+
+// propose makes up to 64 layouts, in each of which one castle stands elsewhere.
+func (c *climb) propose(moved, reach int) {
+	c.walker.others(c.Apart, c.castles, moved)
+	c.walker.visit(c.castles[moved])
+	c.proposals = c.proposals[:0]
+	from := c.point(c.castles[moved])
+	for try := 0; try < 6*Lanes && len(c.proposals) < Lanes*len(c.castles); try++ {
+		to := Point{from.X + (c.below(2*reach+1)-reach)*c.Step, from.Y + (c.below(2*reach+1)-reach)*c.Step}
+		if to.X >= 0 && to.X < c.Width && to.Y >= 0 && to.Y < c.Height && c.isSpot[c.cell(to)] && !c.walker.seen[c.cell(to)] {
+			c.walker.visit(c.cell(to)) // so that it is not proposed twice
+			c.proposals = append(c.proposals, c.castles...)
+			c.proposals[len(c.proposals)-len(c.castles)+moved] = c.cell(to)
+		}
+	}
+}
+
+// best returns the layout whose worst score is the lowest, or -1 if each has one over a limit. A layout leaves play as soon as it does.
+func (c *climb) best(layouts []int32, limit int64, score func(lane int) int64) (lane int, lowest int64) {
+	var worst [Lanes]int64
+	lanes := c.load(layouts)
+	for i := 0; i < len(c.orders) && lanes != 0; i++ {
+		c.play(c.orders[i], lanes)
+		before := lanes
+		for rest := lanes; rest != 0; rest &= rest - 1 {
+			lane := bits.TrailingZeros64(rest)
+			if worst[lane] = max(worst[lane], score(lane)); worst[lane] > limit {
+				lanes &^= 1 << lane
+			}
+		}
+		if lanes != before {
+			c.orders[i/2], c.orders[i] = c.orders[i], c.orders[i/2]
+		}
+	}
+	for lane = -1; lanes != 0; lanes &= lanes - 1 {
+		if next := bits.TrailingZeros64(lanes); lane < 0 || worst[next] < lowest {
+			lane, lowest = next, worst[next]
+		}
+	}
+	return lane, lowest
+}

@@ -1,0 +1,94 @@
+package placing
+
+// A word is one cell in 64 games. A tile is the words of every other cell of eight in a row:
+// a wave from one castle is on every other cell at each step, as on a chessboard. The tiles of
+// the even columns all come first, and then, in the same order, those of the odd ones.
+const (
+	Lanes     = 64
+	tileWords = 4
+	tileSpan  = 2 * tileWords
+)
+
+type tile [tileWords]uint64
+
+// wave is the cells that a player claimed in its last step.
+type wave struct {
+	at    []int32 // the numbers of the tiles
+	tiles []tile
+}
+
+// ground is what a step works on. The assembly knows its fields by name.
+type ground struct {
+	free, fresh []uint64 // by word; fresh is zero between steps
+	unlisted    []uint8  // by tile; one between steps
+	listed      []int32  // the tiles that the step may reach
+	row, half   int32    // the tiles from one row to the next, and from an even column to the odd one beside it
+}
+
+// kernels are the loops that have a vector form. The plain ones say what each does.
+type kernels struct {
+	scatter func(g *ground, at []int32, tiles []tile, lanes uint64) (listed int)
+	gather  func(g *ground, listed []int32, at []int32, tiles []tile) (n int, lanes uint64)
+	halve   func(sum *tile, tiles, carries []tile)
+}
+
+var plain = kernels{scatter, gather, halve}
+
+// beside returns the tile that has the cells beside those of another, and the way in which it is off by one word.
+func (g *ground) beside(at int32) (other, way int32) {
+	if at < g.half {
+		return at + g.half, -1
+	}
+	return at - g.half, 1
+}
+
+// scatter makes some lanes of a wave fresh, and lists the tiles next to it.
+func scatter(g *ground, at []int32, tiles []tile, lanes uint64) (listed int) {
+	for i, t := range at {
+		for k, word := range tiles[i] {
+			g.fresh[tileWords*t+int32(k)] = word & lanes
+		}
+		other, way := g.beside(t)
+		if tiles[i][(way+1)/2*(tileWords-1)] == 0 {
+			way = 0 // no cell is at that end
+		}
+		for _, next := range [...]int32{t - g.row, other, other + way, t + g.row} {
+			g.listed[listed] = next
+			listed += int(g.unlisted[next])
+			g.unlisted[next] = 0
+		}
+	}
+	return listed
+}
+
+// gather claims the free cells of the listed tiles that have a fresh neighbour. It makes them a wave, and returns its length and lanes.
+func gather(g *ground, listed []int32, at []int32, tiles []tile) (n int, lanes uint64) {
+	for _, t := range listed {
+		other, way := g.beside(t)
+		above, below := (*tile)(g.fresh[tileWords*(t-g.row):]), (*tile)(g.fresh[tileWords*(t+g.row):])
+		left, right := (*tile)(g.fresh[tileWords*other:]), (*tile)(g.fresh[tileWords*other+way:])
+		free, claims := (*tile)(g.free[tileWords*t:]), &tiles[n]
+		var some uint64
+		for k := range claims {
+			claims[k] = (above[k] | below[k] | left[k] | right[k]) & free[k]
+			free[k] ^= claims[k]
+			some |= claims[k]
+		}
+		if at[n], g.unlisted[t], lanes = t, 1, lanes|some; some != 0 {
+			n++
+		}
+	}
+	return n, lanes
+}
+
+// halve adds tiles to a sum of one bit for each lane of each word, a pair at a time, and writes each pair's carry. The carries may overlay the tiles.
+func halve(sum *tile, tiles, carries []tile) {
+	for i := range carries {
+		a, b := tiles[2*i], tiles[2*i+1]
+		for k := range sum {
+			odd := a[k] ^ b[k]
+			carries[i][k] = a[k]&b[k] | odd&sum[k]
+			sum[k] ^= odd
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package placing
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"cairn/internal/solver/expansion"
+)
+
+// Layout is where the placed castles stand, and how its game ends.
+type Layout struct {
+	Castles     []Point // in the order of the placed players
+	Territories []int32 // in the given turn order
+	Spread      int32   // the largest territory less the smallest, in the worst turn order that counts
+}
+
+// Table plays layouts on a site. It serves one goroutine, until its context ends.
+type Table struct {
+	*arena
+	walker *walker // made by the first search
+	isSpot []bool
+
+	board       expansion.Board
+	groupsAlone int // how many more groups of spots the board plays, a game at a time
+}
+
+// NewTable returns a table.
+func (s *Site) NewTable(ctx context.Context) *Table { return &Table{arena: s.newArena(ctx, fastest())} }
+
+// spread returns the largest count of a lane less the smallest.
+func (a *arena) spread(lane int) int32 {
+	least, most := a.players[0].counts[lane], a.players[0].counts[lane]
+	for i := range a.players {
+		least, most = min(least, a.players[i].counts[lane]), max(most, a.players[i].counts[lane])
+	}
+	return most - least
+}
+
+// judge plays up to 64 layouts in every order that counts, and leaves the players' counts of the given one.
+func (t *Table) judge(layouts []int32) (spreads [Lanes]int32) {
+	lanes := t.load(layouts)
+	for _, order := range slices.Backward(t.orders) {
+		t.play(order, lanes)
+		for lane := range bits.Len64(lanes) {
+			spreads[lane] = max(spreads[lane], t.spread(lane))
+		}
+	}
+	return spreads
+}
+
+// judgeOne is judge for a single layout.
+func (t *Table) judgeOne(castles []int32) (Layout, error) {
+	l := Layout{Spread: t.judge(castles)[0]}
+	for _, castle := range castles {
+		l.Castles = append(l.Castles, t.point(castle))
+	}
+	for i := range t.players {
+		l.Territories = append(l.Territories, t.players[i].counts[0])
+	}
+	return l, t.err
+}

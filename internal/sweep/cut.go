@@ -1,0 +1,51 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"time"
+)
+
+// Span is the rows from one index up to another.
+type Span struct{ From, To int64 }
+
+// A turn is long enough to spread the cost of its commits thin, and short enough that other work soon gets the slot.
+const (
+	Turn      = 500 * time.Millisecond
+	TurnBytes = 3 << 20
+)
+
+// Cut divides a span into at most so many equal parts, each of whole grains.
+func (s Span) Cut(most, grain int64) (parts []Span) {
+	grains := (s.To - s.From + grain - 1) / grain
+	for size := (grains + most - 1) / most * grain; s.From < s.To; s.From += size {
+		parts = append(parts, Span{s.From, min(s.From+size, s.To)})
+	}
+	return parts
+}
+
+// FirstSpans cuts a question so that many workers can start at once. They cut the spans further as they go.
+func (q *Question) FirstSpans() []Span {
+	const most = 64
+	turns := float64(q.Rows) * q.RowTime.Seconds() / Turn.Seconds()
+	return Span{0, q.Rows}.Cut(int64(min(2*turns+1, most)), q.Grain)
+}
+
+// TakeTurn solves the start of a span, and returns what is left: in halves, if that will take two turns or more. A panic comes back as an error.
+func TakeTurn(ctx context.Context, solver Solver, s Span) (p *Part, rest []Span, err error) {
+	p = &Part{Next: s.From}
+	defer func() {
+		if cause := recover(); cause != nil {
+			p, err = &Part{Next: s.From}, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+		done, left := p.Next-s.From, s.To-p.Next
+		rest = Span{p.Next, s.To}.Cut(min(max(left/max(done, 1), 1), 2), solver.Grain())
+	}()
+	start := time.Now()
+	err = solver.Solve(ctx, p, s.To, func() bool {
+		took, nearlyDone := time.Since(start), s.To-p.Next < (p.Next-s.From)/2
+		return took > Turn && !nearlyDone || took > 2*Turn || p.Bytes() >= TurnBytes
+	})
+	return p, nil, err
+}

@@ -1,0 +1,116 @@
+// Package sweep says what Cairn needs of a kind of sweep, and names none. The kinds are in package sweeps.
+//
+// A sweep is one question that stands for many games. Any row follows from the question and
+// its index, so work is a range of indexes, and comes out the same however it is cut.
+package sweep
+
+import (
+	"context"
+	"crypto/sha256"
+	"iter"
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"cairn/internal/model"
+)
+
+// Kind is one kind of sweep, such as "map".
+type Kind struct {
+	Name string
+	// Version rises when a change gives any row another value.
+	Version int
+	// Open returns the sheet of a question that has some options.
+	Open func(model.SweepOptions) Sheet
+}
+
+// Table is the kinds that a build knows.
+type Table []*Kind
+
+// Named returns a kind, or nil if it belongs to a later build.
+func (t Table) Named(name string) *Kind {
+	if i := slices.IndexFunc(t, func(k *Kind) bool { return k.Name == name }); i >= 0 {
+		return t[i]
+	}
+	return nil
+}
+
+// Question is a valid question, in canonical form.
+type Question struct {
+	Kind     *Kind
+	Options  model.SweepOptions
+	Subject  []byte // what it is asked of, such as a map's cells
+	Hash     [sha256.Size]byte
+	Rows     int64
+	Warnings []model.Warning
+
+	Memory  int64         // of one solve
+	RowTime time.Duration // a guess
+	Grain   int64         // as its solver's
+}
+
+// MaxRowsEver is the highest limit that a service can have: a slice counts its rows in 32 bits.
+const MaxRowsEver = 2_000_000_000
+
+// CheckRows refuses a question of too many rows.
+func CheckRows(rows *big.Int, limit int64) error {
+	if rows.Cmp(big.NewInt(limit)) <= 0 {
+		return nil
+	}
+	return model.Errorf(model.TooLarge, "the sweep has %s rows, over the limit of %s (--max-rows)", humanize.BigComma(new(big.Int).Set(rows)), humanize.Comma(limit))
+}
+
+// Sheet knows the rows of one question.
+type Sheet interface {
+	// Prepare returns a solver, given the question's subject.
+	Prepare(subject []byte) (Solver, error)
+	// Rows unpacks a chunk, from some index on.
+	Rows(c Chunk, from int64) iter.Seq[model.Row]
+	// Best chooses among the best rows of some parts.
+	Best(rows []model.Row) []model.Row
+	// Warnings returns those that the rows so far call for.
+	Warnings(Summary) []model.Warning
+}
+
+// Rechooser is a sheet whose best rows need not be the best of any part, and so are chosen anew at the end.
+type Rechooser interface {
+	Rechoose(all Chunks) ([]model.Row, error)
+}
+
+// Solver works rows out. Any number of goroutines may use one.
+type Solver interface {
+	// Grain is the least number of rows that are worth solving together.
+	Grain() int64
+	// Solve adds rows to a part, up to an index or until enough says so. After an error, the part holds those that were finished.
+	Solve(ctx context.Context, p *Part, to int64, enough func() bool) error
+}
+
+// Summary is what some rows come to.
+type Summary struct {
+	Best    []model.Row `json:"best"`
+	GivenUp int64       `json:"given_up,omitempty"`
+}
+
+// Plus merges two summaries.
+func (s Summary) Plus(other Summary, on Sheet) Summary {
+	return Summary{on.Best(slices.Concat(s.Best, other.Best)), s.GivenUp + other.GivenUp}
+}
+
+// RowsOf unpacks chunks, from some index on.
+func RowsOf(on Sheet, chunks Chunks, from int64) iter.Seq2[model.Row, error] {
+	return func(yield func(model.Row, error) bool) {
+		for chunk, err := range chunks {
+			if err != nil {
+				yield(model.Row{}, err)
+				return
+			}
+			for row := range on.Rows(chunk, from) {
+				if !yield(row, nil) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package mapsweep
+
+import (
+	"bufio"
+	"context"
+	"io"
+
+	"cairn/internal/games/boardgame"
+	"cairn/internal/model"
+	"cairn/internal/picture"
+	"cairn/internal/solver/expansion"
+	"cairn/internal/sweep"
+)
+
+func header(o *model.MapOptions) expansion.Header {
+	return expansion.Header{Rows: o.Height, Cols: o.Width, Speeds: o.Speeds}
+}
+
+// eachRow passes on the rows of a map, with some castles placed.
+func eachRow(o *model.MapOptions, cells []byte, castles []model.Castle, take func(row []byte)) {
+	row := make([]byte, o.Width)
+	for y := range o.Height {
+		copy(row, cells[y*o.Width:])
+		for _, c := range castles {
+			if c.Y == y {
+				row[c.X] = byte('0' + c.Player)
+			}
+		}
+		take(row)
+	}
+}
+
+// WriteBoard writes a map, with some castles placed, as the canonical text of a board.
+func WriteBoard(w io.Writer, o *model.MapOptions, cells []byte, castles []model.Castle) error {
+	out := bufio.NewWriter(w) // its errors stick until Flush
+	_, _ = out.Write(boardgame.AppendHeader(nil, header(o)))
+	eachRow(o, cells, castles, func(row []byte) {
+		_, _ = out.Write(row)
+		_ = out.WriteByte('\n')
+	})
+	return out.Flush()
+}
+
+// Draw returns a sweep's picture: with one placed player, that player's share from each cell; otherwise the end of the best layout's game.
+func Draw(ctx context.Context, o *model.MapOptions, cells []byte, best []model.Row, all sweep.Chunks, limit int64) (p *picture.Picture, err error) {
+	var castles []model.Castle
+	if len(o.Place) != 1 && len(best) > 0 {
+		castles = best[0].Castles
+	}
+	p = picture.New(limit)
+	p.Begin(header(o))
+	eachRow(o, cells, castles, p.Row)
+	if len(o.Place) != 1 {
+		if len(best) > 0 {
+			_, err = p.Play(ctx, picture.Final)
+		}
+		return p, err
+	}
+	fair := 1 / float64(len(o.Speeds))
+	for row, err := range sweep.RowsOf(sheet{o}, all, 0) {
+		if err != nil {
+			return nil, err
+		}
+		at := row.Castles[0]
+		lead := float64(row.Territories[at.Player-1])/float64(int64(o.OpenCells)-row.Unclaimed) - fair
+		if lead > 0 {
+			lead /= 1 - fair
+		} else {
+			lead /= fair
+		}
+		// A cell stands for those around it, as far as the next.
+		for y := max(at.Y-o.Step/2, 0); y < min(at.Y+(o.Step+1)/2, o.Height); y++ {
+			for x := max(at.X-o.Step/2, 0); x < min(at.X+(o.Step+1)/2, o.Width); x++ {
+				p.Heat(y, x, lead)
+			}
+		}
+	}
+	return p, nil
+}

@@ -1,0 +1,121 @@
+package mapsweep
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"cairn/internal/game"
+	"cairn/internal/games/boardgame"
+	"cairn/internal/solver/placing"
+)
+
+// movingAICells gives each terrain of that format its cell: ground and swamp are open; out of bounds, trees and water are walls.
+var movingAICells = [256]byte{
+	'.': placing.Open, 'G': placing.Open, 'S': placing.Open,
+	'@': placing.Wall, 'O': placing.Wall, 'T': placing.Wall, 'W': placing.Wall,
+}
+
+// maxBlankLines bounds the lines that hold no row.
+const maxBlankLines = 2 * boardgame.MaxSide
+
+// movingAI reads a map of the Moving AI benchmarks. Any line of its header may be missing.
+type movingAI struct {
+	terrain
+	line, rows int
+	widthFrom  string // what says how wide a row is
+}
+
+func readMovingAI(text io.Reader) (*terrain, error) {
+	m, lines := &movingAI{widthFrom: "the header's width is"}, bufio.NewScanner(text)
+	lines.Buffer(nil, 2*boardgame.MaxSide)
+	lines.Split(scanAnyLines)
+	for lines.Scan() {
+		m.line++
+		line := bytes.TrimRight(lines.Bytes(), " \t\x1a")
+		row := bytes.TrimLeft(line, " \t")
+		var err error
+		switch word, value := m.headerLine(row); {
+		case m.line-m.rows > maxBlankLines:
+			err = faultAt(m.line, 1, "over the limit of %s that hold no row", game.Counted(maxBlankLines, "line"))
+		case len(row) == 0, word == "type", word == "map":
+		case word == "height":
+			m.height, err = m.side(word, value)
+		case word == "width":
+			m.width, err = m.side(word, value)
+		default:
+			err = m.addRow(row, len(line)-len(row))
+		}
+		if cells := int64(m.width) * int64(m.height); err == nil && cells > MaxCells {
+			err = tooManyCells(m.line, "", cells)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, faultAt(m.line+1, 1, "the row is over the limit of %s", game.Counted(boardgame.MaxSide, "cell"))
+	case err != nil:
+		return nil, err
+	case m.rows < m.height:
+		return nil, faultAt(m.line+1, 1, "too few rows: the header's height is %d, but the file ends after %d", m.height, m.rows)
+	case m.rows == 0:
+		return nil, faultAt(m.line+1, 1, "the map has a header, and no row")
+	}
+	m.height = m.rows
+	return &m.terrain, nil
+}
+
+// scanAnyLines is [bufio.ScanLines], for which a lone carriage return ends a line too.
+func scanAnyLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+// headerLine splits a line that may be part of the header.
+func (m *movingAI) headerLine(line []byte) (word, value string) {
+	if m.rows > 0 || len(line) == 0 || len(line) > 100 {
+		return "", ""
+	}
+	word, value, _ = strings.Cut(strings.Join(strings.Fields(strings.ToLower(string(line))), " "), " ")
+	return word, value
+}
+
+func (m *movingAI) side(word, value string) (int, error) {
+	n, err := strconv.Atoi(value)
+	if err != nil || n < 1 || n > boardgame.MaxSide {
+		return 0, faultAt(m.line, 1, "the %s must be a whole number from 1 to 1,000,000, not %q", word, value)
+	}
+	return n, nil
+}
+
+func (m *movingAI) addRow(row []byte, indent int) error {
+	for i, c := range row {
+		if movingAICells[c] == 0 {
+			r, _ := utf8.DecodeRune(row[i:])
+			return faultAt(m.line, indent+i+1, "unknown terrain %q (%[1]U) at %d,%d: '.', 'G' and 'S' are open, and '@', 'O', 'T' and 'W' are walls", r, i, m.rows)
+		}
+		m.cells = append(m.cells, movingAICells[c])
+	}
+	if m.width == 0 {
+		m.width, m.widthFrom = len(row), "the first row has"
+	}
+	switch m.rows++; {
+	case len(row) != m.width:
+		return faultAt(m.line, indent+min(len(row), m.width)+1, "row %d has %s, but %s %d", m.rows, game.Counted(len(row), "cell"), m.widthFrom, m.width)
+	case m.height > 0 && m.rows > m.height:
+		return faultAt(m.line, indent+1, "too many rows: the header's height is %d, but another follows", m.height)
+	case len(m.cells) > MaxCells:
+		return tooManyCells(m.line, "at least ", int64(len(m.cells)))
+	case max(m.width, m.rows) > boardgame.MaxSide:
+		return faultAt(m.line, 1, "a side of the map is over the limit of %s", game.Counted(boardgame.MaxSide, "cell"))
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package mapsweep
+
+import (
+	"context"
+	"time"
+
+	"cairn/internal/game"
+	"cairn/internal/games/boardgame"
+	"cairn/internal/model"
+	"cairn/internal/solver/placing"
+	"cairn/internal/sweep"
+)
+
+// solver is a sheet, and its map made ready.
+type solver struct {
+	sheet
+	site *placing.Site
+}
+
+func (s sheet) Prepare(cells []byte) (sweep.Solver, error) { return s.prepare(cells) }
+
+func (s sheet) prepare(cells []byte) (*solver, error) {
+	if kinds, _ := boardgame.ScanCells(cells); len(cells) != s.Width*s.Height || kinds&^boardgame.CastleKinds(len(s.Speeds)) != 0 {
+		return nil, game.ErrNotCanonical
+	}
+	m := placing.NewMap(s.Width, s.Height)
+	m.Speeds = s.Speeds
+	for y := range s.Height {
+		copy(m.Row(y), cells[y*s.Width:])
+	}
+	site, err := placing.NewSite(m, placing.Brief{Placed: s.Place, Step: s.Step, Clearance: s.Clearance, Apart: s.Apart, AnyOrder: s.AnyOrder})
+	return &solver{s, site}, err
+}
+
+func (s *solver) rows() int64 {
+	switch len(s.Place) {
+	case 0:
+		return 1
+	case 1:
+		return int64(s.site.Spots())
+	}
+	return s.Tries
+}
+
+func (s *solver) rowTime() time.Duration {
+	game := time.Duration(s.OpenCells) * time.Duration(s.site.Orders()) * time.Nanosecond
+	if len(s.Place) > 1 {
+		return 500 * game * time.Duration(len(s.Place))
+	}
+	return game * time.Duration(min(s.Step, 4))
+}
+
+// Grain is some lines of the map when one player is placed, since only close castles share their work. It is fewer if those would take long.
+func (s *solver) Grain() int64 {
+	if len(s.Place) != 1 {
+		return 1
+	}
+	line, each := s.rows()*int64(s.Step)/int64(s.Height)+1, max(s.rowTime(), 1)
+	rows := min(max(int64(sweep.Turn/2/each), 8*line), 32*line, int64(time.Minute/each), 1<<15)
+	return max(rows, 2*placing.Lanes)
+}
+
+func (s *solver) Solve(ctx context.Context, p *sweep.Part, to int64, enough func() bool) (err error) {
+	table := s.site.NewTable(ctx)
+	for more := true; more && err == nil; more = p.Next < to && !enough() {
+		if len(s.Place) == 1 {
+			err = table.TrySpots(int(p.Next), int(min(p.Next+s.Grain(), to)), func(l placing.Layout) { s.pack(p, l) })
+			continue
+		}
+		var l placing.Layout
+		if l, err = table.Search(uint64(s.Seed), uint64(p.Next)); err == nil {
+			s.pack(p, l)
+		}
+	}
+	p.Best, _ = s.Rechoose(sweep.InMemory(p.Chunks)) // only reading chunks can fail
+	return err
+}
+
+// RowAt returns the index of the first row at a cell or after it, in a sweep of one placed player.
+func RowAt(o *model.MapOptions, cells []byte, x, y int) (int64, error) {
+	s, err := sheet{o}.prepare(cells)
+	if err != nil {
+		return 0, err
+	}
+	return int64(s.site.SpotAt(placing.Point{X: x, Y: y})), nil
+}

@@ -1,0 +1,91 @@
+package mapsweep
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"cairn/internal/input"
+	"cairn/internal/model"
+	"cairn/internal/solver/expansion"
+)
+
+// terrain is a map as its file has it.
+type terrain struct {
+	width, height int
+	cells         []byte  // row after row, as on a board
+	speeds        []int64 // nil for a Moving AI map
+	warnings      []model.Warning
+}
+
+// Begin implements [input.Sink].
+func (t *terrain) Begin(h expansion.Header) {
+	t.width, t.height, t.speeds = h.Cols, h.Rows, slices.Clone(h.Speeds)
+}
+
+// Row implements [input.Sink].
+func (t *terrain) Row(cells []byte) { t.cells = append(t.cells, cells...) }
+
+// movingAIStart matches a line of that format's header, or else the first row of a file that has lost it.
+var movingAIStart = regexp.MustCompile(`^\s*((?i:type[ \t]+\w+|(height|width)[ \t]+\S+)[ \t]*([\r\n]|$)|[GSOTW]*[.@][.@GSOTW]*[ \t]*([\r\n]|$))`)
+
+func readTerrain(content io.Reader) (*terrain, error) {
+	text := bufio.NewReader(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
+	head, err := text.Peek(256)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if movingAIStart.Match(head) {
+		return readMovingAI(text)
+	}
+	return readBoard(text)
+}
+
+func readBoard(text io.Reader) (*terrain, error) {
+	t := &terrain{}
+	reader := input.NewReader(text, input.Options{MaxCells: MaxCells, CastlesOptional: true, Warn: func(w input.Warning) {
+		t.warnings = append(t.warnings, model.Warning{Code: w.Code, Message: w.Message, Line: w.Line})
+	}})
+	board, err := reader.Next(t)
+	switch {
+	case err != nil:
+		return nil, err
+	case board.Err != nil && board.Err.TooLarge:
+		fault := board.Err.Invalid()
+		fault.Code, fault.Message = model.TooLarge, strings.ReplaceAll(fault.Message, "(--max-cells)", "for a sweep")
+		return nil, fault
+	case board.Err != nil:
+		return nil, board.Err.Invalid()
+	case t.cells == nil:
+		return nil, faultAt(board.Line, 1, "this is a game of %s, and no map: a map is a board, or a Moving AI .map file", board.Game.Type().Name)
+	}
+	switch next, err := reader.Next(&terrain{}); {
+	case errors.Is(err, io.EOF):
+		return t, nil
+	case err != nil:
+		return nil, err
+	case next.Err != nil:
+		return nil, next.Err.Invalid()
+	default:
+		return nil, faultAt(next.Line, 1, "a second game starts here; a sweep takes one map")
+	}
+}
+
+func faultAt(line, column int, format string, args ...any) *model.Error {
+	fault := model.Errorf(model.InvalidInput, format, args...)
+	fault.Line, fault.Column = line, column
+	return fault
+}
+
+func tooManyCells(line int, some string, cells int64) *model.Error {
+	fault := faultAt(line, 1, "the map has %s%s cells, over the limit of %s for a sweep", some, humanize.Comma(cells), humanize.Comma(MaxCells))
+	fault.Code = model.TooLarge
+	return fault
+}

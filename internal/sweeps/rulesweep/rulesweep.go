@@ -1,0 +1,128 @@
+// Package rulesweep is the sweep "rules": which sets of moves have the longest cycles?
+package rulesweep
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"iter"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"cairn/internal/game"
+	"cairn/internal/model"
+	"cairn/internal/solver/periods"
+	"cairn/internal/sweep"
+)
+
+// Kind is the sweep's entry in the table.
+var Kind = &sweep.Kind{Name: "rules", Version: periods.Version, Open: func(o model.SweepOptions) sweep.Sheet { return sheet{o.RuleOptions} }}
+
+// Ask returns the question of some options.
+func Ask(query url.Values, maxRows int64) (*sweep.Question, error) {
+	given := sweep.Options{Values: query}
+	o := &model.RuleOptions{
+		MinMove: int(given.Number("min_move", 1, 1, periods.MaxMove)), MaxMove: int(given.Number("max_move", 0, 1, periods.MaxMove)),
+		Size: int(given.Number("size", 0, 1, periods.MaxMove)), Sequence: strings.ToLower(cmp.Or(given.Get("sequence"), "outcome")),
+		Misere: given.Truth("misere"), MaxSteps: given.Number("max_steps", 1e9, 1, 1e18),
+	}
+	switch {
+	case o.MaxMove == 0:
+		given.Refuse("max_move", "give the largest move, up to %d", periods.MaxMove)
+	case o.MinMove > o.MaxMove:
+		given.Refuse("min_move", "%d is over max_move, %d", o.MinMove, o.MaxMove)
+	case o.Size > o.MaxMove:
+		given.Refuse("size", "no set has %d moves that are all %d or less", o.Size, o.MaxMove)
+	case o.Sequence != "outcome" && o.Sequence != "nim":
+		given.Refuse("sequence", "expected outcome or nim")
+	case o.Sequence == "nim" && o.Misere:
+		given.Refuse("misere", "nim values are those of normal play; misere goes with sequence=outcome")
+	}
+	if given.Err != nil {
+		return nil, given.Err
+	}
+	o.MinMove = max(o.MinMove, o.Size) // no set has a smaller one
+	rows := sheet{o}.family().Count()
+	text := fmt.Sprintf("sweep rules min_move=%d max_move=%d size=%d sequence=%s misere=%t max_steps=%d\n", o.MinMove, o.MaxMove, o.Size, o.Sequence, o.Misere, o.MaxSteps)
+	return &sweep.Question{
+		Kind: Kind, Options: model.SweepOptions{RuleOptions: o}, Hash: sha256.Sum256([]byte(text)), Rows: rows.Int64(),
+		Memory: 1 << 20, RowTime: 200 * time.Nanosecond, Grain: 1,
+	}, sweep.CheckRows(rows, maxRows)
+}
+
+// sheet packs a row as its period, which is zero if it was given up, and its start. Its moves follow from its index.
+type sheet struct{ *model.RuleOptions }
+
+func (s sheet) family() periods.Family {
+	return periods.Family{Least: s.MinMove, Most: s.MaxMove, Size: s.Size}
+}
+
+func (s sheet) Prepare([]byte) (sweep.Solver, error) { return s, nil }
+
+func (sheet) Grain() int64 { return 1 }
+
+func (s sheet) Solve(ctx context.Context, p *sweep.Part, to int64, enough func() bool) error {
+	finder, family := periods.Finder{Nim: s.Sequence == "nim", Misere: s.Misere, MaxSteps: s.MaxSteps}, s.family()
+	var longest [periods.MaxMove + 1]int64
+	var work int64 // heaps since the last look at the clock
+	defer func() { p.Best = s.Best(p.Best) }()
+	for moves := family.At(p.Next); p.Next < to; moves = family.Next(moves) {
+		c, err := finder.Find(ctx, moves)
+		if err != nil {
+			return err
+		}
+		if largest := moves[len(moves)-1]; c.Period > longest[largest] {
+			longest[largest], p.Best = c.Period, append(p.Best, row(p.Next, moves, c))
+		} else if c.Period == 0 {
+			p.GivenUp, work = p.GivenUp+1, work+s.MaxSteps
+		}
+		p.Add(c.Period, c.Start)
+		if work += c.Start + c.Period + 100; work > 1<<20 {
+			if work = 0; ctx.Err() != nil || enough() {
+				return ctx.Err()
+			}
+		}
+	}
+	return nil
+}
+
+func row(index int64, moves []int, c periods.Cycle) model.Row {
+	r := &model.RuleRow{Moves: slices.Clone(moves)}
+	if c.Period > 0 {
+		r.Start, r.Period = new(c.Start), new(c.Period)
+	}
+	return model.Row{Index: index, RuleRow: r}
+}
+
+func (s sheet) Rows(c sweep.Chunk, from int64) iter.Seq[model.Row] {
+	return func(yield func(model.Row) bool) {
+		c, family := c, s.family()
+		for index, moves := c.First, family.At(c.First); index < c.First+c.Rows; index, moves = index+1, family.Next(moves) {
+			if period, start := c.Next(), c.Next(); index >= from && !yield(row(index, moves, periods.Cycle{Start: start, Period: period})) {
+				return
+			}
+		}
+	}
+}
+
+// Best keeps, for each largest move, the first row with the longest period.
+func (sheet) Best(rows []model.Row) []model.Row {
+	largest := func(r model.Row) int { return r.Moves[len(r.Moves)-1] }
+	slices.SortFunc(rows, func(a, b model.Row) int {
+		return cmp.Or(cmp.Compare(largest(a), largest(b)), cmp.Compare(*b.Period, *a.Period), cmp.Compare(a.Index, b.Index))
+	})
+	return slices.CompactFunc(rows, func(a, b model.Row) bool { return largest(a) == largest(b) })
+}
+
+func (s sheet) Warnings(sum sweep.Summary) []model.Warning {
+	if sum.GivenUp == 0 {
+		return nil
+	}
+	return []model.Warning{{Code: "given_up", Message: fmt.Sprintf("gave up %s whose start, period and largest move add up to more than %s (max_steps); a longer period may be among them",
+		game.Counted(sum.GivenUp, "set"), humanize.Comma(s.MaxSteps))}}
+}
