@@ -21,7 +21,7 @@ run: build ## Run everything on this machine (cairn up)
 	@scripts/need postgres redis
 	$(BIN)/cairn up
 
-demo: build ## Start Cairn, submit examples/ twice, and stop
+demo: build ## Start Cairn, submit examples/ twice, sweep a map, and stop
 	@scripts/need postgres redis
 	@scripts/demo
 

@@ -47,8 +47,7 @@ func BenchmarkSolver(b *testing.B) {
 	const side, fixed = 8000, 16 << 20
 	row := newTable(b, "cairn solve on 8000x8000, whole process, beside a queue BFS in C",
 		"shape\tC\tCairn\ttimes faster\tC peak\tCairn peak\tbytes a cell beyond 16 MiB")
-	baseline := filepath.Join(b.TempDir(), "queue_bfs")
-	h.Run(exec.CommandContext(b.Context(), "cc", "-O2", "-o", baseline, "testdata/queue_bfs.c")).Expect(b, 0)
+	baseline := compile(b, "queue_bfs")
 	product := 1.0
 	for i, name := range slices.Concat(shapes.Standard, shapes.Hostile) {
 		file := writeFile(b, shape(name, side, side).Text())

@@ -119,6 +119,15 @@ func TestAMigrationGivesWayToALongReader(t *testing.T) {
 	h.Check(<-migrated)
 }
 
+func TestAnotherProgramsTableBesideTheReleasedOnesIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	c.Released().Cairn("migrate").Expect(t, 0)
+	h.Exec(c.DatabaseURL, `CREATE TABLE webhooks (theirs text)`)
+	h.Contains(t, h.Run(c.Command("cairn", "migrate")).Stderr, "a table webhooks that is not Cairn's")
+	h.Equal(t, "version", c.Count(`SELECT version FROM schema_migrations`), 3)
+}
+
 func TestAnotherProgramsTablesAreLeftAlone(t *testing.T) {
 	t.Parallel()
 	for _, theirs := range []string{
