@@ -60,9 +60,9 @@ func TestEveryPathAgreesWithTheOrdinarySolver(t *testing.T) {
 		got["at the limit"], _ = f.Find(context.Background(), moves)
 		if !f.Nim {
 			got["long"], _ = f.findLong(context.Background(), moves)
-			f.run = run
+			f.runners = plain
 			got["plain"], _ = f.Find(context.Background(), moves)
-			f.run = fastest()
+			f.runners = fastest()
 		}
 		for path, c := range got {
 			if c != want {

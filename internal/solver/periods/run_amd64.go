@@ -2,13 +2,16 @@ package periods
 
 import "golang.org/x/sys/cpu"
 
-// fastest returns the best runner that this processor has. The compiler may assume neither TZCNT nor SHRX.
-func fastest() runner {
+// fastest returns the best runners that this processor has. The compiler may assume neither TZCNT nor SHRX.
+func fastest() runners {
 	if cpu.X86.HasBMI1 && cpu.X86.HasBMI2 {
-		return runBMI
+		return runners{runNarrowBMI, runWideBMI}
 	}
-	return run
+	return plain
 }
 
 //go:noescape
-func runBMI(losses []int32, wins, moves, saved uint64) (n int, last uint64)
+func runNarrowBMI(losses []int32, low, high, movesLow, movesHigh uint64) (n int, lastLow, lastHigh uint64)
+
+//go:noescape
+func runWideBMI(losses []int32, low, high, movesLow, movesHigh uint64) (n int, lastLow, lastHigh uint64)

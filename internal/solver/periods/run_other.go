@@ -2,4 +2,4 @@
 
 package periods
 
-func fastest() runner { return run }
+func fastest() runners { return plain }
