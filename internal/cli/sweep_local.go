@@ -34,8 +34,10 @@ func (a asking) solveHere(ctx context.Context) error {
 		if !a.All {
 			return nil
 		}
-		for row := range sweep.RowsOf(sheet, sweep.InMemory(p.Chunks), 0) {
-			out.Write(row)
+		for _, chunk := range p.Chunks {
+			for row := range sheet.Rows(chunk, 0) {
+				out.Write(row)
+			}
 		}
 		return out.Flush()
 	})

@@ -97,7 +97,7 @@ func announce(ctx context.Context, tx pgx.Tx, ids []int64) error {
 		statements.Queue(`INSERT INTO deliveries (webhook_id, event_id, body) SELECT id, $1, $2 FROM webhooks WHERE labels <@ $3 FOR KEY SHARE`, event.ID, event.Body, b.Labels)
 	}
 	for _, b := range batches {
-		add(b, b.Batch.Ended)
+		add(b, b.Ended)
 	}
 	for _, s := range sweeps {
 		add(s.Batch, s.Model().Ended)

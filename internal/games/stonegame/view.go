@@ -30,15 +30,11 @@ func DescribeRule(moves []int64, misere bool) string {
 
 // Abridge lists the first of some numbers, and then others while the text is within a width.
 func Abridge(numbers []int64, width int) string {
-	var text []byte
-	for i, n := range numbers {
-		longer := game.AppendNumbers(text, ',', n)
-		if i > 0 && len(longer) > width {
-			return string(text) + "…"
-		}
-		text = append(longer, ',')
+	text := string(game.AppendNumbers(nil, ',', numbers[:min(len(numbers), width)]...))
+	if len(numbers) > 1 && len(text) > width {
+		return text[:max(strings.LastIndexByte(text[:width], ','), strings.IndexByte(text, ','))] + ",…"
 	}
-	return strings.TrimSuffix(string(text), ",")
+	return text
 }
 
 func explain(job model.Job) []game.Fact {

@@ -17,9 +17,9 @@ type arena struct {
 	work int   // tiles looked at
 	err  error // once it is set, counts mean nothing
 
-	players []player
-	spare   []int32
-	layouts []int32 // the castles of the placed players, lane after lane
+	players   []player
+	scattered []int32 // the tiles that are fresh during a step
+	layouts   []int32 // the castles of the placed players, lane after lane
 
 	weight []int32 // by word, on a map with dead ends; zero for a cell that is out of play
 	inPlay []int32
@@ -153,13 +153,13 @@ func (a *arena) step(p *player, lanes uint64) {
 		a.listed = make([]int32, most+most/4)
 	}
 	listed := a.listed[:a.scatter(&a.ground, p.at, p.tiles, lanes)]
-	last := append(a.spare[:0], p.at...)
+	a.scattered = append(a.scattered[:0], p.at...)
 	if room := len(listed) + 1; min(cap(p.at), cap(p.tiles)) < room {
 		p.wave = wave{make([]int32, room+room/4), make([]tile, room+room/4)}
 	}
 	n, moving := a.gather(&a.ground, listed, p.at[:len(listed)], p.tiles[:len(listed)])
-	p.at, p.tiles, p.moving, a.spare = p.at[:n], p.tiles[:n], moving, last
-	for _, t := range last {
+	p.at, p.tiles, p.moving = p.at[:n], p.tiles[:n], moving
+	for _, t := range a.scattered {
 		*(*tile)(a.fresh[tileWords*t:]) = tile{}
 	}
 	a.count(p)

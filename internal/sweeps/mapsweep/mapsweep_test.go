@@ -114,8 +114,8 @@ func TestTheBestAreChosenOverAllRows(t *testing.T) {
 			}
 		}
 		var all, want []model.Row
-		for row := range sweep.RowsOf(s, sweep.InMemory(p.Chunks), 0) {
-			all = append(all, row)
+		for _, chunk := range p.Chunks {
+			all = slices.AppendSeq(all, s.Rows(chunk, 0))
 		}
 		slices.SortFunc(all, fairer)
 		for _, row := range all {
