@@ -37,9 +37,9 @@ storm: ## Throw random faults at a busy service; FAULTS=1000 and SEED=1 by defau
 	@scripts/need postgres redis
 	$(GO_TEST) -v -tags faults -timeout 2h ./test/storm -faults $(or $(FAULTS),1000) -seed $(or $(SEED),1)
 
-test-browser: ## Drive the web page in headless Chromium
-	@scripts/need postgres redis chromium
-	$(GO_TEST) -tags browser ./test/browser
+test-browser: ## Drive the web page in headless Chromium and Firefox
+	@scripts/need postgres redis chromium firefox
+	$(GO_TEST) -tags browser -parallel 2 -timeout 20m ./test/browser
 
 test-deploy: .tools/kustomize .tools/docker-compose ## Check deploy/ with each format's own tool
 	@scripts/need postgres redis promtool prometheus nginx systemd-analyze git npx
