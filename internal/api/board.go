@@ -3,8 +3,10 @@ package api
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -22,7 +24,7 @@ const (
 
 type boardRequest struct {
 	HashParam
-	Round optional[int64] `query:"round" minimum:"0" doc:"Show the board after this round; 0 is the start. The header Cairn-Rounds gives the last round that claimed a cell."`
+	Round optional[int64] `query:"round" minimum:"0" doc:"Show the board after this round; 0 is the start. The header Cairn-Rounds gives the last round that claimed a cell, Cairn-Territories the cells of each player in the round shown, and Cairn-Sampling the rows and columns that each one shown stands for."`
 }
 
 func (a *API) getBoard(ctx context.Context, in *boardRequest) (*huma.StreamResponse, error) {
@@ -45,10 +47,17 @@ func (a *API) getBoard(ctx context.Context, in *boardRequest) (*huma.StreamRespo
 		return nil, err
 	}
 	var png bytes.Buffer
-	rounds, err := p.Rounds, p.WritePNG(&png)
+	err = p.WritePNG(&png)
+	headers := map[string]string{ // taken now, so that a slow reader does not hold the board
+		"Cairn-Rounds":      strconv.FormatInt(p.Rounds, 10),
+		"Cairn-Territories": strings.Trim(fmt.Sprint(p.Territories), "[]"),
+		"Cairn-Sampling":    strconv.Itoa(p.Sampling()),
+		"Cache-Control":     "private, max-age=3600",
+	}
 	return a.stream(ctx, "image/png", func(w http.ResponseWriter) error {
-		w.Header().Set("Cairn-Rounds", strconv.FormatInt(rounds, 10))
-		w.Header().Set("Cache-Control", "private, max-age=3600")
+		for name, value := range headers {
+			w.Header().Set(name, value)
+		}
 		_, err := png.WriteTo(w)
 		return err
 	}), err

@@ -55,6 +55,8 @@ func (a axis) place(i int) (place int, picked bool) {
 type Picture struct {
 	// Rounds is the last round that claimed a cell. Play sets it.
 	Rounds int64
+	// Territories are the cells that each player holds in the round shown, on the whole board. Play sets them.
+	Territories []int64
 
 	board      expansion.Board
 	rows, cols axis
@@ -105,8 +107,10 @@ func (p *Picture) Row(cells []byte) {
 
 // Play plays the whole game, and shows the claims up to the end of a round.
 func (p *Picture) Play(ctx context.Context, lastShown int64) (expansion.Result, error) {
-	return p.board.Replay(ctx, func(round int64, player, row, col int) {
+	var later [expansion.MaxPlayers]int64
+	result, err := p.board.Replay(ctx, func(round int64, player, row, col int) {
 		if p.Rounds = round; round > lastShown {
+			later[player-1]++
 			return
 		}
 		if y, picked := p.rows.place(row); picked {
@@ -115,7 +119,15 @@ func (p *Picture) Play(ctx context.Context, lastShown int64) (expansion.Result, 
 			}
 		}
 	})
+	p.Territories = nil
+	for i, cells := range result.Territories {
+		p.Territories = append(p.Territories, cells-later[i])
+	}
+	return result, err
 }
+
+// Sampling returns how many rows, and columns, each one that is shown stands for.
+func (p *Picture) Sampling() int { return p.rows.stretch }
 
 // Size returns how many rows and columns of cells the picture shows.
 func (p *Picture) Size() (rows, cols int) { return len(p.rows.picks), len(p.cols.picks) }

@@ -55,6 +55,7 @@ func TestRoundsShowOnlyWhatWasClaimedByThen(t *testing.T) {
 		h.Check(p.Read(t.Context(), strings.NewReader("1 8 2\n1 2\n1.....2#\n"), int64(round)))
 		h.Equal(t, "cells", fmt.Sprintf("%d", p.cells), want)
 		h.Equal(t, "rounds", p.Rounds, 2)
+		h.Equal(t, "territories", p.Territories, [][]int64{{1, 1}, {2, 3}, {3, 4}}[round])
 	}
 }
 
