@@ -10,6 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"cairn/internal/model"
+	"cairn/internal/web"
 )
 
 var statuses = map[model.Code]int{
@@ -40,7 +41,7 @@ type problem model.Problem
 
 func newProblem(e *model.Error) *problem {
 	status := statuses[e.Code]
-	return &problem{Title: http.StatusText(status), Status: status, Detail: e.Message, Code: e.Code, Line: e.Line, Column: e.Column}
+	return &problem{Title: http.StatusText(status), Status: status, Detail: e.Message, Code: e.Code, Reason: e.Reason, Line: e.Line, Column: e.Column}
 }
 
 func (p *problem) Error() string             { return p.Detail }
@@ -89,11 +90,16 @@ func (a *API) problem(ctx context.Context, err error) *problem {
 	return newProblem(shown)
 }
 
-// refuse sends an error from outside huma.
+// refuse sends an error from outside huma: as a page to a browser that asked for one.
 func (a *API) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	p := a.problem(r.Context(), err)
 	for name, values := range p.GetHeaders() {
 		w.Header()[name] = values
+	}
+	if wantsPage(r) {
+		_, noKey := r.Cookie(keyCookie)
+		web.Refuse(w, model.Problem(*p), noKey == nil)
+		return
 	}
 	w.Header().Set("Content-Type", problemType)
 	w.WriteHeader(p.Status)

@@ -42,16 +42,14 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		err = a.checkTarget(w, r, pattern)
 	}
-	switch {
-	case err == nil:
-		a.mux.ServeHTTP(response, r)
-	case model.CodeOf(err) == model.Unauthorized && wantsPage(r):
-		web.SignIn(response)
-	case model.CodeOf(err) == model.NotFound && wantsPage(r):
-		web.NotFound(response)
-	default:
+	if err != nil {
 		a.refuse(response, r, err)
+		return
 	}
+	r = r.WithContext(web.WithRole(r.Context(), key.Role))
+	response.filename = takeFilename(r)
+	a.mux.ServeHTTP(response, r)
+	response.nameDownload() // of an export with nothing in it
 }
 
 func wantsPage(r *http.Request) bool {
@@ -73,6 +71,9 @@ func (a *API) checkTarget(w http.ResponseWriter, r *http.Request, pattern string
 		}
 		return model.Errorf(model.NotFound, "there is no such route; /docs lists them")
 	}
+	if wantsPage(r) {
+		return nil // a page's address is for its script to read, whatever a mailer has added to it
+	}
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return model.Errorf(model.InvalidParameter, "the query is malformed: %v", err)
@@ -88,21 +89,24 @@ func (a *API) checkTarget(w http.ResponseWriter, r *http.Request, pattern string
 	return nil
 }
 
-// response notes the status, and drops a client that stops reading.
+// response notes the status, names a download, and drops a client that stops reading.
 type response struct {
 	http.ResponseWriter
-	control *http.ResponseController
-	status  int
+	control  *http.ResponseController
+	status   int
+	filename string // as takeFilename gives it, until it is used
 }
 
 func (r *response) Unwrap() http.ResponseWriter { return r.ResponseWriter }
 
 func (r *response) WriteHeader(status int) {
 	r.status = status
+	r.nameDownload()
 	r.ResponseWriter.WriteHeader(status)
 }
 
 func (r *response) Write(p []byte) (int, error) {
+	r.nameDownload()
 	_ = r.control.SetWriteDeadline(time.Now().Add(idleTimeout)) // net/http clears it after the reply
 	return r.ResponseWriter.Write(p)
 }

@@ -44,22 +44,49 @@ func (s *Service) SubmitJob(ctx context.Context, source game.Source) (Receipt, e
 	return receipt, nil
 }
 
+// maxFaults is how many broken games are passed in search of a sound one.
+const maxFaults = 100
+
+// onlyEntry returns a source's one game, or its first fault. It reads on past
+// a fault, since the refusal says whether a batch would have found work to do.
 func onlyEntry(ctx context.Context, in *intake) (only entry, err error) {
+	var refusal *model.Error
+	seen := 0
 	err = in.each(ctx, func(e entry) error {
-		switch {
-		case e.tooLarge:
-			e.Error.Code = model.TooLarge
-			return e.Error
-		case e.Error != nil:
-			return e.Error
-		case only.Job != nil:
-			// The web page knows this error by its first words, and sends a batch instead.
-			return &model.Error{Code: model.InvalidInput, Message: "a second game starts here; a job is one game, so send several as a batch", Line: e.line, Column: 1}
+		if seen++; e.Error == nil {
+			only = e
 		}
-		only = e
+		if refusal == nil {
+			refusal = refusalOf(e, seen)
+		}
+		switch {
+		case seen > 1 && only.Job != nil:
+			refusal.Reason = model.SeveralGames
+			return refusal
+		case seen > maxFaults:
+			return refusal
+		}
 		return nil
 	})
+	if refusal != nil {
+		return only, refusal
+	}
 	return only, err
+}
+
+// refusalOf says why the entry at a place, from 1, cannot be a single job. It returns nil if it can.
+func refusalOf(e entry, place int) *model.Error {
+	switch {
+	case e.Error != nil:
+		fault := *e.Error
+		if e.tooLarge {
+			fault.Code = model.TooLarge
+		}
+		return &fault
+	case place > 1:
+		return &model.Error{Code: model.InvalidInput, Message: "a second game starts here; a job is one game, so send several as a batch", Line: e.line, Column: 1}
+	}
+	return nil
 }
 
 func (s *Service) addSingles(ctx context.Context, entries []entry) (jobs map[store.Hash]store.JobStatus, err error) {

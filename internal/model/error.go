@@ -35,12 +35,19 @@ const (
 	Unavailable         Code = "unavailable"
 )
 
+// Reason tells apart refusals that share a code. Reasons are stable.
+type Reason string
+
+// SeveralGames is given where a job's body holds more than one game, and would do as a batch.
+const SeveralGames Reason = "several_games"
+
 // Error is a fault that may be shown to a user. Any other error is not.
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`
+	Reason  Reason `json:"-"` // only a Problem shows it
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -64,6 +71,7 @@ type Problem struct {
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
 	Code   Code   `json:"code" doc:"Stable, for programs. New codes may appear."`
+	Reason Reason `json:"reason,omitempty" doc:"Narrows the code. several_games: a job's body holds more than one game, so send it as a batch."`
 	Line   int    `json:"line,omitempty"`
 	Column int    `json:"column,omitempty"`
 }

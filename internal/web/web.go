@@ -4,6 +4,7 @@ package web
 
 import (
 	"compress/gzip"
+	"context"
 	"embed"
 	"html/template"
 	"io"
@@ -13,10 +14,12 @@ import (
 	"sync"
 
 	swagger "github.com/swaggest/swgui/v5/static"
+
+	"cairn/internal/model"
 )
 
 // Policy is the Content-Security-Policy of every reply: nothing inline, and nothing from elsewhere.
-const Policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
+const Policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 //go:embed templates static
@@ -37,6 +40,15 @@ type page struct {
 	Name, Title string
 	Section     string // the navigation's entry that it belongs to
 	Keys        bool   // whether there is a session to end
+	Admin       bool   // whether the reader may delete
+	Cause       string // why it stands in for the page that was asked for
+}
+
+type roleKey struct{}
+
+// WithRole tells the pages the role of the reader's key.
+func WithRole(ctx context.Context, role model.Role) context.Context {
+	return context.WithValue(ctx, roleKey{}, role)
 }
 
 func (p page) serve(w http.ResponseWriter, status int) {
@@ -46,19 +58,25 @@ func (p page) serve(w http.ResponseWriter, status int) {
 	_ = shells()[p.Name+".html"].Execute(w, p) // it can only fail to write, and then nobody is left to tell
 }
 
-func (p page) ServeHTTP(w http.ResponseWriter, _ *http.Request) { p.serve(w, http.StatusOK) }
+func (p page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	p.Admin = !p.Keys || r.Context().Value(roleKey{}) == model.Admin
+	p.serve(w, http.StatusOK)
+}
 
 // Pages returns the pages that need a key, if keys are in use, by route pattern.
 func Pages(keys bool) map[string]http.Handler {
+	shell := func(name, title, section string) page {
+		return page{Name: name, Title: title, Section: section, Keys: keys}
+	}
 	return map[string]http.Handler{
-		"GET /{$}":          page{"submit", "Submit", "/", keys},
-		"GET /batches":      page{"batches", "Batches", "/batches", keys},
-		"GET /batches/{id}": page{"batch", "Batch", "/batches", keys},
-		"GET /results":      page{"results", "Results", "/results", keys},
-		"GET /jobs/{hash}":  page{"job", "Job", "/results", keys},
-		"GET /items":        page{"items", "Search", "/items", keys},
-		"GET /feed":         page{"feed", "Feed", "/feed", keys},
-		"GET /workers":      page{"workers", "Workers", "/workers", keys},
+		"GET /{$}":          shell("submit", "Submit", "/"),
+		"GET /batches":      shell("batches", "Batches", "/batches"),
+		"GET /batches/{id}": shell("batch", "Batch", "/batches"),
+		"GET /results":      shell("results", "Results", "/results"),
+		"GET /jobs/{hash}":  shell("job", "Job", "/results"),
+		"GET /items":        shell("items", "Search", "/items"),
+		"GET /feed":         shell("feed", "Feed", "/feed"),
+		"GET /workers":      shell("workers", "Workers", "/workers"),
 	}
 }
 
@@ -75,12 +93,18 @@ func PublicPages() map[string]http.Handler {
 	}
 }
 
-// SignIn answers, in place of a page that needs a key, with the page that asks for one.
-func SignIn(w http.ResponseWriter) { signIn.serve(w, http.StatusUnauthorized) }
-
-// NotFound answers with the page that says there is no such page.
-func NotFound(w http.ResponseWriter) {
-	page{Name: "missing", Title: "Not found"}.serve(w, http.StatusNotFound)
+// Refuse answers, at the address of a page that cannot be served, with a page that says why.
+func Refuse(w http.ResponseWriter, problem model.Problem, hadKey bool) {
+	p := page{Name: "trouble", Title: problem.Title, Cause: problem.Detail}
+	switch problem.Code {
+	case model.NotFound:
+		p = page{Name: "missing", Title: "Not found"}
+	case model.Unauthorized:
+		if p = signIn; hadKey {
+			p.Cause = "The key that you signed in with was revoked."
+		}
+	}
+	p.serve(w, problem.Status)
 }
 
 // serveSwagger serves a file of Swagger UI, which its module embeds compressed.

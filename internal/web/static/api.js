@@ -1,4 +1,6 @@
 // The API, and the objects that it serves. /docs describes them in full.
+import { exchange } from "./http.js";
+import { withKey } from "./key.js";
 
 /**
  * @typedef {{code: string, message: string, line?: number, column?: number}} Fault
@@ -11,7 +13,7 @@
  * @typedef {Record<"total" | "pending" | "solved" | "failed" | "invalid" | "cancelled" | "cached", number>} Counts
  * @typedef {{message: string, name: string | null, line: number}} Warning
  * @typedef {{id: string, name: string | null, labels: string[], state: string, priority: string, counts: Counts, waiting_for: string | null,
- *   warnings: Warning[], solve_seconds: number, created_at: string, finished_at: string | null}} Batch
+ *   warnings: Warning[], solve_seconds: number, created_at: string, finished_at: string | null, upload_complete?: boolean}} Batch
  * @typedef {{results: number, wins: Record<string, number>, ties: number}} Stats
  * @typedef {Stats & {key: string}} Group
  * @typedef {{id: string, version: string, memory_bytes: number, reserved_bytes: number, slots: number, busy_slots: number,
@@ -26,29 +28,12 @@
  * @typedef {{data: T[], next: string | null}} Page
  */
 
-/** A request that the API refused. */
-export class Refusal extends Error {
-  /** @param {{status: number, detail: string, code?: string, line?: number, column?: number}} problem */
-  constructor(problem) {
-    super(problem.detail.charAt(0).toUpperCase() + problem.detail.slice(1) + ".");
-    this.problem = problem;
-    this.lasting = problem.status < 500 && problem.status !== 429;
-  }
-}
-
 /**
- * Makes a request, and throws unless it succeeds.
+ * Makes a request, and throws unless it succeeds. If the key has lapsed, it asks for another and goes on.
  * @param {string} path
  * @param {RequestInit} [options]
  */
-export async function request(path, options) {
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("The service cannot be reached.");
-  });
-  if (response.ok) return response;
-  if (response.status === 401 && path !== "/signin") location.reload(); // which asks for a key
-  throw new Refusal(await response.json().catch(() => ({ status: response.status, detail: `the service answered ${response.status}` })));
-}
+export const request = (path, options) => withKey(() => exchange(path, options));
 
 /**
  * Makes a request, and returns its JSON.
@@ -57,25 +42,3 @@ export async function request(path, options) {
  * @returns {Promise<any>}
  */
 export const call = async (path, options) => (await request(path, options)).json();
-
-/**
- * Adds a query to a path, without the parameters that are empty. Several labels are given with commas, which no label has.
- * @param {string} path
- * @param {Record<string, unknown>} parameters
- */
-export function withQuery(path, parameters) {
-  const query = new URLSearchParams();
-  for (const [name, value] of Object.entries(parameters)) {
-    const values = name === "label" ? String(value ?? "").split(",").map((label) => label.trim()) : [value];
-    for (const each of values.filter(Boolean)) query.append(name, String(each));
-  }
-  return query.size > 0 ? `${path}?${query}` : path;
-}
-
-const address = new URLSearchParams(location.search);
-
-/** The parameters of this page's own address. */
-export const here = Object.fromEntries([...address.keys()].map((name) => [name, address.getAll(name).join(", ")]));
-
-/** The last part of this page's path: a batch's id, or a job's hash. */
-export const subject = location.pathname.split("/").at(-1) ?? "";

@@ -1,7 +1,11 @@
-import { call, here, request, subject, withQuery } from "./api.js";
-import { attempt, fill, find, h, keepFresh, part } from "./dom.js";
+import { entitle, here, subject, withQuery } from "./address.js";
+import { call, request } from "./api.js";
+import { fill, find, h, part } from "./dom.js";
 import * as format from "./format.js";
-import { badge, empty, facts, itemTable, labels, offerDownloads, pager, progress, text, time, waiting, wins } from "./widgets.js";
+import { keepFresh } from "./live.js";
+import { onPress } from "./notices.js";
+import { pager } from "./pager.js";
+import { badge, cutShort, empty, facts, itemTable, labels, offerDownloads, progress, text, time, waiting, wins } from "./widgets.js";
 
 /** @typedef {import("./api.js").Batch} Batch */
 
@@ -10,9 +14,11 @@ const path = `/v1/batches/${subject}`;
 /** @param {Batch} batch */
 function showBatch(batch) {
   const { counts, finished_at: finished } = batch;
-  document.title = `${batch.name ?? batch.id} · Cairn`;
-  fill("title", text(batch.name ?? `Batch ${batch.id}`));
-  fill("summary", badge(batch.state), progress(counts), waiting(batch.waiting_for), facts([
+  const name = batch.name ?? `Batch ${batch.id}`;
+  entitle(name, batch.state);
+  offerDownloads(`${path}/items`, { state: here.state }, `${name} ${here.state ?? ""} items`);
+  fill("title", text(name));
+  fill("summary", badge(batch.state), progress(batch), waiting(batch.waiting_for), facts([
     ["Id", h("code", {}, batch.id)],
     ["Labels", labels(batch.labels)],
     ["Priority", batch.priority],
@@ -21,60 +27,70 @@ function showBatch(batch) {
     ["Solving", batch.solve_seconds > 0 && `${format.duration(batch.solve_seconds)} of workers' time`],
   ]), batch.warnings.length > 0 && h("details", { class: "notice" },
     h("summary", {}, format.counted(batch.warnings.length, "warning")),
-    ...batch.warnings.map((warning) => h("div", {}, text(`${warning.name ?? "Line"}:${warning.line}: ${warning.message}`)))));
+    ...batch.warnings.map((warning) => h("div", {}, text(format.warning(warning))))));
 
   const states = /** @type {const} */ (["total", "solved", "pending", "failed", "invalid", "cancelled"]);
-  fill("states", ...states.filter((name) => counts[name] > 0 || name === here.state).map((name) => {
+  fill("states", ...states.map((name) => {
     const state = name === "total" ? undefined : name;
     const link = h("a", { href: withQuery(location.pathname, { state }) }, `${format.number(counts[name])} ${state ?? "in all"}`);
-    if (state === here.state) link.setAttribute("aria-current", "page");
-    return link;
+    if (state === (here.state || undefined)) link.setAttribute("aria-current", "page");
+    return (counts[name] > 0 || name === here.state) && link;
   }));
   find("cancel", HTMLButtonElement).disabled = finished !== null;
-  find("retry", HTMLButtonElement).disabled = counts.failed + counts.cancelled === 0 || batch.state === "aborted";
+  find("retry", HTMLButtonElement).disabled = counts.failed + counts.cancelled === 0 || batch.state === "receiving" || cutShort(batch);
   [part("loading").hidden, part("batch").hidden] = [true, false];
 }
 
-async function showItems() {
+/**
+ * Says where an upload broke off, and what to do.
+ * @param {number} total
+ */
+async function showMissing(total) {
+  /** @type {import("./api.js").Item | undefined} */
+  const last = total > 0 ? (await call(withQuery(`${path}/items`, { from: total - 1 }))).data[0] : undefined;
+  fill("missing", h("p", { class: "notice bad" },
+    h("strong", {}, "This batch is incomplete. "),
+    total === 0 ? "Its upload broke off before any game was stored. " : `Its upload broke off after ${format.counted(total, "game")}`,
+    last?.name && h("span", {}, ", the last being ", text(last.name)),
+    total > 0 && ". Whatever came after that is missing, and is in no count here. ",
+    h("a", { href: "/" }, "Submit all of it again"), ": what was solved comes back at once."));
+}
+
+// The items and the chart can be slow, so each has a loop of its own, which runs when the counts have changed.
+const refreshItems = keepFresh(async () => {
   /** @type {import("./api.js").Page<import("./api.js").Item>} */
   const page = await call(withQuery(`${path}/items`, { limit: 50, state: here.state, cursor: here.cursor }));
-  if (page.data.length === 0) fill("items", empty(`No ${here.state ?? ""} items.`));
-  else fill("items", itemTable(page.data), pager(page.next));
-}
+  fill("items", page.data.length > 0 ? itemTable(page.data) : empty(`No ${here.cursor ? "more " : ""}${here.state ?? ""} items.`), pager(page.next));
+  return false;
+});
 
-async function showWins() {
+const refreshWins = keepFresh(async () => {
   const { items, ...counts } = await call(`${path}/stats`);
   fill("wins", wins({ results: items, ...counts }));
-}
+  return false;
+});
 
-let following = false;
+let shown = "";
 
-async function follow() {
-  if (following) return;
-  following = true;
-  await keepFresh(async () => {
-    /** @type {Batch} */
-    const batch = await call(path);
-    showBatch(batch);
-    await Promise.all([showItems(), showWins()]);
-    return batch.finished_at === null;
-  });
-  following = false;
-}
+const refresh = keepFresh(async () => {
+  /** @type {Batch} */
+  const batch = await call(path);
+  showBatch(batch);
+  const standing = JSON.stringify([batch.state, batch.counts, batch.finished_at]);
+  if (standing !== shown) {
+    refreshItems();
+    refreshWins();
+    if (cutShort(batch)) await showMissing(batch.counts.total);
+    shown = standing;
+  }
+  return batch.finished_at === null || 3000; // it may be retried, or deleted, from elsewhere
+});
 
-for (const action of ["cancel", "retry"]) {
-  part(action).addEventListener("click", async () => {
-    const batch = await attempt(() => call(`${path}/${action}`, { method: "POST" }));
-    if (batch instanceof Error) return;
-    showBatch(batch);
-    follow();
-  });
-}
+for (const action of ["cancel", "retry"]) onPress(part(action), () => request(`${path}/${action}`, { method: "POST" }).finally(refresh));
+
 const deletion = find("deletion", HTMLDialogElement);
 part("delete").addEventListener("click", () => deletion.showModal());
-part("confirm").addEventListener("click", () => attempt(async () => {
+onPress(part("confirm"), async () => {
   await request(withQuery(path, { results: find("with-results", HTMLInputElement).checked }), { method: "DELETE" });
-  location.assign("/batches");
-}));
-offerDownloads(`${path}/items`, { state: here.state });
-follow();
+  location.replace("/batches");
+});

@@ -12,12 +12,17 @@
 export function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...present(children));
+  element.append(...children.map((child) => child || "")); // one that is absent keeps its place, for fill
   return element;
 }
 
-/** @param {Child[]} children */
-const present = (children) => /** @type {(Node | string)[]} */ (children.filter(Boolean));
+/**
+ * Makes a button that may be given to fill, which carries no other kind of listener over.
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Record<string, string>} [attributes]
+ */
+export const button = (label, action, attributes) => Object.assign(h("button", { type: "button", ...attributes }, label), { onclick: () => void action() });
 
 /**
  * Finds an element of the page's shell.
@@ -36,52 +41,50 @@ export function find(id, type) {
 export const part = (id) => find(id, HTMLElement);
 
 /**
- * Replaces the content of a part of the page, and keeps the keyboard's place in it.
+ * Changes a part of the page to some content, touching only what differs.
+ * So focus, selection, scrolling and open details outlast a refresh.
  * @param {string} id
  * @param {...Child} children
  */
 export function fill(id, ...children) {
   const target = part(id);
-  const fresh = h("div", {}, ...children);
-  if (fresh.innerHTML === target.innerHTML) return;
-  const focused = target.contains(document.activeElement) && document.activeElement?.getAttribute("href");
-  const scrolled = target.querySelector(".scroll")?.scrollLeft ?? 0;
-  target.replaceChildren(...fresh.childNodes);
-  target.querySelector(".scroll")?.scrollTo(scrolled, 0);
-  [...target.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus();
-}
-
-/**
- * Runs some work, and shows its failure at the top of the page.
- * @template T
- * @param {() => Promise<T>} work
- * @returns {Promise<T | Error>}
- */
-export async function attempt(work) {
-  const banner = part("error");
-  try {
-    const value = await work();
-    banner.hidden = true;
-    return value;
-  } catch (failure) {
-    const error = /** @type {Error} */ (failure);
-    banner.textContent = error.message;
-    banner.hidden = false;
-    return error;
+  const focused = document.activeElement;
+  const link = target.contains(focused) && focused?.getAttribute("href");
+  patchChildren(target, h("div", {}, ...children));
+  if (link && document.activeElement?.getAttribute("href") !== link) { // its row has moved
+    [...target.querySelectorAll("a")].find((other) => other.getAttribute("href") === link)?.focus({ preventScroll: true });
   }
 }
 
 /**
- * Refreshes the page's content for as long as refresh returns true, and through outages.
- * @param {() => Promise<boolean>} refresh
+ * @param {Node} shown
+ * @param {Node} fresh
  */
-export async function keepFresh(refresh) {
-  for (;;) {
-    const outcome = await attempt(refresh);
-    if (outcome === false || (outcome instanceof Error && "lasting" in outcome && outcome.lasting)) return;
-    do await pause(1000);
-    while (document.hidden);
+function patchChildren(shown, fresh) {
+  const [old, wanted] = [[...shown.childNodes], [...fresh.childNodes]];
+  wanted.forEach((node, i) => (old[i] ? patch(old[i], node) : shown.appendChild(node)));
+  for (const node of old.slice(wanted.length)) node.remove();
+}
+
+/**
+ * @param {ChildNode} shown
+ * @param {ChildNode} fresh
+ */
+function patch(shown, fresh) {
+  if (shown.nodeName !== fresh.nodeName) return shown.replaceWith(fresh);
+  if (!(shown instanceof HTMLElement && fresh instanceof HTMLElement)) {
+    if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
+    return;
   }
+  for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === shown.getAttribute(name)) continue;
+    if (name === "style") shown.style.cssText = fresh.style.cssText; // the content policy refuses the attribute
+    else if (value === null) shown.removeAttribute(name);
+    else shown.setAttribute(name, value);
+  }
+  shown.onclick = fresh.onclick;
+  patchChildren(shown, fresh);
 }
 
 /** @param {number} milliseconds */

@@ -1,9 +1,6 @@
 // Takes files and folders that are dropped anywhere on the page.
 
-/** @typedef {{name: string, file: File}} NamedFile */
-
-// The files that cairn submit also passes over in a folder.
-const noInput = /^(\.|__MACOSX$|output|readme|license)|\.(out|ans|a|md|pdf|html|docx?|hwp)(\.gz|\.zst)?$/i;
+/** @typedef {import("./files.js").NamedFile} NamedFile */
 
 /**
  * @param {FileSystemEntry} entry
@@ -20,13 +17,13 @@ async function filesUnder(entry) {
     /** @type {FileSystemEntry[]} */
     const children = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (children.length === 0) return found;
-    for (const child of children) if (!noInput.test(child.name)) found.push(...(await filesUnder(child)));
+    for (const child of children) found.push(...(await filesUnder(child)));
   }
 }
 
 /**
  * @param {HTMLElement} zone lights up while something is dragged
- * @param {(files: NamedFile[]) => void} take
+ * @param {(files: Promise<NamedFile[]>) => void} take
  */
 export function acceptDrops(zone, take) {
   document.addEventListener("dragleave", () => zone.classList.remove("over"));
@@ -35,17 +32,17 @@ export function acceptDrops(zone, take) {
     event.preventDefault();
     zone.classList.add("over");
   });
-  document.addEventListener("drop", async (event) => {
+  document.addEventListener("drop", (event) => {
     const items = [...(event.dataTransfer?.items ?? [])].filter((item) => item.kind === "file");
     if (items.length === 0) return;
     event.preventDefault();
     zone.classList.remove("over");
-    const found = await Promise.all(items.map((item) => {
+    const found = Promise.all(items.map((item) => {
       const entry = item.webkitGetAsEntry();
       const file = item.getAsFile();
       if (entry) return filesUnder(entry);
       return file ? [{ name: file.name, file }] : [];
     }));
-    take(found.flat());
+    take(found.then((files) => files.flat()));
   });
 }

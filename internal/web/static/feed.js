@@ -1,21 +1,22 @@
-import { call, withQuery } from "./api.js";
-import { fill, keepFresh } from "./dom.js";
+import { withQuery } from "./address.js";
+import { call } from "./api.js";
+import { fill } from "./dom.js";
 import { useFilters } from "./filters.js";
+import { keepFresh } from "./live.js";
+import { recall, remember, returning } from "./tab.js";
 import { empty, itemTable } from "./widgets.js";
 
-const { label } = useFilters();
-let after = "now";
+const filters = useFilters("Feed");
+const name = `feed ${filters.words}`;
 
-/** @type {import("./api.js").Item[]} */
-let newest = [];
+/** @type {{after: string, newest: import("./api.js").Item[]}} */
+let { after, newest } = (returning && recall(name)) || { after: "now", newest: [] };
+addEventListener("pagehide", () => remember(name, { after, newest }));
 
 keepFresh(async () => {
-  for (let behind = true; behind; ) {
-    /** @type {{data: import("./api.js").Item[], next: string}} */
-    const step = await call(withQuery("/v1/feed", { after, label, limit: 1000 }));
-    [after, behind] = [step.next, step.data.length === 1000];
-    newest = [...step.data.reverse(), ...newest].slice(0, 100);
-    fill("list", newest.length > 0 ? itemTable(newest) : empty("Nothing has ended yet."));
-  }
-  return true;
+  /** @type {{data: import("./api.js").Item[], next: string}} */
+  const step = await call(withQuery("/v1/feed", { ...filters.query(), after, limit: 1000 }));
+  [after, newest] = [step.next, [...step.data.reverse(), ...newest].slice(0, 100)];
+  fill("list", newest.length > 0 ? itemTable(newest) : empty("Nothing has ended yet."));
+  return step.data.length === 1000 ? 0 : true;
 });

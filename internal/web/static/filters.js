@@ -1,21 +1,54 @@
 // A page's form of filters. The address is the truth, and the form shows it.
-import { here, withQuery } from "./api.js";
+import { entitle, here, withQuery } from "./address.js";
 import { find } from "./dom.js";
+import * as typed from "./typed.js";
 
-/** Fills the form #filters from the address, makes it lead to a new one, and returns the filters. */
-export function useFilters() {
+/**
+ * @typedef {object} Filters
+ * @property {string} words says which are set, and is empty if none is
+ * @property {() => Record<string, string>} query gives them as the API takes them; it throws if one makes no sense
+ */
+
+/**
+ * Fills the form #filters from the address, makes it lead to a new one, and names the tab.
+ * A parameter that the form has no field for is no filter.
+ * @param {string} title
+ * @param {string[]} [kept] other parameters of the address, which outlast a change of filters
+ * @returns {Filters}
+ */
+export function useFilters(title, kept = []) {
   const form = find("filters", HTMLFormElement);
-  const { cursor: _, ...filter } = here;
-  const show = () => {
-    for (const field of form.elements) {
-      if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement) field.value = filter[field.name] ?? "";
+  const fields = [...form.elements].filter((field) => field instanceof HTMLInputElement || field instanceof HTMLSelectElement);
+  const set = fields.filter((field) => here[field.name]);
+
+  function show() {
+    for (const field of fields) {
+      const value = here[field.name] ?? "";
+      if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value)) field.add(new Option(value));
+      field.value = value;
     }
-  };
+  }
   show();
   addEventListener("pageshow", (event) => event.persisted && show()); // after Back
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    location.assign(withQuery(location.pathname, Object.fromEntries(new FormData(form))));
+    const entries = [...fields.map((field) => [field.name, field.value.trim()]), ...kept.map((name) => [name, here[name]])];
+    location.assign(withQuery(location.pathname, Object.fromEntries(entries)));
   });
-  return filter;
+
+  const words = set.map((field) => {
+    const value = field instanceof HTMLSelectElement ? field.selectedOptions[0].text : here[field.name];
+    return `${field.labels?.[0].firstChild?.textContent?.trim().toLowerCase()} ${value}`;
+  }).join(", ");
+  entitle(words ? `${title}: ${words}` : title);
+  return { words, query: () => Object.fromEntries(set.map(({ name }) => [name, forAPI(name, here[name])])) };
+}
+
+/**
+ * @param {string} name
+ * @param {string} value
+ */
+function forAPI(name, value) {
+  if (name === "since" || name === "until") return typed.moment(name, value);
+  return name === "moves" ? typed.moves(value) : value;
 }

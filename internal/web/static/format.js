@@ -4,13 +4,19 @@
 export const number = (n) => n.toLocaleString("en-US");
 
 /**
- * @param {number} n
+ * @param {number | bigint} n
  * @param {string} noun
  */
-export const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+export const counted = (n, noun) => `${number(n)} ${noun}${Number(n) === 1 ? "" : "s"}`;
 
 /** @param {number} n */
 export const bytes = (n) => (n >= 2 ** 30 ? `${+(n / 2 ** 30).toFixed(1)} GiB` : `${Math.round(n / 2 ** 20)} MiB`);
+
+/** @param {number} n the bytes of a file, which may be few */
+export function size(n) {
+  if (n < 1024) return counted(n, "byte");
+  return n < 2 ** 20 ? `${Math.round(n / 1024)} KiB` : bytes(n);
+}
 
 /** @param {number} seconds */
 export function duration(seconds) {
@@ -20,21 +26,38 @@ export function duration(seconds) {
 }
 
 /**
- * Lists numbers, or the first few of many.
- * @param {number[]} numbers
+ * Lists values, or the first few of many.
+ * @param {(number | string)[]} values
  * @param {number} most
  */
-export const list = (numbers, most) => numbers.slice(0, most).join(", ") + (numbers.length > most ? ", …" : "");
+export const list = (values, most) => values.slice(0, most).join(", ") + (values.length > most ? ` and ${number(values.length - most)} more` : "");
 
-/** @param {import("./api.js").Input} [input] */
-export function game(input) {
-  if (!input) return "";
-  if (input.speeds) return `${input.rows} × ${input.cols} board, ${counted(input.speeds.length, "player")}`;
-  return `${number(BigInt(input.stones ?? 0))} stones, moves ${list(input.moves ?? [], 6)}${input.misere ? ", misère" : ""}`;
+/** @type {Record<string, (input: import("./api.js").Input) => string>} */
+const summaries = {
+  expansion: ({ rows, cols, speeds = [] }) => `${rows} × ${cols} board, ${counted(speeds.length, "player")}`,
+  stones: ({ stones = "0", moves = [], misere }) => `${counted(BigInt(stones), "stone")}, moves ${list(moves, 8)}${misere ? ", misère" : ""}`,
+};
+
+/**
+ * Sums a game up in a line. One of a kind that the page does not know goes by the kind's name.
+ * @param {import("./api.js").Job} job
+ */
+export const game = ({ game, input }) => (game && input ? (summaries[game]?.(input) ?? `A game of ${game}`) : "");
+
+/** @param {number[]} [players] */
+export function winners(players) {
+  if (!players?.length) return "No winner";
+  return players.length > 1 ? `Players ${players.join(", ")} tie` : `Player ${players[0]} wins`;
 }
 
-/** @param {number[]} players */
-export const winners = (players) => (players.length > 1 ? `Players ${players.join(", ")} tie` : `Player ${players[0]} wins`);
+/** @param {import("./api.js").Warning} warning */
+export const warning = ({ name, line, message }) => `${name ? `${name}, line` : "Line"} ${line}: ${message}`;
+
+/**
+ * Makes the name of a download, less its extension.
+ * @param {string} words
+ */
+export const filename = (words) => [...(words.replace(/(?<=\d),(?=\d{3})/g, "").replaceAll(" × ", "x").match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("-")].slice(0, 80).join("");
 
 /** @param {import("./api.js").Fault} error */
 export const fault = (error) => (error.line ? `Line ${error.line}, column ${error.column}: ` : "") + error.message;

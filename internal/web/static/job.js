@@ -1,35 +1,44 @@
-import { call, subject, withQuery } from "./api.js";
-import { showBoard } from "./board.js";
-import { attempt, fill, find, h, keepFresh, part } from "./dom.js";
+import { entitle, subject, withQuery } from "./address.js";
+import { call } from "./api.js";
+import { fill, find, h, part } from "./dom.js";
 import * as format from "./format.js";
-import { showHeaps } from "./heaps.js";
-import { badge, bars, facts, table, text, time, waiting } from "./widgets.js";
+import { keepFresh } from "./live.js";
+import { onPress } from "./notices.js";
+import { nameOf, viewOf } from "./views.js";
+import { badge, facts, table, text, time, waiting } from "./widgets.js";
 
-/** @typedef {import("./api.js").Job} Job */
+/** @typedef {import("./views.js").Job} Job */
 
 /** @param {Job} job */
-function showOutcome({ hash, state, input, result, error, solved_at: solved, waiting_for: waitingFor }) {
+function showJob(job) {
+  const { hash, state, result, error } = job;
+  const view = viewOf(job);
+  const [headline, meaning] = result ? view.outcome(result, job) : [];
+  entitle(format.game(job));
+  fill("title", format.game(job));
+  Object.assign(find("input", HTMLAnchorElement), { href: `/v1/jobs/${hash}/input`, download: `${nameOf(job)}.in` });
   part("cancel").hidden = state !== "pending";
   if (state !== "pending") part("kept").hidden = true;
-  const territories = result?.territories?.map((value, i) => ({ label: `Player ${i + 1}`, colour: `p${i + 1}`, value }));
   fill("outcome",
     h("h2", {}, "Outcome"),
-    result ? h("p", { class: "figure" }, format.winners(result.winners)) : badge(state),
+    headline ? h("p", { class: "figure" }, headline) : badge(state),
+    meaning && h("p", {}, meaning),
     error && h("p", { class: "notice bad" }, format.fault(error)),
-    waiting(waitingFor ?? null),
-    territories && bars(territories),
+    waiting(job.waiting_for ?? null),
     facts([
       ["Answer", result && h("code", {}, result.answer)],
-      ["Speeds", input?.speeds?.join(", ")],
-      ["Unclaimed", result?.unclaimed !== undefined && format.counted(result.unclaimed, "cell")],
-      ["Winning moves", result?.winning_moves && (format.list(result.winning_moves, 40) || "none")],
-      ["Cycle", result?.cycle && `period ${format.number(result.cycle.period)}, from heap ${format.number(result.cycle.start)}`],
-      ["Solved", solved && time(solved)],
+      ...view.facts(job),
+      ["Solved", job.solved_at && time(job.solved_at)],
       ["Hash", h("code", {}, hash)],
     ]));
+  view.detail?.(job);
+  [part("loading").hidden, part("job").hidden, part("detail").hidden] = [true, false, !view.detail];
 }
 
-/** @param {string} hash */
+/**
+ * @param {string} hash
+ * @returns {Promise<boolean>} whether any of them is pending
+ */
 async function showOccurrences(hash) {
   /** @type {import("./api.js").Page<import("./api.js").Item>} */
   const page = await call(withQuery("/v1/items", { hash, limit: 10 }));
@@ -38,30 +47,19 @@ async function showOccurrences(hash) {
   ]);
   fill("occurrences", rows.length > 0 && table(["In the batch", "Under the name", "State"], rows),
     page.next && h("div", { class: "row pager" }, h("a", { class: "button", href: withQuery("/items", { hash }) }, "All its items")));
+  return page.data.some((item) => item.state === "pending");
 }
 
-part("cancel").addEventListener("click", () => attempt(async () => {
+const refresh = keepFresh(async () => {
   /** @type {Job} */
-  const job = await call(`/v1/jobs/${subject}/cancel`, { method: "POST" });
-  showOutcome(job);
+  const job = await call(`/v1/jobs/${subject}?wait=300ms`);
+  showJob(job);
+  const awaited = await showOccurrences(job.hash);
+  return job.state === "pending" || awaited || (job.state !== "solved" && 3000); // it may be submitted again
+});
+
+onPress(part("cancel"), async () => {
+  /** @type {Job} */
+  const job = await call(`/v1/jobs/${subject}/cancel`, { method: "POST" }).finally(refresh);
   part("kept").hidden = job.state !== "pending";
-}));
-
-let first = true;
-
-keepFresh(async () => {
-  /** @type {Job & {hash: string, input: import("./api.js").Input}} */
-  const job = await call(`/v1/jobs/${subject}?wait=${first ? "300ms" : "2s"}`);
-  const pending = job.state === "pending";
-  showOutcome(job);
-  if (job.game === "stones") showHeaps(job.input, job.result?.cycle);
-  if (first) {
-    first = false;
-    fill("title", format.game(job.input));
-    Object.assign(find("input", HTMLAnchorElement), { href: `/v1/jobs/${job.hash}/input`, download: `${job.hash.slice(0, 12)}.in` });
-    [part("loading").hidden, part("job").hidden] = [true, false];
-    if (job.game === "expansion") showBoard(job.hash);
-  }
-  await showOccurrences(job.hash);
-  return pending;
 });

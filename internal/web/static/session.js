@@ -1,8 +1,15 @@
-import { request } from "./api.js";
-import { attempt } from "./dom.js";
+// What every page does.
+import { exchange } from "./http.js";
+import { onPress, showNotes } from "./notices.js";
+import { forgetAll } from "./tab.js";
 
-document.getElementById("sign-out")?.addEventListener("click", () =>
-  attempt(async () => {
-    await request("/signout", { method: "POST" });
+showNotes();
+
+const signOut = document.getElementById("sign-out");
+if (signOut) {
+  onPress(signOut, async () => {
+    await exchange("/signout", { method: "POST" });
+    forgetAll();
     location.assign("/signin");
-  }));
+  });
+}

@@ -1,13 +1,15 @@
-import { request } from "./api.js";
-import { attempt, find, part } from "./dom.js";
+import { part } from "./dom.js";
+import { signedIn } from "./key.js";
+import { available, proceed } from "./standin.js";
 
-part("form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  const key = encodeURIComponent(find("key", HTMLInputElement).value.trim());
-  attempt(async () => {
-    await request("/signin", { method: "POST", headers: { Authorization: `Bearer ${key}` } });
-    // This page also stands in for any page that needs a key, at that page's address.
-    if (location.pathname === "/signin") location.assign("/");
-    else location.reload();
-  });
-});
+const standsIn = location.pathname !== "/signin";
+signedIn.addEventListener("change", () => (standsIn ? proceed() : location.assign("/")));
+
+// A browser keeps the cookie from a link on another site, but sends it when this page asks.
+const fromElsewhere = !document.referrer.startsWith(`${location.origin}/`);
+if (standsIn && fromElsewhere && (await available())) {
+  proceed();
+} else {
+  part("asking").hidden = false;
+  part("key").focus();
+}

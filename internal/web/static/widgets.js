@@ -1,5 +1,5 @@
 // Pieces that several pages show.
-import { here, withQuery } from "./api.js";
+import { withQuery } from "./address.js";
 import { find, h } from "./dom.js";
 import * as format from "./format.js";
 
@@ -52,20 +52,10 @@ export function itemTable(items) {
     ...(item.batch ? [h("a", { href: `/batches/${item.batch}`, class: "mono" }, item.batch)] : []),
     text(item.name ?? `#${item.index + 1}`),
     badge(item.cached ? "cached" : item.state),
-    text(format.game(item.input)),
+    text(format.game(item)),
     item.error ? text(format.fault(item.error)) : item.result && h("span", { class: "mono text" }, item.result.answer),
     item.hash && jobLink(item.hash),
   ]));
-}
-
-/**
- * Links to the first and the next page of a list.
- * @param {string | null} next
- */
-export function pager(next) {
-  /** @type {(label: string, cursor: string) => Node} */
-  const link = (label, cursor) => h("a", { class: "button", href: withQuery(location.pathname, { ...here, cursor }) }, label);
-  return h("div", { class: "row pager" }, here.cursor && link("First page", ""), next && link("Next page", next));
 }
 
 /**
@@ -81,24 +71,33 @@ export function meter(parts, whole) {
   }));
 }
 
-/** @param {import("./api.js").Counts} counts */
-export function progress(counts) {
-  const { solved, failed, invalid, cancelled } = counts;
-  return h("div", {}, meter(Object.entries({ solved, failed, invalid, cancelled }), counts.total), format.progress(counts));
+/**
+ * Reports whether a batch's upload ended early, so that its counts leave out what never arrived.
+ * @param {import("./api.js").Batch} batch
+ */
+export const cutShort = (batch) => batch.state === "aborted" || (batch.state !== "receiving" && batch.upload_complete === false);
+
+/** @param {import("./api.js").Batch} batch */
+export function progress(batch) {
+  const { solved, failed, invalid, cancelled, total } = batch.counts;
+  const missing = cutShort(batch) ? " · the rest never arrived" : batch.state === "receiving" && " · more are arriving";
+  const bar = meter(Object.entries({ solved, failed, invalid, cancelled }), total);
+  bar.classList.toggle("partial", Boolean(missing));
+  return h("div", {}, bar, format.progress(batch.counts), missing);
 }
 
 /**
  * A bar chart.
  * @param {{label: string, colour: string, value: number}[]} rows
  * @param {number} [total] of which each is a share, if that is more than their sum
+ * @param {number} [longest] the value that fills a bar
  */
-export function bars(rows, total = rows.reduce((sum, row) => sum + row.value, 0)) {
-  const values = rows.map((row) => row.value);
+export function bars(rows, total = rows.reduce((sum, row) => sum + row.value, 0), longest = Math.max(...rows.map((row) => row.value))) {
   return h("div", { class: "bars" }, ...rows.flatMap(({ label, colour, value }) => [
     h("span", {}, label),
-    meter([[colour, value]], Math.max(...values)),
+    meter([[colour, value]], longest),
     h("span", { class: "amount" }, format.number(value)),
-    h("span", { class: "amount muted" }, `${Math.round((100 * value) / total)}%`),
+    h("span", { class: "amount muted" }, `${Math.round((100 * value) / (total || 1))}%`),
   ]));
 }
 
@@ -106,6 +105,7 @@ export function bars(rows, total = rows.reduce((sum, row) => sum + row.value, 0)
 export function wins(stats) {
   if (stats.results === 0) return h("p", { class: "empty" }, "No results to count.");
   const rows = Object.entries(stats.wins).map(([player, value]) => ({ label: `Player ${player}`, colour: `p${player}`, value }));
+  if (stats.ties === 0 && rows.every((row) => row.value === 0)) return h("p", { class: "empty" }, "None of these results has a winner.");
   return bars([...rows, { label: "Ties", colour: "tie", value: stats.ties }]);
 }
 
@@ -117,7 +117,10 @@ export const facts = (entries) =>
  * Points the page's two download links at a list.
  * @param {string} path
  * @param {Record<string, unknown>} filter
+ * @param {string} content what the list holds, which names the files
  */
-export function offerDownloads(path, filter) {
-  for (const kind of ["csv", "ndjson"]) find(kind, HTMLAnchorElement).href = withQuery(path, { ...filter, format: kind });
+export function offerDownloads(path, filter, content) {
+  for (const kind of ["csv", "ndjson"]) {
+    find(kind, HTMLAnchorElement).href = withQuery(path, { ...filter, format: kind, filename: format.filename(content) });
+  }
 }

@@ -1,6 +1,7 @@
 import { call } from "./api.js";
-import { fill, h, keepFresh } from "./dom.js";
+import { fill, h } from "./dom.js";
 import * as format from "./format.js";
+import { keepFresh } from "./live.js";
 import { empty, jobLink, meter, table, text, waiting } from "./widgets.js";
 
 /** @param {import("./api.js").Worker} worker */

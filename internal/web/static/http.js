@@ -1,0 +1,57 @@
+// One exchange with the service, and the ways in which it can fail.
+
+/** @typedef {{status: number, detail: string, code?: string, reason?: string, line?: number, column?: number}} Problem */
+
+/** A request gives up after this many milliseconds. */
+const timeout = 20_000;
+
+/** A request that the API refused. Tell refusals apart by their problem's code, never by their words. */
+export class Refusal extends Error {
+  /** @param {Problem} problem */
+  constructor(problem) {
+    const detail = problem.code === "invalid_parameter" ? withLabels(problem.detail) : problem.detail;
+    super(`${detail.charAt(0).toUpperCase()}${detail.slice(1)}.`);
+    this.problem = problem;
+    this.lasting = problem.status < 500 && problem.status !== 429;
+  }
+}
+
+/**
+ * Calls each parameter by the label of its field on this page.
+ * @param {string} detail
+ */
+const withLabels = (detail) => detail.replace(/(?<=^|; )\w+(?=: )/g, (name) =>
+  document.querySelector(`label:has([name="${name}"])`)?.firstChild?.textContent?.split(",")[0].trim() || name);
+
+/**
+ * Reads a reply that is no success. A proxy's need not be a problem document.
+ * @param {Response} response
+ */
+export async function refusalOf(response) {
+  const problem = await response.json().catch(() => null);
+  return new Refusal(typeof problem?.detail === "string" ? problem : { status: response.status, detail: `the service answered ${response.status}` });
+}
+
+/**
+ * Makes a request, and throws unless it succeeds. The timeout covers the reply's body too.
+ * @param {string} path
+ * @param {RequestInit} [options]
+ */
+export async function exchange(path, options) {
+  const signal = AbortSignal.timeout(timeout);
+  let response;
+  try {
+    response = await fetch(path, { signal, ...options });
+    await response.clone().blob();
+  } catch {
+    throw new Error(signal.aborted ? "The service did not answer in time." : "The service cannot be reached.");
+  }
+  if (!response.ok) throw await refusalOf(response);
+  return response;
+}
+
+/**
+ * @param {unknown} error
+ * @returns {Partial<Problem>} empty unless the error is a refusal
+ */
+export const problemOf = (error) => (error instanceof Refusal ? error.problem : {});

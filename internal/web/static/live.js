@@ -1,0 +1,73 @@
+// Keeps a page current, and says so when it is not.
+import { fill, h, part } from "./dom.js";
+import { Refusal } from "./http.js";
+import { signedIn } from "./key.js";
+import { restorePlace } from "./place.js";
+
+/** A refresh that takes this many milliseconds marks what it would replace as stale. */
+const slowAfter = 5000;
+
+/** @typedef {{tried: boolean, freshAt?: Date, trouble?: string}} Loop */
+
+/** @type {Loop[]} */
+const loops = [];
+
+function showTrouble() {
+  const troubled = loops.filter((loop) => loop.trouble);
+  const stale = troubled.find((loop) => loop.freshAt)?.freshAt;
+  document.body.classList.toggle("stale", stale !== undefined);
+  part("trouble").hidden = troubled.length === 0;
+  fill("trouble", stale && h("strong", {}, `Not live: this is as it was at ${stale.toLocaleTimeString()}. `), troubled[0]?.trouble);
+}
+
+/**
+ * Runs refresh now, and again and again, one run at a time and through outages.
+ * @param {() => Promise<boolean | number>} refresh returns the milliseconds until its next run:
+ *   true for a second, and false to rest until it is asked for
+ * @returns {() => void} asks for a run at once, or as soon as the one under way has ended
+ */
+export function keepFresh(refresh) {
+  /** @type {Loop} */
+  const loop = { tried: false };
+  let [running, wanted, timer] = [false, false, 0];
+
+  /** @param {string} [trouble] */
+  function report(trouble) {
+    loop.trouble = trouble;
+    showTrouble();
+  }
+
+  async function once() {
+    const slow = setTimeout(() => loop.trouble || (loop.freshAt && report("The service is slow to answer.")), slowAfter);
+    try {
+      const next = await refresh();
+      loop.freshAt = new Date();
+      report();
+      return next;
+    } catch (error) {
+      const lasting = error instanceof Refusal && error.lasting;
+      report(/** @type {Error} */ (error).message + (lasting ? "" : " Trying again."));
+      return !lasting;
+    } finally {
+      clearTimeout(slow);
+    }
+  }
+
+  async function run() {
+    clearTimeout(timer);
+    wanted = running || (loop.tried && document.hidden);
+    if (wanted) return;
+    running = true;
+    const next = await once();
+    [running, loop.tried] = [false, true];
+    restorePlace(loops.every((each) => each.tried));
+    if (wanted || next !== false) timer = setTimeout(run, wanted ? 0 : next === true ? 1000 : Number(next));
+  }
+
+  loops.push(loop);
+  document.addEventListener("visibilitychange", () => wanted && run());
+  addEventListener("pageshow", (event) => event.persisted && run());
+  signedIn.addEventListener("change", () => loop.trouble && run());
+  queueMicrotask(run); // once the caller has what this returns
+  return run;
+}
