@@ -64,4 +64,5 @@ func TestThePageUsesTheSameColours(t *testing.T) {
 	for i, rgb := range playerColours {
 		h.Contains(t, css, fmt.Sprintf(".p%d { --colour: #%06x; }", i+1, rgb))
 	}
+	h.Contains(t, css, fmt.Sprintf(".wall { background: #%06x; }", wallColour))
 }

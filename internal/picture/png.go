@@ -11,12 +11,15 @@ import (
 // under each common kind of colour blindness. The web page repeats them.
 var playerColours = [...]uint32{0xCC6677, 0x88CCEE, 0x117733, 0xDDCC77, 0x332288, 0x44AA99, 0x882255, 0x999933, 0xAA4499}
 
+// wallColour is dark, yet lighter than a dark page or terminal. The web page repeats it.
+const wallColour = 0x4A4A52
+
 // Colour returns the colour of a cell. A castle is a darker shade of its player's land.
 func (c Cell) Colour() color.RGBA {
 	rgb, shade := uint32(0xF2EFE9), uint32(100)
 	switch {
 	case c == Wall:
-		rgb = 0x26262B
+		rgb = wallColour
 	case c.IsCastle():
 		rgb, shade = playerColours[c.Player()-1], 65
 	case c != Empty:

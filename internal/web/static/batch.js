@@ -91,6 +91,7 @@ for (const action of ["cancel", "retry"]) onPress(part(action), () => request(`$
 const deletion = find("deletion", HTMLDialogElement);
 part("delete").addEventListener("click", () => deletion.showModal());
 onPress(part("confirm"), async () => {
-  await request(withQuery(path, { results: find("with-results", HTMLInputElement).checked }), { method: "DELETE" });
+  const results = find("with-results", HTMLInputElement).checked;
+  await request(withQuery(path, { results }), { method: "DELETE", signal: AbortSignal.timeout(600_000) }); // a large batch takes long
   location.replace("/batches");
 });

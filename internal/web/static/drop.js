@@ -37,6 +37,7 @@ export function acceptDrops(zone, take) {
     if (items.length === 0) return;
     event.preventDefault();
     zone.classList.remove("over");
+    if (zone.closest("[inert]")) return; // its form is being sent
     const found = Promise.all(items.map((item) => {
       const entry = item.webkitGetAsEntry();
       const file = item.getAsFile();

@@ -1,6 +1,6 @@
 // Sorts the files that were picked into inputs, and those that are not to be sent.
 import { isDamaged } from "./gzip.js";
-import { isZip, unzip } from "./zip.js";
+import { startsAsZip, unzip } from "./zip.js";
 
 /**
  * @typedef {object} NamedFile
@@ -43,7 +43,8 @@ const asideOf = (name) => noInputs.find(([, pattern]) => pattern.test(name.repla
  */
 async function opened({ name, file }) {
   if (!(await readable(file.slice(0, 4)))) return [{ name, file, fault: "cannot be read" }];
-  if (asideOf(name) || !(await isZip(name, file))) return [{ name, file }]; // some documents are zips too
+  const archive = /\.zip$/i.test(name) || (!asideOf(name) && (await startsAsZip(file))); // some documents are zips too
+  if (!archive) return [{ name, file }];
   try {
     const members = await unzip(file);
     return members.length > 0 ? members.map((member) => ({ ...member, name: `${name}/${member.name}` })) : [{ name, file, fault: "an empty zip" }];

@@ -62,8 +62,12 @@ export const filename = (words) => [...(words.replace(/(?<=\d),(?=\d{3})/g, "").
 /** @param {import("./api.js").Fault} error */
 export const fault = (error) => (error.line ? `Line ${error.line}, column ${error.column}: ` : "") + error.message;
 
-/** @param {import("./api.js").Counts} counts */
-export function progress(counts) {
+/**
+ * @param {import("./api.js").Counts} counts
+ * @param {boolean} partial whether they leave out games that have not arrived
+ */
+export function progress(counts, partial) {
+  const [solved, total] = [number(counts.solved), number(counts.total)];
   const others = /** @type {const} */ (["cached", "pending", "failed", "invalid", "cancelled"]).filter((state) => counts[state] > 0);
-  return [`${number(counts.solved)} of ${number(counts.total)} solved`, ...others.map((state) => `${number(counts[state])} ${state}`)].join(" · ");
+  return [partial ? `${total} received, ${solved} solved` : `${solved} of ${total} solved`, ...others.map((state) => `${number(counts[state])} ${state}`)].join(" · ");
 }

@@ -2,7 +2,7 @@
 
 /** @typedef {{status: number, detail: string, code?: string, reason?: string, line?: number, column?: number}} Problem */
 
-/** A request gives up after this many milliseconds. */
+/** A request gives up after this many milliseconds, unless it brings a signal of its own. */
 const timeout = 20_000;
 
 /** A request that the API refused. Tell refusals apart by their problem's code, never by their words. */
@@ -38,10 +38,10 @@ export async function refusalOf(response) {
  * @param {RequestInit} [options]
  */
 export async function exchange(path, options) {
-  const signal = AbortSignal.timeout(timeout);
+  const signal = options?.signal ?? AbortSignal.timeout(timeout);
   let response;
   try {
-    response = await fetch(path, { signal, ...options });
+    response = await fetch(path, { ...options, signal });
     await response.clone().blob();
   } catch {
     throw new Error(signal.aborted ? "The service did not answer in time." : "The service cannot be reached.");

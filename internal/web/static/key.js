@@ -4,6 +4,9 @@ import { exchange, problemOf } from "./http.js";
 
 export const usesKeys = document.getElementById("key-dialog") !== null;
 
+/** Reports whether the reader is being asked for a key. */
+export const asking = () => document.querySelector("#key-dialog[open]") !== null;
+
 /** Sends "change" when a new key has been accepted. */
 export const signedIn = new EventTarget();
 

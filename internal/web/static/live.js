@@ -1,7 +1,7 @@
 // Keeps a page current, and says so when it is not.
 import { fill, h, part } from "./dom.js";
 import { Refusal } from "./http.js";
-import { signedIn } from "./key.js";
+import { asking, signedIn } from "./key.js";
 import { restorePlace } from "./place.js";
 
 /** A refresh that takes this many milliseconds marks what it would replace as stale. */
@@ -38,7 +38,9 @@ export function keepFresh(refresh) {
   }
 
   async function once() {
-    const slow = setTimeout(() => loop.trouble || (loop.freshAt && report("The service is slow to answer.")), slowAfter);
+    const slow = setTimeout(() => {
+      if (loop.freshAt && !loop.trouble) report(asking() ? "Sign in to go on." : "The service is slow to answer.");
+    }, slowAfter);
     try {
       const next = await refresh();
       loop.freshAt = new Date();

@@ -14,7 +14,7 @@ const frames = 80;
  * @param {string} address
  */
 async function fetchFrame(address) {
-  const response = await request(address);
+  const response = await request(address, { signal: AbortSignal.timeout(90_000) });
   const picture = h("img", { id: "picture", class: "board", src: URL.createObjectURL(await response.blob()) });
   await picture.decode().catch(() => Promise.reject(new Error("The picture is damaged.")));
   picture.classList.toggle("fine", picture.naturalWidth > 768);
@@ -111,8 +111,9 @@ function replay(target, final, name) {
       button("−1", step(-1), { id: "round-back", "aria-label": "One round back" }), slider,
       button("+1", step(1), { id: "round-on", "aria-label": "One round on" })),
     h("div", { class: "row caption" }, label, awaited, download),
-    h("p", { class: "muted legend" }, h("i", { class: "wall" }), "wall ", h("i", { class: "open" }), "unclaimed. ",
+    final.territories.length > 0 && chart,
+    h("p", { class: "muted legend" }, h("i", { class: "wall" }), "wall ", h("i", { class: "open" }), "unclaimed"),
+    (stride > 1 || final.sampling > 1) && h("p", { class: "muted legend" },
       stride > 1 && `Play goes ${format.number(stride)} rounds at a time; −1 and +1 go by one. `,
-      final.sampling > 1 && `This picture is sampled: it shows one in ${final.sampling} rows and columns, so thin walls may be missing. The counts are exact.`),
-    final.territories.length > 0 && chart));
+      final.sampling > 1 && `This picture is sampled: it shows one in ${final.sampling} rows and columns, so thin walls may be missing. The counts are exact.`)));
 }

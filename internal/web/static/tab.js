@@ -1,5 +1,7 @@
 // What this tab remembers from page to page. It ends with the tab, or on signing out.
 
+let signedOut = false;
+
 /**
  * @param {string} name
  * @param {unknown} value undefined forgets it
@@ -8,7 +10,7 @@
 export function remember(name, value) {
   try {
     sessionStorage.removeItem(name); // an old value must not outlive a new one that does not fit
-    if (value !== undefined) sessionStorage.setItem(name, JSON.stringify(value));
+    if (value !== undefined && !signedOut) sessionStorage.setItem(name, JSON.stringify(value));
     return true;
   } catch {
     return false;
@@ -27,7 +29,9 @@ export function recall(name) {
   }
 }
 
+/** Forgets everything, also what this page would note as it is left. */
 export function forgetAll() {
+  signedOut = true;
   if (remember("", undefined)) sessionStorage.clear();
 }
 

@@ -1,10 +1,6 @@
 import { pause } from "./dom.js";
-import { exchange, Refusal } from "./http.js";
-import { proceed } from "./standin.js";
-
-/** @param {unknown} error */
-const asksForKey = (error) => error instanceof Refusal && error.problem.status === 401;
+import { proceed, statusNow } from "./standin.js";
 
 do await pause(2000);
-while (!(await exchange(location.pathname, { method: "HEAD" }).then(() => true, asksForKey)));
+while (![200, 401].includes(await statusNow()));
 proceed();

@@ -83,7 +83,7 @@ export function progress(batch) {
   const missing = cutShort(batch) ? " · the rest never arrived" : batch.state === "receiving" && " · more are arriving";
   const bar = meter(Object.entries({ solved, failed, invalid, cancelled }), total);
   bar.classList.toggle("partial", Boolean(missing));
-  return h("div", {}, bar, format.progress(batch.counts), missing);
+  return h("div", {}, bar, format.progress(batch.counts, Boolean(missing)), missing);
 }
 
 /**

@@ -10,11 +10,8 @@ import { unpacked } from "./gzip.js";
  */
 const read = async (file, start, length) => new DataView(await file.slice(start, start + length).arrayBuffer());
 
-/**
- * @param {string} name
- * @param {Blob} file
- */
-export const isZip = async (name, file) => /\.zip$/i.test(name) || (await file.slice(0, 4).text()) === "PK\x03\x04";
+/** @param {Blob} file */
+export const startsAsZip = async (file) => (await file.slice(0, 4).text()) === "PK\x03\x04";
 
 /** @param {Blob} zip */
 async function directoryOf(zip) {
