@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"cairn/internal/model"
@@ -16,8 +15,9 @@ import (
 )
 
 func TestPasteMendAndPlayABoard(t *testing.T) {
+	t.Parallel()
 	api := h.Running(t)
-	p := open(t, api)
+	p := open(t, api.URL)
 	p.visit("/")
 	p.click("#send")
 	p.shows("Paste a game")
@@ -26,13 +26,14 @@ func TestPasteMendAndPlayABoard(t *testing.T) {
 	p.shows("Line 4, column 2", "U+0078")
 	p.inspect("submit")
 
-	p.do(chromedp.KeyEvent(".")) // the fault is selected
+	p.has("document.activeElement.id", "text")
+	p.typeKeys(".") // the fault is selected
 	p.click("#send")
 	p.shows("Player 1 wins", "6 3", "Round 2 of 2")
 	p.keys("#round", kb.ArrowLeft)
 	p.shows("Round 1 of 2")
 	h.Eventually(t, "that round is drawn", func() bool {
-		return strings.HasSuffix(p.value(`document.querySelector("#picture").currentSrc`), "round=1")
+		return strings.HasSuffix(p.value(`document.querySelector("#picture").alt`), "round 1")
 	})
 	p.click("#play")
 	p.shows("Round 2 of 2", "Play")
@@ -44,7 +45,8 @@ func TestPasteMendAndPlayABoard(t *testing.T) {
 }
 
 func TestStoneGames(t *testing.T) {
-	p := open(t, h.Running(t))
+	t.Parallel()
+	p := open(t, h.Running(t).URL)
 	p.visit("/")
 	p.click("#example-stones")
 	p.click("#send")
@@ -59,8 +61,9 @@ func TestStoneGames(t *testing.T) {
 }
 
 func TestABatchFromFiles(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
-	p := open(t, c.API())
+	p := open(t, c.API().URL)
 	p.visit("/batches")
 	p.shows("No batches yet")
 
@@ -69,7 +72,7 @@ func TestABatchFromFiles(t *testing.T) {
 	h.Check(os.WriteFile(files[0], []byte("Input\n-5\n"), 0o600))
 	h.Check(os.WriteFile(files[1], []byte(h.Boards(60, 12, 1)), 0o600))
 	p.visit("/")
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("#files"), files))
+	p.pick(files...)
 	p.keys("#name", "<b>round one</b>\r")
 	p.shows("<b>round one</b>", hostile, "시험.in#2", "Waiting: no worker is running", "1 warning")
 	h.Equal(t, "elements made from names", p.value(`document.querySelectorAll("main img, main b").length`), "0")
@@ -94,7 +97,8 @@ func TestABatchFromFiles(t *testing.T) {
 }
 
 func TestDroppedFilesAreSubmitted(t *testing.T) {
-	p := open(t, h.Running(t))
+	t.Parallel()
+	p := open(t, h.Running(t).URL)
 	p.visit("/")
 	p.value(`(() => {
 		const dataTransfer = new DataTransfer();
@@ -107,8 +111,9 @@ func TestDroppedFilesAreSubmitted(t *testing.T) {
 }
 
 func TestResultsKeepTheirFiltersInTheURL(t *testing.T) {
+	t.Parallel()
 	api := h.Running(t)
-	p := open(t, api)
+	p := open(t, api.URL)
 	p.visit("/results")
 	p.shows("No results yet")
 	api.Finish(api.Submit("", h.Boards(70, 10, 1)))
@@ -125,11 +130,12 @@ func TestResultsKeepTheirFiltersInTheURL(t *testing.T) {
 }
 
 func TestSignInWorkersAndDocs(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
 	key := c.NewKey("web", "read")
 	api := c.GuardedAPI()
 	c.Worker()
-	p := open(t, api)
+	p := open(t, api.URL)
 	p.visit("/docs")
 	p.shows("Submit many games")
 	p.inspect("docs")

@@ -11,8 +11,9 @@ import (
 )
 
 func TestLabelFindFollowAndDelete(t *testing.T) {
+	t.Parallel()
 	api := h.Running(t)
-	p := open(t, api)
+	p := open(t, api.URL)
 	p.visit("/")
 	p.keys("#text", "5\n5\n5\n5\n6")
 	p.keys("#label", "final, contest:42")
@@ -45,7 +46,7 @@ func TestLabelFindFollowAndDelete(t *testing.T) {
 	p.shows("2 of 2 solved")
 	p.inspect("labelled-batches")
 	p.visit("/results")
-	p.shows("3 results", h.Decode[model.Page[model.Job]](api.Get("/v1/results"), 200).Data[0].SolvedAt.Format(time.DateOnly))
+	p.shows("3 results", h.Decode[model.Page[model.Job]](api.Get("/v1/results"), 200).Data[0].SolvedAt.In(h.Must(time.LoadLocation(zone))).Format(time.DateOnly))
 	p.inspect("history")
 
 	p.visit("/batches/" + other.ID)

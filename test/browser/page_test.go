@@ -1,106 +1,200 @@
 //go:build browser
 
-// Package browser drives the web page in headless Chromium. If CAIRN_SCREENSHOTS
-// names a folder, the tests leave a picture of each page there.
+// Package browser drives the web page in headless Chromium, and its uploads and its way
+// back in Firefox too. If CAIRN_SCREENSHOTS names a folder, the tests leave pictures of each page there.
 package browser
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
-	"sync"
 	"testing"
-	"time"
-
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
+	_ "time/tzdata" // for the browsers' zone
 
 	h "cairn/test/harness"
 )
 
 func TestMain(m *testing.M) { h.Main(m) }
 
-// page is a browser tab. The test fails if a script throws, or the page breaks its own policy.
+// zone is where the browsers are: 14 hours ahead of UTC, so that most of their day is another day there.
+const zone = "Pacific/Kiritimati"
+
+// driver is a browser with one tab. It fails the test if a script throws, or the page breaks its own policy.
+type driver interface {
+	navigate(url string)
+	evaluate(expression string) (string, error)
+	press(selector string)
+	typeKeys(keys string) // where the focus is; \r is Enter
+	setFiles(selector string, paths []string)
+}
+
+// page is a browser tab at one Cairn.
 type page struct {
+	driver
 	t   *testing.T
-	ctx context.Context
 	url string
 }
 
-func open(t *testing.T, api *h.API) *page {
-	options := []chromedp.ExecAllocatorOption{chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun}
-	for _, flag := range []string{"disable-quic", "disable-background-networking", "disable-component-update", "disable-sync", "disable-dev-shm-usage"} {
-		options = append(options, chromedp.Flag(flag, true))
-	}
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox) // Chromium will not start as root without it
-	}
-	if path := os.Getenv("CAIRN_CHROMIUM"); path != "" {
-		options = append(options, chromedp.ExecPath(path))
-	}
-	ctx, stop := context.WithTimeout(context.Background(), 4*time.Minute)
-	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
-	ctx, _ = chromedp.NewContext(ctx)
-	p := &page{t, ctx, api.URL}
-	p.do(chromedp.EmulateViewport(1180, 760))
-	var console sync.WaitGroup
-	messages := chromedp.Console(ctx)
-	console.Go(func() {
-		for message, err := range messages {
-			if text := fmt.Sprintf("%+v", message); err == nil && (strings.Contains(text, "Uncaught") || strings.Contains(text, "Content Security Policy")) {
-				t.Errorf("the console shows %s", text)
-			}
-		}
-	})
-	t.Cleanup(func() {
-		quit()
-		stop()
-		console.Wait()
-	})
-	return p
+// open starts Chromium.
+func open(t *testing.T, url string) *page { return &page{startChromium(t), t, url} }
+
+// inBothBrowsers runs a test in Chromium and in Firefox.
+func inBothBrowsers(t *testing.T, test func(t *testing.T, open func(url string) *page)) {
+	t.Parallel()
+	t.Run("Chromium", func(t *testing.T) { test(t, func(url string) *page { return open(t, url) }) })
+	t.Run("Firefox", func(t *testing.T) { test(t, func(url string) *page { return &page{startFirefox(t), t, url} }) })
 }
 
-func (p *page) do(steps ...chromedp.Action[chromedp.Void]) {
+func element(selector string) string {
+	return "document.querySelector(" + strconv.Quote(selector) + ")"
+}
+
+func count(selector string) string {
+	return "document.querySelectorAll(" + strconv.Quote(selector) + ").length"
+}
+
+// texts is an expression for the texts of some elements, with commas between.
+func texts(selector string) string {
+	return "[...document.querySelectorAll(" + strconv.Quote(selector) + ")].map((each) => each.textContent)"
+}
+
+func (p *page) visit(path string) { p.navigate(p.url + path) }
+
+// ready waits until the page's scripts have run, and an element can be used.
+func (p *page) ready(selector string) {
 	p.t.Helper()
-	if err := chromedp.Do(p.ctx, steps...); err != nil {
-		p.t.Fatal(err)
+	p.has(`((e) => document.readyState === "complete" && e.checkVisibility() && !e.disabled && !e.closest("[inert]"))(`+element(selector)+")", "true")
+	p.run(element(selector) + `.scrollIntoView({block: "center"})`)
+}
+
+// click presses an element with the mouse. If content arrives and moves it away from under
+// the pointer, the stray click is swallowed, and it aims again.
+func (p *page) click(selector string) {
+	p.t.Helper()
+	h.Eventually(p.t, "a click lands on "+selector, func() bool {
+		p.ready(selector)
+		p.run(`(window.missed = false, addEventListener("click", (event) => {
+			if (` + element(selector) + `?.contains(event.target)) return;
+			window.missed = true;
+			event.preventDefault();
+			event.stopPropagation();
+		}, {capture: true, once: true}))`)
+		p.press(selector)
+		return p.value("window.missed") != "true"
+	})
+}
+
+// keys types at the end of a field.
+func (p *page) keys(selector, keys string) {
+	p.t.Helper()
+	p.ready(selector)
+	p.run(element(selector) + ".focus()")
+	p.typeKeys(keys)
+}
+
+// retype types over a field's text.
+func (p *page) retype(selector, keys string) {
+	p.t.Helper()
+	p.ready(selector)
+	p.run(element(selector) + `.value = ""`)
+	p.keys(selector, keys)
+}
+
+// pick chooses files, and waits until the page has sorted them out.
+func (p *page) pick(paths ...string) {
+	p.t.Helper()
+	p.ready("#drop")
+	p.run(`(window.picked = false, document.addEventListener("change", () => (window.picked = true), {once: true}))`)
+	p.setFiles("#files", paths)
+	p.has(`window.picked && !document.body.innerText.includes("Checking the files")`, "true")
+}
+
+// travel goes through the history, and waits for the address that it must lead to.
+func (p *page) travel(steps int, path string) {
+	p.t.Helper()
+	p.has("document.readyState", "complete")
+	p.value(fmt.Sprintf("history.go(%d)", steps))
+	p.at(path)
+}
+
+func (p *page) at(path string) {
+	p.t.Helper()
+	p.has(`document.readyState === "complete" && location.pathname + location.search`, path)
+}
+
+// value evaluates an expression as text; as nothing if it throws, or while the page is being replaced.
+func (p *page) value(expression string) string {
+	text, _ := p.evaluate("String(" + expression + ")")
+	return text
+}
+
+// run evaluates an expression that must not fail.
+func (p *page) run(expression string) {
+	p.t.Helper()
+	if _, err := p.evaluate("String(" + expression + ")"); err != nil {
+		p.t.Fatalf("%s: %v", expression, err)
 	}
 }
 
-func (p *page) visit(path string)          { p.do(chromedp.Navigate(p.url + path)) }
-func (p *page) click(selector string)      { p.do(chromedp.Click(chromedp.CSS(selector))) }
-func (p *page) keys(selector, keys string) { p.do(chromedp.SendKeys(chromedp.CSS(selector), keys)) }
+// await waits until an expression's value passes a test.
+func (p *page) await(expression, what string, passes func(string) bool) {
+	p.t.Helper()
+	got, passed := "", false
+	defer func() {
+		if !passed {
+			p.t.Logf("it was %.2000q, at %s, which shows %.2000q", got, p.value("location.href"), p.value("document.body.innerText"))
+		}
+	}()
+	h.Eventually(p.t, expression+" "+what, func() bool {
+		got = p.value(expression)
+		return passes(got)
+	})
+	passed = true
+}
 
-// value evaluates an expression as text; as nothing while the page is being replaced.
-func (p *page) value(expression string) string {
-	text, _ := chromedp.Run(p.ctx, chromedp.Evaluate[string]("String("+expression+")"))
-	return text
+// has waits until an expression has a value.
+func (p *page) has(expression, want string) {
+	p.t.Helper()
+	p.await(expression, "is "+want, func(got string) bool { return got == want })
 }
 
 // shows waits until the page shows some texts.
 func (p *page) shows(texts ...string) {
 	p.t.Helper()
 	for _, text := range texts {
-		h.Eventually(p.t, "the page shows "+text, func() bool { return strings.Contains(p.value("document.body.innerText"), text) })
+		p.await("document.body.innerText", "holds "+text, func(got string) bool { return strings.Contains(got, text) })
 	}
 }
 
-// inspect checks that the page fits a phone, and takes its pictures.
+// lacks waits until the page does not show a text.
+func (p *page) lacks(text string) {
+	p.t.Helper()
+	p.await("document.body.innerText", "lacks "+text, func(got string) bool { return got != "" && !strings.Contains(got, text) })
+}
+
+// inspect checks in Chromium that the page fits a phone, and takes its pictures.
 func (p *page) inspect(name string) {
 	p.t.Helper()
-	for _, look := range []struct {
-		scheme string
-		width  int64
-	}{{"dark", 375}, {"light", 1180}} {
-		h.Must(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.scheme}},
-		}))
-		p.do(chromedp.EmulateViewport(look.width, 760))
+	browser, ok := p.driver.(*chromium)
+	if !ok {
+		return
+	}
+	for _, width := range []int64{375, 1180} {
+		browser.resize(width)
 		h.Equal(p.t, name+" scrolls sideways", p.value("document.documentElement.scrollWidth > innerWidth"), "false")
 		if dir := os.Getenv("CAIRN_SCREENSHOTS"); dir != "" {
-			h.Check(os.WriteFile(filepath.Join(dir, name+"-"+look.scheme+".png"), h.Must(chromedp.Run(p.ctx, chromedp.CaptureScreenshot())), 0o600))
+			for _, scheme := range []string{"dark", "light"} {
+				h.Check(os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)), browser.photograph(scheme), 0o600))
+			}
 		}
 	}
+}
+
+// write makes a file in a folder, and returns its path.
+func write(dir, name, content string) string {
+	path := filepath.Join(dir, name)
+	h.Check(os.WriteFile(path, []byte(content), 0o600))
+	return path
 }

@@ -10,12 +10,13 @@ import (
 )
 
 func TestSeeWhatRunsAndCancelIt(t *testing.T) {
+	t.Parallel()
 	c := h.New(t)
 	api := c.API()
 	c.Worker("--concurrency", "2")
 	slow := h.SlowGames(3)
 	batch, single := api.Submit("", slow[0]), h.Decode[model.Job](api.Post("/v1/jobs", slow[1]), 202)
-	p := open(t, api)
+	p := open(t, api.URL)
 	p.visit("/workers")
 	p.shows("2 of 2 busy", "items/s", batch.ID, "single jobs", single.Hash[:12], "MiB")
 	waiting := h.Decode[model.Job](api.Post("/v1/jobs", slow[2]), 202)
