@@ -37,6 +37,8 @@ type Batch struct {
 	SolveSeconds float64    `json:"solve_seconds" doc:"The time that workers spent solving it."`
 	CreatedAt    time.Time  `json:"created_at"`
 	FinishedAt   *time.Time `json:"finished_at"`
+
+	UploadComplete bool `json:"upload_complete" required:"false" doc:"All of its games arrived. Only then can it be retried."`
 }
 
 // Finished reports whether nothing more will happen to the batch unless it is retried.

@@ -22,7 +22,7 @@ func (b Batch) Base() Batch { return b }
 const selectBatches = `SELECT ` + batchColumns + ` FROM ` + countedBatches
 
 const batchColumns = `b.id, ` + shownID + `, b.name, b.labels, b.state, b.priority, b.warnings, b.created_at, greatest(b.changed_at, s.changed_at),
-	s.pending, s.solved, s.failed, s.invalid, s.cancelled, s.cached, s.solve_seconds`
+	s.pending, s.solved, s.failed, s.invalid, s.cancelled, s.cached, s.solve_seconds, b.fingerprint IS NOT NULL`
 
 // shownID is the public id of a batch or of a sweep. It is null for single jobs, and for what has been deleted.
 const shownID = `coalesce(public_id, sweep_id)`
@@ -51,7 +51,7 @@ func (b *Batch) scan(row pgx.CollectableRow, others ...any) error {
 	c := &b.Counts
 	err := row.Scan(append([]any{
 		&b.Key, &b.ID, &b.Name, &b.Labels, &b.State, &b.Priority, &b.Warnings, &b.CreatedAt, &changedAt,
-		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.SolveSeconds,
+		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.SolveSeconds, &b.UploadComplete,
 	}, others...)...)
 	c.Total = c.Pending + c.Solved + c.Failed + c.Invalid + c.Cancelled
 	if b.State == model.BatchRunning && c.Pending == 0 {
