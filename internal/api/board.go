@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -22,32 +23,60 @@ const (
 	drawQueueing = 10 * time.Second
 )
 
-type boardRequest struct {
-	HashParam
+// RoundParam picks the moment of a game that is drawn.
+type RoundParam struct {
 	Round optional[int64] `query:"round" minimum:"0" doc:"Show the board after this round; 0 is the start. The header Cairn-Rounds gives the last round that claimed a cell, Cairn-Territories the cells of each player in the round shown, and Cairn-Sampling the rows and columns that each one shown stands for."`
 }
 
+type boardRequest struct {
+	HashParam
+	RoundParam
+}
+
 func (a *API) getBoard(ctx context.Context, in *boardRequest) (*huma.StreamResponse, error) {
+	return a.drawBoard(ctx, in.RoundParam, func() (io.Reader, error) {
+		text, _, err := a.openText(ctx, in.HashParam)
+		return text, err
+	})
+}
+
+// withRoom runs work that holds a whole board or map, in one of the places for that.
+func (a *API) withRoom(ctx context.Context, work func() error) error {
 	queueing, cancel := context.WithTimeout(ctx, drawQueueing)
 	defer cancel()
 	if a.drawings.Acquire(queueing, 1) != nil {
-		return nil, model.Errorf(model.RateLimited, "the API is at its limit of %d drawings at once", maxDrawings)
+		return model.Errorf(model.RateLimited, "the API is at its limit of %d drawings at once", maxDrawings)
 	}
 	defer a.drawings.Release(1)
+	err := work()
+	if short := game.Shortfall(err); short != nil {
+		return model.Errorf(model.TooLarge, "too large to draw: %v, over the limit of %s (--draw-memory); cairn show --png can draw it on your machine",
+			short, model.FormatBytes(a.DrawMemory))
+	}
+	return err
+}
+
+// drawBoard plays the board whose canonical text a function opens.
+func (a *API) drawBoard(ctx context.Context, in RoundParam, open func() (io.Reader, error)) (*huma.StreamResponse, error) {
 	round := int64(picture.Final)
 	if in.Round.set {
 		round = in.Round.Value
 	}
-	p, err := a.play(ctx, in.HashParam, round)
-	if short := game.Shortfall(err); short != nil {
-		err = model.Errorf(model.TooLarge, "too large to draw: %v, over the limit of %s (--draw-memory); cairn show --png can draw it on your machine",
-			short, model.FormatBytes(a.DrawMemory))
-	}
+	var png bytes.Buffer
+	p := picture.New(a.DrawMemory)
+	err := a.withRoom(ctx, func() error {
+		text, err := open()
+		if err == nil {
+			err = p.Read(ctx, text, round)
+		}
+		if err != nil {
+			return err
+		}
+		return p.WritePNG(&png)
+	})
 	if err != nil {
 		return nil, err
 	}
-	var png bytes.Buffer
-	err = p.WritePNG(&png)
 	headers := map[string]string{ // taken now, so that a slow reader does not hold the board
 		"Cairn-Rounds":      strconv.FormatInt(p.Rounds, 10),
 		"Cairn-Territories": strings.Trim(fmt.Sprint(p.Territories), "[]"),
@@ -60,14 +89,5 @@ func (a *API) getBoard(ctx context.Context, in *boardRequest) (*huma.StreamRespo
 		}
 		_, err := png.WriteTo(w)
 		return err
-	}), err
-}
-
-func (a *API) play(ctx context.Context, job HashParam, round int64) (*picture.Picture, error) {
-	text, _, err := a.openText(ctx, job)
-	if err != nil {
-		return nil, err
-	}
-	p := picture.New(a.DrawMemory)
-	return p, p.Read(ctx, text, round)
+	}), nil
 }

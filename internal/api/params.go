@@ -70,6 +70,8 @@ type PageParams struct {
 type ListParams struct {
 	PageParams
 	Format string `query:"format" enum:"json,ndjson,csv" default:"json" doc:"ndjson and csv stream every match instead of a page."`
+	// Filename is here for the reference: takeFilename has it before any handler.
+	Filename string `query:"filename" doc:"Names the download of ndjson or csv, less its extension."`
 }
 
 // LabelParam picks batches by their labels. They are checked with the query as a whole.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 
@@ -53,29 +54,12 @@ func (a *API) listRows(ctx context.Context, in *listRowsRequest) (*huma.StreamRe
 	})
 }
 
-// withMapRoom runs work that holds a whole map. It shares the places of the drawings.
-func (a *API) withMapRoom(ctx context.Context, work func() error) error {
-	queueing, cancel := context.WithTimeout(ctx, drawQueueing)
-	defer cancel()
-	if a.drawings.Acquire(queueing, 1) != nil {
-		return model.Errorf(model.RateLimited, "the API is at its limit of %d maps and drawings at once", maxDrawings)
-	}
-	defer a.drawings.Release(1)
-	return work()
-}
-
-// withMap is withMapRoom for the map of a sweep.
-func (a *API) withMap(ctx context.Context, found store.Sweep, work func(cells []byte) error) error {
+// mapOf returns the cells of a sweep's map. Its caller must have room for them.
+func (a *API) mapOf(ctx context.Context, found store.Sweep) ([]byte, error) {
 	if found.Kind != mapsweep.Kind.Name {
-		return model.Errorf(model.NotFound, "a sweep of %s has no map", found.Kind)
+		return nil, model.Errorf(model.NotFound, "a sweep of %s has no map", found.Kind)
 	}
-	return a.withMapRoom(ctx, func() error {
-		cells, err := a.Store.Subject(ctx, found.Question)
-		if err != nil {
-			return err
-		}
-		return work(cells)
-	})
+	return a.Store.Subject(ctx, found.Question)
 }
 
 func (a *API) rowAt(ctx context.Context, found store.Sweep, cell string) (index int64, err error) {
@@ -84,44 +68,68 @@ func (a *API) rowAt(ctx context.Context, found store.Sweep, cell string) (index 
 	if o := found.Options.MapOptions; o == nil || len(o.Place) != 1 || x >= o.Width || y >= o.Height {
 		return 0, badParameter("cell", "expected a cell of the map, in a sweep that places one player")
 	}
-	err = a.withMap(ctx, found, func(cells []byte) (err error) {
-		index, err = mapsweep.RowAt(found.Options.MapOptions, cells, x, y)
+	err = a.withRoom(ctx, func() error {
+		cells, err := a.mapOf(ctx, found)
+		if err == nil {
+			index, err = mapsweep.RowAt(found.Options.MapOptions, cells, x, y)
+		}
 		return err
 	})
 	return index, err
 }
 
-type rowRequest struct {
+// RowParam names a row of a sweep.
+type RowParam struct {
 	SweepParam
 	Index int64 `path:"index" minimum:"0"`
 }
 
-func (a *API) getRowInput(ctx context.Context, in *rowRequest) (*huma.StreamResponse, error) {
+// boardOf returns a row of a map sweep as the canonical text of a board.
+func (a *API) boardOf(ctx context.Context, in RowParam) (*bytes.Buffer, error) {
 	found, err := a.Store.Sweep(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	var text bytes.Buffer
-	err = a.withMap(ctx, found, func(cells []byte) error {
-		rows, _, err := a.Service.Rows(ctx, found, min(in.Index, found.Counts.Total), 1)
-		switch {
-		case err != nil:
-			return err
-		case in.Index >= found.Counts.Total:
-			return model.Errorf(model.NotFound, "the sweep has %s, from index 0", game.Counted(found.Counts.Total, "row"))
-		case len(rows) == 0 || rows[0].Index != in.Index:
-			return model.Errorf(model.NotFound, "row %d is not finished", in.Index)
-		}
-		return mapsweep.WriteBoard(&text, found.Options.MapOptions, cells, rows[0].Castles)
+	cells, err := a.mapOf(ctx, found)
+	if err != nil {
+		return nil, err
+	}
+	switch rows, _, err := a.Service.Rows(ctx, found, min(in.Index, found.Counts.Total), 1); {
+	case err != nil:
+		return nil, err
+	case in.Index >= found.Counts.Total:
+		return nil, model.Errorf(model.NotFound, "the sweep has %s, from index 0", game.Counted(found.Counts.Total, "row"))
+	case len(rows) == 0 || rows[0].Index != in.Index:
+		return nil, model.Errorf(model.NotFound, "row %d is not finished", in.Index)
+	default:
+		var text bytes.Buffer
+		return &text, mapsweep.WriteBoard(&text, found.Options.MapOptions, cells, rows[0].Castles)
+	}
+}
+
+func (a *API) getRowInput(ctx context.Context, in *RowParam) (*huma.StreamResponse, error) {
+	var text *bytes.Buffer
+	err := a.withRoom(ctx, func() (err error) {
+		text, err = a.boardOf(ctx, *in)
+		return err
 	})
 	if err == nil && text.Len() > smallBody {
 		err = a.download(ctx)
 	}
-	return a.send(ctx, "text/plain; charset=utf-8", &text), err
+	return a.send(ctx, "text/plain; charset=utf-8", text), err
+}
+
+type rowBoardRequest struct {
+	RowParam
+	RoundParam
+}
+
+func (a *API) getRowBoard(ctx context.Context, in *rowBoardRequest) (*huma.StreamResponse, error) {
+	return a.drawBoard(ctx, in.RoundParam, func() (io.Reader, error) { return a.boardOf(ctx, in.RowParam) })
 }
 
 func (a *API) getHeat(ctx context.Context, in *SweepParam) (*huma.StreamResponse, error) {
-	shown, err := a.Service.Sweep(ctx, in.ID, jobs.Wait{})
+	shown, err := a.Service.Sweep(ctx, in.ID, jobs.Wait{}) // for its best rows
 	if err != nil {
 		return nil, err
 	}
@@ -130,11 +138,13 @@ func (a *API) getHeat(ctx context.Context, in *SweepParam) (*huma.StreamResponse
 		return nil, err
 	}
 	var png bytes.Buffer
-	err = a.withMap(ctx, found, func(cells []byte) error {
+	err = a.withRoom(ctx, func() error {
+		cells, err := a.mapOf(ctx, found)
+		if err != nil {
+			return err
+		}
 		p, err := mapsweep.Draw(ctx, found.Options.MapOptions, cells, shown.Best, a.Store.Chunks(ctx, found.Question, 0), a.DrawMemory)
-		if short := game.Shortfall(err); short != nil {
-			return model.Errorf(model.TooLarge, "too large to draw: %v, over the limit of %s (--draw-memory)", short, model.FormatBytes(a.DrawMemory))
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
 		return p.WritePNG(&png)

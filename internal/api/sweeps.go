@@ -29,10 +29,14 @@ func (a *API) addSweepRoutes() {
 		func(ctx context.Context, in *sweepRulesRequest) (*accepted[model.Sweep], error) {
 			return a.submitSweep(ctx, in.SweepSubmission, func() (*sweep.Question, error) { return rulesweep.Ask(in.request.URL.Query(), a.MaxRows) })
 		})
+	preview := op(http.MethodPost, "", "read-map", "Read a map as a sweep would, and store nothing")
+	preview.Path = "/v1/maps"
+	takesMap(route(a, model.Submit, preview, a.previewMap))
 	route(a, model.Read, op(http.MethodGet, "", "list-sweeps", "List sweeps, newest first"), a.listSweeps)
 	route(a, model.Read, op(http.MethodGet, "/{id}", "get-sweep", "Get a sweep"), a.getSweep)
 	lists[model.Row](a, route(a, model.Read, op(http.MethodGet, "/{id}/rows", "list-rows", "List a sweep's finished rows by index"), a.listRows))
 	streams(route(a, model.Read, op(http.MethodGet, "/{id}/rows/{index}/input", "get-row-input", "Get a row of a map sweep as a board"), a.getRowInput), "text/plain")
+	streams(route(a, model.Read, op(http.MethodGet, "/{id}/rows/{index}/board.png", "get-row-board", "Draw the game of a row of a map sweep"), a.getRowBoard), "image/png")
 	streams(route(a, model.Read, op(http.MethodGet, "/{id}/heat.png", "get-heat", "Draw the placed player's share from each cell, or else the best layout"), a.getHeat), "image/png")
 	route(a, model.Submit, op(http.MethodPost, "/{id}/cancel", "cancel-sweep", "Stop what is pending"), onSweep(a, a.Service.CancelSweep))
 	route(a, model.Submit, op(http.MethodPost, "/{id}/retry", "retry-sweep", "Run what failed or was cancelled"), onSweep(a, a.Service.RetrySweep))
@@ -118,33 +122,45 @@ func (a *API) submitSweep(ctx context.Context, in SweepSubmission, ask func() (*
 
 func (a *API) sweepMap(ctx context.Context, in *sweepMapRequest) (*accepted[model.Sweep], error) {
 	return a.submitSweep(ctx, in.SweepSubmission, func() (q *sweep.Question, err error) {
-		var draft *mapsweep.Draft
-		err = a.withFiles(ctx, in.exchange, func(files iter.Seq2[input.File, error]) error {
-			for file, err := range files {
-				if err == nil && draft != nil {
-					err = model.Errorf(model.InvalidInput, "the form has a second file; a sweep takes one map")
-				}
-				if err == nil {
-					draft, err = mapsweep.Read(file.Content, in.request.URL.Query())
-				}
-				if err != nil {
-					return err
-				}
-			}
-			if draft == nil {
-				return model.Errorf(model.InvalidInput, "the form has no file; a sweep takes one map")
-			}
-			return nil
-		})
+		draft, err := a.readMap(ctx, in.exchange)
 		if err != nil {
 			return nil, err
 		}
-		err = a.withMapRoom(ctx, func() (err error) {
+		err = a.withRoom(ctx, func() (err error) {
 			q, err = draft.Ask(a.MaxRows)
 			return err
 		})
 		return q, err
 	})
+}
+
+func (a *API) previewMap(ctx context.Context, in *exchange) (*reply[mapsweep.Map], error) {
+	draft, err := a.readMap(ctx, *in)
+	if err != nil {
+		return nil, err
+	}
+	return replyWith(draft.Map(), a.download(ctx))
+}
+
+func (a *API) readMap(ctx context.Context, e exchange) (draft *mapsweep.Draft, err error) {
+	err = a.withFiles(ctx, e, func(files iter.Seq2[input.File, error]) error {
+		for file, err := range files {
+			if err == nil && draft != nil {
+				err = model.Errorf(model.InvalidInput, "the form has a second file; a sweep takes one map")
+			}
+			if err == nil {
+				draft, err = mapsweep.Read(file.Content, e.request.URL.Query())
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if draft == nil {
+			return model.Errorf(model.InvalidInput, "the form has no file; a sweep takes one map")
+		}
+		return nil
+	})
+	return draft, err
 }
 
 type listSweepsRequest struct {

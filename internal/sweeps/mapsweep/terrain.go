@@ -33,6 +33,24 @@ func (t *terrain) Begin(h expansion.Header) {
 // Row implements [input.Sink].
 func (t *terrain) Row(cells []byte) { t.cells = append(t.cells, cells...) }
 
+// Map is a map as it was read.
+type Map struct {
+	Speeds []int64  `json:"speeds" doc:"The board's, or else those of two players."`
+	Grid   []string `json:"grid" doc:"A string for each row: . is open, # a wall, and a digit a player's castle."`
+}
+
+// Map returns the terrain as people see it.
+func (t *terrain) Map() Map {
+	m := Map{Speeds: t.speeds}
+	if m.Speeds == nil {
+		m.Speeds = []int64{1, 1}
+	}
+	for row := range slices.Chunk(t.cells, t.width) {
+		m.Grid = append(m.Grid, string(row))
+	}
+	return m
+}
+
 // movingAIStart matches a line of that format's header, or else the first row of a file that has lost it.
 var movingAIStart = regexp.MustCompile(`^\s*((?i:type[ \t]+\w+|(height|width)[ \t]+\S+)[ \t]*([\r\n]|$)|[GSOTW]*[.@][.@GSOTW]*[ \t]*([\r\n]|$))`)
 

@@ -4,9 +4,11 @@ import { withKey } from "./key.js";
 
 /**
  * @typedef {{code: string, message: string, line?: number, column?: number}} Fault
- * @typedef {{rows?: number, cols?: number, speeds?: number[], stones?: string, moves?: number[], misere?: boolean}} Input
+ * @typedef {{rows?: number, cols?: number, speeds?: number[], stones?: string, heaps?: string[], from?: string, to?: string,
+ *   moves?: number[], any_move?: boolean, misere?: boolean}} Input
  * @typedef {{start: number, period: number}} Cycle
- * @typedef {{answer: string, winners: number[], territories?: number[], unclaimed?: number, winning_moves?: number[], cycle?: Cycle}} Result
+ * @typedef {{answer: string, winners: number[], territories?: number[], unclaimed?: number, winning_moves?: number[], cycle?: Cycle,
+ *   nim_value?: string, nim_values?: string[], winning_takes?: {heap: string, take: string}[], nim_cycle?: Cycle, first_losses?: string[]}} Result
  * @typedef {{hash?: string, game?: string, state: string, input?: Input, result?: Result, error?: Fault, solved_at?: string,
  *   waiting_for?: string}} Job
  * @typedef {Job & {batch?: string, index: number, name: string | null, cached: boolean}} Item
@@ -18,7 +20,7 @@ import { withKey } from "./key.js";
  * @typedef {Stats & {key: string}} Group
  * @typedef {{id: string, version: string, memory_bytes: number, reserved_bytes: number, slots: number, busy_slots: number,
  *   items_per_second: number}} Worker
- * @typedef {{worker: string, batch: string | null, items: number, seconds: number, hash?: string}} Running
+ * @typedef {{worker: string, batch: string | null, sweep?: string, items: number, seconds: number, hash?: string}} Running
  * @typedef {{workers: Worker[], running: Running[], pending_items: number, oldest_pending_seconds: number, waiting_for: string | null,
  *   disk_bytes: number, redis_reachable: boolean}} Status
  */

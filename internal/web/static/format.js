@@ -32,10 +32,15 @@ export function duration(seconds) {
  */
 export const list = (values, most) => values.slice(0, most).join(", ") + (values.length > most ? ` and ${number(values.length - most)} more` : "");
 
+/** @param {import("./api.js").Input} input */
+const rule = ({ moves = [], any_move: nim, misere }) => `${nim ? "Nim" : `moves ${list(moves, 8)}`}${misere ? ", misère" : ""}`;
+
 /** @type {Record<string, (input: import("./api.js").Input) => string>} */
 const summaries = {
   expansion: ({ rows, cols, speeds = [] }) => `${rows} × ${cols} board, ${counted(speeds.length, "player")}`,
-  stones: ({ stones = "0", moves = [], misere }) => `${counted(BigInt(stones), "stone")}, moves ${list(moves, 8)}${misere ? ", misère" : ""}`,
+  stones: (input) => `${counted(BigInt(input.stones ?? 0), "stone")}, ${rule(input)}`,
+  heaps: ({ heaps = [], ...input }) => `${heaps.length > 5 ? counted(heaps.length, "heap") : `Heap${heaps.length > 1 ? "s" : ""} ${heaps.join(", ")}`}, ${rule(input)}`,
+  range: ({ from = "0", to = "0", ...input }) => `Each heap from ${number(BigInt(from))} to ${number(BigInt(to))}, ${rule(input)}`,
 };
 
 /**

@@ -1,6 +1,7 @@
 // How a job's page shows each kind of game. A kind that is not listed gets the plain view.
 import { fill, h, part } from "./dom.js";
 import * as format from "./format.js";
+import { nimStrip } from "./nim.js";
 import { showReplay } from "./replay.js";
 import { strip } from "./strip.js";
 
@@ -30,20 +31,76 @@ const expansion = {
   },
 };
 
+/**
+ * @param {Result} result
+ * @param {string | undefined} take a first move that wins, in words
+ * @returns {[string, string]}
+ */
+function duel({ winners }, take) {
+  if (winners[0] !== 1) return ["The second player wins", "Whatever the first player does, the second can force a win."];
+  return ["The first player wins", take ? `A winning start is to take ${take}.` : "The first player has no move, and under misère that wins."];
+}
+
+const means = "SK: the first player wins. CY: the second does.";
+
+/**
+ * @param {import("./api.js").Input} input
+ * @returns {[string, Child][]}
+ */
+const rule = ({ moves, heaps, misere }) => [
+  ["Moves", moves && whole(moves)],
+  ["Rule", `Players take turns to remove ${moves ? "one of these numbers" : "any number"} of stones${heaps ? " from one heap" : ""}. ${
+    misere ? "Misère: whoever cannot move wins." : "Whoever cannot move loses."}`],
+];
+
+/** @param {import("./api.js").Cycle} [cycle] */
+const period = (cycle) => cycle && `period ${format.number(cycle.period)}, from heap ${format.number(cycle.start)}`;
+
+/** @param {string} digits */
+const long = (digits) => format.number(BigInt(digits));
+
 /** @type {View} */
 const stones = {
-  outcome({ winners, winning_moves: [take] = [] }) {
-    if (winners[0] !== 1) return ["The second player wins", "Whatever the first player does, the second can force a win."];
-    return ["The first player wins", take ? `A winning start is to take ${format.counted(take, "stone")}.` : "The first player has no move, and under misère that wins."];
-  },
+  outcome: (result) => duel(result, result.winning_moves?.length ? format.counted(result.winning_moves[0], "stone") : undefined),
   facts: ({ input, result }) => [
-    ["Means", result && "SK: the first player wins. CY: the second does."],
-    ["Moves", whole(input.moves ?? [])],
-    ["Rule", `Players take turns to remove one of these numbers of stones. ${input.misere ? "Misère: whoever cannot move wins." : "Whoever cannot move loses."}`],
+    ["Means", result && means],
+    ...rule(input),
     ["Winning moves", result?.winning_moves && (result.winning_moves.length > 0 ? whole(result.winning_moves) : "none")],
-    ["Cycle", result?.cycle && `period ${format.number(result.cycle.period)}, from heap ${format.number(result.cycle.start)}`],
+    ["Cycle", period(result?.cycle)],
   ],
   detail: (job) => fill("detail", strip(job.input, job.result?.cycle)),
+};
+
+/** @param {string[]} [values] there can be too many for a page */
+const first = (values) => values && whole([format.list(values, 1000)]);
+
+/** @type {View} */
+const heaps = {
+  outcome: (result) => duel(result, result.winning_takes?.map(({ heap, take }) => `${long(take)} from the heap of ${long(heap)}`)[0]),
+  facts: ({ input, result }) => [
+    ["Means", result && means],
+    ["Heaps", first(input.heaps)],
+    ...rule(input),
+    ["Nim values", first(result?.nim_values)],
+    ["Nim sum", result && `${result.nim_value}, their exclusive or.${input.misere ? "" : " The player to move loses just when it is 0."}`],
+    [result?.winning_takes?.length === 100 ? "First 100 winning takes" : "Winning takes",
+      result?.winning_takes && (result.winning_takes.length > 0 ? whole(result.winning_takes.map(({ heap, take }) => `${take} from ${heap}`)) : "none")],
+    ["Cycle", period(result?.nim_cycle)],
+  ],
+  detail: ({ input, result }) =>
+    fill("detail", input.any_move ? h("p", { class: "empty" }, "In Nim, a heap's nim value is its size.") : nimStrip(input, result?.nim_cycle)),
+};
+
+/** @type {View} */
+const range = {
+  outcome: ({ answer }, { input: { from = "0", to = "0" } }) =>
+    [`The second player wins ${long(answer)} of them`, `Each heap is a game of its own. The first player wins the other ${format.number(BigInt(to) - BigInt(from) + 1n - BigInt(answer))}.`],
+  facts: ({ input, result }) => [
+    ...rule(input),
+    ["The first such heaps", result?.first_losses && (result.first_losses.length > 0 ? whole(result.first_losses) : "none")],
+    ["Cycle", period(result?.cycle)],
+  ],
+  detail: stones.detail,
 };
 
 /**
@@ -63,7 +120,7 @@ const plain = {
 };
 
 /** @type {Record<string, View>} */
-const views = { expansion, stones };
+const views = { expansion, stones, heaps, range };
 
 /** @param {Job} job */
 export const viewOf = (job) => views[job.game ?? ""] ?? plain;

@@ -37,11 +37,11 @@ export function table(headings, rows) {
 }
 
 /**
- * Links to the batches that have each label.
+ * Links to the batches, or to the entries of another list, that have each label.
  * @param {string[]} names
  */
-export const labels = (names) =>
-  names.length > 0 && h("span", { class: "labels" }, ...names.map((label) => h("a", { class: "badge", href: withQuery("/batches", { label }) }, text(label))));
+export const labels = (names, list = "/batches") =>
+  names.length > 0 && h("span", { class: "labels" }, ...names.map((label) => h("a", { class: "badge", href: withQuery(list, { label }) }, text(label))));
 
 /**
  * Lists items, with their batches if they come from several.

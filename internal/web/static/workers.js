@@ -15,10 +15,10 @@ const workerRow = (worker) => [
 ];
 
 /** @param {import("./api.js").Running} running */
-const runningRow = ({ worker, seconds, batch, items, hash }) => [
+const runningRow = ({ worker, seconds, batch, sweep, items, hash }) => [
   text(worker),
   format.duration(seconds),
-  batch ? h("a", { href: `/batches/${batch}`, class: "mono" }, batch) : "single jobs",
+  batch ? h("a", { href: `/batches/${batch}`, class: "mono" }, batch) : sweep ? h("a", { href: `/sweeps/${sweep}`, class: "mono" }, sweep) : "single jobs",
   format.number(items),
   hash && jobLink(hash),
 ];
@@ -36,6 +36,6 @@ keepFresh(async () => {
   fill("status", h("div", { class: "figures" }, ...figures), waiting(status.waiting_for), status.workers.length > 0
     ? table(["Worker", "Slots", "Last minute", "Memory", "Version"], status.workers.map(workerRow))
     : empty("No worker is running. Start one with ", h("code", {}, "cairn-worker"), "."));
-  fill("running", status.running.length > 0 && table(["Running on", "For", "Batch", "Items", "Job"], status.running.map(runningRow)));
+  fill("running", status.running.length > 0 && table(["Running on", "For", "Batch or sweep", "Items", "Job"], status.running.map(runningRow)));
   return true;
 });

@@ -1,0 +1,58 @@
+// A rule sweep's longest period for each largest move, as a plot and as a table.
+import { fill, h, part } from "./dom.js";
+import * as format from "./format.js";
+import { empty, table } from "./widgets.js";
+
+/** @typedef {import("./sweepparts.js").RuleRow} Row */
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...(Node | string)} children
+ */
+function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** @param {Row} row */
+const largest = (row) => row.moves[row.moves.length - 1];
+
+const [width, height, left, right, top, bottom] = [520, 320, 58, 16, 12, 44];
+
+/**
+ * Periods span many powers of ten, so their scale is logarithmic.
+ * @param {Row[]} rows
+ * @param {import("./sweepparts.js").RuleOptions} options
+ */
+function plot(rows, { min_move: least, max_move: most }) {
+  const decades = Math.max(Math.ceil(Math.log10(Math.max(...rows.map((row) => row.period)))), 1);
+  const x = (/** @type {number} */ move) => left + ((move - least + 0.5) / (most - least + 1)) * (width - left - right);
+  const y = (/** @type {number} */ period) => height - bottom - (Math.log10(period) / decades) * (height - top - bottom);
+  const every = [1, 2, 5, 10, 20].find((step) => (most - least) / step < 12) ?? 20;
+  const moves = Array.from({ length: most - least + 1 }, (_, i) => least + i).filter((move) => move % every === 0);
+  return svg("svg", { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The longest period against the largest move; the table has the same" },
+    ...Array.from({ length: decades + 1 }, (_, power) => 10 ** power).flatMap((period) => [
+      svg("line", { x1: left, x2: width - right, y1: y(period), y2: y(period) }),
+      svg("text", { x: left - 8, y: y(period) + 4, "text-anchor": "end" }, period.toLocaleString("en-US", { notation: "compact" })),
+    ]),
+    ...moves.map((move) => svg("text", { x: x(move), y: height - bottom + 18, "text-anchor": "middle" }, String(move))),
+    svg("text", { x: (left + width - right) / 2, y: height - 4, "text-anchor": "middle" }, "Largest move"),
+    svg("polyline", { points: rows.map((row) => `${x(largest(row))},${y(row.period)}`).join(" ") }),
+    ...rows.map((row) => svg("circle", { cx: x(largest(row)), cy: y(row.period), r: 3.5 }, svg("title", {}, `${row.moves.join(", ")}: period ${format.number(row.period)}`))));
+}
+
+let plotted = "";
+
+/** @param {import("./sweepparts.js").Sweep} sweep */
+export function showPeriods({ best, options, counts }) {
+  const title = `The longest period${counts.solved < counts.total ? " so far" : ""}`;
+  const rows = best.map((row) => [String(largest(row)), format.number(row.period), format.number(row.start), h("span", { class: "mono text" }, row.moves.join(", "))]);
+  fill("best", best.length > 0 ? table(["Largest move", "Longest period", "From heap", "The first moves that have it"], rows) : empty("No period yet."));
+  part("plot").hidden = best.length === 0;
+  const content = JSON.stringify([title, best]);
+  if (content !== plotted && best.length > 0) part("plot").replaceChildren(h("h2", {}, title), plot(best, options));
+  plotted = content;
+}

@@ -1,0 +1,64 @@
+import { entitle, subject } from "./address.js";
+import { call, request } from "./api.js";
+import { fill, find, h, part } from "./dom.js";
+import * as format from "./format.js";
+import { showLayouts } from "./heat.js";
+import { keepFresh } from "./live.js";
+import { onPress } from "./notices.js";
+import { showPeriods } from "./periods.js";
+import { progress, question } from "./sweepparts.js";
+import { badge, facts, labels, offerDownloads, text, time, waiting } from "./widgets.js";
+
+const path = `/v1/sweeps/${subject}`;
+
+/** @param {import("./sweepparts.js").Sweep} sweep */
+function showSweep(sweep) {
+  const { counts, finished_at: finished } = sweep;
+  const name = sweep.name ?? question(sweep);
+  entitle(name, sweep.state);
+  offerDownloads(`${path}/rows`, {}, `${name} rows`);
+  fill("title", text(name));
+  fill("summary", badge(sweep.state), progress(sweep), waiting(sweep.waiting_for),
+    sweep.error && h("p", { class: "notice bad" }, `${format.counted(counts.failed, "row")} failed: ${sweep.error.message}.`),
+    ...sweep.warnings.map((warning) => h("p", { class: "notice" }, text(warning.line ? format.warning(warning) : `Warning: ${warning.message}.`))),
+    facts([
+      ["Question", question(sweep)],
+      ...(sweep.kind === "map" ? mapFacts(sweep.options) : []),
+      ["Id", h("code", {}, sweep.id)],
+      ["Labels", labels(sweep.labels, "/sweeps")],
+      ["Created", time(sweep.created_at)],
+      ["Took", finished && format.duration((Date.parse(finished) - Date.parse(sweep.created_at)) / 1000)],
+    ]));
+  find("cancel", HTMLButtonElement).disabled = finished !== null;
+  find("retry", HTMLButtonElement).disabled = counts.failed + counts.cancelled === 0;
+  [part("loading").hidden, part("sweep").hidden] = [true, false];
+}
+
+/**
+ * @param {import("./sweepparts.js").MapOptions} o
+ * @returns {[string, string | false][]}
+ */
+const mapFacts = (o) => [
+  ["Speeds", o.speeds.join(", ")],
+  ["Fixed", format.list(o.castle, 9)],
+  ["Placed", o.place.length > 0 && `player${o.place.length > 1 ? "s" : ""} ${o.place.join(", ")}`],
+  ["Limits", [o.step > 1 && `step ${o.step}`, o.clearance > 0 && `clearance ${o.clearance}`, o.apart > 1 && `${o.apart} steps apart`].filter(Boolean).join(", ")],
+  ["Judged by", o.any_order && "the worst turn order"],
+];
+
+const refresh = keepFresh(async () => {
+  /** @type {import("./sweepparts.js").Sweep} */
+  const sweep = await call(`${path}?wait=300ms`);
+  showSweep(sweep);
+  if (sweep.kind === "map") await showLayouts(sweep);
+  else if (sweep.kind === "rules") showPeriods(sweep);
+  return sweep.finished_at === null ? 700 : 3000; // it may be retried, or deleted, from elsewhere
+});
+
+for (const action of ["cancel", "retry"]) onPress(part(action), () => request(`${path}/${action}`, { method: "POST" }).finally(refresh));
+
+part("delete").addEventListener("click", () => find("deletion", HTMLDialogElement).showModal());
+onPress(part("confirm"), async () => {
+  await request(path, { method: "DELETE", signal: AbortSignal.timeout(600_000) }); // very many rows take long
+  location.replace("/sweeps");
+});
