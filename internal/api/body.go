@@ -78,7 +78,11 @@ func files(body io.Reader, contentType string, contents *boundedReader) iter.Seq
 			}
 		}
 		if kind != "multipart/form-data" {
-			offer(input.File{Number: game.NoFile, Content: body})
+			file := input.File{Number: game.NoFile, Content: body}
+			if kind == "application/x-www-form-urlencoded" {
+				file.IfOneLine = "; the body is one line: curl -d strips a file's line ends, and --data-binary keeps them"
+			}
+			offer(file)
 			return
 		}
 		// A body that ends within a part's headers would read as complete. With no

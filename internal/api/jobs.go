@@ -43,6 +43,7 @@ type accepted[T any] struct {
 type Submission struct {
 	exchange
 	RuleParams
+	Counted bool `query:"counted" doc:"The first number of each text of stone games is the count of its games."`
 	WaitParam
 }
 
@@ -58,7 +59,7 @@ func (a *API) receive(ctx context.Context, in Submission, submit func(game.Sourc
 		return wait, nil, err
 	}
 	err = a.withFiles(ctx, in.exchange, func(files iter.Seq2[input.File, error]) error {
-		return submit(&input.Upload{Files: files, Options: input.Options{Defaults: defaults, MaxCells: a.MaxCells}})
+		return submit(&input.Upload{Files: files, Options: input.Options{Defaults: defaults, Counted: in.Counted, MaxCells: a.MaxCells}})
 	})
 	if err != nil {
 		release()

@@ -15,6 +15,9 @@ func (b *boardReader) read() *Error {
 	f := fields{line: l}
 	players, err := b.readHeader(&f)
 	if err != nil {
+		if b.atGrid() {
+			err = errorAt(line, column, headlessGrid)
+		}
 		b.skipHeadless()
 		return err
 	}

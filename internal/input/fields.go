@@ -1,6 +1,6 @@
 package input
 
-// fields walks the parts of a line that spaces, or one comma, separate.
+// fields walks the parts of a line that spaces, or one comma or semicolon, separate.
 type fields struct {
 	line *line
 	text []byte // the current field
@@ -12,11 +12,11 @@ func (f *fields) next() bool {
 	text, i := f.line.text, f.at+len(f.text)
 	commaAllowed := len(f.text) > 0
 	for ; i < len(text) && isSeparator(text[i]); i++ {
-		if text[i] == ',' && !commaAllowed {
-			f.err = f.line.errorAt(i, "empty field before this comma")
+		if text[i] != ' ' && !commaAllowed {
+			f.err = f.line.errorAt(i, "empty field before this %s", map[byte]string{',': "comma", ';': "semicolon"}[text[i]])
 			return false
 		}
-		commaAllowed = commaAllowed && text[i] != ','
+		commaAllowed = commaAllowed && text[i] == ' '
 	}
 	end := i
 	for end < len(text) && !isSeparator(text[end]) {
@@ -71,4 +71,4 @@ func onlyNumbers(l *line, n int) bool {
 	return l != nil && leadingNumbers(l) == n && countFields(l) == n
 }
 
-func isSeparator(c byte) bool { return c == ' ' || c == ',' }
+func isSeparator(c byte) bool { return c == ' ' || c == ',' || c == ';' }

@@ -54,7 +54,7 @@ func (b *boardReader) readFlatCells(l *line, from int) *Error {
 func (b *boardReader) readFlatChar(l *line, i int, runs *flatRuns) *Error {
 	c := l.text[i]
 	if isSeparator(c) {
-		if c == ',' {
+		if c != ' ' {
 			runs.commas++
 		}
 		return b.endRun(l, i, runs)

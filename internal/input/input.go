@@ -58,6 +58,7 @@ type Options struct {
 	Name     string // the file's name, which its games are named after
 	Defaults game.Defaults
 	MaxCells int64 // zero means DefaultMaxCells
+	Counted  bool  // a text of stone games starts with their count
 	Warn     func(Warning)
 
 	CastlesOptional bool // a player may have none, as on a map

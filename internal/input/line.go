@@ -13,7 +13,7 @@ const maxLine = 4 << 20
 const unusual = 0x80
 
 // line is a line of text with one byte for each character, so that an index is
-// a column. Trailing spaces and commas are gone.
+// a column. Trailing separators are gone.
 type line struct {
 	text   []byte
 	number int
@@ -56,7 +56,20 @@ func (l *line) add(r rune) {
 	l.text = append(l.text, unusual)
 }
 
-func (l *line) trim() { l.text = bytes.TrimRight(l.text, " ,") }
+func (l *line) trim() { l.text = bytes.TrimRight(l.text, " ,;") }
+
+// unquote turns the quotes that a spreadsheet puts around cells into spaces. Any others stay, and are an error.
+func (l *line) unquote() {
+	quotes := bytes.Count(l.text, []byte(`"`))
+	if isPiece := l.more || l.offset >= maxLine; quotes == 0 || quotes%2 == 1 && !isPiece {
+		return
+	}
+	for i, c := range l.text {
+		if c == '"' && (i == 0 || i == len(l.text)-1 || isSeparator(l.text[i-1]) || isSeparator(l.text[i+1])) {
+			l.text[i] = ' '
+		}
+	}
+}
 
 // set makes l hold a string from elsewhere, such as a JSON value.
 func (l *line) set(text []byte) {
@@ -131,6 +144,7 @@ func (s *lines) readPiece(l *line) {
 			s.take(r, size)
 		}
 		if r == endOfInput || r == '\n' {
+			l.unquote()
 			l.trim()
 			return
 		}
@@ -138,6 +152,7 @@ func (s *lines) readPiece(l *line) {
 		l.text = append(l.text, s.takePlain(maxLine-len(l.text))...)
 	}
 	l.more = true
+	l.unquote()
 }
 
 // takePlain takes a run of printable ASCII, as far as it is buffered. A space

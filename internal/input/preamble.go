@@ -14,47 +14,71 @@ import (
 // sniffBytes is how far into a file a title may reach, and binary data is sought.
 const sniffBytes = 1024
 
-// readPreamble moves to the first game, past any title, and returns its first character.
-func (r *Reader) readPreamble() rune {
+// findForm moves to the first game, past any title, and tells how the file is written.
+func (r *Reader) findForm() form {
 	r.decodeMark()
-	first, _ := r.skipBlank()
-	if first == endOfInput || first >= '0' && first <= '9' || first == '{' || first == '[' {
-		return first
+	if first, _ := r.skipBlank(); first != endOfInput && !startsGame(first) {
+		r.readPreamble()
 	}
-	head := r.peek(sniffBytes)
-	head = head[:min(len(head), sniffBytes)]
-	if fault := binaryFault(head); fault != "" {
-		r.abandon(r.errorHere("%s", fault))
-		return endOfInput
+	first, _ := r.skipBlank()
+	if r.holdsJSON(first) {
+		return jsonText
+	}
+	var gameless bool
+	if first != endOfInput && !unicode.IsDigit(first) {
+		head := r.head(surveyBytes)
+		if fault := wrappedJSON(head); fault != "" {
+			return r.refuse(r.errorHere("%s", fault))
+		}
+		gameless = !gameLine.Match(head)
+	}
+	switch {
+	case r.upcoming(0) == nil:
+	case r.holdsBoards():
+		return boardText
+	case gameless && r.upcoming(1) != nil:
+		if l := r.upcoming(0); !r.isGame(l) {
+			return r.refuse(l.errorAt(l.start(), "this is no file of games: no line starts with a board's header, a heap or JSON"))
+		}
+	}
+	return lineText
+}
+
+func startsGame(c rune) bool { return c >= '0' && c <= '9' || c == '{' || c == '[' }
+
+// refuse makes a fault the file's only entry.
+func (r *Reader) refuse(fault *Error) form {
+	r.abandon(fault)
+	r.ahead = nil
+	return lineText
+}
+
+// readPreamble takes a title, or ends a file of another format.
+func (r *Reader) readPreamble() {
+	head := r.head(sniffBytes)
+	if fault := otherFormat(head); fault != "" {
+		r.refuse(r.errorHere("%s", fault))
+		return
 	}
 	end := bytes.IndexAny(head, "\r\n")
 	if end < 0 {
 		end = len(head)
 	}
 	if g, fault := r.offerLine(head[:end]); g != nil || fault != nil {
-		return first
+		return
 	}
 	if title, ok := asTitle(head[:end]); ok && end < sniffBytes {
 		line := r.line
 		r.warn("title_skipped", line, "skipped the title "+excerpt(title))
 		r.skip(end)
-		if first, _ = r.skipBlank(); first == endOfInput && r.fatal == nil {
+		if next, _ := r.skipBlank(); next == endOfInput && r.fatal == nil {
 			r.fatal = errorAt(line, 1, "the file holds no game, only the title %s", excerpt(title))
 		}
 	}
-	return first
 }
 
-func binaryFault(head []byte) string {
-	if bytes.HasPrefix(head, []byte("PK\x03\x04")) {
-		return "this is a binary file, a zip archive: unpack it, or give it to the cairn command under a name that ends in .zip"
-	}
-	isControl := func(c byte) bool { return c < ' ' && !strings.ContainsRune("\t\r\n\x1a", rune(c)) }
-	if i := slices.IndexFunc(head, isControl); i >= 0 {
-		return "this is a binary file, or UTF-16 with no byte-order mark: it holds " + describe(rune(head[i]))
-	}
-	return ""
-}
+// separatorHint matches the line by which a CSV file tells Excel its separator.
+var separatorHint = regexp.MustCompile(`^sep=[,;]"?$`)
 
 // asTitle decodes a first line and reports whether it is a title. A line that
 // might be a mistyped game is not.
@@ -62,11 +86,11 @@ func asTitle(raw []byte) (string, bool) {
 	if !utf8.Valid(raw) {
 		raw, _ = korean.EUCKR.NewDecoder().Bytes(raw) // what it cannot decode becomes U+FFFD
 	}
-	title := strings.TrimSpace(string(raw))
+	title := strings.TrimSpace(strings.TrimPrefix(string(raw), `"`))
 	first, _ := utf8.DecodeRuneInString(title)
 	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
 	isKeyword := func(word string) bool { return strings.EqualFold(word, "moves") || spellsMisere(word) }
-	return title, unicode.IsLetter(first) && !strings.Contains(title, "=") && !slices.ContainsFunc(words, isKeyword)
+	return title, separatorHint.MatchString(title) || unicode.IsLetter(first) && !strings.Contains(title, "=") && !slices.ContainsFunc(words, isKeyword)
 }
 
 // holdsJSON tells JSON from a heading in brackets, such as [Input].
@@ -78,38 +102,36 @@ func (r *Reader) holdsJSON(first rune) bool {
 	return !unicode.IsLetter(second)
 }
 
+// isGame reports whether a line is a whole game.
+func (r *Reader) isGame(l *line) bool {
+	_, err := r.parseLine(l)
+	return err == nil
+}
+
 // holdsBoards tells the two kinds of text apart, and reads a count of boards
 // if the file starts with one.
 func (r *Reader) holdsBoards() bool {
-	isHeap := func(l *line) bool {
-		_, err := r.parseLine(l)
-		return err == nil
-	}
 	isHeader := func(l *line) bool {
-		return l != nil && leadingNumbers(l) >= 3 && !namesRule(l) && (!bytes.Contains(l.text, []byte(",")) || !isHeap(l)) // 1,000,000 is a heap
+		return l != nil && leadingNumbers(l) >= 3 && !namesRule(l) && (!bytes.Contains(l.text, []byte(",")) || !r.isGame(l)) // 1,000,000 is a heap
 	}
-	heapOrEnd := func(i int) bool { return r.upcoming(i) == nil || isHeap(r.upcoming(i)) }
+	heapOrEnd := func(i int) bool { return r.upcoming(i) == nil || r.isGame(r.upcoming(i)) }
 	first := r.upcoming(0)
 	switch {
-	case first == nil:
-		return false
+	case r.atGrid():
+		return true
 	case isHeader(first):
 		// A stray list of moves, such as 1,3,4, also looks like a header.
 		return !bytes.Contains(first.text, []byte(",")) || r.board.atBoard() || r.upcoming(1) == nil || !heapOrEnd(1) || !heapOrEnd(2)
-	case isHeap(first) && (heapOrEnd(1) || countFields(r.upcoming(1)) == 1):
+	case r.isGame(first) && (heapOrEnd(1) || countFields(r.upcoming(1)) == 1):
 		return false
-	case !isHeader(r.upcoming(1)) && !r.rowFollows(), isHeap(first) && !onlyNumbers(first, 1):
+	case !isHeader(r.upcoming(1)) && !r.rowFollows(), r.isGame(first) && !onlyNumbers(first, 1):
 		return false
 	case onlyNumbers(first, 1):
-		r.promised, _ = leadingDigits(first.text[first.start():])
-		r.promisedAt = first.number
+		r.notePromise(first)
 		r.drop()
 	}
 	return true
 }
-
-// rangeLike matches a line that is meant as a range of heaps, unless a header comes before it.
-var rangeLike = regexp.MustCompile(`^ *[0-9]+\.\.[0-9]*$`)
 
 // rowFollows looks for a row of a board, in a file whose first game is broken.
 // It also ends a binary file that happened to start like a game.
@@ -118,8 +140,7 @@ func (r *Reader) rowFollows() bool {
 	for i := 0; i < 5 && r.upcoming(i) != nil; i++ {
 		l := r.upcoming(i)
 		if bytes.IndexByte(l.text, 0) >= 0 {
-			r.abandon(errorAt(r.ahead[0].number, 1, "%s", binaryFault([]byte{0})))
-			r.ahead = nil
+			r.refuse(errorAt(r.ahead[0].number, 1, "%s", otherFormat([]byte{0})))
 			return false
 		}
 		if looksLikeCells(bytes.ReplaceAll(l.text, []byte(" "), nil)) && !bytes.ContainsAny(l.text, "eE") && (headed || !rangeLike.Match(l.text)) {

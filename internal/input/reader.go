@@ -84,16 +84,6 @@ func (r *Reader) Next(sink Sink) (Entry, error) {
 	return g, nil
 }
 
-func (r *Reader) findForm() form {
-	if r.holdsJSON(r.readPreamble()) {
-		return jsonText
-	}
-	if r.holdsBoards() {
-		return boardText
-	}
-	return lineText
-}
-
 func (r *Reader) readGame(g *Entry) bool {
 	if r.form == jsonText {
 		return r.json.read(g)
@@ -103,6 +93,9 @@ func (r *Reader) readGame(g *Entry) bool {
 	}
 	l := r.upcoming(0)
 	g.Line = l.number
+	if r.form == lineText && r.options.Counted && r.games == 0 && r.promisedAt == 0 {
+		return r.readCount(l, g)
+	}
 	if r.form == boardText {
 		if g.Err = r.board.read(); g.Err == nil {
 			g.Game = r.board.game()
@@ -110,13 +103,28 @@ func (r *Reader) readGame(g *Entry) bool {
 		return true
 	}
 	g.Game, g.Err = r.parseLine(l)
-	if r.games == 0 && g.Err == nil && onlyNumbers(l, 1) {
-		r.promised, _ = leadingDigits(l.text[l.start():])
-		r.promisedAt = l.number
+	if r.games == 0 && r.promisedAt == 0 && g.Err == nil && onlyNumbers(l, 1) {
+		r.notePromise(l)
 	}
 	r.warnOfCommas(l, g.Game)
 	r.drop()
 	return true
+}
+
+// readCount takes the first line of a counted stone file, and then reads as readGame does.
+func (r *Reader) readCount(l *line, g *Entry) bool {
+	if onlyNumbers(l, 1) {
+		r.notePromise(l)
+	} else {
+		g.Err = l.errorAt(l.start(), "expected the count of games, alone on the first line (--counted)")
+	}
+	r.drop()
+	return g.Err != nil || r.readGame(g)
+}
+
+func (r *Reader) notePromise(l *line) {
+	r.promised, _ = leadingDigits(l.text[l.start():])
+	r.promisedAt = l.number
 }
 
 // warnOfCommas warns, once in a file, of a heap that may have been meant as a list.
@@ -157,15 +165,15 @@ func (r *Reader) closingFault() *Error {
 	switch games := int64(r.games); {
 	case r.fatal != nil:
 		return r.fatal
+	case r.promisedAt > 0 && r.promised != games && (r.form == boardText || r.options.Counted):
+		noun := map[form]string{boardText: "board", lineText: "game"}[r.form]
+		return errorAt(r.promisedAt, 1, "the count on the first line is %s, but the file holds %s", grouped(r.promised), several(r.games, noun))
 	case games == 0 && r.form == jsonText:
 		return errorAt(1, 1, "the array is empty: it holds no game")
 	case games == 0:
 		return errorAt(1, 1, "the file is empty: it holds no game")
-	case r.promisedAt == 0:
-	case r.form == boardText && r.promised != games:
-		return errorAt(r.promisedAt, 1, "the count on the first line is %s, but the file holds %s", grouped(r.promised), several(r.games, "board"))
-	case r.form == lineText && r.promised == games-1 && games > 1:
-		r.warn("count_as_heap", r.promisedAt, "the first number equals the number of heaps after it; stone files have no count, so it was solved as a heap")
+	case r.promisedAt > 0 && r.form == lineText && r.promised == games-1 && games > 1:
+		r.warn("count_as_heap", r.promisedAt, "the first number equals the number of heaps after it, and was solved as a heap; if it is their count, give --counted (over HTTP, ?counted=true)")
 	}
 	return nil
 }

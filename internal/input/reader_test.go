@@ -92,6 +92,9 @@ var spellings = map[string][]string{
 		"３\u3000３ ２\n１ １\n１..\n.#.\n..２\n",
 		"3 3 2\n1 1\n1 . .\n. # .\n. . 2\n",
 		"3,3,2\n1,1,\n1,.,.\n.,#,.\n.,.,2\n,,\n",
+		"3;3;2\r\n1;1;\r\n1;.;.\r\n.;#;.\r\n.;.;2\r\n;;\r\n", "sep=;\n3;3;2\n1;1\n1..;;\n.#.;;\n..2;;\n", "3;3;2;1;1;1;.;.;.;#;.;.;.;2",
+		`"Input","",""` + "\n" + `"3","3","2"` + "\n" + `"1","1",""` + "\n" + `"1",".","."` + "\n" + `".","#","."` + "\n" + `".",".","2"` + "\n" + `"","",""`,
+		"\"3 3 2\"\n\"1 1\"\n\"1..\"\n\".#.\"\n\"..2\"\n", "3\t3\t2\n1\t1\n1\t\".\"\t\".\"\n\".\"\t\"#\"\t\".\"\n\".\"\t\".\"\t2\n",
 		"03 003 02\n01, 1\n1..\n.#.\n..2\n",
 		"3 3 2 1 1 1.. .#. ..2", "3 3 2 1 1 1 . . . # . . . 2\n", "3,3,2,1,1,1...#...2,",
 		"예제 입력 1\n" + board, legacyKorean("예제 입력 1\n") + board, "\nInput:\n\n1\n" + board,
@@ -101,11 +104,11 @@ var spellings = map[string][]string{
 		"{\r\n  \"speeds\": [\r\n\t1,\u00a0１\r\n  ],\r\n  \"grid\": [\"1 . .\", \". # .\", \". . 2\"], \"name\": null\r\n}\r\n\x1a",
 	},
 	"1000000\n": {
-		"1000000", "001000000", "1,000,000", "1_000_000", "1e6", "10E+5", "1000000,,", "1000000 moves=3,1,3", "Input\n1,000,000\n",
+		"1000000", "001000000", "1,000,000", "1_000_000", "1e6", "10E+5", "1000000,,", `"1,000,000";;`, "1000000 moves=3,1,3", "Input\n1,000,000\n",
 		`{"stones":1e6}`, `{"stones":"1,000,000"}`, `{"stones":1000000.0,"misere":false}`, `{"stones":0.1e7,"moves":[3,"1"]}`,
 	},
 	"6 moves=1,3,4 misere\n": {
-		"6 MISÈRE Moves=4,3,1", "6,moves=1,3,4,misere", "6 moves = 1, 3, 04 mise\u0300re", "6 moves=1,3,4, mis\xe8re",
+		"6 MISÈRE Moves=4,3,1", "6,moves=1,3,4,misere", `6;"moves=1,3,4";misere`, "6 moves = 1, 3, 04 mise\u0300re", "6 moves=1,3,4, mis\xe8re",
 		`{"stones":"6","moves":[4,1,3],"Misère":true}`,
 	},
 	"heaps=0,3,3,1000 moves=1,2,3,7\n": {
@@ -202,6 +205,24 @@ var refusals = []struct{ content, place, cause string }{
 	{"5 misre", "1:3", `unknown word "misre"`},
 	{"moves=1,3,4", "1:1", "U+006D"},
 	{"Misere", "1:1", "U+004D"},
+	{"1 3 2\n1;;1\n1.2\n", "2:3", "empty field before this semicolon"},
+	{"1 3 2\n1 1\n\"1\",\"\",\"2\"\n", "3:7", "empty field"},
+	{"1 3 2\n1 1\n\"1.2\n", "3:1", "U+0022"},
+	{"1 3 2\n1 1\n\"1\";\"x\";\"2\"\n", "3:6", "U+0078"},
+	{"heaps=100;200", "1:11", "second number"},
+	{`"100","200"`, "1:8", "second number"},
+	{"type octile\r\nheight 2\r\nwidth 3\r\nmap\r\n.@.\r\n@@T\r\n", "1:1", "cairn sweep map"},
+	{"1..\n...\n..2\n", "1:1", "a grid with no header"},
+	{"1..2\n....\n#..#\n", "1:1", "a grid with no header"},
+	{"Input\n#.#\n1.2\n111\n", "2:1", "a grid with no header"},
+	{"1,.,.\n.,#,.\n.,.,2\n", "1:1", "a grid with no header"},
+	{"....\n.##.\n", "1:1", "a grid with no header"},
+	{"```json\n{\n \"stones\": 5,\n \"moves\": [\n  1,\n  2\n ]\n}\n```\n", "1:1", "Markdown fence"},
+	{"Here it is:\n\n```\n[{\"stones\":5}]\n```\n", "3:1", "Markdown fence"},
+	{"// 2 games\n{\"stones\":5}\n{\"stones\":6}\n", "1:1", "JSON after a comment"},
+	{"/* a */ [{\"stones\":5},\n{\"stones\":6}]", "1:1", "JSON after a comment"},
+	{"<?xml version=\"1.0\"?>\n<problem>\n</problem>\n", "1:1", "no file of games"},
+	{"a.in" + strings.Repeat("\x00", 253) + "ustar", "1:1", "tar archive"},
 	{"", "1:1", "empty"},
 	{" \r\n", "1:1", "empty"},
 	{"[]", "1:1", "no game"},
@@ -273,6 +294,9 @@ func TestFilesOfSeveralGames(t *testing.T) {
 		"{\n\"games\":[\n{\"stones\":5},\n{\"stones\":6}\n]\n}":  {"bad"},
 		"{\n\"moves\":[1]]\n,\"misere\":true\n}\n{\"stones\":5}": {"bad", "5\n"},
 		"5 misre\n1..10\nheaps=2,1\n3 4 5 misere\n7":             {"bad", "1..10\n", "heaps=1,2\n", "bad", "7\n"},
+		"1..\n..2\n" + other:                                     {"bad", other},
+		"1..2\n1..3\n":                                           {"1..2\n", "1..3\n"},
+		"# heaps\n# two\n5\n{\"stones\":6}\n":                    {"bad", "bad", "5\n", "bad"},
 		"1 4\n1 1\n1..2\n":                                       {"bad"},
 		"5\n.5\n6\n":                                             {"5\n", "bad", "6\n"},
 		"2.5\n3\n":                                               {"bad", "3\n"},
@@ -284,6 +308,32 @@ func TestFilesOfSeveralGames(t *testing.T) {
 	} {
 		if got := texts(readAll(t, strings.NewReader(content), Options{})); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", content, got, want)
+		}
+	}
+}
+
+func TestCountedFiles(t *testing.T) {
+	for content, want := range map[string][]string{
+		"2\n5\n6 misere\n": {"5\n", "6 misere\n"}, "Input\n1\n\n1\n": {"1\n"}, "2\nx\n1..6\n": {"bad", "1..6\n"},
+		"1\n5\n6\n": {"5\n", "6\n", "bad"}, "3\n5\n": {"5\n", "bad"}, "5\n": {"bad"}, "0\n": {"bad"}, "5 misere\n6\n": {"bad", "6\n"},
+		board: {board}, "1\n" + board: {board}, `{"stones":5}`: {"5\n"},
+	} {
+		if got := texts(readAll(t, strings.NewReader(content), Options{Counted: true})); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", content, got, want)
+		}
+	}
+}
+
+func TestEverySpellingStartsLikeAGame(t *testing.T) {
+	cases := map[string]bool{"3 x 2\n": true, "": false, "#include <x>\n": false, `{"title":"a"}`: false, "a: 1\nb: 2\n": false, "1. Read it\n": false, "\x00\x01": false}
+	for _, list := range spellings {
+		for _, spelling := range list {
+			cases[spelling] = true
+		}
+	}
+	for content, want := range cases {
+		if got, err := StartsLikeAGame(strings.NewReader(content)); got != want || err != nil {
+			t.Errorf("%q: got %v, %v", content, got, err)
 		}
 	}
 }

@@ -60,16 +60,20 @@ func looksLikeCells(text []byte) bool {
 	return ground > 0 && 2*cells > len(text) && !isDecimal
 }
 
+// cellsOf returns a line without its separators, and the number of parts that they made.
+func cellsOf(l *line) (cells []byte, parts int) {
+	for f := (fields{line: l}); f.next(); parts++ {
+		cells = append(cells, f.text...)
+	}
+	return cells, parts
+}
+
 // looksLikeRow reports whether a line is meant as a row of the board being read.
 func (b *boardReader) looksLikeRow(l *line) bool {
 	if b.spacing != separated && isDigit(l.text[0]) && leadingNumbers(l) >= 3 && b.Cols > 0 {
 		return false // spares a clean file the work below
 	}
-	var cells []byte
-	parts := 0
-	for f := (fields{line: l}); f.next(); parts++ {
-		cells = append(cells, f.text...)
-	}
+	cells, parts := cellsOf(l)
 	if parts > 1 && len(cells) > parts && leadingNumbers(l) > 0 {
 		return false
 	}

@@ -42,6 +42,12 @@ func (s *source) peek(n int) []byte {
 	return s.unread
 }
 
+// head returns the next n bytes, or all that are left.
+func (s *source) head(n int) []byte {
+	next := s.peek(n)
+	return next[:min(n, len(next))]
+}
+
 func (s *source) fill(n int) {
 	if s.end == nil {
 		buf := s.storage[:copy(s.storage[:cap(s.storage)], s.unread)]

@@ -146,4 +146,4 @@ func groupedDigits(text []byte, start int) (digits []byte, end int) {
 }
 
 // heapOrList matches a line whose one heap would also be a valid list of several.
-var heapOrList = regexp.MustCompile(`^ *([0-9]{1,3}(?:,[1-9][0-9]{2})+)(?: |,[^0-9]|$)`)
+var heapOrList = regexp.MustCompile(`^ *([0-9]{1,3}(?:,[1-9][0-9]{2})+)(?:[ ;]|,[^0-9]|$)`)

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -16,6 +17,9 @@ type File struct {
 	Number  int    // its place among the files of a multipart upload, or game.NoFile
 	Field   string // the name of a form's field that is no file
 	Content io.Reader
+
+	// IfOneLine is added to a fault if the content has no line end, which a client may have stripped.
+	IfOneLine string
 }
 
 // Upload is the files of a submission, as a [game.Source].
@@ -55,6 +59,9 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 				break
 			} else if err != nil {
 				return err
+			}
+			if e.Err != nil && file.IfOneLine != "" && reader.line == 1 && !bytes.ContainsAny(reader.head(surveyBytes), "\r\n") {
+				e.Err.Message += file.IfOneLine
 			}
 			entry := e.inFile(file, &canonical)
 			if err = context.Cause(ctx); err == nil {
