@@ -19,10 +19,17 @@ func (m *moveList) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// RuleFlags are the defaults for stone games.
+// RuleFlags say how to read stone games.
 type RuleFlags struct {
 	Moves  moveList `placeholder:"1,3" help:"Moves for stone games that name none."`
 	Misere bool     `help:"Misere play for stone games that do not say."`
+
+	Counted bool `help:"The first number of a stone file is the count of its games."`
+}
+
+// options returns how to read a file.
+func (f RuleFlags) options() input.Options {
+	return input.Options{Defaults: f.defaults(), Counted: f.Counted}
 }
 
 func (f RuleFlags) defaults() game.Defaults {
@@ -36,6 +43,10 @@ type InputFlags struct {
 	Check   string `placeholder:".out" xor:"answers" help:"Compare with the answers in the files of this extension."`
 	Answers string `placeholder:"DIR" help:"Keep the answer files in this folder instead."`
 	Force   bool   `help:"Let --write replace a different answer."`
+	Words   words  `placeholder:"First,Second" help:"Print, write and check these in place of SK and CY."`
+
+	Inputs      []testset.Glob   `sep:"none" placeholder:"GLOB" help:"In a folder or archive, only these paths are inputs. Repeatable."`
+	ZipEncoding testset.Encoding `placeholder:"cp949" help:"The encoding of an archive's names that are not UTF-8, such as gbk."`
 }
 
 func (f InputFlags) extension() string {
@@ -64,13 +75,27 @@ func (f InputFlags) find(paths []string) (*testset.Set, error) {
 	if err := f.check(paths); err != nil {
 		return nil, &program.ExitError{Status: program.Usage, Err: err}
 	}
-	set := testset.Find(paths, f.extension())
+	set := testset.Find(paths, testset.Options{Extension: f.extension(), AnswerFolder: f.Answers, Globs: f.Inputs, NameEncoding: f.ZipEncoding})
 	if set.PassedOver > 0 {
 		say("passed over %s: answers, hidden files and documents", game.Counted(set.PassedOver, "file"))
+	}
+	if len(set.SideFiles) > 0 {
+		say("passed over %s: %s; --inputs picks inputs by name", game.Counted(len(set.SideFiles), "side file"), firstFew(set.SideFiles))
+	}
+	for _, warning := range set.Warnings {
+		say("%s", warning)
 	}
 	if len(set.Files) == 0 {
 		set.Close()
 		return nil, program.Exitf(program.Failure, "found no input in %s", printable(strings.Join(paths, ", ")))
 	}
 	return set, nil
+}
+
+func firstFew(names []string) string {
+	const few = 10
+	if len(names) > few {
+		return strings.Join(names[:few], ", ") + " and more"
+	}
+	return strings.Join(names, ", ")
 }

@@ -30,7 +30,7 @@ type report struct {
 func newReport(flags InputFlags, format string, set *testset.Set) *report {
 	r := &report{flags: flags, format: format, out: itemView.open(format), files: len(set.Files)}
 	if flags.extension() != "" {
-		r.answers = set.Answers(flags.Answers)
+		r.answers = set.Answers()
 	}
 	return r
 }
@@ -45,6 +45,7 @@ func (r *report) add(file *testset.File, item model.Item) {
 		r.endFile()
 		r.file = file
 	}
+	item.Result = r.flags.Words.reword(item.Result)
 	r.out.Write(item)
 	name := model.Text(item.Name)
 	if name == "" {
@@ -129,6 +130,9 @@ func (r *report) finish() error {
 	if r.flags.Write != "" {
 		say("wrote %s for %s; %d already right", game.Counted(r.written, "answer file"), game.Counted(r.files, "input"), r.right)
 	} else if r.flags.Check != "" {
+		for _, name := range r.answers.Orphans() {
+			say("%s: warning: this answer file has no input", name)
+		}
 		say("%d of %s right", r.right, game.Counted(r.files, "answer file"))
 	}
 	if r.faulty {

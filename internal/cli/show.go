@@ -67,12 +67,12 @@ func (c *showCommand) hashes() (hashes []string, err error) {
 	if _, err := os.Stat(c.Job); err != nil && looksLikeHash(c.Job) {
 		return []string{strings.ToLower(c.Job)}, nil
 	}
-	set := testset.Find([]string{c.Job}, "")
+	set := testset.Find([]string{c.Job}, testset.Options{})
 	defer set.Close()
 	for _, file := range set.Files {
 		err := file.Read(func(content io.Reader, _ bool) error {
 			var canonical input.Canonical
-			for reader := input.NewReader(content, input.Options{Defaults: c.defaults()}); ; {
+			for reader := input.NewReader(content, c.options()); ; {
 				g, err := reader.Next(&canonical)
 				if err != nil {
 					return err

@@ -19,7 +19,7 @@ import (
 )
 
 type solveCommand struct {
-	Paths []string `arg:"" optional:"" default:"-" sep:"none" help:"Files, folders, .zip, .gz or .zst; - or nothing for standard input."`
+	Paths []string `arg:"" optional:"" default:"-" sep:"none" help:"Files, folders, .zip, .tar, .gz or .zst; - or nothing for standard input."`
 	InputFlags
 	Format     string        `default:"text" enum:"text,ndjson,table,csv" help:"text, ndjson, table or csv."`
 	Memory     program.Size  `placeholder:"SIZE" help:"Cap on this process (default: 90% of the cgroup limit, or half the RAM)."`
@@ -92,7 +92,9 @@ func (c *solveCommand) Run(ctx context.Context) error {
 }
 
 func (o *offline) solveFile(ctx context.Context, file *testset.File, content io.Reader) error {
-	o.reader.Reset(content, input.Options{Name: file.Name, Defaults: o.defaults(), Warn: func(w input.Warning) { warn(file.Label(), w.Line, w.Message) }})
+	options := o.options()
+	options.Name, options.Warn = file.Name, func(w input.Warning) { warn(file.Label(), w.Line, w.Message) }
+	o.reader.Reset(content, options)
 	for {
 		e, err := o.reader.Next(o.sink())
 		if errors.Is(err, io.EOF) {

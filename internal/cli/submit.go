@@ -15,7 +15,7 @@ import (
 )
 
 type submitCommand struct {
-	Paths []string `arg:"" sep:"none" help:"Files, folders, .zip, .gz or .zst; - for standard input."`
+	Paths []string `arg:"" sep:"none" help:"Files, folders, .zip, .tar, .gz or .zst; - for standard input."`
 	InputFlags
 	Name     string   `help:"The batch's name (default: that of the first path)."`
 	Label    []string `sep:"none" placeholder:"L" help:"A label by which to find the batch, such as contest:42. Repeatable."`
@@ -72,6 +72,9 @@ func (c *submitCommand) query() url.Values {
 	}
 	if c.Misere {
 		query.Set("misere", "true")
+	}
+	if c.Counted {
+		query.Set("counted", "true")
 	}
 	return query
 }

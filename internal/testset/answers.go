@@ -22,47 +22,12 @@ type Answer struct {
 	PerPlayer bool   // it has a number for each player
 }
 
-// Answers is the answer files of a set.
-type Answers struct {
-	set    *Set
-	folder string
-	rivals map[string][]*File // the inputs that want each real path
-}
-
-// Answers returns the set's answer files: in a folder, or beside the inputs if that is empty.
-func (s *Set) Answers(folder string) *Answers {
-	a := &Answers{set: s, folder: folder, rivals: map[string][]*File{}}
-	for _, f := range s.Files {
-		if f.beside != "" {
-			target := realPath(a.path(f))
-			a.rivals[target] = append(a.rivals[target], f)
-		}
-	}
-	return a
-}
-
-// withExtension turns 1.in, 1.in.gz and 1 into 1.out. A number, as in case.7, is no extension.
-func (a *Answers) withExtension(path string) string {
-	path = withoutCompression(path)
-	if extension := filepath.Ext(path); extension != "" && digits(extension[1:]) < len(extension)-1 {
-		path = strings.TrimSuffix(path, extension)
-	}
-	return path + a.set.answerExtension
-}
-
-func (a *Answers) path(f *File) string {
-	if a.folder != "" {
-		return a.withExtension(filepath.Join(a.folder, f.relative))
-	}
-	return a.withExtension(f.beside)
-}
-
 // target returns the path of a file's answers, if it is safe to use.
 func (a *Answers) target(f *File) (string, error) {
-	path := a.path(f)
+	path := a.pairs[f].path
 	resolved := realPath(path)
 	switch {
-	case f.archive != nil && !filepath.IsLocal(f.member):
+	case f.archive != nil && !filepath.IsLocal(f.inner):
 		return "", errors.New("its name leads out of the archive's folder")
 	case a.set.onDisk[resolved]:
 		return "", fmt.Errorf("its answers would be in %s, which is an input", path)
@@ -84,7 +49,7 @@ func (a *Answers) Write(f *File, answers []Answer, force bool) (bool, error) {
 	if slices.ContainsFunc(answers, func(a Answer) bool { return a.Line == "" }) {
 		return false, fmt.Errorf("a game has no answer, so %s was not written", path)
 	}
-	switch existing, err := readText(os.Open(path)); {
+	switch existing, err := readText(fileAt(path)); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return false, err
@@ -102,36 +67,43 @@ func (a *Answers) Write(f *File, answers []Answer, force bool) (bool, error) {
 
 // Check compares a file's existing answers with the right ones, and names each difference.
 func (a *Answers) Check(f *File, answers []Answer) (differences []string, err error) {
-	path, err := a.target(f)
+	file, err := a.toCheck(f)
 	if err != nil {
 		return nil, err
 	}
-	var existing string
-	if member := f.archive[a.withExtension(f.member)]; member != nil && a.folder == "" {
-		path = a.withExtension(f.Name)
-		existing, err = readText(member.Open())
-	} else {
-		existing, err = readText(os.Open(path))
-	}
+	existing, err := readText(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("its answer file %s is missing", path)
+		return nil, fmt.Errorf("its answer file %s is missing", file.Name)
 	} else if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read its answer file %s: %w", file.Name, err)
 	}
 	for _, difference := range compare(existing, answers) {
-		differences = append(differences, path+":"+difference)
+		differences = append(differences, file.Name+":"+difference)
 	}
 	return differences, nil
 }
 
-// readText reads an answer file, in UTF-8 or with any byte-order mark.
-func readText(file io.ReadCloser, err error) (string, error) {
-	if err != nil {
-		return "", err
+// toCheck returns the file that has an input's answers, or should.
+func (a *Answers) toCheck(f *File) (*File, error) {
+	found := a.pairs[f].found
+	if len(found) > 0 && found[0].archive != nil {
+		return found[0], nil
 	}
-	defer file.Close()
+	path, err := a.target(f)
+	if len(found) > 0 {
+		return found[0], err
+	}
+	return fileAt(path), err
+}
+
+// readText reads an answer file, in UTF-8 or with any byte-order mark.
+func readText(f *File) (string, error) {
 	const most = 1 << 30 // far beyond the answers of the largest batch
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(file, most), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	var text []byte
+	err := f.Read(func(content io.Reader, _ bool) (err error) {
+		text, err = io.ReadAll(transform.NewReader(io.LimitReader(content, most), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+		return err
+	})
 	return strings.TrimRight(string(text), "\x1a \r\n"), err
 }
 

@@ -36,16 +36,22 @@ func (s *Set) spool(f *File) error {
 		return err
 	}
 	defer pipe.Close()
-	spool, err := os.CreateTemp("", "cairn-")
+	spool, err := s.tempFile()
 	if err != nil {
-		return err
-	}
-	s.closers = append(s.closers, spool)
-	if err := os.Remove(spool.Name()); err != nil { // it lasts only while it is open
 		return err
 	}
 	size, err := io.Copy(spool, pipe)
 	f.pipe, f.Size = false, size
 	f.Open = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(spool, 0, size)), nil }
 	return err
+}
+
+// tempFile returns a file with no name, which lasts until the set is closed.
+func (s *Set) tempFile() (*os.File, error) {
+	file, err := os.CreateTemp("", "cairn-")
+	if err != nil {
+		return nil, err
+	}
+	s.closers = append(s.closers, file)
+	return file, os.Remove(file.Name())
 }

@@ -1,16 +1,13 @@
 // Package testset finds the inputs in a problem setter's files, folders and
 // archives, and writes or checks the answer files that belong with them.
+// docs/cli.md states the rule that tells inputs from answers and other files.
 package testset
 
 import (
-	"archive/zip"
-	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"cairn/internal/input"
 )
@@ -18,19 +15,23 @@ import (
 // Stdin is the path that means standard input.
 const Stdin = "-"
 
-// File is one input.
+// File is a file that was named, or found in a folder or archive.
 type File struct {
 	Name string // as the user would write it; empty for standard input
 	Size int64  // of what Open returns; zero if unknown
 	// Open returns the bytes as they are stored, which may be compressed.
 	Open func() (io.ReadCloser, error)
 
-	pipe     bool   // it can be read only once
-	beside   string // the path next to which its answers go
-	relative string // that path from the argument on, for a folder of answers
-	// archive and member are set if it is in a zip.
-	archive map[string]*zip.File
-	member  string
+	kind kind
+	pipe bool // it can be read only once
+
+	origin  string           // the folder or archive that it was found in; empty if it was named
+	inner   string           // its path from there, with slashes
+	archive map[string]*File // all members of its origin by inner path, if that is an archive
+
+	// Its answers go next to the path base/route, of which only route may be changed
+	// to name them. In a folder of answers they go next to relative.
+	base, route, relative string
 }
 
 // Label returns the file's name for a message.
@@ -56,26 +57,45 @@ func (f *File) Read(read func(content io.Reader, wasPacked bool) error) error {
 	return read(content, wasPacked || f.archive != nil)
 }
 
+// failWith makes a file one that says, when it is opened, why it cannot be read.
+func (f *File) failWith(err error) *File {
+	f.Open = func() (io.ReadCloser, error) { return nil, err }
+	return f
+}
+
+// Options say how a set is laid out. The zero value serves.
+type Options struct {
+	Extension    string   // of the answers to write or check
+	AnswerFolder string   // where those are; empty for beside the inputs
+	Globs        []Glob   // if there are any, only what they match in a folder or archive is an input
+	NameEncoding Encoding // of an archive's names that are not UTF-8
+}
+
 // Set is the inputs under some paths, in natural order.
 type Set struct {
 	Files      []*File
-	PassedOver int // answer files, hidden files and documents
+	PassedOver int      // answer files, hidden files and documents
+	SideFiles  []string // the names of those that were passed over for holding no game
+	Warnings   []string
 
-	answerExtension string
-	onDisk          map[string]bool // the real path of every input and archive
-	folders         []fs.FileInfo   // those being walked, to stop at a link that leads back
-	closers         []io.Closer
+	options  Options
+	answers  []*File
+	unpicked []*File         // inputs that the globs leave out
+	matched  map[Glob]bool   // the globs that have picked a file
+	onDisk   map[string]bool // the real path of every input and archive
+	closers  []io.Closer
 }
 
 // Find collects inputs. A path that cannot be read becomes a file whose Open
 // says why, so that it is reported along with every other bad file.
-func Find(paths []string, answerExtension string) *Set {
-	s := &Set{answerExtension: answerExtension, onDisk: map[string]bool{}}
+func Find(paths []string, options Options) *Set {
+	s := &Set{options: options, matched: map[Glob]bool{}, onDisk: map[string]bool{}}
 	for _, path := range paths {
-		if path == Stdin {
-			s.Files = append(s.Files, &File{pipe: true, Open: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }})
-		} else {
-			s.add(path, "", false)
+		s.addArgument(path)
+	}
+	for _, glob := range options.Globs {
+		if !s.matched[glob] {
+			s.warn("--inputs "+string(glob), "it matches no file in a folder or archive")
 		}
 	}
 	return s
@@ -88,82 +108,71 @@ func (s *Set) Close() {
 	}
 }
 
-// add takes an argument, whose relative path is empty, or something found under one.
-func (s *Set) add(path, relative string, hidden bool) {
-	info, err := os.Stat(path)
-	switch found := relative != ""; {
-	case err == nil && info.IsDir():
-		s.addFolder(path, relative, info, hidden)
-	case hidden || found && s.passesOver(filepath.Base(path)):
-		s.PassedOver++
-	case err != nil:
-		s.addBroken(path, err)
-	case found && !info.Mode().IsRegular():
-		s.addBroken(path, errors.New("not a regular file"))
-	case strings.EqualFold(filepath.Ext(path), ".zip"):
-		s.onDisk[realPath(path)] = true
-		s.addArchive(path, strings.TrimSuffix(relative, filepath.Ext(relative)))
-	default:
-		if !found {
-			relative = filepath.Base(path)
-		}
-		s.onDisk[realPath(path)] = true
-		s.Files = append(s.Files, &File{
-			Name: path, Size: info.Size(), Open: func() (io.ReadCloser, error) { return os.Open(path) }, pipe: !info.Mode().IsRegular(), beside: path, relative: relative,
-		})
-	}
+func (s *Set) warn(subject, message string) {
+	s.Warnings = append(s.Warnings, subject+": warning: "+message)
 }
 
-func (s *Set) addBroken(name string, err error) {
-	s.Files = append(s.Files, &File{Name: name, Open: func() (io.ReadCloser, error) { return nil, err }})
-}
-
-func (s *Set) addFolder(path, relative string, info fs.FileInfo, hidden bool) {
-	if slices.ContainsFunc(s.folders, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }) {
+func (s *Set) addArgument(path string) {
+	if path == Stdin {
+		s.Files = append(s.Files, &File{pipe: true, Open: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }})
 		return
 	}
-	entries, err := os.ReadDir(path)
-	if err != nil && !hidden {
-		s.addBroken(path, err)
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		s.Files = append(s.Files, fileAt(path).failWith(err))
+	case info.IsDir():
+		s.addFound(listFolder(path))
+	case archiveStem(path) != "":
+		s.addArchive(path, "")
+	default:
+		f := fileAt(path)
+		f.Size, f.pipe, f.relative = info.Size(), !info.Mode().IsRegular(), filepath.Base(path)
+		f.base, f.route = routeTo(filepath.Dir(path), f.relative)
+		if isAnswerExtension(extension(path)) {
+			s.warn(path, "it is named like an answer file, but was given by name, and so is read as games")
+		}
+		s.addInput(f)
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return compareNatural(a.Name(), b.Name()) })
-	s.folders = append(s.folders, info)
-	for _, entry := range entries {
-		s.add(filepath.Join(path, entry.Name()), filepath.Join(relative, entry.Name()), hidden || isHidden(entry.Name()))
-	}
-	s.folders = s.folders[:len(s.folders)-1]
 }
 
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") && name != "." && name != ".." || name == "__MACOSX"
+// addFound takes the files of one folder or archive.
+func (s *Set) addFound(files []*File) {
+	s.sortOut(files)
+	picked := s.pick(files)
+	for _, f := range files {
+		switch {
+		case f.kind == archiveFile:
+			s.addArchive(f.Name, archiveStem(f.relative))
+		case picked[f]:
+			s.addInput(f)
+		case f.kind == inputFile:
+			s.unpicked = append(s.unpicked, f)
+			s.protect(f)
+		case f.kind == sideFile:
+			if len(s.options.Globs) == 0 {
+				s.SideFiles = append(s.SideFiles, f.Name)
+			}
+		case f.kind == answerFile:
+			s.answers = append(s.answers, f)
+			fallthrough
+		default:
+			s.PassedOver++
+		}
+	}
 }
 
-var passedOverExtensions = []string{".out", ".ans", ".a", ".md", ".pdf", ".html", ".doc", ".docx", ".hwp"}
-
-// passesOver reports whether a file in a folder or archive is, by its name, no input.
-func (s *Set) passesOver(name string) bool {
-	name = strings.ToLower(withoutCompression(name))
-	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-	return slices.Contains(passedOverExtensions, filepath.Ext(name)) ||
-		s.answerExtension != "" && strings.HasSuffix(name, strings.ToLower(s.answerExtension)) ||
-		slices.ContainsFunc([]string{"output", "readme", "license"}, hasPrefix)
+func (s *Set) addInput(f *File) {
+	if word := mark(f.inner); slices.Contains(answerWords, word) && !isInputWord(mark(f.route)) && len(s.options.Globs) == 0 {
+		s.warn(f.Name, "the word "+word+" suggests an answer file, but no input pairs with it, and so it is read as games")
+	}
+	s.Files = append(s.Files, f)
+	s.protect(f)
 }
 
-func withoutCompression(path string) string {
-	if extension := strings.ToLower(filepath.Ext(path)); extension == ".gz" || extension == ".zst" {
-		return path[:len(path)-len(extension)]
+// protect keeps answers from being written over a file.
+func (s *Set) protect(f *File) {
+	if f.archive == nil {
+		s.onDisk[realPath(f.Name)] = true
 	}
-	return path
-}
-
-// realPath resolves links as far as the path exists.
-func realPath(path string) string {
-	path, _ = filepath.Abs(path) // without a working directory, opening it fails too
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
 }

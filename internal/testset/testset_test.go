@@ -19,14 +19,37 @@ func TestNaturalOrder(t *testing.T) {
 }
 
 func TestAnswerNames(t *testing.T) {
-	answers := (&Set{answerExtension: ".out"}).Answers("")
-	for input, want := range map[string]string{"1.in": "1.out", "1.in.GZ": "1.out", "1": "1.out", "a.b/1.txt.zst": "a.b/1.out", "case.7": "case.7.out", "a.b/c": "a.b/c.out"} {
-		h.Equal(t, input, answers.withExtension(input), want)
+	for input, want := range map[string]string{
+		"1.in": "1.out", "1.in.GZ": "1.out", "1": "1.out", "a.b/1.txt.zst": "a.b/1.out", "case.7": "case.7.out", "a.b/c": "a.b/c.out",
+		"in/input1.txt": "in/input1.out", "g.in.1": "g.in.1.out", "a.in.txt": "a.in.out", "g.IN.2a.gz": "g.out.2a",
+	} {
+		h.Equal(t, input, naming{extension: ".out"}.places(input)[0], want)
+	}
+	for input, want := range map[string]string{
+		"IN/a/1.txt": "OUT/a/1.txt", "in/all_in.txt": "out/all_in.txt", "testInput1.txt": "testOutput1.txt", "a.in.txt": "a.out.txt", "main.txt": "main.txt",
+	} {
+		h.Equal(t, input, naming{extension: ".txt"}.places(input)[0], want)
 	}
 }
 
-func TestNamesFromAKoreanWindows(t *testing.T) {
-	h.Equal(t, "name", memberName(&zip.File{FileHeader: zip.FileHeader{Name: "\xbf\xb9\xc1\xa6\\1.in"}}), "예제/1.in")
+func TestNamesFromWindows(t *testing.T) {
+	for name, want := range map[string][2]string{
+		"cp949": {"\xbf\xb9\xc1\xa6", "예제"}, "cp936": {"\xd1\xa7\xd0\xa3", "学校"}, "cp932": {"\x95\x5c", "表"}, "CP1251": {"\xf2\xe5\xf1\xf2", "тест"}, "cp437": {"\x82", "é"},
+	} {
+		var e Encoding
+		h.Check(e.UnmarshalText([]byte(name)))
+		h.Equal(t, name, e.decode(&zip.File{FileHeader: zip.FileHeader{Name: want[0], NonUTF8: true}}), want[1])
+	}
+}
+
+func TestNoInputTakesAnothersAnswers(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"in/1.in", "out/1.in", "out/1.out"} {
+		h.Check(WriteAtomically(filepath.Join(dir, name), []byte("5")))
+	}
+	set := Find([]string{dir}, Options{Extension: ".out"})
+	_, err := set.Answers().Check(set.Files[0], []Answer{{Line: "5"}})
+	h.Contains(t, err.Error(), "in/1.out is missing")
 }
 
 func TestLinksAreFollowedButNotInCirclesOrOntoAnInput(t *testing.T) {
@@ -34,8 +57,8 @@ func TestLinksAreFollowedButNotInCirclesOrOntoAnInput(t *testing.T) {
 	h.Check(os.WriteFile(filepath.Join(dir, "1.in"), nil, 0o600))
 	h.Check(os.Symlink(dir, filepath.Join(dir, "loop")))
 	h.Check(os.Symlink("1.in", filepath.Join(dir, "1.out")))
-	set := Find([]string{dir}, ".out")
+	set := Find([]string{dir}, Options{Extension: ".out"})
 	h.Equal(t, "files", len(set.Files), 1)
-	_, err := set.Answers("").Write(set.Files[0], []Answer{{Line: "SK"}}, true)
+	_, err := set.Answers().Write(set.Files[0], []Answer{{Line: "SK"}}, true)
 	h.Contains(t, err.Error(), "is an input")
 }

@@ -1,0 +1,76 @@
+package testset
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// listFolder returns every file under a folder, in natural order. It follows links, which fs.WalkDir does not.
+func listFolder(root string) []*File {
+	files := walk(root, "", nil)
+	for _, f := range files {
+		f.origin, f.relative = root, f.inner
+		f.base, f.route = routeTo(root, f.inner)
+	}
+	return files
+}
+
+// walk lists what is at a path. It stops at a link that leads back to one of the outer folders.
+func walk(name, inner string, outer []fs.FileInfo) (files []*File) {
+	f := fileAt(name)
+	f.inner = inner
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return []*File{f.failWith(err)}
+	case info.Mode().IsRegular():
+		f.Size = info.Size()
+		return []*File{f}
+	case !info.IsDir():
+		return []*File{f.failWith(errors.New("not a regular file"))}
+	case slices.ContainsFunc(outer, func(folder fs.FileInfo) bool { return os.SameFile(folder, info) }):
+		return nil
+	}
+	entries, err := os.ReadDir(name)
+	if err != nil {
+		files = append(files, f.failWith(err))
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return compareNatural(a.Name(), b.Name()) })
+	for _, entry := range entries {
+		files = append(files, walk(filepath.Join(name, entry.Name()), path.Join(inner, entry.Name()), append(outer, info))...)
+	}
+	return files
+}
+
+func fileAt(name string) *File {
+	return &File{Name: name, Open: func() (io.ReadCloser, error) { return os.Open(name) }}
+}
+
+// routeTo splits a path above its folder, since the answers of a folder called in are in its neighbour out.
+func routeTo(folder, inner string) (base, route string) {
+	folder = filepath.Clean(folder)
+	return filepath.Dir(folder), path.Join(filepath.Base(folder), inner)
+}
+
+// isUnder reports whether a path lies in a folder.
+func isUnder(folder, name string) bool {
+	relative, err := filepath.Rel(realPath(folder), realPath(name))
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// realPath resolves links as far as the path exists.
+func realPath(name string) string {
+	name, _ = filepath.Abs(name) // without a working directory, opening it fails too
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(name); parent != name {
+		return filepath.Join(realPath(parent), filepath.Base(name))
+	}
+	return name
+}

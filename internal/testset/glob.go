@@ -1,0 +1,69 @@
+package testset
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Glob is a pattern of paths, such as tests/*.in or **/secret.
+type Glob string
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (g *Glob) UnmarshalText(text []byte) error {
+	if len(text) == 0 || !doublestar.ValidatePattern(string(text)) {
+		return errors.New("expected a pattern such as 'tests/*.in'")
+	}
+	*g = Glob(path.Clean(string(text)))
+	return nil
+}
+
+// matches reports whether the pattern fits a file: its path from its origin or as it is shown, or its bare name.
+func (g Glob) matches(f *File) bool {
+	return slices.ContainsFunc([]string{f.inner, f.relative, f.Name, path.Base(f.inner)}, func(name string) bool {
+		return doublestar.MatchUnvalidated(string(g), name)
+	})
+}
+
+// covers reports whether the pattern fits a folder or archive that holds a file.
+func (g Glob) covers(f *File) bool {
+	return !strings.HasSuffix(string(g), "*") && (g + "/**").matches(f)
+}
+
+// pick returns the inputs among files whose kinds are known.
+func (s *Set) pick(files []*File) map[*File]bool {
+	picked := map[*File]bool{}
+	if len(s.options.Globs) == 0 {
+		for _, f := range ofKind(files, inputFile) {
+			picked[f] = true
+		}
+	}
+	for _, glob := range s.options.Globs {
+		for _, f := range glob.inputs(files) {
+			picked[f], s.matched[glob] = true, true
+		}
+	}
+	return picked
+}
+
+// inputs returns the files that a pattern picks. One such as tests/* takes no answers or side files along,
+// but one that spells out how names end takes side files, and one that fits nothing else takes what it fits.
+func (g Glob) inputs(files []*File) []*File {
+	var inputs, others []*File
+	for _, f := range files {
+		switch matches := g.matches(f); {
+		case f.kind == archiveFile, isHidden(f.inner) && !isHidden(string(g)):
+		case f.kind == inputFile && (matches || g.covers(f)), f.kind == sideFile && matches && !strings.HasSuffix(string(g), "*"):
+			inputs = append(inputs, f)
+		case matches:
+			others = append(others, f)
+		}
+	}
+	if len(inputs) == 0 {
+		return others
+	}
+	return inputs
+}

@@ -1,0 +1,143 @@
+package testset
+
+import (
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"cairn/internal/input"
+)
+
+// kind is what a file in a folder or archive is.
+type kind int
+
+const (
+	inputFile kind = iota
+	answerFile
+	sideFile    // a generator, a description, settings
+	ignoredFile // hidden, or a document
+	archiveFile // in a folder
+)
+
+// sortOut gives each file of one folder or archive its kind.
+func (s *Set) sortOut(files []*File) {
+	for _, f := range files {
+		f.kind = kindByName(f)
+	}
+	answered := markAnswers(files)
+	var doubtful []*File // AtCoder's and CMS's inputs have the extension of their answers
+	for _, f := range ofKind(files, inputFile) {
+		if hasExtension(f.inner, s.options.Extension) {
+			f.kind, doubtful = answerFile, append(doubtful, f)
+		}
+	}
+	markSideFiles(ofKind(files, inputFile), answered)
+	markSideFiles(s.inputsAmong(doubtful, files, answered), answered)
+}
+
+func ofKind(files []*File, k kind) []*File {
+	return slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.kind != k })
+}
+
+// kindByName returns what a file is, whatever lies beside it.
+func kindByName(f *File) kind {
+	switch name := f.inner; {
+	case isHidden(name), isDocument(name):
+		return ignoredFile
+	case isAnswerExtension(extension(name)), startsWith(name, "output"), hasExtension(name, ".out"), hasExtension(name, ".ans"):
+		return answerFile
+	case f.archive == nil && archiveStem(name) != "":
+		return archiveFile
+	}
+	return inputFile
+}
+
+// markAnswers finds the answers that a word marks, and returns the names of the tests that have one. The word
+// counts once it pairs some file with an input, so out/2.txt is an answer, and a lone knock-out.txt is not.
+func markAnswers(files []*File) (answered map[string]bool) {
+	tests, marked := map[string]bool{}, map[string][]*File{}
+	for _, f := range ofKind(files, inputFile) {
+		if w := mark(f.inner); slices.Contains(answerWords, w) {
+			marked[w] = append(marked[w], f)
+		} else {
+			tests[testName(f.inner)] = true
+		}
+	}
+	for _, group := range marked {
+		if slices.ContainsFunc(group, func(f *File) bool { return tests[testName(f.inner)] }) {
+			for _, f := range group {
+				f.kind = answerFile
+			}
+		}
+	}
+	answered = map[string]bool{}
+	for _, f := range ofKind(files, answerFile) {
+		if name := testName(f.inner); tests[name] {
+			answered[name] = true
+		}
+	}
+	return answered
+}
+
+// inputsAmong makes inputs of those files with the answers' extension that can be no other file's answers, and returns them.
+func (s *Set) inputsAmong(doubtful, files []*File, answered map[string]bool) (inputs []*File) {
+	hasInput := map[string]bool{}
+	for _, f := range ofKind(files, inputFile) {
+		hasInput[path.Dir(f.inner)] = true
+	}
+	archives := ofKind(files, archiveFile)
+	answersElsewhere := s.options.AnswerFolder != "" && len(hasInput) == 0
+	for _, f := range doubtful {
+		if hasInput[path.Dir(f.inner)] || s.inAnswerFolder(f, archives) {
+			continue
+		}
+		if answersElsewhere || isInputWord(mark(f.route)) || answered[testName(f.inner)] {
+			f.kind, inputs = inputFile, append(inputs, f)
+		}
+	}
+	return inputs
+}
+
+// inAnswerFolder reports whether a file lies in the folder that was given for answers, or in that of an archive.
+func (s *Set) inAnswerFolder(f *File, archives []*File) bool {
+	if folder := s.options.AnswerFolder; folder != "" && isUnder(folder, f.Name) && !isUnder(folder, f.origin) {
+		return true
+	}
+	return slices.ContainsFunc(archives, func(a *File) bool { return strings.HasPrefix(f.inner, archiveStem(a.inner)+"/") })
+}
+
+// markSideFiles finds the files that are neither named like a test nor start like a game, and those that
+// accompany a test, as 1.desc does 1.in. A test stays an input however broken it is, so that it is reported.
+func markSideFiles(files []*File, answered map[string]bool) {
+	stems := map[string]bool{}
+	var unsure []*File
+	for _, f := range files {
+		if isNamedLikeATest(f.inner, answered) {
+			stems[stem(f.inner)] = true
+		} else {
+			unsure = append(unsure, f)
+		}
+	}
+	for _, f := range unsure {
+		accompanies := !isData(f.inner) && extension(f.inner) != "" && stems[stem(f.inner)]
+		if archiveStem(f.inner) == "" && (accompanies || !mayHoldGames(f)) {
+			f.kind = sideFile
+		}
+	}
+}
+
+// isNamedLikeATest reports whether a name alone makes a file an input. Among tests with answers, notes.txt does not.
+func isNamedLikeATest(name string, answered map[string]bool) bool {
+	return isData(name) && (len(answered) == 0 || hasDigit(name) || isInputWord(mark(name)) || answered[testName(name)])
+}
+
+// mayHoldGames reports whether a file starts like a game, or cannot be read.
+func mayHoldGames(f *File) bool {
+	var starts bool
+	err := f.Read(func(content io.Reader, _ bool) (err error) {
+		starts, err = input.StartsLikeAGame(content)
+		return err
+	})
+	return starts || err != nil
+}

@@ -1,0 +1,163 @@
+package testset
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// Answers is the answer files of a set.
+type Answers struct {
+	set    *Set
+	pool   []*File // every answer file with the extension, where the inputs' are looked for
+	pairs  map[*File]*pair
+	rivals map[string][]*File // the inputs that want each real path
+}
+
+// pair is where one input's answers are.
+type pair struct {
+	path  string  // on disk, where they are written
+	found []*File // the answer files that it has; the first is the one to check
+}
+
+// test tells a test from all others in a set.
+type test struct{ origin, name string }
+
+// Answers pairs the set's inputs with their answer files.
+func (s *Set) Answers() *Answers {
+	a := &Answers{set: s, pool: s.answerPool(), pairs: map[*File]*pair{}, rivals: map[string][]*File{}}
+	inputs := slices.DeleteFunc(slices.Concat(s.Files, s.unpicked), func(f *File) bool { return f.route == "" })
+	namings, namesakes := a.namings(inputs), a.namesakes(inputs)
+	taken := map[string]bool{} // no input looks for its answers in another's first place
+	for _, f := range inputs {
+		a.pairs[f] = &pair{path: a.placesOnDisk(f, namings[f])[0]}
+		taken[realPath(a.pairs[f].path)] = true
+	}
+	for _, f := range inputs {
+		p := a.pairs[f]
+		p.found = slices.DeleteFunc(a.existing(f, namings[f], namesakes[f]), func(answer *File) bool {
+			resolved := realPath(answer.Name)
+			return s.onDisk[resolved] || taken[resolved] && resolved != realPath(p.path)
+		})
+		p.rewriteInPlace(namesakes[f])
+		a.rivals[realPath(p.path)] = append(a.rivals[realPath(p.path)], f)
+	}
+	return a
+}
+
+// rewriteInPlace has answers written to the file that holds them now, unless that is in a folder that nobody named.
+func (p *pair) rewriteInPlace(namesake *File) {
+	for _, f := range p.found {
+		isPlain := f.archive == nil && withoutCompression(f.Name) == f.Name
+		if isPlain && (filepath.Dir(f.Name) == filepath.Dir(p.path) || f == namesake) {
+			p.path = f.Name
+			return
+		}
+	}
+}
+
+func (s *Set) answerPool() []*File {
+	pool := s.answers
+	if s.options.AnswerFolder != "" {
+		pool = nil
+		if slices.ContainsFunc(s.Files, func(f *File) bool { return f.origin != "" }) { // single files need not account for a whole folder
+			pool = listFolder(s.options.AnswerFolder)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(pool), func(f *File) bool {
+		return !hasExtension(f.inner, s.options.Extension) || kindByName(f) == ignoredFile || s.onDisk[realPath(f.Name)]
+	})
+}
+
+func (a *Answers) namings(inputs []*File) map[*File]naming {
+	options := a.set.options
+	numberLast := map[string]bool{}
+	for _, f := range inputs {
+		if name := withoutCompression(f.Name); innerIn.MatchString(name) && isNumbered(name) && stem(name) != name {
+			numberLast[f.origin] = true
+		}
+	}
+	for _, f := range a.set.answers {
+		if isNumbered(f.inner) && hasExtension(f.inner, options.Extension) {
+			numberLast[f.origin] = true
+		}
+	}
+	namings := map[*File]naming{}
+	for _, f := range inputs {
+		namings[f] = naming{extension: options.Extension, numberLast: numberLast[f.origin], elsewhere: options.AnswerFolder != "", named: f.origin == ""}
+	}
+	return namings
+}
+
+// namesakes pairs each input with the answer file of the same test, where a test has exactly one of each.
+func (a *Answers) namesakes(inputs []*File) map[*File]*File {
+	byTest := func(files []*File) map[test][]*File {
+		tests := map[test][]*File{}
+		for _, f := range files {
+			t := test{f.origin, testName(f.inner)}
+			if a.set.options.AnswerFolder != "" {
+				t = test{name: testName(f.relative)}
+			}
+			tests[t] = append(tests[t], f)
+		}
+		return tests
+	}
+	namesakes, answers := map[*File]*File{}, byTest(a.pool)
+	for t, files := range byTest(inputs) {
+		if len(files) == 1 && len(answers[t]) == 1 {
+			namesakes[files[0]] = answers[t][0]
+		}
+	}
+	return namesakes
+}
+
+func (a *Answers) placesOnDisk(f *File, n naming) []string {
+	base, route := f.base, f.route
+	if n.elsewhere {
+		base, route = a.set.options.AnswerFolder, f.relative
+	}
+	places := n.places(route)
+	for i, place := range places {
+		places[i] = filepath.Join(base, place)
+	}
+	return places
+}
+
+// existing returns the files that may hold an input's answers, the likeliest first.
+func (a *Answers) existing(f *File, n naming, namesake *File) (found []*File) {
+	if f.archive != nil && !n.elsewhere {
+		for _, place := range n.places(f.inner) {
+			if member := f.archive[path.Clean(place)]; member != nil && member != f && member.kind != inputFile {
+				found = append(found, member)
+			}
+		}
+	}
+	for _, place := range a.placesOnDisk(f, n) {
+		if namesake != nil && place == namesake.Name {
+			found = append(found, namesake)
+		} else if _, err := os.Stat(place); err == nil {
+			found = append(found, fileAt(place))
+		}
+	}
+	if namesake != nil {
+		found = append(found, namesake)
+	}
+	return found
+}
+
+// Orphans returns the names of the answer files that belong to no input.
+func (a *Answers) Orphans() (names []string) {
+	paired := map[string]bool{}
+	for _, p := range a.pairs {
+		for _, f := range p.found {
+			paired[realPath(f.Name)] = true
+		}
+	}
+	for _, f := range a.pool {
+		if !paired[realPath(f.Name)] {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
