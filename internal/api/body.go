@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"math"
 	"mime"
 	"mime/multipart"
 	"net/http"
@@ -34,13 +35,13 @@ func (a *API) withFiles(ctx context.Context, e exchange, submit func(iter.Seq2[i
 	defer leave()
 
 	// Each layer is bounded by itself: on the wire, decoded, and with its files unpacked.
-	bounded := func(r io.Reader) *boundedReader { return &boundedReader{r, a.MaxBody, tooLarge} }
-	body, err := decode(bounded(wire), e.request.Header.Get("Content-Encoding"))
+	limit := bound{a.MaxBody, tooLarge}
+	body, err := decode(limit.on(wire), e.request.Header.Get("Content-Encoding"))
 	if err != nil {
 		return err
 	}
 	defer body.Close()
-	return submit(files(bounded(body), e.request.Header.Get("Content-Type"), bounded(nil)))
+	return submit(files(limit.on(body), e.request.Header.Get("Content-Type"), limit))
 }
 
 func decode(wire io.Reader, encoding string) (io.ReadCloser, error) {
@@ -57,8 +58,8 @@ func decode(wire io.Reader, encoding string) (io.ReadCloser, error) {
 	return nil, model.Errorf(model.UnsupportedEncoding, "the Content-Encoding must be gzip or zstd")
 }
 
-// files yields a body's parts, or else the body itself, each read through contents.
-func files(body io.Reader, contentType string, contents *boundedReader) iter.Seq2[input.File, error] {
+// files yields a body's parts, or else the body itself, unpacked. They share one limit.
+func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File, error] {
 	return func(yield func(input.File, error) bool) {
 		offer := func(file input.File) bool {
 			plain, _, err := input.Decompress(file.Content)
@@ -66,7 +67,9 @@ func files(body io.Reader, contentType string, contents *boundedReader) iter.Seq
 				return yield(file, brokenUpload(err))
 			}
 			defer plain.Close()
-			contents.Reader, file.Content = plain, contents
+			counted := &io.LimitedReader{R: plain, N: math.MaxInt64}
+			defer func() { limit.bytes -= math.MaxInt64 - counted.N }()
+			file.Content = limit.on(counted)
 			return yield(file, nil)
 		}
 		kind, parameters, _ := mime.ParseMediaType(contentType) // any other type is told by content
@@ -125,7 +128,7 @@ func unquoted(body io.Reader) (io.Reader, error) {
 		return buffered, nil
 	}
 	tooLarge := model.Errorf(model.TooLarge, "a text in a JSON string is over the limit of %s; send it as text/plain, or as a file", model.FormatBytes(input.MaxJSONBytes))
-	quoted, err := io.ReadAll(&boundedReader{buffered, input.MaxJSONBytes, tooLarge})
+	quoted, err := io.ReadAll(bound{input.MaxJSONBytes, tooLarge}.on(buffered))
 	if err != nil || !json.Valid(quoted) {
 		return bytes.NewReader(quoted), err // the reader says what is wrong with it
 	}
@@ -149,19 +152,27 @@ func brokenUpload(err error) error {
 	return model.Errorf(model.BrokenUpload, "the request body is broken or cut short: %v", err)
 }
 
-// boundedReader fails once more than its allowance has been read.
-type boundedReader struct {
-	io.Reader
-	allowance int64
-	exceeded  error
+// bound is a limit on bytes, and the refusal of more.
+type bound struct {
+	bytes    int64
+	tooLarge error
 }
 
-func (b *boundedReader) Read(p []byte) (int, error) {
-	n, err := b.Reader.Read(p)
-	if b.allowance -= int64(n); b.allowance < 0 {
-		return 0, b.exceeded
-	}
-	if err == io.EOF {
+func (b bound) on(r io.Reader) io.Reader {
+	return sentReader{http.MaxBytesReader(nil, io.NopCloser(r), b.bytes), b.tooLarge}
+}
+
+// sentReader words the errors of reading what a sender sent.
+type sentReader struct {
+	io.Reader
+	tooLarge error
+}
+
+func (s sentReader) Read(p []byte) (int, error) {
+	n, err := s.Reader.Read(p)
+	if _, exceeded := errors.AsType[*http.MaxBytesError](err); exceeded {
+		return 0, s.tooLarge
+	} else if err == io.EOF {
 		return n, err
 	}
 	return n, brokenUpload(err)

@@ -213,3 +213,13 @@ func TestAFormTypedBodyOfOneLineGetsAHint(t *testing.T) {
 	}
 	h.Equal(t, "hints", []bool{hints(stripped, asCurlSends), hints(stripped), hints(broken, asCurlSends), hints("{,}\n{}", asCurlSends)}, []bool{true, false, false, false})
 }
+
+func TestPackedFilesShareTheLimitOfTheirBody(t *testing.T) {
+	t.Parallel()
+	api := h.New(t).API("--max-body", "64KiB")
+	packed := gzipped("5" + strings.Repeat("\n", 32<<10-1))
+	body, header := form("1.gz", packed, "2.gz", packed)
+	h.Equal(t, "items at the limit", h.Decode[model.Batch](api.Post("/v1/batches", body, header), 202).Counts.Total, 2)
+	body, header = form("1.gz", packed, "2.gz", packed, "3", "5")
+	h.Contains(t, h.Decode[model.Problem](api.Post("/v1/batches", body, header), 413).Detail, "64 KiB (--max-body)")
+}
