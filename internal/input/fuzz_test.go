@@ -3,8 +3,10 @@ package input
 import (
 	"bytes"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -19,11 +21,12 @@ type chopped struct {
 func (c chopped) Read(p []byte) (int, error) { return c.Reader.Read(p[:min(len(p), c.n)]) }
 
 func checkProperties(t *testing.T, content []byte, cut int) {
-	whole := readAll(t, bytes.NewReader(content), Options{})
+	options := Options{Counted: cut%4 == 0}
+	whole := readAll(t, bytes.NewReader(content), options)
 	if len(whole) == 0 {
 		t.Fatalf("%q vanished in silence", content)
 	}
-	if inPieces := readAll(t, chopped{bytes.NewReader(content), cut}, Options{}); !reflect.DeepEqual(whole, inPieces) {
+	if inPieces := readAll(t, chopped{bytes.NewReader(content), cut}, options); !reflect.DeepEqual(whole, inPieces) {
 		t.Fatalf("%q reads as %+v, but in pieces of %d as %+v", content, whole, cut, inPieces)
 	}
 	for _, e := range whole {
@@ -41,7 +44,10 @@ func seeds() (all [][]byte) {
 	for _, c := range refusals {
 		all = append(all, []byte(c.content))
 	}
-	for _, want := range []string{board, "1000000\n", "6 moves=1,3,4 misere\n"} {
+	for _, content := range slices.Sorted(maps.Keys(severalGames)) {
+		all = append(all, []byte(content))
+	}
+	for _, want := range slices.Sorted(maps.Keys(spellings)) {
 		for _, spelling := range spellings[want] {
 			all = append(all, []byte(spelling))
 		}

@@ -13,10 +13,10 @@ type jsonRow struct {
 }
 
 // rows yields the rows of a grid, be it an array of strings or one string of lines.
-func (v value) rows() iter.Seq[jsonRow] {
+func (j *jsonReader) rows(v value) iter.Seq[jsonRow] {
 	return func(yield func(jsonRow) bool) {
 		if v.isArray() {
-			for part := range v.parts() {
+			for part := range j.parts(v) {
 				if !yield(jsonRow{part.text(), part.at + 1, part.verbatim()}) {
 					return
 				}
@@ -44,7 +44,7 @@ func (j *jsonReader) readBoard(o *object) (err *Error) {
 	}
 	g.sink.Begin(g.Header)
 	var l line
-	for row := range grid.rows() {
+	for row := range j.rows(grid) {
 		if len(row.text) == g.Cols && g.spacing != separated && g.accept(row.text) {
 			g.spacing = unseparated
 			continue
@@ -68,7 +68,7 @@ func (j *jsonReader) measure(grid value) *Error {
 	g := j.grid
 	const shape = "the grid must be an array of strings, or one string with a line for each row"
 	if grid.isArray() {
-		for part := range grid.parts() {
+		for part := range j.parts(grid) {
 			if !part.isString() {
 				return j.errorAt(part.at, shape)
 			}
@@ -76,7 +76,7 @@ func (j *jsonReader) measure(grid value) *Error {
 	} else if !grid.isString() {
 		return j.errorAt(grid.at, shape)
 	}
-	for row := range grid.rows() {
+	for row := range j.rows(grid) {
 		if g.Rows++; g.Rows == 1 {
 			var l line
 			l.set(row.text)

@@ -2,30 +2,29 @@ package input
 
 import (
 	"bytes"
-	"regexp"
-	"slices"
+	"errors"
+	"io"
+	"math/bits"
+	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-const (
-	maxJSONDepth = 32
-	// maxJSONSkip is how far an oversized game is followed in search of its end.
-	maxJSONSkip = 8 * MaxJSONBytes
-)
-
-// jsonReader reads games written as JSON. It cuts the stream into one frame a
-// game before any parsing, so that a broken game does not take the rest along.
+// jsonReader reads games written as JSON. Each is decoded by itself, in the
+// source's buffer, so that a broken game does not take the rest along.
 type jsonReader struct {
 	*source
 	grid    *grid
 	options *Options
-	list    *Error // while inside an array of games, the fault if it never closes
-	broken  bool   // the last frame was not valid JSON
-
-	frame       []byte
-	size        int // of the game, which is more than the frame keeps if it is too large
-	top, indent int // the line of the frame's first byte, and the characters before it
+	list    *Error  // while inside an array of games, the fault if it never closes
+	frame   []byte  // the text at which the source stands
+	members []value // its first keys and values, in turn
+	decoder
 }
+
+// maxMembers bounds memory. An object with more has an unknown or repeated field long before.
+const maxMembers = 1000
 
 // read reads the next game into g, and reports whether there was one.
 func (j *jsonReader) read(g *Entry) bool {
@@ -41,129 +40,95 @@ func (j *jsonReader) read(g *Entry) bool {
 			j.list = j.errorHere("this array is never closed, so the file may be cut short")
 		case r == ']' && j.list != nil:
 			j.list = nil
-		case j.broken && (r == '"' || r == '}' || r == ']'): // more of the game that was just reported
-			if g.Err = j.readFrame(); g.Err != nil {
-				return true
-			}
-			j.giveBack()
-			continue
 		case r != ',':
 			g.Line = j.line
-			if g.Err = j.readFrame(); g.Err == nil {
-				g.Err = j.parse(g)
-			}
+			g.Err = j.readValue(r, g)
 			return true
 		}
 		j.take(r, size)
 	}
 }
 
-// readFrame takes one value, or as much of a broken one as belongs together.
-func (j *jsonReader) readFrame() *Error {
-	j.frame, j.size, j.top, j.indent = j.frame[:0], 0, j.line, j.column
-	var depth int
-	var last rune // the last character that is not white space
-	for startsLine := false; ; {
-		r, size := j.look()
-		// A game holds no object, so a brace that can be no value, or that starts a line, starts the next game.
-		flush := j.column == 0 && !bytes.HasPrefix(j.frame, []byte("{\n")) // as in JSON lines
-		nextGame := r == '{' && (depth == 0 || depth == 1 && last != ':' || startsLine && flush)
-		if r == endOfInput || j.size > 0 && (nextGame || depth == 0 && (r == '\n' || j.list != nil && (r == ',' || r == ']'))) {
+func (j *jsonReader) readValue(first rune, g *Entry) *Error {
+	if first != '{' {
+		return j.skipBroken(j.errorHere("unexpected %s where a game, a JSON object, should start", describe(first)))
+	}
+	if syntax := j.findFrame(); syntax != nil {
+		return j.skipBroken(j.syntaxFault(syntax))
+	}
+	fault := j.parse(g)
+	j.line, j.column = j.placeOf(len(j.frame))
+	j.skip(len(j.frame))
+	j.blank = 0
+	return fault
+}
+
+// findFrame makes the next object the frame. If that is broken, the frame holds its fault.
+func (j *jsonReader) findFrame() *jsontext.SyntacticError {
+	const firstLook = 4 << 10
+	for wanted := min(len(j.unread), firstLook); ; {
+		j.frame, j.members = j.head(wanted), j.members[:0]
+		for part := range j.parts(value{raw: j.frame}) {
+			if len(j.members) < maxMembers {
+				j.members = append(j.members, part)
+			}
+		}
+		if j.err == nil {
+			j.frame = j.frame[:j.state.InputOffset()]
+			return nil
+		}
+		syntax, _ := errors.AsType[*jsontext.SyntacticError](j.err) // a buffer gives no other error
+		// Lines that are all cut short nest in each other, and each would be followed through all the rest.
+		tooDeep := wanted >= firstLook && strings.Count(string(syntax.JSONPointer), "/") > maxJSONDepth
+		// What a fault is called can depend on the few characters after it.
+		nearEnd := len(bytes.TrimLeft(j.frame[syntax.ByteOffset:], ",: \t\r\n")) < len(`\u0000`)
+		switch cut := nearEnd || errors.Is(syntax, io.ErrUnexpectedEOF); {
+		case cut && len(j.frame) == wanted && wanted < MaxJSONBytes && !tooDeep:
+			wanted = 1 << bits.Len(uint(wanted))
+		case !j.tidy():
+			return syntax
+		default:
+			wanted = min(wanted, len(j.unread))
+		}
+	}
+}
+
+// tidy respells the odd spaces and digits between the strings of a game as JSON has them, and reports whether it found any.
+func (j *jsonReader) tidy() bool {
+	var plain []byte
+	rest := j.frame
+	for quoted, escaped := false, false; len(rest) > 0; {
+		r, size := decodeRune(rest)
+		if quoted && (r == '\n' || r == '\r') || !quoted && (r == '}' || r == '{' && plain != nil) {
 			break
 		}
-		j.keep(utf8.AppendRune(make([]byte, 0, utf8.UTFMax), r))
-		j.take(r, size)
-		if r == ' ' || r == '\n' {
-			startsLine = startsLine || r == '\n'
-			continue
+		if !quoted && size > 1 && r < utf8.RuneSelf {
+			plain = append(plain, byte(r))
+		} else {
+			plain = append(plain, rest[:size]...)
 		}
-		last, startsLine = r, false
-		switch r {
-		case '"':
-			j.readString()
-		case '{', '[':
-			if depth++; depth > maxJSONDepth {
-				j.abandon(j.errorHere("the JSON is nested over the limit of %d levels deep", maxJSONDepth))
-			}
-		case '}', ']':
-			if depth--; depth <= 0 {
-				return j.frameFault()
-			}
-		}
+		quoted, escaped, rest = quoted != (r == '"' && !escaped), r == '\\' && !escaped, rest[size:]
 	}
-	return j.frameFault()
+	saved := len(j.frame) - len(rest) - len(plain)
+	if saved > 0 {
+		j.skip(saved)
+		copy(j.unread, plain)
+	}
+	return saved > 0
 }
 
-var swallowedGame = regexp.MustCompile(`\}\s*,?\s*(\{)\s*"`)
-
-// giveBack returns to the stream the games that a broken frame ran on into, as after a missing quote.
-func (j *jsonReader) giveBack() {
-	match := swallowedGame.FindSubmatchIndex(j.frame)
-	if match == nil || bytes.IndexByte(j.frame[1:match[2]], '{') >= 0 {
-		return
+// placeOf returns the line of an index of the frame, and the characters before it there.
+func (j *jsonReader) placeOf(index int) (line, column int) {
+	text := j.frame[:index]
+	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') < 0 {
+		return j.line, j.column + utf8.RuneCount(text)
 	}
-	j.finishLineEnd()
-	place := j.errorAt(match[2], "")
-	j.storage = slices.Concat(j.frame[match[2]:], j.unread)
-	j.unread, j.frame, j.line, j.column = j.storage, j.frame[:match[2]], place.Line, place.Column-1
-}
-
-// readString takes the rest of a string, which the end of a line also ends.
-func (j *jsonReader) readString() {
-	for escaped := false; ; {
-		text := j.peek(1)
-		n, closed := 0, len(text) == 0
-		for ; n < len(text) && !closed; n++ {
-			c := text[n]
-			if c == '\n' || c == '\r' {
-				closed = true
-				break
-			}
-			if utf8.RuneStart(c) {
-				j.column++
-			}
-			closed, escaped = c == '"' && !escaped, c == '\\' && !escaped
-		}
-		j.skip(n)
-		if j.keep(text[:n]); closed {
-			return
-		}
-	}
-}
-
-func (j *jsonReader) keep(text []byte) {
-	if j.size += len(text); j.size <= MaxJSONBytes {
-		j.frame = append(j.frame, text...)
-	} else if j.size > maxJSONSkip && j.fatal == nil {
-		j.abandon(j.tooLarge())
-	}
-}
-
-func (j *jsonReader) frameFault() *Error {
-	if j.fatal != nil {
-		j.list = nil
-	}
-	if j.size > MaxJSONBytes {
-		return j.endedEarly(j.tooLarge())
-	}
-	return j.endedEarly(nil)
-}
-
-func (j *jsonReader) tooLarge() *Error {
-	err := errorAt(j.top, j.indent+1, "the game is over the limit of %d MiB for JSON; send it as text, which has no such limit", MaxJSONBytes>>20)
-	err.TooLarge = true
-	return err
+	count := func(lineEnd string) int { return bytes.Count(text, []byte(lineEnd)) }
+	return j.line + count("\n") + count("\r") - count("\r\n"), utf8.RuneCount(text[bytes.LastIndexAny(text, "\r\n")+1:])
 }
 
 // errorAt reports a fault at an index of the frame.
 func (j *jsonReader) errorAt(index int, format string, args ...any) *Error {
-	line, column := j.top, j.indent+1
-	for _, c := range j.frame[:index] {
-		if c == '\n' {
-			line, column = line+1, 1
-		} else if utf8.RuneStart(c) {
-			column++
-		}
-	}
-	return errorAt(line, column, format, args...)
+	line, column := j.placeOf(index)
+	return errorAt(line, column+1, format, args...)
 }

@@ -2,8 +2,6 @@ package input
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 
@@ -52,16 +50,6 @@ func (o *object) has(field int) bool { return o[field].raw != nil }
 
 // parse reads the frame into g.
 func (j *jsonReader) parse(g *Entry) *Error {
-	if j.broken = !json.Valid(j.frame); j.broken {
-		j.giveBack()
-	}
-	if j.frame[0] != '{' {
-		first, _ := decodeRune(j.frame)
-		return j.errorAt(0, "unexpected %s where a game, a JSON object, should start", describe(first))
-	}
-	if j.broken {
-		return j.syntaxFault()
-	}
 	var o object
 	err := j.readFields(&o)
 	if o.has(nameField) {
@@ -86,31 +74,14 @@ func (j *jsonReader) parse(g *Entry) *Error {
 	return err
 }
 
-func (j *jsonReader) syntaxFault() *Error {
-	frame := bytes.TrimRight(j.frame, " \n")
-	err := json.Unmarshal(frame, &struct{}{})
-	index := len(frame)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && syntax.Offset > 0 && strings.HasPrefix(err.Error(), "invalid") {
-		index = int(syntax.Offset) - 1
-		if r, _ := decodeRune(frame[index:]); r < ' ' || r > '~' {
-			return j.errorAt(index, "broken JSON: unexpected %s", describe(r))
-		}
-	}
-	return j.errorAt(index, "broken JSON: %v", err)
-}
-
 // readFields sorts the frame's values into o, and returns the first fault among the keys.
 func (j *jsonReader) readFields(o *object) (err *Error) {
 	var seen [len(jsonKeys)]bool
-	var key value
-	for part := range (value{raw: j.frame}).parts() {
-		if key.raw == nil {
-			key = part
-			continue
-		}
+	for member := range slices.Chunk(j.members, 2) {
+		key, part := member[0], member[1]
 		name := string(key.text())
 		field := slices.IndexFunc(jsonKeys[:], func(known string) bool { return strings.EqualFold(name, known) })
-		if spellsMisere(name) {
+		if field < 0 && spellsMisere(name) {
 			field = misereField
 		}
 		switch {
@@ -123,7 +94,6 @@ func (j *jsonReader) readFields(o *object) (err *Error) {
 				o[field] = part
 			}
 		}
-		key = value{}
 	}
 	return err
 }
@@ -170,7 +140,7 @@ func (j *jsonReader) numbers(list []int64, v value, b bounds) (_ []int64, err *E
 	if !v.isArray() {
 		return nil, j.errorAt(v.at, "expected an array of numbers, such as [1,3]")
 	}
-	for part := range v.parts() {
+	for part := range j.parts(v) {
 		if list, err = j.appendNumber(list, part, b); err != nil {
 			return nil, err
 		}

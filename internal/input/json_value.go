@@ -2,12 +2,12 @@ package input
 
 import (
 	"bytes"
-	"encoding/json"
 	"iter"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// value is a piece of valid JSON and its index in the frame. encoding/json
-// would lose that place, and cannot see a repeated key.
+// value is a piece of valid JSON and its index in the frame.
 type value struct {
 	raw []byte
 	at  int
@@ -17,43 +17,30 @@ func (v value) isString() bool { return v.raw[0] == '"' }
 func (v value) isArray() bool  { return v.raw[0] == '[' }
 func (v value) isNull() bool   { return v.raw[0] == 'n' }
 
-// parts yields an array's elements, or an object's keys and values in turn.
-func (v value) parts() iter.Seq[value] {
-	return func(yield func(value) bool) {
-		for i := 1; i < len(v.raw)-1; {
-			if c := v.raw[i]; c == ' ' || c == '\n' || c == ',' || c == ':' {
-				i++
-				continue
-			}
-			n := valueLength(v.raw[i:])
-			if !yield(value{v.raw[i : i+n], v.at + i}) {
-				return
-			}
-			i += n
-		}
-	}
+// decoder walks one array or object after another, without copying them.
+type decoder struct {
+	state jsontext.Decoder
+	text  bytes.Buffer
+	err   error // that ended the last walk
 }
 
-// valueLength returns the length of the value that text starts with.
-func valueLength(text []byte) int {
-	if c := text[0]; c != '"' && c != '[' && c != '{' {
-		return bytes.IndexAny(text, " \n,]}")
-	}
-	for i, depth := 0, 0; ; i++ {
-		switch text[i] {
-		case '"':
-			for i++; text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
+// A repeated key gets a message of Cairn's own, and a name in a legacy encoding is mended.
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+// parts yields an array's elements, or an object's keys and values in turn. One walk must end before the next begins.
+func (d *decoder) parts(v value) iter.Seq[value] {
+	return func(yield func(value) bool) {
+		d.text = *bytes.NewBuffer(v.raw)
+		d.state.Reset(&d.text, lenient...)
+		for _, d.err = d.state.ReadToken(); d.err == nil; {
+			if next := d.state.PeekKind(); next == ']' || next == '}' {
+				_, d.err = d.state.ReadToken()
+				return
 			}
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth--
-		}
-		if depth == 0 {
-			return i + 1
+			var part []byte
+			if part, d.err = d.state.ReadValue(); d.err == nil && !yield(value{part, v.at + int(d.state.InputOffset()) - len(part)}) {
+				return
+			}
 		}
 	}
 }
@@ -69,9 +56,8 @@ func (v value) text() []byte {
 	case v.verbatim():
 		return v.raw[1 : len(v.raw)-1]
 	}
-	var text string
-	_ = json.Unmarshal(v.raw, &text) // it is valid, and a string
-	return []byte(text)
+	text, _ := jsontext.AppendUnquote(nil, v.raw) // what is not UTF-8 becomes U+FFFD
+	return text
 }
 
 // number reads a whole number, exactly, from a number or a string.

@@ -53,6 +53,21 @@ func TestAnOversizedJSONGameDoesNotHoldBackTheNext(t *testing.T) {
 	}
 }
 
+func TestLinesThatAreAllCutShortCostOnlyThemselves(t *testing.T) {
+	got := readAll(t, strings.NewReader(strings.Repeat(`{"stones":5,"moves":[1,`+"\n", 500)+`{"stones":2}`), Options{})
+	if len(got) != 501 || got[499].err.Error() != "500:24: "+cutShort || got[500].text != "2\n" {
+		t.Errorf("got %d entries, the last %+v", len(got), got[len(got)-1])
+	}
+}
+
+func TestAJSONGameMayFillItsLimit(t *testing.T) {
+	const start, end = `{"name":null,"stones":"5`, `"}`
+	content := io.MultiReader(strings.NewReader(start), io.LimitReader(endless(' '), int64(MaxJSONBytes-len(start+end))), strings.NewReader(end))
+	if got := readAll(t, content, Options{}); len(got) != 1 || got[0].text != "5\n" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestAFalseHeaderAllocatesLittle(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/korean"
 )
 
 // sniffBytes is how far into a file a title may reach, and binary data is sought.
@@ -67,7 +65,7 @@ func (r *Reader) readPreamble() {
 	if g, fault := r.offerLine(head[:end]); g != nil || fault != nil {
 		return
 	}
-	if title, ok := asTitle(head[:end]); ok && end < sniffBytes {
+	if title := strings.TrimSpace(string(head[:end])); isTitle(title) && end < sniffBytes {
 		line := r.line
 		r.warn("title_skipped", line, "skipped the title "+excerpt(title))
 		r.skip(end)
@@ -78,19 +76,25 @@ func (r *Reader) readPreamble() {
 }
 
 // separatorHint matches the line by which a CSV file tells Excel its separator.
-var separatorHint = regexp.MustCompile(`^sep=[,;]"?$`)
+var separatorHint = regexp.MustCompile(`^sep=[,;]*$`)
 
-// asTitle decodes a first line and reports whether it is a title. A line that
-// might be a mistyped game is not.
-func asTitle(raw []byte) (string, bool) {
-	if !utf8.Valid(raw) {
-		raw, _ = korean.EUCKR.NewDecoder().Bytes(raw) // what it cannot decode becomes U+FFFD
+// isTitle reports whether a first line is a title. A line that might be a mistyped game is not.
+func isTitle(line string) bool {
+	if cell := strings.Trim(line, `",;`); strings.HasPrefix(line, `"`) && !strings.Contains(cell, `"`) {
+		line = cell
 	}
-	title := strings.TrimSpace(strings.TrimPrefix(string(raw), `"`))
-	first, _ := utf8.DecodeRuneInString(title)
-	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
+	first, _ := utf8.DecodeRuneInString(line)
+	words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
 	isKeyword := func(word string) bool { return strings.EqualFold(word, "moves") || spellsMisere(word) }
-	return title, separatorHint.MatchString(title) || unicode.IsLetter(first) && !strings.Contains(title, "=") && !slices.ContainsFunc(words, isKeyword)
+	isWorded := unicode.IsLetter(first) || !utf8.ValidString(line) && line[0] >= utf8.RuneSelf && !isLegacyNumber(line)
+	return separatorHint.MatchString(line) || isWorded && !strings.Contains(line, "=") && !slices.ContainsFunc(words, isKeyword)
+}
+
+// isLegacyNumber reports whether a line that is not UTF-8 starts with a digit after all: a
+// full-width one of CP949 or GBK, or a plain one after the odd spaces of those or of Latin-1.
+func isLegacyNumber(line string) bool {
+	line = strings.TrimLeft(strings.NewReplacer("\xa0", "", "\xa1\xa1", "").Replace(line), " ")
+	return line >= "0" && line < ":" || line >= "\xa3\xb0" && line < "\xa3\xba"
 }
 
 // holdsJSON tells JSON from a heading in brackets, such as [Input].

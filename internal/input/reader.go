@@ -55,7 +55,7 @@ func (r *Reader) Reset(content io.Reader, options Options) {
 	r.lines = lines{source: source{r: content, storage: r.storage, line: 1}, ahead: r.ahead[:0], spare: append(r.spare, r.ahead...)}
 	r.options, r.form, r.games, r.promisedAt, r.warnedOfCommas = options, unread, 0, 0, false
 	r.board.lines, r.board.maxCells, r.board.castlesOptional = &r.lines, options.MaxCells, options.CastlesOptional
-	r.json = jsonReader{source: &r.source, grid: &r.board.grid, options: &r.options, frame: r.json.frame}
+	r.json.source, r.json.grid, r.json.options, r.json.list = &r.source, &r.board.grid, &r.options, nil
 }
 
 // Next reads the next game, giving its rows to sink if it is a board. A game

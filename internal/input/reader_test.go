@@ -241,7 +241,10 @@ var refusals = []struct{ content, place, cause string }{
 	{`{"game":"chess"}`, "1:9", "unknown game"},
 	{`{}`, "1:1", "missing"},
 	{`{"stones":5,}`, "1:13", "broken JSON"},
+	{`{"heaps":[,}`, "1:12", "a comma before this closing bracket"},
 	{`{"stones":5`, "1:12", "broken JSON"},
+	{"{\r\"name\":\"a\",\r\n\u00a0\"stones\":５ ６}", "3:13", "broken JSON"},
+	{`{"stones":` + strings.Repeat("[", 40), "1:43", "32 levels"},
 	{`{"name":"한","speeds":[1],"grid":["1.",".x"]}`, "1:41", "U+0078"},
 	{`{"speeds":[1],"grid":["1.","."]}`, "1:30", "too short"},
 	{`{"speeds":[1],"grid":[]}`, "1:22", "rows is 0"},
@@ -281,31 +284,39 @@ func TestABrokenBoardIsOneItemAndReadingResumes(t *testing.T) {
 	}
 }
 
+var severalGames = map[string][]string{
+	"2\n" + board + "\n" + other:                             {board, other},
+	"3\n" + board + other:                                    {board, other, "bad"},
+	"5\n1,000,000\nsix\n2.5\n7 misere":                       {"5\n", "1000000\n", "bad", "bad", "7 misere\n"},
+	"1,3,4\n5\n6 misere\n":                                   {"bad", "5\n", "6 misere\n"},
+	"2\n3 x 2\n1 1\n1..\n...\n..2\n" + other:                 {"bad", other},
+	"[Input]\n" + board:                                      {"bad", board},
+	`[{"stones":"6},{"stones":7},{"stones":8}]`:              {"bad", "7\n", "8\n"},
+	`[{"moves":[1,3},{"stones":7},{"stones":6,{"stones":8}]`: {"bad", "7\n", "bad", "8\n"},
+	"{\n\"games\":[\n{\"stones\":5},\n{\"stones\":6}\n]\n}":  {"bad"},
+	"{\n\"moves\":[1]]\n,\"misere\":true\n}\n{\"stones\":5}": {"bad", "5\n"},
+	"5 misre\n1..10\nheaps=2,1\n3 4 5 misere\n7":             {"bad", "1..10\n", "heaps=1,2\n", "bad", "7\n"},
+	"1..\n..2\n" + other:                                     {"bad", other},
+	"1..2\n1..3\n":                                           {"1..2\n", "1..3\n"},
+	"# heaps\n# two\n5\n{\"stones\":6}\n":                    {"bad", "bad", "5\n", "bad"},
+	"1 4\n1 1\n1..2\n":                                       {"bad"},
+	"5\n.5\n6\n":                                             {"5\n", "bad", "6\n"},
+	"2.5\n3\n":                                               {"bad", "3\n"},
+	`[{"stones":1}, 7, {"stones":2},]`:                       {"1\n", "bad", "2\n"},
+	`[{"stones":1},{"stones":2}`:                             {"1\n", "2\n", "bad"},
+	"{\"stones\":1\n{\"stones\":2}\nx\n{\"n":                 {"bad", "2\n", "bad", "bad"},
+	"{\"stones\":\n{\"stones\":2}\n{\"stones\":3}":           {"bad", "2\n", "3\n"},
+	"\"stones\":1}\n{\"stones\":2}":                          {"bad"},
+	`[{"stones":1},"stones":2,"moves":[1,3]},{"name":"a{b}","stones":},{"stones":3},[1,2]]`: {"1\n", "bad", "bad", "3\n", "bad"},
+	"{\"stones\":\u00a0１２,\u3000\"name\":\"}\"}{\"stones\":３}":                              {"12\n", "3\n"},
+	`[{"stones":1},[{"stones":2},{"stones":3}]`:                                             {"1\n", "bad", "2\n", "3\n"},
+	`[{"heaps":[3},4],"moves":[1]},{"stones":2},{"stones":},]`:                              {"bad", "2\n", "bad"},
+	"{\"name\":\"a\n{\"stones\":2}":                                                         {"bad", "2\n"},
+	`{"stones":{"a":[1]}}{"stones":2}`:                                                      {"bad", "2\n"},
+}
+
 func TestFilesOfSeveralGames(t *testing.T) {
-	for content, want := range map[string][]string{
-		"2\n" + board + "\n" + other:                             {board, other},
-		"3\n" + board + other:                                    {board, other, "bad"},
-		"5\n1,000,000\nsix\n2.5\n7 misere":                       {"5\n", "1000000\n", "bad", "bad", "7 misere\n"},
-		"1,3,4\n5\n6 misere\n":                                   {"bad", "5\n", "6 misere\n"},
-		"2\n3 x 2\n1 1\n1..\n...\n..2\n" + other:                 {"bad", other},
-		"[Input]\n" + board:                                      {"bad", board},
-		`[{"stones":"6},{"stones":7},{"stones":8}]`:              {"bad", "7\n", "8\n"},
-		`[{"moves":[1,3},{"stones":7},{"stones":6,{"stones":8}]`: {"bad", "7\n", "bad", "8\n"},
-		"{\n\"games\":[\n{\"stones\":5},\n{\"stones\":6}\n]\n}":  {"bad"},
-		"{\n\"moves\":[1]]\n,\"misere\":true\n}\n{\"stones\":5}": {"bad", "5\n"},
-		"5 misre\n1..10\nheaps=2,1\n3 4 5 misere\n7":             {"bad", "1..10\n", "heaps=1,2\n", "bad", "7\n"},
-		"1..\n..2\n" + other:                                     {"bad", other},
-		"1..2\n1..3\n":                                           {"1..2\n", "1..3\n"},
-		"# heaps\n# two\n5\n{\"stones\":6}\n":                    {"bad", "bad", "5\n", "bad"},
-		"1 4\n1 1\n1..2\n":                                       {"bad"},
-		"5\n.5\n6\n":                                             {"5\n", "bad", "6\n"},
-		"2.5\n3\n":                                               {"bad", "3\n"},
-		`[{"stones":1}, 7, {"stones":2},]`:                       {"1\n", "bad", "2\n"},
-		`[{"stones":1},{"stones":2}`:                             {"1\n", "2\n", "bad"},
-		"{\"stones\":1\n{\"stones\":2}\nx\n{\"n":                 {"bad", "2\n", "bad", "bad"},
-		"{\"name\":\"a\n{\"stones\":2}":                          {"bad", "2\n"},
-		`{"stones":{"a":[1]}}{"stones":2}`:                       {"bad", "2\n"},
-	} {
+	for content, want := range severalGames {
 		if got := texts(readAll(t, strings.NewReader(content), Options{})); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", content, got, want)
 		}
@@ -362,7 +373,10 @@ func TestGamesAreNamedAfterTheirFile(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for content, want := range map[string]string{
-		legacyKorean("\n예제 입력 1\n5"):    `2 title_skipped skipped the title "예제 입력 1"`,
+		"\n예제 입력 1\n5":                  `2 title_skipped skipped the title "예제 입력 1"`,
+		legacyKorean("\n예제\n5"):         `2 title_skipped skipped the title "\xbf\xb9\xc1\xa6"`,
+		legacyKorean("５\n6"):            "",
+		legacyKorean("\u30005\n6"):      "",
 		"2\n5\n6\n":                     "1 count_as_heap",
 		"100,200,300 moves=1,3,4\n":     "1 commas_in_heap 100,200,300 was read as one heap of 100200300 stones; for several heaps, write heaps=100,200,300",
 		"1,000,000\n1000 moves=1,300\n": "",

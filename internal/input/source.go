@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -53,7 +55,7 @@ func (s *source) fill(n int) {
 		buf := s.storage[:copy(s.storage[:cap(s.storage)], s.unread)]
 		for len(buf) < n && s.end == nil {
 			if len(buf) == cap(buf) {
-				buf = slices.Grow(buf, max(readSize, len(buf)))
+				buf = slices.Grow(buf, max(readSize, n-len(buf)))
 			}
 			var got int
 			got, s.end = s.r.Read(buf[len(buf):cap(buf)])
@@ -68,29 +70,15 @@ func (s *source) fill(n int) {
 
 func (s *source) skip(n int) { s.unread = s.unread[n:] }
 
-// decodeMark drops a byte-order mark, and turns UTF-16 into UTF-8.
+// decodeMark reads the stream as its byte-order mark says. Text that can start
+// with none is spared the transformer, which triples the cost of a small file.
 func (s *source) decodeMark() {
-	if head := s.peek(1); len(head) == 0 || head[0] < utf8.RuneSelf {
-		return
-	}
-	head := s.peek(3)
-	switch {
-	case bytes.HasPrefix(head, []byte("\uFEFF")):
-		s.skip(3)
-	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
-		rest := s.r
-		if s.end != nil {
-			rest = endedReader{s.end}
-		}
-		utf16 := io.MultiReader(bytes.NewReader(bytes.Clone(head)), rest)
-		s.r = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(utf16)
-		s.unread, s.end = nil, nil
+	buffered := bufio.NewReaderSize(s.r, 16)
+	first, err := buffered.Peek(1)
+	if s.r, s.end = buffered, err; err == nil && first[0] >= "\uFEFF"[0] {
+		s.r = transform.NewReader(bufio.NewReaderSize(buffered, readSize), unicode.BOMOverride(transform.Nop))
 	}
 }
-
-type endedReader struct{ err error }
-
-func (r endedReader) Read([]byte) (int, error) { return 0, r.err }
 
 // Characters that look returns in place of a code point.
 const (
