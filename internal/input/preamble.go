@@ -22,22 +22,19 @@ func (r *Reader) findForm() form {
 	if r.holdsJSON(first) {
 		return jsonText
 	}
-	var gameless bool
-	if first != endOfInput && !unicode.IsDigit(first) {
-		head := r.head(surveyBytes)
-		if fault := wrappedJSON(head); fault != "" {
-			return r.refuse(r.errorHere("%s", fault))
-		}
-		gameless = !gameLine.Match(head)
+	var head []byte
+	if !unicode.IsDigit(first) {
+		head = r.head(surveyBytes)
 	}
-	switch {
-	case r.upcoming(0) == nil:
-	case r.holdsBoards():
+	if fault := wrappedJSON(head); fault != "" {
+		return r.refuse(r.errorHere("%s", fault))
+	}
+	gameless := len(head) > 0 && !gameLine.Match(head) // now, since reading lines moves the buffer
+	switch l := r.upcoming(0); {
+	case l != nil && r.holdsBoards():
 		return boardText
-	case gameless && r.upcoming(1) != nil:
-		if l := r.upcoming(0); !r.isGame(l) {
-			return r.refuse(l.errorAt(l.start(), "this is no file of games: no line starts with a board's header, a heap or JSON"))
-		}
+	case gameless && r.upcoming(1) != nil && !r.isGame(l):
+		return r.refuse(l.errorAt(l.start(), "this is no file of games: no line starts with a board's header, a heap or JSON"))
 	}
 	return lineText
 }
