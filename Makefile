@@ -45,8 +45,9 @@ test-deploy: .tools/kustomize .tools/docker-compose ## Check deploy/ with each f
 	@scripts/need postgres redis promtool prometheus nginx systemd-analyze git npx
 	PATH="$(CURDIR)/.tools:$$PATH" $(GO_TEST) -tags deploy ./test/deploy
 
-fuzz: ## Fuzz the input reader for a minute
-	go test -run '^$$' -fuzz FuzzReader -fuzztime 1m -fuzzminimizetime 1s ./internal/input
+fuzz: ## Fuzz each reader; FUZZTIME=1m by default
+	go test -run '^$$' -fuzz FuzzReader -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 1s ./internal/input
+	go test -run '^$$' -fuzz FuzzArchive -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 1s ./internal/testset
 
 lint: .tools/golangci-lint ## Run go vet, golangci-lint, and tsc on the page's scripts
 	@scripts/need npx
