@@ -25,7 +25,7 @@ type Answer struct {
 // target returns the path of a file's answers, if it is safe to use.
 func (a *Answers) target(f *File) (string, error) {
 	path := a.pairs[f].path
-	resolved := realPath(path)
+	resolved := a.set.realPath(path)
 	switch {
 	case f.archive != nil && !filepath.IsLocal(f.inner):
 		return "", errors.New("its name leads out of the archive's folder")
@@ -33,7 +33,7 @@ func (a *Answers) target(f *File) (string, error) {
 		return "", fmt.Errorf("its answers would be in %s, which is an input", path)
 	}
 	for _, other := range a.rivals[resolved] {
-		if other != f && (f.archive != nil || realPath(other.Name) != realPath(f.Name)) { // a path may be given twice
+		if other != f && (f.archive != nil || a.set.realPath(other.Name) != a.set.realPath(f.Name)) { // a path may be given twice
 			return "", fmt.Errorf("it and %s would both have their answers in %s", other.Name, path)
 		}
 	}

@@ -27,7 +27,7 @@ func archiveStem(name string) string {
 
 // addArchive takes an archive, whose answers are under relative in a folder of answers.
 func (s *Set) addArchive(file, relative string) {
-	s.onDisk[realPath(file)] = true
+	s.onDisk[s.realPath(file)] = true
 	members, err := s.openArchive(file)
 	if err != nil {
 		s.Files = append(s.Files, fileAt(file).failWith(err))

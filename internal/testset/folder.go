@@ -58,19 +58,21 @@ func routeTo(folder, inner string) (base, route string) {
 }
 
 // isUnder reports whether a path lies in a folder.
-func isUnder(folder, name string) bool {
-	relative, err := filepath.Rel(realPath(folder), realPath(name))
+func (s *Set) isUnder(folder, name string) bool {
+	relative, err := filepath.Rel(s.realPath(folder), s.realPath(name))
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// realPath resolves links as far as the path exists.
-func realPath(name string) string {
-	name, _ = filepath.Abs(name) // without a working directory, opening it fails too
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+// realPath resolves links as far as the path exists. It remembers, since pairing asks about each path several times.
+func (s *Set) realPath(name string) string {
+	if resolved, known := s.realPaths[name]; known {
 		return resolved
 	}
-	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(realPath(parent), filepath.Base(name))
+	absolute, _ := filepath.Abs(name) // without a working directory, opening it fails too
+	resolved, err := filepath.EvalSymlinks(absolute)
+	if parent := filepath.Dir(absolute); err != nil && parent != absolute {
+		resolved = filepath.Join(s.realPath(parent), filepath.Base(absolute))
 	}
-	return name
+	s.realPaths[name] = resolved
+	return resolved
 }

@@ -101,7 +101,7 @@ func (s *Set) inputsAmong(doubtful, files []*File, answered map[string]bool) (in
 
 // inAnswerFolder reports whether a file lies in the folder that was given for answers, or in that of an archive.
 func (s *Set) inAnswerFolder(f *File, archives []*File) bool {
-	if folder := s.options.AnswerFolder; folder != "" && isUnder(folder, f.Name) && !isUnder(folder, f.origin) {
+	if folder := s.options.AnswerFolder; folder != "" && s.isUnder(folder, f.Name) && !s.isUnder(folder, f.origin) {
 		return true
 	}
 	return slices.ContainsFunc(archives, func(a *File) bool { return strings.HasPrefix(f.inner, archiveStem(a.inner)+"/") })

@@ -32,16 +32,16 @@ func (s *Set) Answers() *Answers {
 	taken := map[string]bool{} // no input looks for its answers in another's first place
 	for _, f := range inputs {
 		a.pairs[f] = &pair{path: a.placesOnDisk(f, namings[f])[0]}
-		taken[realPath(a.pairs[f].path)] = true
+		taken[s.realPath(a.pairs[f].path)] = true
 	}
 	for _, f := range inputs {
 		p := a.pairs[f]
 		p.found = slices.DeleteFunc(a.existing(f, namings[f], namesakes[f]), func(answer *File) bool {
-			resolved := realPath(answer.Name)
-			return s.onDisk[resolved] || taken[resolved] && resolved != realPath(p.path)
+			resolved := s.realPath(answer.Name)
+			return s.onDisk[resolved] || taken[resolved] && resolved != s.realPath(p.path)
 		})
 		p.rewriteInPlace(namesakes[f])
-		a.rivals[realPath(p.path)] = append(a.rivals[realPath(p.path)], f)
+		a.rivals[s.realPath(p.path)] = append(a.rivals[s.realPath(p.path)], f)
 	}
 	return a
 }
@@ -66,7 +66,7 @@ func (s *Set) answerPool() []*File {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(pool), func(f *File) bool {
-		return !hasExtension(f.inner, s.options.Extension) || kindByName(f) == ignoredFile || s.onDisk[realPath(f.Name)]
+		return !hasExtension(f.inner, s.options.Extension) || kindByName(f) == ignoredFile || s.onDisk[s.realPath(f.Name)]
 	})
 }
 
@@ -74,7 +74,7 @@ func (a *Answers) namings(inputs []*File) map[*File]naming {
 	options := a.set.options
 	numberLast := map[string]bool{}
 	for _, f := range inputs {
-		if name := withoutCompression(f.Name); innerIn.MatchString(name) && isNumbered(name) && stem(name) != name {
+		if losesItsNumber(f.Name) {
 			numberLast[f.origin] = true
 		}
 	}
@@ -135,7 +135,7 @@ func (a *Answers) existing(f *File, n naming, namesake *File) (found []*File) {
 	}
 	for _, place := range a.placesOnDisk(f, n) {
 		if namesake != nil && place == namesake.Name {
-			found = append(found, namesake)
+			return append(found, namesake) // it is the only answer file of its test
 		} else if _, err := os.Stat(place); err == nil {
 			found = append(found, fileAt(place))
 		}
@@ -151,11 +151,11 @@ func (a *Answers) Orphans() (names []string) {
 	paired := map[string]bool{}
 	for _, p := range a.pairs {
 		for _, f := range p.found {
-			paired[realPath(f.Name)] = true
+			paired[a.set.realPath(f.Name)] = true
 		}
 	}
 	for _, f := range a.pool {
-		if !paired[realPath(f.Name)] {
+		if !paired[a.set.realPath(f.Name)] {
 			names = append(names, f.Name)
 		}
 	}

@@ -22,26 +22,16 @@ type naming struct {
 func (n naming) places(input string) []string {
 	input = withoutCompression(input)
 	folder, name := path.Split(input)
-	plain, renamed := stem(name)+n.extension, stem(opposite(name))+n.extension
-	names := []string{plain, renamed}
-	if parts := innerIn.FindStringSubmatch(name); parts != nil {
-		switch inner := parts[1] + n.extension + parts[2]; {
-		case isNumbered(name) && stem(name) != name: // the plain name would lose the number
-			names = []string{inner}
-		case isNumbered(name) && n.numberLast:
-			names = []string{inner, plain}
-		default:
-			names = append(names, inner)
-		}
-	}
-	folders := []string{folder}
+	folders, names := []string{folder}, n.names(name)
 	if !n.elsewhere {
 		folders = append(folders, oppositeFolder(folder))
 	}
-	if strings.EqualFold(plain, name) && !(n.elsewhere && n.named) {
-		// The extension cannot tell the answers from the input, so a word must: the folder's, the name's, or both.
-		if slices.Reverse(folders); startsWith(name, "input") || folders[0] == folder && !n.elsewhere {
-			names[0], names[1] = names[1], names[0]
+	// Where the extension cannot tell the answers from the input, a word must: the folder's, the name's, or both.
+	if strings.EqualFold(names[0], name) {
+		slices.Reverse(folders)
+		sameFolder := !n.elsewhere && folders[0] == folder
+		if sameFolder || startsWith(name, "input") && (!n.elsewhere || !n.named) {
+			names = append(names[1:], names[0])
 		}
 	}
 	var places []string
@@ -51,6 +41,29 @@ func (n naming) places(input string) []string {
 		}
 	}
 	return places
+}
+
+// names returns what an input's answers may be called: first with another extension, and then with another word too.
+func (n naming) names(input string) []string {
+	plain, renamed := stem(input)+n.extension, stem(opposite(input))+n.extension
+	parts := innerIn.FindStringSubmatch(input)
+	if parts == nil {
+		return []string{plain, renamed}
+	}
+	switch inner := parts[1] + n.extension + parts[2]; {
+	case losesItsNumber(input):
+		return []string{inner}
+	case isNumbered(input) && n.numberLast:
+		return []string{inner, plain}
+	default:
+		return []string{plain, renamed, inner}
+	}
+}
+
+// losesItsNumber reports whether a name, such as g.in.2a, has a test's number that would pass for its extension.
+func losesItsNumber(name string) bool {
+	name = withoutCompression(name)
+	return innerIn.MatchString(name) && isNumbered(name) && stem(name) != name
 }
 
 func (n naming) inUpperCase(name string) string {

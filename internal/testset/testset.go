@@ -78,18 +78,19 @@ type Set struct {
 	SideFiles  []string // the names of those that were passed over for holding no game
 	Warnings   []string
 
-	options  Options
-	answers  []*File
-	unpicked []*File         // inputs that the globs leave out
-	matched  map[Glob]bool   // the globs that have picked a file
-	onDisk   map[string]bool // the real path of every input and archive
-	closers  []io.Closer
+	options   Options
+	answers   []*File
+	unpicked  []*File         // inputs that the globs leave out
+	matched   map[Glob]bool   // the globs that have picked a file
+	onDisk    map[string]bool // the real path of every input and archive
+	realPaths map[string]string
+	closers   []io.Closer
 }
 
 // Find collects inputs. A path that cannot be read becomes a file whose Open
 // says why, so that it is reported along with every other bad file.
 func Find(paths []string, options Options) *Set {
-	s := &Set{options: options, matched: map[Glob]bool{}, onDisk: map[string]bool{}}
+	s := &Set{options: options, matched: map[Glob]bool{}, onDisk: map[string]bool{}, realPaths: map[string]string{}}
 	for _, path := range paths {
 		s.addArgument(path)
 	}
@@ -173,6 +174,6 @@ func (s *Set) addInput(f *File) {
 // protect keeps answers from being written over a file.
 func (s *Set) protect(f *File) {
 	if f.archive == nil {
-		s.onDisk[realPath(f.Name)] = true
+		s.onDisk[s.realPath(f.Name)] = true
 	}
 }
