@@ -47,7 +47,7 @@ func kindByName(f *File) kind {
 		return ignoredFile
 	case isAnswerExtension(extension(name)), startsWith(name, "output"), hasExtension(name, ".out"), hasExtension(name, ".ans"):
 		return answerFile
-	case f.archive == nil && archiveStem(name) != "":
+	case f.archive == nil && archiveStem(name) != "" && f.Size > 0: // a pipe has no size, and must not be opened
 		return archiveFile
 	}
 	return inputFile
@@ -56,16 +56,20 @@ func kindByName(f *File) kind {
 // markAnswers finds the answers that a word marks, and returns the names of the tests that have one. The word
 // counts once it pairs some file with an input, so out/2.txt is an answer, and a lone knock-out.txt is not.
 func markAnswers(files []*File) (answered map[string]bool) {
-	tests, marked := map[string]bool{}, map[string][]*File{}
+	tests, marked := map[string]string{}, map[string][]*File{}
 	for _, f := range ofKind(files, inputFile) {
 		if w := mark(f.inner); slices.Contains(answerWords, w) {
 			marked[w] = append(marked[w], f)
 		} else {
-			tests[testName(f.inner)] = true
+			tests[testName(f.inner)] = strings.ToLower(f.inner)
 		}
 	}
-	for _, group := range marked {
-		if slices.ContainsFunc(group, func(f *File) bool { return tests[testName(f.inner)] }) {
+	for w, group := range marked {
+		pairs := func(f *File) bool {
+			input, found := tests[testName(f.inner)]
+			return found && !slices.Contains(word.FindAllString(input, -1), w) // beside out/1.in, out marks nothing
+		}
+		if slices.ContainsFunc(group, pairs) {
 			for _, f := range group {
 				f.kind = answerFile
 			}
@@ -73,26 +77,24 @@ func markAnswers(files []*File) (answered map[string]bool) {
 	}
 	answered = map[string]bool{}
 	for _, f := range ofKind(files, answerFile) {
-		if name := testName(f.inner); tests[name] {
+		if name := testName(f.inner); tests[name] != "" {
 			answered[name] = true
 		}
 	}
 	return answered
 }
 
-// inputsAmong makes inputs of those files with the answers' extension that can be no other file's answers, and returns them.
+// inputsAmong makes inputs of some files with the answers' extension, and returns them: those that have an
+// answer themselves or, in a set with no other test, that a word or a folder of answers sets apart.
 func (s *Set) inputsAmong(doubtful, files []*File, answered map[string]bool) (inputs []*File) {
-	hasInput := map[string]bool{}
+	hasInput, hasTests := map[string]bool{}, false
 	for _, f := range ofKind(files, inputFile) {
-		hasInput[path.Dir(f.inner)] = true
+		hasInput[path.Dir(f.inner)], hasTests = true, hasTests || isData(f.inner)
 	}
 	archives := ofKind(files, archiveFile)
-	answersElsewhere := s.options.AnswerFolder != "" && len(hasInput) == 0
 	for _, f := range doubtful {
-		if hasInput[path.Dir(f.inner)] || s.inAnswerFolder(f, archives) {
-			continue
-		}
-		if answersElsewhere || isInputWord(mark(f.route)) || answered[testName(f.inner)] {
+		setApart := isInputWord(mark(f.route)) || s.options.AnswerFolder != "" && len(hasInput) == 0
+		if (answered[testName(f.inner)] || setApart && !hasTests) && !hasInput[path.Dir(f.inner)] && !s.inAnswerFolder(f, archives) {
 			f.kind, inputs = inputFile, append(inputs, f)
 		}
 	}

@@ -42,6 +42,18 @@ func TestNamesFromWindows(t *testing.T) {
 	}
 }
 
+func TestAWordMovesNoFileOfAPlainSet(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"1.in", "in/2.txt", "out/3", "out/4.in", "out/4.txt"} {
+		h.Check(WriteAtomically(filepath.Join(dir, name), []byte("5")))
+	}
+	var inputs []string
+	for _, f := range Find([]string{dir}, Options{Extension: ".txt"}).Files {
+		inputs = append(inputs, f.inner)
+	}
+	h.Equal(t, "inputs", inputs, []string{"1.in", "out/3", "out/4.in"})
+}
+
 func TestNoInputTakesAnothersAnswers(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"in/1.in", "out/1.in", "out/1.out"} {
