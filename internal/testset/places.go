@@ -1,0 +1,83 @@
+package testset
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// innerIn matches a name whose extension for inputs has another after it, as in g.in.2a.
+var innerIn = regexp.MustCompile(`(?i)^(.*)\.inp?(\.[^./]+)$`)
+
+// naming says what the answers of an input are called.
+type naming struct {
+	extension  string
+	numberLast bool // the set has names like g.out.2a, so g.in.1 has g.out.1, and not g.in.1.out
+	elsewhere  bool // the answers have a folder of their own
+	named      bool // the input was given by name
+}
+
+// places returns the paths at which an input's answers may be. New answers go to the first.
+func (n naming) places(input string) []string {
+	input = withoutCompression(input)
+	folder, name := path.Split(input)
+	folders, names := []string{folder}, n.names(name)
+	if !n.elsewhere {
+		folders = append(folders, oppositeFolder(folder))
+	}
+	// Where the extension cannot tell the answers from the input, a word must: the folder's, the name's, or both.
+	if strings.EqualFold(names[0], name) {
+		slices.Reverse(folders)
+		sameFolder := !n.elsewhere && folders[0] == folder
+		if sameFolder || startsWith(name, "input") && (!n.elsewhere || !n.named) {
+			names = append(names[1:], names[0])
+		}
+	}
+	var places []string
+	for _, folder := range folders {
+		for _, name := range names {
+			places = append(places, folder+name, folder+n.inUpperCase(name))
+		}
+	}
+	return places
+}
+
+// names returns what an input's answers may be called: first with another extension, and then with another word too.
+func (n naming) names(input string) []string {
+	plain, renamed := stem(input)+n.extension, stem(opposite(input))+n.extension
+	parts := innerIn.FindStringSubmatch(input)
+	if parts == nil {
+		return []string{plain, renamed}
+	}
+	switch inner := parts[1] + n.extension + parts[2]; {
+	case losesItsNumber(input):
+		return []string{inner}
+	case isNumbered(input) && n.numberLast:
+		return []string{inner, plain}
+	default:
+		return []string{plain, renamed, inner}
+	}
+}
+
+// losesItsNumber reports whether a name, such as g.in.2a, has a test's number that would pass for its extension.
+func losesItsNumber(name string) bool {
+	name = withoutCompression(name)
+	return innerIn.MatchString(name) && isNumbered(name) && stem(name) != name
+}
+
+func (n naming) inUpperCase(name string) string {
+	at := strings.LastIndex(name, n.extension)
+	return name[:at] + strings.ToUpper(n.extension) + name[at+len(n.extension):]
+}
+
+// oppositeFolder turns a/in/b/ into a/out/b/.
+func oppositeFolder(folder string) string {
+	parts := strings.Split(folder, "/")
+	for i, part := range slices.Backward(parts) {
+		if parts[i] = opposite(part); parts[i] != part {
+			break
+		}
+	}
+	return strings.Join(parts, "/")
+}
