@@ -26,7 +26,7 @@ func TestAToyGameGoesThroughSubmitWorkHistoryAndExport(t *testing.T) {
 	h.Equal(t, "its text", api.Get(job.Header.Get("Location")+"/input").Body, "coins 7\n")
 	h.Equal(t, "stats", api.Get("/v1/stats?game=coins&players=2").Body, `{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n")
 	h.Contains(t, api.Cairn("results", "--game", "coins", "--winner", "2").Expect(t, 0).Stdout, "4 coins", "second")
-	h.Contains(t, api.Get("/v1/results?game=coins&format=csv").Body, ",solved_at,coins,turns\n", ",coins,first,1,", "Z,7,7\n")
+	h.Contains(t, api.Get("/v1/results?game=coins&format=csv").Body, ",first_losses,coins,turns\n", ",coins,first,1,", ",7,7\n")
 	h.Contains(t, api.Get("/openapi.json").Body, `"turns"`)
 }
 
