@@ -117,7 +117,7 @@ func TestNoQueryReadsMuchMoreThanItNeedsUnderStaleStatistics(t *testing.T) {
 }
 
 // pruneLooksThrough matches the three queries whose purpose is to go once through a table.
-var pruneLooksThrough = regexp.MustCompile(`^SELECT id FROM (batches b|jobs j) WHERE (b\.public_id|id > )|batch_id = 0 AND state <> 'pending'`)
+var pruneLooksThrough = regexp.MustCompile(`^SELECT coalesce\(array_agg\(id\) FILTER \(WHERE sweep_id IS NULL\)|^SELECT id FROM jobs j WHERE id > |batch_id = 0 AND state <> 'pending'`)
 
 const explainAll = "&session_preload_libraries=auto_explain&auto_explain.log_min_duration=0&auto_explain.log_analyze=on&auto_explain.log_timing=off" +
 	"&auto_explain.log_buffers=on&auto_explain.log_format=json&auto_explain.log_level=notice&auto_explain.log_nested_statements=on"

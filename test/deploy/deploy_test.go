@@ -172,11 +172,14 @@ func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
 	for _, command := range matches(`(?m)^  (\w+) `, help(t, "cairn")) {
 		known += help(t, "cairn", command)
 	}
+	for _, command := range matches(`(?m)^  sweep (\w+) `, help(t, "cairn")) {
+		known += help(t, "cairn", "sweep", command)
+	}
 	for _, migration := range filesUnder("migrations") {
 		known += " " + strings.Join(matches(`CREATE OR REPLACE VIEW (\w+)`, migration), " ")
 	}
 	known += " --scale --build --data-binary --no-owner --dbname --file --from-literal --rm --now --no-cache --from --save --maxmemory --maxmemory-policy --requirepass" + // of other programs
-		" --no-tie --no-misere CAIRN_CASES CAIRN_CHROMIUM CAIRN_SCREENSHOTS "
+		" --no-tie --no-misere CAIRN_CASES CAIRN_CHROMIUM CAIRN_FIREFOX CAIRN_SCREENSHOTS "
 	for path, text := range filesUnder("deploy", "docs", "README.md") {
 		for _, name := range matches(`(CAIRN_[A-Z_]+[A-Z]|\bcairn_[a-z_]+[a-z]|(?:^|[^\w-])--[a-z][a-z-]*[a-z])\b`, text) {
 			name = regexp.MustCompile(`^[^\w-]`).ReplaceAllString(name, "")
