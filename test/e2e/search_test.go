@@ -99,7 +99,7 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 	}
 	h.Equal(t, "all, and all of one file", []int{len(every[model.Item](api, "/v1/items?", 700)), len(every[model.Item](api, "/v1/items?name=many.in", 700))}, []int{3007, 3000})
 	h.Contains(t, api.Cairn("items", "--name", "duel.in", "--state", "invalid").Expect(t, 0).Stdout, first.ID, "b/DUEL.IN")
-	h.Contains(t, api.Get("/v1/items?label=old&format=csv").Body, ",column,batch\n", ","+first.ID+"\n")
+	h.Contains(t, api.Get("/v1/items?label=old&format=csv").Body, ",column,batch,heaps,", ","+first.ID+",,,,,,,,,\n")
 	api.Cairn("items", first.ID, "--name", "x").Expect(t, 2)
 	api.Get("/v1/items?hash=xyz").Refused(422, model.InvalidParameter)
 }

@@ -42,7 +42,7 @@ func (f fact) key(by string) string {
 		return f.Game
 	case by == "players" && f.Game == "expansion":
 		return fmt.Sprint(len(f.board.Speeds))
-	case by == "moves":
+	case by == "moves" && f.Game == "stones":
 		return stonegame.FormatMoves(f.heap.Moves)
 	}
 	return ""

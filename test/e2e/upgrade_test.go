@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -53,7 +54,13 @@ func TestTheReleasedProgramsRunBesideTheseInMidBatch(t *testing.T) {
 		h.Contains(t, api.Cairn("batches").Expect(t, 0).Stdout, third.ID)
 	}
 	for _, command := range [][]string{{"results", "--format", "csv", "--limit", "50"}, {"results", "--misere"}, {"show", files}, {"items", slow.ID, "--format", "csv"}} {
-		h.Equal(t, strings.Join(command, " "), newAPI.Cairn(command...).Expect(t, 0).Stdout, oldAPI.Cairn(command...).Expect(t, 0).Stdout)
+		want := oldAPI.Cairn(command...).Expect(t, 0).Stdout
+		if slices.Contains(command, "csv") { // Later games' columns follow the released ones, and are empty here.
+			const added = ",heaps,nim_value,nim_values,winning_takes,nim_cycle_start,nim_cycle_period,from,to,first_losses"
+			header, rows, _ := strings.Cut(want, "\n")
+			want = header + added + "\n" + strings.ReplaceAll(rows, "\n", strings.Repeat(",", strings.Count(added, ","))+"\n")
+		}
+		h.Equal(t, strings.Join(command, " "), newAPI.Cairn(command...).Expect(t, 0).Stdout, want)
 	}
 
 	// What overstayed on a new worker is still work that a released one can take.
