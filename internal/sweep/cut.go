@@ -26,10 +26,15 @@ func (s Span) Cut(most, grain int64) (parts []Span) {
 }
 
 // FirstSpans cuts a question so that many workers can start at once. They cut the spans further as they go.
+// The last ones are short, so that no worker is left to finish alone.
 func (q *Question) FirstSpans() []Span {
-	const most = 64
+	const most, tail = 60, 4
 	turns := float64(q.Rows) * q.RowTime.Seconds() / Turn.Seconds()
-	return Span{0, q.Rows}.Cut(int64(min(2*turns+1, most)), q.Grain)
+	spans := Span{0, q.Rows}.Cut(int64(min(2*turns+1, most)), q.Grain)
+	if last := len(spans) - 1; last > 0 {
+		return append(spans[:last], spans[last].Cut(tail, q.Grain)...)
+	}
+	return spans
 }
 
 // TakeTurn solves the start of a span, and returns what is left: in halves, if that will take two turns or more. A panic comes back as an error.

@@ -154,10 +154,8 @@ func (a *arena) step(p *player, lanes uint64) {
 	}
 	listed := a.listed[:a.scatter(&a.ground, p.at, p.tiles, lanes)]
 	a.scattered = append(a.scattered[:0], p.at...)
-	if room := len(listed) + 1; min(cap(p.at), cap(p.tiles)) < room {
-		p.wave = wave{make([]int32, room+room/4), make([]tile, room+room/4)}
-	}
-	n, moving := a.gather(&a.ground, listed, p.at[:len(listed)], p.tiles[:len(listed)])
+	p.resize(len(listed))
+	n, moving := a.gather(&a.ground, listed, p.at, p.tiles)
 	p.at, p.tiles, p.moving = p.at[:n], p.tiles[:n], moving
 	for _, t := range a.scattered {
 		*(*tile)(a.fresh[tileWords*t:]) = tile{}

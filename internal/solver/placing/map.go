@@ -2,6 +2,7 @@
 //
 // It plays 64 games at once, each in one bit of every cell's word: its lane. Games whose
 // castles lie close together claim most cells in the same few steps, and so share the work.
+// Where they would share too little, it plays one game at a time, on a slant.
 package placing
 
 import (

@@ -17,8 +17,8 @@ import (
 
 // drawMap returns a map of some shape, on which the placed players have no castle and the others a few.
 func drawMap(t *rapid.T, placed int) (*Map, []int) {
-	side := rapid.OneOf(rapid.IntRange(1, 9), rapid.IntRange(10, 40), rapid.Just(75))
-	m := NewMap(side.Draw(t, "width"), min(side.Draw(t, "height"), 40))
+	side := rapid.OneOf(rapid.IntRange(1, 9), rapid.IntRange(10, 40), rapid.SampledFrom([]int{63, 64, 65, 75}))
+	m := NewMap(side.Draw(t, "width"), min(side.Draw(t, "height"), 50))
 	grid := shapes.New(rapid.SampledFrom([]string{"open", "scatter", "rooms", "maze", "snake"}).Draw(t, "shape"), max(m.Height, 9), max(m.Width, 9), rapid.Uint64().Draw(t, "seed")).Grid
 	for y := range m.Height {
 		for x, c := range grid[y][:m.Width] {
@@ -159,10 +159,10 @@ func TestEveryPathGivesTheOrdinarySolversAnswer(t *testing.T) {
 		}
 		whole := *s
 		whole.deadEnds = nil
-		tables := map[string]*Table{"fastest": s.NewTable(context.Background()), "plain": {arena: s.newArena(context.Background(), plain)}, "no dead ends": whole.NewTable(context.Background())}
-		if !b.AnyOrder {
-			tables["alone"] = s.NewTable(context.Background())
-			tables["alone"].groupsAlone = len(spots)
+		ctx := context.Background()
+		tables := map[string]*Table{
+			"lanes": {arena: s.newArena(ctx, fastest())}, "plain lanes": {arena: s.newArena(ctx, plain)}, "no dead ends": {arena: whole.newArena(ctx, fastest())},
+			"slant": {slant: s.newSlant(ctx, fastest())}, "plain slant": {slant: s.newSlant(ctx, plain)},
 		}
 		for path, table := range tables {
 			i := 0
@@ -245,14 +245,42 @@ func TestCountsOfALargeMapAndItsCancelling(t *testing.T) {
 	m.Speeds[2], m.Row(0)[0], m.Row(450)[550] = 2, '1', '3'
 	s, _ := NewSite(m, Brief{[]int{2}, 1, 0, 1, false})
 	from := rand.New(rand.NewPCG(1, 1)).IntN(s.Spots() - 3)
-	err := s.NewTable(t.Context()).TrySpots(from, from+3, func(got Layout) {
-		if diff := cmp.Diff(ordinary(s, got.Castles), got); diff != "" {
-			t.Error(diff)
-		}
-	})
 	ctx, cancel := context.WithCancel(t.Context())
+	tables := []*Table{{arena: s.newArena(ctx, fastest())}, {slant: s.newSlant(ctx, fastest())}}
+	for _, table := range tables {
+		err := table.TrySpots(from, from+3, func(got Layout) {
+			if diff := cmp.Diff(ordinary(s, got.Castles), got); diff != "" {
+				t.Error(diff)
+			}
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
 	cancel()
-	if stopped := s.NewTable(ctx).TrySpots(0, s.Spots(), nil); err != nil || !errors.Is(stopped, context.Canceled) {
-		t.Errorf("got %v, and %v when cancelled", err, stopped)
+	for _, table := range tables {
+		if err := table.TrySpots(0, s.Spots(), nil); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v when cancelled", err)
+		}
+	}
+}
+
+// The plain kernels check bounds, so this shows that the vector ones stay within the margin too.
+func TestASlantHoldsEveryShapeOfMap(t *testing.T) {
+	sides := []int{1, 2, 15, 16, 17, 31, 32, 33, 47, 48, 63, 64, 65, 95, 96, 129}
+	for _, width := range sides {
+		for _, height := range sides[1:] {
+			for _, corner := range []Point{{0, 0}, {width - 1, 0}, {0, height - 1}, {width - 1, height - 1}} {
+				m := openMap(width, height, 2)
+				m.Speeds[0], m.Row(corner.Y)[corner.X] = 1e9, '1'
+				s, _ := NewSite(m, Brief{[]int{2}, 1, 0, 1, false})
+				want := ordinary(s, []Point{s.point(s.spots[0])})
+				_ = s.newSlant(t.Context(), plain).trySpots(0, 1, func(got Layout) {
+					if diff := cmp.Diff(want, got); diff != "" {
+						t.Errorf("%dx%d: %s", width, height, diff)
+					}
+				})
+			}
+		}
 	}
 }

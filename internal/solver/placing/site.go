@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"cairn/internal/solver"
 )
@@ -30,6 +31,8 @@ type Site struct {
 	orders   [][]int   // of turns; the first is the given one
 	deadEnds *deadEnds // nil if there are too few to matter
 	fallback []int32   // a layout that keeps the brief, if several are placed
+
+	turn func() *turned // which it does once
 }
 
 // NoPlace is the error of a brief that no layout keeps.
@@ -52,7 +55,7 @@ func (s *Site) Memory(layouts int64) int64 {
 
 // NewSite finds where castles may stand.
 func NewSite(m *Map, b Brief) (*Site, error) {
-	s := &Site{Map: m, Brief: b, fixed: make([][]int32, len(m.Speeds)), orders: turnOrders(len(m.Speeds), b.AnyOrder)}
+	s := &Site{Map: m, Brief: b, fixed: make([][]int32, len(m.Speeds)), orders: turnOrders(len(m.Speeds), b.AnyOrder), turn: sync.OnceValue(m.newTurned)}
 	for cell, c := range m.cells {
 		if c > '0' {
 			s.fixed[c-'1'] = append(s.fixed[c-'1'], int32(cell))

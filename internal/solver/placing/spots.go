@@ -3,12 +3,13 @@ package placing
 import (
 	"cmp"
 	"slices"
-
-	"cairn/internal/solver/expansion"
 )
 
 // TrySpots puts the one placed castle on each of some spots, and passes the layouts on in order. take must not keep one.
 func (t *Table) TrySpots(from, to int, take func(Layout)) error {
+	if t.slant != nil {
+		return t.slant.trySpots(from, to, take)
+	}
 	spots := t.spots[from:to]
 	var byColour [2][]try
 	for i, cell := range spots {
@@ -17,16 +18,10 @@ func (t *Table) TrySpots(from, to int, take func(Layout)) error {
 	}
 	width := len(t.players) + 1
 	ends := make([]int32, len(spots)*width) // for each spot its territories, and then its spread
-	end := func(each try) []int32 { return ends[int(each.number)*width:][:width] }
 	for _, tries := range byColour {
 		inGroups(tries, func(group []try) {
-			switch t.err = cmp.Or(t.err, t.ctx.Err()); {
-			case t.err != nil:
-			case t.groupsAlone > 0:
-				t.groupsAlone--
-				t.playAlone(group, end)
-			default:
-				t.playTogether(group, end)
+			if t.err = cmp.Or(t.err, t.ctx.Err()); t.err == nil {
+				t.playGroup(group, ends, width)
 			}
 		})
 	}
@@ -41,50 +36,18 @@ func (t *Table) TrySpots(from, to int, take func(Layout)) error {
 	return nil
 }
 
-// Spots that lie far apart share little. Once a game in a lane has looked at a tile for every few cells
-// of the map, the ordinary solver is quicker, and it gets the next groups.
-const (
-	cellsForATile = 3
-	aloneStretch  = 7
-)
-
-func (t *Table) playTogether(group []try, end func(try) []int32) {
-	castles, before := make([]int32, len(group)), t.work
+func (t *Table) playGroup(group []try, ends []int32, width int) {
+	castles := make([]int32, len(group))
 	for lane, each := range group {
 		castles[lane] = each.cell
 	}
 	spreads := t.judge(castles)
 	for lane, each := range group {
+		end := ends[int(each.number)*width:][:width]
 		for i := range t.players {
-			end(each)[i] = t.players[i].counts[lane]
+			end[i] = t.players[i].counts[lane]
 		}
-		end(each)[len(t.players)] = spreads[lane]
-	}
-	if len(t.orders) == 1 && len(group) > Lanes/2 && (t.work-before)*cellsForATile > len(group)*t.claimed {
-		t.groupsAlone = aloneStretch
-	}
-}
-
-func (t *Table) playAlone(group []try, end func(try) []int32) {
-	t.board.Limit = t.Memory(0) // of which it takes a fortieth
-	for _, each := range group {
-		t.board.Begin(expansion.Header{Rows: t.Height, Cols: t.Width, Speeds: t.Speeds})
-		for y, castle := 0, t.point(each.cell); y < t.Height; y++ {
-			row := t.Row(y)
-			if y == castle.Y {
-				row = slices.Clone(row)
-				row[castle.X] = byte('0' + t.Placed[0])
-			}
-			t.board.Row(row)
-		}
-		var result expansion.Result
-		if result, t.err = t.board.Solve(t.ctx); t.err != nil {
-			return
-		}
-		for i, territory := range result.Territories {
-			end(each)[i] = int32(territory)
-		}
-		end(each)[len(t.players)] = int32(slices.Max(result.Territories) - slices.Min(result.Territories))
+		end[len(t.players)] = spreads[lane]
 	}
 }
 

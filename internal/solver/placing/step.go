@@ -17,6 +17,14 @@ type wave struct {
 	tiles []tile
 }
 
+// resize gives a wave a length, and room for one tile more. What it held may be lost.
+func (w *wave) resize(n int) {
+	if room := n + 1; min(cap(w.at), cap(w.tiles)) < room {
+		*w = wave{make([]int32, room+room/4), make([]tile, room+room/4)}
+	}
+	w.at, w.tiles = w.at[:n], w.tiles[:n]
+}
+
 // ground is what a step works on. The assembly knows its fields by name.
 type ground struct {
 	free, fresh []uint64 // by word; fresh is zero between steps
@@ -30,9 +38,13 @@ type kernels struct {
 	scatter func(g *ground, at []int32, tiles []tile, lanes uint64) (listed int)
 	gather  func(g *ground, listed []int32, at []int32, tiles []tile) (n int, lanes uint64)
 	halve   func(sum *tile, tiles, carries []tile)
+
+	// These are a slant's, and take no empty wave.
+	spreadOn, spreadBack func(w *wave, squares []square, reached []int32, across, down int32) (n int)
+	collect              func(w *wave, squares []square) (cells int32)
 }
 
-var plain = kernels{scatter, gather, halve}
+var plain = kernels{scatter, gather, halve, spreadOn, spreadBack, collect}
 
 // beside returns the tile that has the cells beside those of another, and the way in which it is off by one word.
 func (g *ground) beside(at int32) (other, way int32) {

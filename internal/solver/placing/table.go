@@ -4,8 +4,6 @@ import (
 	"context"
 	"math/bits"
 	"slices"
-
-	"cairn/internal/solver/expansion"
 )
 
 // Layout is where the placed castles stand, and how its game ends.
@@ -21,12 +19,29 @@ type Table struct {
 	walker *walker // made by the first search
 	isSpot []bool
 
-	board       expansion.Board
-	groupsAlone int // how many more groups of spots the board plays, a game at a time
+	slant *slant // in place of all the above, where games are quicker one by one
 }
 
 // NewTable returns a table.
-func (s *Site) NewTable(ctx context.Context) *Table { return &Table{arena: s.newArena(ctx, fastest())} }
+func (s *Site) NewTable(ctx context.Context) *Table {
+	if s.OneByOne() {
+		return &Table{slant: s.newSlant(ctx, fastest())}
+	}
+	return &Table{arena: s.newArena(ctx, fastest())}
+}
+
+// OneByOne reports whether the spots of one placed castle are quicker to play singly than in lanes.
+// Lanes pay while the spots are close together and their words fit the cache, or where dead ends leave little to play on.
+func (s *Site) OneByOne() bool {
+	const cachedCells = 1 << 17
+	switch {
+	case len(s.Placed) != 1:
+		return false
+	case s.deadEnds != nil:
+		return s.Step > 1 && len(s.deadEnds.core) > s.claimed/8
+	}
+	return s.Step > 2 || s.claimed > cachedCells
+}
 
 // spread returns the largest count of a lane less the smallest.
 func (a *arena) spread(lane int) int32 {

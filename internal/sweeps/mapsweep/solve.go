@@ -47,12 +47,12 @@ func (s *solver) rowTime() time.Duration {
 	if len(s.Place) > 1 {
 		return 500 * game * time.Duration(len(s.Place))
 	}
-	return game * time.Duration(min(s.Step, 4))
+	return game
 }
 
-// Grain is some lines of the map when one player is placed, since only close castles share their work. It is fewer if those would take long.
+// Grain is some lines of the map where close castles share their work. It is fewer if those would take long.
 func (s *solver) Grain() int64 {
-	if len(s.Place) != 1 {
+	if len(s.Place) != 1 || s.site.OneByOne() {
 		return 1
 	}
 	line, each := s.rows()*int64(s.Step)/int64(s.Height)+1, max(s.rowTime(), 1)
