@@ -28,7 +28,7 @@ func (s Span) Cut(most, grain int64) (parts []Span) {
 // FirstSpans cuts a question so that many workers can start at once. They cut the spans further as they go.
 // The last ones are short, so that no worker is left to finish alone.
 func (q *Question) FirstSpans() []Span {
-	const most, tail = 60, 4
+	const most, tail = 61, 4
 	turns := float64(q.Rows) * q.RowTime.Seconds() / Turn.Seconds()
 	spans := Span{0, q.Rows}.Cut(int64(min(2*turns+1, most)), q.Grain)
 	if last := len(spans) - 1; last > 0 {
