@@ -7,7 +7,7 @@ CREATE UNIQUE INDEX CONCURRENTLY IF NOT EXISTS sweeps_by_id ON batches (sweep_id
 CREATE INDEX CONCURRENTLY IF NOT EXISTS sweeps_in_order ON batches (id) WHERE sweep_id IS NOT NULL;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS sweeps_of_question ON batches (question_id) WHERE question_id IS NOT NULL;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_to_number ON slices (changed_at, id) WHERE feed_number IS NULL AND state <> 'pending' AND batch_id > 0;
-CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_given_up ON slices (batch_id, state) WHERE state IN ('failed', 'invalid', 'cancelled');
+CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_given_up ON slices (state, batch_id) WHERE state IN ('failed', 'invalid', 'cancelled');
 CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_in_feed ON slices (feed_number) WHERE feed_number IS NOT NULL;
 
 CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_name ON items ((name_key(name) COLLATE "C")) WHERE name IS NOT NULL;

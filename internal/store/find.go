@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"math"
-	"strings"
 
 	"cairn/internal/model"
 )
@@ -18,97 +17,105 @@ type ItemSearch struct {
 	Limit   int
 }
 
-// nameTest is a test of a whole name, and one of its last path part. Each is a range of its key's index.
-type nameTest struct{ whole, lastPart struct{ key, holds string } }
-
-// named tests whether a name is as asked: whatever its letter case, and with or without
-// the number of a later game of its file. A final * makes the asked name a prefix.
-func (q *search) named(name, asked string) (t nameTest) {
-	asked, isPrefix := strings.CutSuffix(model.CleanText(asked), "*")
-	keyOf := func(text string) string { return `(name_key(` + text + `) COLLATE "C")` }
-	want := keyOf(q.arg(asked) + `::text`)
-	matches := func(key string) string {
-		if isPrefix {
-			return key + ` >= ` + want + ` AND ` + key + ` < ` + want + ` || chr(1114111)`
-		}
-		return key + ` >= ` + want + ` AND ` + key + ` < ` + want + ` || '#:' AND substr(` + key + `, length(` + want + `) + 1) ~ '^(#[0-9]+)?$'`
-	}
-	t.whole.key, t.lastPart.key = keyOf(name), keyOf(`split_part(`+name+`, '/', -1)`)
-	t.whole.holds, t.lastPart.holds = name+` IS NOT NULL AND `+matches(t.whole.key), `strpos(`+name+`, '/') > 0 AND `+matches(t.lastPart.key)
-	return t
-}
-
-func (t nameTest) either() string { return `(` + t.whole.holds + ` OR ` + t.lastPart.holds + `)` }
-
-// items selects the items i that pass, by the two indexes.
-func (t nameTest) items() string {
-	return `((SELECT * FROM items i WHERE ` + t.whole.holds + ` ORDER BY ` + t.whole.key + `) UNION ALL
-		(SELECT * FROM items i WHERE ` + t.lastPart.holds + ` AND NOT (` + t.whole.holds + `) ORDER BY ` + t.lastPart.key + `))`
+// itemsQuery asks for a page of items, from a batch downwards and from an index of that batch on.
+type itemsQuery struct {
+	ItemSearch
+	fromBatch, fromIndex int64
 }
 
 // FindItems returns a page of the items of all batches: the newest batch first, and each in upload order.
 //
 // It walks the batches, but only glances at them for a name, a hash or an unusual state. Where too
-// few of the first items match, it fetches all matches by their index, and sorts them.
-func (s *Store) FindItems(ctx context.Context, f ItemSearch) (model.Page[model.Item], error) {
-	fromBatch, fromIndex := int64(math.MaxInt64), int64(0)
+// few of the first items match, it starts from an index of the items, or else from their slices.
+func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model.Item], err error) {
+	h := itemsQuery{ItemSearch: f, fromBatch: math.MaxInt64}
 	if f.Cursor != "" {
-		var err error
-		if fromBatch, fromIndex, err = parseCursor(f.Cursor); err != nil {
-			return model.Page[model.Item]{}, err
+		if h.fromBatch, h.fromIndex, err = parseCursor(f.Cursor); err != nil {
+			return p, err
 		}
 	}
-	fetch := func(pick func(q *search, batches, beyond, wanted string) string) (model.Page[model.Item], error) {
-		q := batchSearch(f.Batches)
-		q.where("b.id <= %s", fromBatch)
-		q.whereIf(f.State != "", "(SELECT true FROM slices WHERE batch_id = b.id AND state = %s LIMIT 1)", f.State)
-		batches, beyond := q.all(), q.fill(`i.index >= CASE b.id WHEN %s THEN %s::bigint ELSE 0 END`, fromBatch, fromIndex)
-		q.conditions = nil
-		f.narrow(q)
-		picked := pick(q, batches, beyond, q.all()) + ` LIMIT ` + q.arg(f.Limit+1)
-		var weight pageWeight
-		rows, err := run(ctx, s, q, selectItems(picked, "i.batch_id DESC, i.index"), weight.scanItem)
-		return page(rows, weight.limit(f.Limit), itemRow.item, func(r itemRow) string { return formatCursor(r.batchID, r.Index+1) }), err
+	var rare func(*search) string
+	switch {
+	case f.Name != "" || f.Hash != nil:
+		rare = h.byIndex
+	case h.unusualState():
+		rare = h.bySlice
+	default:
+		return s.itemsPage(ctx, h, h.walk(nil))
 	}
-
-	indexed := f.Name != "" || f.Hash != nil
-	var most *int64
-	if indexed || f.State != "" && f.State != model.Solved {
-		most = new(glanceAt(f.Limit) / 5) // a name takes longer to test than a trait
-	}
-	p, err := fetch(func(q *search, batches, beyond, wanted string) string {
-		var named string
-		if f.Name != "" {
-			named = ` AND ` + q.named("i.name", f.Name).either()
-		}
-		return `SELECT * FROM (
-			SELECT i.* FROM (SELECT id FROM batches b WHERE ` + batches + ` ORDER BY id DESC) b,
-				LATERAL (SELECT * FROM items i WHERE batch_id = b.id AND ` + beyond + ` ORDER BY index) i
-			LIMIT ` + q.arg(most) + `) i WHERE ` + wanted + named
-	})
-	if err != nil || p.Next != nil || most == nil {
+	// A name takes longer to test than a trait.
+	if p, err = s.itemsPage(ctx, h, h.walk(new(glanceAt(f.Limit)/5))); err != nil || p.Next != nil {
 		return p, err
 	}
-	return fetch(func(q *search, batches, beyond, wanted string) string {
-		if indexed {
-			source := `items`
-			if f.Name != "" {
-				source = q.named("i.name", f.Name).items()
-			}
-			// Sorting comes first, so that only the page's own batches are looked up.
-			return `SELECT i.* FROM (SELECT * FROM (SELECT * FROM ` + source + ` i WHERE ` + wanted + ` OFFSET 0) i ORDER BY batch_id DESC, index) i,
-				LATERAL (SELECT FROM batches b WHERE id = i.batch_id AND ` + batches + ` AND ` + beyond + ` OFFSET 0) b`
-		}
-		return `SELECT i.* FROM (SELECT id FROM batches b WHERE ` + batches + ` ORDER BY id DESC) b, LATERAL (
-			SELECT i.* FROM slices s, LATERAL (SELECT * FROM items WHERE ` + ofSlice + ` OFFSET 0) i
-			WHERE s.batch_id = b.id AND s.state = ` + q.arg(f.State) + ` AND ` + beyond + ` AND ` + wanted + ` ORDER BY i.index) i`
-	})
+	return s.itemsPage(ctx, h, rare)
 }
 
-// narrow adds the conditions on the item i, other than its name.
-func (f ItemSearch) narrow(q *search) {
-	if f.Hash != nil {
-		q.where("i.job_id = (SELECT id FROM jobs WHERE hash = %s)", f.Hash[:])
+// itemsPage makes a page of the items that a query picks, in their order.
+func (s *Store) itemsPage(ctx context.Context, h itemsQuery, pick func(*search) string) (model.Page[model.Item], error) {
+	q := batchSearch(h.Batches)
+	q.where("b.id <= %s", h.fromBatch)
+	picked := pick(q) + ` LIMIT ` + q.arg(h.Limit+1)
+	var weight pageWeight
+	rows, err := run(ctx, s, q, selectItems(picked, "i.batch_id DESC, i.index"), weight.scanItem)
+	return page(rows, weight.limit(h.Limit), itemRow.item, func(r itemRow) string { return formatCursor(r.batchID, r.Index+1) }), err
+}
+
+func (h itemsQuery) unusualState() bool { return h.State != "" && h.State != model.Solved }
+
+// batches selects the batches b that pass, newest first. Those with an unusual state are found by their slices.
+func (h itemsQuery) batches(q *search) string {
+	if !h.unusualState() || len(h.Batches.Labels) > 0 {
+		q.whereIf(h.State != "", "(SELECT true FROM slices WHERE batch_id = b.id AND state = %s LIMIT 1)", h.State)
+		return `(SELECT id FROM batches b WHERE ` + q.all() + ` ORDER BY id DESC) b`
 	}
-	q.whereIf(f.State != "", itemState+" = %s", f.State)
+	return `(
+		SELECT b.id FROM (` + q.fill(`SELECT DISTINCT batch_id FROM slices WHERE state = %s AND batch_id BETWEEN 1 AND %s`, h.State, h.fromBatch) + ` ORDER BY 1 DESC) s,
+			LATERAL (SELECT id FROM batches b WHERE id = s.batch_id AND ` + q.all() + ` OFFSET 0) b) b`
+}
+
+// beyond is the condition that the item i of the batch b is not before the page.
+func (h itemsQuery) beyond(q *search) string {
+	return q.fill(`i.index >= CASE b.id WHEN %s THEN %s::bigint ELSE 0 END`, h.fromBatch, h.fromIndex)
+}
+
+// wanted is the conditions on the item i, other than its name.
+func (h itemsQuery) wanted(q *search) string {
+	wanted := "true"
+	if h.Hash != nil {
+		wanted += q.fill(" AND i.job_id = (SELECT id FROM jobs WHERE hash = %s)", h.Hash[:])
+	}
+	if h.State != "" {
+		wanted += q.fill(" AND "+itemState+" = %s", h.State)
+	}
+	return wanted
+}
+
+// walk goes through the items in their order: all of them, or so many.
+func (h itemsQuery) walk(most *int64) func(*search) string {
+	return func(q *search) string {
+		wanted := h.wanted(q)
+		if h.Name != "" {
+			wanted += ` AND ` + q.named("i.name", h.Name).either()
+		}
+		return `SELECT * FROM (
+			SELECT i.* FROM ` + h.batches(q) + `, LATERAL (SELECT * FROM items i WHERE batch_id = b.id AND ` + h.beyond(q) + ` ORDER BY index) i
+			LIMIT ` + q.arg(most) + `) i WHERE ` + wanted
+	}
+}
+
+// byIndex fetches all items of a name or a hash. It sorts them first, so that only the page's own batches are looked up.
+func (h itemsQuery) byIndex(q *search) string {
+	source := `items`
+	if h.Name != "" {
+		source = q.named("i.name", h.Name).items()
+	}
+	return `SELECT i.* FROM (SELECT * FROM (SELECT * FROM ` + source + ` i WHERE ` + h.wanted(q) + ` OFFSET 0) i ORDER BY batch_id DESC, index) i,
+		LATERAL (SELECT FROM batches b WHERE id = i.batch_id AND ` + q.all() + ` AND ` + h.beyond(q) + ` OFFSET 0) b`
+}
+
+// bySlice takes the items of each batch's slices in the state.
+func (h itemsQuery) bySlice(q *search) string {
+	return `SELECT i.* FROM ` + h.batches(q) + `, LATERAL (
+		SELECT i.* FROM slices s, LATERAL (SELECT * FROM items WHERE ` + ofSlice + ` OFFSET 0) i
+		WHERE s.batch_id = b.id AND s.state = ` + q.arg(h.State) + ` AND ` + h.beyond(q) + ` ORDER BY i.index) i`
 }

@@ -58,6 +58,7 @@ const history = `
 	INSERT INTO jobs (id, hash, game, input, text_bytes, tail, created_at)
 		SELECT n, sha256(int8send(n)), 'g', '{}', 0, '', '2000-01-01' FROM generate_series(90001, 90050) n;
 	UPDATE batches SET changed_at = '2000-01-01' WHERE id = 99; UPDATE slices SET changed_at = '2000-01-01' WHERE batch_id = 99;
+	UPDATE slices SET state = 'failed' WHERE batch_id = 55; UPDATE slices SET state = 'pending' WHERE batch_id = 56;
 	UPDATE batches SET labels = '{rare}' WHERE id = 77; UPDATE results SET misere = true, moves_key = 7 WHERE job_id = 7;
 	SELECT setval('single_index', 80000), setval('batches_id_seq', 30000)`
 
@@ -185,7 +186,10 @@ func useHistory(t *testing.T, db *store.Store) {
 		h.Equal(t, "their groups", len(h.Must(db.Stats(ctx, store.StatsQuery{Filter: f, GroupBy: model.GroupBy{Day: true}, Limit: 10})).Groups), 1)
 	}
 	h.Equal(t, "an old page", len(h.Must(db.Results(ctx, model.Filter{Until: time.Now()}, "", 10)).Data), 10)
-	for _, search := range []store.ItemSearch{{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 9})))}, {Batches: model.BatchFilter{Labels: rare}}} {
+	for _, search := range []store.ItemSearch{
+		{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 9})))}, {Batches: model.BatchFilter{Labels: rare}},
+		{State: model.Failed}, {State: model.Pending},
+	} {
 		search.Limit = 10
 		h.Equal(t, "items found", len(h.Must(db.FindItems(ctx, search)).Data), 1)
 	}
