@@ -1,6 +1,8 @@
 package testset
 
 import (
+	"errors"
+	"fmt"
 	"io"
 	"os"
 )
@@ -36,22 +38,46 @@ func (s *Set) spool(f *File) error {
 		return err
 	}
 	defer pipe.Close()
-	spool, err := s.tempFile()
-	if err != nil {
+	spool, err := s.setAside(func(to io.Writer) error {
+		_, err := io.Copy(to, pipe)
 		return err
+	})
+	if err == nil {
+		f.pipe, f.Size = false, spool.Size()
+		f.Open = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(spool, 0, spool.Size())), nil }
 	}
-	size, err := io.Copy(spool, pipe)
-	f.pipe, f.Size = false, size
-	f.Open = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(spool, 0, size)), nil }
 	return err
 }
 
-// tempFile returns a file with no name, which lasts until the set is closed.
-func (s *Set) tempFile() (*os.File, error) {
+// setAside returns what a function writes. It is kept in a file with no name, until the set is closed.
+func (s *Set) setAside(write func(io.Writer) error) (*io.SectionReader, error) {
 	file, err := os.CreateTemp("", "cairn-")
 	if err != nil {
-		return nil, err
+		return nil, noRoom(err)
 	}
 	s.closers = append(s.closers, file)
-	return file, os.Remove(file.Name())
+	if err := os.Remove(file.Name()); err != nil {
+		return nil, noRoom(err)
+	}
+	out := &tempWriter{file: file}
+	err = write(out)
+	return io.NewSectionReader(file, 0, out.size), err
+}
+
+type tempWriter struct {
+	file *os.File
+	size int64
+}
+
+func (w *tempWriter) Write(p []byte) (int, error) {
+	n, err := w.file.Write(p)
+	if w.size += int64(n); err != nil {
+		err = noRoom(err)
+	}
+	return n, err
+}
+
+// noRoom words a fault of the temporary file, which must not read as one of the user's own.
+func noRoom(pathError error) error {
+	return fmt.Errorf("it needs a temporary copy in %s: %w; TMPDIR names another folder", os.TempDir(), errors.Unwrap(pathError))
 }

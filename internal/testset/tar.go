@@ -13,18 +13,13 @@ import (
 // openTar returns the members of a tar archive. That can only be read from its start,
 // so they are copied to a temporary zip, uncompressed, and from there on are like any zip's.
 func (s *Set) openTar(file string) ([]*zip.File, error) {
-	spool, err := s.tempFile()
+	spool, err := s.setAside(func(to io.Writer) error {
+		return fileAt(file).Read(func(content io.Reader, _ bool) error { return repack(zip.NewWriter(to), content) })
+	})
 	if err != nil {
 		return nil, err
 	}
-	if err := fileAt(file).Read(func(content io.Reader, _ bool) error { return repack(zip.NewWriter(spool), content) }); err != nil {
-		return nil, err
-	}
-	size, err := spool.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return nil, err
-	}
-	reader, err := zip.NewReader(spool, size)
+	reader, err := zip.NewReader(spool, spool.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, err
 	}

@@ -223,3 +223,11 @@ func TestPackedFilesShareTheLimitOfTheirBody(t *testing.T) {
 	body, header = form("1.gz", packed, "2.gz", packed, "3", "5")
 	h.Contains(t, h.Decode[model.Problem](api.Post("/v1/batches", body, header), 413).Detail, "64 KiB (--max-body)")
 }
+
+func TestAFaultOfTheTemporaryFolderIsNotBlamedOnTheArchive(t *testing.T) {
+	t.Parallel()
+	dir := folder(t, "t.tar", tarred("1.in", "5"))
+	cmd := h.Command("cairn", "solve", "t.tar")
+	cmd.Dir, cmd.Env = dir, append(cmd.Env, "TMPDIR=absent")
+	h.Contains(t, h.Run(cmd).Expect(t, 1).Stderr, "t.tar:1:1: cannot read the file: it needs a temporary copy in absent: no such file or directory; TMPDIR")
+}
