@@ -70,7 +70,7 @@ export async function showLayouts(sweep) {
     : table(["Unfairness", "Castles", "Territories", "Game"], best.map((row) => [
       percent(row.unfairness), h("span", { class: "mono" }, places(row)), row.territories.map(format.number).join(" · "),
       button("Replay", () => (picks++, replay(sweep, row)), { "aria-label": `Replay ${places(row)}` }),
-    ])));
+    ]), { bareFigures: 3 }));
   fill("caption", one ? legend(options) : h("p", { class: "muted legend" }, best.length > 0 ? "The end of the fairest layout's game." : "The map."));
   picture.onclick = one ? (click) => {
     const cell = cellAt(click, options); // before the last failure's notice goes, and the page shifts

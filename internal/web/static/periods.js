@@ -50,7 +50,7 @@ let plotted = "";
 export function showPeriods({ best, options, counts }) {
   const title = `The longest period${counts.solved < counts.total ? " so far" : ""}`;
   const rows = best.map((row) => [String(largest(row)), format.number(row.period), format.number(row.start), h("span", { class: "mono text" }, row.moves.join(", "))]);
-  fill("best", best.length > 0 ? table(["Largest move", "Longest period", "From heap", "The first moves that have it"], rows) : empty("No period yet."));
+  fill("best", best.length > 0 ? table(["Largest move", "Longest period", "From heap", "First with the moves"], rows, { bareFigures: 4 }) : empty("No period yet."));
   part("plot").hidden = best.length === 0;
   const content = JSON.stringify([title, best]);
   if (content !== plotted && best.length > 0) part("plot").replaceChildren(h("h2", {}, title), plot(best, options));

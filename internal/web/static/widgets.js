@@ -27,12 +27,15 @@ export const waiting = (reason) => reason && h("p", { class: "notice" }, `Waitin
 export const empty = (...message) => h("p", { class: "card empty" }, ...message);
 
 /**
+ * A phone shows no row of headings. Bare figures mean nothing without theirs, so the cells of so many first columns repeat it.
  * @param {string[]} headings
  * @param {Child[][]} rows
  */
-export function table(headings, rows) {
+export function table(headings, rows, { bareFigures = 0 } = {}) {
+  /** @type {(i: number) => Record<string, string>} */
+  const column = (i) => (i < bareFigures ? { "data-heading": headings[i] } : {});
   const head = h("thead", {}, h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading))));
-  const body = h("tbody", {}, ...rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell)))));
+  const body = h("tbody", {}, ...rows.map((cells) => h("tr", {}, ...cells.map((cell, i) => h("td", column(i), cell)))));
   return h("div", { class: "card scroll" }, h("table", {}, head, body));
 }
 
