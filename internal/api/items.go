@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -44,7 +43,7 @@ func (a *API) findItems(ctx context.Context, in *findItemsRequest) (*huma.Stream
 		return nil, err
 	}
 	if in.Hash != "" {
-		if strings.Trim(in.Hash, "0123456789abcdefABCDEF") != "" || len(in.Hash) > 64 {
+		if !model.IsHashPrefix(in.Hash) {
 			return nil, badParameter("hash", "expected up to 64 hex digits")
 		}
 		hash, err := a.Store.FindHash(ctx, in.Hash)

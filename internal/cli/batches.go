@@ -118,7 +118,7 @@ type cancelCommand struct {
 func (c *cancelCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
 		err := orSweep(c.Target, printBatch(api.Cancel(ctx, c.Target)), func() error { return printSweep(api.CancelSweep(ctx, c.Target)) })
-		if !client.NotFound(err) || !looksLikeHash(c.Target) {
+		if !client.NotFound(err) || !model.IsHashPrefix(c.Target) {
 			return err
 		}
 		job, err := api.CancelJob(ctx, strings.ToLower(c.Target))

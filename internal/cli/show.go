@@ -58,13 +58,9 @@ func (c *showCommand) Run(ctx context.Context) error {
 	})
 }
 
-func looksLikeHash(text string) bool {
-	return text != "" && strings.Trim(text, "0123456789abcdefABCDEF") == ""
-}
-
 // hashes returns the argument, if it is a hash, or else the hashes of the games in its file.
 func (c *showCommand) hashes() (hashes []string, err error) {
-	if _, err := os.Stat(c.Job); err != nil && looksLikeHash(c.Job) {
+	if _, err := os.Stat(c.Job); err != nil && model.IsHashPrefix(c.Job) {
 		return []string{strings.ToLower(c.Job)}, nil
 	}
 	set := testset.Find([]string{c.Job}, testset.Options{})

@@ -2,7 +2,10 @@
 // the store assembles. Their JSON form is a promise: add, but never rename.
 package model
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // State is how far a job or an item has come.
 type State string
@@ -45,4 +48,9 @@ type Item struct {
 	File  *int    `json:"file,omitempty" doc:"Which file of a multipart upload held it, from 0."`
 	Job
 	Cached bool `json:"cached" doc:"The result was stored before the item arrived."`
+}
+
+// IsHashPrefix reports whether a text could be a job's hash, or the start of one.
+func IsHashPrefix(text string) bool {
+	return text != "" && len(text) <= 64 && strings.Trim(text, "0123456789abcdefABCDEF") == ""
 }

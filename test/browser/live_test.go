@@ -148,7 +148,7 @@ func TestPagesStandInForOthers(t *testing.T) {
 	p.shows("No batches match")
 
 	c.Postgres.Stop()
-	h.Eventually(t, "the key can no longer be checked", func() bool { return api.As(key).Get("/workers").Status == 503 })
+	h.Eventually(t, "checking the key fails", func() bool { return api.As(key).Get("/workers").Status == 503 })
 	p.visit("/workers")
 	p.shows("This page cannot be shown now", "the database is unavailable")
 	p.inspect("trouble")

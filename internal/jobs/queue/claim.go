@@ -49,16 +49,13 @@ func (w *Worker) followRumours(s *seat, rumours []rumour) {
 // claim leases one of some slices for a seat.
 func (w *Worker) claim(s *seat, sliceIDs ...int64) (lease store.Lease, ok bool) {
 	claim := store.Claim{SliceIDs: sliceIDs, Class: s.class, Worker: w.config.ID, Skills: w.skills, Term: leaseTerm, Quick: s.inLane, Alone: s.alone}
-	err := w.persist(w.taking, "claim a slice", func(context.Context) error {
-		// A claim that a stop cut short might stand, unknown to anybody.
-		return Step(w.solving, func(ctx context.Context) (err error) {
-			if claim.Unheard {
-				claim.Held = w.pulse.heldIDs()
-			}
-			lease, err = w.Store.Claim(ctx, claim)
-			claim.Unheard = true
-			return err
-		})
+	err := w.persist(w.taking, "claim a slice", func(ctx context.Context) (err error) {
+		if claim.Unheard {
+			claim.Held = w.pulse.heldIDs()
+		}
+		lease, err = w.Store.Claim(ctx, claim)
+		claim.Unheard = true
+		return err
 	})
 	if !errors.Is(err, store.ErrLeaseLost) {
 		w.Report(w.taking, "claim a slice", err)
@@ -67,10 +64,11 @@ func (w *Worker) claim(s *seat, sliceIDs ...int64) (lease store.Lease, ok bool) 
 }
 
 // persist tries an exchange until Postgres is back, so that its outage neither
-// wastes finished work nor lets a lease lapse and count against an input.
+// wastes finished work nor lets a lease lapse and count against an input. A stop ends
+// the trying, but not an exchange under way: a claim that it cut short might stand, unknown to anybody.
 func (w *Worker) persist(ctx context.Context, what string, exchange func(context.Context) error) error {
 	for {
-		err := Step(ctx, exchange)
+		err := Step(w.solving, exchange)
 		if model.CodeOf(err) != model.Unavailable && !errors.Is(err, context.DeadlineExceeded) {
 			return err
 		}
