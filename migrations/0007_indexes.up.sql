@@ -10,7 +10,8 @@ CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_to_number ON slices (changed_at, 
 CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_given_up ON slices (state, batch_id) WHERE state IN ('failed', 'invalid', 'cancelled');
 CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_in_feed ON slices (feed_number) WHERE feed_number IS NOT NULL;
 
-CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_name ON items ((name_key(name) COLLATE "C")) WHERE name IS NOT NULL;
+-- Neither condition implies the other, so a query can say which index it means.
+CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_name ON items ((name_key(name) COLLATE "C")) WHERE name <> '';
 CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((name_key(split_part(name, '/', -1)) COLLATE "C")) WHERE strpos(name, '/') > 0;
 
 -- The time is spelt otherwise than in results_history, so that a query can say which of them it means.

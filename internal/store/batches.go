@@ -95,7 +95,7 @@ func batchSearch(f model.BatchFilter) *search {
 	q.whereIf(!f.Until.IsZero(), "b.created_at < %s", f.Until)
 	q.whereIf(f.State != "", "CASE WHEN b.state = 'running' AND "+hasPending+" IS NULL THEN 'done' ELSE b.state END = %s", f.State)
 	if f.Name != "" {
-		q.conditions = append(q.conditions, q.named("b.name", f.Name).either())
+		q.conditions = append(q.conditions, q.askedName(f.Name).matches("b.name"))
 	}
 	return q
 }

@@ -78,11 +78,14 @@ func (h itemsQuery) beyond(q *search) string {
 	return q.fill(`i.index >= CASE b.id WHEN %s THEN %s::bigint ELSE 0 END`, h.fromBatch, h.fromIndex)
 }
 
-// wanted is the conditions on the item i, other than its name.
+// wanted is the conditions on the item i.
 func (h itemsQuery) wanted(q *search) string {
 	wanted := "true"
+	if h.Name != "" {
+		wanted = q.askedName(h.Name).matches("i.name")
+	}
 	if h.Hash != nil {
-		wanted += q.fill(" AND i.job_id = (SELECT id FROM jobs WHERE hash = %s)", h.Hash[:])
+		wanted += ` AND ` + h.hasHash(q)
 	}
 	if h.State != "" {
 		wanted += q.fill(" AND "+itemState+" = %s", h.State)
@@ -90,27 +93,31 @@ func (h itemsQuery) wanted(q *search) string {
 	return wanted
 }
 
+func (h itemsQuery) hasHash(q *search) string {
+	return q.fill("i.job_id = (SELECT id FROM jobs WHERE hash = %s)", h.Hash[:])
+}
+
 // walk goes through the items in their order: all of them, or so many.
 func (h itemsQuery) walk(most *int64) func(*search) string {
 	return func(q *search) string {
-		wanted := h.wanted(q)
-		if h.Name != "" {
-			wanted += ` AND ` + q.named("i.name", h.Name).either()
-		}
 		return `SELECT * FROM (
 			SELECT i.* FROM ` + h.batches(q) + `, LATERAL (SELECT * FROM items i WHERE batch_id = b.id AND ` + h.beyond(q) + ` ORDER BY index) i
-			LIMIT ` + q.arg(most) + `) i WHERE ` + wanted
+			LIMIT ` + q.arg(most) + `) i WHERE ` + h.wanted(q)
 	}
 }
 
-// byIndex fetches all items of a name or a hash. It sorts them first, so that only the page's own batches are looked up.
+// byIndex lists the places of all items of a hash or a name. Only those of the page's own batches are sorted and fetched.
 func (h itemsQuery) byIndex(q *search) string {
-	source := `items`
-	if h.Name != "" {
-		source = q.named("i.name", h.Name).items()
+	var places string
+	if h.Hash != nil {
+		places = `SELECT batch_id, index FROM items i WHERE ` + h.hasHash(q)
+	} else {
+		places = q.askedName(h.Name).candidates()
 	}
-	return `SELECT i.* FROM (SELECT * FROM (SELECT * FROM ` + source + ` i WHERE ` + h.wanted(q) + ` OFFSET 0) i ORDER BY batch_id DESC, index) i,
-		LATERAL (SELECT FROM batches b WHERE id = i.batch_id AND ` + q.all() + ` AND ` + h.beyond(q) + ` OFFSET 0) b`
+	return `SELECT i.* FROM (SELECT batch_id, array_agg(index) indexes FROM (` + places + ` OFFSET 0) i GROUP BY 1 ORDER BY batch_id + 0 DESC) found,
+		LATERAL (SELECT id FROM batches b WHERE id = found.batch_id AND ` + q.all() + ` OFFSET 0) b,
+		LATERAL (SELECT DISTINCT ON (index) index FROM (SELECT unnest(indexes) AS index) i WHERE ` + h.beyond(q) + ` ORDER BY 1) place,
+		LATERAL (SELECT * FROM (SELECT * FROM items WHERE batch_id = b.id AND index = place.index OFFSET 0) i WHERE ` + h.wanted(q) + `) i`
 }
 
 // bySlice takes the items of each batch's slices in the state.

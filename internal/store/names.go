@@ -6,30 +6,50 @@ import (
 	"cairn/internal/model"
 )
 
-// nameTest is a test of a whole name, and one of its last path part. Each is a range of its key's index.
-type nameTest struct{ whole, lastPart struct{ key, holds string } }
-
-// named tests whether a name is as asked: whatever its letter case, and with or without
-// the number of a later game of its file. A final * makes the asked name a prefix.
-func (q *search) named(name, asked string) (t nameTest) {
-	asked, isPrefix := strings.CutSuffix(model.CleanText(asked), "*")
-	keyOf := func(text string) string { return `(name_key(` + text + `) COLLATE "C")` }
-	want := keyOf(q.arg(asked) + `::text`)
-	matches := func(key string) string {
-		if isPrefix {
-			return key + ` >= ` + want + ` AND ` + key + ` < ` + want + ` || chr(1114111)`
-		}
-		return key + ` >= ` + want + ` AND ` + key + ` < ` + want + ` || '#:' AND substr(` + key + `, length(` + want + `) + 1) ~ '^(#[0-9]+)?$'`
-	}
-	t.whole.key, t.lastPart.key = keyOf(name), keyOf(`split_part(`+name+`, '/', -1)`)
-	t.whole.holds, t.lastPart.holds = name+` IS NOT NULL AND `+matches(t.whole.key), `strpos(`+name+`, '/') > 0 AND `+matches(t.lastPart.key)
-	return t
+// askedName matches a whole name or its last path part: whatever the letter case, and with
+// or without the number of a later game of its file. A final * makes it a prefix.
+type askedName struct {
+	key      string
+	isPrefix bool
 }
 
-func (t nameTest) either() string { return `(` + t.whole.holds + ` OR ` + t.lastPart.holds + `)` }
+func (q *search) askedName(asked string) askedName {
+	asked, isPrefix := strings.CutSuffix(model.CleanText(asked), "*")
+	return askedName{nameKey(q.arg(asked) + `::text`), isPrefix}
+}
 
-// items selects the items i that pass, by the two indexes.
-func (t nameTest) items() string {
-	return `((SELECT * FROM items i WHERE ` + t.whole.holds + ` ORDER BY ` + t.whole.key + `) UNION ALL
-		(SELECT * FROM items i WHERE ` + t.lastPart.holds + ` AND NOT (` + t.whole.holds + `) ORDER BY ` + t.lastPart.key + `))`
+func nameKey(text string) string { return `(name_key(` + text + `) COLLATE "C")` }
+
+// nameIndex is a key of a name, and the condition that a name has one.
+type nameIndex struct{ covers, key string }
+
+func nameIndexes(name string) []nameIndex {
+	return []nameIndex{{name + ` <> ''`, nameKey(name)}, {`strpos(` + name + `, '/') > 0`, nameKey(`split_part(` + name + `, '/', -1)`)}}
+}
+
+// matches returns the condition that a name is as asked.
+func (a askedName) matches(name string) string {
+	return `(` + strings.Join(column(nameIndexes(name), func(index nameIndex) string {
+		starts := index.covers + ` AND starts_with(` + index.key + `, ` + a.key + `)`
+		if a.isPrefix {
+			return starts
+		}
+		return starts + ` AND substr(` + index.key + `, length(` + a.key + `) + 1) ~ '^(#[0-9]+)?$'`
+	}), ` OR `) + `)`
+}
+
+// candidates selects the places of the items that match, some twice, and perhaps a few more. It
+// only reads ranges of the indexes, since working a key out takes several times as long as finding a row.
+func (a askedName) candidates() string {
+	ranges := []string{` = ` + a.key, ` BETWEEN ` + a.key + ` || '#0' AND ` + a.key + ` || '#:'`}
+	if a.isPrefix {
+		ranges = []string{` BETWEEN ` + a.key + ` AND ` + a.key + ` || chr(1114111)`}
+	}
+	var scans []string
+	for _, index := range nameIndexes("name") {
+		for _, within := range ranges {
+			scans = append(scans, `SELECT batch_id, index FROM items WHERE `+index.covers+` AND `+index.key+within)
+		}
+	}
+	return strings.Join(scans, ` UNION ALL `)
 }

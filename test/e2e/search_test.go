@@ -61,7 +61,7 @@ func TestLabelsAndTheFiltersOfBatches(t *testing.T) {
 func TestItemsAreFoundAcrossBatches(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
-	body, header := form("tests/Duel.in", "5\n6\n", "duel.in.bak", "7", "b/DUEL.IN", "x", "Éa/100%_Ж.in", "5", "duel.in#b", "9")
+	body, header := form("tests/Duel.in", "5\n6\n", "duel.in.bak", "7", "b/DUEL.IN", "x", "Éa/100%_Ж.in", "5", "duel.in#2b", "9")
 	first := api.Finish(api.Submit("?label=old", body, header))
 	// Enough to hide the first batch from a glance.
 	body, header = form("many.in", strings.Repeat("8\n", 3000), "duel.in", "5")
@@ -74,7 +74,7 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 		"name=duel.in":                     "duel.in tests/Duel.in tests/Duel.in#2 b/DUEL.IN",
 		"name=TESTS/duel.in":               "tests/Duel.in tests/Duel.in#2",
 		"name=duel.in%232":                 "tests/Duel.in#2",
-		"name=duel*":                       "duel.in tests/Duel.in tests/Duel.in#2 duel.in.bak b/DUEL.IN duel.in#b",
+		"name=duel*":                       "duel.in tests/Duel.in tests/Duel.in#2 duel.in.bak b/DUEL.IN duel.in#2b",
 		"name=tes*":                        "tests/Duel.in tests/Duel.in#2",
 		"name=uel.in":                      "",
 		"name=%25":                         "",
@@ -85,7 +85,7 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 		"state=invalid":                    "b/DUEL.IN",
 		"hash=" + hashOf("5\n")[:10]:       "duel.in tests/Duel.in Éa/100%_Ж.in",
 		"hash=" + hashOf("none"):           "",
-		"label=old":                        "tests/Duel.in tests/Duel.in#2 duel.in.bak b/DUEL.IN Éa/100%_Ж.in duel.in#b",
+		"label=old":                        "tests/Duel.in tests/Duel.in#2 duel.in.bak b/DUEL.IN Éa/100%_Ж.in duel.in#2b",
 		"until=2000-01-01":                 "",
 		"since=2000-01-01&name=*.in":       "",
 		"since=2000-01-01&name=duel.in.b*": "duel.in.bak",
