@@ -57,6 +57,16 @@ func orSweep(id string, asBatch error, asSweep func() error) error {
 	return err
 }
 
+// explainSweep points to the right command, if the id that was no batch's is a sweep's.
+func explainSweep(ctx context.Context, api *client.Client, id string, asBatch error) error {
+	if refusal, _ := errors.AsType[*client.Error](asBatch); client.NotFound(asBatch) {
+		if _, err := api.Sweep(ctx, id, 0); err == nil {
+			refusal.Detail = fmt.Sprintf("%s is a sweep, which has rows and no items; try: cairn sweep show %[1]s", id)
+		}
+	}
+	return asBatch
+}
+
 type watchCommand struct{ BatchArgument }
 
 func (c *watchCommand) Run(ctx context.Context) error {

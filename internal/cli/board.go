@@ -3,7 +3,9 @@ package cli
 import (
 	"bytes"
 	"fmt"
+	"image/png"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"cairn/internal/picture"
@@ -11,10 +13,40 @@ import (
 	"cairn/internal/testset"
 )
 
+// pictureFile is where a picture goes.
+type pictureFile string
+
+// Validate keeps a picture off a file that is plainly none, such as an input, or the first of --png *.in.
+func (p pictureFile) Validate() error {
+	info, err := os.Stat(string(p))
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 || strings.EqualFold(filepath.Ext(string(p)), ".png") {
+		return nil //nolint:nilerr // there is nothing to lose
+	}
+	file, err := os.Open(string(p))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err := png.DecodeConfig(file); err != nil {
+		return fmt.Errorf("%s exists and is no picture, so it is not written over", p)
+	}
+	return nil
+}
+
+func (p pictureFile) draw(board *picture.Picture) error {
+	var drawn bytes.Buffer
+	if err := board.WritePNG(&drawn); err != nil {
+		return err
+	}
+	return p.write(drawn.Bytes())
+}
+
+func (p pictureFile) write(content []byte) error { return testset.WriteAtomically(string(p), content) }
+
 // PictureFlags ask for a picture of a board.
 type PictureFlags struct {
-	PNG   string  `name:"png" placeholder:"OUT" help:"Draw the board into this file."`
-	Round *uint32 `placeholder:"N" help:"Show the board after this round; 0 is the start (default: the end)."`
+	PNG   pictureFile `name:"png" placeholder:"OUT" help:"Draw the board into this file."`
+	Round *uint32     `placeholder:"N" help:"Show the board after this round; 0 is the start (default: the end)."`
 }
 
 func (f PictureFlags) lastRound() int64 {
@@ -22,14 +54,6 @@ func (f PictureFlags) lastRound() int64 {
 		return picture.Final
 	}
 	return int64(*f.Round)
-}
-
-func (f PictureFlags) save(board *picture.Picture) error {
-	var png bytes.Buffer
-	if err := board.WritePNG(&png); err != nil {
-		return err
-	}
-	return testset.WriteAtomically(f.PNG, png.Bytes())
 }
 
 // The largest board that is printed: two characters a cell fill a wide terminal.

@@ -9,7 +9,7 @@ import (
 
 // LabelFlag picks batches by their labels.
 type LabelFlag struct {
-	Label []string `sep:"none" placeholder:"L" help:"Only from batches with this label. Repeatable."`
+	Label []string `sep:"none" placeholder:"L" help:"Only what was submitted with this label. Repeatable."`
 }
 
 // query returns the labels and those of some other parameters that are set.
@@ -29,8 +29,8 @@ func (f LabelFlag) query(parameters map[string]string) url.Values {
 // BatchFilterFlags pick batches.
 type BatchFilterFlags struct {
 	LabelFlag
-	Since string `placeholder:"TIME" help:"Only from batches created at or after this RFC 3339 time, or UTC date."`
-	Until string `placeholder:"TIME" help:"Only from batches created before this RFC 3339 time, or UTC date."`
+	Since string `placeholder:"TIME" help:"Only what was submitted at or after this RFC 3339 time, or UTC date."`
+	Until string `placeholder:"TIME" help:"Only what was submitted before this RFC 3339 time, or UTC date."`
 }
 
 func (f BatchFilterFlags) query(parameters map[string]string) url.Values {

@@ -108,7 +108,7 @@ func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Jo
 		fmt.Printf("%-10s%d\n\n%s", "rounds", board.Rounds, drawOnTerminal(board))
 	}
 	if c.PNG != "" {
-		return c.save(board)
+		return c.PNG.draw(board)
 	}
 	return nil
 }

@@ -88,7 +88,7 @@ func (c *solveCommand) Run(ctx context.Context) error {
 	if _, err := o.picture.Play(ctx, c.lastRound()); err != nil {
 		return err
 	}
-	return c.save(o.picture)
+	return c.PNG.draw(o.picture)
 }
 
 func (o *offline) solveFile(ctx context.Context, file *testset.File, content io.Reader) error {

@@ -36,7 +36,7 @@ func (c *statsCommand) Run(ctx context.Context) error {
 			return groupView(c.By).print(c.Format, api.Groups(ctx, c.query(), c.By))
 		case c.Items != "":
 			stats, err := api.BatchStats(ctx, c.Items)
-			return c.print(stats, model.Totals{Results: stats.Items, Wins: stats.Wins, Ties: stats.Ties}, err)
+			return c.print(stats, model.Totals{Results: stats.Items, Wins: stats.Wins, Ties: stats.Ties}, explainSweep(ctx, api, c.Items, err))
 		}
 		stats, err := api.Stats(ctx, c.query())
 		return c.print(stats, stats.Totals, err)
@@ -50,8 +50,12 @@ func (c *statsCommand) print(reply any, totals model.Totals, err error) error {
 	if c.Format == export.NDJSON {
 		return json.NewEncoder(os.Stdout).Encode(reply)
 	}
+	counted := "RESULTS"
+	if c.Items != "" {
+		counted = "ITEMS"
+	}
 	out := view[export.Tally]{
-		headings: []string{"WINNER", "RESULTS", "SHARE", ""},
+		headings: []string{"WINNER", counted, "SHARE", ""},
 		cells: func(t export.Tally) []string {
 			share := float64(t.Results) / float64(max(totals.Results, 1))
 			return []string{t.Winner, humanize.Comma(t.Results), fmt.Sprintf("%5.1f%%", 100*share), strings.Repeat("█", int(30*share+0.5))}

@@ -68,7 +68,7 @@ func printRunning(running []model.Running) error {
 		return nil
 	}
 	fmt.Println()
-	t := newTable("RUNNING ON", "FOR", "BATCH", "ITEMS", "JOB")
+	t := newTable("RUNNING ON", "FOR", "BATCH OR SWEEP", "ITEMS", "JOB")
 	for _, r := range running {
 		t.Write([]string{r.Worker, seconds(r.Seconds), cmp.Or(model.Text(r.Batch), model.Text(r.Sweep), "(single jobs)"), humanize.Comma(int64(r.Items)), shortHash(r.Hash)})
 	}

@@ -36,7 +36,7 @@ type SweepFlags struct {
 	Local    bool     `xor:"where" help:"Solve it here, on every core, with no server."`
 	MaxRows  int64    `default:"1000000000" help:"With --local, the most rows."`
 	Detach   bool     `xor:"where" help:"Print the sweep's id once it is stored, and do not wait."`
-	Name     string   `help:"The sweep's name (default: that of the map's file)."`
+	Name     string   `help:"The sweep's name. A map's is that of its file by default."`
 	Label    []string `sep:"none" placeholder:"L" help:"A label by which to find the sweep. Repeatable."`
 	Priority string   `default:"normal" enum:"high,normal,low" help:"high, normal or low."`
 	RowFlags
@@ -49,7 +49,7 @@ type asking struct {
 	query url.Values
 	file  string // of the map
 	body  []byte
-	png   string
+	png   pictureFile
 }
 
 func (a asking) run(ctx context.Context, ask func(maxRows int64) (*sweep.Question, error)) (err error) {
@@ -77,19 +77,19 @@ func (a asking) run(ctx context.Context, ask func(maxRows int64) (*sweep.Questio
 }
 
 type sweepMapCommand struct {
-	File      string   `arg:"" help:"A board, on which a player may lack a castle, or a Moving AI .map file; - for standard input."`
-	Speeds    string   `placeholder:"1,2" help:"One for each player (default: the board's, or two players of speed 1)."`
-	Players   string   `placeholder:"N" help:"So many players, each of speed 1."`
-	Castle    []string `sep:"none" placeholder:"1:X,Y" help:"A fixed castle; x is the column and y the row, from 0 at the top left. Repeatable."`
-	Place     []string `sep:"none" placeholder:"PLAYER" help:"Lift this player's castles, and look for a place for one. Repeatable."`
-	Step      string   `placeholder:"N" help:"Only cells whose x and y are multiples of this."`
-	Clearance string   `placeholder:"N" help:"No wall or edge within this many cells."`
-	Apart     string   `placeholder:"N" help:"The least steps on foot from a placed castle to any other."`
-	AnyOrder  bool     `help:"Judge a layout by its worst turn order."`
-	Tries     string   `placeholder:"200" help:"Searches to run, when several players are placed."`
-	Seed      string   `placeholder:"1" help:"Of those searches."`
-	Top       string   `placeholder:"10" help:"How many best rows, up to 100."`
-	PNG       string   `name:"png" placeholder:"OUT" help:"Draw the placed player's share from each cell, or else the best layout."`
+	File      string      `arg:"" help:"A board, on which a player may lack a castle, or a Moving AI .map file; - for standard input."`
+	Speeds    string      `placeholder:"1,2" help:"One for each player (default: the board's, or two players of speed 1)."`
+	Players   string      `placeholder:"N" help:"So many players, each of speed 1."`
+	Castle    []string    `sep:"none" placeholder:"1:X,Y" help:"A fixed castle; x is the column and y the row, from 0 at the top left. Repeatable."`
+	Place     []string    `sep:"none" placeholder:"PLAYER" help:"Lift this player's castles, and look for a place for one. Repeatable."`
+	Step      string      `placeholder:"N" help:"Only cells whose x and y are multiples of this."`
+	Clearance string      `placeholder:"N" help:"No wall or edge within this many cells."`
+	Apart     string      `placeholder:"N" help:"The least steps on foot from a placed castle to any other."`
+	AnyOrder  bool        `help:"Judge a layout by its worst turn order."`
+	Tries     string      `placeholder:"200" help:"Searches to run, when several players are placed."`
+	Seed      string      `placeholder:"1" help:"Of those searches."`
+	Top       string      `placeholder:"10" help:"How many best rows, up to 100."`
+	PNG       pictureFile `name:"png" placeholder:"OUT" help:"Draw the placed player's share from each cell, or else the best layout."`
 	SweepFlags
 }
 

@@ -63,5 +63,5 @@ func (a asking) drawHere(ctx context.Context, best []model.Row, rows []sweep.Chu
 	if err != nil {
 		return err
 	}
-	return PictureFlags{PNG: a.png}.save(p)
+	return a.png.draw(p)
 }

@@ -12,7 +12,6 @@ import (
 	"cairn/internal/client"
 	"cairn/internal/export"
 	"cairn/internal/model"
-	"cairn/internal/testset"
 )
 
 // submit has the service answer a question.
@@ -45,7 +44,7 @@ func (a asking) detach(s model.Sweep) error {
 }
 
 // printRows prints the rows that a sweep has so far. It fails if they are not all.
-func (f RowFlags) printRows(ctx context.Context, api *client.Client, s model.Sweep, file, png string) error {
+func (f RowFlags) printRows(ctx context.Context, api *client.Client, s model.Sweep, file string, png pictureFile) error {
 	rows := each(s.Best)
 	if f.All {
 		rows = api.Rows(ctx, s.ID)
@@ -57,7 +56,7 @@ func (f RowFlags) printRows(ctx context.Context, api *client.Client, s model.Swe
 	if say("%s", describeSweep(s)); png != "" {
 		picture, err := api.Heat(ctx, s.ID)
 		if err == nil {
-			err = testset.WriteAtomically(png, picture)
+			err = png.write(picture)
 		}
 		if err != nil {
 			return err
@@ -70,8 +69,8 @@ func (f RowFlags) printRows(ctx context.Context, api *client.Client, s model.Swe
 }
 
 type sweepShowCommand struct {
-	Sweep string `arg:"" help:"The sweep's id."`
-	PNG   string `name:"png" placeholder:"OUT" help:"Draw a map sweep into this file."`
+	Sweep string      `arg:"" help:"The sweep's id."`
+	PNG   pictureFile `name:"png" placeholder:"OUT" help:"Draw a map sweep into this file."`
 	RowFlags
 }
 

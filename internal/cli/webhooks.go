@@ -18,7 +18,7 @@ import (
 )
 
 type webhooksCommand struct {
-	Add    addWebhookCommand    `cmd:"" help:"Have a URL called each time that a batch ends, and print its secret."`
+	Add    addWebhookCommand    `cmd:"" help:"Have a URL called each time that a batch or a sweep ends, and print its secret."`
 	List   listWebhooksCommand  `cmd:"" help:"List the webhooks, with each one's backlog and last error."`
 	Remove removeWebhookCommand `cmd:"" help:"Remove a webhook, and its backlog."`
 	Test   testWebhookCommand   `cmd:"" help:"Call a webhook now, from here, with a test event."`
@@ -35,7 +35,7 @@ func (w WebhookName) clean() string { return model.CleanText(w.Name) }
 type addWebhookCommand struct {
 	WebhookName
 	URL   string   `arg:"" help:"Where to send its events."`
-	Label []string `sep:"none" placeholder:"L" help:"Only for batches with this label. Repeatable."`
+	Label []string `sep:"none" placeholder:"L" help:"Only for batches and sweeps with this label. Repeatable."`
 }
 
 func (c *addWebhookCommand) Run(ctx context.Context, webhooks *webhooksCommand) error {

@@ -127,3 +127,21 @@ func TestShowWatchAndTheOtherClientCommands(t *testing.T) {
 	api.Kill()
 	h.Contains(t, api.Cairn("status").Expect(t, 3).Stderr, "cairn up")
 }
+
+func TestAPictureIsWrittenOverNothingButAPicture(t *testing.T) {
+	t.Parallel()
+	dir := folder(t, "a.in", board, "b.in", board, "empty", "", "old.PNG", "anything")
+	run := func(line string) h.Output {
+		cmd := h.Command("cairn", strings.Fields(line)...)
+		cmd.Dir = dir
+		return h.Run(cmd)
+	}
+	for _, line := range []string{"solve a.in --png a.in", "solve --png a.in b.in", "show a.in --png a.in", "sweep map a.in --local --png a.in", "sweep show x --png a.in"} {
+		h.Contains(t, run(line).Expect(t, 2).Stderr, "a.in exists and is no picture")
+	}
+	h.Equal(t, "the input", read(dir, "a.in"), board)
+	for _, target := range []string{"empty", "old.PNG", "new", "new"} {
+		run("solve a.in --png " + target).Expect(t, 0)
+		h.Equal(t, target, read(dir, target)[:4], "\x89PNG")
+	}
+}

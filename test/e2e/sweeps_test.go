@@ -89,6 +89,10 @@ func TestTheRowsAreThoseOfLocal(t *testing.T) {
 	}
 	h.Contains(t, api.Cairn("sweep", "map", filepath.Join(dir, "small.in"), "--clearance", "20").Expect(t, 2).Stderr, "clearance: no place is left")
 	h.Contains(t, api.Cairn("sweep", "map", filepath.Join(folder(t, "x.map", "height 2\nwidth 2\nmap\n..\n"), "x.map"), "--local").Expect(t, 1).Stderr, "x.map:5:1: too few rows")
+	for _, command := range []string{"items", "stats"} {
+		id := api.Ask("rules?max_move=3", "").ID
+		h.Contains(t, api.Cairn(command, id).Expect(t, 3).Stderr, "try: cairn sweep show "+id)
+	}
 	h.Contains(t, api.Cairn("sweep", "rules", "--max-move", "40").Expect(t, 3).Stderr, "1,099,511,627,775 rows, over the limit of 1,000,000,000")
 }
 
