@@ -170,6 +170,8 @@ func (r *Reader) closingFault() *Error {
 		return errorAt(r.promisedAt, 1, "the count on the first line is %s, but the file holds %s", grouped(r.promised), several(r.games, noun))
 	case games == 0 && r.form == jsonText:
 		return errorAt(1, 1, "the array is empty: it holds no game")
+	case games == 0 && r.promisedAt > 0:
+		return errorAt(r.promisedAt, 1, "the count on the first line is 0: the file holds no game")
 	case games == 0:
 		return errorAt(1, 1, "the file is empty: it holds no game")
 	case r.promisedAt > 0 && r.form == lineText && r.promised == games-1 && games > 1:

@@ -59,7 +59,7 @@ func (s *Store) Feed(ctx context.Context, after string, labels []string, limit i
 	var number, index int64
 	if after != "" && after != "now" {
 		if number, index, err = parseCursor(after); err != nil {
-			return step, model.Errorf(model.InvalidParameter, "after: expected now, or the next of an earlier reply")
+			return step, model.Errorf(model.InvalidParameter, "after: expected the word now, or a cursor from an earlier reply's field next")
 		}
 	}
 	if step.LastNumber, err = s.LastFeedNumber(ctx); err != nil {

@@ -21,10 +21,10 @@ func (g *Glob) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// matches reports whether the pattern fits a file: its path from its origin or as it is shown, or its bare name.
+// matches reports whether the pattern fits a file: its path from its origin or as it is shown, or its bare name, in any letter case.
 func (g Glob) matches(f *File) bool {
 	return slices.ContainsFunc([]string{f.inner, f.relative, f.Name, path.Base(f.inner)}, func(name string) bool {
-		return doublestar.MatchUnvalidated(string(g), name)
+		return doublestar.MatchUnvalidated(strings.ToLower(string(g)), strings.ToLower(name))
 	})
 }
 

@@ -147,7 +147,7 @@ func TestInputsPicksByName(t *testing.T) {
 		h.Check(os.WriteFile(filepath.Join(dir, ".p.zip"), []byte(zipped(files...)), 0o600))
 		for _, path := range []string{".", ".p.zip"} {
 			for args, want := range map[string]string{
-				"--inputs tests/* --check .a": "SK\nCY\n", "--inputs tests": "SK\nCY\n", "--inputs 02 --check .a": "CY\n", "--inputs **/*.desc --inputs output.dat": "6 3\nSK\n",
+				"--inputs tests/* --check .a": "SK\nCY\n", "--inputs Tests": "SK\nCY\n", "--inputs 02 --check .a": "CY\n", "--inputs **/*.desc --inputs output.dat": "6 3\nSK\n",
 			} {
 				out := run(dir, append(strings.Fields(args), path)...).Expect(t, 0)
 				h.Equal(t, args, out.Stdout, want)

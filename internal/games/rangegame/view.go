@@ -13,7 +13,7 @@ import (
 
 func summary(job model.Job) string {
 	in := model.InputOf[Input](job)
-	return fmt.Sprintf("heaps %d to %d, %s", in.From, in.To, stonegame.DescribeRule(in.Moves, in.Misere))
+	return fmt.Sprintf("each heap from %d to %d, %s", in.From, in.To, stonegame.DescribeRule(in.Moves, in.Misere))
 }
 
 func explain(job model.Job) []game.Fact {

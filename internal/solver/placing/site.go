@@ -120,7 +120,7 @@ func (s *Site) narrowSpots(w *walker, castles []int32) error {
 		name, needs string
 		refuses     func(cell int32) bool
 	}{
-		{"clearance", fmt.Sprintf("have no wall or edge within %d cells", s.Clearance), func(cell int32) bool { return cramped != nil && cramped[cell] }},
+		{"clearance", fmt.Sprintf("have no wall or edge within a distance of %d", s.Clearance), func(cell int32) bool { return cramped != nil && cramped[cell] }},
 		{"step", fmt.Sprintf("have an x and a y that are multiples of %d", s.Step), func(cell int32) bool {
 			return s.Step > 1 && (s.point(cell).X%s.Step != 0 || s.point(cell).Y%s.Step != 0)
 		}},

@@ -132,7 +132,7 @@ func (d *Draft) seatPlayers() error {
 		case c.Player > len(o.Speeds):
 			faults.Refuse("castle", "there is no player %d among %s", c.Player, players)
 		case slices.Contains(o.Place, c.Player):
-			faults.Refuse("castle", "player %d is also in place, which would lift this castle; give one or the other", c.Player)
+			faults.Refuse("castle", "place=%d would lift this castle; a player is either fixed or placed", c.Player)
 		case c.X < 0 || c.X >= d.width || c.Y < 0 || c.Y >= d.height:
 			faults.Refuse("castle", "%s is off the map, where x is 0 to %d and y is 0 to %d", format(c), d.width-1, d.height-1)
 		case d.cells[at] == placing.Wall:

@@ -62,7 +62,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{movingAIText, "castle=1:0,-1", "off the map"},
 		{movingAIText, "castle=1:0,0&castle=2:0,0", "on a castle of player 1"},
 		{movingAIText, "castle=3:0,0", "no player 3 among 2 players"},
-		{movingAIText, "castle=1:0,0&place=1", "give one or the other"},
+		{movingAIText, "castle=1:0,0&place=1", "place=1 would lift this castle"},
 		{movingAIText, "castle=0,0", "castle: expected PLAYER:X,Y"},
 		{movingAIText, "place=3", "place: there is no player 3"},
 		{movingAIText, "players=3&speeds=1,2", "players: 3 disagrees with 2 speeds"},
