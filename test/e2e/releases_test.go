@@ -25,6 +25,9 @@ type release struct {
 	Key     string // valid in the dump alone
 	Replies map[string]any
 	Pending model.Batch // whose answers are "SK" and "CY"
+
+	Answered     map[string]string // sweeps' questions, and their maps
+	PendingSweep *model.Sweep      // of the one rule 1,2,3
 }
 
 func TestReleasedDataOpensWhole(t *testing.T) {
@@ -53,6 +56,12 @@ func TestReleasedDataOpensWhole(t *testing.T) {
 		c.Worker()
 		api.Verify(r.Pending, []string{"SK", "CY"})
 		h.Equal(t, "a repeat under its key", api.Submit("", "101\n102\n", "Idempotency-Key: kept").ID, r.Pending.ID)
+		for question, body := range r.Answered {
+			h.Equal(t, question+" is cached", api.Ask(question, body).Cached, true)
+		}
+		if r.PendingSweep != nil {
+			h.Equal(t, "the pending sweep's period", *api.FinishSweep(*r.PendingSweep).Best[0].Period, 4)
+		}
 		api.Verify(api.Submit("", board+"1 1 1\n1\n1\n"), []string{"6 3", "1"})
 	}
 }
@@ -82,17 +91,28 @@ func recordRelease(t *testing.T, name string) {
 	c := h.New(t)
 	r := release{Key: c.NewKey("fixture", "submit"), Replies: map[string]any{}}
 	api, worker := c.API(), c.Worker("--job-timeout", "1s")
-	body, header := form("시험/1.in", "Input\n"+board+broken+tied, "large.in", string(shapes.New("snake", 1100, 1000, 1).Text()), "heaps", "1e12 moves=1,3,4\n4 misere\n"+h.SlowGame)
-	api.Finish(api.Submit("?name=everything&priority=high", body, header))
+	body, header := form("시험/1.in", "Input\n"+board+broken+tied, "large.in", string(shapes.New("snake", 1100, 1000, 1).Text()), "heaps", "1e12 moves=1,3,4\n4 misere\nheaps=3,5,7 moves=any\n1..1e9 moves=1,2\n"+h.SlowGame)
+	api.Finish(api.Submit("?name=everything&priority=high&label=a&label=b", body, header))
+	r.Answered = map[string]string{
+		"rules?max_move=6&max_steps=15": "", "rules?max_move=4&sequence=nim": "", "map?label=a": h.Map("rooms", 8, 1), "map?players=3&tries=3&any_order": h.Map("open", 8, 1),
+	}
+	for question, body := range r.Answered {
+		api.FinishSweep(api.Ask(question, body))
+	}
 	api.Submit("", board)
 	api.Post("/v1/jobs?wait=60s", "9").Expect(200)
 	worker.Stop(syscall.SIGTERM)
 	api.Post("/v1/batches/"+api.Submit("", "77").ID+"/cancel", "")
 	r.Pending = api.Submit("", "101\n102\n", "Idempotency-Key: kept")
+	r.PendingSweep = new(api.Ask("rules?min_move=3&max_move=3&size=3", ""))
 
-	paths := []string{"/v1/batches", "/v1/results", "/v1/stats", "/v1/results?moves=1,3,4", "/v1/results?tie=true&players=2"}
+	paths := strings.Fields(`/v1/batches /v1/results /v1/stats /v1/results?moves=1,3,4 /v1/results?tie=true&players=2
+		/v1/results?label=a /v1/stats?group_by=day /v1/stats?group_by=moves /v1/items?name=1.in /v1/feed /v1/sweeps`)
+	for _, s := range h.Decode[model.Page[model.Sweep]](api.Get("/v1/sweeps"), 200).Data {
+		paths = append(paths, "/v1/sweeps/"+s.ID+"/rows")
+	}
 	for _, batch := range h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data {
-		paths = append(paths, "/v1/batches/"+batch.ID+"/items", "/v1/stats?batch="+batch.ID)
+		paths = append(paths, "/v1/batches/"+batch.ID+"/items", "/v1/batches/"+batch.ID+"/stats", "/v1/stats?batch="+batch.ID)
 		for _, item := range api.Items(batch.ID) {
 			if item.Hash != "" {
 				paths = append(paths, "/v1/jobs/"+item.Hash)

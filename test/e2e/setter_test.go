@@ -141,7 +141,7 @@ func TestAPictureIsWrittenOverNothingButAPicture(t *testing.T) {
 	}
 	h.Equal(t, "the input", read(dir, "a.in"), board)
 	for _, target := range []string{"empty", "old.PNG", "new", "new"} {
-		run("solve a.in --png " + target).Expect(t, 0)
+		run("solve a.in --png "+target).Expect(t, 0)
 		h.Equal(t, target, read(dir, target)[:4], "\x89PNG")
 	}
 }
