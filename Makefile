@@ -60,7 +60,7 @@ lint: .tools/golangci-lint ## Run go vet, golangci-lint, and tsc on the page's s
 
 bench: ## Measure solvers, memory, queue and queries; ONLY=Queue picks by name
 	@scripts/need postgres redis cc git /usr/bin/time
-	cd bench && go test -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
+	cd bench && go test -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 2h
 
 openapi: ## Rewrite docs/openapi.json from the code
 	go test ./internal/api -run TestOpenAPIDocumentIsCurrent -update

@@ -47,10 +47,16 @@ var historyQueries = strings.Fields(`
 	items?name=case77.in
 	items?name=tests/set3/*
 	items?name=case*
+	items?name=tests/set19*
 	items?name=tests/set1*
 	items?name=absent
 	items?hash=HASH
 	items?state=failed
+	items?until=2026-01-01T23:59:51Z
+	batches
+	batches?name=run77
+	batches?state=running
+	batches?until=MIDDLE
 	feed
 	feed?label=old`)
 

@@ -3,6 +3,8 @@
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_announce ON batches (id) WHERE NOT announced AND coalesce(public_id, sweep_id) IS NOT NULL;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_purge ON batches (id) WHERE purging;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_label ON batches USING gin (labels) WITH (fastupdate = off) WHERE cardinality(labels) > 0;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_time ON batches (created_at);
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_state ON batches (state, id) WHERE state <> 'running';
 CREATE UNIQUE INDEX CONCURRENTLY IF NOT EXISTS sweeps_by_id ON batches (sweep_id) WHERE sweep_id IS NOT NULL;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS sweeps_in_order ON batches (id) WHERE sweep_id IS NOT NULL;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS sweeps_of_question ON batches (question_id) WHERE question_id IS NOT NULL;
@@ -13,6 +15,8 @@ CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_in_feed ON slices (feed_number) W
 -- Neither condition implies the other, so a query can say which index it means.
 CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_name ON items ((name_key(name) COLLATE "C")) WHERE name <> '';
 CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((name_key(split_part(name, '/', -1)) COLLATE "C")) WHERE strpos(name, '/') > 0;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_name ON batches ((name_key(name) COLLATE "C")) WHERE name <> '';
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_last_part ON batches ((name_key(split_part(name, '/', -1)) COLLATE "C")) WHERE strpos(name, '/') > 0;
 
 -- The time is spelt otherwise than in results_history, so that a query can say which of them it means.
 CREATE INDEX CONCURRENTLY IF NOT EXISTS results_by_group ON results

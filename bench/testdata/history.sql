@@ -1,6 +1,6 @@
 -- A history of SIZE results in schema 3, as if solved at 33,000 a second. Every item has a name with a folder.
 -- Three results in five are boards, of 64 sizes and 2 to 9 players; the others are stone games, each with a rule of its own.
--- Batches have 100,000 items. The first 50 results are odd ones, which no later one is like.
+-- The older half is in batches of 100,000 items, and the newer in batches of 50. The first 50 results are odd ones, which no later one is like.
 SET maintenance_work_mem = '1GB';
 ALTER TABLE jobs DROP CONSTRAINT jobs_hash_key;
 
@@ -23,10 +23,15 @@ SELECT n, at, CASE WHEN NOT stone THEN CASE WHEN odd THEN 1000000 ELSE 100 + 4 *
     '{"answer":"30 20 10 30 20 10 30 20 35","winners":[9],"territories":[30,20,10,30,20,10,30,20,35],"unclaimed":0}'
 FROM game;
 
-INSERT INTO batches (id, public_id, priority, state, fingerprint, created_at) SELECT b, 'batch' || b, 'normal', 'running', '', '2026-01-01' FROM generate_series(1, SIZE / 100000) b;
+CREATE TEMPORARY TABLE part AS
+SELECT row_number() OVER (ORDER BY start) AS id, *, timestamptz '2026-01-01 23:59:50Z' + start / 1000 * interval '30 ms' AS at FROM (
+    SELECT start, start / 100000 + 1 AS batch, start % 100000 AS first, 1000 AS size FROM generate_series(0, SIZE / 2 - 1, 1000) start
+    UNION ALL SELECT start, SIZE / 200000 + (start - SIZE / 2) / 50 + 1, 0, 50 FROM generate_series(SIZE / 2, SIZE - 1, 50) start
+) p;
+INSERT INTO batches (id, public_id, name, priority, state, fingerprint, created_at)
+SELECT batch, 'batch' || batch, 'contest/Run' || batch, 'normal', 'running', '', at FROM part WHERE first = 0;
 INSERT INTO slices (id, batch_id, first_index, last_index, size, state, class, changed_at, oldest_result, newest_result)
-SELECT s + 1, s / 100 + 1, s % 100 * 1000, s % 100 * 1000 + 999, 1000, 'solved', 8, at, at, at + interval '30 ms'
-FROM generate_series(0, SIZE / 1000 - 1) s, LATERAL (SELECT timestamptz '2026-01-01 23:59:50Z' + s * interval '30 ms' AS at) t;
+SELECT id, batch, first, first + size - 1, size, 'solved', 8, at, at, at + interval '30 ms' FROM part;
 INSERT INTO items (batch_id, index, slice_id, job_id, file, name)
-SELECT n / 100000 + 1, n % 100000, n / 1000 + 1, n + 1, n % 100000, 'tests/set' || n / 1000 || '/Case' || n || '.in' FROM generate_series(0, SIZE - 1) n;
+SELECT batch, first + n - start, id, n + 1, first + n - start, 'tests/set' || n / 1000 || '/Case' || n || '.in' FROM part, generate_series(start, start + size - 1) n;
 SELECT setval('jobs_id_seq', SIZE), setval('slices_id_seq', SIZE), setval('batches_id_seq', SIZE);

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -85,37 +84,6 @@ func (s *Store) Unfinished(ctx context.Context, keys []int64) ([]int64, error) {
 func (s *Store) BatchKey(ctx context.Context, publicID string) (int64, error) {
 	id, err := one[int64](ctx, s.pool, `SELECT id FROM batches WHERE public_id = $1`, model.CleanText(publicID))
 	return id, orNotFound(err, noSuchBatch, publicID)
-}
-
-// batchSearch starts with the conditions on the batch b, of which the first keeps to those that people see as batches.
-func batchSearch(f model.BatchFilter) *search {
-	q := &search{conditions: []string{`b.public_id || '' IS NOT NULL`}}
-	q.whereIf(len(f.Labels) > 0, "b.id = ANY(ARRAY(SELECT id FROM batches WHERE cardinality(labels) > 0 AND labels @> %s))", f.Labels)
-	q.whereIf(!f.Since.IsZero(), "b.created_at >= %s", f.Since)
-	q.whereIf(!f.Until.IsZero(), "b.created_at < %s", f.Until)
-	q.whereIf(f.State != "", "CASE WHEN b.state = 'running' AND "+hasPending+" IS NULL THEN 'done' ELSE b.state END = %s", f.State)
-	if f.Name != "" {
-		q.conditions = append(q.conditions, q.askedName(f.Name).matches("b.name"))
-	}
-	return q
-}
-
-// Batches returns a page of batches, newest first.
-func (s *Store) Batches(ctx context.Context, f model.BatchFilter, cursor string, limit int) (model.Page[Batch], error) {
-	return newestBatches(ctx, s, batchSearch(f), selectBatches, scanBatch, cursor, limit)
-}
-
-func newestBatches[T interface{ Base() Batch }](ctx context.Context, s *Store, q *search, selectAll string, scan pgx.RowToFunc[T], cursor string, limit int) (model.Page[T], error) {
-	if cursor != "" {
-		before, err := strconv.ParseInt(cursor, 10, 64)
-		if err != nil {
-			return model.Page[T]{}, errBadCursor
-		}
-		q.where("b.id < %s", before)
-	}
-	found, err := run(ctx, s, q, selectAll+`
-		WHERE b.id = ANY(ARRAY(SELECT id FROM batches b WHERE `+q.all()+` ORDER BY id DESC LIMIT `+q.arg(limit+1)+`)) ORDER BY b.id DESC`, scan)
-	return page(found, limit, func(b T) T { return b }, func(b T) string { return strconv.FormatInt(b.Base().Key, 10) }), err
 }
 
 // control changes a batch while nobody adds slices to it.

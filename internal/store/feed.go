@@ -68,7 +68,7 @@ func (s *Store) Feed(ctx context.Context, after string, labels []string, limit i
 	if after == "now" {
 		number = step.LastNumber + 1
 	}
-	q := batchSearch(model.BatchFilter{Labels: labels})
+	q := labelled(labels)
 	visible, order := `(SELECT true FROM batches b WHERE id = batch_id AND `+q.all()+`)`, `feed_number`
 	if len(labels) > 0 { // start from the batches, and keep off the feed's index
 		visible, order = `batch_id = ANY(ARRAY(SELECT id FROM batches b WHERE `+q.all()+`))`, `coalesce(feed_number, -1)`

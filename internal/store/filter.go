@@ -93,7 +93,7 @@ func (s *Store) scopeOf(ctx context.Context, f model.Filter) (*scope, error) {
 	if f.Batch == "" && len(f.Labels) == 0 {
 		return nil, nil
 	}
-	q := batchSearch(model.BatchFilter{Labels: f.Labels})
+	q := labelled(f.Labels)
 	if f.Batch != "" {
 		id, err := s.BatchKey(ctx, f.Batch)
 		if err != nil {

@@ -20,6 +20,7 @@ type ItemSearch struct {
 // itemsQuery asks for a page of items, from a batch downwards and from an index of that batch on.
 type itemsQuery struct {
 	ItemSearch
+	pick                 batchPick
 	fromBatch, fromIndex int64
 }
 
@@ -33,6 +34,9 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model
 		if h.fromBatch, h.fromIndex, err = parseCursor(f.Cursor); err != nil {
 			return p, err
 		}
+	}
+	if h.pick, err = s.pickBatches(ctx, f.Batches); err != nil {
+		return p, err
 	}
 	var rare func(*search) string
 	switch {
@@ -52,7 +56,7 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model
 
 // itemsPage makes a page of the items that a query picks, in their order.
 func (s *Store) itemsPage(ctx context.Context, h itemsQuery, pick func(*search) string) (model.Page[model.Item], error) {
-	q := batchSearch(h.Batches)
+	q := h.pick.search()
 	q.where("b.id <= %s", h.fromBatch)
 	picked := pick(q) + ` LIMIT ` + q.arg(h.Limit+1)
 	var weight pageWeight
@@ -64,7 +68,7 @@ func (h itemsQuery) unusualState() bool { return h.State != "" && h.State != mod
 
 // batches selects the batches b that pass, newest first. Those with an unusual state are found by their slices.
 func (h itemsQuery) batches(q *search) string {
-	if !h.unusualState() || len(h.Batches.Labels) > 0 {
+	if !h.unusualState() || h.pick.isNarrow() {
 		q.whereIf(h.State != "", "(SELECT true FROM slices WHERE batch_id = b.id AND state = %s LIMIT 1)", h.State)
 		return `(SELECT id FROM batches b WHERE ` + q.all() + ` ORDER BY id DESC) b`
 	}
@@ -112,9 +116,9 @@ func (h itemsQuery) byIndex(q *search) string {
 	if h.Hash != nil {
 		places = `SELECT batch_id, index FROM items i WHERE ` + h.hasHash(q)
 	} else {
-		places = q.askedName(h.Name).candidates()
+		places = q.askedName(h.Name).candidates(func(r nameIndex) string { return `SELECT batch_id, index FROM items WHERE ` + r.covers })
 	}
-	return `SELECT i.* FROM (SELECT batch_id, array_agg(index) indexes FROM (` + places + ` OFFSET 0) i GROUP BY 1 ORDER BY batch_id + 0 DESC) found,
+	return `SELECT i.* FROM (SELECT batch_id, array_agg(index) indexes FROM (SELECT * FROM (` + places + `) i OFFSET 0) i GROUP BY 1 ORDER BY batch_id + 0 DESC) found,
 		LATERAL (SELECT id FROM batches b WHERE id = found.batch_id AND ` + q.all() + ` OFFSET 0) b,
 		LATERAL (SELECT DISTINCT ON (index) index FROM (SELECT unnest(indexes) AS index) i WHERE ` + h.beyond(q) + ` ORDER BY 1) place,
 		LATERAL (SELECT * FROM (SELECT * FROM items WHERE batch_id = b.id AND index = place.index OFFSET 0) i WHERE ` + h.wanted(q) + `) i`

@@ -38,18 +38,18 @@ func (a askedName) matches(name string) string {
 	}), ` OR `) + `)`
 }
 
-// candidates selects the places of the items that match, some twice, and perhaps a few more. It
-// only reads ranges of the indexes, since working a key out takes several times as long as finding a row.
-func (a askedName) candidates() string {
+// candidates joins a query for each range of an index in which a match can lie. Together they select some rows twice, and
+// perhaps a few that do not match: working a key out would take several times as long as finding a row.
+func (a askedName) candidates(query func(nameIndex) string) string {
 	ranges := []string{` = ` + a.key, ` BETWEEN ` + a.key + ` || '#0' AND ` + a.key + ` || '#:'`}
 	if a.isPrefix {
 		ranges = []string{` BETWEEN ` + a.key + ` AND ` + a.key + ` || chr(1114111)`}
 	}
-	var scans []string
+	var queries []string
 	for _, index := range nameIndexes("name") {
 		for _, within := range ranges {
-			scans = append(scans, `SELECT batch_id, index FROM items WHERE `+index.covers+` AND `+index.key+within)
+			queries = append(queries, `(`+query(nameIndex{index.covers + ` AND ` + index.key + within, index.key})+`)`)
 		}
 	}
-	return strings.Join(scans, ` UNION ALL `)
+	return strings.Join(queries, ` UNION ALL `)
 }

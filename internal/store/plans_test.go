@@ -44,7 +44,7 @@ func (n node) heaviest() (name string, rows float64) {
 // history is 60,000 results: in a large batch 1, in 20,000 small batches, and as single
 // jobs, whose newest 20,000 are pending. Batch 99 and 50 more jobs are old.
 const history = `
-	INSERT INTO batches (id, public_id, priority, state, fingerprint) SELECT n, 'b' || n, 'normal', 'running', '' FROM generate_series(1, 20001) n;
+	INSERT INTO batches (id, public_id, name, priority, state, fingerprint) SELECT n, 'b' || n, 'of/' || n, 'normal', 'running', '' FROM generate_series(1, 20001) n;
 	INSERT INTO jobs (id, hash, game, input, text_bytes, tail) SELECT n, sha256(int8send(n)), 'g', '{}', 0, '' FROM generate_series(1, 80000) n;
 	INSERT INTO results (job_id, solved_at, solver_version, winners, game, result)
 		SELECT n, now() + n * interval '1 ms', 1, 1, 'g', '{}' FROM generate_series(1, 60000) n;
@@ -59,6 +59,7 @@ const history = `
 		SELECT n, sha256(int8send(n)), 'g', '{}', 0, '', '2000-01-01' FROM generate_series(90001, 90050) n;
 	UPDATE batches SET changed_at = '2000-01-01' WHERE id = 99; UPDATE slices SET changed_at = '2000-01-01' WHERE batch_id = 99;
 	UPDATE slices SET state = 'failed' WHERE batch_id = 55; UPDATE slices SET state = 'pending' WHERE batch_id = 56;
+	UPDATE batches SET created_at = '2000-01-01' WHERE id = 57; UPDATE batches SET state = 'aborted' WHERE id = 58;
 	UPDATE batches SET labels = '{rare}' WHERE id = 77; UPDATE results SET misere = true, moves_key = 7 WHERE job_id = 7;
 	SELECT setval('single_index', 80000), setval('batches_id_seq', 30000)`
 
@@ -186,9 +187,13 @@ func useHistory(t *testing.T, db *store.Store) {
 		h.Equal(t, "their groups", len(h.Must(db.Stats(ctx, store.StatsQuery{Filter: f, GroupBy: model.GroupBy{Day: true}, Limit: 10})).Groups), 1)
 	}
 	h.Equal(t, "an old page", len(h.Must(db.Results(ctx, model.Filter{Until: time.Now()}, "", 10)).Data), 10)
+	old := model.BatchFilter{Until: time.Now().AddDate(-1, 0, 0)}
+	for _, f := range []model.BatchFilter{old, {Name: "77"}, {Name: "OF/20001*"}, {State: model.BatchRunning}, {State: model.BatchAborted, Name: "of*"}} {
+		h.Equal(t, "batches found", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 1)
+	}
 	for _, search := range []store.ItemSearch{
 		{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 9})))}, {Batches: model.BatchFilter{Labels: rare}},
-		{State: model.Failed}, {State: model.Pending},
+		{State: model.Failed}, {State: model.Pending}, {Batches: old},
 	} {
 		search.Limit = 10
 		h.Equal(t, "items found", len(h.Must(db.FindItems(ctx, search)).Data), 1)
