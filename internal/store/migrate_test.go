@@ -55,7 +55,7 @@ func TestDownMigrationsLeaveNothing(t *testing.T) {
 // withIndex returns the migrations, and one more that builds an index concurrently.
 func withIndex() fs.FS {
 	files := fstest.MapFS{
-		fmt.Sprintf("%04d_index.up.sql", store.LatestSchema()+1): {Data: []byte(`CREATE UNIQUE INDEX CONCURRENTLY IF NOT EXISTS batches_by_name ON batches (name)`)},
+		fmt.Sprintf("%04d_index.up.sql", store.LatestSchema()+1): {Data: []byte(`CREATE UNIQUE INDEX CONCURRENTLY IF NOT EXISTS one_batch_a_name ON batches (name)`)},
 	}
 	for _, name := range h.Must(fs.Glob(migrations.Files, "*")) {
 		files[name] = &fstest.MapFile{Data: h.Must(migrations.Files.ReadFile(name))}
@@ -63,7 +63,7 @@ func withIndex() fs.FS {
 	return files
 }
 
-const validIndexes = `SELECT count(*) FROM pg_index WHERE indexrelid = to_regclass('batches_by_name') AND indisvalid`
+const validIndexes = `SELECT count(*) FROM pg_index WHERE indexrelid = to_regclass('one_batch_a_name') AND indisvalid`
 
 func TestMigratorsTakeTurnsAtAConcurrentIndex(t *testing.T) {
 	db, url := open(t)
