@@ -106,6 +106,11 @@ func splitOff(statements *pgx.Batch, from Slice, r Remainder, solveSeconds float
 
 // markSolved ends a slice. Its results are those that some jobs have, and some that were copied in just now, and so need no look.
 func markSolved(statements *pgx.Batch, l Lease, size int, jobIDs []int64, copied []NewResult) {
+	const solved = `UPDATE slices s SET ` + endLease + `, state = 'solved', size = $2, solve_seconds = $3, changed_at = clock_timestamp()`
+	if l.BatchID == SinglesBatch { // which nobody asks for its stats or results
+		statements.Queue(solved+` WHERE id = $1`, l.SliceID, size, l.SolveSeconds)
+		return
+	}
 	var known *tally
 	if len(jobIDs) == 0 {
 		known = &tally{}
@@ -113,9 +118,7 @@ func markSolved(statements *pgx.Batch, l Lease, size int, jobIDs []int64, copied
 			known.add(uint16(winnerBits(r.Result.Winners...)), r.Items)
 		}
 	}
-	statements.Queue(`
-		UPDATE slices s SET `+endLease+`, state = 'solved', size = $2, solve_seconds = $3, changed_at = clock_timestamp(),
-			tally = CASE WHEN batch_id > 0 THEN coalesce($6, `+countTally+`) END, (oldest_result, newest_result) = (
-				SELECT min(t), max(t) FROM (SELECT solved_at FROM results WHERE job_id = ANY($4) UNION ALL SELECT now() WHERE $5) r (t))
+	statements.Queue(solved+`, tally = coalesce($6, `+countTally+`), (oldest_result, newest_result) = (
+			SELECT min(t), max(t) FROM (SELECT solved_at FROM results WHERE job_id = ANY($4) UNION ALL SELECT now() WHERE $5) r (t))
 		WHERE id = $1`, l.SliceID, size, l.SolveSeconds, jobIDs, len(copied) > 0, known)
 }

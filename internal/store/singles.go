@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -22,20 +23,21 @@ type Singles struct {
 func (s *Store) AddSingles(ctx context.Context, items []NewItem, versions map[string]int) (added Singles, err error) {
 	jobs := column(items, func(item NewItem) *NewJob { return item.Job })
 	hashes := column(jobs, func(j *NewJob) []byte { return j.Hash[:] })
+	// Writing in one order keeps concurrent submissions from deadlock.
+	insert := `
+		INSERT INTO jobs (hash, game, input, text_bytes, blob_id, tail)
+		SELECT hash, game, input::json, text_bytes, nullif(blob_id, 0), tail
+		FROM unnest($1::bytea[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::bytea[]) j (hash, game, input, text_bytes, blob_id, tail)
+		ORDER BY hash ON CONFLICT (hash) DO NOTHING`
+	if slices.ContainsFunc(jobs, func(j *NewJob) bool { return j.Text.BlobID != 0 }) {
+		insert = `WITH stored AS (` + insert + ` RETURNING blob_id) UPDATE blobs SET expires_at = NULL WHERE id = ANY(ARRAY(SELECT blob_id FROM stored))`
+	}
 	var found []JobStatus
 	err = race(func(bool) error {
 		added.Tickets, found = nil, nil
 		var statements pgx.Batch
 		statements.Queue(shareJobs)
-		// Writing in one order keeps concurrent submissions from deadlock.
-		statements.Queue(`
-			WITH stored AS (
-				INSERT INTO jobs (hash, game, input, text_bytes, blob_id, tail)
-				SELECT hash, game, input::json, text_bytes, nullif(blob_id, 0), tail
-				FROM unnest($1::bytea[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::bytea[]) j (hash, game, input, text_bytes, blob_id, tail)
-				ORDER BY hash ON CONFLICT (hash) DO NOTHING RETURNING blob_id
-			)
-			UPDATE blobs SET expires_at = NULL WHERE id = ANY(ARRAY(SELECT blob_id FROM stored))`,
+		statements.Queue(insert,
 			hashes, column(jobs, func(j *NewJob) string { return j.Game }), column(jobs, func(j *NewJob) string { return string(j.Input) }),
 			column(jobs, func(j *NewJob) int64 { return j.Text.Bytes }), column(jobs, func(j *NewJob) int64 { return j.Text.BlobID }),
 			column(jobs, func(j *NewJob) []byte { return j.Text.Tail }))

@@ -59,13 +59,18 @@ func ofJobs(table, key, columns string) string {
 		) i, LATERAL (` + from + ` BETWEEN low AND high AND dense UNION ALL ` + from + ` = ANY(ids) AND NOT dense) t`
 }
 
+const textColumns = `hash, game, text_bytes, coalesce(blob_id, 0), tail`
+
 var (
-	selectTexts    = ofJobs("jobs", "id", "hash, game, text_bytes, coalesce(blob_id, 0), tail")
+	selectTexts    = ofJobs("jobs", "id", textColumns)
 	selectVersions = ofJobs("results", "job_id", "solver_version")
 )
 
 // Load returns a slice's jobs, with their texts.
 func (s *Store) Load(ctx context.Context, l Lease) (work []Work, err error) {
+	if l.Size == 1 {
+		return s.loadOne(ctx, l)
+	}
 	var ids []int64
 	byID := map[int64]*Work{}
 	var w Work
@@ -103,4 +108,17 @@ func (s *Store) Load(ctx context.Context, l Lease) (work []Work, err error) {
 		err = fmt.Errorf("slice %d names %d jobs, and %d were found", l.SliceID, len(work), found)
 	}
 	return work, err
+}
+
+// loadOne is Load for a slice of one item, which somebody may well be waiting for. One statement starts sooner than three.
+func (s *Store) loadOne(ctx context.Context, l Lease) ([]Work, error) {
+	work, err := all(ctx, s.pool, func(row pgx.CollectableRow) (w Work, err error) {
+		var hash []byte
+		err = row.Scan(&w.JobID, &w.Version, &hash, &w.Game, &w.Text.Bytes, &w.Text.BlobID, &w.Text.Tail)
+		copy(w.Hash[:], hash)
+		w.Items = 1
+		return w, err
+	}, `SELECT job_id, coalesce((SELECT solver_version FROM results WHERE job_id = i.job_id), 0), j.*
+		FROM items i LEFT JOIN LATERAL (SELECT `+textColumns+` FROM jobs WHERE id = i.job_id OFFSET 0) j ON true WHERE `+inSlice, l.itemArgs()...)
+	return work, fenced(int64(len(work)), err)
 }
