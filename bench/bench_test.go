@@ -5,6 +5,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -46,9 +47,10 @@ func medianApart(runs int, pause time.Duration, work func()) time.Duration {
 		time.Sleep(rand.N(pause + 1))
 		times[i] = timed(work)
 	}
-	slices.Sort(times)
-	return times[runs/2]
+	return middle(times)
 }
+
+func middle[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func ms(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
 

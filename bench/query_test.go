@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -89,21 +90,26 @@ func upgradedHistory(b *testing.B, size int, row func(string, ...any)) *h.API {
 func BenchmarkQuery(b *testing.B) {
 	row := newTable(b, "Queries over HTTP, median", "query\t1,000,000\t10,000,000\tgrowth\tagainst the newest page")
 	upgrade := newTable(b, "Upgrade from schema 3", "results\ttime\tslowest batch meanwhile")
-	var times [2][]time.Duration
-	for i, size := range []int{1e6, 1e7} {
-		api := upgradedHistory(b, size, upgrade)
-		middle := time.Date(2026, 1, 1, 23, 59, 50, 0, time.UTC).Add(time.Duration(size)*15*time.Microsecond + 1_234_567*time.Microsecond)
-		fill := strings.NewReplacer("MIDDLE", middle.Format(time.RFC3339Nano), "HASH", fmt.Sprintf("%x", sha256.Sum256(binary.BigEndian.AppendUint64(nil, 77))))
-		for _, query := range historyQueries {
-			ask := func() { api.Get("/v1/" + fill.Replace(query)).Expect(200) }
-			ask()
-			times[i] = append(times[i], median(int(min(max(time.Second/timed(ask), 3), 101)), ask))
+	sizes := []int{1e6, 1e7}
+	apis := []*h.API{upgradedHistory(b, sizes[0], upgrade), upgradedHistory(b, sizes[1], upgrade)}
+	var newestPage time.Duration
+	for _, query := range historyQueries {
+		// The sizes take turns, so that the machine's drift is no growth.
+		var times [2][]time.Duration
+		for start := time.Now(); len(times[0]) < 5 || len(times[0]) < 101 && time.Since(start) < 2*time.Second; {
+			for i, api := range apis {
+				path := historyPath(query, sizes[i])
+				times[i] = append(times[i], timed(func() { api.Get(path).Expect(200) }))
+			}
 		}
-		api.Kill()
-		api.Cluster.Postgres.Stop()
+		small, large := middle(times[0]), middle(times[1])
+		newestPage = cmp.Or(newestPage, large)
+		row("%s\t%s\t%s\t%.1f\t%.1f", query, ms(small), ms(large), large.Seconds()/small.Seconds(), large.Seconds()/newestPage.Seconds())
 	}
-	for i, query := range historyQueries {
-		small, large := times[0][i], times[1][i]
-		row("%s\t%s\t%s\t%.1f\t%.1f", query, ms(small), ms(large), large.Seconds()/small.Seconds(), large.Seconds()/times[1][0].Seconds())
-	}
+}
+
+func historyPath(query string, size int) string {
+	midway := time.Date(2026, 1, 1, 23, 59, 50, 0, time.UTC).Add(time.Duration(size)*15*time.Microsecond + 1_234_567*time.Microsecond)
+	hash := sha256.Sum256(binary.BigEndian.AppendUint64(nil, 77))
+	return "/v1/" + strings.NewReplacer("MIDDLE", midway.Format(time.RFC3339Nano), "HASH", fmt.Sprintf("%x", hash)).Replace(query)
 }

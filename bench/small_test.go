@@ -68,7 +68,7 @@ func manyJobs(clients int, delay time.Duration) func(*testing.B, *h.Cluster) flo
 
 func BenchmarkSmallWork(b *testing.B) {
 	row := newTable(b, "Single jobs with ?wait=", versusHeadings)
-	versus(b, row, "one small job", "ms", oneJob(201, 0, smallBoard))
+	versusInTurns(b, 5, row, "one small job", "ms", oneJob(201, 0, smallBoard))
 	// A board of one row is quick to send and solve, and its tiles are mostly padding.
 	versus(b, row, "one job of the class of 32 MiB", "ms", oneJob(31, 0, func() string {
 		return fmt.Sprintf("1 1000000 1\n%d\n1%s\n", seeds.Add(1), strings.Repeat("#", 999_999))

@@ -11,18 +11,29 @@ import (
 
 // versus measures the released commit and then this one, each on new servers, and adds a row with their ratio.
 func versus(b *testing.B, row func(string, ...any), what, unit string, measure func(*testing.B, *h.Cluster) float64) {
-	var figures [2]float64
-	for i, name := range []string{"released", "current"} {
-		b.Run(strings.Fields(what)[0]+"/"+name, func(b *testing.B) {
-			c := h.NewIsolated(b)
-			if name == "released" {
-				c = c.Released()
-			}
-			figures[i] = measure(b, c)
-			b.ReportMetric(0, "ns/op")
-		})
+	versusInTurns(b, 1, row, what, unit, measure)
+}
+
+// versusInTurns is versus for a figure that follows the machine's drift. It gives each side's median over some turns.
+func versusInTurns(b *testing.B, turns int, row func(string, ...any), what, unit string, measure func(*testing.B, *h.Cluster) float64) {
+	var figures [2][]float64
+	for range turns {
+		for i, name := range []string{"released", "current"} {
+			b.Run(strings.Fields(what)[0]+"/"+name, func(b *testing.B) {
+				c := h.NewIsolated(b)
+				if name == "released" {
+					c = c.Released()
+				}
+				figures[i] = append(figures[i], measure(b, c))
+				b.ReportMetric(0, "ns/op")
+			})
+		}
 	}
-	row("%s\t%.1f %s\t%.1f %s\t%.3g", what, figures[0], unit, figures[1], unit, figures[1]/figures[0])
+	if len(figures[0]) < turns || len(figures[1]) < turns {
+		return // it failed, or was not asked for
+	}
+	released, current := middle(figures[0]), middle(figures[1])
+	row("%s\t%.1f %s\t%.1f %s\t%.3g", what, released, unit, current, unit, current/released)
 }
 
 const versusHeadings = "figure\treleased\tcurrent\tcurrent / released"
@@ -35,15 +46,14 @@ func BenchmarkBulk(b *testing.B) {
 		fmt.Fprintf(&rules, "%d moves=%d,%d,%d\n", 500+i%7, 1+i%50, 51+i/50%50, 101+i/2500)
 	}
 	for _, work := range []struct{ name, text, file string }{
-		{"16x16 boards", boards, ""}, {"16x16 boards again", boards, ""},
-		{"named boards", boards, "tests/boards.in"}, {"named boards again", boards, "tests/boards.in"}, {"heaps, each under its own rule", rules.String(), ""},
+		{"16x16 boards", boards, ""}, {"named boards", boards, "tests/boards.in"}, {"heaps, each under its own rule", rules.String(), ""},
 	} {
 		var headers []string
 		if work.file != "" {
 			work.text = "--cut\r\nContent-Disposition: form-data; name=file; filename=\"" + work.file + "\"\r\n\r\n" + work.text + "\r\n--cut--\r\n"
 			headers = append(headers, "Content-Type: multipart/form-data; boundary=cut")
 		}
-		versus(b, row, work.name, "items/s", func(b *testing.B, c *h.Cluster) float64 {
+		versusInTurns(b, 5, row, work.name, "items/s", func(b *testing.B, c *h.Cluster) float64 {
 			api := c.API()
 			c.Worker()
 			_, took := ingest(b, api, work.text, headers...)
