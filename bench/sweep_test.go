@@ -121,11 +121,12 @@ func BenchmarkRuleSweep(b *testing.B) {
 	row("%d\t%s\t%s\t%.1f", s.Counts.Total, ms(inC), ms(took), inC.Seconds()/took.Seconds())
 }
 
+// Each sweep takes ten seconds or more: over a second or two, the drift of a machine can hide a second worker.
 func BenchmarkSweepCost(b *testing.B) {
 	row := newTable(b, "Sweeps on one single-threaded worker, and on two",
 		"sweep\trows\tone\ttwo\ttimes faster\tPostgres, of the workers' CPU\tbytes a row\tworker's peak\tAPI's peak")
 	for _, q := range []struct{ name, question, body string }{
-		{"city 448", "map?speeds=2,3", city(448)}, {"rules of five moves", "rules?size=5&min_move=57&max_move=63", ""}, {"all rules up to 27", "rules?max_move=27", ""},
+		{"city 448", "map?speeds=2,3", city(448)}, {"rules of six moves", "rules?size=6&max_move=58", ""}, {"all rules up to 27", "rules?max_move=27", ""},
 	} {
 		c := h.NewIsolated(b)
 		api, workers := c.API(), []*h.Process{oneThread(b, c)}
