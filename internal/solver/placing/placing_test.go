@@ -27,17 +27,22 @@ func drawMap(t *rapid.T, placed int) (*Map, []int) {
 			}
 		}
 	}
-	m.Speeds = rapid.SliceOfN(rapid.SampledFrom([]int64{1, 1, 2, 3, 7, 1e9}), max(placed, 1), 9).Draw(t, "speeds")
+	var free []Point
+	for i := range m.Width * m.Height {
+		free = append(free, Point{i % m.Width, i / m.Width})
+	}
+	m.Speeds = rapid.SliceOfN(rapid.SampledFrom([]int64{1, 1, 2, 3, 7, 1e9}), max(placed, 1), min(placed+len(free), 9)).Draw(t, "speeds")
 	players := rapid.Permutation([]int{1, 2, 3, 4, 5, 6, 7, 8, 9}[:len(m.Speeds)]).Draw(t, "players")
+	owners := slices.Clone(players[placed:])
 	for _, player := range players[placed:] {
-		for range rapid.IntRange(1, 2).Draw(t, "castles") {
-			m.Row(rapid.IntRange(0, m.Height-1).Draw(t, "y"))[rapid.IntRange(0, m.Width-1).Draw(t, "x")] = byte('0' + player)
+		if len(owners) < len(free) && rapid.Bool().Draw(t, "second castle") {
+			owners = append(owners, player)
 		}
 	}
-	for _, player := range players[placed:] {
-		if !bytes.Contains(m.cells, []byte{byte('0' + player)}) {
-			t.Skip("one castle took another's cell")
-		}
+	for _, player := range owners {
+		i := rapid.IntRange(0, len(free)-1).Draw(t, "cell")
+		m.Row(free[i].Y)[free[i].X] = byte('0' + player)
+		free = slices.Delete(free, i, i+1)
 	}
 	return m, slices.Sorted(slices.Values(players[:placed]))
 }
@@ -179,13 +184,22 @@ func TestEveryPathGivesTheOrdinarySolversAnswer(t *testing.T) {
 	})
 }
 
-func TestASearchKeepsTheBriefAndDependsOnItsSeedAlone(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+// drawSite draws maps and briefs until one leaves its castles a place.
+func drawSite(t *rapid.T) (*Map, *Site) {
+	for {
 		m, placed := drawMap(t, rapid.SampledFrom([]int{0, 2, 2, 3}).Draw(t, "placed"))
 		s, err := NewSite(m, drawBrief(t, m, placed))
-		if err != nil {
-			t.Skip("no place")
+		if err == nil {
+			return m, s
+		} else if _, none := errors.AsType[*NoPlace](err); !none {
+			t.Fatal(err)
 		}
+	}
+}
+
+func TestASearchKeepsTheBriefAndDependsOnItsSeedAlone(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, s := drawSite(t)
 		used := s.NewTable(context.Background())
 		_, _ = used.Search(1, 1)
 		got, _ := used.Search(1, 2)
