@@ -2,6 +2,8 @@ package bench
 
 import (
 	"fmt"
+	"io"
+	"mime/multipart"
 	"strings"
 	"testing"
 	"time"
@@ -38,25 +40,45 @@ func versusInTurns(b *testing.B, turns int, row func(string, ...any), what, unit
 
 const versusHeadings = "figure\treleased\tcurrent\tcurrent / released"
 
-func BenchmarkBulk(b *testing.B) {
-	row := newTable(b, "200,000 distinct games, first byte to last result", versusHeadings)
+// upload is a request's body and headers.
+type upload struct {
+	name, body string
+	headers    []string
+}
+
+// inFiles divides a text evenly among some files of a form. Their pattern has a %d for a folder and one for a file.
+func inFiles(name, text, pattern string, files int) upload {
+	var body strings.Builder
+	form, size := multipart.NewWriter(&body), len(text)/files
+	for i := range files {
+		h.Must(io.WriteString(h.Must(form.CreateFormFile("file", fmt.Sprintf(pattern, i/1000, i))), text[i*size:][:size]))
+	}
+	h.Check(form.Close())
+	return upload{name, body.String(), []string{"Content-Type: " + form.FormDataContentType()}}
+}
+
+func bulkUploads() []upload {
 	boards := h.Boards(queueItems, side, 1)
 	var rules strings.Builder
 	for i := range queueItems {
 		fmt.Fprintf(&rules, "%d moves=%d,%d,%d\n", 500+i%7, 1+i%50, 51+i/50%50, 101+i/2500)
 	}
-	for _, work := range []struct{ name, text, file string }{
-		{"16x16 boards", boards, ""}, {"named boards", boards, "tests/boards.in"}, {"heaps, each under its own rule", rules.String(), ""},
-	} {
-		var headers []string
-		if work.file != "" {
-			work.text = "--cut\r\nContent-Disposition: form-data; name=file; filename=\"" + work.file + "\"\r\n\r\n" + work.text + "\r\n--cut--\r\n"
-			headers = append(headers, "Content-Type: multipart/form-data; boundary=cut")
-		}
+	const names = "tests/set%d/Case%d.in"
+	return []upload{
+		{name: "16x16 boards", body: boards},
+		inFiles("named boards, all in one file", boards, names, 1),
+		inFiles("files of one board each", boards, names, queueItems),
+		{name: "heaps, each under its own rule", body: rules.String()},
+	}
+}
+
+func BenchmarkBulk(b *testing.B) {
+	row := newTable(b, "200,000 distinct games, first byte to last result", versusHeadings)
+	for _, work := range bulkUploads() {
 		versusInTurns(b, 5, row, work.name, "items/s", func(b *testing.B, c *h.Cluster) float64 {
 			api := c.API()
 			c.Worker()
-			_, took := ingest(b, api, work.text, headers...)
+			_, took := ingest(b, api, work.body, work.headers...)
 			return rate(queueItems, took)
 		})
 	}
