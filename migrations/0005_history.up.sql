@@ -1,5 +1,5 @@
 -- The processes of schema 3 go on writing during an upgrade. So whatever must
--- follow every write is a trigger or an index on an expression, and no new column.
+-- follow every write is a trigger or an index on an expression, and a new column may be left empty.
 
 -- Give way, rather than have every query queue behind this while a backup holds the tables.
 SET LOCAL lock_timeout = '500ms';
@@ -72,6 +72,17 @@ BEGIN
         RETURN CASE WHEN octet_length(name) = length(name) THEN lower(name COLLATE "C") ELSE lower(name COLLATE %I) COLLATE "C" END',
         CASE WHEN to_regcollation('"und-x-icu"') IS NULL THEN 'default' ELSE 'und-x-icu' END);
 END $$;
+
+CREATE OR REPLACE FUNCTION last_part_key(name text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN name_key(split_part(name, '/', -1));
+CREATE OR REPLACE FUNCTION folder_key(name text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN name_key(left(name, length(name) - length(split_part(name, '/', -1))));
+
+-- A run is some items in a row, of which only the first is in an index of names. That one has
+-- the length of the run, and the others zero. Null is a run of one.
+ALTER TABLE items
+    ADD COLUMN IF NOT EXISTS folder_run smallint, -- of the items of one folder
+    ADD COLUMN IF NOT EXISTS file_run   smallint; -- of the numbered games of one file
 
 ---- Results fall into groups of equal traits, and are summed by group and time.
 

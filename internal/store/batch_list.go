@@ -27,7 +27,7 @@ const fewBatches = 2500
 
 // pickBatches asks each part of a filter for its batches, until one has few. Each is read in its index's order, so that it can stop early.
 func (s *Store) pickBatches(ctx context.Context, f model.BatchFilter) (batchPick, error) {
-	for _, part := range []func(*search, model.BatchFilter) string{batchesOfName, batchesInState, batchesOfPeriod} {
+	for _, part := range append(batchesOfName(f.Name), batchesInState, batchesOfPeriod) {
 		q := &search{}
 		candidates := part(q, f)
 		if candidates == "" {
@@ -41,11 +41,20 @@ func (s *Store) pickBatches(ctx context.Context, f model.BatchFilter) (batchPick
 	return batchPick{BatchFilter: f}, nil
 }
 
-func batchesOfName(q *search, f model.BatchFilter) string {
-	if f.Name == "" {
-		return ""
+// filterPart selects the batches that may pass a filter, or is empty if it knows nothing of that.
+type filterPart func(*search, model.BatchFilter) string
+
+func batchesOfName(name string) []filterPart {
+	if name == "" {
+		return nil
 	}
-	return q.askedName(f.Name).candidates(func(r nameIndex) string { return `SELECT id FROM batches WHERE ` + r.covers + ` ORDER BY ` + r.key })
+	return column(askName(name).lookups(), func(l lookup) filterPart {
+		return func(q *search, _ model.BatchFilter) string {
+			return unionOf(l, func(r keyRange) string {
+				return `SELECT id FROM batches WHERE ` + r.exists + ` AND ` + r.holds(q) + ` ORDER BY ` + r.key
+			})
+		}
+	})
 }
 
 func batchesInState(q *search, f model.BatchFilter) string {
@@ -78,7 +87,7 @@ func (p batchPick) search() *search {
 	q.whereIf(!p.Until.IsZero(), "b.created_at < %s", p.Until)
 	q.whereIf(p.State != "", "CASE WHEN b.state = 'running' AND "+hasPending+" IS NULL THEN 'done' ELSE b.state END = %s", p.State)
 	if p.Name != "" {
-		q.conditions = append(q.conditions, q.askedName(p.Name).matches("b.name"))
+		q.conditions = append(q.conditions, askName(p.Name).matches(q, "b.name"))
 	}
 	return q
 }

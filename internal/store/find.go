@@ -24,9 +24,12 @@ type itemsQuery struct {
 	fromBatch, fromIndex int64
 }
 
+// picker selects items in the order of the answer: all that match, or only some of the first.
+type picker func(*search) string
+
 // FindItems returns a page of the items of all batches: the newest batch first, and each in upload order.
 //
-// It walks the batches, but only glances at them for a name, a hash or an unusual state. Where too
+// It walks the batches, but only glances at them for a hash or an unusual state. Where too
 // few of the first items match, it starts from an index of the items, or else from their slices.
 func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model.Item], err error) {
 	h := itemsQuery{ItemSearch: f, fromBatch: math.MaxInt64}
@@ -38,30 +41,41 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model
 	if h.pick, err = s.pickBatches(ctx, f.Batches); err != nil {
 		return p, err
 	}
-	var rare func(*search) string
 	switch {
-	case f.Name != "" || f.Hash != nil:
-		rare = h.byIndex
+	case f.Hash != nil:
+		return s.firstFullPage(ctx, h, h.glance(), h.inRuns(h.ofHash))
+	case f.Name != "":
+		return s.findByName(ctx, h)
 	case h.unusualState():
-		rare = h.bySlice
-	default:
-		return s.itemsPage(ctx, h, h.walk(nil))
+		return s.firstFullPage(ctx, h, h.glance(), h.bySlice)
 	}
-	// A name takes longer to test than a trait.
-	if p, err = s.itemsPage(ctx, h, h.walk(new(glanceAt(f.Limit)/5))); err != nil || p.Next != nil {
-		return p, err
+	return s.itemsPage(ctx, h, h.walk(nil))
+}
+
+// firstFullPage tries some pickers in turn. The last must miss nothing.
+func (s *Store) firstFullPage(ctx context.Context, h itemsQuery, pickers ...picker) (p model.Page[model.Item], err error) {
+	for _, pick := range pickers {
+		if p, err = s.itemsPage(ctx, h, pick); err != nil || p.Next != nil {
+			break
+		}
 	}
-	return s.itemsPage(ctx, h, rare)
+	return p, err
 }
 
 // itemsPage makes a page of the items that a query picks, in their order.
-func (s *Store) itemsPage(ctx context.Context, h itemsQuery, pick func(*search) string) (model.Page[model.Item], error) {
-	q := h.pick.search()
-	q.where("b.id <= %s", h.fromBatch)
+func (s *Store) itemsPage(ctx context.Context, h itemsQuery, pick picker) (model.Page[model.Item], error) {
+	q := h.search()
 	picked := pick(q) + ` LIMIT ` + q.arg(h.Limit+1)
 	var weight pageWeight
 	rows, err := run(ctx, s, q, selectItems(picked, "i.batch_id DESC, i.index"), weight.scanItem)
 	return page(rows, weight.limit(h.Limit), itemRow.item, func(r itemRow) string { return formatCursor(r.batchID, r.Index+1) }), err
+}
+
+// search starts with the conditions on the batch b.
+func (h itemsQuery) search() *search {
+	q := h.pick.search()
+	q.where("b.id <= %s", h.fromBatch)
+	return q
 }
 
 func (h itemsQuery) unusualState() bool { return h.State != "" && h.State != model.Solved }
@@ -86,7 +100,7 @@ func (h itemsQuery) beyond(q *search) string {
 func (h itemsQuery) wanted(q *search) string {
 	wanted := "true"
 	if h.Name != "" {
-		wanted = q.askedName(h.Name).matches("i.name")
+		wanted = askName(h.Name).matches(q, "i.name")
 	}
 	if h.Hash != nil {
 		wanted += ` AND ` + h.hasHash(q)
@@ -102,7 +116,7 @@ func (h itemsQuery) hasHash(q *search) string {
 }
 
 // walk goes through the items in their order: all of them, or so many.
-func (h itemsQuery) walk(most *int64) func(*search) string {
+func (h itemsQuery) walk(most *int64) picker {
 	return func(q *search) string {
 		return `SELECT * FROM (
 			SELECT i.* FROM ` + h.batches(q) + `, LATERAL (SELECT * FROM items i WHERE batch_id = b.id AND ` + h.beyond(q) + ` ORDER BY index) i
@@ -110,18 +124,26 @@ func (h itemsQuery) walk(most *int64) func(*search) string {
 	}
 }
 
-// byIndex lists the places of all items of a hash or a name. Only those of the page's own batches are sorted and fetched.
-func (h itemsQuery) byIndex(q *search) string {
-	var places string
-	if h.Hash != nil {
-		places = `SELECT batch_id, index FROM items i WHERE ` + h.hasHash(q)
-	} else {
-		places = q.askedName(h.Name).candidates(func(r nameIndex) string { return `SELECT batch_id, index FROM items WHERE ` + r.covers })
+// glance walks less far than one at the results, since a name takes longer to test than a trait.
+func (h itemsQuery) glance() picker { return h.walk(new(glanceAt(h.Limit) / 5)) }
+
+func (h itemsQuery) ofHash(q *search) string {
+	return `SELECT batch_id, index, 1 AS items FROM items i WHERE ` + h.hasHash(q)
+}
+
+// inRuns looks through the runs that a query selects in any order, each as a batch_id, an index and a number of items.
+// Only those of the page's own batches are sorted and fetched.
+func (h itemsQuery) inRuns(runs func(*search) string) picker {
+	return func(q *search) string {
+		return `SELECT i.* FROM (
+				SELECT batch_id, array_agg(index) starts, array_agg(items) lengths FROM (SELECT * FROM (` + runs(q) + `) r OFFSET 0) r GROUP BY 1 ORDER BY batch_id + 0 DESC
+			) found,
+			LATERAL (SELECT id FROM batches b WHERE id = found.batch_id AND ` + q.all() + ` OFFSET 0) b,
+			LATERAL (SELECT unnest(range_agg(int8range(index, index + items))) indexes FROM unnest(starts, lengths) r (index, items)) run,
+			LATERAL (
+				SELECT * FROM items i WHERE batch_id = b.id AND index >= lower(indexes) AND index < upper(indexes) AND ` + h.beyond(q) + ` ORDER BY index OFFSET 0
+			) i WHERE ` + h.wanted(q)
 	}
-	return `SELECT i.* FROM (SELECT batch_id, array_agg(index) indexes FROM (SELECT * FROM (` + places + `) i OFFSET 0) i GROUP BY 1 ORDER BY batch_id + 0 DESC) found,
-		LATERAL (SELECT id FROM batches b WHERE id = found.batch_id AND ` + q.all() + ` OFFSET 0) b,
-		LATERAL (SELECT DISTINCT ON (index) index FROM (SELECT unnest(indexes) AS index) i WHERE ` + h.beyond(q) + ` ORDER BY 1) place,
-		LATERAL (SELECT * FROM (SELECT * FROM items WHERE batch_id = b.id AND index = place.index OFFSET 0) i WHERE ` + h.wanted(q) + `) i`
 }
 
 // bySlice takes the items of each batch's slices in the state.

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"cairn/internal/model"
@@ -9,47 +11,92 @@ import (
 // askedName matches a whole name or its last path part: whatever the letter case, and with
 // or without the number of a later game of its file. A final * makes it a prefix.
 type askedName struct {
-	key      string
+	text     string
 	isPrefix bool
 }
 
-func (q *search) askedName(asked string) askedName {
-	asked, isPrefix := strings.CutSuffix(model.CleanText(asked), "*")
-	return askedName{nameKey(q.arg(asked) + `::text`), isPrefix}
+func askName(asked string) askedName {
+	text, isPrefix := strings.CutSuffix(model.CleanText(asked), "*")
+	return askedName{text, isPrefix}
 }
 
-func nameKey(text string) string { return `(name_key(` + text + `) COLLATE "C")` }
-
-// nameIndex is a key of a name, and the condition that a name has one.
-type nameIndex struct{ covers, key string }
-
-func nameIndexes(name string) []nameIndex {
-	return []nameIndex{{name + ` <> ''`, nameKey(name)}, {`strpos(` + name + `, '/') > 0`, nameKey(`split_part(` + name + `, '/', -1)`)}}
-}
+// keyOf returns the key of a text, as the indexes of names have it.
+func (q *search) keyOf(text string) string { return q.fill(`(name_key(%s::text) COLLATE "C")`, text) }
 
 // matches returns the condition that a name is as asked.
-func (a askedName) matches(name string) string {
-	return `(` + strings.Join(column(nameIndexes(name), func(index nameIndex) string {
-		starts := index.covers + ` AND starts_with(` + index.key + `, ` + a.key + `)`
+func (a askedName) matches(q *search, name string) string {
+	asked := q.keyOf(a.text)
+	test := func(key string) string {
 		if a.isPrefix {
-			return starts
+			return `starts_with(` + key + `, ` + asked + `)`
 		}
-		return starts + ` AND substr(` + index.key + `, length(` + a.key + `) + 1) ~ '^(#[0-9]+)?$'`
-	}), ` OR `) + `)`
+		return `starts_with(` + key + `, ` + asked + `) AND substr(` + key + `, length(` + asked + `) + 1) ~ '^(#[0-9]+)?$'`
+	}
+	// The planner does not look inside a CASE, and so takes no index of names that it was not asked to.
+	return `CASE WHEN ` + name + ` <> '' THEN ` + test(`name_key(`+name+`)`) + ` OR ` + test(`last_part_key(`+name+`)`) + ` END`
 }
 
-// candidates joins a query for each range of an index in which a match can lie. Together they select some rows twice, and
-// perhaps a few that do not match: working a key out would take several times as long as finding a row.
-func (a askedName) candidates(query func(nameIndex) string) string {
-	ranges := []string{` = ` + a.key, ` BETWEEN ` + a.key + ` || '#0' AND ` + a.key + ` || '#:'`}
-	if a.isPrefix {
-		ranges = []string{` BETWEEN ` + a.key + ` AND ` + a.key + ` || chr(1114111)`}
+// namePart is what the names of items and of batches are indexed by.
+type namePart struct {
+	key    string
+	exists string // the condition that a name has this part
+	run    string // how many items an item's entry stands for
+}
+
+var (
+	folderPart = namePart{`(folder_key(name) COLLATE "C")`, `strpos(name, '/') > 0`, `coalesce(folder_run, 1)`}
+	lastPart   = namePart{`(last_part_key(name) COLLATE "C")`, `name <> ''`, `coalesce(file_run, 1)`}
+)
+
+// keyRange is the keys from that of one text to that of another.
+type keyRange struct {
+	namePart
+	least, most string
+}
+
+func (p namePart) is(text string) keyRange { return keyRange{p, text, text} }
+
+func (p namePart) startsWith(text string) keyRange { return keyRange{p, text, text + "\U0010FFFF"} }
+
+// holds returns the condition that a name's key is in the range.
+func (r keyRange) holds(q *search) string {
+	if r.least == r.most {
+		return r.key + ` = ` + q.keyOf(r.least)
 	}
-	var queries []string
-	for _, index := range nameIndexes("name") {
-		for _, within := range ranges {
-			queries = append(queries, `(`+query(nameIndex{index.covers + ` AND ` + index.key + within, index.key})+`)`)
+	return r.key + ` BETWEEN ` + q.keyOf(r.least) + ` AND ` + q.keyOf(r.most)
+}
+
+// lookup is some ranges that together lead to every match: to some twice, and perhaps to other names as well.
+type lookup []keyRange
+
+// lookups returns the ways to a name. One that has a folder is found by either of its parts, of which one may be much rarer.
+func (a askedName) lookups() []lookup {
+	folder, last := splitName(a.text)
+	var inFolders lookup
+	byLast := lookup{lastPart.is(last), {lastPart, last + "#0", last + "#:"}}
+	if a.isPrefix {
+		inFolders, byLast = lookup{folderPart.startsWith(a.text)}, lookup{lastPart.startsWith(last)}
+	}
+	if match := gameNumber.FindStringSubmatch(last); match != nil {
+		file, number := match[1], match[2]
+		byLast = append(byLast, lastPart.is(firstOfRun(file, number)))
+		if a.isPrefix { // any longer number is in a run whose first game has the prefix too
+			byLast = append(byLast, lastPart.is(firstOfRun(file, number+"0")))
 		}
 	}
-	return strings.Join(queries, ` UNION ALL `)
+	switch {
+	case folder == "":
+		return []lookup{slices.Concat(byLast, inFolders)}
+	case last == "" && a.isPrefix:
+		return []lookup{inFolders}
+	}
+	return []lookup{slices.Concat(byLast, inFolders), append(inFolders, folderPart.is(folder))}
+}
+
+var gameNumber = regexp.MustCompile(`(?s)^(.*)#([0-9]*)$`)
+
+// splitName cuts a name after its last slash.
+func splitName(name string) (folder, last string) {
+	i := strings.LastIndexByte(name, '/') + 1
+	return name[:i], name[i:]
 }

@@ -43,6 +43,11 @@ func (q *search) all() string {
 	return strings.Join(append([]string{"true"}, q.conditions...), " AND ")
 }
 
+// unionOf joins a query for each of some things.
+func unionOf[T any](things []T, query func(T) string) string {
+	return `(` + strings.Join(column(things, query), `) UNION ALL (`) + `)`
+}
+
 // run runs a query made from a search. It is planned afresh, since the best plan depends
 // on the arguments, and follows an index's order wherever one has it, whatever the planner guesses.
 func run[T any](ctx context.Context, s *Store, q *search, sql string, scan pgx.RowToFunc[T]) (rows []T, err error) {

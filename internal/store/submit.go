@@ -62,7 +62,8 @@ func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items [
 	if added.Tickets, err = insertSlices(ctx, tx, batchID, slices); err != nil {
 		return Added{}, err
 	}
-	rows := newCopier("items", "batch_id, index, slice_id, file, name, job_id, error")
+	rows := newCopier("items", "batch_id, index, slice_id, file, name, folder_run, file_run, job_id, error")
+	inFolder, inFile := runLengths(items, restOfFolder), runLengths(items, laterGames)
 	for i, item := range items {
 		rows.row()
 		rows.number(bigint, batchID)
@@ -74,6 +75,8 @@ func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items [
 		} else {
 			rows.text(item.Name)
 		}
+		rows.numberIf(inFolder[i] != 1, smallint, inFolder[i])
+		rows.numberIf(inFile[i] != 1, smallint, inFile[i])
 		if item.Job != nil {
 			rows.number(bigint, jobs[i].id)
 			rows.null()

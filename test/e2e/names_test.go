@@ -1,0 +1,82 @@
+package e2e
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"cairn/internal/model"
+	h "cairn/test/harness"
+)
+
+// randomFiles returns the names and contents of a batch's files. Names repeat, folders interleave, and some files look like later games.
+func randomFiles(random *rand.Rand) (files []string) {
+	folder := ""
+	for range 1 + random.IntN(400) {
+		if random.IntN(20) == 0 {
+			folder = []string{"", "a/", "A/b/", "ab/", "É/", fmt.Sprintf("set%d/", random.IntN(30))}[random.IntN(6)]
+		}
+		name := []string{"1.in", "A", "a#2", "a#100", "a#101", "a#100#2", fmt.Sprintf("Case%d.in", random.IntN(9000))}[min(random.IntN(12), 6)]
+		games := 1
+		if random.IntN(100) == 0 {
+			name, games = []string{"a", "a#100", "many.in"}[random.IntN(3)], random.IntN(2500)+1
+		}
+		files = append(files, folder+name, strings.Repeat("5\n", games-1)+[]string{"6", "x"}[random.IntN(30)/29])
+	}
+	return files
+}
+
+// randomName returns a part of a name as someone might ask for it, and the plain test that it stands for.
+func randomName(random *rand.Rand, like string) (asked string, matches func(string) bool) {
+	letters := []rune(like[(strings.LastIndex(like, "/")+1)*random.IntN(2):])
+	asked, end := string(letters), `(#[0-9]+)?$`
+	switch random.IntN(3) {
+	case 0:
+		asked, end = string(letters[:1+random.IntN(len(letters))]), ""
+	case 1:
+		asked, _, _ = strings.Cut(asked, "#")
+	}
+	pattern := regexp.MustCompile(`(?i)^` + regexp.QuoteMeta(asked) + end)
+	if end == "" {
+		asked += "*"
+	}
+	return strings.ToUpper(asked), func(name string) bool {
+		return pattern.MatchString(name) || pattern.MatchString(name[strings.LastIndex(name, "/")+1:])
+	}
+}
+
+func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
+	t.Parallel()
+	c, random := h.New(t), rand.New(rand.NewPCG(3, 4))
+	c.Cairn("migrate").Expect(t, 0)
+	api, released := c.API(), c.Released().API()
+	labelled := map[string]bool{}
+	for i := range 16 {
+		body, header := form(randomFiles(random)...)
+		labelled[[]*h.API{released, api}[i%2].Submit([]string{"", "?label=some"}[i%4/3], body, header).ID] = i%4 == 3
+	}
+	api.Submit("", strings.Repeat("7\n", 3000)) // hides them from a glance
+	items := slices.DeleteFunc(h.Lines[model.Item](api.Get("/v1/items?format=ndjson").Body), func(item model.Item) bool { return item.Name == nil })
+	place := func(item model.Item) string { return fmt.Sprint(item.Batch, " ", item.Index, " ", *item.Name) }
+
+	for range 150 {
+		asked, matches := randomName(random, *items[random.IntN(len(items))].Name)
+		filter := []string{"", "", "&label=some", "&state=invalid"}[random.IntN(4)]
+		var want, got []string
+		for _, item := range items {
+			if matches(*item.Name) && (filter != "&label=some" || labelled[item.Batch]) && (filter != "&state=invalid" || item.State == model.Invalid) {
+				want = append(want, place(item))
+			}
+		}
+		for _, item := range every[model.Item](api, "/v1/items?name="+url.QueryEscape(asked)+filter, min(1+len(want)/4, 1000)) {
+			got = append(got, place(item))
+		}
+		h.Equal(t, asked+filter, got, want)
+	}
+	h.Equal(t, "the index has under a tenth of the new items' folders",
+		c.Count(`SELECT count(*) FILTER (WHERE folder_run > 0) * 10 / count(folder_run) FROM items`), 0)
+}
