@@ -102,34 +102,25 @@ CREATE TABLE IF NOT EXISTS sums_by_group (
     winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
     UNIQUE NULLS NOT DISTINCT (cells, solved_at, winners, players, misere, game)
 );
+-- Every game may have a key of its own, so writers only append here, with one index to keep. A group can
+-- thus have several rows, some negative. Those marked to_merge, a sample of all, lead the store to such groups.
 CREATE TABLE IF NOT EXISTS sums_by_key (
     solved_at timestamptz NOT NULL, results bigint NOT NULL, moves_key bigint NOT NULL, cells bigint,
     winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
     key_text text COLLATE "C" NOT NULL, -- the start of what the key stands for
-    UNIQUE NULLS NOT DISTINCT (moves_key, solved_at, winners, misere, players, cells, game)
+    to_merge boolean NOT NULL
 );
 CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (key_text, moves_key);
+CREATE INDEX IF NOT EXISTS sums_to_merge ON sums_by_key (key_text) WHERE to_merge;
 
 -- moves_of returns the moves of a job's input, as a filter spells them.
 CREATE OR REPLACE FUNCTION moves_of(input json) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN coalesce(translate(input ->> 'moves', '[] ', ''), 'any');
 
--- key_text returns the moves that a key stands for, from the given job or else from any other that has them.
-CREATE OR REPLACE FUNCTION key_text(key bigint, job bigint) RETURNS text LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
-BEGIN
-    RETURN coalesce((SELECT moves_of(input) FROM jobs WHERE id = job), (
-        SELECT (SELECT moves_of(input) FROM jobs WHERE id = r.job_id) FROM sums_by_key s, LATERAL (
-            SELECT job_id FROM results
-            WHERE result_group(game, winners, players, misere, cells) # moves_key = result_group(s.game, s.winners, s.players, s.misere, s.cells) # key
-                AND moves_key IS NOT NULL LIMIT 1
-        ) r WHERE s.moves_key = key LIMIT 1), '');
-END $$;
-
--- A writer of results only appends here, and so never waits for another. fold_changes moves the rows into the sums.
+-- For the other sums, a writer appends here, and so never waits for another. fold_changes moves the rows into them.
 DO $$
 BEGIN
-    CREATE TYPE result_change AS (
-        solved_at timestamptz, results bigint, job_id bigint, moves_key bigint, cells bigint, winners smallint, players smallint, misere boolean, game text);
+    CREATE TYPE result_change AS (solved_at timestamptz, results bigint, cells bigint, winners smallint, players smallint, misere boolean, game text);
 EXCEPTION WHEN duplicate_object THEN NULL;
 END $$;
 CREATE TABLE IF NOT EXISTS result_changes (
@@ -138,18 +129,35 @@ CREATE TABLE IF NOT EXISTS result_changes (
 );
 ALTER TABLE result_changes ALTER COLUMN changes SET STORAGE EXTERNAL;
 
--- It runs as its owner, since a role of the released workers may have no grant on the new table.
+-- These two run as their owner, since a role of the released workers may have no grant on the new tables.
 CREATE OR REPLACE FUNCTION note_changes() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
+DECLARE
+    sign integer := TG_ARGV[0];
 BEGIN
     INSERT INTO result_changes (changes)
     SELECT array_agg(change) FROM (
-        SELECT (date_bin('200 ms', solved_at, 'epoch'), count(*) * TG_ARGV[0]::int, min(job_id), moves_key, cells, winners, players, misere, game)::result_change change
-        FROM changed GROUP BY date_bin('200 ms', solved_at, 'epoch'), moves_key, cells, winners, players, misere, game
+        SELECT (date_bin('200 ms', solved_at, 'epoch'), count(*) * sign, cells, winners, players, misere, game)::result_change change
+        FROM changed GROUP BY date_bin('200 ms', solved_at, 'epoch'), cells, winners, players, misere, game
     ) c HAVING count(*) > 0;
+    INSERT INTO sums_by_key
+    SELECT day, results * sign, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), sign < 0 OR random() * 16 < 1
+    FROM (
+        SELECT date_bin('1 day', solved_at, 'epoch') AS day, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
+        FROM changed WHERE moves_key IS NOT NULL GROUP BY moves_key, day, cells, winners, players, misere, game
+    ) c, LATERAL (SELECT input FROM jobs WHERE id = c.job_id OFFSET 0) j;
     RETURN NULL;
 END $$;
 
-REVOKE EXECUTE ON FUNCTION note_changes FROM PUBLIC;
+-- A result that goes with its job is taken from sums_by_key here, while the job can still tell its text.
+CREATE OR REPLACE FUNCTION note_lost_key() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
+BEGIN
+    INSERT INTO sums_by_key
+    SELECT date_bin('1 day', solved_at, 'epoch'), -1, moves_key, cells, winners, players, misere, game, left(moves_of(OLD.input), 256), true
+    FROM results WHERE job_id = OLD.id AND moves_key IS NOT NULL;
+    RETURN OLD;
+END $$;
+
+REVOKE EXECUTE ON FUNCTION note_changes, note_lost_key FROM PUBLIC;
 
 -- A newer solver may name another winner. The slices of its items are then counted afresh.
 CREATE OR REPLACE FUNCTION forget_tallies() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
@@ -158,6 +166,7 @@ BEGIN
     RETURN NULL;
 END $$;
 
+CREATE OR REPLACE TRIGGER note_lost_key BEFORE DELETE ON jobs FOR EACH ROW EXECUTE FUNCTION note_lost_key();
 CREATE OR REPLACE TRIGGER note_inserts AFTER INSERT ON results REFERENCING NEW TABLE AS changed EXECUTE FUNCTION note_changes(1);
 CREATE OR REPLACE TRIGGER note_deletes AFTER DELETE ON results REFERENCING OLD TABLE AS changed EXECUTE FUNCTION note_changes('-1');
 CREATE OR REPLACE TRIGGER note_updates_from AFTER UPDATE ON results REFERENCING OLD TABLE AS changed EXECUTE FUNCTION note_changes('-1');
@@ -172,7 +181,6 @@ DECLARE
     ids bigint[];
     none_by_time tid[];
     none_by_group tid[];
-    none_by_key tid[];
 BEGIN
     IF NOT EXISTS (SELECT FROM result_changes) THEN
         RETURN 0;
@@ -182,7 +190,7 @@ BEGIN
     WITH taken AS (
         DELETE FROM result_changes WHERE id = ANY(ids) RETURNING changes
     ), c AS (
-        SELECT u.*, date_bin('1 day', u.solved_at, 'epoch') AS day FROM taken, unnest(changes) u
+        SELECT u.* FROM taken, unnest(changes) u
     ), by_time AS (
         INSERT INTO sums_by_time AS s
         SELECT width, date_bin(width, solved_at, 'epoch'), sum(results), winners, players, misere, game
@@ -193,28 +201,13 @@ BEGIN
         RETURNING ctid, results
     ), by_group AS (
         INSERT INTO sums_by_group AS s
-        SELECT day, sum(results), cells, winners, players, misere, game FROM c GROUP BY 1, 3, 4, 5, 6, 7
+        SELECT date_bin('1 day', solved_at, 'epoch'), sum(results), cells, winners, players, misere, game FROM c GROUP BY 1, 3, 4, 5, 6, 7
         ON CONFLICT (cells, solved_at, winners, players, misere, game) DO UPDATE SET results = s.results + excluded.results
         RETURNING ctid, results
-    ), by_key AS (
-        INSERT INTO sums_by_key AS s
-        SELECT day, results, moves_key, cells, winners, players, misere, game,
-            -- The function is slow, and is needed only if the job has gone.
-            CASE WHEN results <= 0 THEN '' ELSE
-                left(coalesce((SELECT moves_of(input) FROM jobs WHERE id = job_id), key_text(moves_key, NULL)), 256) END
-        FROM (
-            SELECT day, sum(results) results, max(job_id) job_id, moves_key, cells, winners, players, misere, game
-            FROM c WHERE moves_key IS NOT NULL GROUP BY moves_key, day, cells, winners, players, misere, game ORDER BY job_id
-        ) c
-        ON CONFLICT (moves_key, solved_at, winners, misere, players, cells, game)
-            DO UPDATE SET results = s.results + excluded.results, key_text = greatest(s.key_text, excluded.key_text)
-        RETURNING ctid, results
     )
-    SELECT ARRAY(SELECT ctid FROM by_time WHERE results = 0), ARRAY(SELECT ctid FROM by_group WHERE results = 0), ARRAY(SELECT ctid FROM by_key WHERE results = 0)
-    INTO none_by_time, none_by_group, none_by_key;
+    SELECT ARRAY(SELECT ctid FROM by_time WHERE results = 0), ARRAY(SELECT ctid FROM by_group WHERE results = 0) INTO none_by_time, none_by_group;
     DELETE FROM sums_by_time WHERE ctid = ANY(none_by_time);
     DELETE FROM sums_by_group WHERE ctid = ANY(none_by_group);
-    DELETE FROM sums_by_key WHERE ctid = ANY(none_by_key);
     RETURN cardinality(ids);
 END $$;
 

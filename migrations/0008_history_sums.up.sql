@@ -4,15 +4,22 @@ SET LOCAL work_mem = '64MB';
 SET LOCAL jit = off;
 DELETE FROM sums_by_time;
 DELETE FROM sums_by_group;
-DELETE FROM sums_by_key;
 
 -- One statement has one snapshot, so each result is either counted here, or keeps its own row of changes.
 WITH counted_here AS (DELETE FROM result_changes)
 INSERT INTO result_changes (changes)
 SELECT array_agg(change) FROM (
     SELECT min(job_id) / 2000 AS part,
-        (date_bin('200 ms', solved_at, 'epoch'), count(*), min(job_id), moves_key, cells, winners, players, misere, game)::result_change change
-    FROM results GROUP BY date_bin('200 ms', solved_at, 'epoch'), moves_key, cells, winners, players, misere, game
+        (date_bin('200 ms', solved_at, 'epoch'), count(*), cells, winners, players, misere, game)::result_change change
+    FROM results GROUP BY date_bin('200 ms', solved_at, 'epoch'), cells, winners, players, misere, game
 ) c GROUP BY part;
 
 SELECT fold_changes(NULL);
+
+WITH counted_here AS (DELETE FROM sums_by_key)
+INSERT INTO sums_by_key
+SELECT day, results, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), false
+FROM (
+    SELECT date_bin('1 day', solved_at, 'epoch') AS day, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
+    FROM results WHERE moves_key IS NOT NULL GROUP BY moves_key, day, cells, winners, players, misere, game ORDER BY job_id
+) c, LATERAL (SELECT input FROM jobs WHERE id = c.job_id OFFSET 0) j;

@@ -32,10 +32,11 @@ var (
 type Span struct {
 	Trait       *Trait
 	Least, Most int64
+	Text        string // for a key: what it stands for
 }
 
 // Is returns the span of one value.
-func (t *Trait) Is(value int64) Span { return Span{t, value, value} }
+func (t *Trait) Is(value int64) Span { return Span{Trait: t, Least: value, Most: value} }
 
 // Holds is [Trait.Is] for a truth.
 func (t *Trait) Holds(truth bool) Span {

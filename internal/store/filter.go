@@ -60,15 +60,16 @@ const (
 	groupTime = `date_bin('1 microsecond', r.solved_at, 'epoch')`
 )
 
-func groupingFor(traits model.Traits) grouping {
+func (q *search) groupingFor(traits model.Traits) grouping {
 	if i := slices.IndexFunc(traits, func(s model.Span) bool { return s.Trait.Values == model.KeyValues }); i >= 0 {
-		return keyedGrouping(traits[i].Trait)
+		return keyedGrouping(traits[i].Trait, q.fill(`left(%s, `+keyTextBytes+`)`, traits[i].Text))
 	}
 	return grouping{resultGroup, sumsByGroup}
 }
 
-func keyedGrouping(t *model.Trait) grouping {
-	return grouping{"(" + resultGroup + " # r." + t.Column + ")", sumsByKey}
+// keyedGrouping is for the results of one key, whose sums are found by the start of its text.
+func keyedGrouping(t *model.Trait, keyText string) grouping {
+	return grouping{"(" + resultGroup + " # r." + t.Column + ")", sums{`(SELECT * FROM sums_by_key WHERE key_text = ` + keyText + `)`, []time.Duration{day}}}
 }
 
 // groups selects the keys of the groups that have matches, or may have, in a period.

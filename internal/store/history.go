@@ -98,7 +98,7 @@ func (h resultsQuery) newest(most *int64) func(*search) string {
 
 // byGroup merges the groups that match. Only those with the newest heads can reach the page, and none goes back further than the last of them.
 func (h resultsQuery) byGroup(q *search) string {
-	g, n := groupingFor(h.Traits), q.arg(h.limit+1)+"::int"
+	g, n := q.groupingFor(h.Traits), q.arg(h.limit+1)+"::int"
 	at, job := h.below()
 	matches := ` FROM results r WHERE ` + g.key + ` = g.key AND ` + q.all() +
 		q.fill(` AND `+groupTime+` >= %s AND (`+groupTime+`, r.job_id) < (%s, %s)`, h.period.from, at, job)

@@ -182,7 +182,7 @@ func useHistory(t *testing.T, db *store.Store) {
 	h.Equal(t, "items", len(h.Must(db.Items(ctx, "b1", store.ItemQuery{From: 9000, Limit: 10})).Data), 10)
 	h.Equal(t, "stats", h.Must(db.Stats(ctx, store.StatsQuery{Filter: model.Filter{Batch: "b77"}})).Results, 1)
 	rare := []string{"rare"}
-	for _, f := range []model.Filter{{Labels: rare}, {Traits: model.Traits{model.Misere.Holds(true)}}, {Traits: model.Traits{model.MovesKey.Is(7)}}} {
+	for _, f := range []model.Filter{{Labels: rare}, {Traits: model.Traits{model.Misere.Holds(true)}}, {Traits: model.Traits{{Trait: model.MovesKey, Least: 7, Most: 7, Text: "any"}}}} {
 		h.Equal(t, "rare results", len(h.Must(db.Results(ctx, f, "", 10)).Data), 1)
 		h.Equal(t, "their groups", len(h.Must(db.Stats(ctx, store.StatsQuery{Filter: f, GroupBy: model.GroupBy{Day: true}, Limit: 10})).Groups), 1)
 	}

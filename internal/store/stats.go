@@ -82,7 +82,8 @@ func (c counter) count(ctx context.Context, keyed bool) ([]count, error) {
 	columns := key + ` AS key, r.winners`
 	var from string
 	if c.summed {
-		from = q.counts(sumsFor(c.Traits), groupingFor(c.Traits), c.period, widest, columns)
+		table, g := q.sumsFor(c.Traits)
+		from = q.counts(table, g, c.period, widest, columns)
 	} else {
 		from = `(SELECT ` + columns + `, 1 results FROM ` + c.eachResult(q) + `) r`
 	}
@@ -90,7 +91,7 @@ func (c counter) count(ctx context.Context, keyed bool) ([]count, error) {
 	if c.GroupBy.Day {
 		text = `to_char(key, 'YYYY-MM-DD')`
 	}
-	return run(ctx, c.Store, q, `SELECT `+text+`, winners, sum(results)::bigint FROM `+from+` GROUP BY key, winners`, pgx.RowToStructByPos[count])
+	return run(ctx, c.Store, q, `SELECT `+text+`, winners, sum(results)::bigint FROM `+from+` GROUP BY key, winners HAVING sum(results) <> 0`, pgx.RowToStructByPos[count])
 }
 
 // eachResult is a FROM and a WHERE clause for every result r that counts.
@@ -99,7 +100,7 @@ func (c counter) eachResult(q *search) string {
 	case c.scope != nil:
 		return q.resultsOf(c.scope) + ` r WHERE ` + q.during(c.period) + ` AND ` + q.all()
 	case c.summed:
-		return q.inGroups(groupingFor(c.Traits), c.period) + ` AND ` + q.all()
+		return q.inGroups(q.groupingFor(c.Traits), c.period) + ` AND ` + q.all()
 	}
 	return `results r WHERE ` + q.during(c.period) + ` AND ` + q.all()
 }

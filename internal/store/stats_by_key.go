@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,11 @@ const fewResults = 2000
 
 // keyTextBytes is how much of a key's text the sums keep, and order by.
 const keyTextBytes = "256"
+
+// isCut is the condition that a key_text may be only the start of the text.
+const isCut = `length(key_text) = ` + keyTextBytes
+
+func textOfJob(id string) string { return `(SELECT moves_of(input) FROM jobs WHERE id = ` + id + `)` }
 
 // keyedGroups returns a page of the groups by a trait that is a key. The counts say how many results have one.
 func (c counter) keyedGroups(ctx context.Context, counts []count, after string) (*model.GroupPage, error) {
@@ -38,18 +44,24 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 	beyond := q.fill(`(key_text, key) > (%s, %s)`, afterText, afterKey)
 	var groups string
 	if c.summed && total > fewResults {
-		keys := `SELECT DISTINCT key_text, ` + key + ` AS key FROM sums_by_key r WHERE ` + q.all() + ` AND ` + q.during(period{floor(c.period.from, day), c.period.to})
+		all := "sums_by_key"
+		if slices.ContainsFunc(c.Traits, func(s model.Span) bool { return s.Trait == trait }) {
+			all = q.groupingFor(c.Traits).sums.table
+		}
+		keys := `SELECT DISTINCT key_text, ` + key + ` AS key FROM ` + all + ` r WHERE ` + q.all() + ` AND ` + q.during(period{floor(c.period.from, day), c.period.to})
 		q.where(key + " = k.key")
+		g := keyedGrouping(trait, "k.key_text")
 		groups = `
-			SELECT k.*, NULL::bigint job_id, n.* FROM (SELECT * FROM (` + keys + `) k WHERE ` + beyond + ` ORDER BY 1, 2) k, LATERAL (
-				SELECT array_agg(winners) winners, array_agg(results) results
-				FROM (SELECT winners, sum(results)::bigint results FROM ` + q.counts(sumsByKey, keyedGrouping(trait), c.period, day, "r.winners") + ` GROUP BY 1) n
-				HAVING count(*) > 0
+			SELECT k.*, (SELECT job_id FROM ` + q.inGroups(g, c.period) + ` AND ` + q.all() + ` AND ` + isCut + ` LIMIT 1), n.*
+			FROM (SELECT * FROM (` + keys + `) k WHERE ` + beyond + ` ORDER BY 1, 2) k, LATERAL (
+				SELECT array_agg(winners) winners, array_agg(results) results FROM (
+					SELECT winners, sum(results)::bigint results FROM ` + q.counts(g.sums, g, c.period, day, "r.winners") + ` GROUP BY 1 HAVING sum(results) <> 0
+				) n HAVING count(*) > 0
 			) n`
 	} else {
 		groups = `
 			SELECT * FROM (
-				SELECT left(key_text(key, min(job_id)), ` + keyTextBytes + `) COLLATE "C" key_text, key, min(job_id) job_id, array_agg(winners) winners, array_agg(results) results
+				SELECT left(` + textOfJob("min(n.job_id)") + `, ` + keyTextBytes + `) COLLATE "C" key_text, key, min(job_id) job_id, array_agg(winners) winners, array_agg(results) results
 				FROM (SELECT ` + key + ` AS key, winners, count(*) results, min(job_id) job_id FROM ` + c.eachResult(q) + ` GROUP BY 1, 2) n GROUP BY key OFFSET 0
 			) k WHERE ` + beyond + ` ORDER BY 1, 2`
 	}
@@ -60,7 +72,7 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 		Results     []int64
 	}
 	found, err := run(ctx, c.Store, q, `
-		SELECT key_text, CASE WHEN length(key_text) < `+keyTextBytes+` THEN key_text ELSE key_text(key, job_id) END AS whole, key, winners, results
+		SELECT key_text, CASE WHEN `+isCut+` THEN `+textOfJob("g.job_id")+` ELSE key_text END AS whole, key, winners, results
 		FROM (`+groups+` LIMIT `+q.arg(c.Limit+1)+`) g ORDER BY key_text, key`, pgx.RowToStructByPos[group])
 	p := page(found, c.Limit, func(found group) model.Group {
 		g := model.NewGroup(found.Text)

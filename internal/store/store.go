@@ -135,5 +135,6 @@ const (
 	workerIsGone   = `pg_try_advisory_xact_lock(1128352075, hashtext(worker))`
 	// Whoever migrates holds this one.
 	tryToMigrate = `SELECT pg_try_advisory_lock(1128352076, 0)`
-	// 1128352077 is that of fold_changes.
+	// Whoever merges sums holds this one. Its neighbour (1128352077, 0) is that of fold_changes.
+	tryToMerge = `pg_try_advisory_xact_lock(1128352077, 1)`
 )

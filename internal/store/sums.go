@@ -11,7 +11,7 @@ import (
 )
 
 // sums is a table that counts results by some of their traits, over periods of some widths.
-// Triggers note every change to the results, and fold_changes adds those notes up.
+// Triggers note every change to the results; fold_changes and MergeSums add those notes up.
 type sums struct {
 	table  string
 	widths []time.Duration // descending, each a multiple of the next
@@ -22,15 +22,15 @@ const day = 24 * time.Hour
 var (
 	sumsByTime  = sums{"sums_by_time", []time.Duration{32 * day, day, time.Hour, 2 * time.Minute, 4 * time.Second, 200 * time.Millisecond}}
 	sumsByGroup = sums{"sums_by_group", []time.Duration{day}}
-	sumsByKey   = sums{"sums_by_key", []time.Duration{day}}
 )
 
-// sumsFor returns the smallest table that has some traits.
-func sumsFor(traits model.Traits) sums {
+// sumsFor returns the smallest table that has some traits, and their grouping.
+func (q *search) sumsFor(traits model.Traits) (sums, grouping) {
+	g := q.groupingFor(traits)
 	if !slices.ContainsFunc(traits, func(s model.Span) bool { return s.Trait.Values != model.FewValues }) {
-		return sumsByTime
+		return sumsByTime, g
 	}
-	return groupingFor(traits).sums
+	return g.sums, g
 }
 
 func floor(t time.Time, width time.Duration) time.Time {
@@ -97,6 +97,30 @@ func (s *Store) FoldChanges(ctx context.Context) (more bool, err error) {
 	}
 	n, err := one[int](ctx, s.pool, `SELECT fold_changes($1)`, foldStep)
 	return n == foldStep, err
+}
+
+// mergeStep is how many marked rows of sums_by_key one transaction follows.
+const mergeStep = 1000
+
+// MergeSums leaves one row for each group and day of some keys, or none, and reports whether there may be more to do.
+// It changes no sum, so a query need not wait for it.
+func (s *Store) MergeSums(ctx context.Context) (more bool, err error) {
+	if ready, err := s.fullyMigrated(ctx); err != nil || !ready {
+		return false, err
+	}
+	const group = `solved_at, moves_key, cells, winners, players, misere, game, key_text`
+	return one[bool](ctx, s.pool, `
+		WITH marked AS (
+			SELECT key_text FROM sums_by_key WHERE to_merge AND (SELECT `+tryToMerge+`) ORDER BY key_text LIMIT $1
+		), taken AS (
+			DELETE FROM sums_by_key WHERE ctid = ANY(ARRAY(
+				SELECT unnest(array_agg(ctid)) FROM (SELECT ctid, * FROM sums_by_key WHERE key_text = ANY(ARRAY(SELECT * FROM marked)) OFFSET 0) s
+				GROUP BY `+group+` HAVING count(*) > 1 OR bool_or(to_merge)
+			)) RETURNING *
+		), merged AS (
+			INSERT INTO sums_by_key (`+group+`, results, to_merge) SELECT `+group+`, sum(results), false FROM taken GROUP BY `+group+` HAVING sum(results) <> 0
+		)
+		SELECT count(*) = $1 FROM marked`, mergeStep)
 }
 
 // bringSumsUpToDate has the sums count all that was committed before the call. It reports false if they cannot

@@ -77,13 +77,16 @@ func cutRule(text []byte) (subject []byte, rule stones.Rule, ok bool) {
 
 // RuleTraits returns the traits of a game under a rule.
 func RuleTraits(rule stones.Rule) model.Traits {
-	return model.Traits{model.MovesKey.Is(MovesKey(rule.Moves)), model.Misere.Holds(rule.Misere)}
+	return model.Traits{MovesTrait(rule.Moves), model.Misere.Holds(rule.Misere)}
 }
 
-// MovesKey stands for a list of moves, which can be too long to copy into each result.
-func MovesKey(moves []int64) int64 {
-	sum := sha256.Sum256(appendMoves(nil, moves))
-	return int64(binary.BigEndian.Uint64(sum[:]))
+// MovesTrait returns the key of a list of moves, which can be too long to copy into each result.
+func MovesTrait(moves []int64) model.Span {
+	text := appendMoves(nil, moves)
+	sum := sha256.Sum256(text)
+	key := model.MovesKey.Is(int64(binary.BigEndian.Uint64(sum[:])))
+	key.Text = string(text)
+	return key
 }
 
 // RuleCost returns the cost of a game under a rule, up to some heap. What a rule costs shows only in

@@ -14,6 +14,7 @@ func (q *Queue) keepUp(ctx context.Context) {
 		{"add to the feed", q.Store.NumberEndings},
 		{"announce the end of a batch", q.Store.AnnounceEndings},
 		{"add to the history's sums", q.Store.FoldChanges},
+		{"merge the history's sums", q.Store.MergeSums},
 		{"remove a blob", q.Store.RemoveExpiredBlob},
 		{"remove a deleted batch", q.Store.RemoveDeleted},
 		{"remove a deleted sweep's rows", q.Store.RemoveUnaskedRows},
