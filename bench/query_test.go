@@ -50,6 +50,15 @@ var historyQueries = strings.Fields(`
 	items?name=case*
 	items?name=tests/set19*
 	items?name=tests/set1*
+	items?name=tests/set3/c*
+	items?name=tests/set3/sample.in
+	items?name=sample.in
+	items?name=sam*
+	items?name=sample.in&until=MIDDLE
+	items?name=sample.in&label=old
+	items?name=many.in
+	items?name=many.in%2377777
+	items?name=case1*
 	items?name=absent
 	items?hash=HASH
 	items?state=failed

@@ -1,4 +1,5 @@
 -- A history of SIZE results in schema 3, as if solved at 33,000 a second. Every item has a name with a folder.
+-- One in fifty is called Sample.in, and the fourth batch is one file of many games.
 -- Three results in five are boards, of 64 sizes and 2 to 9 players; the others are stone games, each with a rule of its own.
 -- The older half is in batches of 100,000 items, and the newer in batches of 50. The first 50 results are odd ones, which no later one is like.
 SET maintenance_work_mem = '1GB';
@@ -33,5 +34,8 @@ SELECT batch, 'batch' || batch, 'contest/Run' || batch, 'normal', 'running', '',
 INSERT INTO slices (id, batch_id, first_index, last_index, size, state, class, changed_at, oldest_result, newest_result)
 SELECT id, batch, first, first + size - 1, size, 'solved', 8, at, at, at + interval '30 ms' FROM part;
 INSERT INTO items (batch_id, index, slice_id, job_id, file, name)
-SELECT batch, first + n - start, id, n + 1, first + n - start, 'tests/set' || n / 1000 || '/Case' || n || '.in' FROM part, generate_series(start, start + size - 1) n;
+SELECT batch, first + n - start, id, n + 1, first + n - start,
+    'tests/set' || n / 1000 || CASE WHEN n % 50 = 0 THEN '/Sample.in' ELSE '/Case' || n || '.in' END
+FROM part, generate_series(start, start + size - 1) n;
+UPDATE items SET file = 0, name = 'old/Many.in' || CASE WHEN index > 0 THEN '#' || index + 1 ELSE '' END WHERE batch_id = 4;
 SELECT setval('jobs_id_seq', SIZE), setval('slices_id_seq', SIZE), setval('batches_id_seq', SIZE);

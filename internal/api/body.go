@@ -106,11 +106,15 @@ func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File
 			_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
 			name, isFile := disposition["filename"]
 			file := input.File{Name: name, Number: number, Content: part}
-			if field := part.FormName(); name == "" && slices.Contains([]string{"moves", "misere", "name", "priority", "wait"}, field) {
-				yield(input.File{}, badParameter(field, "this goes in the query, as ?"+field+"=…; every part of a form is read as games"))
-				return
-			} else if !isFile {
-				file.Field = field
+			if name == "" {
+				field := part.FormName()
+				if slices.Contains([]string{"moves", "misere", "name", "priority", "wait"}, field) {
+					yield(input.File{}, badParameter(field, "this goes in the query, as ?"+field+"=…; every part of a form is read as games"))
+					return
+				}
+				if !isFile {
+					file.Field = field
+				}
 			}
 			if !offer(file) {
 				return
