@@ -59,8 +59,9 @@ func inFiles(name, text, pattern string, files int) upload {
 
 func bulkUploads() []upload {
 	boards := h.Boards(queueItems, side, 1)
-	var rules strings.Builder
+	var heaps, rules strings.Builder
 	for i := range queueItems {
+		fmt.Fprintln(&heaps, i)
 		fmt.Fprintf(&rules, "%d moves=%d,%d,%d\n", 500+i%7, 1+i%50, 51+i/50%50, 101+i/2500)
 	}
 	const names = "tests/set%d/Case%d.in"
@@ -68,6 +69,7 @@ func bulkUploads() []upload {
 		{name: "16x16 boards", body: boards},
 		inFiles("named boards, all in one file", boards, names, 1),
 		inFiles("files of one board each", boards, names, queueItems),
+		{name: "one-rule heaps", body: heaps.String()},
 		{name: "heaps, each under its own rule", body: rules.String()},
 	}
 }

@@ -88,7 +88,12 @@ func (h itemsQuery) batches(q *search) string {
 	}
 	return `(
 		SELECT b.id FROM (` + q.fill(`SELECT DISTINCT batch_id FROM slices WHERE state = %s AND batch_id BETWEEN 1 AND %s`, h.State, h.fromBatch) + ` ORDER BY 1 DESC) s,
-			LATERAL (SELECT id FROM batches b WHERE id = s.batch_id AND ` + q.all() + ` OFFSET 0) b) b`
+			` + passing(q, "s.batch_id") + `) b`
+}
+
+// passing joins the batch b of some id, if it passes.
+func passing(q *search, id string) string {
+	return `LATERAL (SELECT id FROM (SELECT * FROM batches WHERE id = ` + id + ` OFFSET 0) b WHERE ` + q.all() + ` OFFSET 0) b`
 }
 
 // beyond is the condition that the item i of the batch b is not before the page.
@@ -138,7 +143,7 @@ func (h itemsQuery) inRuns(runs func(*search) string) picker {
 		return `SELECT i.* FROM (
 				SELECT batch_id, array_agg(index) starts, array_agg(items) lengths FROM (SELECT * FROM (` + runs(q) + `) r OFFSET 0) r GROUP BY 1 ORDER BY batch_id + 0 DESC
 			) found,
-			LATERAL (SELECT id FROM batches b WHERE id = found.batch_id AND ` + q.all() + ` OFFSET 0) b,
+			` + passing(q, "found.batch_id") + `,
 			LATERAL (SELECT unnest(range_agg(int8range(index, index + items))) indexes FROM unnest(starts, lengths) r (index, items)) run,
 			LATERAL (
 				SELECT * FROM items i WHERE batch_id = b.id AND index >= lower(indexes) AND index < upper(indexes) AND ` + h.beyond(q) + ` ORDER BY index OFFSET 0

@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"math"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -11,66 +11,77 @@ import (
 
 const (
 	// fewItems are quicker to list and sort than to seek in their order.
-	fewItems = 2000
-	// fewKeys are quicker to visit one by one than to list with all their items.
-	fewKeys = 2000
+	fewItems = 1200
+	// skipCost is how many entries of an index can be listed in the time of one skip from key to key.
+	skipCost = 25
+	// mostSkips bounds the time that is lost if the later keys have fewer entries than the first.
+	mostSkips = 2500
 )
 
-// nameQuery is an itemsQuery, and where its name is looked up.
+// nameQuery is an itemsQuery for a name.
 type nameQuery struct {
 	itemsQuery
-	lookup      lookup
 	oldestBatch int64 // that can pass
 }
 
-// findByName lists all the items of a rare name. For a common one it glances at the first
-// items, and then merges the first runs of each key. It lists them all only if neither fills the page.
+// findByName lists all the items of a rare name. For a common one it seeks only
+// the first runs, in ever slower ways, and lists them all only if those leave the page short.
 func (s *Store) findByName(ctx context.Context, asked itemsQuery) (p model.Page[model.Item], err error) {
 	if indexed, err := s.fullyMigrated(ctx); err != nil {
 		return p, err
 	} else if !indexed {
 		return s.itemsPage(ctx, asked, asked.walk(nil))
 	}
-	h := nameQuery{itemsQuery: asked}
-	var few bool
-	if h.lookup, few, err = s.shortestLookup(ctx, askName(h.Name)); err != nil {
+	h, lookups := nameQuery{itemsQuery: asked}, askName(asked.Name).lookups()
+	shortest, skippable, err := s.survey(ctx, lookups, fewItems)
+	if err != nil {
 		return p, err
+	} else if shortest != nil {
+		return s.itemsPage(ctx, asked, h.inRuns(h.allRuns(shortest)))
 	}
-	if few {
-		return s.itemsPage(ctx, asked, h.inRuns(h.allRuns))
-	}
-	if p, err = s.itemsPage(ctx, asked, h.walk(new(glanceAt(h.Limit)))); err != nil || p.Next != nil {
+	if p, err = s.itemsPage(ctx, asked, h.glance()); err != nil || p.Next != nil {
 		return p, err
 	}
 	if err := s.narrowToBatches(ctx, &h); err != nil {
 		return p, err
 	}
-	keys, err := s.keysOf(ctx, h.lookup)
-	switch {
-	case err != nil:
-		return p, err
-	case keys == nil:
-		return s.itemsPage(ctx, asked, h.inRuns(h.allRuns))
+	for _, l := range skippable {
+		if p, err = s.pageByKeys(ctx, h, l); err != nil || p.Next != nil {
+			return p, err
+		}
 	}
-	return s.firstFullPage(ctx, asked, h.inRuns(h.firstRuns(keys)), h.inRuns(h.allRuns))
+	if shortest, err = s.shortestOf(ctx, lookups); err != nil {
+		return p, err
+	}
+	return s.firstFullPage(ctx, asked, h.inRuns(h.firstRunsBySample(shortest)), h.inRuns(h.allRuns(shortest)))
 }
 
-// shortestLookup returns the way to a name that seems to lead to the fewest items, and whether those are few.
-func (s *Store) shortestLookup(ctx context.Context, name askedName) (shortest lookup, few bool, err error) {
-	least := int64(math.MaxInt64)
-	for _, l := range name.lookups() {
+// survey returns a lookup that leads to no more than so many items, or else those whose first keys have many entries each.
+func (s *Store) survey(ctx context.Context, lookups []lookup, most int64) (short lookup, skippable []lookup, err error) {
+	for _, l := range lookups {
 		q := &search{}
-		items, err := run(ctx, s, q, `SELECT coalesce(sum(items), 0) FROM (`+unionOf(l, func(r keyRange) string {
-			return r.runs(r.holds(q)) + ` ORDER BY ` + r.key + `, -batch_id LIMIT ` + q.arg(fewItems+1)
-		})+`) r`, pgx.RowTo[int64])
-		if err != nil || items[0] <= fewItems {
-			return l, true, err
+		found, err := run(ctx, s, q, `SELECT coalesce(sum(items), 0), count(*), count(DISTINCT key) FROM (`+unionOf(l, func(r keyRange) string {
+			return `SELECT ` + r.key + ` AS key, ` + r.run + ` AS items` + r.entries(r.holds(q)) + ` ORDER BY 1, -batch_id LIMIT ` + q.arg(most+1)
+		})+`) r`, pgx.RowToStructByPos[struct{ Items, Entries, Keys int64 }])
+		if err != nil || found[0].Items <= most {
+			return l, nil, err
 		}
-		if items[0] < least {
-			shortest, least = l, items[0]
+		if found[0].Keys*skipCost <= max(found[0].Entries, fewItems) {
+			skippable = append(skippable, l)
 		}
 	}
-	return shortest, false, nil
+	return nil, skippable, nil
+}
+
+// shortestOf counts further and further until one lookup ends, and so takes not much longer than that one will.
+func (s *Store) shortestOf(ctx context.Context, lookups []lookup) (shortest lookup, err error) {
+	if len(lookups) == 1 {
+		return lookups[0], nil
+	}
+	for most := int64(4 * fewItems); shortest == nil && err == nil; most *= 4 {
+		shortest, _, err = s.survey(ctx, lookups, most)
+	}
+	return shortest, err
 }
 
 // narrowToBatches keeps the search between the newest and the oldest batch that pass, where those are quickly found.
@@ -79,69 +90,23 @@ func (s *Store) narrowToBatches(ctx context.Context, h *nameQuery) error {
 		return nil
 	}
 	q := h.search()
-	ends, err := run(ctx, s, q, `SELECT ARRAY[coalesce(max(id), 0), coalesce(min(id), 0)] FROM `+h.batches(q), pgx.RowTo[[2]int64])
+	ends, err := run(ctx, s, q, `SELECT coalesce(min(id), 0), coalesce(max(id), 0) FROM `+h.batches(q), pgx.RowToStructByPos[struct{ Oldest, Newest int64 }])
 	if err != nil {
 		return err
 	}
-	if h.oldestBatch = ends[0][1]; ends[0][0] < h.fromBatch {
-		h.fromBatch, h.fromIndex = ends[0][0], 0
+	if h.oldestBatch = ends[0].Oldest; ends[0].Newest < h.fromBatch {
+		h.fromBatch, h.fromIndex = ends[0].Newest, 0
 	}
 	return nil
 }
 
-// partKeys is some keys of one index.
-type partKeys struct {
-	namePart
-	keys []string
-}
-
-// keysOf returns the keys that a lookup has, by skipping from each to the next; nil if they are many.
-func (s *Store) keysOf(ctx context.Context, l lookup) (found []partKeys, err error) {
-	for _, r := range l {
-		q := &search{}
-		next := func(beyond string) string {
-			return `(SELECT ` + r.key + r.entries(r.key+beyond+` AND `+r.key+` <= `+q.keyOf(r.most)) + ` ORDER BY 1 LIMIT 1)`
-		}
-		keys, err := run(ctx, s, q, `
-			WITH RECURSIVE keys (key) AS (SELECT `+next(` >= `+q.keyOf(r.least))+` UNION ALL SELECT `+next(` > key`)+` FROM keys WHERE key IS NOT NULL)
-			SELECT key FROM keys WHERE key IS NOT NULL LIMIT `+q.arg(fewKeys+1), pgx.RowTo[string])
-		if err != nil || len(keys) > fewKeys {
-			return nil, err
-		}
-		found = append(found, partKeys{r.namePart, keys})
+// pageByKeys returns what the first runs of a lookup hold of the page, or nothing if its keys turn out to be many.
+func (s *Store) pageByKeys(ctx context.Context, h nameQuery, l lookup) (p model.Page[model.Item], err error) {
+	q := &search{}
+	keys, err := run(ctx, s, q, unionOf(l, func(r keyRange) string { return r.keys(q) })+` LIMIT `+q.arg(mostSkips+1), pgx.RowTo[string])
+	if err != nil || len(keys) > mostSkips {
+		return p, err
 	}
-	return found, nil
-}
-
-// entries is a FROM and a WHERE clause for the items that are in the part's index, and meet a condition.
-func (p namePart) entries(condition string) string {
-	return ` FROM items WHERE ` + p.exists + ` AND ` + p.run + ` > 0 AND ` + condition
-}
-
-// runs selects those entries for [itemsQuery.inRuns].
-func (p namePart) runs(condition string) string {
-	return `SELECT batch_id, index, ` + p.run + ` AS items` + p.entries(condition)
-}
-
-// reaching returns the condition that a run has items on the page or after it. The index can tell nearly all of that.
-func (h nameQuery) reaching(q *search, p namePart) string {
-	return q.fill(`(-batch_id, index) > (%[1]s::bigint, %[2]s::bigint) AND -batch_id <= %[3]s AND (-batch_id > %[1]s OR index + `+p.run+` > %[4]s)`,
-		-h.fromBatch, h.fromIndex-longestRun, -h.oldestBatch, h.fromIndex)
-}
-
-func (h nameQuery) allRuns(q *search) string {
-	return unionOf(h.lookup, func(r keyRange) string { return r.runs(r.holds(q) + ` AND ` + h.reaching(q, r.namePart)) })
-}
-
-// firstRuns selects a page's worth of runs. Only the keys whose own first runs come first can have any of them.
-func (h nameQuery) firstRuns(keys []partKeys) func(*search) string {
-	return func(q *search) string {
-		const inOrder = ` ORDER BY -batch_id, index LIMIT `
-		n := q.arg(h.Limit+1) + `::int`
-		return `SELECT * FROM (` + unionOf(keys, func(p partKeys) string {
-			ofKey := p.runs(p.key+` = k.key AND `+h.reaching(q, p.namePart)) + inOrder
-			return `SELECT r.* FROM (SELECT key FROM unnest(` + q.arg(p.keys) + `::text[]) k (key), LATERAL (` + ofKey + `1) head` + inOrder + n + `) k,
-				LATERAL (` + ofKey + n + `) r`
-		}) + `) r` + inOrder + n
-	}
+	slices.Sort(keys)
+	return s.itemsPage(ctx, h.itemsQuery, h.inRuns(h.firstRunsOf(slices.Compact(keys))))
 }

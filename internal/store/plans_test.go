@@ -42,7 +42,7 @@ func (n node) heaviest() (name string, rows float64) {
 }
 
 // history is 60,000 results: in a large batch 1, in 20,000 small batches, and as single
-// jobs, whose newest 20,000 are pending. Batch 99 and 50 more jobs are old.
+// jobs, whose newest 20,000 are pending. Batch 99 and 50 more jobs are old. The older small batches all have one name.
 const history = `
 	INSERT INTO batches (id, public_id, name, priority, state, fingerprint) SELECT n, 'b' || n, 'of/' || n, 'normal', 'running', '' FROM generate_series(1, 20001) n;
 	INSERT INTO jobs (id, hash, game, input, text_bytes, tail) SELECT n, sha256(int8send(n)), 'g', '{}', 0, '' FROM generate_series(1, 80000) n;
@@ -60,6 +60,7 @@ const history = `
 	UPDATE batches SET changed_at = '2000-01-01' WHERE id = 99; UPDATE slices SET changed_at = '2000-01-01' WHERE batch_id = 99;
 	UPDATE slices SET state = 'failed' WHERE batch_id = 55; UPDATE slices SET state = 'pending' WHERE batch_id = 56;
 	UPDATE batches SET created_at = '2000-01-01' WHERE id = 57; UPDATE batches SET state = 'aborted' WHERE id = 58;
+	UPDATE items SET name = 'old/1.in' WHERE batch_id BETWEEN 100 AND 10000;
 	UPDATE batches SET labels = '{rare}' WHERE id = 77; UPDATE results SET misere = true, moves_key = 7 WHERE job_id = 7;
 	SELECT setval('single_index', 80000), setval('batches_id_seq', 30000)`
 
@@ -198,7 +199,12 @@ func useHistory(t *testing.T, db *store.Store) {
 		search.Limit = 10
 		h.Equal(t, "items found", len(h.Must(db.FindItems(ctx, search)).Data), 1)
 	}
+	for _, search := range []store.ItemSearch{{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k-0"}} {
+		search.Limit = 10
+		h.Equal(t, "items of a common name", len(h.Must(db.FindItems(ctx, search)).Data), 10)
+	}
 	h.Equal(t, "the feed", []int{len(h.Must(db.Feed(ctx, "", nil, 10)).Data), len(h.Must(db.Feed(ctx, "", rare, 10)).Data)}, []int{10, 1})
 	h.Equal(t, "a batch's own stats", h.Must(db.BatchStats(ctx, "b77")).Items, 1)
+	h.Must(db.MergeSums(ctx))
 	h.Equal(t, "pruned", h.Must(db.Prune(ctx, 24*time.Hour, false)), store.Pruned{Batches: 1, Jobs: 50})
 }

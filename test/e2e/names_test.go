@@ -63,7 +63,7 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	items := slices.DeleteFunc(h.Lines[model.Item](api.Get("/v1/items?format=ndjson").Body), func(item model.Item) bool { return item.Name == nil })
 	place := func(item model.Item) string { return fmt.Sprint(item.Batch, " ", item.Index, " ", *item.Name) }
 
-	for range 150 {
+	for range 200 {
 		asked, matches := randomName(random, *items[random.IntN(len(items))].Name)
 		filter := []string{"", "", "&label=some", "&state=invalid"}[random.IntN(4)]
 		var want, got []string
@@ -72,10 +72,16 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 				want = append(want, place(item))
 			}
 		}
-		for _, item := range every[model.Item](api, "/v1/items?name="+url.QueryEscape(asked)+filter, min(1+len(want)/4, 1000)) {
-			got = append(got, place(item))
+		const pages = 3
+		limit := min(1+len(want)/pages, 1+random.IntN(120))
+		for n, cursor := 0, new(""); n < pages && cursor != nil; n++ {
+			page := h.Decode[model.Page[model.Item]](api.Get(fmt.Sprint("/v1/items?name=", url.QueryEscape(asked), filter, "&limit=", limit, "&cursor=", *cursor)), 200)
+			for _, item := range page.Data {
+				got = append(got, place(item))
+			}
+			cursor = page.Next
 		}
-		h.Equal(t, asked+filter, got, want)
+		h.Equal(t, asked+filter, got, want[:min(len(want), pages*limit)])
 	}
 	h.Equal(t, "the index has under a tenth of the new items' folders",
 		c.Count(`SELECT count(*) FILTER (WHERE folder_run > 0) * 10 / count(folder_run) FROM items`), 0)

@@ -206,6 +206,11 @@ func TestStatsAndPagesEqualAPlainCount(t *testing.T) {
 	h.Equal(t, "prune removed nothing", strings.Contains(released.Cairn("prune", "--older-than", "1h").Expect(t, 0).Stdout, " 0 jobs"), false)
 	compareWithAPlainCount(t, api, random, "after a released prune")
 
+	h.Eventually(t, "what was taken from the sums of rules has been merged with them", func() bool {
+		return c.Count(`SELECT count(*) FROM sums_by_key WHERE results <= 0 OR to_merge`) == 0
+	})
+	compareWithAPlainCount(t, api, random, "after that merge")
+
 	h.Contains(t, api.Cairn("stats", "--by", "game").Expect(t, 0).Stdout, "GAME", "expansion", "stones")
 	h.Contains(t, api.Cairn("stats", "--by", "moves", "--moves", "1,2", "--format", "csv").Expect(t, 0).Stdout, "key,results,ties,wins_1", "\n1 2,")
 	api.Get("/v1/stats?group_by=day&cursor=%21").Refused(422, model.InvalidParameter)
