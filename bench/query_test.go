@@ -70,12 +70,22 @@ var historyQueries = strings.Fields(`
 	feed
 	feed?label=old`)
 
+// oneRuleQueries are asked once testdata/one_rule.sql has been added.
+var oneRuleQueries = strings.Fields(`
+	stats?moves=1,3
+	stats?moves=1,3&since=MIDDLE
+	stats?group_by=moves&until=MIDDLE`)
+
+func runScript(c *h.Cluster, file string, size int) {
+	h.Exec(c.DatabaseURL, strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/"+file))), "SIZE", strconv.Itoa(size)))
+}
+
 // upgradedHistory makes a history in the released schema, and upgrades it while the released programs take work.
 func upgradedHistory(b *testing.B, size int, row func(string, ...any)) *h.API {
 	c := h.NewIsolated(b)
 	released := c.Released()
 	released.Cairn("migrate").Expect(b, 0)
-	h.Exec(c.DatabaseURL, strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/history.sql"))), "SIZE", strconv.Itoa(size)))
+	runScript(c, "history.sql", size)
 	old, worker := released.API(), released.Worker()
 	var slowest time.Duration
 	took := timed(func() {
@@ -102,7 +112,7 @@ func BenchmarkQuery(b *testing.B) {
 	sizes := []int{1e6, 1e7}
 	apis := []*h.API{upgradedHistory(b, sizes[0], upgrade), upgradedHistory(b, sizes[1], upgrade)}
 	var newestPage time.Duration
-	for _, query := range historyQueries {
+	ask := func(query string) {
 		// The sizes take turns, so that the machine's drift is no growth.
 		var times [2][]time.Duration
 		for start := time.Now(); len(times[0]) < 5 || len(times[0]) < 101 && time.Since(start) < 2*time.Second; {
@@ -114,6 +124,16 @@ func BenchmarkQuery(b *testing.B) {
 		small, large := middle(times[0]), middle(times[1])
 		newestPage = cmp.Or(newestPage, large)
 		row("%s\t%s\t%s\t%.1f\t%.1f", query, ms(small), ms(large), large.Seconds()/small.Seconds(), large.Seconds()/newestPage.Seconds())
+	}
+	for _, query := range historyQueries {
+		ask(query)
+	}
+	for i, api := range apis {
+		runScript(api.Cluster, "one_rule.sql", sizes[i])
+		h.Exec(api.Cluster.DatabaseURL, `CHECKPOINT`)
+	}
+	for _, query := range oneRuleQueries {
+		ask(query)
 	}
 }
 

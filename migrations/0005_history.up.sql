@@ -91,7 +91,7 @@ CREATE OR REPLACE FUNCTION result_group(game text, winners smallint, players sma
     RETURN hashtextextended(game, 0) # (coalesce(cells, 0) << 16) # (winners::bigint << 6) # (coalesce(players, 0)::bigint << 2) # coalesce(misere::int + 1, 0)::bigint;
 
 -- Each table of sums counts the results solved from its solved_at on, for its width. Its other columns
--- are named like theirs. The first has few groups and many widths; the others have many groups, by the day.
+-- are named like theirs. The first has few groups and many widths; the second has many groups, by the day.
 CREATE TABLE IF NOT EXISTS sums_by_time (
     width interval NOT NULL, solved_at timestamptz NOT NULL, results bigint NOT NULL,
     winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
@@ -102,10 +102,10 @@ CREATE TABLE IF NOT EXISTS sums_by_group (
     winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
     UNIQUE NULLS NOT DISTINCT (cells, solved_at, winners, players, misere, game)
 );
--- Every game may have a key of its own, so writers only append here, with one index to keep. A group can
--- thus have several rows, some negative. Those marked to_merge, a sample of all, lead the store to such groups.
+-- Every game may have a key of its own, so writers only append here, with one index to keep. A row counts results from
+-- solved_at to last_at, within one day. Rows may overlap, or be negative. Those marked to_merge, a sample of all, get their key tidied.
 CREATE TABLE IF NOT EXISTS sums_by_key (
-    solved_at timestamptz NOT NULL, results bigint NOT NULL, moves_key bigint NOT NULL, cells bigint,
+    solved_at timestamptz NOT NULL, last_at timestamptz NOT NULL, results bigint NOT NULL, moves_key bigint NOT NULL, cells bigint,
     winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
     key_text text COLLATE "C" NOT NULL, -- the start of what the key stands for
     to_merge boolean NOT NULL
@@ -140,10 +140,10 @@ BEGIN
         FROM changed GROUP BY date_bin('200 ms', solved_at, 'epoch'), cells, winners, players, misere, game
     ) c HAVING count(*) > 0;
     INSERT INTO sums_by_key
-    SELECT day, results * sign, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), sign < 0 OR random() * 16 < 1
+    SELECT first_at, last_at, results * sign, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), sign < 0 OR random() * 16 < 1
     FROM (
-        SELECT date_bin('1 day', solved_at, 'epoch') AS day, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
-        FROM changed WHERE moves_key IS NOT NULL GROUP BY moves_key, day, cells, winners, players, misere, game
+        SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
+        FROM changed WHERE moves_key IS NOT NULL GROUP BY moves_key, date_bin('1 day', solved_at, 'epoch'), cells, winners, players, misere, game
     ) c, LATERAL (SELECT input FROM jobs WHERE id = c.job_id OFFSET 0) j;
     RETURN NULL;
 END $$;
@@ -152,7 +152,7 @@ END $$;
 CREATE OR REPLACE FUNCTION note_lost_key() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
     INSERT INTO sums_by_key
-    SELECT date_bin('1 day', solved_at, 'epoch'), -1, moves_key, cells, winners, players, misere, game, left(moves_of(OLD.input), 256), true
+    SELECT solved_at, solved_at, -1, moves_key, cells, winners, players, misere, game, left(moves_of(OLD.input), 256), true
     FROM results WHERE job_id = OLD.id AND moves_key IS NOT NULL;
     RETURN OLD;
 END $$;

@@ -16,10 +16,14 @@ SELECT array_agg(change) FROM (
 
 SELECT fold_changes(NULL);
 
+-- The rows are as large as the store would merge them.
 WITH counted_here AS (DELETE FROM sums_by_key)
 INSERT INTO sums_by_key
-SELECT day, results, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), false
+SELECT first_at, last_at, results, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), false
 FROM (
-    SELECT date_bin('1 day', solved_at, 'epoch') AS day, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
-    FROM results WHERE moves_key IS NOT NULL GROUP BY moves_key, day, cells, winners, players, misere, game ORDER BY job_id
+    SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
+    FROM (
+        SELECT *, rank() OVER (PARTITION BY moves_key, day, cells, winners, players, misere, game ORDER BY solved_at) / 2500 AS part
+        FROM results, date_bin('1 day', solved_at, 'epoch') AS day WHERE moves_key IS NOT NULL
+    ) r GROUP BY moves_key, day, cells, winners, players, misere, game, part ORDER BY job_id
 ) c, LATERAL (SELECT input FROM jobs WHERE id = c.job_id OFFSET 0) j;

@@ -50,8 +50,9 @@ func (q *search) during(p period) string {
 
 // grouping is an index that has the results of each group together, in order of time.
 type grouping struct {
-	key  string // of r, which may be a result or a row of sums
-	sums sums   // which list the groups
+	key   string // of r, which may be a result or a row of sums
+	sums  sums   // which list the groups
+	spans bool   // each row of those says when its results began and ended
 }
 
 const (
@@ -64,12 +65,7 @@ func (q *search) groupingFor(traits model.Traits) grouping {
 	if i := slices.IndexFunc(traits, func(s model.Span) bool { return s.Trait.Values == model.KeyValues }); i >= 0 {
 		return keyedGrouping(traits[i].Trait, q.fill(`left(%s, `+keyTextBytes+`)`, traits[i].Text))
 	}
-	return grouping{resultGroup, sumsByGroup}
-}
-
-// keyedGrouping is for the results of one key, whose sums are found by the start of its text.
-func keyedGrouping(t *model.Trait, keyText string) grouping {
-	return grouping{"(" + resultGroup + " # r." + t.Column + ")", sums{`(SELECT * FROM sums_by_key WHERE key_text = ` + keyText + `)`, []time.Duration{day}}}
+	return grouping{key: resultGroup, sums: sumsByGroup}
 }
 
 // groups selects the keys of the groups that have matches, or may have, in a period.

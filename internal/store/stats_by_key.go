@@ -16,9 +16,6 @@ import (
 // fewResults are quicker to fetch and group than to find among all the keys.
 const fewResults = 2000
 
-// keyTextBytes is how much of a key's text the sums keep, and order by.
-const keyTextBytes = "256"
-
 // isCut is the condition that a key_text may be only the start of the text.
 const isCut = `length(key_text) = ` + keyTextBytes
 
@@ -48,7 +45,7 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 		if slices.ContainsFunc(c.Traits, func(s model.Span) bool { return s.Trait == trait }) {
 			all = q.groupingFor(c.Traits).sums.table
 		}
-		keys := `SELECT DISTINCT key_text, ` + key + ` AS key FROM ` + all + ` r WHERE ` + q.all() + ` AND ` + q.during(period{floor(c.period.from, day), c.period.to})
+		keys := `SELECT DISTINCT key_text, ` + key + ` AS key FROM ` + all + ` r WHERE ` + q.all() + ` AND ` + q.overlapping(c.period)
 		q.where(key + " = k.key")
 		g := keyedGrouping(trait, "k.key_text")
 		groups = `

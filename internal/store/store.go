@@ -136,5 +136,5 @@ const (
 	// Whoever migrates holds this one.
 	tryToMigrate = `SELECT pg_try_advisory_lock(1128352076, 0)`
 	// Whoever merges sums holds this one. Its neighbour (1128352077, 0) is that of fold_changes.
-	tryToMerge = `pg_try_advisory_xact_lock(1128352077, 1)`
+	holdKeySums = `SELECT pg_advisory_xact_lock(1128352077, 1)`
 )

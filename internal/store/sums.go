@@ -74,6 +74,9 @@ func (q *search) counts(from sums, g grouping, p period, widest time.Duration, c
 			source = `results FROM ` + from.table + ` r WHERE ` + q.during(part)
 		case byTime:
 			source = `1 FROM results r WHERE ` + q.during(part)
+		case g.spans:
+			parts = append(parts, q.countsInSpans(g, part, columns))
+			return
 		default:
 			source = `1 FROM ` + q.inGroups(g, part)
 		}
@@ -97,30 +100,6 @@ func (s *Store) FoldChanges(ctx context.Context) (more bool, err error) {
 	}
 	n, err := one[int](ctx, s.pool, `SELECT fold_changes($1)`, foldStep)
 	return n == foldStep, err
-}
-
-// mergeStep is how many marked rows of sums_by_key one transaction follows.
-const mergeStep = 1000
-
-// MergeSums leaves one row for each group and day of some keys, or none, and reports whether there may be more to do.
-// It changes no sum, so a query need not wait for it.
-func (s *Store) MergeSums(ctx context.Context) (more bool, err error) {
-	if ready, err := s.fullyMigrated(ctx); err != nil || !ready {
-		return false, err
-	}
-	const group = `solved_at, moves_key, cells, winners, players, misere, game, key_text`
-	return one[bool](ctx, s.pool, `
-		WITH marked AS (
-			SELECT key_text FROM sums_by_key WHERE to_merge AND (SELECT `+tryToMerge+`) ORDER BY key_text LIMIT $1
-		), taken AS (
-			DELETE FROM sums_by_key WHERE ctid = ANY(ARRAY(
-				SELECT unnest(array_agg(ctid)) FROM (SELECT ctid, * FROM sums_by_key WHERE key_text = ANY(ARRAY(SELECT * FROM marked)) OFFSET 0) s
-				GROUP BY `+group+` HAVING count(*) > 1 OR bool_or(to_merge)
-			)) RETURNING *
-		), merged AS (
-			INSERT INTO sums_by_key (`+group+`, results, to_merge) SELECT `+group+`, sum(results), false FROM taken GROUP BY `+group+` HAVING sum(results) <> 0
-		)
-		SELECT count(*) = $1 FROM marked`, mergeStep)
 }
 
 // bringSumsUpToDate has the sums count all that was committed before the call. It reports false if they cannot

@@ -1,0 +1,58 @@
+package store_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"cairn/internal/model"
+	"cairn/internal/store"
+	h "cairn/test/harness"
+)
+
+// oneRule is 18,000 results of one day, in commits of 30 that overlap in time, and come in no order.
+const oneRule = `
+	INSERT INTO jobs (id, hash, game, input, text_bytes, tail) SELECT n, sha256(int8send(n)), 'g', '{"moves":[1,3]}', 0, '' FROM generate_series(0, 17999) n;
+	DO $$ DECLARE part int; BEGIN FOR part IN SELECT p FROM generate_series(0, 599) p ORDER BY hashint4(p) LOOP
+		INSERT INTO results (job_id, solved_at, solver_version, winners, misere, moves_key, game, result)
+		SELECT part * 30 + n, timestamptz '2026-01-01Z' + (part * 10 + n % (2 + part % 13)) * interval '1 s', 1, 1 + n % 2, false, 7, 'g', '{}' FROM generate_series(0, 29) n;
+	END LOOP; END $$`
+
+func TestTheSumsOfARuleStayExactAndFew(t *testing.T) {
+	db, url := open(t)
+	h.Check(db.Migrate(t.Context()))
+	random, midnight := rand.New(rand.NewPCG(5, 6)), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	compare := func(when string) {
+		for range 12 {
+			f := model.Filter{Traits: model.Traits{{Trait: model.MovesKey, Least: 7, Most: 7, Text: "1,3"}}, Winner: 1 + random.IntN(2)}
+			f.Since = midnight.Add(time.Duration(random.IntN(4000)-1000) * time.Second)
+			f.Until = f.Since.Add(time.Duration(random.IntN(9000)) * time.Second * time.Duration(1+random.IntN(2)*20))
+			want := h.Count(url, `SELECT count(*) FROM results WHERE winners = $1 AND solved_at >= $2 AND solved_at < $3`, f.Winner, f.Since, f.Until)
+			for _, by := range []model.GroupBy{{Day: true}, {Trait: model.MovesKey}} {
+				stats := h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f, GroupBy: by, Limit: 10}))
+				got := []int64{stats.Results}
+				for _, g := range stats.Groups {
+					got = append(got, g.Results)
+				}
+				h.Equal(t, fmt.Sprint(when, ", ", f.Since, " to ", f.Until), got, []int64{want, want}[:1+min(want, 1)])
+			}
+		}
+	}
+	for _, step := range []struct {
+		sql  string
+		rows int64 // once merged
+	}{
+		{oneRule, 8},
+		{`WITH gone AS (DELETE FROM jobs WHERE id % 7 = 0 RETURNING id) DELETE FROM results WHERE job_id IN (SELECT id FROM gone)`, 6},
+		{`DELETE FROM results WHERE job_id < 100`, 6},
+		{`UPDATE results SET winners = 2`, 1},
+		{`WITH gone AS (DELETE FROM jobs RETURNING id) DELETE FROM results WHERE job_id IN (SELECT id FROM gone)`, 0},
+	} {
+		h.Exec(url, step.sql)
+		compare("after " + step.sql)
+		h.Must(db.MergeSums(t.Context()))
+		compare("merged after " + step.sql)
+		h.Equal(t, "rows after "+step.sql, h.Count(url, `SELECT count(*) FROM sums_by_key`), step.rows)
+	}
+}
