@@ -2,8 +2,6 @@ SELECT pg_catalog.set_config('search_path', '', false);
 CREATE TYPE public.result_change AS (
 	solved_at timestamp with time zone,
 	results bigint,
-	job_id bigint,
-	moves_key bigint,
 	cells bigint,
 	winners smallint,
 	players smallint,
@@ -18,7 +16,6 @@ DECLARE
     ids bigint[];
     none_by_time tid[];
     none_by_group tid[];
-    none_by_key tid[];
 BEGIN
     IF NOT EXISTS (SELECT FROM result_changes) THEN
         RETURN 0;
@@ -28,7 +25,7 @@ BEGIN
     WITH taken AS (
         DELETE FROM result_changes WHERE id = ANY(ids) RETURNING changes
     ), c AS (
-        SELECT u.*, date_bin('1 day', u.solved_at, 'epoch') AS day FROM taken, unnest(changes) u
+        SELECT u.* FROM taken, unnest(changes) u
     ), by_time AS (
         INSERT INTO sums_by_time AS s
         SELECT width, date_bin(width, solved_at, 'epoch'), sum(results), winners, players, misere, game
@@ -39,30 +36,21 @@ BEGIN
         RETURNING ctid, results
     ), by_group AS (
         INSERT INTO sums_by_group AS s
-        SELECT day, sum(results), cells, winners, players, misere, game FROM c GROUP BY 1, 3, 4, 5, 6, 7
+        SELECT date_bin('1 day', solved_at, 'epoch'), sum(results), cells, winners, players, misere, game FROM c GROUP BY 1, 3, 4, 5, 6, 7
         ON CONFLICT (cells, solved_at, winners, players, misere, game) DO UPDATE SET results = s.results + excluded.results
         RETURNING ctid, results
-    ), by_key AS (
-        INSERT INTO sums_by_key AS s
-        SELECT day, results, moves_key, cells, winners, players, misere, game,
-            -- The function is slow, and is needed only if the job has gone.
-            CASE WHEN results <= 0 THEN '' ELSE
-                left(coalesce((SELECT moves_of(input) FROM jobs WHERE id = job_id), key_text(moves_key, NULL)), 256) END
-        FROM (
-            SELECT day, sum(results) results, max(job_id) job_id, moves_key, cells, winners, players, misere, game
-            FROM c WHERE moves_key IS NOT NULL GROUP BY moves_key, day, cells, winners, players, misere, game ORDER BY job_id
-        ) c
-        ON CONFLICT (moves_key, solved_at, winners, misere, players, cells, game)
-            DO UPDATE SET results = s.results + excluded.results, key_text = greatest(s.key_text, excluded.key_text)
-        RETURNING ctid, results
     )
-    SELECT ARRAY(SELECT ctid FROM by_time WHERE results = 0), ARRAY(SELECT ctid FROM by_group WHERE results = 0), ARRAY(SELECT ctid FROM by_key WHERE results = 0)
-    INTO none_by_time, none_by_group, none_by_key;
+    SELECT ARRAY(SELECT ctid FROM by_time WHERE results = 0), ARRAY(SELECT ctid FROM by_group WHERE results = 0) INTO none_by_time, none_by_group;
     DELETE FROM sums_by_time WHERE ctid = ANY(none_by_time);
     DELETE FROM sums_by_group WHERE ctid = ANY(none_by_group);
-    DELETE FROM sums_by_key WHERE ctid = ANY(none_by_key);
     RETURN cardinality(ids);
 END $$;
+CREATE FUNCTION public.name_key(name text) RETURNS text
+    LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN CASE WHEN (octet_length(name) = length(name)) THEN lower((name COLLATE "C")) ELSE (lower((name COLLATE "und-x-icu")) COLLATE "C") END;
+CREATE FUNCTION public.folder_key(name text) RETURNS text
+    LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN public.name_key("left"(name, (length(name) - length(split_part(name, '/'::text, '-1'::integer)))));
 CREATE FUNCTION public.forget_announcement() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
@@ -94,35 +82,41 @@ BEGIN
         RAISE 'the lease on slice % is lost', slice USING ERRCODE = 'CA001';
     END IF;
 END $$;
-CREATE FUNCTION public.key_text(key bigint, job bigint) RETURNS text
-    LANGUAGE plpgsql STABLE
-    SET search_path TO '$user', 'public'
-    AS $$
-BEGIN
-    RETURN coalesce((SELECT moves_of(input) FROM jobs WHERE id = job), (
-        SELECT (SELECT moves_of(input) FROM jobs WHERE id = r.job_id) FROM sums_by_key s, LATERAL (
-            SELECT job_id FROM results
-            WHERE result_group(game, winners, players, misere, cells) # moves_key = result_group(s.game, s.winners, s.players, s.misere, s.cells) # key
-                AND moves_key IS NOT NULL LIMIT 1
-        ) r WHERE s.moves_key = key LIMIT 1), '');
-END $$;
+CREATE FUNCTION public.last_part_key(name text) RETURNS text
+    LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN public.name_key(split_part(name, '/'::text, '-1'::integer));
 CREATE FUNCTION public.moves_of(input json) RETURNS text
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN COALESCE(translate((input ->> 'moves'::text), '[] '::text, ''::text), 'any'::text);
-CREATE FUNCTION public.name_key(name text) RETURNS text
-    LANGUAGE sql IMMUTABLE PARALLEL SAFE
-    RETURN CASE WHEN (octet_length(name) = length(name)) THEN lower((name COLLATE "C")) ELSE (lower((name COLLATE "und-x-icu")) COLLATE "C") END;
 CREATE FUNCTION public.note_changes() RETURNS trigger
     LANGUAGE plpgsql SECURITY DEFINER
     SET search_path TO '$user', 'public'
     AS $$
+DECLARE
+    sign integer := TG_ARGV[0];
 BEGIN
     INSERT INTO result_changes (changes)
     SELECT array_agg(change) FROM (
-        SELECT (date_bin('200 ms', solved_at, 'epoch'), count(*) * TG_ARGV[0]::int, min(job_id), moves_key, cells, winners, players, misere, game)::result_change change
-        FROM changed GROUP BY date_bin('200 ms', solved_at, 'epoch'), moves_key, cells, winners, players, misere, game
+        SELECT (date_bin('200 ms', solved_at, 'epoch'), count(*) * sign, cells, winners, players, misere, game)::result_change change
+        FROM changed GROUP BY date_bin('200 ms', solved_at, 'epoch'), cells, winners, players, misere, game
     ) c HAVING count(*) > 0;
+    INSERT INTO sums_by_key
+    SELECT first_at, last_at, results * sign, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), sign < 0 OR random() * 16 < 1
+    FROM (
+        SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
+        FROM changed WHERE moves_key IS NOT NULL GROUP BY moves_key, date_bin('1 day', solved_at, 'epoch'), cells, winners, players, misere, game
+    ) c, LATERAL (SELECT input FROM jobs WHERE id = c.job_id OFFSET 0) j;
     RETURN NULL;
+END $$;
+CREATE FUNCTION public.note_lost_key() RETURNS trigger
+    LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path TO '$user', 'public'
+    AS $$
+BEGIN
+    INSERT INTO sums_by_key
+    SELECT solved_at, solved_at, -1, moves_key, cells, winners, players, misere, game, left(moves_of(OLD.input), 256), true
+    FROM results WHERE job_id = OLD.id AND moves_key IS NOT NULL;
+    RETURN OLD;
 END $$;
 CREATE FUNCTION public.result_group(game text, winners smallint, players smallint, misere boolean, cells bigint) RETURNS bigint
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -238,7 +232,9 @@ CREATE TABLE public.items (
     job_id bigint,
     file integer,
     name text,
-    error json
+    error json,
+    folder_run smallint,
+    file_run smallint
 );
 CREATE TABLE public.jobs (
     id bigint NOT NULL,
@@ -357,6 +353,7 @@ CREATE TABLE public.sums_by_group (
 );
 CREATE TABLE public.sums_by_key (
     solved_at timestamp with time zone NOT NULL,
+    last_at timestamp with time zone NOT NULL,
     results bigint NOT NULL,
     moves_key bigint NOT NULL,
     cells bigint,
@@ -364,7 +361,8 @@ CREATE TABLE public.sums_by_key (
     players smallint,
     misere boolean,
     game text NOT NULL,
-    key_text text NOT NULL COLLATE pg_catalog."C"
+    key_text text NOT NULL COLLATE pg_catalog."C",
+    to_merge boolean NOT NULL
 );
 CREATE TABLE public.sums_by_time (
     width interval NOT NULL,
@@ -431,136 +429,135 @@ CREATE TABLE public.workers (
     open_class integer,
     items_per_second double precision DEFAULT 0 NOT NULL
 );
-INSERT INTO public.api_keys VALUES ('\x54a96a97e0053fb08ad9628ff720ee1c776e774940eece446c09554abe09a974', 'fixture', 'submit', '2026-12-25 20:50:50.618581+00', NULL);
-INSERT INTO public.batches VALUES (0, NULL, NULL, 'normal', 'running', NULL, NULL, '[]', NULL, '2026-12-25 20:50:50.478791+00', '2026-12-25 20:50:50.478791+00', '{}', true, false, NULL, NULL);
-INSERT INTO public.batches VALUES (1, 'asvimueyel4k', 'everything', 'high', 'running', NULL, '\x8aaf9e6852b353c3b003b0283fe0eb8c2246bb3ba7df3c99d17281274fa4524d', '[{"code": "title_skipped", "line": 1, "name": "시험/1.in", "message": "skipped the title \"Input\""}]', NULL, '2026-12-25 20:50:50.734258+00', '2026-12-25 20:50:50.76142+00', '{a,b}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (2, NULL, NULL, 'normal', 'running', NULL, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', '[]', NULL, '2026-12-25 20:50:52.019336+00', '2026-12-25 20:50:52.019336+00', '{a}', false, false, 'eolisqxzu6qg', 1);
-INSERT INTO public.batches VALUES (3, NULL, NULL, 'normal', 'running', NULL, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', '[]', NULL, '2026-12-25 20:50:52.041555+00', '2026-12-25 20:50:52.041555+00', '{}', false, false, 'emsr6ksjsolm', 2);
-INSERT INTO public.batches VALUES (4, NULL, NULL, 'normal', 'running', NULL, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', '[]', NULL, '2026-12-25 20:50:52.054189+00', '2026-12-25 20:50:52.054189+00', '{}', false, false, 'dxtm45zmpzay', 3);
-INSERT INTO public.batches VALUES (5, NULL, NULL, 'normal', 'running', NULL, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', '[]', NULL, '2026-12-25 20:50:52.060744+00', '2026-12-25 20:50:52.060744+00', '{}', false, false, 'wbngaptiqlvt', 4);
-INSERT INTO public.batches VALUES (6, 'bd57pkejmopb', NULL, 'normal', 'running', NULL, '\x738d200495cd536545a780ba8dbef6c747ad25222e4721d34cfd1192698fc057', '[]', NULL, '2026-12-25 20:50:52.066495+00', '2026-12-25 20:50:52.070769+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (7, 'znp2y65mmyb5', NULL, 'normal', 'cancelled', NULL, '\x62e3d8b9d901f61ebb763e5f35ea30a137996bafad81a16c78f7dc7486e4c2da', '[]', NULL, '2026-12-25 20:50:52.391321+00', '2026-12-25 20:50:52.397198+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (8, 'fatx6y736bpi', NULL, 'normal', 'running', 'kept', '\x0475f769ec187233b6cfb8b5c82e24b6533372cb4f8a547ca333fd1cc6a71e84', '[]', NULL, '2026-12-25 20:50:52.39979+00', '2026-12-25 20:50:52.402357+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (9, NULL, NULL, 'normal', 'running', NULL, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', '[]', NULL, '2026-12-25 20:50:52.404099+00', '2026-12-25 20:50:52.404099+00', '{}', false, false, 'qlx22uelbf2g', 5);
+INSERT INTO public.api_keys VALUES ('\xb124e019f5023a04f5de42b441ec15692484b42893662e429130fdf85cdb22d6', 'fixture', 'submit', '2026-12-26 10:17:40.336021+00', NULL);
+INSERT INTO public.batches VALUES (0, NULL, NULL, 'normal', 'running', NULL, NULL, '[]', NULL, '2026-12-26 10:17:40.238991+00', '2026-12-26 10:17:40.238991+00', '{}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (1, '5xm7c5vvl2ck', 'everything', 'high', 'running', NULL, '\x8aaf9e6852b353c3b003b0283fe0eb8c2246bb3ba7df3c99d17281274fa4524d', '[{"code": "title_skipped", "line": 1, "name": "시험/1.in", "message": "skipped the title \"Input\""}]', NULL, '2026-12-26 10:17:40.420217+00', '2026-12-26 10:17:40.441914+00', '{a,b}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (2, NULL, NULL, 'normal', 'running', NULL, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', '[]', NULL, '2026-12-26 10:17:41.675925+00', '2026-12-26 10:17:41.675925+00', '{}', false, false, 'lmyspfr4rfqo', 1);
+INSERT INTO public.batches VALUES (3, NULL, NULL, 'normal', 'running', NULL, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', '[]', NULL, '2026-12-26 10:17:41.688458+00', '2026-12-26 10:17:41.688458+00', '{}', false, false, 'hovzlsjmnfiu', 2);
+INSERT INTO public.batches VALUES (4, NULL, NULL, 'normal', 'running', NULL, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', '[]', NULL, '2026-12-26 10:17:41.696016+00', '2026-12-26 10:17:41.696016+00', '{a}', false, false, 'i7dmnqppyi7q', 3);
+INSERT INTO public.batches VALUES (5, NULL, NULL, 'normal', 'running', NULL, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', '[]', NULL, '2026-12-26 10:17:41.705205+00', '2026-12-26 10:17:41.705205+00', '{}', false, false, 'rbu5jok3qxjz', 4);
+INSERT INTO public.batches VALUES (6, 'napsfdwu3yjw', NULL, 'normal', 'running', NULL, '\x738d200495cd536545a780ba8dbef6c747ad25222e4721d34cfd1192698fc057', '[]', NULL, '2026-12-26 10:17:41.716128+00', '2026-12-26 10:17:41.720932+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (7, 'vivwyvsbhihw', NULL, 'normal', 'cancelled', NULL, '\x62e3d8b9d901f61ebb763e5f35ea30a137996bafad81a16c78f7dc7486e4c2da', '[]', NULL, '2026-12-26 10:17:42.040876+00', '2026-12-26 10:17:42.04586+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (8, 'bw66un3b2fg3', NULL, 'normal', 'running', 'kept', '\x0475f769ec187233b6cfb8b5c82e24b6533372cb4f8a547ca333fd1cc6a71e84', '[]', NULL, '2026-12-26 10:17:42.048097+00', '2026-12-26 10:17:42.050351+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (9, NULL, NULL, 'normal', 'running', NULL, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', '[]', NULL, '2026-12-26 10:17:42.051506+00', '2026-12-26 10:17:42.051506+00', '{}', false, false, 'b22wsbhs7hav', 5);
 INSERT INTO public.blob_pieces VALUES (1, 0, '\x28b52ffda40000100004020052c2070d90450d8019a973707ca6e70401f4a6bd47af02a09021429f5e43b243b60108006be8d3431d8c0715260f2a3c1e54833ca8c6785c85b7e32aafce2901740000000250000fcffd4fb5be028b5d056c00000002500010a5ff417abd82e0a78c00000003400093fd6177a143c870450200930e740000000240006bff337f517f60f6a911d4030002c40305e00324b40166666666666666660143a8207ee16be91b12f8ffff7f0601fe18c79f1f7f7efcf9f1e7c79f1f7f7efcf9f19e1f7f7efcf9f1e7c79f1f7f7efcf9f1e7c77b7efcf9f1e7c79f37fefcf8f3e3cf8f3f3fdef3e3cf8f3f3ffefcf8f3e3cf8f3f3ffefc78fdcf5708a820c2e443c02100305541740000000240002fff337f515f76f5a911940000000340001dfd45815087f03495520080d20174000000024000f4fe13025137a0f9577594000000034000e3fc0587a13f50a055810080aa0374000000024000b9fe337f510fcaf7577594000000034000a7fc4581508750b42a2001005507740000000240007ffe337f51df63e5ab23a4030003440266666666666666660143a8207ee1eba16712f8ffffff067f2cc69f1f7f7efcf9f1e7c79f1f7f7efcf9f19e1f7f7efcf9f1e7c79f1f7f7efcf9f1e7c77b7efcf9f1e7c79f37fefcf8f3e3cf8f3f3fdef3e3cf8f3f3ffefcf8f3e3cf8f3f3ffefc78fdcf5708a820c2df87809e00c05405017400000002400043fe337f51bf8de3ab239500000003400031fc45815087b0bb2a5b01005507d9fa603f');
 INSERT INTO public.blobs OVERRIDING SYSTEM VALUE VALUES (1, NULL);
-INSERT INTO public.deployment VALUES (true, 'a521d6d0', '2026-12-25 20:50:51.681794+00', '7723346954902447985/16384');
-INSERT INTO public.feed VALUES (true, 1798231852460148);
-INSERT INTO public.items VALUES (1, 0, 1, 1, 0, '시험/1.in', NULL);
-INSERT INTO public.items VALUES (1, 1, 2, NULL, 0, '시험/1.in#2', '{"code":"invalid_input","message":"unexpected character ''x'' (U+0078) in a row; a cell is ''.'', ''#'' or a castle from 1 to 9","line":10,"column":2}');
-INSERT INTO public.items VALUES (1, 2, 1, 2, 0, '시험/1.in#3', NULL);
-INSERT INTO public.items VALUES (1, 3, 1, 3, 1, 'large.in', NULL);
-INSERT INTO public.items VALUES (1, 4, 3, 4, 2, 'heaps', NULL);
-INSERT INTO public.items VALUES (1, 5, 3, 5, 2, 'heaps#2', NULL);
-INSERT INTO public.items VALUES (1, 6, 4, 6, 2, 'heaps#3', NULL);
-INSERT INTO public.items VALUES (1, 7, 5, 7, 2, 'heaps#4', NULL);
-INSERT INTO public.items VALUES (1, 8, 7, 8, 2, 'heaps#5', NULL);
-INSERT INTO public.items VALUES (6, 0, 12, 1, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (0, 1, 13, 1001, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (7, 0, 14, 1002, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (8, 0, 15, 1003, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (8, 1, 15, 1004, NULL, NULL, NULL);
-INSERT INTO public.jobs VALUES (6, '2026-12-25 20:50:50.753655+00', 22, NULL, '\x0e694e25943b40eb5ce6714851debe42acd6ead9554abc87dd8087d6dfe4335b', 'heaps', '{"heaps":["3","5","7"],"any_move":true,"misere":false}', '\x68656170733d332c352c37206d6f7665733d616e790a');
-INSERT INTO public.jobs VALUES (2, '2026-12-25 20:50:50.753655+00', 15, NULL, '\x11814e06186b3a9c224b15807bf84612dddecac7322cb6d9d896e500c04ea324', 'expansion', '{"rows":1,"cols":4,"speeds":[1,1]}', '\x31203420320a3120310a312e2e320a');
-INSERT INTO public.jobs VALUES (7, '2026-12-25 20:50:50.753655+00', 24, NULL, '\x3eb61b70263882962e92f9eeec05542c030cc92acfecf983b9a786a7f7bbf1af', 'range', '{"from":"1","to":"1000000000","moves":[1,2],"misere":false}', '\x312e2e31303030303030303030206d6f7665733d312c320a');
-INSERT INTO public.jobs VALUES (3, '2026-12-25 20:50:50.753655+00', 1101130, 1, '\x5cb1542ce543eed9626a29f9d9b81503e57cf8823d0e8ce48facd2f111f42e16', 'expansion', '{"rows":1100,"cols":1000,"speeds":[1,1,1,1,1,1,1,1,1]}', '\x28b52ffd644acc5d040082430405e00f242e33745dd7755dd7755dd7352936a0003ef0853d03e3abf3d5f8ea7c35be3a5f8dafce57e3abf3d5f8d5f96a7c75be1a5f395f8dafce57e3abf3d5f8eafc6a7c75be1a5f9dafc657e7abf1d5f9caf8ea7c357e75be1a5f9dafc657e7abf1d5f96a7c75be1a5f9d5f8daf9cafc657e7abf1a83a5f7d85e499fafdbba406f2c84a3caa0c014ec3c831');
-INSERT INTO public.jobs VALUES (1, '2026-12-25 20:50:50.753655+00', 22, NULL, '\xa8f6f1680409fb043c2503589bf090a518d4caa54107c07eb834c6507132ab6a', 'expansion', '{"rows":3,"cols":3,"speeds":[1,1]}', '\x33203320320a3120310a312e2e0a2e2e2e0a2e2e320a');
-INSERT INTO public.jobs VALUES (5, '2026-12-25 20:50:50.753655+00', 9, NULL, '\xb90ba83d86a7136217ed30053d3ae7e39693648419f0613214cde15f2d539ac0', 'stones', '{"stones":"4","moves":[1,3],"misere":true}', '\x34206d69736572650a');
-INSERT INTO public.jobs VALUES (8, '2026-12-25 20:50:50.753655+00', 50, NULL, '\xd226ab925270a4b9504a419b05d62211e11bbe5f835b3c0019adb8f4a9188b7d', 'stones', '{"stones":"1000000000000000000","moves":[997,2503,4001,4998,7501],"misere":false}', '\x31303030303030303030303030303030303030206d6f7665733d3939372c323530332c343030312c343939382c373530310a');
-INSERT INTO public.jobs VALUES (4, '2026-12-25 20:50:50.753655+00', 26, NULL, '\xfcdee3c494bcd2bf651ea9c44aeec1da48f2cc93e9f7e36086660489edeb755b', 'stones', '{"stones":"1000000000000","moves":[1,3,4],"misere":false}', '\x31303030303030303030303030206d6f7665733d312c332c340a');
-INSERT INTO public.jobs VALUES (1001, '2026-12-25 20:50:52.074895+00', 2, NULL, '\x2e6d31a5983a91251bfae5aefa1c0a19d8ba3cf601d0e8a706b4cfa9661a6b8a', 'stones', '{"stones":"9","moves":[1,3],"misere":false}', '\x390a');
-INSERT INTO public.jobs VALUES (1002, '2026-12-25 20:50:52.392486+00', 3, NULL, '\x94d5a38598be77593d4781b8fbd74cb4e2cd05bb006b1b531988ab2db90de9c9', 'stones', '{"stones":"77","moves":[1,3],"misere":false}', '\x37370a');
-INSERT INTO public.jobs VALUES (1003, '2026-12-25 20:50:52.400422+00', 4, NULL, '\x39b8dc3fc8b44765c8e6f1adee04c5b465e555ab791cc42d0d9e810d5b64297c', 'stones', '{"stones":"101","moves":[1,3],"misere":false}', '\x3130310a');
-INSERT INTO public.jobs VALUES (1004, '2026-12-25 20:50:52.400422+00', 4, NULL, '\x496ecdb854d49463f8655b210ddf17d3395d26b20a6f297b07cf99834c6336f0', 'stones', '{"stones":"102","moves":[1,3],"misere":false}', '\x3130320a');
-INSERT INTO public.results VALUES (1, '2026-12-25 20:50:50.776836+00', 9, NULL, 1, 1, 2, NULL, 'expansion', '{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}');
-INSERT INTO public.results VALUES (2, '2026-12-25 20:50:50.776836+00', 4, NULL, 1, 3, 2, NULL, 'expansion', '{"answer":"2 2","winners":[1,2],"territories":[2,2],"unclaimed":0}');
-INSERT INTO public.results VALUES (3, '2026-12-25 20:50:50.776836+00', 1100000, NULL, 1, 256, 9, NULL, 'expansion', '{"answer":"1 1 1 1 1 1 1 1 550542","winners":[9],"territories":[1,1,1,1,1,1,1,1,550542],"unclaimed":0}');
-INSERT INTO public.results VALUES (7, '2026-12-25 20:50:50.784771+00', NULL, 1727323523078848374, 1, 0, NULL, false, 'range', '{"answer":"333333333","winners":[],"first_losses":["3","6","9","12","15","18","21","24","27","30","33","36","39","42","45","48","51","54","57","60","63","66","69","72","75","78","81","84","87","90","93","96","99","102","105","108","111","114","117","120","123","126","129","132","135","138","141","144","147","150","153","156","159","162","165","168","171","174","177","180","183","186","189","192","195","198","201","204","207","210","213","216","219","222","225","228","231","234","237","240","243","246","249","252","255","258","261","264","267","270","273","276","279","282","285","288","291","294","297","300"],"cycle":{"start":0,"period":3}}');
-INSERT INTO public.results VALUES (6, '2026-12-25 20:50:50.789095+00', NULL, -2979187046273142367, 1, 1, NULL, false, 'heaps', '{"answer":"SK","winners":[1],"nim_value":"1","nim_values":["3","5","7"],"winning_takes":[{"heap":"3","take":"1"},{"heap":"5","take":"1"},{"heap":"7","take":"1"}]}');
-INSERT INTO public.results VALUES (4, '2026-12-25 20:50:51.002593+00', NULL, -7010103647546054529, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}');
-INSERT INTO public.results VALUES (5, '2026-12-25 20:50:51.002593+00', NULL, -1182491810231351506, 1, 1, NULL, true, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
-INSERT INTO public.results VALUES (1001, '2026-12-25 20:50:52.079241+00', NULL, -1182491810231351506, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
+INSERT INTO public.deployment VALUES (true, '6d4f7024', '2026-12-26 10:17:41.366228+00', '7723554810642048727/16384');
+INSERT INTO public.feed VALUES (true, 1798280262095086);
+INSERT INTO public.items VALUES (1, 0, 1, 1, 0, '시험/1.in', NULL, 3, 3);
+INSERT INTO public.items VALUES (1, 1, 2, NULL, 0, '시험/1.in#2', '{"code":"invalid_input","message":"unexpected character ''x'' (U+0078) in a row; a cell is ''.'', ''#'' or a castle from 1 to 9","line":10,"column":2}', 0, 0);
+INSERT INTO public.items VALUES (1, 2, 1, 2, 0, '시험/1.in#3', NULL, 0, 0);
+INSERT INTO public.items VALUES (1, 3, 1, 3, 1, 'large.in', NULL, NULL, NULL);
+INSERT INTO public.items VALUES (1, 4, 3, 4, 2, 'heaps', NULL, NULL, 5);
+INSERT INTO public.items VALUES (1, 5, 3, 5, 2, 'heaps#2', NULL, NULL, 0);
+INSERT INTO public.items VALUES (1, 6, 4, 6, 2, 'heaps#3', NULL, NULL, 0);
+INSERT INTO public.items VALUES (1, 7, 5, 7, 2, 'heaps#4', NULL, NULL, 0);
+INSERT INTO public.items VALUES (1, 8, 7, 8, 2, 'heaps#5', NULL, NULL, 0);
+INSERT INTO public.items VALUES (6, 0, 12, 1, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.items VALUES (0, 1, 13, 1001, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.items VALUES (7, 0, 14, 1002, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.items VALUES (8, 0, 15, 1003, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.items VALUES (8, 1, 15, 1004, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.jobs VALUES (6, '2026-12-26 10:17:40.433747+00', 22, NULL, '\x0e694e25943b40eb5ce6714851debe42acd6ead9554abc87dd8087d6dfe4335b', 'heaps', '{"heaps":["3","5","7"],"any_move":true,"misere":false}', '\x68656170733d332c352c37206d6f7665733d616e790a');
+INSERT INTO public.jobs VALUES (2, '2026-12-26 10:17:40.433747+00', 15, NULL, '\x11814e06186b3a9c224b15807bf84612dddecac7322cb6d9d896e500c04ea324', 'expansion', '{"rows":1,"cols":4,"speeds":[1,1]}', '\x31203420320a3120310a312e2e320a');
+INSERT INTO public.jobs VALUES (7, '2026-12-26 10:17:40.433747+00', 24, NULL, '\x3eb61b70263882962e92f9eeec05542c030cc92acfecf983b9a786a7f7bbf1af', 'range', '{"from":"1","to":"1000000000","moves":[1,2],"misere":false}', '\x312e2e31303030303030303030206d6f7665733d312c320a');
+INSERT INTO public.jobs VALUES (3, '2026-12-26 10:17:40.433747+00', 1101130, 1, '\x5cb1542ce543eed9626a29f9d9b81503e57cf8823d0e8ce48facd2f111f42e16', 'expansion', '{"rows":1100,"cols":1000,"speeds":[1,1,1,1,1,1,1,1,1]}', '\x28b52ffd644acc5d040082430405e00f242e33745dd7755dd7755dd7352936a0003ef0853d03e3abf3d5f8ea7c35be3a5f8dafce57e3abf3d5f8d5f96a7c75be1a5f395f8dafce57e3abf3d5f8eafc6a7c75be1a5f9dafc657e7abf1d5f9caf8ea7c357e75be1a5f9dafc657e7abf1d5f96a7c75be1a5f9d5f8daf9cafc657e7abf1a83a5f7d85e499fafdbba406f2c84a3caa0c014ec3c831');
+INSERT INTO public.jobs VALUES (1, '2026-12-26 10:17:40.433747+00', 22, NULL, '\xa8f6f1680409fb043c2503589bf090a518d4caa54107c07eb834c6507132ab6a', 'expansion', '{"rows":3,"cols":3,"speeds":[1,1]}', '\x33203320320a3120310a312e2e0a2e2e2e0a2e2e320a');
+INSERT INTO public.jobs VALUES (5, '2026-12-26 10:17:40.433747+00', 9, NULL, '\xb90ba83d86a7136217ed30053d3ae7e39693648419f0613214cde15f2d539ac0', 'stones', '{"stones":"4","moves":[1,3],"misere":true}', '\x34206d69736572650a');
+INSERT INTO public.jobs VALUES (8, '2026-12-26 10:17:40.433747+00', 50, NULL, '\xd226ab925270a4b9504a419b05d62211e11bbe5f835b3c0019adb8f4a9188b7d', 'stones', '{"stones":"1000000000000000000","moves":[997,2503,4001,4998,7501],"misere":false}', '\x31303030303030303030303030303030303030206d6f7665733d3939372c323530332c343030312c343939382c373530310a');
+INSERT INTO public.jobs VALUES (4, '2026-12-26 10:17:40.433747+00', 26, NULL, '\xfcdee3c494bcd2bf651ea9c44aeec1da48f2cc93e9f7e36086660489edeb755b', 'stones', '{"stones":"1000000000000","moves":[1,3,4],"misere":false}', '\x31303030303030303030303030206d6f7665733d312c332c340a');
+INSERT INTO public.jobs VALUES (1001, '2026-12-26 10:17:41.723645+00', 2, NULL, '\x2e6d31a5983a91251bfae5aefa1c0a19d8ba3cf601d0e8a706b4cfa9661a6b8a', 'stones', '{"stones":"9","moves":[1,3],"misere":false}', '\x390a');
+INSERT INTO public.jobs VALUES (1002, '2026-12-26 10:17:42.041673+00', 3, NULL, '\x94d5a38598be77593d4781b8fbd74cb4e2cd05bb006b1b531988ab2db90de9c9', 'stones', '{"stones":"77","moves":[1,3],"misere":false}', '\x37370a');
+INSERT INTO public.jobs VALUES (1003, '2026-12-26 10:17:42.04872+00', 4, NULL, '\x39b8dc3fc8b44765c8e6f1adee04c5b465e555ab791cc42d0d9e810d5b64297c', 'stones', '{"stones":"101","moves":[1,3],"misere":false}', '\x3130310a');
+INSERT INTO public.jobs VALUES (1004, '2026-12-26 10:17:42.04872+00', 4, NULL, '\x496ecdb854d49463f8655b210ddf17d3395d26b20a6f297b07cf99834c6336f0', 'stones', '{"stones":"102","moves":[1,3],"misere":false}', '\x3130320a');
+INSERT INTO public.results VALUES (1, '2026-12-26 10:17:40.45737+00', 9, NULL, 1, 1, 2, NULL, 'expansion', '{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}');
+INSERT INTO public.results VALUES (2, '2026-12-26 10:17:40.45737+00', 4, NULL, 1, 3, 2, NULL, 'expansion', '{"answer":"2 2","winners":[1,2],"territories":[2,2],"unclaimed":0}');
+INSERT INTO public.results VALUES (3, '2026-12-26 10:17:40.45737+00', 1100000, NULL, 1, 256, 9, NULL, 'expansion', '{"answer":"1 1 1 1 1 1 1 1 550542","winners":[9],"territories":[1,1,1,1,1,1,1,1,550542],"unclaimed":0}');
+INSERT INTO public.results VALUES (6, '2026-12-26 10:17:40.475715+00', NULL, -2979187046273142367, 1, 1, NULL, false, 'heaps', '{"answer":"SK","winners":[1],"nim_value":"1","nim_values":["3","5","7"],"winning_takes":[{"heap":"3","take":"1"},{"heap":"5","take":"1"},{"heap":"7","take":"1"}]}');
+INSERT INTO public.results VALUES (7, '2026-12-26 10:17:40.482497+00', NULL, 1727323523078848374, 1, 0, NULL, false, 'range', '{"answer":"333333333","winners":[],"first_losses":["3","6","9","12","15","18","21","24","27","30","33","36","39","42","45","48","51","54","57","60","63","66","69","72","75","78","81","84","87","90","93","96","99","102","105","108","111","114","117","120","123","126","129","132","135","138","141","144","147","150","153","156","159","162","165","168","171","174","177","180","183","186","189","192","195","198","201","204","207","210","213","216","219","222","225","228","231","234","237","240","243","246","249","252","255","258","261","264","267","270","273","276","279","282","285","288","291","294","297","300"],"cycle":{"start":0,"period":3}}');
+INSERT INTO public.results VALUES (4, '2026-12-26 10:17:40.664722+00', NULL, -7010103647546054529, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}');
+INSERT INTO public.results VALUES (5, '2026-12-26 10:17:40.664722+00', NULL, -1182491810231351506, 1, 1, NULL, true, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
+INSERT INTO public.results VALUES (1001, '2026-12-26 10:17:41.728262+00', NULL, -1182491810231351506, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
 INSERT INTO public.schema_migrations VALUES (8, false);
-INSERT INTO public.slices VALUES (13, 0, 1, 1, 1, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-25 20:50:52.079752+00', '2026-12-25 20:50:52.079241+00', '2026-12-25 20:50:52.079241+00', 'games/stones/1', false, 0, NULL, 'host-18401-fum6', '2026-12-25 20:50:52.078012+00', 0.000547505, NULL, NULL);
-INSERT INTO public.slices VALUES (16, 9, 0, 0, 1, 'pending', false, -8, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-25 20:50:52.404099+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.slices VALUES (2, 1, 1, 1, 1, 'invalid', false, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-25 20:50:50.753655+00', NULL, NULL, '', false, 0, NULL, NULL, NULL, 0, 1798231851662035, NULL);
-INSERT INTO public.slices VALUES (1, 1, 0, 3, 3, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-25 20:50:50.782795+00', '2026-12-25 20:50:50.776836+00', '2026-12-25 20:50:50.776836+00', 'games/expansion/1', false, 0, NULL, 'host-18401-fum6', '2026-12-25 20:50:50.76303+00', 0.009350666, 1798231851662036, '{1,0,0,0,0,0,0,0,1,1}');
-INSERT INTO public.slices VALUES (5, 1, 7, 7, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-25 20:50:50.785113+00', '2026-12-25 20:50:50.784771+00', '2026-12-25 20:50:50.784771+00', 'games/range/1', false, 0, NULL, 'host-18401-fum6', '2026-12-25 20:50:50.783393+00', 0.000335348, 1798231851662037, '{0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (4, 1, 6, 6, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-25 20:50:50.79224+00', '2026-12-25 20:50:50.789095+00', '2026-12-25 20:50:50.789095+00', 'games/heaps/1', false, 0, NULL, 'host-18401-fum6', '2026-12-25 20:50:50.783991+00', 0.003674045, 1798231851662038, '{1,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (3, 1, 4, 8, 2, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-25 20:50:51.008103+00', '2026-12-25 20:50:51.002593+00', '2026-12-25 20:50:51.002593+00', 'games/stones/1', false, 0, NULL, 'host-18401-fum6', '2026-12-25 20:50:50.780235+00', 0.218103354, 1798231851662039, '{2,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (15, 8, 0, 1, 2, 'pending', false, 8, NULL, 0, NULL, '2026-12-25 20:50:52.420022+00', 0, false, 0, '2026-12-25 20:50:52.400422+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.slices VALUES (14, 7, 0, 0, 1, 'cancelled', false, 8, NULL, 1, NULL, NULL, 0, false, 0, '2026-12-25 20:50:52.397198+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, 1798231852460148, NULL);
-INSERT INTO public.slices VALUES (7, 1, 8, 8, 1, 'failed', false, 8, '{"code": "time_limit", "message": "not solved within the time limit of 1s (--job-timeout)"}', 0, NULL, NULL, 0, false, 0, '2026-12-25 20:50:52.015204+00', NULL, NULL, 'games/stones/1', true, 0, '2026-12-25 20:50:52.015204+00', NULL, NULL, 1.002411451, 1798231852460146, NULL);
-INSERT INTO public.slices VALUES (8, 2, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-25 20:50:52.034776+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-18401-fum6', '2026-12-25 20:50:52.031766+00', 0.001484578, -1, NULL);
-INSERT INTO public.slices VALUES (12, 6, 0, 0, 1, 'solved', true, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-25 20:50:52.067221+00', '2026-12-25 20:50:50.776836+00', '2026-12-25 20:50:50.776836+00', '', false, 0, NULL, NULL, NULL, 0, 1798231852460147, '{1,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (9, 3, 0, 2, 3, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-25 20:50:52.050892+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-18401-fum6', '2026-12-25 20:50:52.046951+00', 0.00299778, -1, NULL);
-INSERT INTO public.slices VALUES (10, 4, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-25 20:50:52.058532+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-18401-fum6', '2026-12-25 20:50:52.057365+00', 0.000487763, -1, NULL);
-INSERT INTO public.slices VALUES (11, 5, 0, 14, 15, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-25 20:50:52.064336+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-18401-fum6', '2026-12-25 20:50:52.063256+00', 0.000297788, -1, NULL);
-INSERT INTO public.sums_by_group VALUES ('2026-12-25 00:00:00+00', 1, NULL, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_group VALUES ('2026-12-25 00:00:00+00', 1, NULL, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_group VALUES ('2026-12-25 00:00:00+00', 1, 1100000, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_group VALUES ('2026-12-25 00:00:00+00', 1, 9, 1, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_group VALUES ('2026-12-25 00:00:00+00', 1, NULL, 1, NULL, false, 'heaps');
-INSERT INTO public.sums_by_group VALUES ('2026-12-25 00:00:00+00', 1, 4, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_group VALUES ('2026-12-25 00:00:00+00', 2, NULL, 1, NULL, false, 'stones');
-INSERT INTO public.sums_by_key VALUES ('2026-12-25 00:00:00+00', 1, -7010103647546054529, NULL, 1, NULL, false, 'stones', '1,3,4');
-INSERT INTO public.sums_by_key VALUES ('2026-12-25 00:00:00+00', 1, -1182491810231351506, NULL, 1, NULL, true, 'stones', '1,3');
-INSERT INTO public.sums_by_key VALUES ('2026-12-25 00:00:00+00', 1, -2979187046273142367, NULL, 1, NULL, false, 'heaps', 'any');
-INSERT INTO public.sums_by_key VALUES ('2026-12-25 00:00:00+00', 1, 1727323523078848374, NULL, 0, NULL, false, 'range', '1,2');
-INSERT INTO public.sums_by_key VALUES ('2026-12-25 00:00:00+00', 1, -1182491810231351506, NULL, 1, NULL, false, 'stones', '1,3');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-25 20:00:00+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-25 00:00:00+00', 1, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-25 20:50:00+00', 1, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-25 00:00:00+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-25 20:50:48+00', 1, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-25 00:00:00+00', 1, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-25 20:50:50.6+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.slices VALUES (13, 0, 1, 1, 1, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:17:41.730459+00', NULL, NULL, 'games/stones/1', false, 0, NULL, 'host-30566-6yzy', '2026-12-26 10:17:41.726286+00', 0.000991854, NULL, NULL);
+INSERT INTO public.slices VALUES (16, 9, 0, 0, 1, 'pending', false, -8, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-26 10:17:42.051506+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO public.slices VALUES (2, 1, 1, 1, 1, 'invalid', false, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-26 10:17:40.433747+00', NULL, NULL, '', false, 0, NULL, NULL, NULL, 0, 1798280261366594, NULL);
+INSERT INTO public.slices VALUES (1, 1, 0, 3, 3, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:17:40.465034+00', '2026-12-26 10:17:40.45737+00', '2026-12-26 10:17:40.45737+00', 'games/expansion/1', false, 0, NULL, 'host-30566-6yzy', '2026-12-26 10:17:40.443443+00', 0.010062154, 1798280261366595, '{1,0,0,0,0,0,0,0,1,1}');
+INSERT INTO public.slices VALUES (4, 1, 6, 6, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:17:40.476543+00', '2026-12-26 10:17:40.475715+00', '2026-12-26 10:17:40.475715+00', 'games/heaps/1', false, 0, NULL, 'host-30566-6yzy', '2026-12-26 10:17:40.471694+00', 0.000648383, 1798280261366596, '{1,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (5, 1, 7, 7, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:17:40.487257+00', '2026-12-26 10:17:40.482497+00', '2026-12-26 10:17:40.482497+00', 'games/range/1', false, 0, NULL, 'host-30566-6yzy', '2026-12-26 10:17:40.478212+00', 0.000929164, 1798280261366597, '{0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (3, 1, 4, 8, 2, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:17:40.665832+00', '2026-12-26 10:17:40.664722+00', '2026-12-26 10:17:40.664722+00', 'games/stones/1', false, 0, NULL, 'host-30566-6yzy', '2026-12-26 10:17:40.454507+00', 0.205771509, 1798280261366598, '{2,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (15, 8, 0, 1, 2, 'pending', false, 8, NULL, 0, NULL, '2026-12-26 10:17:42.068793+00', 0, false, 0, '2026-12-26 10:17:42.04872+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO public.slices VALUES (12, 6, 0, 0, 1, 'solved', true, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-26 10:17:41.716943+00', '2026-12-26 10:17:40.45737+00', '2026-12-26 10:17:40.45737+00', '', false, 0, NULL, NULL, NULL, 0, 1798280262095085, '{1,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (14, 7, 0, 0, 1, 'cancelled', false, 8, NULL, 1, NULL, NULL, 0, false, 0, '2026-12-26 10:17:42.04586+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, 1798280262095086, NULL);
+INSERT INTO public.slices VALUES (8, 2, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:17:41.684761+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-30566-6yzy', '2026-12-26 10:17:41.681194+00', 0.001585141, -1, NULL);
+INSERT INTO public.slices VALUES (7, 1, 8, 8, 1, 'failed', false, 8, '{"code": "time_limit", "message": "not solved within the time limit of 1s (--job-timeout)"}', 0, NULL, NULL, 0, false, 0, '2026-12-26 10:17:41.670788+00', NULL, NULL, 'games/stones/1', true, 0, '2026-12-26 10:17:41.670788+00', NULL, NULL, 1.001269125, 1798280262095084, NULL);
+INSERT INTO public.slices VALUES (9, 3, 0, 14, 15, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:17:41.693198+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-30566-6yzy', '2026-12-26 10:17:41.691992+00', 0.00038353, -1, NULL);
+INSERT INTO public.slices VALUES (10, 4, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:17:41.700742+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-30566-6yzy', '2026-12-26 10:17:41.699586+00', 0.00043427, -1, NULL);
+INSERT INTO public.slices VALUES (11, 5, 0, 2, 3, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:17:41.712202+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-30566-6yzy', '2026-12-26 10:17:41.708351+00', 0.002941849, -1, NULL);
+INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, 9, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, NULL, 1, NULL, true, 'stones');
+INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, 1100000, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, NULL, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, 4, 3, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, NULL, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 2, NULL, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_key VALUES ('2026-12-26 10:17:40.475715+00', '2026-12-26 10:17:40.475715+00', 1, -2979187046273142367, NULL, 1, NULL, false, 'heaps', 'any', false);
+INSERT INTO public.sums_by_key VALUES ('2026-12-26 10:17:40.482497+00', '2026-12-26 10:17:40.482497+00', 1, 1727323523078848374, NULL, 0, NULL, false, 'range', '1,2', false);
+INSERT INTO public.sums_by_key VALUES ('2026-12-26 10:17:40.664722+00', '2026-12-26 10:17:40.664722+00', 1, -7010103647546054529, NULL, 1, NULL, false, 'stones', '1,3,4', false);
+INSERT INTO public.sums_by_key VALUES ('2026-12-26 10:17:40.664722+00', '2026-12-26 10:17:40.664722+00', 1, -1182491810231351506, NULL, 1, NULL, true, 'stones', '1,3', false);
+INSERT INTO public.sums_by_key VALUES ('2026-12-26 10:17:41.728262+00', '2026-12-26 10:17:41.728262+00', 1, -1182491810231351506, NULL, 1, NULL, false, 'stones', '1,3', false);
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:17:40+00', 1, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:17:40.4+00', 1, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:17:40.4+00', 1, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:17:40.4+00', 1, 1, NULL, false, 'heaps');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-25 20:50:51+00', 1, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 3, 2, NULL, 'expansion');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 1, NULL, false, 'heaps');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-25 20:50:00+00', 1, 1, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-25 20:50:48+00', 1, 1, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-25 20:50:48+00', 1, 1, NULL, false, 'heaps');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-25 20:00:00+00', 1, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-25 20:50:51+00', 1, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-25 20:50:50.6+00', 1, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-25 20:00:00+00', 1, 1, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-25 20:50:00+00', 1, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-25 20:50:48+00', 1, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-25 20:50:00+00', 1, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-25 20:50:48+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-25 20:50:50.6+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-25 20:00:00+00', 1, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:16:00+00', 1, 1, NULL, true, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:16:00+00', 1, 3, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:17:40+00', 1, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 1, NULL, true, 'stones');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:17:40.4+00', 1, 3, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 3, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:16:00+00', 1, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:16:00+00', 1, 1, NULL, false, 'heaps');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-25 20:50:50.6+00', 1, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 1, 2, NULL, 'expansion');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-25 20:00:00+00', 1, 1, NULL, false, 'heaps');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-25 20:50:00+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-25 20:50:00+00', 1, 1, NULL, false, 'heaps');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-25 00:00:00+00', 1, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-25 00:00:00+00', 1, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:17:40+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:17:40.6+00', 1, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:17:40.4+00', 1, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:17:40+00', 1, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:17:40+00', 1, 1, NULL, true, 'stones');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 0, NULL, false, 'range');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 1, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-25 20:50:48+00', 1, 1, NULL, false, 'stones');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-25 00:00:00+00', 1, 1, NULL, false, 'heaps');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-25 20:50:50.6+00', 1, 1, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-25 20:00:00+00', 1, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-25 20:50:48+00', 1, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:17:40+00', 1, 3, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:16:00+00', 1, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:16:00+00', 1, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:17:40.6+00', 1, 1, NULL, true, 'stones');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-25 20:50:52+00', 1, 1, NULL, false, 'stones');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-25 00:00:00+00', 2, 1, NULL, false, 'stones');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-25 20:50:00+00', 2, 1, NULL, false, 'stones');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-25 20:00:00+00', 2, 1, NULL, false, 'stones');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-25 20:50:52+00', 1, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 1, NULL, true, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:17:40+00', 2, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 2, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:17:41.6+00', 1, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:16:00+00', 2, 1, NULL, false, 'stones');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 2, 1, NULL, false, 'stones');
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (1, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1],"castle":["1:0,7"],"place":[2],"step":1,"clearance":0,"apart":1,"any_order":false,"tries":200,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":0,"y":0}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":61,"castles":[{"player":2,"x":6,"y":7}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":14,"castles":[{"player":2,"x":6,"y":1}],"territories":[30,34],"unclaimed":0,"unfairness":0.125},{"index":48,"castles":[{"player":2,"x":0,"y":6}],"territories":[8,56],"unclaimed":0,"unfairness":1.5}]}', true);
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (2, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1,1],"castle":["1:0,7"],"place":[2,3],"step":1,"clearance":0,"apart":1,"any_order":true,"tries":3,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":6,"y":6},{"player":3,"x":7,"y":0}],"territories":[22,23,19],"unclaimed":0,"unfairness":0.1875}]}', true);
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (3, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', 'rules', 1, '{"min_move":1,"max_move":6,"sequence":"outcome","misere":false,"max_steps":15}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8},{"index":15,"moves":[5],"start":0,"period":10},{"index":34,"moves":[3,6],"start":0,"period":9}],"given_up":8}', false);
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (4, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', 'rules', 1, '{"min_move":1,"max_move":4,"sequence":"nim","misere":false,"max_steps":1000000000}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8}]}', false);
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 2, 1, NULL, false, 'stones');
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (1, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', 'rules', 1, '{"min_move":1,"max_move":6,"sequence":"outcome","misere":false,"max_steps":15}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8},{"index":15,"moves":[5],"start":0,"period":10},{"index":34,"moves":[3,6],"start":0,"period":9}],"given_up":8}', false);
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (2, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', 'rules', 1, '{"min_move":1,"max_move":4,"sequence":"nim","misere":false,"max_steps":1000000000}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8}]}', false);
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (3, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1],"castle":["1:0,7"],"place":[2],"step":1,"clearance":0,"apart":1,"any_order":false,"tries":200,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":0,"y":0}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":61,"castles":[{"player":2,"x":6,"y":7}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":14,"castles":[{"player":2,"x":6,"y":1}],"territories":[30,34],"unclaimed":0,"unfairness":0.125},{"index":48,"castles":[{"player":2,"x":0,"y":6}],"territories":[8,56],"unclaimed":0,"unfairness":1.5}]}', true);
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (4, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1,1],"castle":["1:0,7"],"place":[2,3],"step":1,"clearance":0,"apart":1,"any_order":true,"tries":3,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":6,"y":6},{"player":3,"x":7,"y":0}],"territories":[22,23,19],"unclaimed":0,"unfairness":0.1875}]}', true);
 INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (5, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', 'rules', 1, '{"min_move":3,"max_move":3,"size":3,"sequence":"outcome","misere":false,"max_steps":1000000000}', '\x', '[]', 1, '{}', false);
-INSERT INTO public.sweep_rows VALUES (1, 0, 63, '\x00202001211f021b25031e22041a26051f21061d2307241c0820200919270a1b250b162a0c1a260d17290e1e220f1d2310182811192712132d13162a14122e151927161729171f2118182819112f1a132d1b0e321c152b1d122e1e1a261f1a2620103021112f220b3523122e240e3225162a26162a271e222810302909372a10302b0b352c132d2d132d2e1b252f1b25300838310f3132093733112f34112f35192736192737211f3908383a10303b10303c18283d18283e20203f2020');
-INSERT INTO public.sweep_rows VALUES (2, 0, 3, '\x360716171304270f19131406050b16131704');
-INSERT INTO public.sweep_rows VALUES (3, 0, 63, '\x0200040003000600020005000400080005000600070003000700060005000a0002000700080009000300020008000700070008000400030008000700060000000700040009000000000007000900050000000900080000000900090000000400080007000700000009000800080008000900050004000000090008000700');
-INSERT INTO public.sweep_rows VALUES (4, 0, 15, '\x020004000300060002000500040008000500060007000300070006000500');
+INSERT INTO public.sweep_rows VALUES (1, 0, 63, '\x0200040003000600020005000400080005000600070003000700060005000a0002000700080009000300020008000700070008000400030008000700060000000700040009000000000007000900050000000900080000000900090000000400080007000700000009000800080008000900050004000000090008000700');
+INSERT INTO public.sweep_rows VALUES (2, 0, 15, '\x020004000300060002000500040008000500060007000300070006000500');
+INSERT INTO public.sweep_rows VALUES (3, 0, 63, '\x00202001211f021b25031e22041a26051f21061d2307241c0820200919270a1b250b162a0c1a260d17290e1e220f1d2310182811192712132d13162a14122e151927161729171f2118182819112f1a132d1b0e321c152b1d122e1e1a261f1a2620103021112f220b3523122e240e3225162a26162a271e222810302909372a10302b0b352c132d2d132d2e1b252f1b25300838310f3132093733112f34112f35192736192737211f3908383a10303b10303c18283d18283e20203f2020');
+INSERT INTO public.sweep_rows VALUES (4, 0, 3, '\x360716171304270f19131406050b16131704');
 SELECT pg_catalog.setval('public.batches_id_seq', 9, true);
 SELECT pg_catalog.setval('public.blobs_id_seq', 1, true);
 SELECT pg_catalog.setval('public.jobs_id_seq', 2000, true);
@@ -603,8 +600,6 @@ ALTER TABLE ONLY public.slices
     ADD CONSTRAINT slices_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY public.sums_by_group
     ADD CONSTRAINT sums_by_group_cells_solved_at_winners_players_misere_game_key UNIQUE NULLS NOT DISTINCT (cells, solved_at, winners, players, misere, game);
-ALTER TABLE ONLY public.sums_by_key
-    ADD CONSTRAINT sums_by_key_moves_key_solved_at_winners_misere_players_cell_key UNIQUE NULLS NOT DISTINCT (moves_key, solved_at, winners, misere, players, cells, game);
 ALTER TABLE ONLY public.sums_by_time
     ADD CONSTRAINT sums_by_time_width_solved_at_winners_players_misere_game_key UNIQUE NULLS NOT DISTINCT (width, solved_at, winners, players, misere, game);
 ALTER TABLE ONLY public.sweep_questions
@@ -618,9 +613,9 @@ ALTER TABLE ONLY public.webhooks
 ALTER TABLE ONLY public.workers
     ADD CONSTRAINT workers_pkey PRIMARY KEY (id);
 CREATE UNIQUE INDEX api_keys_live_name ON public.api_keys USING btree (name) WHERE (revoked_at IS NULL);
+CREATE INDEX batches_by_folder ON public.batches USING btree (public.folder_key(name) COLLATE "C") WHERE (strpos(name, '/'::text) > 0);
 CREATE INDEX batches_by_label ON public.batches USING gin (labels) WITH (fastupdate=off) WHERE (cardinality(labels) > 0);
-CREATE INDEX batches_by_last_part ON public.batches USING btree (public.name_key(split_part(name, '/'::text, '-1'::integer)) COLLATE "C") WHERE (strpos(name, '/'::text) > 0);
-CREATE INDEX batches_by_name ON public.batches USING btree (public.name_key(name) COLLATE "C") WHERE (name <> ''::text);
+CREATE INDEX batches_by_last_part ON public.batches USING btree (public.last_part_key(name) COLLATE "C") WHERE (name <> ''::text);
 CREATE INDEX batches_by_state ON public.batches USING btree (state, id) WHERE (state <> 'running'::text);
 CREATE INDEX batches_by_time ON public.batches USING btree (created_at);
 CREATE INDEX batches_to_announce ON public.batches USING btree (id) WHERE ((NOT announced) AND (COALESCE(public_id, sweep_id) IS NOT NULL));
@@ -628,8 +623,8 @@ CREATE INDEX batches_to_purge ON public.batches USING btree (id) WHERE purging;
 CREATE INDEX batches_to_tend ON public.batches USING btree (state) WHERE (state = ANY (ARRAY['receiving'::text, 'deleted'::text]));
 CREATE INDEX blobs_expiring ON public.blobs USING btree (expires_at) WHERE (expires_at IS NOT NULL);
 CREATE INDEX deliveries_due ON public.deliveries USING btree (webhook_id, due_at);
-CREATE INDEX items_by_last_part ON public.items USING btree (public.name_key(split_part(name, '/'::text, '-1'::integer)) COLLATE "C") WHERE (strpos(name, '/'::text) > 0);
-CREATE INDEX items_by_name ON public.items USING btree (public.name_key(name) COLLATE "C") WHERE (name <> ''::text);
+CREATE INDEX items_by_folder ON public.items USING btree (public.folder_key(name) COLLATE "C", ((- batch_id)), index) WHERE ((strpos(name, '/'::text) > 0) AND (COALESCE((folder_run)::integer, 1) > 0));
+CREATE INDEX items_by_last_part ON public.items USING btree (public.last_part_key(name) COLLATE "C", ((- batch_id)), index) WHERE ((name <> ''::text) AND (COALESCE((file_run)::integer, 1) > 0));
 CREATE INDEX items_of_job ON public.items USING btree (job_id) WHERE (job_id IS NOT NULL);
 CREATE INDEX results_by_group ON public.results USING btree (public.result_group(game, winners, players, misere, cells), date_bin('00:00:00.000001'::interval, solved_at, '1970-01-01 00:00:00+00'::timestamp with time zone), job_id);
 CREATE INDEX results_by_key ON public.results USING btree (((public.result_group(game, winners, players, misere, cells) # moves_key)), date_bin('00:00:00.000001'::interval, solved_at, '1970-01-01 00:00:00+00'::timestamp with time zone), job_id) WHERE (moves_key IS NOT NULL);
@@ -640,6 +635,7 @@ CREATE INDEX slices_of_batch ON public.slices USING btree (batch_id, last_index)
 CREATE INDEX slices_pending ON public.slices USING btree (batch_id, class, first_index) WHERE (state = 'pending'::text);
 CREATE INDEX slices_to_number ON public.slices USING btree (changed_at, id) WHERE ((feed_number IS NULL) AND (state <> 'pending'::text) AND (batch_id > 0));
 CREATE INDEX sums_by_key_text ON public.sums_by_key USING btree (key_text, moves_key);
+CREATE INDEX sums_to_merge ON public.sums_by_key USING btree (key_text) WHERE to_merge;
 CREATE INDEX sweep_questions_by_hash ON public.sweep_questions USING btree (hash);
 CREATE UNIQUE INDEX sweeps_by_id ON public.batches USING btree (sweep_id) WHERE (sweep_id IS NOT NULL);
 CREATE INDEX sweeps_in_order ON public.batches USING btree (id) WHERE (sweep_id IS NOT NULL);
@@ -649,6 +645,7 @@ CREATE TRIGGER forget_feed_number BEFORE UPDATE OF state ON public.slices FOR EA
 CREATE TRIGGER forget_tallies AFTER UPDATE OF winners ON public.results FOR EACH ROW WHEN ((new.winners <> old.winners)) EXECUTE FUNCTION public.forget_tallies();
 CREATE TRIGGER note_deletes AFTER DELETE ON public.results REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('-1');
 CREATE TRIGGER note_inserts AFTER INSERT ON public.results REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('1');
+CREATE TRIGGER note_lost_key BEFORE DELETE ON public.jobs FOR EACH ROW EXECUTE FUNCTION public.note_lost_key();
 CREATE TRIGGER note_updates_from AFTER UPDATE ON public.results REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('-1');
 CREATE TRIGGER note_updates_to AFTER UPDATE ON public.results REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('1');
 ALTER TABLE ONLY public.blob_pieces
@@ -658,3 +655,4 @@ ALTER TABLE ONLY public.deliveries
 ALTER TABLE ONLY public.slices
     ADD CONSTRAINT slices_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES public.batches(id);
 REVOKE ALL ON FUNCTION public.note_changes() FROM PUBLIC;
+REVOKE ALL ON FUNCTION public.note_lost_key() FROM PUBLIC;
