@@ -39,11 +39,19 @@ type Totals struct {
 // Add counts results that have some winners, of whom player 1 is bit 0.
 func (t *Totals) Add(winners uint16, results int64) {
 	t.Results += results
-	if n := bits.OnesCount16(winners); n > 1 {
+	if player, isTie := Outcome(winners); isTie {
 		t.Ties += results
-	} else if n == 1 {
-		t.Wins[strconv.Itoa(bits.Len16(winners))] += results
+	} else if player > 0 {
+		t.Wins[strconv.Itoa(player)] += results
 	}
+}
+
+// Outcome returns the player who won outright, if any, and whether several share the win.
+func Outcome(winners uint16) (player int, isTie bool) {
+	if bits.OnesCount16(winners) > 1 {
+		return 0, true
+	}
+	return bits.Len16(winners), false
 }
 
 // Stats sum up the results that a filter picks.

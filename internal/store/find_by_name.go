@@ -33,7 +33,7 @@ func (s *Store) findByName(ctx context.Context, asked itemsQuery) (p model.Page[
 		return s.itemsPage(ctx, asked, asked.walk(nil))
 	}
 	h, lookups := nameQuery{itemsQuery: asked}, askName(asked.Name).lookups()
-	shortest, skippable, err := s.survey(ctx, lookups, fewItems)
+	shortest, skippable, err := s.survey(ctx, h, lookups, fewItems)
 	if err != nil {
 		return p, err
 	} else if shortest != nil {
@@ -50,18 +50,22 @@ func (s *Store) findByName(ctx context.Context, asked itemsQuery) (p model.Page[
 			return p, err
 		}
 	}
-	if shortest, err = s.shortestOf(ctx, lookups); err != nil {
+	if shortest, err = s.shortestOf(ctx, h, lookups); err != nil {
 		return p, err
 	}
 	return s.firstFullPage(ctx, asked, h.inRuns(h.firstRunsBySample(shortest)), h.inRuns(h.allRuns(shortest)))
 }
 
 // survey returns a lookup that leads to no more than so many items, or else those whose first keys have many entries each.
-func (s *Store) survey(ctx context.Context, lookups []lookup, most int64) (short lookup, skippable []lookup, err error) {
+func (s *Store) survey(ctx context.Context, h nameQuery, lookups []lookup, most int64) (short lookup, skippable []lookup, err error) {
 	for _, l := range lookups {
 		q := &search{}
 		found, err := run(ctx, s, q, `SELECT coalesce(sum(items), 0), count(*), count(DISTINCT key) FROM (`+unionOf(l, func(r keyRange) string {
-			return `SELECT ` + r.key + ` AS key, ` + r.run + ` AS items` + r.entries(r.holds(q)) + ` ORDER BY 1, -batch_id LIMIT ` + q.arg(most+1)
+			condition := r.holds(q)
+			if r.isOneKey() { // only then can the index seek to the page
+				condition += ` AND ` + h.reaches(q, r.namePart)
+			}
+			return `SELECT ` + r.key + ` AS key, ` + r.run + ` AS items` + r.entries(condition) + ` ORDER BY 1, -batch_id LIMIT ` + q.arg(most+1)
 		})+`) r`, pgx.RowToStructByPos[struct{ Items, Entries, Keys int64 }])
 		if err != nil || found[0].Items <= most {
 			return l, nil, err
@@ -74,12 +78,12 @@ func (s *Store) survey(ctx context.Context, lookups []lookup, most int64) (short
 }
 
 // shortestOf counts further and further until one lookup ends, and so takes not much longer than that one will.
-func (s *Store) shortestOf(ctx context.Context, lookups []lookup) (shortest lookup, err error) {
+func (s *Store) shortestOf(ctx context.Context, h nameQuery, lookups []lookup) (shortest lookup, err error) {
 	if len(lookups) == 1 {
 		return lookups[0], nil
 	}
 	for most := int64(4 * fewItems); shortest == nil && err == nil; most *= 4 {
-		shortest, _, err = s.survey(ctx, lookups, most)
+		shortest, _, err = s.survey(ctx, h, lookups, most)
 	}
 	return shortest, err
 }

@@ -22,11 +22,15 @@ func (r keyRange) keys(q *search) string {
 		SELECT key FROM keys WHERE key IS NOT NULL`
 }
 
-// runs selects the runs whose keys meet a condition, and which have items on the page or after it.
-func (h nameQuery) runs(q *search, p namePart, condition string) string {
-	reaches := q.fill(`(-batch_id, index) > (%[1]s::bigint, %[2]s::bigint) AND -batch_id <= %[3]s AND (-batch_id > %[1]s OR index + `+p.run+` > %[4]s)`,
+// reaches returns the condition that a run has items on the page or after it, and in batches that can pass.
+func (h nameQuery) reaches(q *search, p namePart) string {
+	return q.fill(`(-batch_id, index) > (%[1]s::bigint, %[2]s::bigint) AND -batch_id <= %[3]s AND (-batch_id > %[1]s OR index + `+p.run+` > %[4]s)`,
 		-h.fromBatch, h.fromIndex-longestRun, -h.oldestBatch, h.fromIndex)
-	return `SELECT batch_id, index, ` + p.run + ` AS items` + p.entries(condition+` AND `+reaches)
+}
+
+// runs selects those of them whose keys meet a condition.
+func (h nameQuery) runs(q *search, p namePart, condition string) string {
+	return `SELECT batch_id, index, ` + p.run + ` AS items` + p.entries(condition+` AND `+h.reaches(q, p))
 }
 
 func (h nameQuery) allRuns(l lookup) func(*search) string {

@@ -58,9 +58,11 @@ func (p namePart) is(text string) keyRange { return keyRange{p, text, text} }
 
 func (p namePart) startsWith(text string) keyRange { return keyRange{p, text, text + "\U0010FFFF"} }
 
+func (r keyRange) isOneKey() bool { return r.least == r.most }
+
 // holds returns the condition that a name's key is in the range.
 func (r keyRange) holds(q *search) string {
-	if r.least == r.most {
+	if r.isOneKey() {
 		return r.key + ` = ` + q.keyOf(r.least)
 	}
 	return r.key + ` BETWEEN ` + q.keyOf(r.least) + ` AND ` + q.keyOf(r.most)

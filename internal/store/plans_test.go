@@ -203,6 +203,7 @@ func useHistory(t *testing.T, db *store.Store) {
 		search.Limit = 10
 		h.Equal(t, "items of a common name", len(h.Must(db.FindItems(ctx, search)).Data), 10)
 	}
+	h.Equal(t, "their last page", len(h.Must(db.FindItems(ctx, store.ItemSearch{Name: "old/1.in", Cursor: "2v-0", Limit: 10})).Data), 4)
 	h.Equal(t, "the feed", []int{len(h.Must(db.Feed(ctx, "", nil, 10)).Data), len(h.Must(db.Feed(ctx, "", rare, 10)).Data)}, []int{10, 1})
 	h.Equal(t, "a batch's own stats", h.Must(db.BatchStats(ctx, "b77")).Items, 1)
 	h.Must(db.MergeSums(ctx))

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -15,10 +14,10 @@ import (
 type tally [model.MaxPlayers + 1]int32
 
 func (t *tally) add(winners uint16, items int) {
-	if n := bits.OnesCount16(winners); n > 1 {
+	if player, isTie := model.Outcome(winners); isTie {
 		t[model.MaxPlayers] += int32(items)
-	} else if n == 1 {
-		t[bits.Len16(winners)-1] += int32(items)
+	} else if player > 0 {
+		t[player-1] += int32(items)
 	}
 }
 
