@@ -65,11 +65,12 @@ CREATE OR REPLACE TRIGGER forget_feed_number BEFORE UPDATE OF state ON slices
     FOR EACH ROW WHEN (OLD.feed_number IS NOT NULL AND NEW.state <> OLD.state) EXECUTE FUNCTION forget_feed_number();
 
 ---- Names, as they are searched. ICU knows the case of every letter, whatever the database's locale, but is slow.
+---- Keys are in capitals, since the small form of a Greek sigma depends on what follows it.
 
 DO $$
 BEGIN
     EXECUTE format('CREATE OR REPLACE FUNCTION name_key(name text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-        RETURN CASE WHEN octet_length(name) = length(name) THEN lower(name COLLATE "C") ELSE lower(name COLLATE %I) COLLATE "C" END',
+        RETURN CASE WHEN octet_length(name) = length(name) THEN upper(name COLLATE "C") ELSE upper(name COLLATE %I) COLLATE "C" END',
         CASE WHEN to_regcollation('"und-x-icu"') IS NULL THEN 'default' ELSE 'und-x-icu' END);
 END $$;
 
@@ -90,7 +91,7 @@ CREATE OR REPLACE FUNCTION result_group(game text, winners smallint, players sma
     RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN hashtextextended(game, 0) # (coalesce(cells, 0) << 16) # (winners::bigint << 6) # (coalesce(players, 0)::bigint << 2) # coalesce(misere::int + 1, 0)::bigint;
 
--- Each table of sums counts the results solved from its solved_at on, for its width. Its other columns
+-- A row of these two tables counts the results solved from its solved_at on, for its width. Its other columns
 -- are named like theirs. The first has few groups and many widths; the second has many groups, by the day.
 CREATE TABLE IF NOT EXISTS sums_by_time (
     width interval NOT NULL, solved_at timestamptz NOT NULL, results bigint NOT NULL,
@@ -133,6 +134,8 @@ ALTER TABLE result_changes ALTER COLUMN changes SET STORAGE EXTERNAL;
 CREATE OR REPLACE FUNCTION note_changes() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 DECLARE
     sign integer := TG_ARGV[0];
+    -- Old results may lie all over their day, and one span for them would tie up all the others.
+    longest interval := CASE TG_OP WHEN 'INSERT' THEN '1 day' ELSE '1 microsecond' END;
 BEGIN
     INSERT INTO result_changes (changes)
     SELECT array_agg(change) FROM (
@@ -143,7 +146,7 @@ BEGIN
     SELECT first_at, last_at, results * sign, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), sign < 0 OR random() * 16 < 1
     FROM (
         SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
-        FROM changed WHERE moves_key IS NOT NULL GROUP BY moves_key, date_bin('1 day', solved_at, 'epoch'), cells, winners, players, misere, game
+        FROM changed WHERE moves_key IS NOT NULL GROUP BY moves_key, date_bin(longest, solved_at, 'epoch'), cells, winners, players, misere, game
     ) c, LATERAL (SELECT input FROM jobs WHERE id = c.job_id OFFSET 0) j;
     RETURN NULL;
 END $$;

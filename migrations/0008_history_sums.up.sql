@@ -1,5 +1,5 @@
 -- Counts the results that were stored before the triggers. It holds up no writer.
-SELECT pg_advisory_xact_lock(1128352077, 0);
+SELECT pg_advisory_xact_lock(1128352077, 0), pg_advisory_xact_lock(1128352077, 1);
 SET LOCAL work_mem = '64MB';
 SET LOCAL jit = off;
 DELETE FROM sums_by_time;

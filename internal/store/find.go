@@ -45,7 +45,7 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model
 	case f.Hash != nil:
 		return s.firstFullPage(ctx, h, h.glance(), h.inRuns(h.ofHash))
 	case f.Name != "":
-		return s.findByName(ctx, h)
+		return s.findByName(ctx, nameQuery{itemsQuery: h})
 	case h.unusualState():
 		return s.firstFullPage(ctx, h, h.glance(), h.bySlice)
 	}
@@ -80,10 +80,13 @@ func (h itemsQuery) search() *search {
 
 func (h itemsQuery) unusualState() bool { return h.State != "" && h.State != model.Solved }
 
+// hasSliceIn is the condition that the batch b has items in some state.
+const hasSliceIn = "(SELECT true FROM slices WHERE batch_id = b.id AND state = %s LIMIT 1)"
+
 // batches selects the batches b that pass, newest first. Those with an unusual state are found by their slices.
 func (h itemsQuery) batches(q *search) string {
 	if !h.unusualState() || h.pick.isNarrow() {
-		q.whereIf(h.State != "", "(SELECT true FROM slices WHERE batch_id = b.id AND state = %s LIMIT 1)", h.State)
+		q.whereIf(h.State != "", hasSliceIn, h.State)
 		return `(SELECT id FROM batches b WHERE ` + q.all() + ` ORDER BY id DESC) b`
 	}
 	return `(
@@ -140,6 +143,7 @@ func (h itemsQuery) ofHash(q *search) string {
 // Only those of the page's own batches are sorted and fetched.
 func (h itemsQuery) inRuns(runs func(*search) string) picker {
 	return func(q *search) string {
+		q.whereIf(h.unusualState(), hasSliceIn, h.State)
 		return `SELECT i.* FROM (
 				SELECT batch_id, array_agg(index) starts, array_agg(items) lengths FROM (SELECT * FROM (` + runs(q) + `) r OFFSET 0) r GROUP BY 1 ORDER BY batch_id + 0 DESC
 			) found,
@@ -155,5 +159,13 @@ func (h itemsQuery) inRuns(runs func(*search) string) picker {
 func (h itemsQuery) bySlice(q *search) string {
 	return `SELECT i.* FROM ` + h.batches(q) + `, LATERAL (
 		SELECT i.* FROM slices s, LATERAL (SELECT * FROM items WHERE ` + ofSlice + ` OFFSET 0) i
-		WHERE s.batch_id = b.id AND s.state = ` + q.arg(h.State) + ` AND ` + h.beyond(q) + ` ORDER BY i.index) i`
+		WHERE s.batch_id = b.id AND s.state = ` + q.arg(h.State) + ` AND ` + h.beyond(q) + ` ORDER BY i.index) i WHERE ` + h.wanted(q)
+}
+
+// byBatch is the quickest picker that misses nothing, and uses no index of names or jobs.
+func (h itemsQuery) byBatch() picker {
+	if h.unusualState() {
+		return h.bySlice
+	}
+	return h.walk(nil)
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -12,6 +11,8 @@ import (
 const (
 	// fewItems are quicker to list and sort than to seek in their order.
 	fewItems = 1200
+	// someItems can all be tested in the time of a few pages.
+	someItems = 20_000
 	// skipCost is how many entries of an index can be listed in the time of one skip from key to key.
 	skipCost = 25
 	// mostSkips bounds the time that is lost if the later keys have fewer entries than the first.
@@ -24,39 +25,46 @@ type nameQuery struct {
 	oldestBatch int64 // that can pass
 }
 
-// findByName lists all the items of a rare name. For a common one it seeks only
-// the first runs, in ever slower ways, and lists them all only if those leave the page short.
-func (s *Store) findByName(ctx context.Context, asked itemsQuery) (p model.Page[model.Item], err error) {
+// findByName lists all the runs of a rare name. For a common one it seeks only the first runs, in ever slower
+// ways. Those hold the start of the answer with no gap, so any full page is right; a short one proves nothing.
+func (s *Store) findByName(ctx context.Context, h nameQuery) (p model.Page[model.Item], err error) {
 	if indexed, err := s.fullyMigrated(ctx); err != nil {
 		return p, err
 	} else if !indexed {
-		return s.itemsPage(ctx, asked, asked.walk(nil))
+		return s.itemsPage(ctx, h.itemsQuery, h.walk(nil))
 	}
-	h, lookups := nameQuery{itemsQuery: asked}, askName(asked.Name).lookups()
-	shortest, skippable, err := s.survey(ctx, h, lookups, fewItems)
+	lookups := askName(h.Name).lookups()
+	short, skippable, err := s.survey(ctx, h, lookups, fewItems)
 	if err != nil {
 		return p, err
-	} else if shortest != nil {
-		return s.itemsPage(ctx, asked, h.inRuns(h.allRuns(shortest)))
+	} else if short != nil {
+		return s.itemsPage(ctx, h.itemsQuery, h.inRuns(h.allRuns(short)))
 	}
-	if p, err = s.itemsPage(ctx, asked, h.glance()); err != nil || p.Next != nil {
+	if p, err = s.itemsPage(ctx, h.itemsQuery, h.glance()); err != nil || p.Next != nil {
 		return p, err
 	}
-	if err := s.narrowToBatches(ctx, &h); err != nil {
-		return p, err
+	if h.pick.isNarrow() || h.unusualState() {
+		var items int64
+		if h, items, err = s.narrowed(ctx, h); err != nil {
+			return p, err
+		} else if items <= someItems {
+			return s.itemsPage(ctx, h.itemsQuery, h.byBatch())
+		}
 	}
 	for _, l := range skippable {
 		if p, err = s.pageByKeys(ctx, h, l); err != nil || p.Next != nil {
 			return p, err
 		}
 	}
-	if shortest, err = s.shortestOf(ctx, h, lookups); err != nil {
-		return p, err
-	}
-	return s.firstFullPage(ctx, asked, h.inRuns(h.firstRunsBySample(shortest)), h.inRuns(h.allRuns(shortest)))
+	return s.pageByRanges(ctx, h, lookups)
 }
 
-// survey returns a lookup that leads to no more than so many items, or else those whose first keys have many entries each.
+// census counts the first entries of a lookup.
+type census struct{ Items, Entries, Keys int64 }
+
+func (c census) favoursSkipping() bool { return c.Keys*skipCost <= max(c.Entries, fewItems) }
+
+// survey returns a lookup that leads to no more than so many items, or else those in which to skip from key to key.
 func (s *Store) survey(ctx context.Context, h nameQuery, lookups []lookup, most int64) (short lookup, skippable []lookup, err error) {
 	for _, l := range lookups {
 		q := &search{}
@@ -66,42 +74,33 @@ func (s *Store) survey(ctx context.Context, h nameQuery, lookups []lookup, most 
 				condition += ` AND ` + h.reaches(q, r.namePart)
 			}
 			return `SELECT ` + r.key + ` AS key, ` + r.run + ` AS items` + r.entries(condition) + ` ORDER BY 1, -batch_id LIMIT ` + q.arg(most+1)
-		})+`) r`, pgx.RowToStructByPos[struct{ Items, Entries, Keys int64 }])
-		if err != nil || found[0].Items <= most {
-			return l, nil, err
-		}
-		if found[0].Keys*skipCost <= max(found[0].Entries, fewItems) {
+		})+`) r`, pgx.RowToStructByPos[census])
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case found[0].Items <= most:
+			return l, nil, nil
+		case found[0].favoursSkipping():
 			skippable = append(skippable, l)
 		}
 	}
 	return nil, skippable, nil
 }
 
-// shortestOf counts further and further until one lookup ends, and so takes not much longer than that one will.
-func (s *Store) shortestOf(ctx context.Context, h nameQuery, lookups []lookup) (shortest lookup, err error) {
-	if len(lookups) == 1 {
-		return lookups[0], nil
-	}
-	for most := int64(4 * fewItems); shortest == nil && err == nil; most *= 4 {
-		shortest, _, err = s.survey(ctx, h, lookups, most)
-	}
-	return shortest, err
-}
-
-// narrowToBatches keeps the search between the newest and the oldest batch that pass, where those are quickly found.
-func (s *Store) narrowToBatches(ctx context.Context, h *nameQuery) error {
-	if !h.pick.isNarrow() && !h.unusualState() {
-		return nil
-	}
+// narrowed keeps a query between the newest and the oldest batch that pass, and counts the items that its other filters leave.
+func (s *Store) narrowed(ctx context.Context, h nameQuery) (_ nameQuery, items int64, err error) {
 	q := h.search()
-	ends, err := run(ctx, s, q, `SELECT coalesce(min(id), 0), coalesce(max(id), 0) FROM `+h.batches(q), pgx.RowToStructByPos[struct{ Oldest, Newest int64 }])
+	found, err := run(ctx, s, q, `
+		SELECT coalesce(min(id), 0), coalesce(max(id), 0), coalesce(sum(items), 0)::bigint
+		FROM `+h.batches(q)+`, LATERAL (SELECT sum(size) items FROM slices WHERE batch_id = b.id AND `+q.arg(h.State)+` IN ('', state)) s`,
+		pgx.RowToStructByPos[struct{ Oldest, Newest, Items int64 }])
 	if err != nil {
-		return err
+		return h, 0, err
 	}
-	if h.oldestBatch = ends[0].Oldest; ends[0].Newest < h.fromBatch {
-		h.fromBatch, h.fromIndex = ends[0].Newest, 0
+	if h.oldestBatch = found[0].Oldest; found[0].Newest < h.fromBatch {
+		h.fromBatch, h.fromIndex = found[0].Newest, 0
 	}
-	return nil
+	return h, found[0].Items, nil
 }
 
 // pageByKeys returns what the first runs of a lookup hold of the page, or nothing if its keys turn out to be many.
@@ -111,6 +110,20 @@ func (s *Store) pageByKeys(ctx context.Context, h nameQuery, l lookup) (p model.
 	if err != nil || len(keys) > mostSkips {
 		return p, err
 	}
-	slices.Sort(keys)
-	return s.itemsPage(ctx, h.itemsQuery, h.inRuns(h.firstRunsOf(slices.Compact(keys))))
+	return s.itemsPage(ctx, h.itemsQuery, h.inRuns(h.firstRunsOf(keys)))
+}
+
+// pageByRanges goes through all the entries of one lookup.
+func (s *Store) pageByRanges(ctx context.Context, h nameQuery, lookups []lookup) (p model.Page[model.Item], err error) {
+	l := lookups[0]
+	if len(lookups) == 1 {
+		return s.firstFullPage(ctx, h.itemsQuery, h.inRuns(h.firstRunsBySample(l)), h.inRuns(h.allRuns(l)))
+	}
+	// If both are long, the first is the quicker: an entry of a last part tells its folder, but a folder's run must be fetched whole.
+	if short, _, err := s.survey(ctx, h, lookups[1:], someItems); err != nil {
+		return p, err
+	} else if short != nil {
+		l = short
+	}
+	return s.itemsPage(ctx, h.itemsQuery, h.inRuns(h.allRuns(l)))
 }

@@ -13,7 +13,7 @@ import (
 // time. A row of sums_by_key has a span within a day instead, which is as long as it takes to fill it.
 
 const (
-	// keyTextBytes is how much of a key's text the sums keep, and order by.
+	// keyTextBytes is how much of a key's text the sums keep, and order by. The migrations have this number and the next too.
 	keyTextBytes = "256"
 	// spanResults fill a row. Larger ones make fewer rows to add, and more results to count where a period cuts through one.
 	spanResults = 2500
@@ -52,6 +52,9 @@ func (q *search) countsInSpans(g grouping, p period, columns string) string {
 
 // MergeSums joins the rows of some keys until each is full, and drops those that cancel out.
 // It reports whether there may be more to do. It changes no sum, so a query need not wait for it.
+//
+// Rows whose spans overlap make a chain, which is never divided: so a negative row always meets
+// the row that it corrects. Chains join by how many results of their group and day came before them.
 func (s *Store) MergeSums(ctx context.Context) (more bool, err error) {
 	if ready, err := s.fullyMigrated(ctx); err != nil || !ready {
 		return false, err

@@ -46,7 +46,7 @@ func TestTheSumsOfARuleStayExactAndFew(t *testing.T) {
 		{oneRule, 8},
 		{`WITH gone AS (DELETE FROM jobs WHERE id % 7 = 0 RETURNING id) DELETE FROM results WHERE job_id IN (SELECT id FROM gone)`, 6},
 		{`DELETE FROM results WHERE job_id < 100`, 6},
-		{`UPDATE results SET winners = 2`, 1},
+		{`UPDATE results SET winners = 2`, 3},
 		{`WITH gone AS (DELETE FROM jobs RETURNING id) DELETE FROM results WHERE job_id IN (SELECT id FROM gone)`, 0},
 	} {
 		h.Exec(url, step.sql)

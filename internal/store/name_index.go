@@ -1,9 +1,6 @@
 package store
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // The queries of the items' indexes of names. All but keys select runs, for [itemsQuery.inRuns].
 
@@ -33,33 +30,45 @@ func (h nameQuery) runs(q *search, p namePart, condition string) string {
 	return `SELECT batch_id, index, ` + p.run + ` AS items` + p.entries(condition+` AND `+h.reaches(q, p))
 }
 
+// allRuns selects all of a lookup's runs that lie in the asked folder, if there is one.
 func (h nameQuery) allRuns(l lookup) func(*search) string {
+	folder, _ := splitName(askName(h.Name).text)
 	return func(q *search) string {
-		return unionOf(l, func(r keyRange) string { return h.runs(q, r.namePart, r.holds(q)) })
+		return unionOf(l, func(r keyRange) string {
+			return h.runs(q, r.namePart, r.holds(q)+` AND starts_with(name_key(name), `+q.keyOf(folder)+`)`)
+		})
 	}
 }
 
 // firstInList ends a query, but for a number.
 const firstInList = ` ORDER BY -batch_id, index LIMIT `
 
-// firstRunsOf selects a page's worth of the runs of some keys. Only the keys whose own first runs come first can have any of them.
+// firstRunsOf selects a page's worth of the runs of some keys. With the keys placed by their own
+// first runs, each has as many runs before it as keys, and can have only the rest of the page.
 func (h nameQuery) firstRunsOf(keys []string) func(*search) string {
+	keysOf := map[namePart][]string{}
+	for _, key := range keys {
+		part := lastPart
+		if strings.HasSuffix(key, "/") {
+			part = folderPart
+		}
+		keysOf[part] = append(keysOf[part], key)
+	}
 	return func(q *search) string {
 		n := q.arg(h.Limit+1) + `::int`
 		return `SELECT * FROM (` + unionOf([]namePart{folderPart, lastPart}, func(p namePart) string {
-			own := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return strings.HasSuffix(key, "/") != (p == folderPart) })
 			ofKey := h.runs(q, p, p.key+` = k.key`) + firstInList
 			return `
 				SELECT r.* FROM (
 					SELECT key, row_number() OVER (ORDER BY -batch_id, index) place
-					FROM unnest(` + q.arg(own) + `::text[]) k (key), LATERAL (` + ofKey + `1) head ORDER BY place LIMIT ` + n + `
+					FROM (SELECT DISTINCT unnest(` + q.arg(keysOf[p]) + `::text[]) AS key) k, LATERAL (` + ofKey + `1) head ORDER BY place LIMIT ` + n + `
 				) k, LATERAL (` + ofKey + n + ` + 1 - k.place) r`
 		}) + `) r` + firstInList + n
 	}
 }
 
 // firstRunsBySample selects a page's worth of runs, however many the keys. The page ends no later than
-// that of a sample from both ends of each range, and the index passes over later entries without fetching them.
+// that of a sample, five pages from each end of each range, and the index passes over later entries without fetching them.
 func (h nameQuery) firstRunsBySample(l lookup) func(*search) string {
 	return func(q *search) string {
 		n := q.arg(h.Limit+1) + `::int`

@@ -195,6 +195,7 @@ func useHistory(t *testing.T, db *store.Store) {
 	for _, search := range []store.ItemSearch{
 		{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 9})))}, {Batches: model.BatchFilter{Labels: rare}},
 		{State: model.Failed}, {State: model.Pending}, {Batches: old},
+		{Name: "*", State: model.Failed}, {Name: "in/*", Batches: model.BatchFilter{Labels: rare}},
 	} {
 		search.Limit = 10
 		h.Equal(t, "items found", len(h.Must(db.FindItems(ctx, search)).Data), 1)

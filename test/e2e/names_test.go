@@ -86,3 +86,13 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	h.Equal(t, "the index has under a tenth of the new items' folders",
 		c.Count(`SELECT count(*) FILTER (WHERE folder_run > 0) * 10 / count(folder_run) FROM items`), 0)
 }
+
+func TestAGreekNameIsFoundWhateverFollowsItsSigma(t *testing.T) {
+	t.Parallel()
+	api := h.New(t).API()
+	body, header := form("ΟΔΟΣΑ.in", "5", "οδος.in", "5", "x/ΟΔΟΣ.in", "5")
+	api.Submit("", body, header)
+	for name, want := range map[string]int{"ΟΔΟΣ*": 3, "οδος*": 3, "ΟΔΟΣ.in": 2, "οδος.in": 2} {
+		h.Equal(t, name, len(every[model.Item](api, "/v1/items?name="+url.QueryEscape(name), 10)), want)
+	}
+}
