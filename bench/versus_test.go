@@ -46,12 +46,12 @@ type upload struct {
 	headers    []string
 }
 
-// inFiles divides a text evenly among some files of a form. Their pattern has a %d for a folder and one for a file.
-func inFiles(name, text, pattern string, files int) upload {
+// inFiles divides a text evenly among some files of a form. A folder has a thousand.
+func inFiles(name, text string, files int) upload {
 	var body strings.Builder
 	form, size := multipart.NewWriter(&body), len(text)/files
 	for i := range files {
-		h.Must(io.WriteString(h.Must(form.CreateFormFile("file", fmt.Sprintf(pattern, i/1000, i))), text[i*size:][:size]))
+		h.Must(io.WriteString(h.Must(form.CreateFormFile("file", fmt.Sprintf("tests/set%d/Case%d.in", i/1000, i))), text[i*size:][:size]))
 	}
 	h.Check(form.Close())
 	return upload{name, body.String(), []string{"Content-Type: " + form.FormDataContentType()}}
@@ -64,11 +64,10 @@ func bulkUploads() []upload {
 		fmt.Fprintln(&heaps, i)
 		fmt.Fprintf(&rules, "%d moves=%d,%d,%d\n", 500+i%7, 1+i%50, 51+i/50%50, 101+i/2500)
 	}
-	const names = "tests/set%d/Case%d.in"
 	return []upload{
 		{name: "16x16 boards", body: boards},
-		inFiles("named boards, all in one file", boards, names, 1),
-		inFiles("files of one board each", boards, names, queueItems),
+		inFiles("named boards, all in one file", boards, 1),
+		inFiles("files of one board each", boards, queueItems),
 		{name: "one-rule heaps", body: heaps.String()},
 		{name: "heaps, each under its own rule", body: rules.String()},
 	}

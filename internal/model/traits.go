@@ -32,7 +32,7 @@ var (
 type Span struct {
 	Trait       *Trait
 	Least, Most int64
-	Text        string // for a key: what it stands for
+	Text        string // in a filter by a key: what that stands for
 }
 
 // Is returns the span of one value.

@@ -46,9 +46,9 @@ func laterGames(first string) follower {
 		return nil
 	}
 	file, start := first, 1
-	if i := strings.LastIndexByte(first, '#'); i >= 0 {
-		if n, _ := strconv.Atoi(first[i+1:]); n > 0 && firstOfRun(first[:i], strconv.Itoa(n)) == first {
-			file, start = first[:i], n
+	if its, number, isGame := cutGameNumber(first); isGame {
+		if n, _ := strconv.Atoi(number); n > 0 && firstOfRun(its, strconv.Itoa(n)) == first {
+			file, start = its, n
 		}
 	}
 	return func(name string, behind int) bool {

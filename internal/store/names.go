@@ -1,7 +1,6 @@
 package store
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -79,8 +78,7 @@ func (a askedName) lookups() []lookup {
 	if a.isPrefix {
 		inFolders, byLast = lookup{folderPart.startsWith(a.text)}, lookup{lastPart.startsWith(last)}
 	}
-	if match := gameNumber.FindStringSubmatch(last); match != nil {
-		file, number := match[1], match[2]
+	if file, number, isGame := cutGameNumber(last); isGame {
 		byLast = append(byLast, lastPart.is(firstOfRun(file, number)))
 		if a.isPrefix { // any longer number is in a run whose first game has the prefix too
 			byLast = append(byLast, lastPart.is(firstOfRun(file, number+"0")))
@@ -95,7 +93,12 @@ func (a askedName) lookups() []lookup {
 	return []lookup{slices.Concat(byLast, inFolders), append(inFolders, folderPart.is(folder))}
 }
 
-var gameNumber = regexp.MustCompile(`(?s)^(.*)#([0-9]*)$`)
+// cutGameNumber cuts a name that ends in # and any digits, or none.
+func cutGameNumber(name string) (file, number string, isGame bool) {
+	rest := strings.TrimRight(name, "0123456789")
+	file, isGame = strings.CutSuffix(rest, "#")
+	return file, name[len(rest):], isGame
+}
 
 // splitName cuts a name after its last slash.
 func splitName(name string) (folder, last string) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -41,11 +40,11 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 	beyond := q.fill(`(key_text, key) > (%s, %s)`, afterText, afterKey)
 	var groups string
 	if c.summed && total > fewResults {
-		all := "sums_by_key"
-		if slices.ContainsFunc(c.Traits, func(s model.Span) bool { return s.Trait == trait }) {
-			all = q.groupingFor(c.Traits).sums.table
+		table := "sums_by_key"
+		if _, isAsked := c.Traits.Value(trait); isAsked {
+			table = q.groupingFor(c.Traits).sums.table
 		}
-		keys := `SELECT DISTINCT key_text, ` + key + ` AS key FROM ` + all + ` r WHERE ` + q.all() + ` AND ` + q.overlapping(c.period)
+		keys := `SELECT DISTINCT key_text, ` + key + ` AS key FROM ` + table + ` r WHERE ` + q.all() + ` AND ` + q.overlapping(c.period)
 		q.where(key + " = k.key")
 		g := keyedGrouping(trait, "k.key_text")
 		groups = `

@@ -57,18 +57,18 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	labelled := map[string]bool{}
 	for i := range 16 {
 		body, header := form(randomFiles(random)...)
-		labelled[[]*h.API{released, api}[i%2].Submit([]string{"", "?label=some"}[i%4/3], body, header).ID] = i%4 == 3
+		labelled[[]*h.API{released, api}[i%2].Submit([]string{"", "?label=some&label=large"}[i%4/3], body, header).ID] = i%4 == 3
 	}
-	api.Submit("", strings.Repeat("7\n", 3000)) // hides them from a glance
+	api.Submit("?label=large", strings.Repeat("7\n", 21_000)) // hides them from a glance, and makes its label too large to walk
 	items := slices.DeleteFunc(h.Lines[model.Item](api.Get("/v1/items?format=ndjson").Body), func(item model.Item) bool { return item.Name == nil })
 	place := func(item model.Item) string { return fmt.Sprint(item.Batch, " ", item.Index, " ", *item.Name) }
 
 	for range 200 {
 		asked, matches := randomName(random, *items[random.IntN(len(items))].Name)
-		filter := []string{"", "", "&label=some", "&state=invalid"}[random.IntN(4)]
+		filter := []string{"", "", "&label=some", "&label=large", "&state=invalid"}[random.IntN(5)]
 		var want, got []string
 		for _, item := range items {
-			if matches(*item.Name) && (filter != "&label=some" || labelled[item.Batch]) && (filter != "&state=invalid" || item.State == model.Invalid) {
+			if matches(*item.Name) && (!strings.HasPrefix(filter, "&label=") || labelled[item.Batch]) && (filter != "&state=invalid" || item.State == model.Invalid) {
 				want = append(want, place(item))
 			}
 		}
