@@ -103,15 +103,18 @@ CREATE TABLE IF NOT EXISTS sums_by_group (
     winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
     UNIQUE NULLS NOT DISTINCT (cells, solved_at, winners, players, misere, game)
 );
--- Every game may have a key of its own, so writers only append here, with one index to keep. A row counts results from
--- solved_at to last_at, within one day. Rows may overlap, or be negative. Those marked to_merge, a sample of all, get their key tidied.
+-- Every game may have a key of its own, so this table is both their sums and their index, and writers only append to it. A row lists
+-- results from solved_at to last_at, within one day; a negative one takes some back. Those marked to_merge, a sample of all, get their key tidied.
 CREATE TABLE IF NOT EXISTS sums_by_key (
-    solved_at timestamptz NOT NULL, last_at timestamptz NOT NULL, results bigint NOT NULL, moves_key bigint NOT NULL, cells bigint,
+    solved_at timestamptz NOT NULL DEFAULT now(), last_at timestamptz NOT NULL DEFAULT now(), results bigint NOT NULL, moves_key bigint NOT NULL, cells bigint,
     winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
     key_text text COLLATE "C" NOT NULL, -- the start of what the key stands for
-    to_merge boolean NOT NULL
+    to_merge boolean NOT NULL,
+    job_ids  bigint[] NOT NULL,
+    times    timestamptz[] -- of those; may be null if they are all solved_at
 );
-CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (key_text, moves_key);
+ALTER TABLE sums_by_key ALTER COLUMN job_ids SET STORAGE EXTERNAL, ALTER COLUMN times SET STORAGE EXTERNAL;
+CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (misere, key_text, moves_key, last_at, solved_at);
 CREATE INDEX IF NOT EXISTS sums_to_merge ON sums_by_key (key_text) WHERE to_merge;
 
 -- moves_of returns the moves of a job's input, as a filter spells them.
@@ -134,20 +137,22 @@ ALTER TABLE result_changes ALTER COLUMN changes SET STORAGE EXTERNAL;
 CREATE OR REPLACE FUNCTION note_changes() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 DECLARE
     sign integer := TG_ARGV[0];
-    -- Old results may lie all over their day, and one span for them would tie up all the others.
-    longest interval := CASE TG_OP WHEN 'INSERT' THEN '1 day' ELSE '1 microsecond' END;
 BEGIN
     INSERT INTO result_changes (changes)
     SELECT array_agg(change) FROM (
         SELECT (date_bin('200 ms', solved_at, 'epoch'), count(*) * sign, cells, winners, players, misere, game)::result_change change
         FROM changed GROUP BY date_bin('200 ms', solved_at, 'epoch'), cells, winners, players, misere, game
     ) c HAVING count(*) > 0;
+    IF current_setting('cairn.listing_keys', true) = 'on' THEN
+        RETURN NULL;
+    END IF;
     INSERT INTO sums_by_key
-    SELECT first_at, last_at, results * sign, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), sign < 0 OR random() * 16 < 1
+    SELECT solved_at, solved_at, cardinality(job_ids) * sign, moves_key, cells, winners, players, misere, game,
+        left(moves_of(j.input), 256), sign < 0 OR random() * 64 < 1, job_ids
     FROM (
-        SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
-        FROM changed WHERE moves_key IS NOT NULL GROUP BY moves_key, date_bin(longest, solved_at, 'epoch'), cells, winners, players, misere, game
-    ) c, LATERAL (SELECT input FROM jobs WHERE id = c.job_id OFFSET 0) j;
+        SELECT array_agg(job_id) job_ids, moves_key, solved_at, cells, winners, players, misere, game
+        FROM changed WHERE moves_key IS NOT NULL GROUP BY 2, 3, 4, 5, 6, 7, 8
+    ) c, LATERAL (SELECT input FROM jobs WHERE id = job_ids[1] OFFSET 0) j;
     RETURN NULL;
 END $$;
 
@@ -155,7 +160,7 @@ END $$;
 CREATE OR REPLACE FUNCTION note_lost_key() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
     INSERT INTO sums_by_key
-    SELECT solved_at, solved_at, -1, moves_key, cells, winners, players, misere, game, left(moves_of(OLD.input), 256), true
+    SELECT solved_at, solved_at, -1, moves_key, cells, winners, players, misere, game, left(moves_of(OLD.input), 256), true, ARRAY[job_id]
     FROM results WHERE job_id = OLD.id AND moves_key IS NOT NULL;
     RETURN OLD;
 END $$;

@@ -23,5 +23,3 @@ CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((last_part_
 -- The time is spelt otherwise than in results_history, so that a query can say which of them it means.
 CREATE INDEX CONCURRENTLY IF NOT EXISTS results_by_group ON results
     (result_group(game, winners, players, misere, cells), date_bin('1 microsecond', solved_at, 'epoch'), job_id);
-CREATE INDEX CONCURRENTLY IF NOT EXISTS results_by_key ON results
-    ((result_group(game, winners, players, misere, cells) # moves_key), date_bin('1 microsecond', solved_at, 'epoch'), job_id) WHERE moves_key IS NOT NULL;

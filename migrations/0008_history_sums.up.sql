@@ -19,9 +19,10 @@ SELECT fold_changes(NULL);
 -- The rows are as large as the store would merge them.
 WITH counted_here AS (DELETE FROM sums_by_key)
 INSERT INTO sums_by_key
-SELECT first_at, last_at, results, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), false
+SELECT first_at, last_at, results, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), false, job_ids, times
 FROM (
-    SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
+    SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, moves_key, cells, winners, players, misere, game,
+        min(job_id) job_id, array_agg(job_id) job_ids, CASE WHEN count(*) > 1 THEN array_agg(solved_at) END times
     FROM (
         SELECT *, rank() OVER (PARTITION BY moves_key, day, cells, winners, players, misere, game ORDER BY solved_at) / 2500 AS part
         FROM results, date_bin('1 day', solved_at, 'epoch') AS day WHERE moves_key IS NOT NULL

@@ -73,7 +73,7 @@ func (p FilterParams) traits() (traits model.Traits, err error) {
 		if err != nil {
 			return nil, badParameter("moves", err)
 		}
-		traits = append(traits, stonegame.MovesFilter(moves))
+		traits = append(traits, stonegame.MovesTrait(moves))
 	}
 	return traits, nil
 }

@@ -5,7 +5,7 @@ type Trait struct {
 	Column string // in the table of results
 	Bytes  int    // its width there; one byte is a truth
 	Values Values
-	With   *Trait // for a key: a trait of few values that just the same games have
+	With   *Trait // for a key: a truth that just the same games have
 }
 
 // Values says how many values a trait takes, and so which of the history's sums can have it.
@@ -32,8 +32,11 @@ var (
 type Span struct {
 	Trait       *Trait
 	Least, Most int64
-	Text        string // in a filter by a key: what that stands for
+	Text        string // for a key: the start of what it stands for
 }
+
+// KeyTextBytes is how much of its text a key has with it, and is ordered by. The migrations have this number too.
+const KeyTextBytes = 256
 
 // Is returns the span of one value.
 func (t *Trait) Is(value int64) Span { return Span{Trait: t, Least: value, Most: value} }
@@ -57,4 +60,14 @@ func (ts Traits) Value(t *Trait) (value int64, has bool) {
 		}
 	}
 	return 0, false
+}
+
+// Key returns the span of the trait that is a key, if there is one.
+func (ts Traits) Key() (key Span, has bool) {
+	for _, span := range ts {
+		if span.Trait.Values == KeyValues {
+			return span, true
+		}
+	}
+	return Span{}, false
 }

@@ -8,9 +8,10 @@ import (
 	"sync"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 )
 
-// copier builds rows in COPY's binary format. The three tables that grow by the
+// copier builds rows in COPY's binary format. The tables that grow by the
 // item are written through it: COPY costs Postgres half of what INSERT does,
 // and pgx's own CopyFrom would box every value.
 //
@@ -58,6 +59,26 @@ func (c *copier) numberIf(present bool, size int, n int64) {
 		c.number(size, n)
 	} else {
 		c.null()
+	}
+}
+
+func (c *copier) truth(holds bool) {
+	var n int64
+	if holds {
+		n = 1
+	}
+	c.number(boolean, n)
+}
+
+// bigints writes an array of them, which is not empty.
+func (c *copier) bigints(values []int64) {
+	header := []uint32{1, 0, pgtype.Int8OID, uint32(len(values)), 1} // dimensions, nulls, type, length, first subscript
+	c.length(integer*len(header) + (integer+bigint)*len(values))
+	for _, field := range header {
+		c.data = binary.BigEndian.AppendUint32(c.data, field)
+	}
+	for _, value := range values {
+		c.number(bigint, value)
 	}
 }
 

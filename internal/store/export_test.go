@@ -6,6 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"cairn/internal/model"
 )
 
 // MigrateWith is Migrate with other migrations.
@@ -19,4 +21,13 @@ func OpenHearing(ctx context.Context, url string, hear func(message string)) (*S
 	}
 	config.ConnConfig.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) { hear(notice.Message) }
 	return open(ctx, config, "")
+}
+
+// ResultsByKey is Results with no glance at the newest.
+func (s *Store) ResultsByKey(ctx context.Context, f model.Filter, cursor string, limit int) (model.Page[model.Job], error) {
+	h, err := askResults(f, cursor, limit)
+	if err != nil {
+		return model.Page[model.Job]{}, err
+	}
+	return s.resultsPage(ctx, h, h.byKey)
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -48,34 +47,22 @@ func (q *search) during(p period) string {
 	return q.fill("r.solved_at >= %s AND r.solved_at < %s", p.from, p.to)
 }
 
-// grouping is an index that has the results of each group together, in order of time.
-type grouping struct {
-	key   string // of r, which may be a result or a row of sums
-	sums  sums   // which list the groups
-	spans bool   // each row of those says when its results began and ended
-}
-
+// The index of groups has the results of equal traits together, in order of time.
 const (
+	// resultGroup is the group of r, which may be a result or a row of sums.
 	resultGroup = `result_group(r.game, r.winners, r.players, r.misere, r.cells)`
-	// groupTime is the time as those indexes have it.
+	// groupTime is the time as that index has it.
 	groupTime = `date_bin('1 microsecond', r.solved_at, 'epoch')`
 )
 
-func (q *search) groupingFor(traits model.Traits) grouping {
-	if i := slices.IndexFunc(traits, func(s model.Span) bool { return s.Trait.Values == model.KeyValues }); i >= 0 {
-		return keyedGrouping(traits[i].Trait, q.fill(`left(%s, `+keyTextBytes+`)`, traits[i].Text))
-	}
-	return grouping{key: resultGroup, sums: sumsByGroup}
+// groups selects the groups that have matches, or may have, in a period.
+func (q *search) groups(p period) string {
+	return `SELECT DISTINCT ` + resultGroup + ` AS key FROM sums_by_group r WHERE ` + q.all() + ` AND ` + q.during(period{floor(p.from, day), p.to})
 }
 
-// groups selects the keys of the groups that have matches, or may have, in a period.
-func (q *search) groups(g grouping, p period) string {
-	return `SELECT DISTINCT ` + g.key + ` AS key FROM ` + g.sums.table + ` r WHERE ` + q.all() + ` AND ` + q.during(period{floor(p.from, day), p.to})
-}
-
-// inGroupsDuring is during, for the indexes of groups.
-func (q *search) inGroupsDuring(p period) string {
-	return q.fill(groupTime+" >= %s AND "+groupTime+" < %s", p.from, p.to)
+// inGroups is a FROM and a WHERE clause for the results r of those groups, in the period.
+func (q *search) inGroups(p period) string {
+	return `results r WHERE ` + resultGroup + ` = ANY(ARRAY(` + q.groups(p) + `)) AND ` + q.fill(groupTime+" >= %s AND "+groupTime+" < %s", p.from, p.to)
 }
 
 // scope is the batches that a filter keeps to, by id or label.

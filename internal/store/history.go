@@ -20,18 +20,24 @@ type resultsQuery struct {
 	limit     int
 }
 
+func askResults(f model.Filter, cursor string, limit int) (resultsQuery, error) {
+	h := resultsQuery{Filter: f, period: periodOf(f.Since, f.Until), belowTime: always.to, limit: limit}
+	if cursor == "" {
+		return h, nil
+	}
+	micros, jobID, err := parseCursor(cursor)
+	h.belowTime, h.belowJob = time.UnixMicro(micros), jobID
+	return h, err
+}
+
 // Results returns a page of the history, newest first.
 //
 // Most filters are common, so it first glances at the newest results. Where too few of those
-// match, it starts from the items of the filter's batches, or else from the groups that match.
+// match, it starts from the items of the filter's batches, from the lists of its key, or else from the groups that match.
 func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limit int) (model.Page[model.Job], error) {
-	h := resultsQuery{Filter: f, period: periodOf(f.Since, f.Until), belowTime: always.to, limit: limit}
-	if cursor != "" {
-		micros, jobID, err := parseCursor(cursor)
-		if err != nil {
-			return model.Page[model.Job]{}, err
-		}
-		h.belowTime, h.belowJob = time.UnixMicro(micros), jobID
+	h, err := askResults(f, cursor, limit)
+	if err != nil {
+		return model.Page[model.Job]{}, err
 	}
 	in, err := s.scopeOf(ctx, f)
 	switch {
@@ -48,6 +54,9 @@ func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limi
 	if current, err := s.bringSumsUpToDate(ctx); err != nil || !current {
 		p, failure := s.resultsPage(ctx, h, h.newest(nil))
 		return p, cmp.Or(err, failure)
+	}
+	if _, hasKey := f.Traits.Key(); hasKey {
+		return s.resultsPage(ctx, h, h.byKey)
 	}
 	return s.resultsPage(ctx, h, h.byGroup)
 }
@@ -98,20 +107,37 @@ func (h resultsQuery) newest(most *int64) func(*search) string {
 
 // byGroup merges the groups that match. Only those with the newest heads can reach the page, and none goes back further than the last of them.
 func (h resultsQuery) byGroup(q *search) string {
-	g, n := q.groupingFor(h.Traits), q.arg(h.limit+1)+"::int"
+	n := q.arg(h.limit+1) + "::int"
 	at, job := h.below()
-	matches := ` FROM results r WHERE ` + g.key + ` = g.key AND ` + q.all() +
+	matches := ` FROM results r WHERE ` + resultGroup + ` = g.key AND ` + q.all() +
 		q.fill(` AND `+groupTime+` >= %s AND (`+groupTime+`, r.job_id) < (%s, %s)`, h.period.from, at, job)
 	order := ` ORDER BY ` + groupTime + ` DESC, r.job_id DESC`
 	return `(
 		WITH heads AS (
 			SELECT g.key, head.at, row_number() OVER (ORDER BY head.at DESC, head.job_id DESC) place
-			FROM (` + q.groups(g, h.period) + `) g, LATERAL (SELECT ` + groupTime + ` at, job_id` + matches + order + ` LIMIT 1) head
+			FROM (` + q.groups(h.period) + `) g, LATERAL (SELECT ` + groupTime + ` at, job_id` + matches + order + ` LIMIT 1) head
 			ORDER BY place LIMIT ` + n + `
 		)
 		SELECT r.* FROM heads g, LATERAL (
 			SELECT *` + matches + ` AND ` + groupTime + ` >= coalesce((SELECT at FROM heads WHERE place = ` + n + `), '-infinity')` +
 		order + ` LIMIT ` + n + ` + 1 - g.place) r
+	) r`
+}
+
+// byKey opens only those lists of the key that reach the time since which it has had a page's worth of results.
+func (h resultsQuery) byKey(q *search) string {
+	key, _ := h.Traits.Key()
+	at, _ := h.below()
+	n := q.arg(h.limit+1) + "::int"
+	return `(
+		WITH lists AS (
+			SELECT *, sum(results) FILTER (WHERE results < 0 OR last_at < ` + q.arg(at) + `) OVER (ORDER BY solved_at DESC) AS since
+			FROM ` + q.rowsOfKey(key, period{h.period.from, at.Add(time.Microsecond)}) + `
+		), reached AS (
+			SELECT * FROM lists WHERE last_at >= (SELECT coalesce(max(solved_at), '-infinity') FROM lists WHERE since >= ` + n + `)
+		)
+		SELECT * FROM results WHERE job_id = ANY(ARRAY(
+			SELECT job_id FROM (` + listedIn("reached") + `) r WHERE ` + h.bounds(q) + newestFirst + ` LIMIT ` + n + `)) OFFSET 0
 	) r`
 }
 

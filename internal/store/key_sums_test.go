@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"cairn/internal/model"
 	"cairn/internal/store"
 	h "cairn/test/harness"
@@ -19,6 +21,27 @@ const oneRule = `
 		SELECT part * 30 + n, timestamptz '2026-01-01Z' + (part * 10 + n % (2 + part % 13)) * interval '1 s', 1, 1 + n % 2, false, 7, 'g', '{}' FROM generate_series(0, 29) n;
 	END LOOP; END $$`
 
+// firstPages returns the hashes on three pages of 40.
+func firstPages(t *testing.T, db *store.Store, f model.Filter) []string {
+	hashes := []string{}
+	for cursor := new(""); cursor != nil && len(hashes) < 120; {
+		page := h.Must(db.ResultsByKey(t.Context(), f, *cursor, 40))
+		for _, job := range page.Data {
+			hashes = append(hashes, job.Hash)
+		}
+		cursor = page.Next
+	}
+	return hashes
+}
+
+func newestHashes(t *testing.T, url string, f model.Filter) []string {
+	conn := h.Must(pgx.Connect(t.Context(), url))
+	defer func() { h.Check(conn.Close(t.Context())) }()
+	return h.Must(pgx.CollectRows(h.Must(conn.Query(t.Context(), `
+		SELECT encode(hash, 'hex') FROM results JOIN jobs ON id = job_id WHERE winners = $1 AND solved_at >= $2 AND solved_at < $3
+		ORDER BY solved_at DESC, id DESC LIMIT 120`, f.Winner, f.Since, f.Until)), pgx.RowTo[string]))
+}
+
 func TestTheSumsOfARuleStayExactAndFew(t *testing.T) {
 	db, url := open(t)
 	h.Check(db.Migrate(t.Context()))
@@ -29,6 +52,7 @@ func TestTheSumsOfARuleStayExactAndFew(t *testing.T) {
 			f.Since = midnight.Add(time.Duration(random.IntN(4000)-1000) * time.Second)
 			f.Until = f.Since.Add(time.Duration(random.IntN(9000)) * time.Second * time.Duration(1+random.IntN(2)*20))
 			want := h.Count(url, `SELECT count(*) FROM results WHERE winners = $1 AND solved_at >= $2 AND solved_at < $3`, f.Winner, f.Since, f.Until)
+			h.Equal(t, fmt.Sprint(when, ", pages of ", f.Since, " to ", f.Until), firstPages(t, db, f), newestHashes(t, url, f))
 			for _, by := range []model.GroupBy{{Day: true}, {Trait: model.MovesKey}} {
 				stats := h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f, GroupBy: by, Limit: 10}))
 				got := []int64{stats.Results}

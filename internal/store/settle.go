@@ -56,6 +56,7 @@ func (s *Store) Settle(ctx context.Context, l Lease, outcome Settlement) error {
 		case solved == 0:
 			statements.Queue(`DELETE FROM slices WHERE id = $1`, l.SliceID)
 		case first && len(results) >= copyFrom:
+			statements.Queue(listingKeys)
 			return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 				if err := send(ctx, tx, &statements); err != nil {
 					return err

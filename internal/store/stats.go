@@ -81,11 +81,13 @@ func (c counter) count(ctx context.Context, keyed bool) ([]count, error) {
 	q := newSearch(c.Filter)
 	columns := key + ` AS key, r.winners`
 	var from string
-	if c.summed {
-		table, g := q.sumsFor(c.Traits)
-		from = q.counts(table, g, c.period, widest, columns)
-	} else {
+	switch asked, hasKey := c.Traits.Key(); {
+	case !c.summed:
 		from = `(SELECT ` + columns + `, 1 results FROM ` + c.eachResult(q) + `) r`
+	case hasKey:
+		from = `(SELECT ` + columns + `, ` + q.listedDuring(c.period) + ` results FROM ` + q.rowsOfKey(asked, c.period) + `) r`
+	default:
+		from = q.counts(sumsFor(c.Traits), c.period, widest, columns)
 	}
 	text := `key::text`
 	if c.GroupBy.Day {
@@ -100,7 +102,7 @@ func (c counter) eachResult(q *search) string {
 	case c.scope != nil:
 		return q.resultsOf(c.scope) + ` r WHERE ` + q.during(c.period) + ` AND ` + q.all()
 	case c.summed:
-		return q.inGroups(q.groupingFor(c.Traits), c.period) + ` AND ` + q.all()
+		return q.inGroups(c.period) + ` AND ` + q.all()
 	}
 	return `results r WHERE ` + q.during(c.period) + ` AND ` + q.all()
 }

@@ -16,7 +16,7 @@ import (
 const fewResults = 2000
 
 // isCut is the condition that a key_text may be only the start of the text.
-const isCut = `length(key_text) = ` + keyTextBytes
+var isCut = fmt.Sprint(`length(key_text) = `, model.KeyTextBytes)
 
 func textOfJob(id string) string { return `(SELECT moves_of(input) FROM jobs WHERE id = ` + id + `)` }
 
@@ -33,33 +33,11 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 	if err != nil {
 		return nil, errBadCursor
 	}
-	trait := c.GroupBy.Trait
-	key := "r." + trait.Column
 	q := newSearch(c.Filter)
-	q.where("r." + trait.With.Column + " IS NOT NULL")
-	beyond := q.fill(`(key_text, key) > (%s, %s)`, afterText, afterKey)
-	var groups string
-	if c.summed && total > fewResults {
-		table := "sums_by_key"
-		if _, isAsked := c.Traits.Value(trait); isAsked {
-			table = q.groupingFor(c.Traits).sums.table
-		}
-		keys := `SELECT DISTINCT key_text, ` + key + ` AS key FROM ` + table + ` r WHERE ` + q.all() + ` AND ` + q.overlapping(c.period)
-		q.where(key + " = k.key")
-		g := keyedGrouping(trait, "k.key_text")
-		groups = `
-			SELECT k.*, (SELECT job_id FROM ` + q.inGroups(g, c.period) + ` AND ` + q.all() + ` AND ` + isCut + ` LIMIT 1), n.*
-			FROM (SELECT * FROM (` + keys + `) k WHERE ` + beyond + ` ORDER BY 1, 2) k, LATERAL (
-				SELECT array_agg(winners) winners, array_agg(results) results FROM (
-					SELECT winners, sum(results)::bigint results FROM ` + q.counts(g.sums, g, c.period, day, "r.winners") + ` GROUP BY 1 HAVING sum(results) <> 0
-				) n HAVING count(*) > 0
-			) n`
-	} else {
-		groups = `
-			SELECT * FROM (
-				SELECT left(` + textOfJob("min(n.job_id)") + `, ` + keyTextBytes + `) COLLATE "C" key_text, key, min(job_id) job_id, array_agg(winners) winners, array_agg(results) results
-				FROM (SELECT ` + key + ` AS key, winners, count(*) results, min(job_id) job_id FROM ` + c.eachResult(q) + ` GROUP BY 1, 2) n GROUP BY key OFFSET 0
-			) k WHERE ` + beyond + ` ORDER BY 1, 2`
+	beyond := q.fill(`(key_text, moves_key) > (%s, %s)`, afterText, afterKey)
+	countKeys := c.keysOfResults
+	if _, hasKey := c.Traits.Key(); c.summed && (hasKey || total > fewResults) {
+		countKeys = c.keysOfSums
 	}
 	type group struct {
 		Start, Text string
@@ -68,8 +46,10 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 		Results     []int64
 	}
 	found, err := run(ctx, c.Store, q, `
-		SELECT key_text, CASE WHEN `+isCut+` THEN `+textOfJob("g.job_id")+` ELSE key_text END AS whole, key, winners, results
-		FROM (`+groups+` LIMIT `+q.arg(c.Limit+1)+`) g ORDER BY key_text, key`, pgx.RowToStructByPos[group])
+		SELECT key_text, CASE WHEN `+isCut+` THEN `+textOfJob("g.job_id")+` ELSE key_text END AS whole, moves_key, winners, results FROM (
+			SELECT key_text, moves_key, min(job_id) job_id, array_agg(winners) winners, array_agg(results) results
+			FROM (`+countKeys(q, beyond)+`) n GROUP BY 1, 2 ORDER BY 1, 2 LIMIT `+q.arg(c.Limit+1)+`
+		) g ORDER BY key_text, moves_key`, pgx.RowToStructByPos[group])
 	p := page(found, c.Limit, func(found group) model.Group {
 		g := model.NewGroup(found.Text)
 		for i, winners := range found.Winners {
@@ -78,4 +58,31 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 		return *g
 	}, func(g group) string { return keyCursor(fmt.Sprint(g.Start, " ", g.Key)) })
 	return &model.GroupPage{Groups: p.Data, Next: p.Next}, err
+}
+
+// keysOfResults counts all the results by key and winners. Each count has one of its jobs, which can tell the key's whole text.
+func (c counter) keysOfResults(q *search, beyond string) string {
+	q.where("r." + c.GroupBy.Trait.With.Column + " IS NOT NULL")
+	return `SELECT * FROM (
+		SELECT left(` + textOfJob("min(r.job_id)") + `, ` + q.arg(model.KeyTextBytes) + `) COLLATE "C" key_text, moves_key, winners, count(*) results, min(job_id) job_id
+		FROM ` + c.eachResult(q) + ` GROUP BY moves_key, winners OFFSET 0
+	) n WHERE ` + beyond
+}
+
+// keysOfSums gives the same for the first keys only. The index passes over those of other times without fetching them.
+func (c counter) keysOfSums(q *search, beyond string) string {
+	rows := `sums_by_key r WHERE ` + q.overlapping(c.period) + ` AND ` + q.all()
+	if key, hasKey := c.Traits.Key(); hasKey {
+		rows += ` AND key_text = ` + q.arg(key.Text)
+	}
+	return `
+		SELECT key_text, moves_key, n.*, (
+			SELECT j.id FROM sums_by_key r, unnest(job_ids) listed, LATERAL (SELECT id FROM jobs WHERE id = listed OFFSET 0) j
+			WHERE (misere, key_text, moves_key) = (truth, k.key_text, k.moves_key) AND k.is_cut LIMIT 1
+		) job_id
+		FROM unnest(` + eitherTruth + `) truth, LATERAL (
+			SELECT key_text, moves_key, ` + isCut + ` is_cut, array_agg(winners) winners, array_agg(results) results FROM (
+				SELECT key_text, moves_key, winners, ` + q.listedDuring(c.period) + ` results FROM ` + rows + ` AND misere = truth AND ` + beyond + ` ORDER BY 1, 2 OFFSET 0
+			) r GROUP BY 1, 2 HAVING sum(results) <> 0 ORDER BY 1, 2 LIMIT ` + q.arg(c.Limit+1) + `
+		) k, LATERAL (SELECT winners, sum(results)::bigint results FROM unnest(k.winners, k.results) r (winners, results) GROUP BY 1 HAVING sum(results) <> 0) n`
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // sums is a table that counts results by some of their traits, over periods of some widths.
-// Triggers note every change to the results; fold_changes and MergeSums add those notes up.
+// Triggers note every change to the results, and fold_changes adds those notes up.
 type sums struct {
 	table  string
 	widths []time.Duration // descending, each a multiple of the next
@@ -24,13 +24,12 @@ var (
 	sumsByGroup = sums{"sums_by_group", []time.Duration{day}}
 )
 
-// sumsFor returns the smallest table that has some traits, and their grouping.
-func (q *search) sumsFor(traits model.Traits) (sums, grouping) {
-	g := q.groupingFor(traits)
-	if !slices.ContainsFunc(traits, func(s model.Span) bool { return s.Trait.Values != model.FewValues }) {
-		return sumsByTime, g
+// sumsFor returns the smallest table that has some traits, none of which is a key.
+func sumsFor(traits model.Traits) sums {
+	if slices.ContainsFunc(traits, func(s model.Span) bool { return s.Trait.Values != model.FewValues }) {
+		return sumsByGroup
 	}
-	return g.sums, g
+	return sumsByTime
 }
 
 func floor(t time.Time, width time.Duration) time.Time {
@@ -63,7 +62,7 @@ func (p period) cut(widths []time.Duration, take func(part period, width time.Du
 
 // counts selects rows r that together count a search's results in a period: sums for
 // the most of it, no wider than widest, and the results themselves at its edges.
-func (q *search) counts(from sums, g grouping, p period, widest time.Duration, columns string) string {
+func (q *search) counts(from sums, p period, widest time.Duration, columns string) string {
 	parts := []string{`SELECT ` + columns + `, results FROM ` + from.table + ` r WHERE false AND ` + q.all()}
 	p.cut(slices.DeleteFunc(slices.Clone(from.widths), func(w time.Duration) bool { return w > widest }), func(part period, width time.Duration) {
 		var source string
@@ -74,20 +73,12 @@ func (q *search) counts(from sums, g grouping, p period, widest time.Duration, c
 			source = `results FROM ` + from.table + ` r WHERE ` + q.during(part)
 		case byTime:
 			source = `1 FROM results r WHERE ` + q.during(part)
-		case g.spans:
-			parts = append(parts, q.countsInSpans(g, part, columns))
-			return
 		default:
-			source = `1 FROM ` + q.inGroups(g, part)
+			source = `1 FROM ` + q.inGroups(part)
 		}
 		parts = append(parts, `SELECT `+columns+`, `+source+` AND `+q.all())
 	})
 	return `(` + strings.Join(parts, " UNION ALL ") + `) r`
-}
-
-// inGroups is a FROM and a WHERE clause for the results r of the groups that match, in a period.
-func (q *search) inGroups(g grouping, p period) string {
-	return `results r WHERE ` + g.key + ` = ANY(ARRAY(` + q.groups(g, p) + `)) AND ` + q.inGroupsDuring(p)
 }
 
 // foldStep is how many statements' changes one transaction adds to the sums.

@@ -215,3 +215,23 @@ func TestStatsAndPagesEqualAPlainCount(t *testing.T) {
 	h.Contains(t, api.Cairn("stats", "--by", "moves", "--moves", "1,2", "--format", "csv").Expect(t, 0).Stdout, "key,results,ties,wins_1", "\n1 2,")
 	api.Get("/v1/stats?group_by=day&cursor=%21").Refused(422, model.InvalidParameter)
 }
+
+// A worker lists a rule's results under its own spelling of the moves, and a trigger takes them back under that of the input.
+func TestADeleteLeavesNothingOfAnyKindOfRule(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API()
+	c.Worker()
+	var games strings.Builder
+	for n := range 150 {
+		fmt.Fprintf(&games, "%[1]d\nheaps=1,%[1]d moves=any\n0..%[1]d moves=2,5 misere\n%[1]d moves=1..200\n", n+1)
+	}
+	batch := api.Finish(api.Submit("", games.String()))
+	groups := map[string]int64{}
+	for _, g := range h.Decode[model.Stats](api.Get("/v1/stats?group_by=moves&batch="+batch.ID), 200).Groups {
+		groups[g.Key[:3]] = h.Decode[model.Stats](api.Get("/v1/stats?group_by=moves&moves="+g.Key), 200).Groups[0].Results
+	}
+	h.Equal(t, "results by rule", groups, map[string]int64{"1,3": 150, "any": 150, "2,5": 150, "1,2": 150})
+	api.Do("DELETE", "/v1/batches/"+batch.ID+"?results=true", "").Expect(204)
+	h.Eventually(t, "the sums of rules are empty", func() bool { return c.Count(`SELECT count(*) FROM sums_by_key`) == 0 })
+}

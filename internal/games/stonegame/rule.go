@@ -77,19 +77,15 @@ func cutRule(text []byte) (subject []byte, rule stones.Rule, ok bool) {
 
 // RuleTraits returns the traits of a game under a rule.
 func RuleTraits(rule stones.Rule) model.Traits {
-	return model.Traits{movesKey(rule.Moves), model.Misere.Holds(rule.Misere)}
+	return model.Traits{MovesTrait(rule.Moves), model.Misere.Holds(rule.Misere)}
 }
 
-// movesKey stands for a list of moves, which can be too long to copy into each result.
-func movesKey(moves []int64) model.Span {
-	sum := sha256.Sum256(appendMoves(nil, moves))
-	return model.MovesKey.Is(int64(binary.BigEndian.Uint64(sum[:])))
-}
-
-// MovesFilter returns the trait that picks the games with some moves.
-func MovesFilter(moves []int64) model.Span {
-	key := movesKey(moves)
-	key.Text = FormatMoves(moves)
+// MovesTrait returns the key of a list of moves, which can be too long to copy into each result.
+func MovesTrait(moves []int64) model.Span {
+	text := appendMoves(nil, moves)
+	sum := sha256.Sum256(text)
+	key := model.MovesKey.Is(int64(binary.BigEndian.Uint64(sum[:])))
+	key.Text = string(text[:min(len(text), model.KeyTextBytes)])
 	return key
 }
 
