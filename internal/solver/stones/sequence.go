@@ -13,6 +13,7 @@ type sequence struct {
 	rule  Rule
 	short uint64  // bit m for each move m under 64
 	long  []int64 // the other moves
+	block uint64  // the heaps within the least move, which cannot decide each other; zero if one at a time is quicker
 
 	ring  []uint64
 	head  int    // the word of ring to write next
@@ -28,6 +29,9 @@ func newSequence(rule Rule) *sequence {
 	for len(s.long) > 0 && s.long[0] < 64 {
 		s.short |= 1 << s.long[0]
 		s.long = s.long[1:]
+	}
+	if int64(bits.OnesCount64(s.short)) < rule.Moves[0]/4 {
+		s.block = lowBits(rule.Moves[0])
 	}
 	return s
 }
@@ -57,7 +61,16 @@ func (s *sequence) advance() uint64 {
 	}
 	// The lowest heap not known to win loses, and those a short move above it win.
 	var losses, carry uint64
-	for open := ^wins; open != 0; {
+	open := ^wins
+	for open != 0 && s.block != 0 {
+		block := open & (s.block << (bits.TrailingZeros64(open) & 63))
+		losses, open = losses|block, open&^block
+		for moves := s.short; moves != 0; moves &= moves - 1 {
+			move := uint(bits.TrailingZeros64(moves)) & 63
+			open, carry = open&^(block<<move), carry|block>>(-move&63)
+		}
+	}
+	for open != 0 {
 		i := uint(bits.TrailingZeros64(open)) & 63
 		losses |= 1 << i
 		open &^= (s.short | 1) << i
