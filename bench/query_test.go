@@ -16,7 +16,8 @@ import (
 )
 
 // historyQueries are asked of testdata/history.sql. The first is the measure of the others.
-// MIDDLE is a time in the middle of the history, at no round moment.
+// MIDDLE is a time in the middle of the history, at no round moment. The two of LAST leave about
+// so many results, which is just too few and just enough to seek their rules among the sums.
 var historyQueries = strings.Fields(`
 	results
 	jobs/HASH
@@ -42,6 +43,10 @@ var historyQueries = strings.Fields(`
 	stats?group_by=moves
 	stats?group_by=moves&misere=true
 	stats?group_by=moves&since=MIDDLE
+	stats?group_by=moves&misere=true&since=MIDDLE
+	stats?group_by=moves&since=LAST12000
+	stats?group_by=moves&since=LAST14000
+	stats?group_by=moves&until=MIDDLE
 	stats?label=old
 	batches/batch1/stats
 	items
@@ -52,6 +57,7 @@ var historyQueries = strings.Fields(`
 	items?name=tests/set1*
 	items?name=tests/set3/c*
 	items?name=tests/set3/sample.in
+	items?name=tests/set1/case1*
 	items?name=sample.in
 	items?name=sam*
 	items?name=sample.in&until=MIDDLE
@@ -72,6 +78,7 @@ var historyQueries = strings.Fields(`
 
 // oneRuleQueries are asked once testdata/one_rule.sql has been added.
 var oneRuleQueries = strings.Fields(`
+	results?moves=1,3&until=MIDDLE
 	stats?moves=1,3
 	stats?moves=1,3&since=MIDDLE
 	stats?group_by=moves&until=MIDDLE`)
@@ -138,7 +145,10 @@ func BenchmarkQuery(b *testing.B) {
 }
 
 func historyPath(query string, size int) string {
-	midway := time.Date(2026, 1, 1, 23, 59, 50, 0, time.UTC).Add(time.Duration(size)*15*time.Microsecond + 1_234_567*time.Microsecond)
+	after := func(results int) string {
+		return time.Date(2026, 1, 1, 23, 59, 50, 0, time.UTC).Add(time.Duration(results) * 30 * time.Microsecond).Format(time.RFC3339Nano)
+	}
 	hash := sha256.Sum256(binary.BigEndian.AppendUint64(nil, 77))
-	return "/v1/" + strings.NewReplacer("MIDDLE", midway.Format(time.RFC3339Nano), "HASH", fmt.Sprintf("%x", hash)).Replace(query)
+	return "/v1/" + strings.NewReplacer("MIDDLE", after(size/2+41_152), "LAST12000", after(size-12_000), "LAST14000", after(size-14_000),
+		"HASH", fmt.Sprintf("%x", hash)).Replace(query)
 }

@@ -85,6 +85,29 @@ ALTER TABLE items
     ADD COLUMN IF NOT EXISTS folder_run smallint, -- of the items of one folder
     ADD COLUMN IF NOT EXISTS file_run   smallint; -- of the numbered games of one file
 
+-- A shelf is a stretch of the list of all items, which has the newest batch first, and each in upload order.
+CREATE TABLE IF NOT EXISTS shelves (
+    id        integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    batch_id  bigint NOT NULL, index     bigint NOT NULL, -- of its first item
+    end_batch bigint NOT NULL, end_index bigint NOT NULL, -- where the shelf before it starts
+    stale     boolean NOT NULL DEFAULT false              -- it may have names of deleted batches
+);
+-- A row is some items in a row, among which are those of one folder that have a key: of their last part, or of that folder.
+CREATE TABLE IF NOT EXISTS shelved_names (
+    batch_id bigint NOT NULL, index bigint NOT NULL, shelf integer NOT NULL, items smallint NOT NULL,
+    key text COLLATE "C" NOT NULL, folder text COLLATE "C" NOT NULL
+);
+CREATE INDEX IF NOT EXISTS shelved_names_by_key ON shelved_names (shelf, key);
+
+CREATE OR REPLACE FUNCTION note_lost_batch() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock(1128352077, 2);
+    UPDATE shelves SET stale = true WHERE OLD.id BETWEEN end_batch AND batch_id AND NOT stale;
+    RETURN NULL;
+END $$;
+REVOKE EXECUTE ON FUNCTION note_lost_batch FROM PUBLIC;
+CREATE OR REPLACE TRIGGER note_lost_batch AFTER DELETE ON batches FOR EACH ROW EXECUTE FUNCTION note_lost_batch();
+
 ---- Results fall into groups of equal traits, and are summed by group and time.
 
 CREATE OR REPLACE FUNCTION result_group(game text, winners smallint, players smallint, misere boolean, cells bigint)

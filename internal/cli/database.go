@@ -65,6 +65,9 @@ func (c *migrateCommand) Run(ctx context.Context) error {
 		if err := db.Migrate(ctx); err != nil {
 			return err
 		}
+		if err := db.ShelveAllNames(ctx); err != nil {
+			return err
+		}
 		version, err := db.Schema(ctx)
 		if err == nil {
 			say("the schema is at version %d", version)

@@ -51,7 +51,7 @@ func batchesOfName(name string) []filterPart {
 	return column(askName(name).lookups(), func(l lookup) filterPart {
 		return func(q *search, _ model.BatchFilter) string {
 			return unionOf(l, func(r keyRange) string {
-				return `SELECT id FROM batches WHERE ` + r.exists + ` AND ` + r.holds(q) + ` ORDER BY ` + r.key
+				return `SELECT id FROM batches WHERE ` + r.exists + ` AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
 			})
 		}
 	})

@@ -140,18 +140,17 @@ func (h itemsQuery) ofHash(q *search) string {
 }
 
 // inRuns looks through the runs that a query selects in any order, each as a batch_id, an index and a number of items.
-// Only those of the page's own batches are sorted and fetched.
+// Runs may overlap. Only those of the page are fetched.
 func (h itemsQuery) inRuns(runs func(*search) string) picker {
 	return func(q *search) string {
 		q.whereIf(h.unusualState(), hasSliceIn, h.State)
 		return `SELECT i.* FROM (
-				SELECT batch_id, array_agg(index) starts, array_agg(items) lengths FROM (SELECT * FROM (` + runs(q) + `) r OFFSET 0) r GROUP BY 1 ORDER BY batch_id + 0 DESC
-			) found,
-			` + passing(q, "found.batch_id") + `,
-			LATERAL (SELECT unnest(range_agg(int8range(index, index + items))) indexes FROM unnest(starts, lengths) r (index, items)) run,
-			LATERAL (
-				SELECT * FROM items i WHERE batch_id = b.id AND index >= lower(indexes) AND index < upper(indexes) AND ` + h.beyond(q) + ` ORDER BY index OFFSET 0
-			) i WHERE ` + h.wanted(q)
+				SELECT batch_id, greatest(index, max(index + items) OVER earlier) AS start, index + items AS stop
+				FROM (SELECT * FROM (` + runs(q) + `) r OFFSET 0) r WHERE ` + q.fill(`(-batch_id, index + items) > (%s, %s)`, -h.fromBatch, h.fromIndex) + `
+				WINDOW earlier AS (PARTITION BY -batch_id ORDER BY index ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) ORDER BY -batch_id, index OFFSET 0
+			) run, ` + passing(q, "run.batch_id") + `,
+			LATERAL (SELECT * FROM items i WHERE batch_id = b.id AND index >= start AND index < stop AND ` + h.beyond(q) + ` ORDER BY index OFFSET 0) i
+			WHERE ` + h.wanted(q)
 	}
 }
 

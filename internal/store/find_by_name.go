@@ -12,11 +12,7 @@ const (
 	// fewItems are quicker to list and sort than to seek in their order.
 	fewItems = 1200
 	// someItems can all be tested in the time of a few pages.
-	someItems = 20_000
-	// skipCost is how many entries of an index can be listed in the time of one skip from key to key.
-	skipCost = 25
-	// mostSkips bounds the time that is lost if the later keys have fewer entries than the first.
-	mostSkips = 2500
+	someItems = 10_000
 )
 
 // nameQuery is an itemsQuery for a name.
@@ -25,23 +21,20 @@ type nameQuery struct {
 	oldestBatch int64 // that can pass
 }
 
-// findByName lists all the runs of a rare name. For a common one it seeks only the first runs, in ever slower
-// ways. Those hold the start of the answer with no gap, so any full page is right; a short one proves nothing.
+// findByName takes all the items of a rare name from the indexes of names. For a
+// common one it walks the batches that pass, if they are small, or else the shelves.
 func (s *Store) findByName(ctx context.Context, h nameQuery) (p model.Page[model.Item], err error) {
 	if indexed, err := s.fullyMigrated(ctx); err != nil {
 		return p, err
 	} else if !indexed {
 		return s.itemsPage(ctx, h.itemsQuery, h.walk(nil))
 	}
-	lookups := askName(h.Name).lookups()
-	short, skippable, err := s.survey(ctx, h, lookups, fewItems)
-	if err != nil {
-		return p, err
-	} else if short != nil {
-		return s.itemsPage(ctx, h.itemsQuery, h.inRuns(h.allRuns(short)))
-	}
-	if p, err = s.itemsPage(ctx, h.itemsQuery, h.glance()); err != nil || p.Next != nil {
-		return p, err
+	for _, l := range askName(h.Name).lookups() {
+		if rare, err := s.isRare(ctx, l); err != nil {
+			return p, err
+		} else if rare {
+			return s.itemsPage(ctx, h.itemsQuery, h.inRuns(l.runs))
+		}
 	}
 	if h.pick.isNarrow() || h.unusualState() {
 		var items int64
@@ -51,40 +44,22 @@ func (s *Store) findByName(ctx context.Context, h nameQuery) (p model.Page[model
 			return s.itemsPage(ctx, h.itemsQuery, h.byBatch())
 		}
 	}
-	for _, l := range skippable {
-		if p, err = s.pageByKeys(ctx, h, l); err != nil || p.Next != nil {
-			return p, err
-		}
-	}
-	return s.pageByRanges(ctx, h, lookups)
+	return s.itemsPage(ctx, h.itemsQuery, h.byShelf)
 }
 
-// census counts the first entries of a lookup.
-type census struct{ Items, Entries, Keys int64 }
+// runs selects those of the range, in the order of its index.
+func (r keyRange) runs(q *search) string {
+	return `SELECT batch_id, index, ` + r.run + ` AS items FROM items WHERE ` + r.exists + ` AND ` + r.run + ` > 0 AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
+}
 
-func (c census) favoursSkipping() bool { return c.Keys*skipCost <= max(c.Entries, fewItems) }
+func (l lookup) runs(q *search) string {
+	return unionOf(l, func(r keyRange) string { return r.runs(q) })
+}
 
-// survey returns a lookup that leads to no more than so many items, or else those in which to skip from key to key.
-func (s *Store) survey(ctx context.Context, h nameQuery, lookups []lookup, most int64) (short lookup, skippable []lookup, err error) {
-	for _, l := range lookups {
-		q := &search{}
-		found, err := run(ctx, s, q, `SELECT coalesce(sum(items), 0), count(*), count(DISTINCT key) FROM (`+unionOf(l, func(r keyRange) string {
-			condition := r.holds(q)
-			if r.isOneKey() { // only then can the index seek to the page
-				condition += ` AND ` + h.reaches(q, r.namePart)
-			}
-			return `SELECT ` + r.key + ` AS key, ` + r.run + ` AS items` + r.entries(condition) + ` ORDER BY 1, -batch_id LIMIT ` + q.arg(most+1)
-		})+`) r`, pgx.RowToStructByPos[census])
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case found[0].Items <= most:
-			return l, nil, nil
-		case found[0].favoursSkipping():
-			skippable = append(skippable, l)
-		}
-	}
-	return nil, skippable, nil
+func (s *Store) isRare(ctx context.Context, l lookup) (bool, error) {
+	q := &search{}
+	items, err := run(ctx, s, q, `SELECT coalesce(sum(items), 0) FROM (SELECT * FROM (`+l.runs(q)+`) r LIMIT `+q.arg(fewItems+1)+`) r`, pgx.RowTo[int64])
+	return err == nil && items[0] <= fewItems, err
 }
 
 // narrowed keeps a query between the newest and the oldest batch that pass, and counts the items that its other filters leave.
@@ -103,27 +78,26 @@ func (s *Store) narrowed(ctx context.Context, h nameQuery) (_ nameQuery, items i
 	return h, found[0].Items, nil
 }
 
-// pageByKeys returns what the first runs of a lookup hold of the page, or nothing if its keys turn out to be many.
-func (s *Store) pageByKeys(ctx context.Context, h nameQuery, l lookup) (p model.Page[model.Item], err error) {
-	q := &search{}
-	keys, err := run(ctx, s, q, unionOf(l, func(r keyRange) string { return r.keys(q) })+` LIMIT `+q.arg(mostSkips+1), pgx.RowTo[string])
-	if err != nil || len(keys) > mostSkips {
-		return p, err
+// byShelf tests all the items that are not yet shelved, and then the runs of each shelf on which every lookup finds something.
+func (h nameQuery) byShelf(q *search) string {
+	asked := askName(h.Name)
+	folder, _ := splitName(asked.text)
+	onShelf := func(l lookup) string {
+		return `SELECT * FROM (` + unionOf(l.distinct(), func(r keyRange) string {
+			return `SELECT * FROM shelved_names WHERE shelf = s.id AND ` + r.holds(q, "key")
+		}) + `) n`
 	}
-	return s.itemsPage(ctx, h.itemsQuery, h.inRuns(h.firstRunsOf(keys)))
-}
-
-// pageByRanges goes through all the entries of one lookup.
-func (s *Store) pageByRanges(ctx context.Context, h nameQuery, lookups []lookup) (p model.Page[model.Item], err error) {
-	l := lookups[0]
-	if len(lookups) == 1 {
-		return s.firstFullPage(ctx, h.itemsQuery, h.inRuns(h.firstRunsBySample(l)), h.inRuns(h.allRuns(l)))
+	shelves := q.fill(`SELECT id FROM shelves s WHERE batch_id >= %s AND (-end_batch, end_index) > (%s, %s)`, h.oldestBatch, -h.fromBatch, h.fromIndex)
+	for _, l := range asked.lookups() {
+		shelves += ` AND EXISTS (` + onShelf(l) + ` OFFSET 0)`
 	}
-	// If both are long, the first is the quicker: an entry of a last part tells its folder, but a folder's run must be fetched whole.
-	if short, _, err := s.survey(ctx, h, lookups[1:], someItems); err != nil {
-		return p, err
-	} else if short != nil {
-		l = short
-	}
-	return s.itemsPage(ctx, h.itemsQuery, h.inRuns(h.allRuns(l)))
+	unshelved := h.inRuns(func(q *search) string {
+		return q.fill(`SELECT b.id AS batch_id, 0 AS index, CASE b.id WHEN s.batch_id THEN s.index ELSE %s END AS items
+			FROM (`+firstShelved+`) s, LATERAL (SELECT id FROM batches WHERE id BETWEEN greatest(s.batch_id, %s) AND %s OFFSET 0) b`, beyondAnyIndex, h.oldestBatch, h.fromBatch)
+	})
+	shelved := h.inRuns(func(q *search) string {
+		return onShelf(asked.lookups()[0]) + ` WHERE starts_with(folder, ` + q.keyOf(folder) + `)`
+	})
+	return `SELECT * FROM ((` + unshelved(q) + ` OFFSET 0) UNION ALL (
+		SELECT i.* FROM (` + shelves + ` ORDER BY id DESC OFFSET 0) s, LATERAL (` + shelved(q) + ` OFFSET 0) i OFFSET 0)) i`
 }

@@ -32,7 +32,8 @@ func (a askedName) matches(q *search, name string) string {
 		return `starts_with(` + key + `, ` + asked + `) AND substr(` + key + `, length(` + asked + `) + 1) ~ '^(#[0-9]+)?$'`
 	}
 	// The planner does not look inside a CASE, and so takes no index of names that it was not asked to.
-	return `CASE WHEN ` + name + ` <> '' THEN ` + test(`name_key(`+name+`)`) + ` OR ` + test(`last_part_key(`+name+`)`) + ` END`
+	// Most names fail its condition, which takes half as long as the tests.
+	return `CASE WHEN strpos(name_key(` + name + `), ` + asked + `) > 0 AND ` + name + ` <> '' THEN ` + test(`name_key(`+name+`)`) + ` OR ` + test(`last_part_key(`+name+`)`) + ` END`
 }
 
 // namePart is what the names of items and of batches are indexed by.
@@ -57,18 +58,18 @@ func (p namePart) is(text string) keyRange { return keyRange{p, text, text} }
 
 func (p namePart) startsWith(text string) keyRange { return keyRange{p, text, text + "\U0010FFFF"} }
 
-func (r keyRange) isOneKey() bool { return r.least == r.most }
-
-// holds returns the condition that a name's key is in the range.
-func (r keyRange) holds(q *search) string {
-	if r.isOneKey() {
-		return r.key + ` = ` + q.keyOf(r.least)
-	}
-	return r.key + ` BETWEEN ` + q.keyOf(r.least) + ` AND ` + q.keyOf(r.most)
+// holds returns the condition that a key is in the range.
+func (r keyRange) holds(q *search, key string) string {
+	return key + ` BETWEEN ` + q.keyOf(r.least) + ` AND ` + q.keyOf(r.most)
 }
 
 // lookup is some ranges that together lead to every match: to some twice, and perhaps to other names as well.
 type lookup []keyRange
+
+// distinct returns the ranges for an index that has the keys of both parts.
+func (l lookup) distinct() lookup {
+	return slices.CompactFunc(slices.Clone(l), func(a, b keyRange) bool { return a.least == b.least && a.most == b.most })
+}
 
 // lookups returns the ways to a name. One that has a folder is found by either of its parts, of which one may be much rarer.
 func (a askedName) lookups() []lookup {

@@ -111,6 +111,7 @@ func TestNoQueryReadsMuchMoreThanItNeedsUnderStaleStatistics(t *testing.T) {
 			h.Exec(url, history)
 			h.Must(setUp.LastFeedNumber(t.Context()))
 			h.Must(setUp.Stats(t.Context(), store.StatsQuery{}))
+			h.Check(setUp.ShelveAllNames(t.Context()))
 			h.Exec(url, statistics.after)
 			checking = true
 			useQueue(t, db, 3)

@@ -13,7 +13,7 @@ import (
 )
 
 // fewResults are quicker to fetch and group than to find among all the keys.
-const fewResults = 2000
+const fewResults = 5000
 
 // isCut is the condition that a key_text may be only the start of the text.
 var isCut = fmt.Sprint(`length(key_text) = `, model.KeyTextBytes)

@@ -24,6 +24,7 @@ type Store struct {
 	// searches keeps slow queries of the history from taking the connections that leases need.
 	searches *semaphore.Weighted
 	migrated atomic.Bool // fully, which it then stays
+	shelver  shelver
 }
 
 // Config says how to connect.
@@ -137,4 +138,6 @@ const (
 	tryToMigrate = `SELECT pg_try_advisory_lock(1128352076, 0)`
 	// Whoever merges sums holds this one. Its neighbour (1128352077, 0) is that of fold_changes.
 	holdKeySums = `SELECT pg_advisory_xact_lock(1128352077, 1)`
+	// Whoever changes the shelves holds this one, as does the trigger note_lost_batch.
+	holdShelves = `SELECT pg_advisory_xact_lock(1128352077, 2)`
 )

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"cairn/internal/model"
 	h "cairn/test/harness"
 )
@@ -59,7 +61,11 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 		body, header := form(randomFiles(random)...)
 		labelled[[]*h.API{released, api}[i%2].Submit([]string{"", "?label=some&label=large"}[i%4/3], body, header).ID] = i%4 == 3
 	}
-	api.Submit("?label=large", strings.Repeat("7\n", 21_000)) // hides them from a glance, and makes its label too large to walk
+	api.Submit("?label=large", strings.Repeat("7\n", 21_000)) // makes its label too large to walk
+	body, header := form(randomFiles(random)...)
+	api.Submit("", body, header) // which stays unshelved
+	c.Cairn("migrate").Expect(t, 0)
+	h.Equal(t, "names are on several shelves", c.Count(`SELECT count(DISTINCT shelf) FROM shelved_names`) > 2, true)
 	items := slices.DeleteFunc(h.Lines[model.Item](api.Get("/v1/items?format=ndjson").Body), func(item model.Item) bool { return item.Name == nil })
 	place := func(item model.Item) string { return fmt.Sprint(item.Batch, " ", item.Index, " ", *item.Name) }
 
@@ -85,6 +91,38 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	}
 	h.Equal(t, "the index has under a tenth of the new items' folders",
 		c.Count(`SELECT count(*) FILTER (WHERE folder_run > 0) * 10 / count(folder_run) FROM items`), 0)
+}
+
+func TestShelvesWaitForAnUploadAndForgetADeletedBatch(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api, released := c.API(), c.Released().API()
+	submit := func(to *h.API, name string) string {
+		body, header := form(name, strings.Repeat("5\n", 12_000))
+		return to.Submit("", body, header).ID
+	}
+	shelved := func(key string) int64 {
+		return c.Count(`SELECT coalesce(sum(items), 0) FROM shelved_names WHERE starts_with(key, $1)`, key)
+	}
+	// A batch whose id is drawn, and that is first invisible and then receiving, keeps the later ones unshelved.
+	late := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))
+	h.Must(late.Exec(t.Context(), `BEGIN; INSERT INTO batches (priority, state, lease_until) VALUES ('normal', 'receiving', 'infinity')`))
+	first, second := submit(released, "first.in"), submit(api, "second.in")
+	submit(api, "third.in")
+	for _, step := range []string{`SELECT`, `COMMIT`} {
+		h.Must(late.Exec(t.Context(), step))
+		c.Cairn("migrate").Expect(t, 0)
+		h.Equal(t, "shelves after "+step, c.Count(`SELECT count(*) FROM shelves`), 0)
+		h.Equal(t, "found meanwhile", len(every[model.Item](api, "/v1/items?name=first.in", 1000)), 12_000)
+	}
+	h.Must(late.Exec(t.Context(), `UPDATE batches SET state = 'aborted' WHERE state = 'receiving'`))
+	h.Check(late.Close(t.Context()))
+	h.Eventually(t, "the names are shelved", func() bool { return shelved("FIRST.IN") == 12_000 && shelved("SECOND.IN") == 12_000 })
+
+	released.Do("DELETE", "/v1/batches/"+first, "").Expect(204)
+	api.Do("DELETE", "/v1/batches/"+second, "").Expect(204)
+	h.Eventually(t, "the names are gone", func() bool { return shelved("FIRST.IN")+shelved("SECOND.IN") == 0 })
+	h.Equal(t, "the other batch's items", len(every[model.Item](api, "/v1/items?name=third.in", 1000)), 12_000)
 }
 
 func TestAGreekNameIsFoundWhateverFollowsItsSigma(t *testing.T) {
