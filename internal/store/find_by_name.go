@@ -12,7 +12,7 @@ const (
 	// fewItems are quicker to list and sort than to seek in their order.
 	fewItems = 1200
 	// someItems can all be tested in the time of a few pages.
-	someItems = 10_000
+	someItems = 8000
 )
 
 // nameQuery is an itemsQuery for a name.

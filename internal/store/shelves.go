@@ -13,8 +13,8 @@ import (
 
 // A shelf is full with so many items or batches. Larger ones are fewer to ask, but more to sort, and leave more unshelved.
 const (
-	shelfItems   = 10_000
-	shelfBatches = 500
+	shelfItems   = 8000
+	shelfBatches = 400
 )
 
 // firstShelved selects the batch and index at which the shelves start.
