@@ -101,7 +101,7 @@ CREATE INDEX IF NOT EXISTS shelved_names_by_key ON shelved_names (shelf, key);
 
 CREATE OR REPLACE FUNCTION note_lost_batch() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
-    PERFORM pg_advisory_xact_lock(1128352077, 2);
+    PERFORM pg_advisory_xact_lock_shared(1128352077, 2);
     UPDATE shelves SET stale = true WHERE OLD.id BETWEEN end_batch AND batch_id AND NOT stale;
     RETURN NULL;
 END $$;

@@ -14,11 +14,8 @@ CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_in_feed ON slices (feed_number) W
 
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_folder ON batches ((folder_key(name) COLLATE "C")) WHERE strpos(name, '/') > 0;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_last_part ON batches ((last_part_key(name) COLLATE "C")) WHERE name <> '';
--- The items of each key are in the order in which they are listed.
-CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_folder ON items ((folder_key(name) COLLATE "C"), (-batch_id), index)
-    WHERE strpos(name, '/') > 0 AND coalesce(folder_run, 1) > 0;
-CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((last_part_key(name) COLLATE "C"), (-batch_id), index)
-    WHERE name <> '' AND coalesce(file_run, 1) > 0;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_folder ON items ((folder_key(name) COLLATE "C")) WHERE strpos(name, '/') > 0 AND coalesce(folder_run, 1) > 0;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((last_part_key(name) COLLATE "C")) WHERE name <> '' AND coalesce(file_run, 1) > 0;
 
 -- The time is spelt otherwise than in results_history, so that a query can say which of them it means.
 CREATE INDEX CONCURRENTLY IF NOT EXISTS results_by_group ON results

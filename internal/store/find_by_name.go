@@ -47,7 +47,7 @@ func (s *Store) findByName(ctx context.Context, h nameQuery) (p model.Page[model
 	return s.itemsPage(ctx, h.itemsQuery, h.byShelf)
 }
 
-// runs selects those of the range, in the order of its index.
+// runs selects those of the range. Their order keeps the scan from starting with a bitmap of them all.
 func (r keyRange) runs(q *search) string {
 	return `SELECT batch_id, index, ` + r.run + ` AS items FROM items WHERE ` + r.exists + ` AND ` + r.run + ` > 0 AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
 }

@@ -8,7 +8,7 @@ import (
 // An entry in an index of names costs a tenth of all that an item does. So items in a row that have
 // one folder, or that are the numbered games of one file, make a run, and only the first has an entry.
 
-// longestRun bounds how far before an item its entry can be.
+// longestRun bounds how many items one entry stands for.
 const longestRun = 1000
 
 // follower reports whether a name may be so many places behind the first of a run.

@@ -17,6 +17,8 @@ const (
 	shelfBatches = 400
 )
 
+const beyondAnyIndex int64 = 1 << 62
+
 // firstShelved selects the batch and index at which the shelves start.
 const firstShelved = `(SELECT batch_id, index FROM shelves ORDER BY id DESC LIMIT 1) UNION ALL SELECT 0, 0 LIMIT 1`
 
@@ -96,12 +98,16 @@ func fillShelf(ctx context.Context, tx pgx.Tx, upTo int64) error {
 		SELECT $1, * FROM runs UNION ALL
 		SELECT $1, folder, folder, batch_id, min(index), max(index + items) - min(index) FROM runs WHERE folder <> '' GROUP BY folder, batch_id, index / 50
 		ORDER BY 2`, id, beyondAnyIndex)
+	if err == nil {
+		_, err = exec(ctx, tx, dropEmptyShelves, id-1)
+	}
 	return err
 }
 
-const beyondAnyIndex int64 = 1 << 62
+// dropEmptyShelves drops those from the id $1 on, but for the newest, which says how far the shelves reach.
+const dropEmptyShelves = `DELETE FROM shelves s WHERE id >= $1 AND id < (SELECT max(id) FROM shelves) AND NOT EXISTS (SELECT FROM shelved_names WHERE shelf = s.id OFFSET 0)`
 
-// clearShelf removes the names of deleted batches from a shelf, and drops the shelves that are empty, but for the newest.
+// clearShelf removes the names of deleted batches from a shelf.
 func (s *Store) clearShelf(ctx context.Context) error {
 	var statements pgx.Batch
 	statements.Queue(holdShelves)
@@ -109,6 +115,6 @@ func (s *Store) clearShelf(ctx context.Context) error {
 		WITH cleared AS (UPDATE shelves SET stale = false WHERE id = (SELECT min(id) FROM shelves WHERE stale) RETURNING *)
 		DELETE FROM shelved_names WHERE shelf = (SELECT id FROM cleared)
 			AND batch_id NOT IN (SELECT b.id FROM cleared s, LATERAL (SELECT id FROM batches WHERE id BETWEEN s.end_batch AND s.batch_id OFFSET 0) b)`)
-	statements.Queue(`DELETE FROM shelves s WHERE id < (SELECT max(id) FROM shelves) AND NOT EXISTS (SELECT FROM shelved_names WHERE shelf = s.id OFFSET 0)`)
+	statements.Queue(dropEmptyShelves, 0)
 	return send(ctx, s.pool, &statements)
 }

@@ -138,6 +138,6 @@ const (
 	tryToMigrate = `SELECT pg_try_advisory_lock(1128352076, 0)`
 	// Whoever merges sums holds this one. Its neighbour (1128352077, 0) is that of fold_changes.
 	holdKeySums = `SELECT pg_advisory_xact_lock(1128352077, 1)`
-	// Whoever changes the shelves holds this one, as does the trigger note_lost_batch.
+	// Whoever changes the shelves holds this one, and the trigger note_lost_batch shares it.
 	holdShelves = `SELECT pg_advisory_xact_lock(1128352077, 2)`
 )
