@@ -94,20 +94,31 @@ CREATE FUNCTION public.note_changes() RETURNS trigger
     AS $$
 DECLARE
     sign integer := TG_ARGV[0];
-    -- Old results may lie all over their day, and one span for them would tie up all the others.
-    longest interval := CASE TG_OP WHEN 'INSERT' THEN '1 day' ELSE '1 microsecond' END;
 BEGIN
     INSERT INTO result_changes (changes)
     SELECT array_agg(change) FROM (
         SELECT (date_bin('200 ms', solved_at, 'epoch'), count(*) * sign, cells, winners, players, misere, game)::result_change change
         FROM changed GROUP BY date_bin('200 ms', solved_at, 'epoch'), cells, winners, players, misere, game
     ) c HAVING count(*) > 0;
+    IF current_setting('cairn.listing_keys', true) = 'on' THEN
+        RETURN NULL;
+    END IF;
     INSERT INTO sums_by_key
-    SELECT first_at, last_at, results * sign, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), sign < 0 OR random() * 16 < 1
+    SELECT solved_at, solved_at, cardinality(job_ids) * sign, moves_key, cells, winners, players, misere, game,
+        left(moves_of(j.input), 256), sign < 0 OR random() * 64 < 1, job_ids
     FROM (
-        SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, min(job_id) job_id, moves_key, cells, winners, players, misere, game
-        FROM changed WHERE moves_key IS NOT NULL GROUP BY moves_key, date_bin(longest, solved_at, 'epoch'), cells, winners, players, misere, game
-    ) c, LATERAL (SELECT input FROM jobs WHERE id = c.job_id OFFSET 0) j;
+        SELECT array_agg(job_id) job_ids, moves_key, solved_at, cells, winners, players, misere, game
+        FROM changed WHERE moves_key IS NOT NULL GROUP BY 2, 3, 4, 5, 6, 7, 8
+    ) c, LATERAL (SELECT input FROM jobs WHERE id = job_ids[1] OFFSET 0) j;
+    RETURN NULL;
+END $$;
+CREATE FUNCTION public.note_lost_batch() RETURNS trigger
+    LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path TO '$user', 'public'
+    AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock_shared(1128352077, 2);
+    UPDATE shelves SET stale = true WHERE OLD.id BETWEEN end_batch AND batch_id AND NOT stale;
     RETURN NULL;
 END $$;
 CREATE FUNCTION public.note_lost_key() RETURNS trigger
@@ -116,7 +127,7 @@ CREATE FUNCTION public.note_lost_key() RETURNS trigger
     AS $$
 BEGIN
     INSERT INTO sums_by_key
-    SELECT solved_at, solved_at, -1, moves_key, cells, winners, players, misere, game, left(moves_of(OLD.input), 256), true
+    SELECT solved_at, solved_at, -1, moves_key, cells, winners, players, misere, game, left(moves_of(OLD.input), 256), true, ARRAY[job_id]
     FROM results WHERE job_id = OLD.id AND moves_key IS NOT NULL;
     RETURN OLD;
 END $$;
@@ -330,6 +341,30 @@ CREATE TABLE public.schema_migrations (
     version bigint NOT NULL,
     dirty boolean NOT NULL
 );
+CREATE TABLE public.shelved_names (
+    batch_id bigint NOT NULL,
+    index bigint NOT NULL,
+    shelf integer NOT NULL,
+    items smallint NOT NULL,
+    key text NOT NULL COLLATE pg_catalog."C",
+    folder text NOT NULL COLLATE pg_catalog."C"
+);
+CREATE TABLE public.shelves (
+    id integer NOT NULL,
+    batch_id bigint NOT NULL,
+    index bigint NOT NULL,
+    end_batch bigint NOT NULL,
+    end_index bigint NOT NULL,
+    stale boolean DEFAULT false NOT NULL
+);
+ALTER TABLE public.shelves ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.shelves_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
 CREATE SEQUENCE public.single_index
     START WITH 1
     INCREMENT BY 1
@@ -354,8 +389,8 @@ CREATE TABLE public.sums_by_group (
     game text NOT NULL
 );
 CREATE TABLE public.sums_by_key (
-    solved_at timestamp with time zone NOT NULL,
-    last_at timestamp with time zone NOT NULL,
+    solved_at timestamp with time zone DEFAULT now() NOT NULL,
+    last_at timestamp with time zone DEFAULT now() NOT NULL,
     results bigint NOT NULL,
     moves_key bigint NOT NULL,
     cells bigint,
@@ -364,8 +399,12 @@ CREATE TABLE public.sums_by_key (
     misere boolean,
     game text NOT NULL,
     key_text text NOT NULL COLLATE pg_catalog."C",
-    to_merge boolean NOT NULL
+    to_merge boolean NOT NULL,
+    job_ids bigint[] NOT NULL,
+    times timestamp with time zone[]
 );
+ALTER TABLE ONLY public.sums_by_key ALTER COLUMN job_ids SET STORAGE EXTERNAL;
+ALTER TABLE ONLY public.sums_by_key ALTER COLUMN times SET STORAGE EXTERNAL;
 CREATE TABLE public.sums_by_time (
     width interval NOT NULL,
     solved_at timestamp with time zone NOT NULL,
@@ -431,21 +470,21 @@ CREATE TABLE public.workers (
     open_class integer,
     items_per_second double precision DEFAULT 0 NOT NULL
 );
-INSERT INTO public.api_keys VALUES ('\xd4f3778c60c08b6b0c27ac6ffff5c084d587cfb46b9717ddb9d6a2bfaa788fb1', 'fixture', 'submit', '2026-12-26 10:36:11.772874+00', NULL);
-INSERT INTO public.batches VALUES (0, NULL, NULL, 'normal', 'running', NULL, NULL, '[]', NULL, '2026-12-26 10:36:11.569434+00', '2026-12-26 10:36:11.569434+00', '{}', true, false, NULL, NULL);
-INSERT INTO public.batches VALUES (1, 'jm4aa2tmdnsr', 'everything', 'high', 'running', NULL, '\x8aaf9e6852b353c3b003b0283fe0eb8c2246bb3ba7df3c99d17281274fa4524d', '[{"code": "title_skipped", "line": 1, "name": "시험/1.in", "message": "skipped the title \"Input\""}]', NULL, '2026-12-26 10:36:11.875578+00', '2026-12-26 10:36:11.900258+00', '{a,b}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (2, NULL, NULL, 'normal', 'running', NULL, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', '[]', NULL, '2026-12-26 10:36:13.153226+00', '2026-12-26 10:36:13.153226+00', '{}', false, false, 'qsx6liqqwlou', 1);
-INSERT INTO public.batches VALUES (3, NULL, NULL, 'normal', 'running', NULL, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', '[]', NULL, '2026-12-26 10:36:13.182381+00', '2026-12-26 10:36:13.182381+00', '{}', false, false, 'pxdfxpiuixme', 2);
-INSERT INTO public.batches VALUES (4, NULL, NULL, 'normal', 'running', NULL, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', '[]', NULL, '2026-12-26 10:36:13.191612+00', '2026-12-26 10:36:13.191612+00', '{}', false, false, 'siusvoo5c7dl', 3);
-INSERT INTO public.batches VALUES (5, NULL, NULL, 'normal', 'running', NULL, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', '[]', NULL, '2026-12-26 10:36:13.20255+00', '2026-12-26 10:36:13.20255+00', '{a}', false, false, 'mg6cjhevnjrl', 4);
-INSERT INTO public.batches VALUES (6, '7s5gfjfglgvj', NULL, 'normal', 'running', NULL, '\x738d200495cd536545a780ba8dbef6c747ad25222e4721d34cfd1192698fc057', '[]', NULL, '2026-12-26 10:36:13.219182+00', '2026-12-26 10:36:13.221929+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (7, 'r6hggqcnuhal', NULL, 'normal', 'cancelled', NULL, '\x62e3d8b9d901f61ebb763e5f35ea30a137996bafad81a16c78f7dc7486e4c2da', '[]', NULL, '2026-12-26 10:36:13.547269+00', '2026-12-26 10:36:13.558783+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (8, 'd22gcjh24bdm', NULL, 'normal', 'running', 'kept', '\x0475f769ec187233b6cfb8b5c82e24b6533372cb4f8a547ca333fd1cc6a71e84', '[]', NULL, '2026-12-26 10:36:13.565196+00', '2026-12-26 10:36:13.570641+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (9, NULL, NULL, 'normal', 'running', NULL, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', '[]', NULL, '2026-12-26 10:36:13.573274+00', '2026-12-26 10:36:13.573274+00', '{}', false, false, 'zabcb2q47snc', 5);
+INSERT INTO public.api_keys VALUES ('\x9697745a55af54d3a3d484bc3097ed8472b7f546c4848c384c15df476f41d561', 'fixture', 'submit', '2026-12-26 19:11:35.072052+00', NULL);
+INSERT INTO public.batches VALUES (0, NULL, NULL, 'normal', 'running', NULL, NULL, '[]', NULL, '2026-12-26 19:11:34.503294+00', '2026-12-26 19:11:34.503294+00', '{}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (8, 'fqrgtf23hed6', NULL, 'normal', 'running', 'kept', '\x0475f769ec187233b6cfb8b5c82e24b6533372cb4f8a547ca333fd1cc6a71e84', '[]', NULL, '2026-12-26 19:11:37.073281+00', '2026-12-26 19:11:37.078941+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (9, NULL, NULL, 'normal', 'running', NULL, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', '[]', NULL, '2026-12-26 19:11:37.086962+00', '2026-12-26 19:11:37.086962+00', '{}', false, false, 'yfnwcntak5pv', 5);
+INSERT INTO public.batches VALUES (1, 'brocmqvzvmcj', 'everything', 'high', 'running', NULL, '\x8aaf9e6852b353c3b003b0283fe0eb8c2246bb3ba7df3c99d17281274fa4524d', '[{"code": "title_skipped", "line": 1, "name": "시험/1.in", "message": "skipped the title \"Input\""}]', NULL, '2026-12-26 19:11:35.272472+00', '2026-12-26 19:11:35.334065+00', '{a,b}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (6, '7d3pmqej2qn4', NULL, 'normal', 'running', NULL, '\x738d200495cd536545a780ba8dbef6c747ad25222e4721d34cfd1192698fc057', '[]', NULL, '2026-12-26 19:11:36.708341+00', '2026-12-26 19:11:36.714198+00', '{}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (7, 'r3tw53dfzec2', NULL, 'normal', 'cancelled', NULL, '\x62e3d8b9d901f61ebb763e5f35ea30a137996bafad81a16c78f7dc7486e4c2da', '[]', NULL, '2026-12-26 19:11:37.053583+00', '2026-12-26 19:11:37.070936+00', '{}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (2, NULL, NULL, 'normal', 'running', NULL, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', '[]', NULL, '2026-12-26 19:11:36.611051+00', '2026-12-26 19:11:36.611051+00', '{a}', true, false, 'i5t4s3k7rnhn', 1);
+INSERT INTO public.batches VALUES (3, NULL, NULL, 'normal', 'running', NULL, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', '[]', NULL, '2026-12-26 19:11:36.647617+00', '2026-12-26 19:11:36.647617+00', '{}', true, false, 'e7zwpuwk4lbz', 2);
+INSERT INTO public.batches VALUES (4, NULL, NULL, 'normal', 'running', NULL, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', '[]', NULL, '2026-12-26 19:11:36.663628+00', '2026-12-26 19:11:36.663628+00', '{}', true, false, '4uc3oxyowljw', 3);
+INSERT INTO public.batches VALUES (5, NULL, NULL, 'normal', 'running', NULL, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', '[]', NULL, '2026-12-26 19:11:36.684252+00', '2026-12-26 19:11:36.684252+00', '{}', true, false, 'ga6qe4idqufy', 4);
 INSERT INTO public.blob_pieces VALUES (1, 0, '\x28b52ffda40000100004020052c2070d90450d8019a973707ca6e70401f4a6bd47af02a09021429f5e43b243b60108006be8d3431d8c0715260f2a3c1e54833ca8c6785c85b7e32aafce2901740000000250000fcffd4fb5be028b5d056c00000002500010a5ff417abd82e0a78c00000003400093fd6177a143c870450200930e740000000240006bff337f517f60f6a911d4030002c40305e00324b40166666666666666660143a8207ee16be91b12f8ffff7f0601fe18c79f1f7f7efcf9f1e7c79f1f7f7efcf9f19e1f7f7efcf9f1e7c79f1f7f7efcf9f1e7c77b7efcf9f1e7c79f37fefcf8f3e3cf8f3f3fdef3e3cf8f3f3ffefcf8f3e3cf8f3f3ffefc78fdcf5708a820c2e443c02100305541740000000240002fff337f515f76f5a911940000000340001dfd45815087f03495520080d20174000000024000f4fe13025137a0f9577594000000034000e3fc0587a13f50a055810080aa0374000000024000b9fe337f510fcaf7577594000000034000a7fc4581508750b42a2001005507740000000240007ffe337f51df63e5ab23a4030003440266666666666666660143a8207ee1eba16712f8ffffff067f2cc69f1f7f7efcf9f1e7c79f1f7f7efcf9f19e1f7f7efcf9f1e7c79f1f7f7efcf9f1e7c77b7efcf9f1e7c79f37fefcf8f3e3cf8f3f3fdef3e3cf8f3f3ffefcf8f3e3cf8f3f3ffefc78fdcf5708a820c2df87809e00c05405017400000002400043fe337f51bf8de3ab239500000003400031fc45815087b0bb2a5b01005507d9fa603f');
 INSERT INTO public.blobs OVERRIDING SYSTEM VALUE VALUES (1, NULL);
-INSERT INTO public.deployment VALUES (true, 'bff2ee15', '2026-12-26 10:36:12.812429+00', '7723559653336024755/16384');
-INSERT INTO public.feed VALUES (true, 1798281373653735);
+INSERT INTO public.deployment VALUES (true, '6f6316b1', '2026-12-26 19:11:37.197939+00', '7723691606445196335/16384');
+INSERT INTO public.feed VALUES (true, 1798312297169034);
 INSERT INTO public.items VALUES (1, 0, 1, 1, 0, '시험/1.in', NULL, 3, 3);
 INSERT INTO public.items VALUES (1, 1, 2, NULL, 0, '시험/1.in#2', '{"code":"invalid_input","message":"unexpected character ''x'' (U+0078) in a row; a cell is ''.'', ''#'' or a castle from 1 to 9","line":10,"column":2}', 0, 0);
 INSERT INTO public.items VALUES (1, 2, 1, 2, 0, '시험/1.in#3', NULL, 0, 0);
@@ -460,42 +499,42 @@ INSERT INTO public.items VALUES (0, 1, 13, 9, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO public.items VALUES (7, 0, 14, 10, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO public.items VALUES (8, 0, 15, 11, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO public.items VALUES (8, 1, 15, 12, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.jobs VALUES (6, '2026-12-26 10:36:11.89202+00', 22, NULL, '\x0e694e25943b40eb5ce6714851debe42acd6ead9554abc87dd8087d6dfe4335b', 'heaps', '{"heaps":["3","5","7"],"any_move":true,"misere":false}', '\x68656170733d332c352c37206d6f7665733d616e790a');
-INSERT INTO public.jobs VALUES (2, '2026-12-26 10:36:11.89202+00', 15, NULL, '\x11814e06186b3a9c224b15807bf84612dddecac7322cb6d9d896e500c04ea324', 'expansion', '{"rows":1,"cols":4,"speeds":[1,1]}', '\x31203420320a3120310a312e2e320a');
-INSERT INTO public.jobs VALUES (7, '2026-12-26 10:36:11.89202+00', 24, NULL, '\x3eb61b70263882962e92f9eeec05542c030cc92acfecf983b9a786a7f7bbf1af', 'range', '{"from":"1","to":"1000000000","moves":[1,2],"misere":false}', '\x312e2e31303030303030303030206d6f7665733d312c320a');
-INSERT INTO public.jobs VALUES (3, '2026-12-26 10:36:11.89202+00', 1101130, 1, '\x5cb1542ce543eed9626a29f9d9b81503e57cf8823d0e8ce48facd2f111f42e16', 'expansion', '{"rows":1100,"cols":1000,"speeds":[1,1,1,1,1,1,1,1,1]}', '\x28b52ffd644acc5d040082430405e00f242e33745dd7755dd7755dd7352936a0003ef0853d03e3abf3d5f8ea7c35be3a5f8dafce57e3abf3d5f8d5f96a7c75be1a5f395f8dafce57e3abf3d5f8eafc6a7c75be1a5f9dafc657e7abf1d5f9caf8ea7c357e75be1a5f9dafc657e7abf1d5f96a7c75be1a5f9d5f8daf9cafc657e7abf1a83a5f7d85e499fafdbba406f2c84a3caa0c014ec3c831');
-INSERT INTO public.jobs VALUES (1, '2026-12-26 10:36:11.89202+00', 22, NULL, '\xa8f6f1680409fb043c2503589bf090a518d4caa54107c07eb834c6507132ab6a', 'expansion', '{"rows":3,"cols":3,"speeds":[1,1]}', '\x33203320320a3120310a312e2e0a2e2e2e0a2e2e320a');
-INSERT INTO public.jobs VALUES (5, '2026-12-26 10:36:11.89202+00', 9, NULL, '\xb90ba83d86a7136217ed30053d3ae7e39693648419f0613214cde15f2d539ac0', 'stones', '{"stones":"4","moves":[1,3],"misere":true}', '\x34206d69736572650a');
-INSERT INTO public.jobs VALUES (8, '2026-12-26 10:36:11.89202+00', 50, NULL, '\xd226ab925270a4b9504a419b05d62211e11bbe5f835b3c0019adb8f4a9188b7d', 'stones', '{"stones":"1000000000000000000","moves":[997,2503,4001,4998,7501],"misere":false}', '\x31303030303030303030303030303030303030206d6f7665733d3939372c323530332c343030312c343939382c373530310a');
-INSERT INTO public.jobs VALUES (4, '2026-12-26 10:36:11.89202+00', 26, NULL, '\xfcdee3c494bcd2bf651ea9c44aeec1da48f2cc93e9f7e36086660489edeb755b', 'stones', '{"stones":"1000000000000","moves":[1,3,4],"misere":false}', '\x31303030303030303030303030206d6f7665733d312c332c340a');
-INSERT INTO public.jobs VALUES (9, '2026-12-26 10:36:13.225099+00', 2, NULL, '\x2e6d31a5983a91251bfae5aefa1c0a19d8ba3cf601d0e8a706b4cfa9661a6b8a', 'stones', '{"stones":"9","moves":[1,3],"misere":false}', '\x390a');
-INSERT INTO public.jobs VALUES (10, '2026-12-26 10:36:13.549056+00', 3, NULL, '\x94d5a38598be77593d4781b8fbd74cb4e2cd05bb006b1b531988ab2db90de9c9', 'stones', '{"stones":"77","moves":[1,3],"misere":false}', '\x37370a');
-INSERT INTO public.jobs VALUES (11, '2026-12-26 10:36:13.567017+00', 4, NULL, '\x39b8dc3fc8b44765c8e6f1adee04c5b465e555ab791cc42d0d9e810d5b64297c', 'stones', '{"stones":"101","moves":[1,3],"misere":false}', '\x3130310a');
-INSERT INTO public.jobs VALUES (12, '2026-12-26 10:36:13.567017+00', 4, NULL, '\x496ecdb854d49463f8655b210ddf17d3395d26b20a6f297b07cf99834c6336f0', 'stones', '{"stones":"102","moves":[1,3],"misere":false}', '\x3130320a');
-INSERT INTO public.results VALUES (1, '2026-12-26 10:36:11.915673+00', 9, NULL, 1, 1, 2, NULL, 'expansion', '{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}');
-INSERT INTO public.results VALUES (2, '2026-12-26 10:36:11.915673+00', 4, NULL, 1, 3, 2, NULL, 'expansion', '{"answer":"2 2","winners":[1,2],"territories":[2,2],"unclaimed":0}');
-INSERT INTO public.results VALUES (3, '2026-12-26 10:36:11.915673+00', 1100000, NULL, 1, 256, 9, NULL, 'expansion', '{"answer":"1 1 1 1 1 1 1 1 550542","winners":[9],"territories":[1,1,1,1,1,1,1,1,550542],"unclaimed":0}');
-INSERT INTO public.results VALUES (7, '2026-12-26 10:36:11.945972+00', NULL, 1727323523078848374, 1, 0, NULL, false, 'range', '{"answer":"333333333","winners":[],"first_losses":["3","6","9","12","15","18","21","24","27","30","33","36","39","42","45","48","51","54","57","60","63","66","69","72","75","78","81","84","87","90","93","96","99","102","105","108","111","114","117","120","123","126","129","132","135","138","141","144","147","150","153","156","159","162","165","168","171","174","177","180","183","186","189","192","195","198","201","204","207","210","213","216","219","222","225","228","231","234","237","240","243","246","249","252","255","258","261","264","267","270","273","276","279","282","285","288","291","294","297","300"],"cycle":{"start":0,"period":3}}');
-INSERT INTO public.results VALUES (6, '2026-12-26 10:36:11.960622+00', NULL, -2979187046273142367, 1, 1, NULL, false, 'heaps', '{"answer":"SK","winners":[1],"nim_value":"1","nim_values":["3","5","7"],"winning_takes":[{"heap":"3","take":"1"},{"heap":"5","take":"1"},{"heap":"7","take":"1"}]}');
-INSERT INTO public.results VALUES (4, '2026-12-26 10:36:12.136827+00', NULL, -7010103647546054529, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}');
-INSERT INTO public.results VALUES (5, '2026-12-26 10:36:12.136827+00', NULL, -1182491810231351506, 1, 1, NULL, true, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
-INSERT INTO public.results VALUES (9, '2026-12-26 10:36:13.231569+00', NULL, -1182491810231351506, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
+INSERT INTO public.jobs VALUES (6, '2026-12-26 19:11:35.299751+00', 22, NULL, '\x0e694e25943b40eb5ce6714851debe42acd6ead9554abc87dd8087d6dfe4335b', 'heaps', '{"heaps":["3","5","7"],"any_move":true,"misere":false}', '\x68656170733d332c352c37206d6f7665733d616e790a');
+INSERT INTO public.jobs VALUES (2, '2026-12-26 19:11:35.299751+00', 15, NULL, '\x11814e06186b3a9c224b15807bf84612dddecac7322cb6d9d896e500c04ea324', 'expansion', '{"rows":1,"cols":4,"speeds":[1,1]}', '\x31203420320a3120310a312e2e320a');
+INSERT INTO public.jobs VALUES (7, '2026-12-26 19:11:35.299751+00', 24, NULL, '\x3eb61b70263882962e92f9eeec05542c030cc92acfecf983b9a786a7f7bbf1af', 'range', '{"from":"1","to":"1000000000","moves":[1,2],"misere":false}', '\x312e2e31303030303030303030206d6f7665733d312c320a');
+INSERT INTO public.jobs VALUES (3, '2026-12-26 19:11:35.299751+00', 1101130, 1, '\x5cb1542ce543eed9626a29f9d9b81503e57cf8823d0e8ce48facd2f111f42e16', 'expansion', '{"rows":1100,"cols":1000,"speeds":[1,1,1,1,1,1,1,1,1]}', '\x28b52ffd644acc5d040082430405e00f242e33745dd7755dd7755dd7352936a0003ef0853d03e3abf3d5f8ea7c35be3a5f8dafce57e3abf3d5f8d5f96a7c75be1a5f395f8dafce57e3abf3d5f8eafc6a7c75be1a5f9dafc657e7abf1d5f9caf8ea7c357e75be1a5f9dafc657e7abf1d5f96a7c75be1a5f9d5f8daf9cafc657e7abf1a83a5f7d85e499fafdbba406f2c84a3caa0c014ec3c831');
+INSERT INTO public.jobs VALUES (1, '2026-12-26 19:11:35.299751+00', 22, NULL, '\xa8f6f1680409fb043c2503589bf090a518d4caa54107c07eb834c6507132ab6a', 'expansion', '{"rows":3,"cols":3,"speeds":[1,1]}', '\x33203320320a3120310a312e2e0a2e2e2e0a2e2e320a');
+INSERT INTO public.jobs VALUES (5, '2026-12-26 19:11:35.299751+00', 9, NULL, '\xb90ba83d86a7136217ed30053d3ae7e39693648419f0613214cde15f2d539ac0', 'stones', '{"stones":"4","moves":[1,3],"misere":true}', '\x34206d69736572650a');
+INSERT INTO public.jobs VALUES (8, '2026-12-26 19:11:35.299751+00', 50, NULL, '\xd226ab925270a4b9504a419b05d62211e11bbe5f835b3c0019adb8f4a9188b7d', 'stones', '{"stones":"1000000000000000000","moves":[997,2503,4001,4998,7501],"misere":false}', '\x31303030303030303030303030303030303030206d6f7665733d3939372c323530332c343030312c343939382c373530310a');
+INSERT INTO public.jobs VALUES (4, '2026-12-26 19:11:35.299751+00', 26, NULL, '\xfcdee3c494bcd2bf651ea9c44aeec1da48f2cc93e9f7e36086660489edeb755b', 'stones', '{"stones":"1000000000000","moves":[1,3,4],"misere":false}', '\x31303030303030303030303030206d6f7665733d312c332c340a');
+INSERT INTO public.jobs VALUES (9, '2026-12-26 19:11:36.718141+00', 2, NULL, '\x2e6d31a5983a91251bfae5aefa1c0a19d8ba3cf601d0e8a706b4cfa9661a6b8a', 'stones', '{"stones":"9","moves":[1,3],"misere":false}', '\x390a');
+INSERT INTO public.jobs VALUES (10, '2026-12-26 19:11:37.06335+00', 3, NULL, '\x94d5a38598be77593d4781b8fbd74cb4e2cd05bb006b1b531988ab2db90de9c9', 'stones', '{"stones":"77","moves":[1,3],"misere":false}', '\x37370a');
+INSERT INTO public.jobs VALUES (11, '2026-12-26 19:11:37.075056+00', 4, NULL, '\x39b8dc3fc8b44765c8e6f1adee04c5b465e555ab791cc42d0d9e810d5b64297c', 'stones', '{"stones":"101","moves":[1,3],"misere":false}', '\x3130310a');
+INSERT INTO public.jobs VALUES (12, '2026-12-26 19:11:37.075056+00', 4, NULL, '\x496ecdb854d49463f8655b210ddf17d3395d26b20a6f297b07cf99834c6336f0', 'stones', '{"stones":"102","moves":[1,3],"misere":false}', '\x3130320a');
+INSERT INTO public.results VALUES (1, '2026-12-26 19:11:35.357276+00', 9, NULL, 1, 1, 2, NULL, 'expansion', '{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}');
+INSERT INTO public.results VALUES (2, '2026-12-26 19:11:35.357276+00', 4, NULL, 1, 3, 2, NULL, 'expansion', '{"answer":"2 2","winners":[1,2],"territories":[2,2],"unclaimed":0}');
+INSERT INTO public.results VALUES (3, '2026-12-26 19:11:35.357276+00', 1100000, NULL, 1, 256, 9, NULL, 'expansion', '{"answer":"1 1 1 1 1 1 1 1 550542","winners":[9],"territories":[1,1,1,1,1,1,1,1,550542],"unclaimed":0}');
+INSERT INTO public.results VALUES (6, '2026-12-26 19:11:35.373861+00', NULL, -2979187046273142367, 1, 1, NULL, false, 'heaps', '{"answer":"SK","winners":[1],"nim_value":"1","nim_values":["3","5","7"],"winning_takes":[{"heap":"3","take":"1"},{"heap":"5","take":"1"},{"heap":"7","take":"1"}]}');
+INSERT INTO public.results VALUES (7, '2026-12-26 19:11:35.386319+00', NULL, 1727323523078848374, 1, 0, NULL, false, 'range', '{"answer":"333333333","winners":[],"first_losses":["3","6","9","12","15","18","21","24","27","30","33","36","39","42","45","48","51","54","57","60","63","66","69","72","75","78","81","84","87","90","93","96","99","102","105","108","111","114","117","120","123","126","129","132","135","138","141","144","147","150","153","156","159","162","165","168","171","174","177","180","183","186","189","192","195","198","201","204","207","210","213","216","219","222","225","228","231","234","237","240","243","246","249","252","255","258","261","264","267","270","273","276","279","282","285","288","291","294","297","300"],"cycle":{"start":0,"period":3}}');
+INSERT INTO public.results VALUES (4, '2026-12-26 19:11:35.579967+00', NULL, -7010103647546054529, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}');
+INSERT INTO public.results VALUES (5, '2026-12-26 19:11:35.579967+00', NULL, -1182491810231351506, 1, 1, NULL, true, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
+INSERT INTO public.results VALUES (9, '2026-12-26 19:11:36.728368+00', NULL, -1182491810231351506, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
 INSERT INTO public.schema_migrations VALUES (8, false);
-INSERT INTO public.slices VALUES (11, 5, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:36:13.212297+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-5921-byzf', '2026-12-26 10:36:13.209393+00', 0.000736991, -1, NULL);
-INSERT INTO public.slices VALUES (13, 0, 1, 1, 1, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:36:13.232386+00', NULL, NULL, 'games/stones/1', false, 0, NULL, 'host-5921-byzf', '2026-12-26 10:36:13.229663+00', 0.000317178, NULL, NULL);
-INSERT INTO public.slices VALUES (16, 9, 0, 0, 1, 'pending', false, -8, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-26 10:36:13.573274+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.slices VALUES (2, 1, 1, 1, 1, 'invalid', false, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-26 10:36:11.89202+00', NULL, NULL, '', false, 0, NULL, NULL, NULL, 0, 1798281372818854, NULL);
-INSERT INTO public.slices VALUES (1, 1, 0, 3, 3, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:36:11.92294+00', '2026-12-26 10:36:11.915673+00', '2026-12-26 10:36:11.915673+00', 'games/expansion/1', false, 0, NULL, 'host-5921-byzf', '2026-12-26 10:36:11.901701+00', 0.009983944, 1798281372818855, '{1,0,0,0,0,0,0,0,1,1}');
-INSERT INTO public.slices VALUES (5, 1, 7, 7, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:36:11.955296+00', '2026-12-26 10:36:11.945972+00', '2026-12-26 10:36:11.945972+00', 'games/range/1', false, 0, NULL, 'host-5921-byzf', '2026-12-26 10:36:11.931033+00', 0.005429163, 1798281372818856, '{0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (4, 1, 6, 6, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:36:11.969089+00', '2026-12-26 10:36:11.960622+00', '2026-12-26 10:36:11.960622+00', 'games/heaps/1', false, 0, NULL, 'host-5921-byzf', '2026-12-26 10:36:11.925018+00', 0.025203856, 1798281372818857, '{1,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (3, 1, 4, 8, 2, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:36:12.138063+00', '2026-12-26 10:36:12.136827+00', '2026-12-26 10:36:12.136827+00', 'games/stones/1', false, 0, NULL, 'host-5921-byzf', '2026-12-26 10:36:11.929612+00', 0.205247793, 1798281372818858, '{2,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (15, 8, 0, 1, 2, 'pending', false, 8, NULL, 0, NULL, '2026-12-26 10:36:13.580554+00', 0, false, 0, '2026-12-26 10:36:13.567017+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.slices VALUES (12, 6, 0, 0, 1, 'solved', true, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-26 10:36:13.2203+00', '2026-12-26 10:36:11.915673+00', '2026-12-26 10:36:11.915673+00', '', false, 0, NULL, NULL, NULL, 0, 1798281373653734, '{1,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (14, 7, 0, 0, 1, 'cancelled', false, 8, NULL, 1, NULL, NULL, 0, false, 0, '2026-12-26 10:36:13.558783+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, 1798281373653735, NULL);
-INSERT INTO public.slices VALUES (8, 2, 0, 2, 3, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:36:13.172128+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-5921-byzf', '2026-12-26 10:36:13.161035+00', 0.007879132, -1, NULL);
-INSERT INTO public.slices VALUES (7, 1, 8, 8, 1, 'failed', false, 8, '{"code": "time_limit", "message": "not solved within the time limit of 1s (--job-timeout)"}', 0, NULL, NULL, 0, false, 0, '2026-12-26 10:36:13.148276+00', NULL, NULL, 'games/stones/1', true, 0, '2026-12-26 10:36:13.148276+00', NULL, NULL, 1.004590854, 1798281373653733, NULL);
-INSERT INTO public.slices VALUES (9, 3, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:36:13.187703+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-5921-byzf', '2026-12-26 10:36:13.18611+00', 0.000423517, -1, NULL);
-INSERT INTO public.slices VALUES (10, 4, 0, 14, 15, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 10:36:13.19861+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-5921-byzf', '2026-12-26 10:36:13.196832+00', 0.000467155, -1, NULL);
+INSERT INTO public.slices VALUES (11, 5, 0, 14, 15, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 19:11:36.699317+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-18135-3duj', '2026-12-26 19:11:36.694788+00', 0.00026867, -1, NULL);
+INSERT INTO public.slices VALUES (13, 0, 1, 1, 1, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 19:11:36.72994+00', NULL, NULL, 'games/stones/1', false, 0, NULL, 'host-18135-3duj', '2026-12-26 19:11:36.723286+00', 0.001047377, NULL, NULL);
+INSERT INTO public.slices VALUES (16, 9, 0, 0, 1, 'pending', false, -8, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-26 19:11:37.086962+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO public.slices VALUES (2, 1, 1, 1, 1, 'invalid', false, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-26 19:11:35.299751+00', NULL, NULL, '', false, 0, NULL, NULL, NULL, 0, 1798312296176479, NULL);
+INSERT INTO public.slices VALUES (1, 1, 0, 3, 3, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 19:11:35.365345+00', '2026-12-26 19:11:35.357276+00', '2026-12-26 19:11:35.357276+00', 'games/expansion/1', false, 0, NULL, 'host-18135-3duj', '2026-12-26 19:11:35.335221+00', 0.009584521, 1798312296176480, '{1,0,0,0,0,0,0,0,1,1}');
+INSERT INTO public.slices VALUES (4, 1, 6, 6, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 19:11:35.374498+00', '2026-12-26 19:11:35.373861+00', '2026-12-26 19:11:35.373861+00', 'games/heaps/1', false, 0, NULL, 'host-18135-3duj', '2026-12-26 19:11:35.368953+00', 0.003258519, 1798312296176481, '{1,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (5, 1, 7, 7, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 19:11:35.386777+00', '2026-12-26 19:11:35.386319+00', '2026-12-26 19:11:35.386319+00', 'games/range/1', false, 0, NULL, 'host-18135-3duj', '2026-12-26 19:11:35.38347+00', 0.001874067, 1798312296176482, '{0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (3, 1, 4, 8, 2, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 19:11:35.580986+00', '2026-12-26 19:11:35.579967+00', '2026-12-26 19:11:35.579967+00', 'games/stones/1', false, 0, NULL, 'host-18135-3duj', '2026-12-26 19:11:35.365952+00', 0.210844614, 1798312296176483, '{2,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (15, 8, 0, 1, 2, 'pending', false, 8, NULL, 0, NULL, '2026-12-26 19:11:37.092334+00', 0, false, 0, '2026-12-26 19:11:37.075056+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO public.slices VALUES (12, 6, 0, 0, 1, 'solved', true, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-26 19:11:36.710643+00', '2026-12-26 19:11:35.357276+00', '2026-12-26 19:11:35.357276+00', '', false, 0, NULL, NULL, NULL, 0, 1798312297169033, '{1,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (14, 7, 0, 0, 1, 'cancelled', false, 8, NULL, 1, NULL, NULL, 0, false, 0, '2026-12-26 19:11:37.070936+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, 1798312297169034, NULL);
+INSERT INTO public.slices VALUES (8, 2, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 19:11:36.636501+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-18135-3duj', '2026-12-26 19:11:36.631641+00', 0.000977444, -1, NULL);
+INSERT INTO public.slices VALUES (7, 1, 8, 8, 1, 'failed', false, 8, '{"code": "time_limit", "message": "not solved within the time limit of 1s (--job-timeout)"}', 0, NULL, NULL, 0, false, 0, '2026-12-26 19:11:36.601356+00', NULL, NULL, 'games/stones/1', true, 0, '2026-12-26 19:11:36.601356+00', NULL, NULL, 1.005524788, 1798312297169032, NULL);
+INSERT INTO public.slices VALUES (9, 3, 0, 2, 3, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 19:11:36.657326+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-18135-3duj', '2026-12-26 19:11:36.653076+00', 0.00218592, -1, NULL);
+INSERT INTO public.slices VALUES (10, 4, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-26 19:11:36.679682+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-18135-3duj', '2026-12-26 19:11:36.675437+00', 0.000536648, -1, NULL);
 INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, 9, 1, 2, NULL, 'expansion');
 INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, NULL, 1, NULL, true, 'stones');
 INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, 1100000, 256, 9, NULL, 'expansion');
@@ -503,67 +542,69 @@ INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, NULL, 0, N
 INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, 4, 3, 2, NULL, 'expansion');
 INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 1, NULL, 1, NULL, false, 'heaps');
 INSERT INTO public.sums_by_group VALUES ('2026-12-26 00:00:00+00', 2, NULL, 1, NULL, false, 'stones');
-INSERT INTO public.sums_by_key VALUES ('2026-12-26 10:36:11.945972+00', '2026-12-26 10:36:11.945972+00', 1, 1727323523078848374, NULL, 0, NULL, false, 'range', '1,2', false);
-INSERT INTO public.sums_by_key VALUES ('2026-12-26 10:36:11.960622+00', '2026-12-26 10:36:11.960622+00', 1, -2979187046273142367, NULL, 1, NULL, false, 'heaps', 'any', false);
-INSERT INTO public.sums_by_key VALUES ('2026-12-26 10:36:12.136827+00', '2026-12-26 10:36:12.136827+00', 1, -7010103647546054529, NULL, 1, NULL, false, 'stones', '1,3,4', false);
-INSERT INTO public.sums_by_key VALUES ('2026-12-26 10:36:12.136827+00', '2026-12-26 10:36:12.136827+00', 1, -1182491810231351506, NULL, 1, NULL, true, 'stones', '1,3', false);
-INSERT INTO public.sums_by_key VALUES ('2026-12-26 10:36:13.231569+00', '2026-12-26 10:36:13.231569+00', 1, -1182491810231351506, NULL, 1, NULL, false, 'stones', '1,3', false);
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:36:00+00', 1, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_key VALUES ('2026-12-26 19:11:35.373861+00', '2026-12-26 19:11:35.373861+00', 1, -2979187046273142367, NULL, 1, NULL, false, 'heaps', 'any', false, '{6}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-26 19:11:35.386319+00', '2026-12-26 19:11:35.386319+00', 1, 1727323523078848374, NULL, 0, NULL, false, 'range', '1,2', false, '{7}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-26 19:11:35.579967+00', '2026-12-26 19:11:35.579967+00', 1, -1182491810231351506, NULL, 1, NULL, true, 'stones', '1,3', false, '{5}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-26 19:11:35.579967+00', '2026-12-26 19:11:35.579967+00', 1, -7010103647546054529, NULL, 1, NULL, false, 'stones', '1,3,4', false, '{4}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-26 19:11:36.728368+00', '2026-12-26 19:11:36.728368+00', 1, -1182491810231351506, NULL, 1, NULL, false, 'stones', '1,3', false, '{9}', NULL);
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 19:11:35.2+00', 1, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 19:00:00+00', 1, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 19:11:32+00', 1, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 19:11:32+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 19:11:32+00', 1, 3, 2, NULL, 'expansion');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:36:11.8+00', 1, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:36:11.8+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 19:00:00+00', 1, 1, NULL, true, 'stones');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 1, NULL, false, 'heaps');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:36:11.8+00', 1, 1, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 19:00:00+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 19:10:00+00', 1, 1, 2, NULL, 'expansion');
 INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 1, NULL, true, 'stones');
 INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 19:11:35.2+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 19:11:32+00', 1, 1, NULL, true, 'stones');
 INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 3, 2, NULL, 'expansion');
 INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:36:00+00', 1, 1, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:36:08+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:36:00+00', 1, 1, NULL, false, 'heaps');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:36:00+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:36:08+00', 1, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 19:00:00+00', 1, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 19:11:35.4+00', 1, 1, NULL, true, 'stones');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 19:00:00+00', 1, 3, 2, NULL, 'expansion');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 256, 9, NULL, 'expansion');
 INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 1, 2, NULL, 'expansion');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:36:08+00', 1, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:36:00+00', 1, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:36:08+00', 1, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:36:00+00', 1, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:36:12+00', 1, 1, NULL, true, 'stones');
 INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 1, 0, NULL, false, 'range');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:36:11.8+00', 1, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:36:08+00', 1, 1, NULL, false, 'heaps');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 1, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:36:12+00', 1, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 256, 9, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:36:12+00', 1, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 19:11:35.2+00', 1, 3, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 19:10:00+00', 1, 1, NULL, true, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 19:10:00+00', 1, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 19:00:00+00', 1, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 19:10:00+00', 1, 1, NULL, false, 'heaps');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 19:11:32+00', 1, 0, NULL, false, 'range');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 19:11:32+00', 1, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 19:11:32+00', 1, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 19:11:35.2+00', 1, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 19:10:00+00', 1, 3, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 19:10:00+00', 1, 256, 9, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 19:11:35.4+00', 1, 1, NULL, false, 'stones');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:36:11.8+00', 1, 3, 2, NULL, 'expansion');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 1, 1, NULL, true, 'stones');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 10:36:12+00', 2, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 19:11:35.2+00', 1, 1, 2, NULL, 'expansion');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-26 19:11:36+00', 1, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 19:10:00+00', 2, 1, NULL, false, 'stones');
 INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-26 00:00:00+00', 2, 1, NULL, false, 'stones');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-26 10:36:00+00', 2, 1, NULL, false, 'stones');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 10:36:13.2+00', 1, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-26 19:11:36.6+00', 1, 1, NULL, false, 'stones');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 19:00:00+00', 2, 1, NULL, false, 'stones');
 INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 2, 1, NULL, false, 'stones');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-26 10:00:00+00', 2, 1, NULL, false, 'stones');
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (1, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1,1],"castle":["1:0,7"],"place":[2,3],"step":1,"clearance":0,"apart":1,"any_order":true,"tries":3,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":6,"y":6},{"player":3,"x":7,"y":0}],"territories":[22,23,19],"unclaimed":0,"unfairness":0.1875}]}', true);
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (2, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', 'rules', 1, '{"min_move":1,"max_move":6,"sequence":"outcome","misere":false,"max_steps":15}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8},{"index":15,"moves":[5],"start":0,"period":10},{"index":34,"moves":[3,6],"start":0,"period":9}],"given_up":8}', false);
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (3, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', 'rules', 1, '{"min_move":1,"max_move":4,"sequence":"nim","misere":false,"max_steps":1000000000}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8}]}', false);
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (4, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1],"castle":["1:0,7"],"place":[2],"step":1,"clearance":0,"apart":1,"any_order":false,"tries":200,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":0,"y":0}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":61,"castles":[{"player":2,"x":6,"y":7}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":14,"castles":[{"player":2,"x":6,"y":1}],"territories":[30,34],"unclaimed":0,"unfairness":0.125},{"index":48,"castles":[{"player":2,"x":0,"y":6}],"territories":[8,56],"unclaimed":0,"unfairness":1.5}]}', true);
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (1, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1],"castle":["1:0,7"],"place":[2],"step":1,"clearance":0,"apart":1,"any_order":false,"tries":200,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":0,"y":0}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":61,"castles":[{"player":2,"x":6,"y":7}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":14,"castles":[{"player":2,"x":6,"y":1}],"territories":[30,34],"unclaimed":0,"unfairness":0.125},{"index":48,"castles":[{"player":2,"x":0,"y":6}],"territories":[8,56],"unclaimed":0,"unfairness":1.5}]}', true);
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (2, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1,1],"castle":["1:0,7"],"place":[2,3],"step":1,"clearance":0,"apart":1,"any_order":true,"tries":3,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":6,"y":6},{"player":3,"x":7,"y":0}],"territories":[22,23,19],"unclaimed":0,"unfairness":0.1875}]}', true);
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (3, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', 'rules', 1, '{"min_move":1,"max_move":6,"sequence":"outcome","misere":false,"max_steps":15}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8},{"index":15,"moves":[5],"start":0,"period":10},{"index":34,"moves":[3,6],"start":0,"period":9}],"given_up":8}', false);
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (4, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', 'rules', 1, '{"min_move":1,"max_move":4,"sequence":"nim","misere":false,"max_steps":1000000000}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8}]}', false);
 INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (5, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', 'rules', 1, '{"min_move":3,"max_move":3,"size":3,"sequence":"outcome","misere":false,"max_steps":1000000000}', '\x', '[]', 1, '{}', false);
-INSERT INTO public.sweep_rows VALUES (1, 0, 3, '\x360716171304270f19131406050b16131704');
-INSERT INTO public.sweep_rows VALUES (2, 0, 63, '\x0200040003000600020005000400080005000600070003000700060005000a0002000700080009000300020008000700070008000400030008000700060000000700040009000000000007000900050000000900080000000900090000000400080007000700000009000800080008000900050004000000090008000700');
-INSERT INTO public.sweep_rows VALUES (3, 0, 15, '\x020004000300060002000500040008000500060007000300070006000500');
-INSERT INTO public.sweep_rows VALUES (4, 0, 63, '\x00202001211f021b25031e22041a26051f21061d2307241c0820200919270a1b250b162a0c1a260d17290e1e220f1d2310182811192712132d13162a14122e151927161729171f2118182819112f1a132d1b0e321c152b1d122e1e1a261f1a2620103021112f220b3523122e240e3225162a26162a271e222810302909372a10302b0b352c132d2d132d2e1b252f1b25300838310f3132093733112f34112f35192736192737211f3908383a10303b10303c18283d18283e20203f2020');
+INSERT INTO public.sweep_rows VALUES (1, 0, 63, '\x00202001211f021b25031e22041a26051f21061d2307241c0820200919270a1b250b162a0c1a260d17290e1e220f1d2310182811192712132d13162a14122e151927161729171f2118182819112f1a132d1b0e321c152b1d122e1e1a261f1a2620103021112f220b3523122e240e3225162a26162a271e222810302909372a10302b0b352c132d2d132d2e1b252f1b25300838310f3132093733112f34112f35192736192737211f3908383a10303b10303c18283d18283e20203f2020');
+INSERT INTO public.sweep_rows VALUES (2, 0, 3, '\x360716171304270f19131406050b16131704');
+INSERT INTO public.sweep_rows VALUES (3, 0, 63, '\x0200040003000600020005000400080005000600070003000700060005000a0002000700080009000300020008000700070008000400030008000700060000000700040009000000000007000900050000000900080000000900090000000400080007000700000009000800080008000900050004000000090008000700');
+INSERT INTO public.sweep_rows VALUES (4, 0, 15, '\x020004000300060002000500040008000500060007000300070006000500');
 SELECT pg_catalog.setval('public.batches_id_seq', 9, true);
 SELECT pg_catalog.setval('public.blobs_id_seq', 1, true);
 SELECT pg_catalog.setval('public.jobs_id_seq', 1000, true);
 SELECT pg_catalog.setval('public.result_changes_id_seq', 5, true);
+SELECT pg_catalog.setval('public.shelves_id_seq', 1, false);
 SELECT pg_catalog.setval('public.single_index', 1, true);
 SELECT pg_catalog.setval('public.slices_id_seq', 16, true);
 SELECT pg_catalog.setval('public.sweep_questions_id_seq', 5, true);
@@ -598,6 +639,8 @@ ALTER TABLE ONLY public.results
     ADD CONSTRAINT results_pkey PRIMARY KEY (job_id);
 ALTER TABLE ONLY public.schema_migrations
     ADD CONSTRAINT schema_migrations_pkey PRIMARY KEY (version);
+ALTER TABLE ONLY public.shelves
+    ADD CONSTRAINT shelves_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY public.slices
     ADD CONSTRAINT slices_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY public.sums_by_group
@@ -625,18 +668,18 @@ CREATE INDEX batches_to_purge ON public.batches USING btree (id) WHERE purging;
 CREATE INDEX batches_to_tend ON public.batches USING btree (state) WHERE (state = ANY (ARRAY['receiving'::text, 'deleted'::text]));
 CREATE INDEX blobs_expiring ON public.blobs USING btree (expires_at) WHERE (expires_at IS NOT NULL);
 CREATE INDEX deliveries_due ON public.deliveries USING btree (webhook_id, due_at);
-CREATE INDEX items_by_folder ON public.items USING btree (public.folder_key(name) COLLATE "C", ((- batch_id)), index) WHERE ((strpos(name, '/'::text) > 0) AND (COALESCE((folder_run)::integer, 1) > 0));
-CREATE INDEX items_by_last_part ON public.items USING btree (public.last_part_key(name) COLLATE "C", ((- batch_id)), index) WHERE ((name <> ''::text) AND (COALESCE((file_run)::integer, 1) > 0));
+CREATE INDEX items_by_folder ON public.items USING btree (public.folder_key(name) COLLATE "C") WHERE ((strpos(name, '/'::text) > 0) AND (COALESCE((folder_run)::integer, 1) > 0));
+CREATE INDEX items_by_last_part ON public.items USING btree (public.last_part_key(name) COLLATE "C") WHERE ((name <> ''::text) AND (COALESCE((file_run)::integer, 1) > 0));
 CREATE INDEX items_of_job ON public.items USING btree (job_id) WHERE (job_id IS NOT NULL);
 CREATE INDEX results_by_group ON public.results USING btree (public.result_group(game, winners, players, misere, cells), date_bin('00:00:00.000001'::interval, solved_at, '1970-01-01 00:00:00+00'::timestamp with time zone), job_id);
-CREATE INDEX results_by_key ON public.results USING btree (((public.result_group(game, winners, players, misere, cells) # moves_key)), date_bin('00:00:00.000001'::interval, solved_at, '1970-01-01 00:00:00+00'::timestamp with time zone), job_id) WHERE (moves_key IS NOT NULL);
 CREATE INDEX results_history ON public.results USING btree (solved_at, job_id);
+CREATE INDEX shelved_names_by_key ON public.shelved_names USING btree (shelf, key);
 CREATE INDEX slices_given_up ON public.slices USING btree (state, batch_id) WHERE (state = ANY (ARRAY['failed'::text, 'invalid'::text, 'cancelled'::text]));
 CREATE INDEX slices_in_feed ON public.slices USING btree (feed_number) WHERE (feed_number IS NOT NULL);
 CREATE INDEX slices_of_batch ON public.slices USING btree (batch_id, last_index);
 CREATE INDEX slices_pending ON public.slices USING btree (batch_id, class, first_index) WHERE (state = 'pending'::text);
 CREATE INDEX slices_to_number ON public.slices USING btree (changed_at, id) WHERE ((feed_number IS NULL) AND (state <> 'pending'::text) AND (batch_id > 0));
-CREATE INDEX sums_by_key_text ON public.sums_by_key USING btree (key_text, moves_key);
+CREATE INDEX sums_by_key_text ON public.sums_by_key USING btree (misere, key_text, moves_key, last_at, solved_at);
 CREATE INDEX sums_to_merge ON public.sums_by_key USING btree (key_text) WHERE to_merge;
 CREATE INDEX sweep_questions_by_hash ON public.sweep_questions USING btree (hash);
 CREATE UNIQUE INDEX sweeps_by_id ON public.batches USING btree (sweep_id) WHERE (sweep_id IS NOT NULL);
@@ -647,6 +690,7 @@ CREATE TRIGGER forget_feed_number BEFORE UPDATE OF state ON public.slices FOR EA
 CREATE TRIGGER forget_tallies AFTER UPDATE OF winners ON public.results FOR EACH ROW WHEN ((new.winners <> old.winners)) EXECUTE FUNCTION public.forget_tallies();
 CREATE TRIGGER note_deletes AFTER DELETE ON public.results REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('-1');
 CREATE TRIGGER note_inserts AFTER INSERT ON public.results REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('1');
+CREATE TRIGGER note_lost_batch AFTER DELETE ON public.batches FOR EACH ROW EXECUTE FUNCTION public.note_lost_batch();
 CREATE TRIGGER note_lost_key BEFORE DELETE ON public.jobs FOR EACH ROW EXECUTE FUNCTION public.note_lost_key();
 CREATE TRIGGER note_updates_from AFTER UPDATE ON public.results REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('-1');
 CREATE TRIGGER note_updates_to AFTER UPDATE ON public.results REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('1');
@@ -657,4 +701,5 @@ ALTER TABLE ONLY public.deliveries
 ALTER TABLE ONLY public.slices
     ADD CONSTRAINT slices_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES public.batches(id);
 REVOKE ALL ON FUNCTION public.note_changes() FROM PUBLIC;
+REVOKE ALL ON FUNCTION public.note_lost_batch() FROM PUBLIC;
 REVOKE ALL ON FUNCTION public.note_lost_key() FROM PUBLIC;
