@@ -26,6 +26,8 @@ var (
 	MovesKey = &Trait{Column: "moves_key", Bytes: 8, Values: KeyValues, With: Misere}
 
 	AllTraits = []*Trait{Players, Cells, MovesKey, Misere}
+	// KeyTrait is the one key for which the sums have room.
+	KeyTrait = MovesKey
 )
 
 // Span is the values of a trait from Least to Most. A game has one value; a filter may allow many.

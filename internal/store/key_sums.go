@@ -17,14 +17,21 @@ const (
 	// markEvery is how many rows a key gains, on average, before they are merged. So has the trigger.
 	markEvery = 64
 	// mergeStep is how many marked rows one transaction follows.
-	mergeStep = 1000
-	// eitherTruth is the values of misere, which leads the index of these sums.
+	mergeStep   = 1000
 	eitherTruth = `'{false, true}'::boolean[]`
 )
 
+// The index of these sums is on the key's truth, its text, the key itself, and then the span.
+var keyColumn, truthColumn = model.KeyTrait.Column, model.KeyTrait.With.Column
+
+// rowsWithText is a FROM and a WHERE clause for the rows r whose key_text passes a test.
+func rowsWithText(test string) string {
+	return `sums_by_key r WHERE ` + truthColumn + ` = ANY(` + eitherTruth + `) AND key_text ` + test
+}
+
 // rowsOfKey is a FROM and a WHERE clause for the rows r of one key that match, and have some time in a period.
 func (q *search) rowsOfKey(key model.Span, p period) string {
-	return `sums_by_key r WHERE misere = ANY(` + eitherTruth + `) AND key_text = ` + q.arg(key.Text) + ` AND ` + q.overlapping(p) + ` AND ` + q.all()
+	return rowsWithText(`= `+q.arg(key.Text)) + ` AND ` + q.overlapping(p) + ` AND ` + q.all()
 }
 
 // overlapping returns the condition that the span of r has some time in a period.
@@ -54,7 +61,7 @@ func (s *Store) MergeSums(ctx context.Context) (more bool, err error) {
 	if ready, err := s.fullyMigrated(ctx); err != nil || !ready {
 		return false, err
 	}
-	const group = `moves_key, cells, winners, players, misere, game, key_text`
+	group := groupColumns + `, key_text`
 	var statements pgx.Batch
 	statements.Queue(holdKeySums)
 	statements.Queue(`
@@ -63,7 +70,7 @@ func (s *Store) MergeSums(ctx context.Context) (more bool, err error) {
 		), chained AS (
 			SELECT ctid AS place, `+group+`, day, solved_at, results, to_merge,
 				CASE WHEN solved_at > max(last_at) OVER earlier THEN sum(results) OVER earlier END AS before_chain
-			FROM sums_by_key, date_bin('1 day', solved_at, 'epoch') AS day WHERE misere = ANY(`+eitherTruth+`) AND key_text = ANY(ARRAY(SELECT * FROM marked))
+			FROM (SELECT ctid, *, date_bin('1 day', solved_at, 'epoch') AS day FROM `+rowsWithText(`= ANY(ARRAY(SELECT * FROM marked))`)+`) r
 			WINDOW earlier AS (PARTITION BY `+group+`, day ORDER BY solved_at ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
 		), joined AS (
 			SELECT `+group+`, array_agg(place) places

@@ -34,7 +34,7 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 		return nil, errBadCursor
 	}
 	q := newSearch(c.Filter)
-	beyond := q.fill(`(key_text, moves_key) > (%s, %s)`, afterText, afterKey)
+	beyond := q.fill(`(key_text, `+keyColumn+`) > (%s, %s)`, afterText, afterKey)
 	countKeys := c.keysOfResults
 	if _, hasKey := c.Traits.Key(); c.summed && (hasKey || total > fewResults) {
 		countKeys = c.keysOfSums
@@ -46,10 +46,10 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 		Results     []int64
 	}
 	found, err := run(ctx, c.Store, q, `
-		SELECT key_text, CASE WHEN `+isCut+` THEN `+textOfJob("g.job_id")+` ELSE key_text END AS whole, moves_key, winners, results FROM (
-			SELECT key_text, moves_key, min(job_id) job_id, array_agg(winners) winners, array_agg(results) results
+		SELECT key_text, CASE WHEN `+isCut+` THEN `+textOfJob("g.job_id")+` ELSE key_text END AS whole, key, winners, results FROM (
+			SELECT key_text, `+keyColumn+` AS key, min(job_id) job_id, array_agg(winners) winners, array_agg(results) results
 			FROM (`+countKeys(q, beyond)+`) n GROUP BY 1, 2 ORDER BY 1, 2 LIMIT `+q.arg(c.Limit+1)+`
-		) g ORDER BY key_text, moves_key`, pgx.RowToStructByPos[group])
+		) g ORDER BY key_text, key`, pgx.RowToStructByPos[group])
 	p := page(found, c.Limit, func(found group) model.Group {
 		g := model.NewGroup(found.Text)
 		for i, winners := range found.Winners {
@@ -62,27 +62,29 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 
 // keysOfResults counts all the results by key and winners. Each count has one of its jobs, which can tell the key's whole text.
 func (c counter) keysOfResults(q *search, beyond string) string {
-	q.where("r." + c.GroupBy.Trait.With.Column + " IS NOT NULL")
+	q.where("r." + truthColumn + " IS NOT NULL")
 	return `SELECT * FROM (
-		SELECT left(` + textOfJob("min(r.job_id)") + `, ` + q.arg(model.KeyTextBytes) + `) COLLATE "C" key_text, moves_key, winners, count(*) results, min(job_id) job_id
-		FROM ` + c.eachResult(q) + ` GROUP BY moves_key, winners OFFSET 0
+		SELECT left(` + textOfJob("min(r.job_id)") + `, ` + q.arg(model.KeyTextBytes) + `) COLLATE "C" key_text, ` + keyColumn + `, winners, count(*) results, min(job_id) job_id
+		FROM ` + c.eachResult(q) + ` GROUP BY ` + keyColumn + `, winners OFFSET 0
 	) n WHERE ` + beyond
 }
 
 // keysOfSums gives the same for the first keys only. The index passes over those of other times without fetching them.
 func (c counter) keysOfSums(q *search, beyond string) string {
 	rows := `sums_by_key r WHERE ` + q.overlapping(c.period) + ` AND ` + q.all()
-	if key, hasKey := c.Traits.Key(); hasKey {
-		rows += ` AND key_text = ` + q.arg(key.Text)
+	if asked, hasKey := c.Traits.Key(); hasKey {
+		rows += ` AND key_text = ` + q.arg(asked.Text)
 	}
+	key := `key_text, ` + keyColumn
 	return `
-		SELECT key_text, moves_key, n.*, (
+		SELECT ` + key + `, n.*, (
 			SELECT j.id FROM sums_by_key r, unnest(job_ids) listed, LATERAL (SELECT id FROM jobs WHERE id = listed OFFSET 0) j
-			WHERE (misere, key_text, moves_key) = (truth, k.key_text, k.moves_key) AND k.is_cut LIMIT 1
+			WHERE (` + truthColumn + `, ` + key + `) = (truth, k.key_text, k.` + keyColumn + `) AND k.is_cut LIMIT 1
 		) job_id
 		FROM unnest(` + eitherTruth + `) truth, LATERAL (
-			SELECT key_text, moves_key, ` + isCut + ` is_cut, array_agg(winners) winners, array_agg(results) results FROM (
-				SELECT key_text, moves_key, winners, ` + q.listedDuring(c.period) + ` results FROM ` + rows + ` AND misere = truth AND ` + beyond + ` ORDER BY 1, 2 OFFSET 0
+			SELECT ` + key + `, ` + isCut + ` is_cut, array_agg(winners) winners, array_agg(results) results FROM (
+				SELECT ` + key + `, winners, ` + q.listedDuring(c.period) + ` results
+				FROM ` + rows + ` AND ` + truthColumn + ` = truth AND ` + beyond + ` ORDER BY 1, 2 OFFSET 0
 			) r GROUP BY 1, 2 HAVING sum(results) <> 0 ORDER BY 1, 2 LIMIT ` + q.arg(c.Limit+1) + `
 		) k, LATERAL (SELECT winners, sum(results)::bigint results FROM unnest(k.winners, k.results) r (winners, results) GROUP BY 1 HAVING sum(results) <> 0) n`
 }
