@@ -98,6 +98,8 @@ CREATE TABLE IF NOT EXISTS shelved_names (
     key text COLLATE "C" NOT NULL, folder text COLLATE "C" NOT NULL
 );
 CREATE INDEX IF NOT EXISTS shelved_names_by_key ON shelved_names (shelf, key);
+-- The key is spelt otherwise here, so that the planner cannot take one index for the other.
+CREATE INDEX IF NOT EXISTS shelved_names_by_bookcase ON shelved_names ((shelf >> 5), (key || ''));
 
 CREATE OR REPLACE FUNCTION note_lost_batch() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN

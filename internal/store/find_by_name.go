@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -37,10 +38,10 @@ func (s *Store) findByName(ctx context.Context, h nameQuery) (p model.Page[model
 		}
 	}
 	if h.pick.isNarrow() || h.unusualState() {
-		var items int64
-		if h, items, err = s.narrowed(ctx, h); err != nil {
+		var small bool
+		if h, small, err = s.narrowed(ctx, h); err != nil {
 			return p, err
-		} else if items <= someItems {
+		} else if small {
 			return s.itemsPage(ctx, h.itemsQuery, h.byBatch())
 		}
 	}
@@ -62,42 +63,65 @@ func (s *Store) isRare(ctx context.Context, l lookup) (bool, error) {
 	return err == nil && items[0] <= fewItems, err
 }
 
-// narrowed keeps a query between the newest and the oldest batch that pass, and counts the items that its other filters leave.
-func (s *Store) narrowed(ctx context.Context, h nameQuery) (_ nameQuery, items int64, err error) {
+// narrowed keeps a query between the newest and the oldest batch that pass, and reports whether its other filters leave only someItems.
+func (s *Store) narrowed(ctx context.Context, h nameQuery) (_ nameQuery, small bool, err error) {
+	type extent struct {
+		Oldest, Newest int64
+		Small          bool
+	}
 	q := h.search()
 	found, err := run(ctx, s, q, `
-		SELECT coalesce(min(id), 0), coalesce(max(id), 0), coalesce(sum(items), 0)::bigint
-		FROM `+h.batches(q)+`, LATERAL (SELECT sum(size) items FROM slices WHERE batch_id = b.id AND `+q.arg(h.State)+` IN ('', state)) s`,
-		pgx.RowToStructByPos[struct{ Oldest, Newest, Items int64 }])
+		WITH b AS (SELECT id FROM `+h.batches(q)+`), counted AS (
+			SELECT sum(size) OVER (ROWS UNBOUNDED PRECEDING) so_far
+			FROM b, LATERAL (SELECT size FROM slices WHERE batch_id = b.id AND `+q.arg(h.State)+` IN ('', state) OFFSET 0) s
+		)
+		SELECT coalesce(min(id), 0), coalesce(max(id), 0), NOT EXISTS (SELECT FROM counted WHERE so_far > `+q.arg(someItems)+`) FROM b`, pgx.RowToStructByPos[extent])
 	if err != nil {
-		return h, 0, err
+		return h, false, err
 	}
 	if h.oldestBatch = found[0].Oldest; found[0].Newest < h.fromBatch {
 		h.fromBatch, h.fromIndex = found[0].Newest, 0
 	}
-	return h, found[0].Items, nil
+	return h, found[0].Small, nil
 }
 
-// byShelf tests all the items that are not yet shelved, and then the runs of each shelf on which every lookup finds something.
+// place is a shelf s or a bookcase, as its index has it and its keys.
+type place struct{ holds, key string }
+
+var onShelf, inBookcase = place{`shelf = s.id`, `key`}, place{`shelf` + toBookcase + ` = bookcase`, `key || ''`}
+
+// shelved selects the names of a lookup that are in a place. They are in order for the same reason as runs.
+func (l lookup) shelved(q *search, at place) string {
+	return `SELECT * FROM (` + unionOf(l.distinct(), func(r keyRange) string {
+		return `SELECT * FROM shelved_names WHERE ` + at.holds + ` AND ` + r.holds(q, at.key) + ` ORDER BY ` + at.key
+	}) + `) n`
+}
+
+// shelves selects those on which every lookup finds something, newest first.
+func (h nameQuery) shelves(q *search) string {
+	allFind := func(at place) string {
+		return strings.Join(column(askName(h.Name).lookups(), func(l lookup) string { return `EXISTS (` + l.shelved(q, at) + ` OFFSET 0)` }), ` AND `)
+	}
+	return `SELECT s.id FROM (
+			SELECT * FROM generate_series((SELECT max(id) FROM shelves)` + toBookcase + `, 0, -1) bookcase WHERE ` + allFind(inBookcase) + ` OFFSET 0
+		) c, LATERAL (
+			SELECT id FROM shelves s WHERE id >= bookcase` + toShelf + ` AND id < (bookcase + 1)` + toShelf + `
+				AND ` + q.fill(`batch_id >= %s AND (-end_batch, end_index) > (%s, %s)`, h.oldestBatch, -h.fromBatch, h.fromIndex) + `
+				AND ` + allFind(onShelf) + ` ORDER BY id DESC OFFSET 0
+		) s`
+}
+
+// byShelf tests all the items that are not yet shelved, and then the runs that the shelves list.
 func (h nameQuery) byShelf(q *search) string {
 	asked := askName(h.Name)
 	folder, _ := splitName(asked.text)
-	onShelf := func(l lookup) string {
-		return `SELECT * FROM (` + unionOf(l.distinct(), func(r keyRange) string {
-			return `SELECT * FROM shelved_names WHERE shelf = s.id AND ` + r.holds(q, "key")
-		}) + `) n`
-	}
-	shelves := q.fill(`SELECT id FROM shelves s WHERE batch_id >= %s AND (-end_batch, end_index) > (%s, %s)`, h.oldestBatch, -h.fromBatch, h.fromIndex)
-	for _, l := range asked.lookups() {
-		shelves += ` AND EXISTS (` + onShelf(l) + ` OFFSET 0)`
-	}
 	unshelved := h.inRuns(func(q *search) string {
 		return q.fill(`SELECT b.id AS batch_id, 0 AS index, CASE b.id WHEN s.batch_id THEN s.index ELSE %s END AS items
 			FROM (`+firstShelved+`) s, LATERAL (SELECT id FROM batches WHERE id BETWEEN greatest(s.batch_id, %s) AND %s OFFSET 0) b`, beyondAnyIndex, h.oldestBatch, h.fromBatch)
 	})
 	shelved := h.inRuns(func(q *search) string {
-		return onShelf(asked.lookups()[0]) + ` WHERE starts_with(folder, ` + q.keyOf(folder) + `)`
+		return asked.lookups()[0].shelved(q, onShelf) + ` WHERE starts_with(folder, ` + q.keyOf(folder) + `)`
 	})
 	return `SELECT * FROM ((` + unshelved(q) + ` OFFSET 0) UNION ALL (
-		SELECT i.* FROM (` + shelves + ` ORDER BY id DESC OFFSET 0) s, LATERAL (` + shelved(q) + ` OFFSET 0) i OFFSET 0)) i`
+		SELECT i.* FROM (` + h.shelves(q) + ` OFFSET 0) s, LATERAL (` + shelved(q) + ` OFFSET 0) i OFFSET 0)) i`
 }

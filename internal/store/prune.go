@@ -65,7 +65,7 @@ func (s *Store) foresee(ctx context.Context, cutoff time.Time, batches, sweeps [
 		SELECT count(*), coalesce(sum(
 			190 + pg_column_size(tail) + pg_column_size(input) + coalesce((SELECT 200 + pg_column_size(result) FROM results WHERE job_id = j.id), 0) +
 			coalesce((SELECT sum(pg_column_size(data)) FROM blob_pieces WHERE blob_id = j.blob_id), 0)), 0)::bigint +
-			(SELECT coalesce(sum(128 + coalesce(pg_column_size(name) + CASE file_run WHEN 0 THEN 0 ELSE 160 END, 0)), 0) FROM items WHERE batch_id = ANY($2)) +
+			(SELECT coalesce(sum(128 + coalesce(pg_column_size(name) + CASE file_run WHEN 0 THEN 0 ELSE 230 END, 0)), 0) FROM items WHERE batch_id = ANY($2)) +
 			(SELECT 400 * count(*) FROM slices WHERE `+oldSingle+`) +
 			(SELECT coalesce(sum(pg_column_size(subject) + (SELECT coalesce(sum(80 + length(data)), 0) FROM sweep_rows WHERE question_id = q.id)), 0)::bigint
 				FROM sweep_questions q WHERE ARRAY(SELECT id FROM batches WHERE question_id = q.id) <@ $3)

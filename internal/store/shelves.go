@@ -10,12 +10,16 @@ import (
 
 // An index has one order, and a search needs two: it picks by name, and lists by batch. So the list of all items
 // is cut into shelves, from the oldest on, and the names of each are indexed apart. A common name is sought shelf by shelf.
+// Each 32 shelves make a bookcase, which has an index too, so that a search can pass them all at once.
 
 // A shelf is full with so many items or batches. Larger ones are fewer to ask, but more to sort, and leave more unshelved.
 const (
-	shelfItems   = 8000
+	shelfItems   = 4000
 	shelfBatches = 400
 )
+
+// toBookcase and toShelf shift the id of a shelf to that of its bookcase, and that to the id of its oldest shelf. A migration has the first too.
+const toBookcase, toShelf = ` >> 5`, ` << 5`
 
 const beyondAnyIndex int64 = 1 << 62
 

@@ -55,6 +55,7 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	t.Parallel()
 	c, random := h.New(t), rand.New(rand.NewPCG(3, 4))
 	c.Cairn("migrate").Expect(t, 0)
+	h.Exec(c.DatabaseURL, `ALTER TABLE shelves ALTER id RESTART 30`) // near the end of a bookcase
 	api, released := c.API(), c.Released().API()
 	labelled := map[string]bool{}
 	for i := range 16 {
@@ -66,6 +67,7 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	api.Submit("", body, header) // which stays unshelved
 	c.Cairn("migrate").Expect(t, 0)
 	h.Equal(t, "names are on several shelves", c.Count(`SELECT count(DISTINCT shelf) FROM shelved_names`) > 2, true)
+	h.Equal(t, "bookcases", c.Count(`SELECT count(DISTINCT shelf >> 5) FROM shelved_names`), 2)
 	items := slices.DeleteFunc(h.Lines[model.Item](api.Get("/v1/items?format=ndjson").Body), func(item model.Item) bool { return item.Name == nil })
 	place := func(item model.Item) string { return fmt.Sprint(item.Batch, " ", item.Index, " ", *item.Name) }
 
