@@ -18,6 +18,7 @@ import (
 // historyQueries are asked of testdata/history.sql. The first is the measure of the others.
 // MIDDLE is a time in the middle of the history, at no round moment. The two of LAST leave about
 // so many results, which is just too few and just enough to seek their rules among the sums.
+// Their until keeps out the games that were sent during the upgrade.
 var historyQueries = strings.Fields(`
 	results
 	jobs/HASH
@@ -44,8 +45,8 @@ var historyQueries = strings.Fields(`
 	stats?group_by=moves&misere=true
 	stats?group_by=moves&since=MIDDLE
 	stats?group_by=moves&misere=true&since=MIDDLE
-	stats?group_by=moves&since=LAST12000
-	stats?group_by=moves&since=LAST14000
+	stats?group_by=moves&since=LAST12000&until=2026-01-03
+	stats?group_by=moves&since=LAST14000&until=2026-01-03
 	stats?group_by=moves&until=MIDDLE
 	stats?label=old
 	batches/batch1/stats
