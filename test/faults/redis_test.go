@@ -17,8 +17,11 @@ func duringOutage(t *testing.T, api *h.API) model.Batch {
 	batch := api.Submit("", "5\n6\n")
 	h.Eventually(t, "the API notices", func() bool { return !api.Status().RedisReachable })
 	api.Get("/readyz").Expect(200)
+	// Workers may get through all else without Redis, and then nothing would be waiting.
+	endless := api.Submit("", h.SlowGame)
 	h.Contains(t, api.Cairn("status").Expect(t, 0).Stdout, "Redis is unreachable or full")
-	h.Contains(t, model.Text(api.Submit("", "7").WaitingFor), "Redis")
+	h.Contains(t, model.Text(endless.WaitingFor), "Redis")
+	api.Post("/v1/batches/"+endless.ID+"/cancel", "").Expect(200)
 	return batch
 }
 
