@@ -23,6 +23,15 @@ func OpenHearing(ctx context.Context, url string, hear func(message string)) (*S
 	return open(ctx, config, "")
 }
 
+// TakeConnection takes a connection out of the pool for good.
+func (s *Store) TakeConnection(ctx context.Context) (*pgconn.PgConn, error) {
+	conn, err := s.pool.Acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return conn.Hijack().PgConn(), nil
+}
+
 // ResultsByKey is Results with no glance at the newest.
 func (s *Store) ResultsByKey(ctx context.Context, f model.Filter, cursor string, limit int) (model.Page[model.Job], error) {
 	h, err := askResults(f, cursor, limit)

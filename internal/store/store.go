@@ -41,7 +41,7 @@ const ownSettings = `SET default_transaction_isolation = 'read committed'; SET s
 // poolSettings make plans independent of statistics, which are always stale
 // during a bulk load: a sequential scan planned for an empty table would be
 // kept while it grows to millions of rows. The first timeout frees the locks of
-// a process that freezes in mid-transaction, and the second outlasts it. The third
+// a process that freezes between round trips, and the second outlasts it. The third
 // frees a session whose client has left without a word; the pool keeps none idle for that long.
 const poolSettings = ownSettings + `SET enable_seqscan = off; SET jit = off; SET plan_cache_mode = force_generic_plan;
 	SET idle_in_transaction_session_timeout = '8s'; SET lock_timeout = '10s'; SET idle_session_timeout = '5min'`
@@ -85,8 +85,8 @@ func open(ctx context.Context, config *pgxpool.Config, worker string) (s *Store,
 		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 		defer cancel()
 		_, err := conn.Exec(ctx, poolSettings)
-		if err == nil && worker != "" {
-			_, err = conn.Exec(ctx, attendAsWorker, worker)
+		if err == nil {
+			_, err = conn.Exec(ctx, attend, worker)
 		}
 		if err != nil {
 			return err
@@ -132,8 +132,10 @@ const (
 	shareJobs = `SELECT pg_advisory_xact_lock_shared(1128352074, 0)`
 	holdJobs  = `SELECT pg_advisory_xact_lock(1128352074, 0)`
 	// Every connection of a worker shares its lock, so that it is free once the process is dead.
-	attendAsWorker = `SELECT pg_advisory_lock_shared(1128352075, hashtext($1))`
-	workerIsGone   = `pg_try_advisory_xact_lock(1128352075, hashtext(worker))`
+	// Other processes share that of no name. So these locks also tell Cairn's sessions from any others.
+	isAttendance = `classid = 1128352075`
+	attend       = `SELECT pg_advisory_lock_shared(1128352075, hashtext($1))`
+	workerIsGone = `pg_try_advisory_xact_lock(1128352075, hashtext(worker))`
 	// Whoever migrates holds this one.
 	tryToMigrate = `SELECT pg_try_advisory_lock(1128352076, 0)`
 	// Whoever merges sums holds this one. Its neighbour (1128352077, 0) is that of fold_changes.

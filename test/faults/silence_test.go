@@ -118,6 +118,33 @@ func TestOneSilentConnectionStrandsNoSlice(t *testing.T) {
 	}
 }
 
+func TestAWorkerThatVanishesInMidStatementKeepsNoSlice(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api, p := c.API(), c.Proxied(0)
+	worker := p.Worker()
+	sprung := p.ToPostgres.SilenceAfter("COPY results")
+	batch := api.Submit("", boards())
+	h.Eventually(t, "a connection has gone silent", sprung)
+	worker.Kill() // of which that connection passes on nothing
+	c.Worker()
+	verify(t, api, batch)
+}
+
+func TestAnAPIThatVanishesInMidStatementKeepsNoJob(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	p := c.Proxied(0)
+	api, doomed := c.API(), p.API()
+	sprung := p.ToPostgres.SilenceAfter("COPY items")
+	go func() { _, _ = doomed.Try("POST", "/v1/batches", strings.NewReader(h.Boards(500, 4, 1))) }()
+	h.Eventually(t, "a connection has gone silent", sprung)
+	doomed.Kill()
+	c.Worker()
+	h.Eventually(t, "the same games are accepted", func() bool { return api.Post("/v1/batches", h.Boards(500, 4, 1)).Status != 503 })
+	api.Verify(api.Submit("", h.Boards(500, 4, 1)), h.Answers(500, 4, 1))
+}
+
 func TestASlowQueryIsNotTakenForASilentConnection(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)

@@ -14,10 +14,11 @@ import (
 
 // Kinds of recovery.
 const (
-	lapsedLease  = "lapsed_lease"
-	lapsedUpload = "lapsed_upload"
-	missingTask  = "missing_task"
-	stuckTask    = "stuck_task"
+	lapsedLease    = "lapsed_lease"
+	lapsedUpload   = "lapsed_upload"
+	stalledSession = "stalled_session"
+	missingTask    = "missing_task"
+	stuckTask      = "stuck_task"
 )
 
 // Metrics are those of every process.
@@ -37,7 +38,7 @@ func newMetrics(registry prometheus.Registerer) *Metrics {
 	for _, outcome := range []model.State{model.Solved, model.Failed, model.Invalid} {
 		m.Count(outcome, 0)
 	}
-	for _, kind := range []string{lapsedLease, lapsedUpload, missingTask, stuckTask} {
+	for _, kind := range []string{lapsedLease, lapsedUpload, stalledSession, missingTask, stuckTask} {
 		m.recoveries.WithLabelValues(kind)
 	}
 	return m

@@ -37,6 +37,8 @@ func (q *Queue) reconcile(ctx context.Context) {
 		if err != nil || !turn {
 			return err
 		}
+		// A server may forbid this, and the other repairs must then go on.
+		q.Report(ctx, "end stalled sessions", q.endStalledSessions(ctx))
 		// While Postgres was away nobody could renew a lease, so they all get a term to do so.
 		reachable := min(time.Since(q.lastOutage), time.Hour)
 		if err = q.expireLeases(ctx, reachable); err == nil && reachable > leaseTerm {
@@ -55,6 +57,15 @@ func (q *Queue) followDeployment(ctx context.Context) error {
 	id, err := q.Store.DeploymentID(ctx)
 	if err == nil && id != *q.deployment.Load() {
 		q.deployment.Store(&id)
+	}
+	return err
+}
+
+func (q *Queue) endStalledSessions(ctx context.Context) error {
+	ended, err := q.Store.EndStalledSessions(ctx, stallTerm)
+	if ended > 0 {
+		q.Metrics.recoveries.WithLabelValues(stalledSession).Add(float64(ended))
+		q.Log.Warn("ended database sessions whose process stopped in mid-statement", "sessions", ended)
 	}
 	return err
 }

@@ -15,6 +15,8 @@ const (
 	renewEvery     = 500 * time.Millisecond // also how soon a worker notices a cancel
 	reconcileEvery = time.Second
 	requeueAfter   = 4 * time.Second
+	// stallTerm is how long a session may hold locks while it waits for its process. It ends before a lease does.
+	stallTerm = 8 * time.Second
 	// stepTimeout bounds one exchange with Postgres that no request waits for.
 	stepTimeout = 30 * time.Second
 )
