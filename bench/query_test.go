@@ -38,6 +38,7 @@ var historyQueries = strings.Fields(`
 	stats?min_cells=200
 	stats?moves=2,1001
 	stats?since=MIDDLE
+	stats?min_cells=200&since=MIDDLE
 	stats?group_by=day
 	stats?group_by=players&until=MIDDLE
 	stats?group_by=game&tie=true

@@ -116,18 +116,16 @@ CREATE OR REPLACE FUNCTION result_group(game text, winners smallint, players sma
     RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN hashtextextended(game, 0) # (coalesce(cells, 0) << 16) # (winners::bigint << 6) # (coalesce(players, 0)::bigint << 2) # coalesce(misere::int + 1, 0)::bigint;
 
--- A row of these two tables counts the results solved from its solved_at on, for its width. Its other columns
--- are named like theirs. The first has few groups and many widths; the second has many groups, by the day.
+-- A row counts results solved from its solved_at on, for its width; several rows may share the count. Most columns are named like theirs.
+-- Boards have too many sizes for a row each, so a row lists them, and any range of them is the difference of two running totals.
 CREATE TABLE IF NOT EXISTS sums_by_time (
     width interval NOT NULL, solved_at timestamptz NOT NULL, results bigint NOT NULL,
     winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
-    UNIQUE NULLS NOT DISTINCT (width, solved_at, winners, players, misere, game)
+    sizes bigint[] NOT NULL, -- their cells, ascending; zero for none
+    up_to bigint[] NOT NULL  -- how many have at most that size
 );
-CREATE TABLE IF NOT EXISTS sums_by_group (
-    solved_at timestamptz NOT NULL, results bigint NOT NULL, cells bigint,
-    winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
-    UNIQUE NULLS NOT DISTINCT (cells, solved_at, winners, players, misere, game)
-);
+ALTER TABLE sums_by_time ALTER COLUMN sizes SET STORAGE EXTERNAL, ALTER COLUMN up_to SET STORAGE EXTERNAL, SET (toast_tuple_target = 8160);
+CREATE INDEX IF NOT EXISTS sums_in_order ON sums_by_time (width, solved_at, winners, players);
 -- Every game may have a key of its own, so this table is both their sums and their index, and writers only append to it. A row lists
 -- results from solved_at to last_at, within one day; a negative one takes some back. Those marked to_merge, a sample of all, get their key tidied.
 CREATE TABLE IF NOT EXISTS sums_by_key (
@@ -146,7 +144,7 @@ CREATE INDEX IF NOT EXISTS sums_to_merge ON sums_by_key (key_text) WHERE to_merg
 CREATE OR REPLACE FUNCTION moves_of(input json) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN coalesce(translate(input ->> 'moves', '[] ', ''), 'any');
 
--- For the other sums, a writer appends here, and so never waits for another. fold_changes moves the rows into them.
+-- For sums_by_time, a writer appends here, and so never waits for another. fold_changes moves the rows there.
 DO $$
 BEGIN
     CREATE TYPE result_change AS (solved_at timestamptz, results bigint, cells bigint, winners smallint, players smallint, misere boolean, game text);
@@ -209,38 +207,46 @@ CREATE OR REPLACE TRIGGER forget_tallies AFTER UPDATE OF winners ON results
 
 -- fold_changes adds up to so many rows of result_changes to the sums, and returns how many it did.
 -- The widths of sums_by_time are also in the store.
-CREATE OR REPLACE FUNCTION fold_changes(most integer) RETURNS integer LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+--
+-- A new row absorbs the short rows that it adds to, and the long ones by a chance that falls with their length. So a
+-- fold costs a few times its own size, and the rows of one count stay few. Rows that cancel out are always absorbed.
+CREATE OR REPLACE FUNCTION fold_changes(most integer) RETURNS integer LANGUAGE plpgsql SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     ids bigint[];
-    none_by_time tid[];
-    none_by_group tid[];
 BEGIN
-    IF NOT EXISTS (SELECT FROM result_changes) THEN
+    IF (SELECT min(id) FROM result_changes) IS NULL THEN
         RETURN 0;
     END IF;
     PERFORM pg_advisory_xact_lock(1128352077, 0);
     ids := ARRAY(SELECT id FROM result_changes ORDER BY id LIMIT most);
     WITH taken AS (
         DELETE FROM result_changes WHERE id = ANY(ids) RETURNING changes
-    ), c AS (
-        SELECT u.* FROM taken, unnest(changes) u
-    ), by_time AS (
-        INSERT INTO sums_by_time AS s
-        SELECT width, date_bin(width, solved_at, 'epoch'), sum(results), winners, players, misere, game
-        FROM (SELECT solved_at, sum(results) results, winners, players, misere, game FROM c GROUP BY 1, 3, 4, 5, 6) c,
-            unnest('{32 days, 1 day, 1 hour, 2 min, 4 s, 200 ms}'::interval[]) width
-        GROUP BY 1, 2, 4, 5, 6, 7
-        ON CONFLICT (width, solved_at, winners, players, misere, game) DO UPDATE SET results = s.results + excluded.results
-        RETURNING ctid, results
-    ), by_group AS (
-        INSERT INTO sums_by_group AS s
-        SELECT date_bin('1 day', solved_at, 'epoch'), sum(results), cells, winners, players, misere, game FROM c GROUP BY 1, 3, 4, 5, 6, 7
-        ON CONFLICT (cells, solved_at, winners, players, misere, game) DO UPDATE SET results = s.results + excluded.results
-        RETURNING ctid, results
+    ), fresh AS (
+        SELECT width, date_bin(width, solved_at, 'epoch') solved_at, winners, players, misere, game, sum(results) results,
+            array_agg(coalesce(cells, 0)) sizes, array_agg(results) counts, 32 * greatest(count(*), 64) / (1 - random()) AS most_bytes
+        FROM taken, unnest(changes) c, unnest('{32 days, 1 day, 1 hour, 2 min, 4 s, 200 ms}'::interval[]) width GROUP BY 1, 2, 3, 4, 5, 6
+    ), joined AS (
+        SELECT *, ARRAY(
+            SELECT ctid FROM (
+                SELECT ctid, pg_column_size(sizes) bytes, sum(results) OVER () total FROM sums_by_time
+                WHERE (width, solved_at, winners, game) = (f.width, f.solved_at, f.winners, f.game) AND (players, misere) IS NOT DISTINCT FROM (f.players, f.misere)
+            ) old WHERE bytes <= most_bytes OR total + f.results = 0
+        ) absorbed FROM fresh f
+    ), removed AS (
+        DELETE FROM sums_by_time WHERE ctid = ANY(ARRAY(SELECT unnest(absorbed) FROM joined))
     )
-    SELECT ARRAY(SELECT ctid FROM by_time WHERE results = 0), ARRAY(SELECT ctid FROM by_group WHERE results = 0) INTO none_by_time, none_by_group;
-    DELETE FROM sums_by_time WHERE ctid = ANY(none_by_time);
-    DELETE FROM sums_by_group WHERE ctid = ANY(none_by_group);
+    INSERT INTO sums_by_time
+    SELECT width, solved_at, list.results, winners, players, misere, game, list.sizes, list.up_to FROM joined j, LATERAL (
+        SELECT sum(n) results, array_agg(size) sizes, array_agg(up_to) up_to FROM (
+            SELECT size, sum(n)::bigint n, (sum(sum(n)) OVER (ORDER BY size))::bigint up_to FROM (
+                SELECT unnest(j.sizes) size, unnest(j.counts) n
+                UNION ALL
+                SELECT size, up_to - below FROM (
+                    SELECT unnest(sizes) size, unnest(up_to) up_to, unnest(0::bigint || trim_array(up_to, 1)) below FROM sums_by_time WHERE ctid = ANY(absorbed)
+                ) old
+            ) n GROUP BY size HAVING sum(n) <> 0 ORDER BY size
+        ) n HAVING count(*) > 0
+    ) list;
     RETURN cardinality(ids);
 END $$;
 

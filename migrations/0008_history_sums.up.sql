@@ -3,7 +3,6 @@ SELECT pg_advisory_xact_lock(1128352077, 0), pg_advisory_xact_lock(1128352077, 1
 SET LOCAL work_mem = '64MB';
 SET LOCAL jit = off;
 DELETE FROM sums_by_time;
-DELETE FROM sums_by_group;
 
 -- One statement has one snapshot, so each result is either counted here, or keeps its own row of changes.
 WITH counted_here AS (DELETE FROM result_changes)

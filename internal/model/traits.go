@@ -4,29 +4,20 @@ package model
 type Trait struct {
 	Column string // in the table of results
 	Bytes  int    // its width there; one byte is a truth
-	Values Values
 	With   *Trait // for a key: a truth that just the same games have
 }
-
-// Values says how many values a trait takes, and so which of the history's sums can have it.
-type Values int
-
-// The sorts of trait.
-const (
-	FewValues  Values = iota
-	ManyValues        // thousands
-	KeyValues         // a hash of a text, of which every game may have its own
-)
 
 // The traits. A new one needs a column in the results and their sums, and an entry in AllTraits.
 var (
 	Players  = &Trait{Column: "players", Bytes: 2}
-	Cells    = &Trait{Column: "cells", Bytes: 8, Values: ManyValues}
+	Cells    = &Trait{Column: "cells", Bytes: 8}
 	Misere   = &Trait{Column: "misere", Bytes: 1}
-	MovesKey = &Trait{Column: "moves_key", Bytes: 8, Values: KeyValues, With: Misere}
+	MovesKey = &Trait{Column: "moves_key", Bytes: 8, With: Misere}
 
 	AllTraits = []*Trait{Players, Cells, MovesKey, Misere}
-	// KeyTrait is the one key for which the sums have room.
+	// SizeTrait is the one that may have thousands of values, all positive. The sums list those, and have a row for each value of the others.
+	SizeTrait = Cells
+	// KeyTrait is the one that is a key: a hash of a text, of which every game may have its own.
 	KeyTrait = MovesKey
 )
 
@@ -67,7 +58,7 @@ func (ts Traits) Value(t *Trait) (value int64, has bool) {
 // Key returns the span of the trait that is a key, if there is one.
 func (ts Traits) Key() (key Span, has bool) {
 	for _, span := range ts {
-		if span.Trait.Values == KeyValues {
+		if span.Trait == KeyTrait {
 			return span, true
 		}
 	}

@@ -32,11 +32,11 @@ func (s *Store) TakeConnection(ctx context.Context) (*pgconn.PgConn, error) {
 	return conn.Hijack().PgConn(), nil
 }
 
-// ResultsByKey is Results with no glance at the newest.
-func (s *Store) ResultsByKey(ctx context.Context, f model.Filter, cursor string, limit int) (model.Page[model.Job], error) {
+// ResultsBySums is Results with no glance at the newest.
+func (s *Store) ResultsBySums(ctx context.Context, f model.Filter, cursor string, limit int) (model.Page[model.Job], error) {
 	h, err := askResults(f, cursor, limit)
 	if err != nil {
 		return model.Page[model.Job]{}, err
 	}
-	return s.resultsPage(ctx, h, h.byKey)
+	return s.resultsPage(ctx, h, h.bySums)
 }

@@ -12,17 +12,25 @@ import (
 // newSearch starts with a filter's conditions on the traits of r, which may be a result or a row of sums.
 func newSearch(f model.Filter) *search {
 	q := &search{}
-	q.whereIf(f.Game != "", "r.game = %s", f.Game)
-	q.whereIf(f.Winner != 0, "r.winners & %s <> 0", winnerBits(max(f.Winner, 1)))
-	q.whereIf(f.Tie != nil, "(r.winners & (r.winners - 1) <> 0) = %s", f.Tie)
-	for _, span := range f.Traits {
-		if value := asTrait(span.Trait, "%s", ""); span.Least == span.Most {
-			q.where("r."+span.Trait.Column+" = "+value, span.Least)
-		} else {
-			q.where("r."+span.Trait.Column+" BETWEEN "+value+" AND "+value, span.Least, span.Most)
+	q.conditions = q.conditionsOf(f)
+	return q
+}
+
+func (q *search) conditionsOf(f model.Filter) (conditions []string) {
+	add := func(applies bool, condition string, values ...any) {
+		if applies {
+			conditions = append(conditions, q.fill(condition, values...))
 		}
 	}
-	return q
+	add(f.Game != "", "r.game = %s", f.Game)
+	add(f.Winner != 0, "r.winners & %s <> 0", winnerBits(max(f.Winner, 1)))
+	add(f.Tie != nil, "(r.winners & (r.winners - 1) <> 0) = %s", f.Tie)
+	for _, span := range f.Traits {
+		trait, value := "r."+span.Trait.Column, asTrait(span.Trait, "%s", "")
+		add(span.Least == span.Most, trait+" = "+value, span.Least)
+		add(span.Least != span.Most, trait+" BETWEEN "+value+" AND "+value, span.Least, span.Most)
+	}
+	return conditions
 }
 
 // period is the times from one up to another.
@@ -55,14 +63,9 @@ const (
 	groupTime = `date_bin('1 microsecond', r.solved_at, 'epoch')`
 )
 
-// groups selects the groups that have matches, or may have, in a period.
-func (q *search) groups(p period) string {
-	return `SELECT DISTINCT ` + resultGroup + ` AS key FROM sums_by_group r WHERE ` + q.all() + ` AND ` + q.during(period{floor(p.from, day), p.to})
-}
-
-// inGroups is a FROM and a WHERE clause for the results r of those groups, in the period.
-func (q *search) inGroups(p period) string {
-	return `results r WHERE ` + resultGroup + ` = ANY(ARRAY(` + q.groups(p) + `)) AND ` + q.fill(groupTime+" >= %s AND "+groupTime+" < %s", p.from, p.to)
+// inGroups is a FROM and a WHERE clause for the results r in a period, of the groups that match.
+func (q *search) inGroups(f model.Filter, p period) string {
+	return `results r WHERE ` + resultGroup + ` = ANY(ARRAY(` + q.groups(f, p) + `)) AND ` + q.fill(groupTime+" >= %s AND "+groupTime+" < %s", p.from, p.to)
 }
 
 // scope is the batches that a filter keeps to, by id or label.

@@ -55,10 +55,15 @@ func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limi
 		p, failure := s.resultsPage(ctx, h, h.newest(nil))
 		return p, cmp.Or(err, failure)
 	}
-	if _, hasKey := f.Traits.Key(); hasKey {
-		return s.resultsPage(ctx, h, h.byKey)
+	return s.resultsPage(ctx, h, h.bySums)
+}
+
+// bySums finds the results by way of the sums, which must be up to date.
+func (h resultsQuery) bySums(q *search) string {
+	if key, hasKey := h.Traits.Key(); hasKey {
+		return h.byKey(q, key)
 	}
-	return s.resultsPage(ctx, h, h.byGroup)
+	return h.byGroup(q)
 }
 
 // glanceAt returns how many of the newest results are looked through for a page, before an index is asked.
@@ -115,7 +120,7 @@ func (h resultsQuery) byGroup(q *search) string {
 	return `(
 		WITH heads AS (
 			SELECT g.key, head.at, row_number() OVER (ORDER BY head.at DESC, head.job_id DESC) place
-			FROM (` + q.groups(h.period) + `) g, LATERAL (SELECT ` + groupTime + ` at, job_id` + matches + order + ` LIMIT 1) head
+			FROM (` + q.groups(h.Filter, h.period) + `) g, LATERAL (SELECT ` + groupTime + ` at, job_id` + matches + order + ` LIMIT 1) head
 			ORDER BY place LIMIT ` + n + `
 		)
 		SELECT r.* FROM heads g, LATERAL (
@@ -125,8 +130,7 @@ func (h resultsQuery) byGroup(q *search) string {
 }
 
 // byKey opens only those lists of the key that reach the time since which it has had a page's worth of results.
-func (h resultsQuery) byKey(q *search) string {
-	key, _ := h.Traits.Key()
+func (h resultsQuery) byKey(q *search, key model.Span) string {
 	at, _ := h.below()
 	n := q.arg(h.limit+1) + "::int"
 	return `(

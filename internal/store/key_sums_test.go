@@ -25,7 +25,7 @@ const oneRule = `
 func firstPages(t *testing.T, db *store.Store, f model.Filter) []string {
 	hashes := []string{}
 	for cursor := new(""); cursor != nil && len(hashes) < 120; {
-		page := h.Must(db.ResultsByKey(t.Context(), f, *cursor, 40))
+		page := h.Must(db.ResultsBySums(t.Context(), f, *cursor, 40))
 		for _, job := range page.Data {
 			hashes = append(hashes, job.Hash)
 		}
@@ -34,11 +34,12 @@ func firstPages(t *testing.T, db *store.Store, f model.Filter) []string {
 	return hashes
 }
 
-func newestHashes(t *testing.T, url string, f model.Filter) []string {
+// newestHashes returns what those pages should hold, for a filter's winner and times and one more condition.
+func newestHashes(t *testing.T, url string, f model.Filter, condition string) []string {
 	conn := h.Must(pgx.Connect(t.Context(), url))
 	defer func() { h.Check(conn.Close(t.Context())) }()
 	return h.Must(pgx.CollectRows(h.Must(conn.Query(t.Context(), `
-		SELECT encode(hash, 'hex') FROM results JOIN jobs ON id = job_id WHERE winners = $1 AND solved_at >= $2 AND solved_at < $3
+		SELECT encode(hash, 'hex') FROM results JOIN jobs ON id = job_id WHERE winners = $1 AND solved_at >= $2 AND solved_at < $3 AND `+condition+`
 		ORDER BY solved_at DESC, id DESC LIMIT 120`, f.Winner, f.Since, f.Until)), pgx.RowTo[string]))
 }
 
@@ -52,7 +53,7 @@ func TestTheSumsOfARuleStayExactAndFew(t *testing.T) {
 			f.Since = midnight.Add(time.Duration(random.IntN(4000)-1000) * time.Second)
 			f.Until = f.Since.Add(time.Duration(random.IntN(9000)) * time.Second * time.Duration(1+random.IntN(2)*20))
 			want := h.Count(url, `SELECT count(*) FROM results WHERE winners = $1 AND solved_at >= $2 AND solved_at < $3`, f.Winner, f.Since, f.Until)
-			h.Equal(t, fmt.Sprint(when, ", pages of ", f.Since, " to ", f.Until), firstPages(t, db, f), newestHashes(t, url, f))
+			h.Equal(t, fmt.Sprint(when, ", pages of ", f.Since, " to ", f.Until), firstPages(t, db, f), newestHashes(t, url, f, "true"))
 			for _, by := range []model.GroupBy{{Day: true}, {Trait: model.MovesKey}} {
 				stats := h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f, GroupBy: by, Limit: 10}))
 				got := []int64{stats.Results}

@@ -48,7 +48,7 @@ func (s *Store) Stats(ctx context.Context, query StatsQuery) (stats model.Stats,
 	if err != nil {
 		return stats, err
 	}
-	keyed := query.GroupBy.Trait != nil && query.GroupBy.Trait.Values == model.KeyValues
+	keyed := query.GroupBy.Trait == model.KeyTrait
 	counts, err := c.count(ctx, keyed)
 	stats.Wins = map[string]int64{}
 	for _, n := range counts {
@@ -67,7 +67,7 @@ func (s *Store) Stats(ctx context.Context, query StatsQuery) (stats model.Stats,
 
 // count returns all the counts. Keys can be too many for that, so then a count says only whether its results have one.
 func (c counter) count(ctx context.Context, keyed bool) ([]count, error) {
-	key, widest := `NULL::text`, sumsByTime.widths[0]
+	key, widest := `NULL::text`, widths[0]
 	switch by := c.GroupBy; {
 	case keyed:
 		key = `CASE WHEN r.` + by.Trait.With.Column + ` IS NOT NULL THEN '' END`
@@ -87,7 +87,7 @@ func (c counter) count(ctx context.Context, keyed bool) ([]count, error) {
 	case hasKey:
 		from = `(SELECT ` + columns + `, ` + q.listedDuring(c.period) + ` results FROM ` + q.rowsOfKey(asked, c.period) + `) r`
 	default:
-		from = q.counts(sumsFor(c.Traits), c.period, widest, columns)
+		from = q.counts(c.Filter, c.period, widest, columns)
 	}
 	text := `key::text`
 	if c.GroupBy.Day {
@@ -102,7 +102,7 @@ func (c counter) eachResult(q *search) string {
 	case c.scope != nil:
 		return q.resultsOf(c.scope) + ` r WHERE ` + q.during(c.period) + ` AND ` + q.all()
 	case c.summed:
-		return q.inGroups(c.period) + ` AND ` + q.all()
+		return q.inGroups(c.Filter, c.period) + ` AND ` + q.all()
 	}
 	return `results r WHERE ` + q.during(c.period) + ` AND ` + q.all()
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -10,27 +11,13 @@ import (
 	"cairn/internal/model"
 )
 
-// sums is a table that counts results by some of their traits, over periods of some widths.
+// sums_by_time counts results by their traits, other than a key, over periods of some widths.
 // Triggers note every change to the results, and fold_changes adds those notes up.
-type sums struct {
-	table  string
-	widths []time.Duration // descending, each a multiple of the next
-}
 
 const day = 24 * time.Hour
 
-var (
-	sumsByTime  = sums{"sums_by_time", []time.Duration{32 * day, day, time.Hour, 2 * time.Minute, 4 * time.Second, 200 * time.Millisecond}}
-	sumsByGroup = sums{"sums_by_group", []time.Duration{day}}
-)
-
-// sumsFor returns the smallest table that has some traits, none of which is a key.
-func sumsFor(traits model.Traits) sums {
-	if slices.ContainsFunc(traits, func(s model.Span) bool { return s.Trait.Values != model.FewValues }) {
-		return sumsByGroup
-	}
-	return sumsByTime
-}
+// widths descend, and each is a multiple of the next.
+var widths = []time.Duration{32 * day, day, time.Hour, 2 * time.Minute, 4 * time.Second, 200 * time.Millisecond}
 
 func floor(t time.Time, width time.Duration) time.Time {
 	return time.UnixMicro(t.UnixMicro() / width.Microseconds() * width.Microseconds())
@@ -60,25 +47,53 @@ func (p period) cut(widths []time.Duration, take func(part period, width time.Du
 	period{whole.to, p.to}.cut(widths[1:], take)
 }
 
+// sizePlaces returns where, in the lists of a row r of sums, the sizes that some traits allow lie: after one place, and up to another.
+func (q *search) sizePlaces(traits model.Traits) (after, upTo string) {
+	least, most := int64(1), int64(math.MaxInt64)
+	for _, span := range traits {
+		if span.Trait == model.SizeTrait {
+			least, most = max(least, span.Least), min(most, span.Most)
+		}
+	}
+	return q.fill(`width_bucket(%s::bigint, r.sizes)`, least-1), q.fill(`width_bucket(%s::bigint, r.sizes)`, max(most, least-1))
+}
+
+// rowsOfSums is a FROM and a WHERE clause for the rows r of one width that start in a period, and match in all but size.
+func (q *search) rowsOfSums(f model.Filter, p period, width time.Duration) string {
+	f.Traits = slices.DeleteFunc(slices.Clone(f.Traits), func(s model.Span) bool { return s.Trait == model.SizeTrait })
+	return `sums_by_time r WHERE ` + strings.Join(append(q.conditionsOf(f), `width = `+q.arg(width), q.during(p)), " AND ")
+}
+
 // counts selects rows r that together count a search's results in a period: sums for
 // the most of it, no wider than widest, and the results themselves at its edges.
-func (q *search) counts(from sums, p period, widest time.Duration, columns string) string {
-	parts := []string{`SELECT ` + columns + `, results FROM ` + from.table + ` r WHERE false AND ` + q.all()}
-	p.cut(slices.DeleteFunc(slices.Clone(from.widths), func(w time.Duration) bool { return w > widest }), func(part period, width time.Duration) {
+func (q *search) counts(f model.Filter, p period, widest time.Duration, columns string) string {
+	parts := []string{`SELECT ` + columns + `, 0 results FROM results r WHERE false AND ` + q.all()}
+	p.cut(widths[slices.Index(widths, widest):], func(part period, width time.Duration) {
 		var source string
-		switch byTime := from.table == sumsByTime.table; {
-		case width > 0 && byTime:
-			source = `results FROM sums_by_time r WHERE width = ` + q.arg(width) + ` AND ` + q.during(part)
-		case width > 0:
-			source = `results FROM ` + from.table + ` r WHERE ` + q.during(part)
-		case byTime:
-			source = `1 FROM results r WHERE ` + q.during(part)
+		switch _, bySize := f.Traits.Value(model.SizeTrait); {
+		case width == 0:
+			source = `1 FROM results r WHERE ` + q.during(part) + ` AND ` + q.all()
+		case bySize:
+			after, upTo := q.sizePlaces(f.Traits)
+			source = `coalesce(up_to[` + upTo + `], 0) - coalesce(up_to[` + after + `], 0) FROM ` + q.rowsOfSums(f, part, width)
 		default:
-			source = `1 FROM ` + q.inGroups(part)
+			source = `results FROM ` + q.rowsOfSums(f, part, width)
 		}
-		parts = append(parts, `SELECT `+columns+`, `+source+` AND `+q.all())
+		parts = append(parts, `SELECT `+columns+`, `+source)
 	})
 	return `(` + strings.Join(parts, " UNION ALL ") + `) r`
+}
+
+// groups selects the groups that have matches, or may have, in a period.
+func (q *search) groups(f model.Filter, p period) string {
+	sizes := `r.sizes`
+	if _, bySize := f.Traits.Value(model.SizeTrait); bySize {
+		after, upTo := q.sizePlaces(f.Traits)
+		sizes += `[` + after + ` + 1 : ` + upTo + `]`
+	}
+	return `SELECT DISTINCT ` + resultGroup + ` AS key FROM (
+		SELECT r.*, nullif(unnest(` + sizes + `), 0) AS cells FROM ` + q.rowsOfSums(f, period{floor(p.from, widths[0]), p.to}, widths[0]) + `
+	) r WHERE ` + q.all()
 }
 
 // foldStep is how many statements' changes one transaction adds to the sums.

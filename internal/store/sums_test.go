@@ -1,0 +1,73 @@
+package store_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"cairn/internal/model"
+	"cairn/internal/store"
+	h "cairn/test/harness"
+)
+
+// manySizes adds the boards from one number to another. They have 6,000 sizes, come in no order,
+// and lie ever further apart over two months, so that rows of every width hold several.
+const manySizes = `
+	WITH added AS (
+		INSERT INTO jobs (id, hash, game, input, text_bytes, tail) SELECT n, sha256(int8send(n)), 'g', '{}', 0, '' FROM generate_series($1::int, $2) n RETURNING id::int n
+	)
+	INSERT INTO results (job_id, solved_at, solver_version, winners, players, cells, game, result)
+	SELECT n, timestamptz '2026-01-01Z' + (hashint4(n) & 16383) ^ 3 * interval '1 us', 1, 1 + n % 2, 2, 1 + abs(hashint4(-n) % 6000), 'g', '{}' FROM added`
+
+func TestTheSumsOfManySizesStayExactAndFew(t *testing.T) {
+	db, url := open(t)
+	h.Check(db.Migrate(t.Context()))
+	random := rand.New(rand.NewPCG(7, 8))
+	someTime := func() time.Time {
+		n := time.Duration(random.IntN(17000))
+		return time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC).Add(n * n * n * time.Microsecond)
+	}
+	compare := func(when string) {
+		for range 20 {
+			size := model.Span{Trait: model.Cells, Least: random.Int64N(6000)}
+			size.Most = size.Least + random.Int64N(1<<random.IntN(14))
+			f := model.Filter{Traits: model.Traits{size}, Winner: 1 + random.IntN(2), Since: someTime(), Until: someTime()}
+			if f.Until.Before(f.Since) {
+				f.Since, f.Until = f.Until, f.Since
+			}
+			asked := fmt.Sprint(when, ", ", size.Least, " to ", size.Most, " cells, ", f.Since, " to ", f.Until)
+			bySize := fmt.Sprintf(`cells BETWEEN %d AND %d`, size.Least, size.Most)
+			want := h.Count(url, `SELECT count(*) FROM results WHERE winners = $1 AND solved_at >= $2 AND solved_at < $3 AND `+bySize, f.Winner, f.Since, f.Until)
+			h.Equal(t, asked, h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f})).Results, want)
+			var byDay int64
+			for _, g := range h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f, GroupBy: model.GroupBy{Day: true}, Limit: 100})).Groups {
+				byDay += g.Results
+			}
+			h.Equal(t, asked+", by day", byDay, want)
+			h.Equal(t, asked+", pages", firstPages(t, db, f), newestHashes(t, url, f, bySize))
+		}
+	}
+
+	h.Exec(url, manySizes, 0, 19999)
+	compare("at first")
+	for from := 20000; from < 22000; from += 10 {
+		h.Exec(url, manySizes, from, from+9)
+		h.Must(db.FoldChanges(t.Context()))
+	}
+	compare("after small additions")
+	if most := h.Count(url, `SELECT max(n) FROM (SELECT count(*) n FROM sums_by_time GROUP BY width, solved_at, winners) c`); most > 12 {
+		t.Errorf("after 200 folds, one count lies in %d rows", most)
+	}
+	for _, change := range []string{
+		`DELETE FROM results WHERE job_id % 500 = 0`,
+		`UPDATE results SET winners = 2 WHERE job_id % 301 = 0`,
+		`DELETE FROM results WHERE cells < 5000`,
+		`DELETE FROM results WHERE job_id > 3`,
+		`DELETE FROM results`,
+	} {
+		h.Exec(url, change)
+		compare("after " + change)
+	}
+	h.Equal(t, "rows left", h.Count(url, `SELECT count(*) FROM sums_by_time`), 0)
+}
