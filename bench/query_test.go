@@ -85,6 +85,18 @@ var oneRuleQueries = strings.Fields(`
 	stats?moves=1,3&since=MIDDLE
 	stats?group_by=moves&until=MIDDLE`)
 
+// longQueries are asked once testdata/long_history.sql has been added too.
+var longQueries = strings.Fields(`
+	results?winner=9&until=2026-01-01
+	results?tie=true&until=2025-11-03T11:22:33Z
+	results?min_cells=9900
+	results?max_cells=3&players=9
+	stats?tie=false
+	stats?min_cells=500
+	stats?min_cells=500&since=2025-03-03T11:22:33Z
+	stats?group_by=day&tie=false
+	stats?group_by=day&min_cells=500`)
+
 func runScript(c *h.Cluster, file string, size int) {
 	h.Exec(c.DatabaseURL, strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/"+file))), "SIZE", strconv.Itoa(size)))
 }
@@ -137,13 +149,18 @@ func BenchmarkQuery(b *testing.B) {
 	for _, query := range historyQueries {
 		ask(query)
 	}
-	for i, api := range apis {
-		runScript(api.Cluster, "one_rule.sql", sizes[i])
-		h.Exec(api.Cluster.DatabaseURL, `CHECKPOINT`)
+	add := func(script string, queries []string) {
+		for i, api := range apis {
+			runScript(api.Cluster, script, sizes[i])
+			h.Eventually(b, "the sums to catch up", func() bool { return api.Cluster.Count(`SELECT count(*) FROM result_changes`) == 0 })
+			h.Exec(api.Cluster.DatabaseURL, `CHECKPOINT`)
+		}
+		for _, query := range queries {
+			ask(query)
+		}
 	}
-	for _, query := range oneRuleQueries {
-		ask(query)
-	}
+	add("one_rule.sql", oneRuleQueries)
+	add("long_history.sql", longQueries)
 }
 
 func historyPath(query string, size int) string {

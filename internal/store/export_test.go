@@ -38,5 +38,5 @@ func (s *Store) ResultsBySums(ctx context.Context, f model.Filter, cursor string
 	if err != nil {
 		return model.Page[model.Job]{}, err
 	}
-	return s.resultsPage(ctx, h, h.bySums)
+	return s.resultsBySums(ctx, h)
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -31,28 +30,6 @@ func (q *search) conditionsOf(f model.Filter) (conditions []string) {
 		add(span.Least != span.Most, trait+" BETWEEN "+value+" AND "+value, span.Least, span.Most)
 	}
 	return conditions
-}
-
-// period is the times from one up to another.
-type period struct{ from, to time.Time }
-
-// always holds every time that Cairn stores, and starts and ends where any row of sums does.
-var always = period{time.Unix(0, 0), time.Unix(0, 0).AddDate(0, 0, 32*8000)}
-
-func periodOf(since, until time.Time) period {
-	p := always
-	if since.After(p.from) {
-		p.from = since
-	}
-	if !until.IsZero() && until.Before(p.to) {
-		p.to = until
-	}
-	return p
-}
-
-// during returns the condition that r was solved in a period.
-func (q *search) during(p period) string {
-	return q.fill("r.solved_at >= %s AND r.solved_at < %s", p.from, p.to)
 }
 
 // The index of groups has the results of equal traits together, in order of time.

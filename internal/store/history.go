@@ -55,15 +55,22 @@ func (s *Store) Results(ctx context.Context, f model.Filter, cursor string, limi
 		p, failure := s.resultsPage(ctx, h, h.newest(nil))
 		return p, cmp.Or(err, failure)
 	}
-	return s.resultsPage(ctx, h, h.bySums)
+	return s.resultsBySums(ctx, h)
 }
 
-// bySums finds the results by way of the sums, which must be up to date.
-func (h resultsQuery) bySums(q *search) string {
-	if key, hasKey := h.Traits.Key(); hasKey {
-		return h.byKey(q, key)
+// resultsBySums needs the sums to be up to date.
+func (s *Store) resultsBySums(ctx context.Context, h resultsQuery) (p model.Page[model.Job], err error) {
+	if _, hasKey := h.Traits.Key(); hasKey {
+		return s.resultsPage(ctx, h, h.byKey)
 	}
-	return h.byGroup(q)
+	narrow := h
+	if narrow.period, err = s.lastPart(ctx, h.Filter, h.rest(), int64(h.limit+1)); err != nil {
+		return p, err
+	}
+	if p, err = s.resultsPage(ctx, narrow, narrow.byGroup); err != nil || p.Next != nil || narrow.period.from.Equal(h.period.from) {
+		return p, err
+	}
+	return s.resultsPage(ctx, h, h.byGroup) // some were deleted after they had been counted
 }
 
 // glanceAt returns how many of the newest results are looked through for a page, before an index is asked.
@@ -97,6 +104,11 @@ func (h resultsQuery) below() (time.Time, int64) {
 	return h.period.to, 0
 }
 
+// rest returns the period that is left for this page and those after it.
+func (h resultsQuery) rest() period {
+	return h.period.within(period{h.period.from, h.belowTime.Add(time.Microsecond)})
+}
+
 // bounds returns the conditions on when r was solved.
 func (h resultsQuery) bounds(q *search) string {
 	at, job := h.below()
@@ -110,33 +122,25 @@ func (h resultsQuery) newest(most *int64) func(*search) string {
 	}
 }
 
-// byGroup merges the groups that match. Only those with the newest heads can reach the page, and none goes back further than the last of them.
+// byGroup takes a page's worth from each group that matches.
 func (h resultsQuery) byGroup(q *search) string {
-	n := q.arg(h.limit+1) + "::int"
 	at, job := h.below()
-	matches := ` FROM results r WHERE ` + resultGroup + ` = g.key AND ` + q.all() +
-		q.fill(` AND `+groupTime+` >= %s AND (`+groupTime+`, r.job_id) < (%s, %s)`, h.period.from, at, job)
-	order := ` ORDER BY ` + groupTime + ` DESC, r.job_id DESC`
-	return `(
-		WITH heads AS (
-			SELECT g.key, head.at, row_number() OVER (ORDER BY head.at DESC, head.job_id DESC) place
-			FROM (` + q.groups(h.Filter, h.period) + `) g, LATERAL (SELECT ` + groupTime + ` at, job_id` + matches + order + ` LIMIT 1) head
-			ORDER BY place LIMIT ` + n + `
-		)
-		SELECT r.* FROM heads g, LATERAL (
-			SELECT *` + matches + ` AND ` + groupTime + ` >= coalesce((SELECT at FROM heads WHERE place = ` + n + `), '-infinity')` +
-		order + ` LIMIT ` + n + ` + 1 - g.place) r
+	return `(` + q.groups(h.Filter, h.rest()) + `) g, LATERAL (
+		SELECT * FROM results r WHERE ` + resultGroup + ` = g.key AND ` + q.all() +
+		q.fill(` AND `+groupTime+` >= %s AND (`+groupTime+`, r.job_id) < (%s, %s)`, h.period.from, at, job) + `
+		ORDER BY ` + groupTime + ` DESC, r.job_id DESC LIMIT ` + q.arg(h.limit+1) + `
 	) r`
 }
 
 // byKey opens only those lists of the key that reach the time since which it has had a page's worth of results.
-func (h resultsQuery) byKey(q *search, key model.Span) string {
+func (h resultsQuery) byKey(q *search) string {
+	key, _ := h.Traits.Key()
 	at, _ := h.below()
 	n := q.arg(h.limit+1) + "::int"
 	return `(
 		WITH lists AS (
 			SELECT *, sum(results) FILTER (WHERE results < 0 OR last_at < ` + q.arg(at) + `) OVER (ORDER BY solved_at DESC) AS since
-			FROM ` + q.rowsOfKey(key, period{h.period.from, at.Add(time.Microsecond)}) + `
+			FROM ` + q.rowsOfKey(key, h.rest()) + `
 		), reached AS (
 			SELECT * FROM lists WHERE last_at >= (SELECT coalesce(max(solved_at), '-infinity') FROM lists WHERE since >= ` + n + `)
 		)

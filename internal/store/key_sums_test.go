@@ -34,13 +34,17 @@ func firstPages(t *testing.T, db *store.Store, f model.Filter) []string {
 	return hashes
 }
 
-// newestHashes returns what those pages should hold, for a filter's winner and times and one more condition.
-func newestHashes(t *testing.T, url string, f model.Filter, condition string) []string {
+// winnerAndTimes starts a plain query's conditions. texts takes its arguments from a filter.
+const winnerAndTimes = `winners = $1 AND solved_at >= $2 AND solved_at < $3 AND `
+
+func texts(t *testing.T, url, sql string, f model.Filter) []string {
 	conn := h.Must(pgx.Connect(t.Context(), url))
 	defer func() { h.Check(conn.Close(t.Context())) }()
-	return h.Must(pgx.CollectRows(h.Must(conn.Query(t.Context(), `
-		SELECT encode(hash, 'hex') FROM results JOIN jobs ON id = job_id WHERE winners = $1 AND solved_at >= $2 AND solved_at < $3 AND `+condition+`
-		ORDER BY solved_at DESC, id DESC LIMIT 120`, f.Winner, f.Since, f.Until)), pgx.RowTo[string]))
+	return h.Must(pgx.CollectRows(h.Must(conn.Query(t.Context(), sql, f.Winner, f.Since, f.Until)), pgx.RowTo[string]))
+}
+
+func newestHashes(t *testing.T, url string, f model.Filter, condition string) []string {
+	return texts(t, url, `SELECT encode(hash, 'hex') FROM results JOIN jobs ON id = job_id WHERE `+winnerAndTimes+condition+` ORDER BY solved_at DESC, id DESC LIMIT 120`, f)
 }
 
 func TestTheSumsOfARuleStayExactAndFew(t *testing.T) {

@@ -48,36 +48,41 @@ func (s *Store) Stats(ctx context.Context, query StatsQuery) (stats model.Stats,
 	if err != nil {
 		return stats, err
 	}
-	keyed := query.GroupBy.Trait == model.KeyTrait
-	counts, err := c.count(ctx, keyed)
+	var counts []count
+	if c.GroupBy.Day {
+		counts, err = c.countDays(ctx, string(after))
+	} else {
+		counts, err = c.count(ctx, c.key(), c.period.cut(widths))
+	}
 	stats.Wins = map[string]int64{}
 	for _, n := range counts {
 		stats.Add(n.Winners, n.Results)
 	}
-	if err != nil || query.GroupBy == (model.GroupBy{}) {
-		return stats, err
-	}
-	if keyed {
+	switch {
+	case err != nil || c.GroupBy == (model.GroupBy{}):
+	case c.GroupBy.Trait == model.KeyTrait:
 		stats.GroupPage, err = c.keyedGroups(ctx, counts, string(after))
-	} else {
-		stats.GroupPage = pageOfGroups(counts, string(after), query.Limit)
+	default:
+		stats.GroupPage = pageOfGroups(counts, string(after), c.Limit)
 	}
 	return stats, err
 }
 
-// count returns all the counts. Keys can be too many for that, so then a count says only whether its results have one.
-func (c counter) count(ctx context.Context, keyed bool) ([]count, error) {
-	key, widest := `NULL::text`, widths[0]
+// key returns what r is counted under. The values of a key trait can be too many, so then it says only whether r has one.
+func (c counter) key() string {
 	switch by := c.GroupBy; {
-	case keyed:
-		key = `CASE WHEN r.` + by.Trait.With.Column + ` IS NOT NULL THEN '' END`
+	case by.Trait == model.KeyTrait:
+		return `CASE WHEN r.` + by.Trait.With.Column + ` IS NOT NULL THEN '' END`
 	case by.Trait != nil:
-		key = `r.` + by.Trait.Column
+		return `r.` + by.Trait.Column
 	case by.Game:
-		key = `r.game`
-	case by.Day:
-		key, widest = `(r.solved_at AT TIME ZONE 'UTC')::date`, day
+		return `r.game`
 	}
+	return `NULL::text`
+}
+
+// count returns all the counts under a key. The stretches make up the period, and say which sums to use.
+func (c counter) count(ctx context.Context, key string, stretches []stretch) ([]count, error) {
 	q := newSearch(c.Filter)
 	columns := key + ` AS key, r.winners`
 	var from string
@@ -87,11 +92,11 @@ func (c counter) count(ctx context.Context, keyed bool) ([]count, error) {
 	case hasKey:
 		from = `(SELECT ` + columns + `, ` + q.listedDuring(c.period) + ` results FROM ` + q.rowsOfKey(asked, c.period) + `) r`
 	default:
-		from = q.counts(c.Filter, c.period, widest, columns)
+		from = q.counts(c.Filter, stretches, columns)
 	}
 	text := `key::text`
 	if c.GroupBy.Day {
-		text = `to_char(key, 'YYYY-MM-DD')`
+		text = `to_char(key AT TIME ZONE 'UTC', 'YYYY-MM-DD')`
 	}
 	return run(ctx, c.Store, q, `SELECT `+text+`, winners, sum(results)::bigint FROM `+from+` GROUP BY key, winners HAVING sum(results) <> 0`, pgx.RowToStructByPos[count])
 }

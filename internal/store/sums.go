@@ -8,44 +8,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"cairn/internal/model"
 )
 
 // sums_by_time counts results by their traits, other than a key, over periods of some widths.
 // Triggers note every change to the results, and fold_changes adds those notes up.
 
-const day = 24 * time.Hour
+const narrowest = 200 * time.Millisecond
 
-// widths descend, and each is a multiple of the next.
-var widths = []time.Duration{32 * day, day, time.Hour, 2 * time.Minute, 4 * time.Second, 200 * time.Millisecond}
-
-func floor(t time.Time, width time.Duration) time.Time {
-	return time.UnixMicro(t.UnixMicro() / width.Microseconds() * width.Microseconds())
-}
-
-func (p period) within(other period) period {
-	return period{slices.MaxFunc([]time.Time{p.from, other.from}, time.Time.Compare), slices.MinFunc([]time.Time{p.to, other.to}, time.Time.Compare)}
-}
-
-// cut divides a period into as few whole rows of sums as it can, and gives what is left over the width zero.
-func (p period) cut(widths []time.Duration, take func(part period, width time.Duration)) {
-	if !p.from.Before(p.to) {
-		return
-	}
-	if len(widths) == 0 {
-		take(p, 0)
-		return
-	}
-	width := widths[0]
-	whole := period{floor(p.from.Add(width-time.Nanosecond), width), floor(p.to, width)}
-	if !whole.from.Before(whole.to) {
-		p.cut(widths[1:], take)
-		return
-	}
-	period{p.from, whole.from}.cut(widths[1:], take)
-	take(whole, width)
-	period{whole.to, p.to}.cut(widths[1:], take)
-}
+var widths = []time.Duration{32 * day, day, time.Hour, 2 * time.Minute, 4 * time.Second, narrowest}
 
 // sizePlaces returns where, in the lists of a row r of sums, the sizes that some traits allow lie: after one place, and up to another.
 func (q *search) sizePlaces(traits model.Traits) (after, upTo string) {
@@ -58,42 +31,70 @@ func (q *search) sizePlaces(traits model.Traits) (after, upTo string) {
 	return q.fill(`width_bucket(%s::bigint, r.sizes)`, least-1), q.fill(`width_bucket(%s::bigint, r.sizes)`, max(most, least-1))
 }
 
-// rowsOfSums is a FROM and a WHERE clause for the rows r of one width that start in a period, and match in all but size.
-func (q *search) rowsOfSums(f model.Filter, p period, width time.Duration) string {
+// rowsOfSums is a FROM and a WHERE clause for the rows r of a stretch that match in all but size.
+func (q *search) rowsOfSums(f model.Filter, s stretch) string {
 	f.Traits = slices.DeleteFunc(slices.Clone(f.Traits), func(s model.Span) bool { return s.Trait == model.SizeTrait })
-	return `sums_by_time r WHERE ` + strings.Join(append(q.conditionsOf(f), `width = `+q.arg(width), q.during(p)), " AND ")
+	return `sums_by_time r WHERE ` + strings.Join(append(q.conditionsOf(f), `width = `+q.arg(s.width), q.during(s.period)), " AND ")
 }
 
-// counts selects rows r that together count a search's results in a period: sums for
-// the most of it, no wider than widest, and the results themselves at its edges.
-func (q *search) counts(f model.Filter, p period, widest time.Duration, columns string) string {
+// counts selects rows r that together count the matches in some stretches: sums, or the results themselves where there is no width.
+func (q *search) counts(f model.Filter, stretches []stretch, columns string) string {
 	parts := []string{`SELECT ` + columns + `, 0 results FROM results r WHERE false AND ` + q.all()}
-	p.cut(widths[slices.Index(widths, widest):], func(part period, width time.Duration) {
+	for _, s := range stretches {
 		var source string
 		switch _, bySize := f.Traits.Value(model.SizeTrait); {
-		case width == 0:
-			source = `1 FROM results r WHERE ` + q.during(part) + ` AND ` + q.all()
+		case s.width == 0:
+			source = `1 FROM results r WHERE ` + q.during(s.period) + ` AND ` + q.all()
 		case bySize:
 			after, upTo := q.sizePlaces(f.Traits)
-			source = `coalesce(up_to[` + upTo + `], 0) - coalesce(up_to[` + after + `], 0) FROM ` + q.rowsOfSums(f, part, width)
+			source = `coalesce(up_to[` + upTo + `], 0) - coalesce(up_to[` + after + `], 0) FROM ` + q.rowsOfSums(f, s)
 		default:
-			source = `results FROM ` + q.rowsOfSums(f, part, width)
+			source = `results FROM ` + q.rowsOfSums(f, s)
 		}
 		parts = append(parts, `SELECT `+columns+`, `+source)
-	})
+	}
 	return `(` + strings.Join(parts, " UNION ALL ") + `) r`
 }
 
 // groups selects the groups that have matches, or may have, in a period.
 func (q *search) groups(f model.Filter, p period) string {
-	sizes := `r.sizes`
-	if _, bySize := f.Traits.Value(model.SizeTrait); bySize {
-		after, upTo := q.sizePlaces(f.Traits)
-		sizes += `[` + after + ` + 1 : ` + upTo + `]`
+	parts := []string{`SELECT game, winners, players, misere, cells FROM results WHERE false`}
+	for _, s := range (period{floor(p.from, narrowest), ceiling(p.to, narrowest)}).cut(widths) {
+		sizes := `sizes`
+		if _, bySize := f.Traits.Value(model.SizeTrait); bySize {
+			after, upTo := q.sizePlaces(f.Traits)
+			sizes += `[` + after + ` + 1 : ` + upTo + `]`
+		}
+		parts = append(parts, `SELECT game, winners, players, misere, nullif(unnest(`+sizes+`), 0) FROM `+q.rowsOfSums(f, s))
 	}
-	return `SELECT DISTINCT ` + resultGroup + ` AS key FROM (
-		SELECT r.*, nullif(unnest(` + sizes + `), 0) AS cells FROM ` + q.rowsOfSums(f, period{floor(p.from, widths[0]), p.to}, widths[0]) + `
-	) r WHERE ` + q.all()
+	return `SELECT DISTINCT ` + resultGroup + ` AS key FROM (` + strings.Join(parts, " UNION ALL ") + `) r WHERE ` + q.all()
+}
+
+// lastPart returns the end of a period that has n matches and, as far as the sums can tell, not many more. With fewer it is the whole.
+// It finds the row of time in which the count reaches n, and looks closer at that one for as long as it is crowded.
+func (s *Store) lastPart(ctx context.Context, f model.Filter, p period, n int64) (period, error) {
+	type row struct {
+		From            time.Time
+		Results, Needed int64
+	}
+	stretches, crowd := period{floor(p.from, widths[0]), floor(p.to, narrowest)}.cut(widths), 3*n
+	for {
+		q := newSearch(f)
+		found, err := run(ctx, s, q, `
+			SELECT * FROM (
+				SELECT solved_at, sum(results)::bigint results, (`+q.arg(n)+` + sum(results) - sum(sum(results)) OVER (ORDER BY solved_at DESC))::bigint needed
+				FROM `+q.counts(f, stretches, `r.solved_at`)+` GROUP BY 1
+			) r WHERE results >= needed ORDER BY 1 DESC LIMIT 1`, pgx.RowToStructByPos[row])
+		if err != nil || len(found) == 0 {
+			return p, err
+		}
+		last := found[0]
+		width := stretches[slices.IndexFunc(stretches, func(s stretch) bool { return last.From.Before(s.to) })].width
+		if last.Results <= crowd || width == narrowest {
+			return p.within(period{last.From, p.to}), nil
+		}
+		stretches, n = []stretch{{period{last.From, last.From.Add(width)}, widths[slices.Index(widths, width)+1]}}, last.Needed
+	}
 }
 
 // foldStep is how many statements' changes one transaction adds to the sums.

@@ -20,6 +20,27 @@ const manySizes = `
 	INSERT INTO results (job_id, solved_at, solver_version, winners, players, cells, game, result)
 	SELECT n, timestamptz '2026-01-01Z' + (hashint4(n) & 16383) ^ 3 * interval '1 us', 1, 1 + n % 2, 2, 1 + abs(hashint4(-n) % 6000), 'g', '{}' FROM added`
 
+// allDays follows the pages of stats by day. Each must be full, but for the last, and have the total of them all.
+func allDays(t *testing.T, db *store.Store, f model.Filter, limit int, total int64) []string {
+	days := []string{}
+	for cursor := new(""); cursor != nil; {
+		stats := h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f, GroupBy: model.GroupBy{Day: true}, Cursor: *cursor, Limit: limit}))
+		h.Equal(t, "total beside a page of days", stats.Results, total)
+		for _, g := range stats.Groups {
+			days = append(days, fmt.Sprint(g.Key, " ", g.Results))
+		}
+		if cursor = stats.Next; cursor != nil {
+			h.Equal(t, "days on a page", len(stats.Groups), limit)
+		}
+	}
+	return days
+}
+
+func plainDays(t *testing.T, url string, f model.Filter, condition string) []string {
+	return texts(t, url, `SELECT to_char(solved_at AT TIME ZONE 'UTC', 'YYYY-MM-DD ') || count(*) FROM results WHERE `+winnerAndTimes+condition+`
+		GROUP BY to_char(solved_at AT TIME ZONE 'UTC', 'YYYY-MM-DD ') ORDER BY 1`, f)
+}
+
 func TestTheSumsOfManySizesStayExactAndFew(t *testing.T) {
 	db, url := open(t)
 	h.Check(db.Migrate(t.Context()))
@@ -38,13 +59,9 @@ func TestTheSumsOfManySizesStayExactAndFew(t *testing.T) {
 			}
 			asked := fmt.Sprint(when, ", ", size.Least, " to ", size.Most, " cells, ", f.Since, " to ", f.Until)
 			bySize := fmt.Sprintf(`cells BETWEEN %d AND %d`, size.Least, size.Most)
-			want := h.Count(url, `SELECT count(*) FROM results WHERE winners = $1 AND solved_at >= $2 AND solved_at < $3 AND `+bySize, f.Winner, f.Since, f.Until)
+			want := h.Count(url, `SELECT count(*) FROM results WHERE `+winnerAndTimes+bySize, f.Winner, f.Since, f.Until)
 			h.Equal(t, asked, h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f})).Results, want)
-			var byDay int64
-			for _, g := range h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f, GroupBy: model.GroupBy{Day: true}, Limit: 100})).Groups {
-				byDay += g.Results
-			}
-			h.Equal(t, asked+", by day", byDay, want)
+			h.Equal(t, asked+", by day", allDays(t, db, f, 1+random.IntN(9), want), plainDays(t, url, f, bySize))
 			h.Equal(t, asked+", pages", firstPages(t, db, f), newestHashes(t, url, f, bySize))
 		}
 	}
