@@ -23,7 +23,8 @@ type Store struct {
 	direct *pgx.ConnConfig
 	// searches keeps slow queries of the history from taking the connections that leases need.
 	searches *semaphore.Weighted
-	migrated atomic.Bool // fully, which it then stays
+	migrated atomic.Bool  // fully, which it then stays
+	unfolded atomic.Int64 // changes, when FoldChanges last looked
 	shelver  shelver
 }
 

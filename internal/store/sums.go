@@ -101,10 +101,19 @@ func (s *Store) lastPart(ctx context.Context, f model.Filter, p period, n int64)
 const foldStep = 50
 
 // FoldChanges brings the sums nearer to the results, and reports whether there may be more to do.
+// Every fold rewrites the widest sums, so for as long as changes keep coming it waits for a whole step of them.
 func (s *Store) FoldChanges(ctx context.Context) (more bool, err error) {
 	if ready, err := s.fullyMigrated(ctx); err != nil || !ready {
 		return false, err
 	}
+	waiting, err := one[int64](ctx, s.pool, `SELECT coalesce(max(id) - min(id) + 1, 0) FROM result_changes`)
+	if before := s.unfolded.Swap(waiting); err != nil || waiting == 0 || waiting < foldStep && waiting != before {
+		return false, err
+	}
+	return s.fold(ctx)
+}
+
+func (s *Store) fold(ctx context.Context) (more bool, err error) {
 	n, err := one[int](ctx, s.pool, `SELECT fold_changes($1)`, foldStep)
 	return n == foldStep, err
 }
@@ -113,7 +122,7 @@ func (s *Store) FoldChanges(ctx context.Context) (more bool, err error) {
 // be relied on: until the upgrade has counted the older results, or while Postgres takes no writes.
 func (s *Store) bringSumsUpToDate(ctx context.Context) (current bool, err error) {
 	if current, err = s.fullyMigrated(ctx); err == nil && current {
-		err = repeat(ctx, s.FoldChanges)
+		err = repeat(ctx, s.fold)
 	}
 	if refusesWrites(err) {
 		return false, nil

@@ -70,7 +70,7 @@ func TestTheSumsOfManySizesStayExactAndFew(t *testing.T) {
 	compare("at first")
 	for from := 20000; from < 22000; from += 10 {
 		h.Exec(url, manySizes, from, from+9)
-		h.Must(db.FoldChanges(t.Context()))
+		h.Must(db.Stats(t.Context(), store.StatsQuery{}))
 	}
 	compare("after small additions")
 	if most := h.Count(url, `SELECT max(n) FROM (SELECT count(*) n FROM sums_by_time GROUP BY width, solved_at, winners) c`); most > 12 {
@@ -87,4 +87,18 @@ func TestTheSumsOfManySizesStayExactAndFew(t *testing.T) {
 		compare("after " + change)
 	}
 	h.Equal(t, "rows left", h.Count(url, `SELECT count(*) FROM sums_by_time`), 0)
+}
+
+func TestChangesAreFoldedOnceTheyPauseOrFillAStep(t *testing.T) {
+	db, url := open(t)
+	h.Check(db.Migrate(t.Context()))
+	var next int
+	for _, step := range []struct{ statements, left int64 }{{3, 3}, {4, 7}, {0, 0}, {30, 30}, {30, 10}, {0, 10}, {0, 0}} {
+		for range step.statements {
+			h.Exec(url, manySizes, next, next)
+			next++
+		}
+		h.Must(db.FoldChanges(t.Context()))
+		h.Equal(t, fmt.Sprint("changes left of ", next), h.Count(url, `SELECT count(*) FROM result_changes`), step.left)
+	}
 }
