@@ -16,7 +16,8 @@ func versus(b *testing.B, row func(string, ...any), what, unit string, measure f
 	versusInTurns(b, 1, row, what, unit, measure)
 }
 
-// versusInTurns is versus for a figure that follows the machine's drift. It gives each side's median over some turns.
+// versusInTurns is versus for a figure that follows the machine's drift. It gives each side's median over some turns,
+// and the median of the turns' own ratios, in which the drift cancels.
 func versusInTurns(b *testing.B, turns int, row func(string, ...any), what, unit string, measure func(*testing.B, *h.Cluster) float64) {
 	var figures [2][]float64
 	for range turns {
@@ -34,8 +35,12 @@ func versusInTurns(b *testing.B, turns int, row func(string, ...any), what, unit
 	if len(figures[0]) < turns || len(figures[1]) < turns {
 		return // it failed, or was not asked for
 	}
-	released, current := middle(figures[0]), middle(figures[1])
-	row("%s\t%.1f %s\t%.1f %s\t%.3g", what, released, unit, current, unit, current/released)
+	ratios := make([]float64, turns)
+	for i := range ratios {
+		ratios[i] = figures[1][i] / figures[0][i]
+	}
+	b.Logf("%s, by turn: %.2f", what, ratios)
+	row("%s\t%.1f %s\t%.1f %s\t%.3g", what, middle(figures[0]), unit, middle(figures[1]), unit, middle(ratios))
 }
 
 const versusHeadings = "figure\treleased\tcurrent\tcurrent / released"
@@ -76,7 +81,7 @@ func bulkUploads() []upload {
 func BenchmarkBulk(b *testing.B) {
 	row := newTable(b, "200,000 distinct games, first byte to last result", versusHeadings)
 	for _, work := range bulkUploads() {
-		versusInTurns(b, 5, row, work.name, "items/s", func(b *testing.B, c *h.Cluster) float64 {
+		versusInTurns(b, 11, row, work.name, "items/s", func(b *testing.B, c *h.Cluster) float64 {
 			api := c.API()
 			c.Worker()
 			_, took := ingest(b, api, work.body, work.headers...)
