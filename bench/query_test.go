@@ -16,9 +16,8 @@ import (
 )
 
 // historyQueries are asked of testdata/history.sql. The first is the measure of the others.
-// MIDDLE is a time in the middle of the history, at no round moment. The two of LAST leave about
-// so many results, which is just too few and just enough to seek their rules among the sums.
-// Their until keeps out the games that were sent during the upgrade.
+// MIDDLE is a time in the middle of the history, at no round moment. From LATE to END there are 4,000 rules,
+// one too few to be sought among the sums. At END there is one more, and days later the games that were sent during the upgrade.
 var historyQueries = strings.Fields(`
 	results
 	jobs/HASH
@@ -46,8 +45,8 @@ var historyQueries = strings.Fields(`
 	stats?group_by=moves&misere=true
 	stats?group_by=moves&since=MIDDLE
 	stats?group_by=moves&misere=true&since=MIDDLE
-	stats?group_by=moves&since=LAST12000&until=2026-01-03
-	stats?group_by=moves&since=LAST14000&until=2026-01-03
+	stats?group_by=moves&since=LATE&until=END
+	stats?group_by=moves&since=LATE&until=2026-01-03
 	stats?group_by=moves&until=MIDDLE
 	stats?label=old
 	batches/batch1/stats
@@ -168,6 +167,6 @@ func historyPath(query string, size int) string {
 		return time.Date(2026, 1, 1, 23, 59, 50, 0, time.UTC).Add(time.Duration(results) * 30 * time.Microsecond).Format(time.RFC3339Nano)
 	}
 	hash := sha256.Sum256(binary.BigEndian.AppendUint64(nil, 77))
-	return "/v1/" + strings.NewReplacer("MIDDLE", after(size/2+41_152), "LAST12000", after(size-12_000), "LAST14000", after(size-14_000),
+	return "/v1/" + strings.NewReplacer("MIDDLE", after(size/2+41_152), "LATE", after(size-10_000), "END", after(size),
 		"HASH", fmt.Sprintf("%x", hash)).Replace(query)
 }

@@ -224,7 +224,7 @@ BEGIN
     ), fresh AS (
         SELECT width, date_bin(width, solved_at, 'epoch') solved_at, winners, players, misere, game, sum(results) results,
             array_agg(coalesce(cells, 0)) sizes, array_agg(results) counts, 32 * greatest(count(*), 64) / (1 - random()) AS most_bytes
-        FROM taken, unnest(changes) c, unnest('{32 days, 1 day, 1 hour, 2 min, 4 s, 200 ms}'::interval[]) width GROUP BY 1, 2, 3, 4, 5, 6
+        FROM taken, unnest(changes) c, unnest('{512 days, 32 days, 1 day, 1 hour, 2 min, 4 s, 200 ms}'::interval[]) width GROUP BY 1, 2, 3, 4, 5, 6
     ), joined AS (
         SELECT *, ARRAY(
             SELECT ctid FROM (

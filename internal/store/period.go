@@ -11,7 +11,7 @@ const day = 24 * time.Hour
 type period struct{ from, to time.Time }
 
 // always holds every time that Cairn stores, and starts and ends where any row of sums does.
-var always = period{time.Unix(0, 0), time.Unix(0, 0).AddDate(0, 0, 32*8000)}
+var always = period{time.Unix(0, 0), time.Unix(0, 0).AddDate(0, 0, 512*500)}
 
 func periodOf(since, until time.Time) period {
 	if until.IsZero() {

@@ -32,7 +32,7 @@ func (c counter) countDays(ctx context.Context, after string) ([]count, error) {
 		key := fmt.Sprintf(`CASE WHEN r.solved_at >= to_timestamp(%d) AND r.solved_at < to_timestamp(%d) THEN %s END`, shown.from.Unix(), shown.to.Unix(), dayOfResult)
 		counts, err := c.count(ctx, key, slices.Concat(
 			c.period.within(period{always.from, shown.from}).cut(widths),
-			c.period.within(shown).cut(widths[1:]),
+			c.period.within(shown).cut(widths[slices.Index(widths, day):]),
 			c.period.within(period{shown.to, always.to}).cut(widths)))
 		if err != nil || isLast || pageOfGroups(counts, after, c.Limit).Next != nil {
 			return counts, err

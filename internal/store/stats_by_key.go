@@ -13,7 +13,7 @@ import (
 )
 
 // fewResults are quicker to fetch and group than to find among all the keys.
-const fewResults = 5000
+const fewResults = 4000
 
 // isCut is the condition that a key_text may be only the start of the text.
 var isCut = fmt.Sprint(`length(key_text) = `, model.KeyTextBytes)
@@ -34,7 +34,10 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 		return nil, errBadCursor
 	}
 	q := newSearch(c.Filter)
-	beyond := q.fill(`(key_text, `+keyColumn+`) > (%s, %s)`, afterText, afterKey)
+	beyond := `true` // an index would check even an empty bound at every entry
+	if after != "" {
+		beyond = q.fill(`(key_text, `+keyColumn+`) > (%s, %s)`, afterText, afterKey)
+	}
 	countKeys := c.keysOfResults
 	if _, hasKey := c.Traits.Key(); c.summed && (hasKey || total > fewResults) {
 		countKeys = c.keysOfSums
@@ -61,12 +64,13 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 }
 
 // keysOfResults counts all the results by key and winners. Each count has one of its jobs, which can tell the key's whole text.
+// They come sorted, so that only the keys of the page are grouped.
 func (c counter) keysOfResults(q *search, beyond string) string {
 	q.where("r." + truthColumn + " IS NOT NULL")
 	return `SELECT * FROM (
 		SELECT left(` + textOfJob("min(r.job_id)") + `, ` + q.arg(model.KeyTextBytes) + `) COLLATE "C" key_text, ` + keyColumn + `, winners, count(*) results, min(job_id) job_id
 		FROM ` + c.eachResult(q) + ` GROUP BY ` + keyColumn + `, winners OFFSET 0
-	) n WHERE ` + beyond
+	) n WHERE ` + beyond + ` ORDER BY 1, 2 OFFSET 0`
 }
 
 // keysOfSums gives the same for the first keys only. The index passes over those of other times without fetching them.

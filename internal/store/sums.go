@@ -18,17 +18,30 @@ import (
 
 const narrowest = 200 * time.Millisecond
 
-var widths = []time.Duration{32 * day, day, time.Hour, 2 * time.Minute, 4 * time.Second, narrowest}
+var widths = []time.Duration{512 * day, 32 * day, day, time.Hour, 2 * time.Minute, 4 * time.Second, narrowest}
 
-// sizePlaces returns where, in the lists of a row r of sums, the sizes that some traits allow lie: after one place, and up to another.
-func (q *search) sizePlaces(traits model.Traits) (after, upTo string) {
-	least, most := int64(1), int64(math.MaxInt64)
-	for _, span := range traits {
+// sizesOf returns the sizes that a filter allows, if it names any: those above one and up to another.
+func sizesOf(f model.Filter) (below, most int64, bySize bool) {
+	most = math.MaxInt64
+	for _, span := range f.Traits {
 		if span.Trait == model.SizeTrait {
-			least, most = max(least, span.Least), min(most, span.Most)
+			below, most, bySize = max(below, span.Least-1), min(most, span.Most), true
 		}
 	}
-	return q.fill(`width_bucket(%s::bigint, r.sizes)`, least-1), q.fill(`width_bucket(%s::bigint, r.sizes)`, max(most, least-1))
+	return below, max(most, below), bySize
+}
+
+// placeOf returns how many of the sizes that a row r of sums lists are at most some size.
+func (q *search) placeOf(size int64) string {
+	return q.fill(`width_bucket(%s::bigint, r.sizes)`, size)
+}
+
+// countUpTo returns how many of its results have at most some size, or none. A long list is slow to open.
+func (q *search) countUpTo(size int64) string {
+	if size == math.MaxInt64 {
+		return `results`
+	}
+	return `coalesce(up_to[` + q.placeOf(size) + `], 0)`
 }
 
 // rowsOfSums is a FROM and a WHERE clause for the rows r of a stretch that match in all but size.
@@ -42,12 +55,11 @@ func (q *search) counts(f model.Filter, stretches []stretch, columns string) str
 	parts := []string{`SELECT ` + columns + `, 0 results FROM results r WHERE false AND ` + q.all()}
 	for _, s := range stretches {
 		var source string
-		switch _, bySize := f.Traits.Value(model.SizeTrait); {
+		switch below, most, bySize := sizesOf(f); {
 		case s.width == 0:
 			source = `1 FROM results r WHERE ` + q.during(s.period) + ` AND ` + q.all()
 		case bySize:
-			after, upTo := q.sizePlaces(f.Traits)
-			source = `coalesce(up_to[` + upTo + `], 0) - coalesce(up_to[` + after + `], 0) FROM ` + q.rowsOfSums(f, s)
+			source = q.countUpTo(most) + ` - ` + q.countUpTo(below) + ` FROM ` + q.rowsOfSums(f, s)
 		default:
 			source = `results FROM ` + q.rowsOfSums(f, s)
 		}
@@ -61,9 +73,8 @@ func (q *search) groups(f model.Filter, p period) string {
 	parts := []string{`SELECT game, winners, players, misere, cells FROM results WHERE false`}
 	for _, s := range (period{floor(p.from, narrowest), ceiling(p.to, narrowest)}).cut(widths) {
 		sizes := `sizes`
-		if _, bySize := f.Traits.Value(model.SizeTrait); bySize {
-			after, upTo := q.sizePlaces(f.Traits)
-			sizes += `[` + after + ` + 1 : ` + upTo + `]`
+		if below, most, bySize := sizesOf(f); bySize {
+			sizes += `[` + q.placeOf(below) + ` + 1 : ` + q.placeOf(most) + `]`
 		}
 		parts = append(parts, `SELECT game, winners, players, misere, nullif(unnest(`+sizes+`), 0) FROM `+q.rowsOfSums(f, s))
 	}

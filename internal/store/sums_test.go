@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -12,13 +13,13 @@ import (
 )
 
 // manySizes adds the boards from one number to another. They have 6,000 sizes, come in no order,
-// and lie ever further apart over two months, so that rows of every width hold several.
+// and lie ever further apart over four years, so that rows of every width hold several.
 const manySizes = `
 	WITH added AS (
 		INSERT INTO jobs (id, hash, game, input, text_bytes, tail) SELECT n, sha256(int8send(n)), 'g', '{}', 0, '' FROM generate_series($1::int, $2) n RETURNING id::int n
 	)
 	INSERT INTO results (job_id, solved_at, solver_version, winners, players, cells, game, result)
-	SELECT n, timestamptz '2026-01-01Z' + (hashint4(n) & 16383) ^ 3 * interval '1 us', 1, 1 + n % 2, 2, 1 + abs(hashint4(-n) % 6000), 'g', '{}' FROM added`
+	SELECT n, timestamptz '2026-01-01Z' + (hashint4(n) & 16383) ^ 3 * interval '30 us', 1, 1 + n % 2, 2, 1 + abs(hashint4(-n) % 6000), 'g', '{}' FROM added`
 
 // allDays follows the pages of stats by day. Each must be full, but for the last, and have the total of them all.
 func allDays(t *testing.T, db *store.Store, f model.Filter, limit int, total int64) []string {
@@ -47,12 +48,14 @@ func TestTheSumsOfManySizesStayExactAndFew(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	someTime := func() time.Time {
 		n := time.Duration(random.IntN(17000))
-		return time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC).Add(n * n * n * time.Microsecond)
+		return time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC).Add(n * n * n * 30 * time.Microsecond)
 	}
 	compare := func(when string) {
 		for range 20 {
 			size := model.Span{Trait: model.Cells, Least: random.Int64N(6000)}
-			size.Most = size.Least + random.Int64N(1<<random.IntN(14))
+			if size.Most = size.Least + random.Int64N(1<<random.IntN(14)); size.Most > 6000 {
+				size.Most = math.MaxInt64
+			}
 			f := model.Filter{Traits: model.Traits{size}, Winner: 1 + random.IntN(2), Since: someTime(), Until: someTime()}
 			if f.Until.Before(f.Since) {
 				f.Since, f.Until = f.Until, f.Since
@@ -61,7 +64,7 @@ func TestTheSumsOfManySizesStayExactAndFew(t *testing.T) {
 			bySize := fmt.Sprintf(`cells BETWEEN %d AND %d`, size.Least, size.Most)
 			want := h.Count(url, `SELECT count(*) FROM results WHERE `+winnerAndTimes+bySize, f.Winner, f.Since, f.Until)
 			h.Equal(t, asked, h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f})).Results, want)
-			h.Equal(t, asked+", by day", allDays(t, db, f, 1+random.IntN(9), want), plainDays(t, url, f, bySize))
+			h.Equal(t, asked+", by day", allDays(t, db, f, 5+random.IntN(200), want), plainDays(t, url, f, bySize))
 			h.Equal(t, asked+", pages", firstPages(t, db, f), newestHashes(t, url, f, bySize))
 		}
 	}
