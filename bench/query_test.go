@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -15,7 +14,7 @@ import (
 	h "cairn/test/harness"
 )
 
-// historyQueries are asked of testdata/history.sql. The first is the measure of the others.
+// historyQueries are asked of testdata/history.sql.
 // MIDDLE is a time in the middle of the history, at no round moment. From LATE to END there are 4,000 rules,
 // one too few to be sought among the sums. At END there is one more, and days later the games that were sent during the upgrade.
 var historyQueries = strings.Fields(`
@@ -131,18 +130,18 @@ func BenchmarkQuery(b *testing.B) {
 	upgrade := newTable(b, "Upgrade from schema 3", "results\ttime\tslowest batch meanwhile")
 	sizes := []int{1e6, 1e7}
 	apis := []*h.API{upgradedHistory(b, sizes[0], upgrade), upgradedHistory(b, sizes[1], upgrade)}
-	var newestPage time.Duration
 	ask := func(query string) {
-		// The sizes take turns, so that the machine's drift is no growth.
+		// The sizes and the newest page take turns, so that the machine's drift is in neither ratio.
 		var times [2][]time.Duration
+		var newest []time.Duration
 		for start := time.Now(); len(times[0]) < 5 || len(times[0]) < 101 && time.Since(start) < 2*time.Second; {
 			for i, api := range apis {
 				path := historyPath(query, sizes[i])
 				times[i] = append(times[i], timed(func() { api.Get(path).Expect(200) }))
 			}
+			newest = append(newest, timed(func() { apis[1].Get("/v1/results").Expect(200) }))
 		}
-		small, large := middle(times[0]), middle(times[1])
-		newestPage = cmp.Or(newestPage, large)
+		small, large, newestPage := middle(times[0]), middle(times[1]), middle(newest)
 		row("%s\t%s\t%s\t%.1f\t%.1f", query, ms(small), ms(large), large.Seconds()/small.Seconds(), large.Seconds()/newestPage.Seconds())
 	}
 	for _, query := range historyQueries {
