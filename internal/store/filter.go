@@ -11,25 +11,21 @@ import (
 // newSearch starts with a filter's conditions on the traits of r, which may be a result or a row of sums.
 func newSearch(f model.Filter) *search {
 	q := &search{}
-	q.conditions = q.conditionsOf(f)
+	q.whereMatches(f)
 	return q
 }
 
-func (q *search) conditionsOf(f model.Filter) (conditions []string) {
-	add := func(applies bool, condition string, values ...any) {
-		if applies {
-			conditions = append(conditions, q.fill(condition, values...))
+func (q *search) whereMatches(f model.Filter) {
+	q.whereIf(f.Game != "", "r.game = %s", f.Game)
+	q.whereIf(f.Winner != 0, "r.winners & %s <> 0", winnerBits(max(f.Winner, 1)))
+	q.whereIf(f.Tie != nil, "(r.winners & (r.winners - 1) <> 0) = %s", f.Tie)
+	for _, span := range f.Traits {
+		if value := asTrait(span.Trait, "%s", ""); span.Least == span.Most {
+			q.where("r."+span.Trait.Column+" = "+value, span.Least)
+		} else {
+			q.where("r."+span.Trait.Column+" BETWEEN "+value+" AND "+value, span.Least, span.Most)
 		}
 	}
-	add(f.Game != "", "r.game = %s", f.Game)
-	add(f.Winner != 0, "r.winners & %s <> 0", winnerBits(max(f.Winner, 1)))
-	add(f.Tie != nil, "(r.winners & (r.winners - 1) <> 0) = %s", f.Tie)
-	for _, span := range f.Traits {
-		trait, value := "r."+span.Trait.Column, asTrait(span.Trait, "%s", "")
-		add(span.Least == span.Most, trait+" = "+value, span.Least)
-		add(span.Least != span.Most, trait+" BETWEEN "+value+" AND "+value, span.Least, span.Most)
-	}
-	return conditions
 }
 
 // The index of groups has the results of equal traits together, in order of time.

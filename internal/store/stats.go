@@ -31,6 +31,7 @@ type counter struct {
 	*Store
 	StatsQuery
 	period period
+	days   period // those that are counted apart, if the groups are days
 	scope  *scope
 	summed bool
 }
@@ -52,7 +53,7 @@ func (s *Store) Stats(ctx context.Context, query StatsQuery) (stats model.Stats,
 	if c.GroupBy.Day {
 		counts, err = c.countDays(ctx, string(after))
 	} else {
-		counts, err = c.count(ctx, c.key(), c.period.cut(widths))
+		counts, err = c.count(ctx)
 	}
 	stats.Wins = map[string]int64{}
 	for _, n := range counts {
@@ -69,7 +70,7 @@ func (s *Store) Stats(ctx context.Context, query StatsQuery) (stats model.Stats,
 }
 
 // key returns what r is counted under. The values of a key trait can be too many, so then it says only whether r has one.
-func (c counter) key() string {
+func (c counter) key(q *search) string {
 	switch by := c.GroupBy; {
 	case by.Trait == model.KeyTrait:
 		return `CASE WHEN r.` + by.Trait.With.Column + ` IS NOT NULL THEN '' END`
@@ -77,14 +78,16 @@ func (c counter) key() string {
 		return `r.` + by.Trait.Column
 	case by.Game:
 		return `r.game`
+	case by.Day:
+		return `CASE WHEN ` + q.during(c.days) + ` THEN date_bin('1 day', r.solved_at, 'epoch') END`
 	}
 	return `NULL::text`
 }
 
-// count returns all the counts under a key. The stretches make up the period, and say which sums to use.
-func (c counter) count(ctx context.Context, key string, stretches []stretch) ([]count, error) {
+// count returns all the counts.
+func (c counter) count(ctx context.Context) ([]count, error) {
 	q := newSearch(c.Filter)
-	columns := key + ` AS key, r.winners`
+	columns := c.key(q) + ` AS key, r.winners`
 	var from string
 	switch asked, hasKey := c.Traits.Key(); {
 	case !c.summed:
@@ -92,13 +95,21 @@ func (c counter) count(ctx context.Context, key string, stretches []stretch) ([]
 	case hasKey:
 		from = `(SELECT ` + columns + `, ` + q.listedDuring(c.period) + ` results FROM ` + q.rowsOfKey(asked, c.period) + `) r`
 	default:
-		from = q.counts(c.Filter, stretches, columns)
+		from = q.counts(c.Filter, c.stretches(), columns)
 	}
 	text := `key::text`
 	if c.GroupBy.Day {
 		text = `to_char(key AT TIME ZONE 'UTC', 'YYYY-MM-DD')`
 	}
 	return run(ctx, c.Store, q, `SELECT `+text+`, winners, sum(results)::bigint FROM `+from+` GROUP BY key, winners HAVING sum(results) <> 0`, pgx.RowToStructByPos[count])
+}
+
+// stretches cuts the period into the widest sums that keep its days apart.
+func (c counter) stretches() []stretch {
+	return slices.Concat(
+		c.period.within(period{always.from, c.days.from}).cut(widths),
+		c.period.within(c.days).cut(widths[slices.Index(widths, day):]),
+		c.period.within(period{c.days.to, always.to}).cut(widths))
 }
 
 // eachResult is a FROM and a WHERE clause for every result r that counts.

@@ -2,17 +2,14 @@ package store
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"time"
 )
-
-const dayOfResult = `date_bin('1 day', r.solved_at, 'epoch')`
 
 // countDays returns all the counts, under their days for at least a page after some day. The other days have no key, and so need no sums of their own.
 func (c counter) countDays(ctx context.Context, after string) ([]count, error) {
 	if _, hasKey := c.Traits.Key(); hasKey || !c.summed {
-		return c.count(ctx, dayOfResult, nil)
+		c.days = always
+		return c.count(ctx)
 	}
 	rest := c.period
 	if last, err := time.Parse(time.DateOnly, after); err == nil {
@@ -24,16 +21,12 @@ func (c counter) countDays(ctx context.Context, after string) ([]count, error) {
 		return nil, err
 	}
 	for days := c.Limit + 1; ; days *= 4 {
-		shown := period{floor(rest.from, day), floor(ends[0], day).UTC().AddDate(0, 0, days)}
-		isLast := shown.to.After(ends[1])
+		c.days = period{floor(rest.from, day), floor(ends[0], day).UTC().AddDate(0, 0, days)}
+		isLast := c.days.to.After(ends[1])
 		if isLast {
-			shown.to = always.to
+			c.days.to = always.to
 		}
-		key := fmt.Sprintf(`CASE WHEN r.solved_at >= to_timestamp(%d) AND r.solved_at < to_timestamp(%d) THEN %s END`, shown.from.Unix(), shown.to.Unix(), dayOfResult)
-		counts, err := c.count(ctx, key, slices.Concat(
-			c.period.within(period{always.from, shown.from}).cut(widths),
-			c.period.within(shown).cut(widths[slices.Index(widths, day):]),
-			c.period.within(period{shown.to, always.to}).cut(widths)))
+		counts, err := c.count(ctx)
 		if err != nil || isLast || pageOfGroups(counts, after, c.Limit).Next != nil {
 			return counts, err
 		}

@@ -47,7 +47,10 @@ func (q *search) countUpTo(size int64) string {
 // rowsOfSums is a FROM and a WHERE clause for the rows r of a stretch that match in all but size.
 func (q *search) rowsOfSums(f model.Filter, s stretch) string {
 	f.Traits = slices.DeleteFunc(slices.Clone(f.Traits), func(s model.Span) bool { return s.Trait == model.SizeTrait })
-	return `sums_by_time r WHERE ` + strings.Join(append(q.conditionsOf(f), `width = `+q.arg(s.width), q.during(s.period)), " AND ")
+	rows := search{args: q.args}
+	rows.whereMatches(f)
+	q.args = rows.args
+	return `sums_by_time r WHERE ` + rows.all() + ` AND width = ` + q.arg(s.width) + ` AND ` + q.during(s.period)
 }
 
 // counts selects rows r that together count the matches in some stretches: sums, or the results themselves where there is no width.
