@@ -15,7 +15,7 @@ import (
 )
 
 // historyQueries are asked of testdata/history.sql.
-// MIDDLE is a time in the middle of the history, at no round moment. From LATE to END there are 4,000 rules,
+// MIDDLE is a time in the middle of the history, at no round moment, and AFTER is at three quarters of it. From LATE to END there are 4,000 rules,
 // one too few to be sought among the sums. At END there is one more, and days later the games that were sent during the upgrade.
 var historyQueries = strings.Fields(`
 	results
@@ -62,17 +62,28 @@ var historyQueries = strings.Fields(`
 	items?name=sam*
 	items?name=sample.in&until=MIDDLE
 	items?name=sample.in&label=old
+	items?name=sample.in&until=AFTER
+	items?name=sample.in&label=spread
+	items?name=case1*&since=MIDDLE&until=AFTER
+	items?name=left/two.in
+	items?name=left/t*
 	items?name=many.in
 	items?name=many.in%2377777
 	items?name=case1*
 	items?name=absent
 	items?hash=HASH
+	items?hash=HASH&until=MIDDLE
 	items?state=failed
+	items?until=AFTER
 	items?until=2026-01-01T23:59:51Z
 	batches
 	batches?name=run77
+	batches?name=nightly
+	batches?name=contest/run*
 	batches?state=running
+	batches?state=cancelled
 	batches?until=MIDDLE
+	batches?until=AFTER
 	feed
 	feed?label=old`)
 
@@ -88,12 +99,22 @@ var longQueries = strings.Fields(`
 	results?winner=9&until=2026-01-01
 	results?tie=true&until=2025-11-03T11:22:33Z
 	results?min_cells=9900
+	results?min_cells=5000&max_cells=5010
 	results?max_cells=3&players=9
 	stats?tie=false
 	stats?min_cells=500
 	stats?min_cells=500&since=2025-03-03T11:22:33Z
+	stats?min_cells=500&max_cells=900&since=2025-03-03T11:22:33Z
 	stats?group_by=day&tie=false
 	stats?group_by=day&min_cells=500`)
+
+// lateQueries are asked once testdata/late_work.sql has been added too.
+var lateQueries = strings.Fields(`
+	items?name=sample.in
+	items?name=late199999.in
+	items?name=late19*
+	items?name=late*
+	stats?group_by=moves&since=2026-02-01&until=2026-02-02`)
 
 func runScript(c *h.Cluster, file string, size int) {
 	h.Exec(c.DatabaseURL, strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/"+file))), "SIZE", strconv.Itoa(size)))
@@ -119,6 +140,7 @@ func upgradedHistory(b *testing.B, size int, row func(string, ...any)) *h.API {
 	worker.Kill()
 	row("%d\t%.0f s\t%s", size, took.Seconds(), ms(slowest))
 	h.Exec(c.DatabaseURL, `UPDATE batches SET labels = '{old}' WHERE id = 1`)
+	h.Exec(c.DatabaseURL, `UPDATE batches SET labels = '{spread}' WHERE id > 100 AND id % $1 = 0`, size/25_000)
 	h.Exec(c.DatabaseURL, `CHECKPOINT`)
 	api := c.API()
 	h.Equal(b, "results", h.Decode[model.Stats](api.Get("/v1/stats"), 200).Results, c.Count(`SELECT count(*) FROM results`))
@@ -159,6 +181,7 @@ func BenchmarkQuery(b *testing.B) {
 	}
 	add("one_rule.sql", oneRuleQueries)
 	add("long_history.sql", longQueries)
+	add("late_work.sql", lateQueries)
 }
 
 func historyPath(query string, size int) string {
@@ -166,6 +189,6 @@ func historyPath(query string, size int) string {
 		return time.Date(2026, 1, 1, 23, 59, 50, 0, time.UTC).Add(time.Duration(results) * 30 * time.Microsecond).Format(time.RFC3339Nano)
 	}
 	hash := sha256.Sum256(binary.BigEndian.AppendUint64(nil, 77))
-	return "/v1/" + strings.NewReplacer("MIDDLE", after(size/2+41_152), "LATE", after(size-10_000), "END", after(size),
+	return "/v1/" + strings.NewReplacer("MIDDLE", after(size/2+41_152), "AFTER", after(size/4*3), "LATE", after(size-10_000), "END", after(size),
 		"HASH", fmt.Sprintf("%x", hash)).Replace(query)
 }

@@ -92,10 +92,9 @@ CREATE TABLE IF NOT EXISTS shelves (
     end_batch bigint NOT NULL, end_index bigint NOT NULL, -- where the shelf before it starts
     stale     boolean NOT NULL DEFAULT false              -- it may have names of deleted batches
 );
--- A row is some items in a row, among which are those of one folder that have a key: of their last part, or of that folder.
+-- A run of games has a row for the key of its whole name, and one for that of its last part.
 CREATE TABLE IF NOT EXISTS shelved_names (
-    batch_id bigint NOT NULL, index bigint NOT NULL, shelf integer NOT NULL, items smallint NOT NULL,
-    key text COLLATE "C" NOT NULL, folder text COLLATE "C" NOT NULL
+    batch_id bigint NOT NULL, index bigint NOT NULL, shelf integer NOT NULL, items smallint NOT NULL, key text COLLATE "C" NOT NULL
 );
 CREATE INDEX IF NOT EXISTS shelved_names_by_key ON shelved_names (shelf, key);
 -- The key is spelt otherwise here, so that the planner cannot take one index for the other.
@@ -118,11 +117,12 @@ CREATE OR REPLACE FUNCTION result_group(game text, winners smallint, players sma
 
 -- A row counts results solved from its solved_at on, for its width; several rows may share the count. Most columns are named like theirs.
 -- Boards have too many sizes for a row each, so a row lists them, and any range of them is the difference of two running totals.
+-- Lists are slow to open unless they fit in their row's page. So they have 32 bits an entry, and three rows of 1,000 are cut off a long one.
 CREATE TABLE IF NOT EXISTS sums_by_time (
-    width interval NOT NULL, solved_at timestamptz NOT NULL, results bigint NOT NULL,
+    width interval NOT NULL, solved_at timestamptz NOT NULL, results bigint NOT NULL, base bigint NOT NULL, before integer NOT NULL,
     winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
-    sizes bigint[] NOT NULL, -- their cells, ascending; zero for none
-    up_to bigint[] NOT NULL  -- how many have at most that size
+    sizes integer[] NOT NULL, -- their cells beyond the base, ascending; no cells count as zero
+    up_to integer[] NOT NULL  -- how many have at most that size, counted on from before
 );
 ALTER TABLE sums_by_time ALTER COLUMN sizes SET STORAGE EXTERNAL, ALTER COLUMN up_to SET STORAGE EXTERNAL, SET (toast_tuple_target = 8160);
 CREATE INDEX IF NOT EXISTS sums_in_order ON sums_by_time (width, solved_at, winners, players);
@@ -209,7 +209,8 @@ CREATE OR REPLACE TRIGGER forget_tallies AFTER UPDATE OF winners ON results
 -- The widths of sums_by_time are also in the store.
 --
 -- A new row absorbs the short rows that it adds to, and the long ones by a chance that falls with their length. So a
--- fold costs a few times its own size, and the rows of one count stay few. Rows that cancel out are always absorbed.
+-- fold costs a few times its own size, and the rows of one count stay few. Rows that cancel out are always absorbed,
+-- and otherwise none whose totals might overflow. Rows of one width are stored together, as they are read.
 CREATE OR REPLACE FUNCTION fold_changes(most integer) RETURNS integer LANGUAGE plpgsql SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     ids bigint[];
@@ -222,31 +223,34 @@ BEGIN
     WITH taken AS (
         DELETE FROM result_changes WHERE id = ANY(ids) RETURNING changes
     ), fresh AS (
-        SELECT width, date_bin(width, solved_at, 'epoch') solved_at, winners, players, misere, game, sum(results) results,
-            array_agg(coalesce(cells, 0)) sizes, array_agg(results) counts, 32 * greatest(count(*), 64) / (1 - random()) AS most_bytes
-        FROM taken, unnest(changes) c, unnest('{512 days, 32 days, 1 day, 1 hour, 2 min, 4 s, 200 ms}'::interval[]) width GROUP BY 1, 2, 3, 4, 5, 6
+        SELECT width, date_bin(width, solved_at, 'epoch') solved_at, winners, players, misere, game, coalesce(cells, 0) >> 31 << 31 AS base,
+            sum(results) results, array_agg(coalesce(cells, 0) % (1::bigint << 31)) sizes, array_agg(results) counts, 16 * greatest(count(*), 64) / (1 - random()) AS most_bytes
+        FROM taken, unnest(changes) c, unnest('{512 days, 64 days, 8 days, 1 day, 1 hour, 2 min, 4 s, 200 ms}'::interval[]) width GROUP BY 1, 2, 3, 4, 5, 6, 7
     ), joined AS (
         SELECT *, ARRAY(
             SELECT ctid FROM (
-                SELECT ctid, pg_column_size(sizes) bytes, sum(results) OVER () total FROM sums_by_time
-                WHERE (width, solved_at, winners, game) = (f.width, f.solved_at, f.winners, f.game) AND (players, misere) IS NOT DISTINCT FROM (f.players, f.misere)
-            ) old WHERE bytes <= most_bytes OR total + f.results = 0
+                SELECT ctid, results, pg_column_size(sizes) bytes, sum(results) OVER () total FROM sums_by_time
+                WHERE (width, solved_at, winners, game, base) = (f.width, f.solved_at, f.winners, f.game, f.base) AND (players, misere) IS NOT DISTINCT FROM (f.players, f.misere)
+            ) old WHERE bytes <= most_bytes AND abs(results) < 1e7 OR total + f.results = 0
         ) absorbed FROM fresh f
     ), removed AS (
         DELETE FROM sums_by_time WHERE ctid = ANY(ARRAY(SELECT unnest(absorbed) FROM joined))
     )
     INSERT INTO sums_by_time
-    SELECT width, solved_at, list.results, winners, players, misere, game, list.sizes, list.up_to FROM joined j, LATERAL (
-        SELECT sum(n) results, array_agg(size) sizes, array_agg(up_to) up_to FROM (
-            SELECT size, sum(n)::bigint n, (sum(sum(n)) OVER (ORDER BY size))::bigint up_to FROM (
+    SELECT width, solved_at, list.up_to[last] - before, base, before, winners, players, misere, game, list.sizes[first:last], list.up_to[first:last]
+    FROM joined j, LATERAL (
+        SELECT count(*)::int length, array_agg(size) sizes, array_agg(up_to) up_to FROM (
+            SELECT size, (sum(sum(n)) OVER (ORDER BY size))::bigint up_to FROM (
                 SELECT unnest(j.sizes) size, unnest(j.counts) n
                 UNION ALL
                 SELECT size, up_to - below FROM (
-                    SELECT unnest(sizes) size, unnest(up_to) up_to, unnest(0::bigint || trim_array(up_to, 1)) below FROM sums_by_time WHERE ctid = ANY(absorbed)
+                    SELECT unnest(sizes) size, unnest(up_to) up_to, unnest(before || trim_array(up_to, 1)) below FROM sums_by_time WHERE ctid = ANY(absorbed)
                 ) old
             ) n GROUP BY size HAVING sum(n) <> 0 ORDER BY size
-        ) n HAVING count(*) > 0
-    ) list;
+        ) n
+    ) list, generate_series(1, least(length, 3001), 1000) first, LATERAL (
+        SELECT coalesce(list.up_to[first - 1], 0) AS before, CASE first WHEN 3001 THEN length ELSE least(first + 999, length) END AS last
+    ) piece ORDER BY width, solved_at;
     RETURN cardinality(ids);
 END $$;
 

@@ -3,7 +3,6 @@
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_announce ON batches (id) WHERE NOT announced AND coalesce(public_id, sweep_id) IS NOT NULL;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_purge ON batches (id) WHERE purging;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_label ON batches USING gin (labels) WITH (fastupdate = off) WHERE cardinality(labels) > 0;
-CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_time ON batches (created_at);
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_state ON batches (state, id) WHERE state <> 'running';
 CREATE UNIQUE INDEX CONCURRENTLY IF NOT EXISTS sweeps_by_id ON batches (sweep_id) WHERE sweep_id IS NOT NULL;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS sweeps_in_order ON batches (id) WHERE sweep_id IS NOT NULL;
@@ -12,10 +11,16 @@ CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_to_number ON slices (changed_at, 
 CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_given_up ON slices (state, batch_id) WHERE state IN ('failed', 'invalid', 'cancelled');
 CREATE INDEX CONCURRENTLY IF NOT EXISTS slices_in_feed ON slices (feed_number) WHERE feed_number IS NOT NULL;
 
-CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_folder ON batches ((folder_key(name) COLLATE "C")) WHERE strpos(name, '/') > 0;
-CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_last_part ON batches ((last_part_key(name) COLLATE "C")) WHERE name <> '';
-CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_folder ON items ((folder_key(name) COLLATE "C")) WHERE strpos(name, '/') > 0 AND coalesce(folder_run, 1) > 0;
-CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((last_part_key(name) COLLATE "C")) WHERE name <> '' AND coalesce(file_run, 1) > 0;
+-- A search picks by one thing and lists by batch. So these start with a block of batches, which are asked from the newest. The store has the shifts too.
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_time ON batches ((id >> 11), created_at);
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_folder ON batches ((id >> 11), (folder_key(name) COLLATE "C")) WHERE strpos(name, '/') > 0;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_by_last_part ON batches ((id >> 11), (last_part_key(name) COLLATE "C")) WHERE name <> '';
+CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_folder ON items ((batch_id >> 6), (folder_key(name) COLLATE "C")) WHERE strpos(name, '/') > 0 AND coalesce(folder_run, 1) > 0;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((batch_id >> 6), (last_part_key(name) COLLATE "C")) WHERE name <> '' AND coalesce(file_run, 1) > 0;
+
+-- The batch is spelt otherwise than in the primary key, so that the planner cannot take one for the other.
+CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_job ON items (job_id, (batch_id + 0), index) WHERE job_id IS NOT NULL;
+DROP INDEX CONCURRENTLY IF EXISTS items_of_job;
 
 -- The time is spelt otherwise than in results_history, so that a query can say which of them it means.
 CREATE INDEX CONCURRENTLY IF NOT EXISTS results_by_group ON results

@@ -1,5 +1,6 @@
 -- A history of SIZE results in schema 3, as if solved at 33,000 a second. Every item has a name with a folder.
--- One in fifty is called Sample.in, and the fourth batch is one file of many games.
+-- One in fifty is called Sample.in, as many left/One.in and right/Two.in, and the fourth batch is one file of many games.
+-- In the older half, one item in fifty is game 77. The older half of the small batches share a name, and were cancelled.
 -- Three results in five are boards, of 64 sizes and 2 to 9 players; the others are stone games, each with a rule of its own.
 -- The older half is in batches of 100,000 items, and the newer in batches of 50. The first 50 results are odd ones, which no later one is like.
 SET maintenance_work_mem = '1GB';
@@ -30,12 +31,14 @@ SELECT row_number() OVER (ORDER BY start) AS id, *, timestamptz '2026-01-01 23:5
     UNION ALL SELECT start, SIZE / 200000 + (start - SIZE / 2) / 50 + 1, 0, 50 FROM generate_series(SIZE / 2, SIZE - 1, 50) start
 ) p;
 INSERT INTO batches (id, public_id, name, priority, state, fingerprint, created_at)
-SELECT batch, 'batch' || batch, 'contest/Run' || batch, 'normal', 'running', '', at FROM part WHERE first = 0;
+SELECT batch, 'batch' || batch, CASE WHEN nightly THEN 'Nightly' ELSE 'contest/Run' || batch END, 'normal', CASE WHEN nightly THEN 'cancelled' ELSE 'running' END, '', at
+FROM part, LATERAL (SELECT start BETWEEN SIZE / 2 + 5000 AND SIZE / 4 * 3 AS nightly) n WHERE first = 0;
 INSERT INTO slices (id, batch_id, first_index, last_index, size, state, class, changed_at, oldest_result, newest_result)
 SELECT id, batch, first, first + size - 1, size, 'solved', 8, at, at, at + interval '30 ms' FROM part;
 INSERT INTO items (batch_id, index, slice_id, job_id, file, name)
-SELECT batch, first + n - start, id, n + 1, first + n - start,
-    'tests/set' || n / 1000 || CASE WHEN n % 50 = 0 THEN '/Sample.in' ELSE '/Case' || n || '.in' END
+SELECT batch, first + n - start, id, CASE WHEN n < SIZE / 2 AND n % 50 = 26 THEN 77 ELSE n + 1 END, first + n - start,
+    CASE n % 50 WHEN 1 THEN 'left/One.in' WHEN 2 THEN 'right/Two.in'
+        ELSE 'tests/set' || n / 1000 || CASE WHEN n % 50 = 0 THEN '/Sample.in' ELSE '/Case' || n || '.in' END END
 FROM part, generate_series(start, start + size - 1) n;
 UPDATE items SET file = 0, name = 'old/Many.in' || CASE WHEN index > 0 THEN '#' || index + 1 ELSE '' END WHERE batch_id = 4;
 -- This leaves nearly as many items unshelved as there can be.

@@ -28,9 +28,6 @@ type itemsQuery struct {
 type picker func(*search) string
 
 // FindItems returns a page of the items of all batches: the newest batch first, and each in upload order.
-//
-// It walks the batches, but only glances at them for a hash or an unusual state. Where too
-// few of the first items match, it starts from an index of the items, or else from their slices.
 func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model.Item], err error) {
 	h := itemsQuery{ItemSearch: f, fromBatch: math.MaxInt64}
 	if f.Cursor != "" {
@@ -38,28 +35,26 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model
 			return p, err
 		}
 	}
-	if h.pick, err = s.pickBatches(ctx, f.Batches); err != nil {
+	var sources []source
+	if h.unusualState() {
+		sources = append(sources, batchesWithSlices(f.State))
+	}
+	if f.Hash != nil {
+		sources = append(sources, h.batchesWithHash)
+	}
+	if h.pick, err = s.pickBatches(ctx, f.Batches, h.fromBatch, sources...); err != nil {
 		return p, err
 	}
-	switch {
-	case f.Hash != nil:
-		return s.firstFullPage(ctx, h, h.glance(), h.inRuns(h.ofHash))
-	case f.Name != "":
+	if f.Name != "" && f.Hash == nil {
 		return s.findByName(ctx, nameQuery{itemsQuery: h})
-	case h.unusualState():
-		return s.firstFullPage(ctx, h, h.glance(), h.bySlice)
 	}
-	return s.itemsPage(ctx, h, h.walk(nil))
-}
-
-// firstFullPage tries some pickers in turn. The last must miss nothing.
-func (s *Store) firstFullPage(ctx context.Context, h itemsQuery, pickers ...picker) (p model.Page[model.Item], err error) {
-	for _, pick := range pickers {
-		if p, err = s.itemsPage(ctx, h, pick); err != nil || p.Next != nil {
-			break
+	// A slice's items are not in order, so a batch's must all be sorted. Where there are many, a glance finds them sooner.
+	if h.unusualState() {
+		if p, err = s.itemsPage(ctx, h, h.walk(new(glanceAt(h.Limit)/5))); err != nil || p.Next != nil {
+			return p, err
 		}
 	}
-	return p, err
+	return s.itemsPage(ctx, h, h.byBatch())
 }
 
 // itemsPage makes a page of the items that a query picks, in their order.
@@ -73,45 +68,23 @@ func (s *Store) itemsPage(ctx context.Context, h itemsQuery, pick picker) (model
 
 // search starts with the conditions on the batch b.
 func (h itemsQuery) search() *search {
-	q := h.pick.search()
-	q.where("b.id <= %s", h.fromBatch)
+	q := h.pick.search(isBatch)
+	q.whereIf(h.State != "", "(SELECT true FROM slices WHERE batch_id = b.id AND state = %s LIMIT 1)", h.State)
 	return q
 }
 
 func (h itemsQuery) unusualState() bool { return h.State != "" && h.State != model.Solved }
-
-// hasSliceIn is the condition that the batch b has items in some state.
-const hasSliceIn = "(SELECT true FROM slices WHERE batch_id = b.id AND state = %s LIMIT 1)"
-
-// batches selects the batches b that pass, newest first. Those with an unusual state are found by their slices.
-func (h itemsQuery) batches(q *search) string {
-	if !h.unusualState() || h.pick.isNarrow() {
-		q.whereIf(h.State != "", hasSliceIn, h.State)
-		return `(SELECT id FROM batches b WHERE ` + q.all() + ` ORDER BY id DESC) b`
-	}
-	return `(
-		SELECT b.id FROM (` + q.fill(`SELECT DISTINCT batch_id FROM slices WHERE state = %s AND batch_id BETWEEN 1 AND %s`, h.State, h.fromBatch) + ` ORDER BY 1 DESC) s,
-			` + passing(q, "s.batch_id") + `) b`
-}
-
-// passing joins the batch b of some id, if it passes.
-func passing(q *search, id string) string {
-	return `LATERAL (SELECT id FROM (SELECT * FROM batches WHERE id = ` + id + ` OFFSET 0) b WHERE ` + q.all() + ` OFFSET 0) b`
-}
 
 // beyond is the condition that the item i of the batch b is not before the page.
 func (h itemsQuery) beyond(q *search) string {
 	return q.fill(`i.index >= CASE b.id WHEN %s THEN %s::bigint ELSE 0 END`, h.fromBatch, h.fromIndex)
 }
 
-// wanted is the conditions on the item i.
+// wanted is the conditions on the name and state of the item i.
 func (h itemsQuery) wanted(q *search) string {
 	wanted := "true"
 	if h.Name != "" {
 		wanted = askName(h.Name).matches(q, "i.name")
-	}
-	if h.Hash != nil {
-		wanted += ` AND ` + h.hasHash(q)
 	}
 	if h.State != "" {
 		wanted += q.fill(" AND "+itemState+" = %s", h.State)
@@ -119,52 +92,41 @@ func (h itemsQuery) wanted(q *search) string {
 	return wanted
 }
 
-func (h itemsQuery) hasHash(q *search) string {
-	return q.fill("i.job_id = (SELECT id FROM jobs WHERE hash = %s)", h.Hash[:])
+// byBatch is the quickest picker that misses nothing, and uses no index of names.
+func (h itemsQuery) byBatch() picker {
+	if h.unusualState() && h.Hash == nil {
+		return h.bySlice
+	}
+	return h.walk(nil)
 }
 
-// walk goes through the items in their order: all of them, or so many.
+// jobBatch is the batch of an item, as the index of jobs has it.
+const jobBatch = `batch_id + 0`
+
+func (h itemsQuery) hasHash(q *search) string {
+	return q.fill("job_id = (SELECT id FROM jobs WHERE hash = %s)", h.Hash[:])
+}
+
+func (h itemsQuery) batchesWithHash(q *search, p batchPick) string {
+	return `SELECT ` + jobBatch + ` FROM items WHERE ` + h.hasHash(q) + ` AND ` + p.holds(q, jobBatch) + ` ORDER BY 1 DESC`
+}
+
+// walk goes through the items in their order, or through those of the hash: all of them, or so many.
 func (h itemsQuery) walk(most *int64) picker {
 	return func(q *search) string {
+		inBatch := `batch_id = b.id`
+		if h.Hash != nil {
+			inBatch = jobBatch + ` = b.id AND ` + h.hasHash(q)
+		}
 		return `SELECT * FROM (
-			SELECT i.* FROM ` + h.batches(q) + `, LATERAL (SELECT * FROM items i WHERE batch_id = b.id AND ` + h.beyond(q) + ` ORDER BY index) i
+			SELECT i.* FROM ` + h.pick.batches(q) + `, LATERAL (SELECT * FROM items i WHERE ` + inBatch + ` AND ` + h.beyond(q) + ` ORDER BY index) i
 			LIMIT ` + q.arg(most) + `) i WHERE ` + h.wanted(q)
-	}
-}
-
-// glance walks less far than one at the results, since a name takes longer to test than a trait.
-func (h itemsQuery) glance() picker { return h.walk(new(glanceAt(h.Limit) / 5)) }
-
-func (h itemsQuery) ofHash(q *search) string {
-	return `SELECT batch_id, index, 1 AS items FROM items i WHERE ` + h.hasHash(q)
-}
-
-// inRuns looks through the runs that a query selects in any order, each as a batch_id, an index and a number of items.
-// Runs may overlap. Only those of the page are fetched.
-func (h itemsQuery) inRuns(runs func(*search) string) picker {
-	return func(q *search) string {
-		q.whereIf(h.unusualState(), hasSliceIn, h.State)
-		return `SELECT i.* FROM (
-				SELECT batch_id, greatest(index, max(index + items) OVER earlier) AS start, index + items AS stop
-				FROM (SELECT * FROM (` + runs(q) + `) r OFFSET 0) r WHERE ` + q.fill(`(-batch_id, index + items) > (%s, %s)`, -h.fromBatch, h.fromIndex) + `
-				WINDOW earlier AS (PARTITION BY -batch_id ORDER BY index ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) ORDER BY -batch_id, index OFFSET 0
-			) run, ` + passing(q, "run.batch_id") + `,
-			LATERAL (SELECT * FROM items i WHERE batch_id = b.id AND index >= start AND index < stop AND ` + h.beyond(q) + ` ORDER BY index OFFSET 0) i
-			WHERE ` + h.wanted(q)
 	}
 }
 
 // bySlice takes the items of each batch's slices in the state.
 func (h itemsQuery) bySlice(q *search) string {
-	return `SELECT i.* FROM ` + h.batches(q) + `, LATERAL (
+	return `SELECT i.* FROM ` + h.pick.batches(q) + `, LATERAL (
 		SELECT i.* FROM slices s, LATERAL (SELECT * FROM items WHERE ` + ofSlice + ` OFFSET 0) i
 		WHERE s.batch_id = b.id AND s.state = ` + q.arg(h.State) + ` AND ` + h.beyond(q) + ` ORDER BY i.index) i WHERE ` + h.wanted(q)
-}
-
-// byBatch is the quickest picker that misses nothing, and uses no index of names or jobs.
-func (h itemsQuery) byBatch() picker {
-	if h.unusualState() {
-		return h.bySlice
-	}
-	return h.walk(nil)
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -10,118 +9,127 @@ import (
 )
 
 const (
-	// fewItems are quicker to list and sort than to seek in their order.
-	fewItems = 1200
-	// someItems can all be tested in the time of a few pages.
+	// someItems can all be tested, or sorted, in the time of a few pages.
 	someItems = 8000
+	// fewNames of a bookcase are quicker to sort than to seek on its shelves.
+	fewNames = 200
 )
 
 // nameQuery is an itemsQuery for a name.
 type nameQuery struct {
 	itemsQuery
-	oldestBatch int64 // that can pass
+	among  []int64 // the batches that pass, ascending; nil if they may be any between the pick's ends
+	recent lookup  // for the items that are not yet shelved; nil if each lookup finds many there
 }
 
-// findByName takes all the items of a rare name from the indexes of names. For a
-// common one it walks the batches that pass, if they are small, or else the shelves.
+// findByName walks the batches that pass, if they are small. Otherwise it asks the items' own indexes, and then the shelves.
 func (s *Store) findByName(ctx context.Context, h nameQuery) (p model.Page[model.Item], err error) {
-	if indexed, err := s.fullyMigrated(ctx); err != nil {
+	indexed, err := s.fullyMigrated(ctx)
+	small := false
+	if indexed && h.pick.source != nil {
+		h.among, small, err = s.listBatches(ctx, h.itemsQuery)
+	}
+	if err != nil {
 		return p, err
-	} else if !indexed {
-		return s.itemsPage(ctx, h.itemsQuery, h.walk(nil))
 	}
-	for _, l := range askName(h.Name).lookups() {
-		if rare, err := s.isRare(ctx, l); err != nil {
-			return p, err
-		} else if rare {
-			return s.itemsPage(ctx, h.itemsQuery, h.inRuns(l.runs))
-		}
+	if !indexed || small {
+		return s.itemsPage(ctx, h.itemsQuery, h.byBatch())
 	}
-	if h.pick.isNarrow() || h.unusualState() {
-		var small bool
-		if h, small, err = s.narrowed(ctx, h); err != nil {
-			return p, err
-		} else if small {
-			return s.itemsPage(ctx, h.itemsQuery, h.byBatch())
-		}
+	if h.recent, err = s.rareAmongUnshelved(ctx, h); err != nil {
+		return p, err
 	}
-	return s.itemsPage(ctx, h.itemsQuery, h.byShelf)
+	return s.itemsPage(ctx, h.itemsQuery, func(q *search) string {
+		return `SELECT * FROM ((` + h.inRuns(q, h.unshelved(q)) + ` OFFSET 0) UNION ALL (` + h.shelved(q) + ` OFFSET 0)) i`
+	})
 }
 
-// runs selects those of the range. Their order keeps the scan from starting with a bitmap of them all.
-func (r keyRange) runs(q *search) string {
-	return `SELECT batch_id, index, ` + r.run + ` AS items FROM items WHERE ` + r.exists + ` AND ` + r.run + ` > 0 AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
-}
-
-func (l lookup) runs(q *search) string {
-	return unionOf(l, func(r keyRange) string { return r.runs(q) })
-}
-
-func (s *Store) isRare(ctx context.Context, l lookup) (bool, error) {
-	q := &search{}
-	items, err := run(ctx, s, q, `SELECT coalesce(sum(items), 0) FROM (SELECT * FROM (`+l.runs(q)+`) r LIMIT `+q.arg(fewItems+1)+`) r`, pgx.RowTo[int64])
-	return err == nil && items[0] <= fewItems, err
-}
-
-// narrowed keeps a query between the newest and the oldest batch that pass, and reports whether its other filters leave only someItems.
-func (s *Store) narrowed(ctx context.Context, h nameQuery) (_ nameQuery, small bool, err error) {
-	type extent struct {
-		Oldest, Newest int64
-		Small          bool
-	}
+// listBatches returns all that pass, and whether they have only someItems in the state.
+func (s *Store) listBatches(ctx context.Context, h itemsQuery) (ids []int64, small bool, err error) {
 	q := h.search()
-	found, err := run(ctx, s, q, `
-		WITH b AS (SELECT id FROM `+h.batches(q)+`), counted AS (
+	_, err = run(ctx, s, q, `
+		WITH b AS (SELECT id FROM `+h.pick.batches(q)+`), counted AS (
 			SELECT sum(size) OVER (ROWS UNBOUNDED PRECEDING) so_far
 			FROM b, LATERAL (SELECT size FROM slices WHERE batch_id = b.id AND `+q.arg(h.State)+` IN ('', state) OFFSET 0) s
 		)
-		SELECT coalesce(min(id), 0), coalesce(max(id), 0), NOT EXISTS (SELECT FROM counted WHERE so_far > `+q.arg(someItems)+`) FROM b`, pgx.RowToStructByPos[extent])
-	if err != nil {
-		return h, false, err
-	}
-	if h.oldestBatch = found[0].Oldest; found[0].Newest < h.fromBatch {
-		h.fromBatch, h.fromIndex = found[0].Newest, 0
-	}
-	return h, found[0].Small, nil
+		SELECT ARRAY(SELECT id FROM b ORDER BY id), NOT EXISTS (SELECT FROM counted WHERE so_far > `+q.arg(someItems)+`)`,
+		func(row pgx.CollectableRow) (any, error) { return nil, row.Scan(&ids, &small) })
+	return ids, small, err
 }
 
-// place is a shelf s or a bookcase, as its index has it and its keys.
-type place struct{ holds, key string }
-
-var onShelf, inBookcase = place{`shelf = s.id`, `key`}, place{`shelf` + toBookcase + ` = bookcase`, `key || ''`}
-
-// shelved selects the names of a lookup that are in a place. They are in order for the same reason as runs.
-func (l lookup) shelved(q *search, at place) string {
-	return `SELECT * FROM (` + unionOf(l.distinct(), func(r keyRange) string {
-		return `SELECT * FROM shelved_names WHERE ` + at.holds + ` AND ` + r.holds(q, at.key) + ` ORDER BY ` + at.key
-	}) + `) n`
+// rareAmongUnshelved returns a lookup that finds only someItems there, or nil.
+func (s *Store) rareAmongUnshelved(ctx context.Context, h nameQuery) (lookup, error) {
+	for _, l := range askName(h.Name).lookups() {
+		q := &search{}
+		items, err := run(ctx, s, q, `
+			SELECT coalesce(sum(items), 0) FROM (SELECT items FROM (`+firstShelved+`) s, `+h.indexed(q, l)+` LIMIT `+q.arg(someItems+1)+`) r`, pgx.RowTo[int64])
+		if err != nil || items[0] <= someItems {
+			return l, err
+		}
+	}
+	return nil, nil
 }
 
-// shelves selects those on which every lookup finds something, newest first.
-func (h nameQuery) shelves(q *search) string {
-	allFind := func(at place) string {
-		return strings.Join(column(askName(h.Name).lookups(), func(l lookup) string { return `EXISTS (` + l.shelved(q, at) + ` OFFSET 0)` }), ` AND `)
+// toItemsBlock is toBlock for the indexes of items.
+const toItemsBlock = ` >> 6`
+
+// indexed is a FROM clause for the runs r of a lookup, in the blocks from that of the first shelved item s on.
+// Their order keeps a scan from starting with a bitmap of them all.
+func (h nameQuery) indexed(q *search, l lookup) string {
+	return `generate_series(greatest(s.batch_id, ` + q.arg(h.pick.oldest) + `)` + toItemsBlock + `, ` + h.pick.newestID(q) + toItemsBlock + `) block, LATERAL (` +
+		unionOf(l, func(r keyRange) string {
+			return `SELECT batch_id, index, name, ` + r.run + ` AS items FROM items
+				WHERE batch_id` + toItemsBlock + ` = block AND ` + r.exists + ` AND ` + r.run + ` > 0 AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
+		}) + `) r`
+}
+
+// unshelved selects runs for the items that are not yet shelved: those of the lookup, or else whole batches.
+func (h nameQuery) unshelved(q *search) string {
+	const clipped = `SELECT r.batch_id, r.index, CASE r.batch_id WHEN s.batch_id THEN least(items, s.index - r.index) ELSE items END AS items FROM (` + firstShelved + `) s, `
+	if h.recent == nil {
+		return clipped + `LATERAL (SELECT id AS batch_id, 0 AS index, ` + q.arg(beyondAnyIndex) + `::bigint AS items
+			FROM batches WHERE id >= s.batch_id AND ` + h.pick.holds(q, "id") + ` OFFSET 0) r`
 	}
-	return `SELECT s.id FROM (
-			SELECT * FROM generate_series((SELECT max(id) FROM shelves)` + toBookcase + `, 0, -1) bookcase WHERE ` + allFind(inBookcase) + ` OFFSET 0
+	return clipped + h.indexed(q, h.recent) + ` WHERE r.batch_id >= s.batch_id AND (items > 1 OR ` + askName(h.Name).matches(q, "name") + `)`
+}
+
+// shelved selects the shelved items. A bookcase with only fewNames gives them at once, and another gives them shelf by shelf.
+func (h nameQuery) shelved(q *search) string {
+	names := func(place, key string) string {
+		return unionOf(askName(h.Name).inOneKey(), func(r keyRange) string {
+			return `SELECT * FROM shelved_names WHERE ` + place + ` AND ` + r.holds(q, key) + ` ORDER BY ` + key
+		})
+	}
+	few, shelves := q.arg(fewNames)+`::int`, h.shelvesInBookcase(q)
+	return `SELECT i.* FROM (
+			SELECT bookcase, ARRAY(SELECT n::shelved_names FROM (` + names(`shelf`+toBookcase+` = bookcase`, `key || ''`) + `) n LIMIT ` + few + ` + 1) found
+			FROM generate_series((SELECT max(id) FROM shelves)` + toBookcase + `, 0, -1) bookcase WHERE EXISTS (` + shelves + ` OFFSET 0) OFFSET 0
 		) c, LATERAL (
-			SELECT id FROM shelves s WHERE id >= bookcase` + toShelf + ` AND id < (bookcase + 1)` + toShelf + `
-				AND ` + q.fill(`batch_id >= %s AND (-end_batch, end_index) > (%s, %s)`, h.oldestBatch, -h.fromBatch, h.fromIndex) + `
-				AND ` + allFind(onShelf) + ` ORDER BY id DESC OFFSET 0
-		) s`
+			SELECT NULL WHERE cardinality(found) BETWEEN 1 AND ` + few + ` UNION ALL (` + shelves + ` AND cardinality(found) > ` + few + ` ORDER BY id DESC OFFSET 0)
+		) s (id), LATERAL (` + h.inRuns(q, `SELECT * FROM unnest(found) WHERE s.id IS NULL UNION ALL `+names(`shelf = s.id`, `key`)) + ` OFFSET 0) i`
 }
 
-// byShelf tests all the items that are not yet shelved, and then the runs that the shelves list.
-func (h nameQuery) byShelf(q *search) string {
-	asked := askName(h.Name)
-	folder, _ := splitName(asked.text)
-	unshelved := h.inRuns(func(q *search) string {
-		return q.fill(`SELECT b.id AS batch_id, 0 AS index, CASE b.id WHEN s.batch_id THEN s.index ELSE %s END AS items
-			FROM (`+firstShelved+`) s, LATERAL (SELECT id FROM batches WHERE id BETWEEN greatest(s.batch_id, %s) AND %s OFFSET 0) b`, beyondAnyIndex, h.oldestBatch, h.fromBatch)
-	})
-	shelved := h.inRuns(func(q *search) string {
-		return asked.lookups()[0].shelved(q, onShelf) + ` WHERE starts_with(folder, ` + q.keyOf(folder) + `)`
-	})
-	return `SELECT * FROM ((` + unshelved(q) + ` OFFSET 0) UNION ALL (
-		SELECT i.* FROM (` + h.shelves(q) + ` OFFSET 0) s, LATERAL (` + shelved(q) + ` OFFSET 0) i OFFSET 0)) i`
+// shelvesInBookcase selects those that are not before the page, and have a part of some batch that may pass.
+func (h nameQuery) shelvesInBookcase(q *search) string {
+	shelves := `SELECT id FROM shelves WHERE id >= bookcase` + toShelf + ` AND id < (bookcase + 1)` + toShelf +
+		q.fill(` AND batch_id >= %s AND end_batch <= %s AND (-end_batch, end_index) > (%s, %s)`, h.pick.oldest, h.pick.newest, -h.fromBatch, h.fromIndex)
+	if h.among != nil {
+		shelves += q.fill(` AND width_bucket(batch_id, %[1]s::bigint[]) > width_bucket(end_batch - 1, %[1]s::bigint[])`, h.among)
+	}
+	return shelves
+}
+
+// inRuns looks through the runs that a query selects in any order, each as a batch_id, an index and a number of items.
+// Runs may overlap. Only those of the page are fetched.
+func (h nameQuery) inRuns(q *search, runs string) string {
+	mayPass := h.pick.holds(q, "batch_id")
+	if h.among != nil {
+		mayPass += q.fill(` AND batch_id = ANY(%s)`, h.among)
+	}
+	return `SELECT i.* FROM (
+			SELECT batch_id, greatest(index, max(index + items) OVER earlier) AS start, index + items AS stop
+			FROM (SELECT * FROM (` + runs + `) r OFFSET 0) r WHERE ` + mayPass + q.fill(` AND (-batch_id, index + items) > (%s, %s)`, -h.fromBatch, h.fromIndex) + `
+			WINDOW earlier AS (PARTITION BY -batch_id ORDER BY index ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) ORDER BY -batch_id, index OFFSET 0
+		) run, ` + passing(q, "run.batch_id") + `,
+		LATERAL (SELECT * FROM items i WHERE batch_id = b.id AND index >= start AND index < stop AND ` + h.beyond(q) + ` ORDER BY index OFFSET 0) i
+		WHERE ` + h.wanted(q)
 }

@@ -66,32 +66,36 @@ func (r keyRange) holds(q *search, key string) string {
 // lookup is some ranges that together lead to every match: to some twice, and perhaps to other names as well.
 type lookup []keyRange
 
-// distinct returns the ranges for an index that has the keys of both parts.
-func (l lookup) distinct() lookup {
-	return slices.CompactFunc(slices.Clone(l), func(a, b keyRange) bool { return a.least == b.least && a.most == b.most })
-}
-
-// lookups returns the ways to a name. One that has a folder is found by either of its parts, of which one may be much rarer.
+// lookups returns the ways to a name in the indexes of its parts. One that has a folder is found by either, of which one may be much rarer.
 func (a askedName) lookups() []lookup {
 	folder, last := splitName(a.text)
 	var inFolders lookup
-	byLast := lookup{lastPart.is(last), {lastPart, last + "#0", last + "#:"}}
 	if a.isPrefix {
-		inFolders, byLast = lookup{folderPart.startsWith(a.text)}, lookup{lastPart.startsWith(last)}
+		inFolders = lookup{folderPart.startsWith(a.text)}
 	}
-	if file, number, isGame := cutGameNumber(last); isGame {
-		byLast = append(byLast, lastPart.is(firstOfRun(file, number)))
-		if a.isPrefix { // any longer number is in a run whose first game has the prefix too
-			byLast = append(byLast, lastPart.is(firstOfRun(file, number+"0")))
-		}
-	}
+	byLast := slices.Concat(askedName{last, a.isPrefix}.inOneKey(), inFolders)
 	switch {
 	case folder == "":
-		return []lookup{slices.Concat(byLast, inFolders)}
+		return []lookup{byLast}
 	case last == "" && a.isPrefix:
 		return []lookup{inFolders}
 	}
-	return []lookup{slices.Concat(byLast, inFolders), append(inFolders, folderPart.is(folder))}
+	return []lookup{byLast, append(inFolders, folderPart.is(folder))}
+}
+
+// inOneKey returns the way to the runs of games that have the whole text in one key: that of their last part, or any on a shelf.
+func (a askedName) inOneKey() lookup {
+	ranges := lookup{lastPart.is(a.text), {lastPart, a.text + "#0", a.text + "#:"}}
+	if a.isPrefix {
+		ranges = lookup{lastPart.startsWith(a.text)}
+	}
+	if file, number, isGame := cutGameNumber(a.text); isGame {
+		ranges = append(ranges, lastPart.is(firstOfRun(file, number)))
+		if a.isPrefix { // any longer number is in a run whose first game has the prefix too
+			ranges = append(ranges, lastPart.is(firstOfRun(file, number+"0")))
+		}
+	}
+	return slices.Compact(ranges)
 }
 
 // cutGameNumber cuts a name that ends in # and any digits, or none.

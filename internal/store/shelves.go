@@ -89,19 +89,13 @@ func fillShelf(ctx context.Context, tx pgx.Tx, upTo int64) error {
 	if err != nil {
 		return err
 	}
-	// The items of a folder share a row if they are near each other.
 	_, err = exec(ctx, tx, `
-		WITH runs AS (
-			SELECT i.* FROM shelves s, LATERAL (SELECT id FROM batches WHERE id BETWEEN s.end_batch AND s.batch_id OFFSET 0) b, LATERAL (
-				SELECT `+lastPart.key+` AS key, `+folderPart.key+` AS folder, batch_id, index, `+lastPart.run+` AS items FROM items
-				WHERE batch_id = b.id AND index >= CASE b.id WHEN s.batch_id THEN s.index ELSE 0 END
-					AND index < CASE b.id WHEN s.end_batch THEN s.end_index ELSE $2 END AND length(name) > 0 AND file_run IS DISTINCT FROM 0 OFFSET 0
-			) i WHERE s.id = $1
-		)
-		INSERT INTO shelved_names (shelf, key, folder, batch_id, index, items)
-		SELECT $1, * FROM runs UNION ALL
-		SELECT $1, folder, folder, batch_id, min(index), max(index + items) - min(index) FROM runs WHERE folder <> '' GROUP BY folder, batch_id, index / 50
-		ORDER BY 2`, id, beyondAnyIndex)
+		INSERT INTO shelved_names (shelf, batch_id, index, items, key)
+		SELECT s.id, i.* FROM shelves s, LATERAL (SELECT id FROM batches WHERE id BETWEEN s.end_batch AND s.batch_id OFFSET 0) b, LATERAL (
+			SELECT batch_id, index, `+lastPart.run+`, unnest(ARRAY[name_key(name), CASE WHEN `+folderPart.exists+` THEN `+lastPart.key+` END]) AS key FROM items
+			WHERE batch_id = b.id AND index >= CASE b.id WHEN s.batch_id THEN s.index ELSE 0 END
+				AND index < CASE b.id WHEN s.end_batch THEN s.end_index ELSE $2 END AND length(name) > 0 AND file_run IS DISTINCT FROM 0 OFFSET 0
+		) i WHERE s.id = $1 AND key IS NOT NULL ORDER BY key COLLATE "C"`, id, beyondAnyIndex)
 	if err == nil {
 		_, err = exec(ctx, tx, dropEmptyShelves, id-1)
 	}

@@ -18,7 +18,7 @@ import (
 
 const narrowest = 200 * time.Millisecond
 
-var widths = []time.Duration{512 * day, 32 * day, day, time.Hour, 2 * time.Minute, 4 * time.Second, narrowest}
+var widths = []time.Duration{512 * day, 64 * day, 8 * day, day, time.Hour, 2 * time.Minute, 4 * time.Second, narrowest}
 
 // sizesOf returns the sizes that a filter allows, if it names any: those above one and up to another.
 func sizesOf(f model.Filter) (below, most int64, bySize bool) {
@@ -33,15 +33,15 @@ func sizesOf(f model.Filter) (below, most int64, bySize bool) {
 
 // placeOf returns how many of the sizes that a row r of sums lists are at most some size.
 func (q *search) placeOf(size int64) string {
-	return q.fill(`width_bucket(%s::bigint, r.sizes)`, size)
+	return q.fill(`width_bucket(greatest(-1, least(%s::bigint - base, %s))::int, r.sizes)`, size, math.MaxInt32)
 }
 
-// countUpTo returns how many of its results have at most some size, or none. A long list is slow to open.
+// countUpTo returns its running total at some size. A long list is slow to open.
 func (q *search) countUpTo(size int64) string {
 	if size == math.MaxInt64 {
-		return `results`
+		return `(before + results)`
 	}
-	return `coalesce(up_to[` + q.placeOf(size) + `], 0)`
+	return `coalesce(up_to[` + q.placeOf(size) + `], before)`
 }
 
 // rowsOfSums is a FROM and a WHERE clause for the rows r of a stretch that match in all but size.
@@ -79,7 +79,7 @@ func (q *search) groups(f model.Filter, p period) string {
 		if below, most, bySize := sizesOf(f); bySize {
 			sizes += `[` + q.placeOf(below) + ` + 1 : ` + q.placeOf(most) + `]`
 		}
-		parts = append(parts, `SELECT game, winners, players, misere, nullif(unnest(`+sizes+`), 0) FROM `+q.rowsOfSums(f, s))
+		parts = append(parts, `SELECT game, winners, players, misere, nullif(base + unnest(`+sizes+`), 0) FROM `+q.rowsOfSums(f, s))
 	}
 	return `SELECT DISTINCT ` + resultGroup + ` AS key FROM (` + strings.Join(parts, " UNION ALL ") + `) r WHERE ` + q.all()
 }

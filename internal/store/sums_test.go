@@ -12,14 +12,14 @@ import (
 	h "cairn/test/harness"
 )
 
-// manySizes adds the boards from one number to another. They have 6,000 sizes, come in no order,
+// manySizes adds the boards from one number to another. They have 6,000 sizes, a third of them beyond 31 bits, come in no order,
 // and lie ever further apart over four years, so that rows of every width hold several.
 const manySizes = `
 	WITH added AS (
 		INSERT INTO jobs (id, hash, game, input, text_bytes, tail) SELECT n, sha256(int8send(n)), 'g', '{}', 0, '' FROM generate_series($1::int, $2) n RETURNING id::int n
 	)
 	INSERT INTO results (job_id, solved_at, solver_version, winners, players, cells, game, result)
-	SELECT n, timestamptz '2026-01-01Z' + (hashint4(n) & 16383) ^ 3 * interval '30 us', 1, 1 + n % 2, 2, 1 + abs(hashint4(-n) % 6000), 'g', '{}' FROM added`
+	SELECT n, timestamptz '2026-01-01Z' + (hashint4(n) & 16383) ^ 3 * interval '30 us', 1, 1 + n % 2, 2, (1 + abs(hashint4(-n) % 6000))::bigint << 19, 'g', '{}' FROM added`
 
 // allDays follows the pages of stats by day. Each must be full, but for the last, and have the total of them all.
 func allDays(t *testing.T, db *store.Store, f model.Filter, limit int, total int64) []string {
@@ -54,8 +54,9 @@ func TestTheSumsOfManySizesStayExactAndFew(t *testing.T) {
 		for range 20 {
 			size := model.Span{Trait: model.Cells, Least: random.Int64N(6000)}
 			if size.Most = size.Least + random.Int64N(1<<random.IntN(14)); size.Most > 6000 {
-				size.Most = math.MaxInt64
+				size.Most = math.MaxInt64 >> 19
 			}
+			size.Least, size.Most = size.Least<<19, (size.Most+1)<<19-1
 			f := model.Filter{Traits: model.Traits{size}, Winner: 1 + random.IntN(2), Since: someTime(), Until: someTime()}
 			if f.Until.Before(f.Since) {
 				f.Since, f.Until = f.Until, f.Since
@@ -76,13 +77,13 @@ func TestTheSumsOfManySizesStayExactAndFew(t *testing.T) {
 		h.Must(db.Stats(t.Context(), store.StatsQuery{}))
 	}
 	compare("after small additions")
-	if most := h.Count(url, `SELECT max(n) FROM (SELECT count(*) n FROM sums_by_time GROUP BY width, solved_at, winners) c`); most > 12 {
+	if most := h.Count(url, `SELECT max(n) FROM (SELECT count(*) n FROM sums_by_time GROUP BY width, solved_at, winners, base) c`); most > 12 {
 		t.Errorf("after 200 folds, one count lies in %d rows", most)
 	}
 	for _, change := range []string{
 		`DELETE FROM results WHERE job_id % 500 = 0`,
 		`UPDATE results SET winners = 2 WHERE job_id % 301 = 0`,
-		`DELETE FROM results WHERE cells < 5000`,
+		`DELETE FROM results WHERE cells >> 19 < 5000`,
 		`DELETE FROM results WHERE job_id > 3`,
 		`DELETE FROM results`,
 	} {

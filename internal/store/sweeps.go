@@ -67,13 +67,7 @@ func (s *Store) Sweep(ctx context.Context, id string) (Sweep, error) {
 
 // Sweeps returns a page of sweeps, newest first.
 func (s *Store) Sweeps(ctx context.Context, f model.BatchFilter, cursor string, limit int) (model.Page[Sweep], error) {
-	pick, err := s.pickBatches(ctx, f)
-	if err != nil {
-		return model.Page[Sweep]{}, err
-	}
-	q := pick.search()
-	q.conditions[0] = `b.sweep_id IS NOT NULL`
-	return newestBatches(ctx, s, q, selectSweeps, scanSweep, cursor, limit)
+	return newestBatches(ctx, s, `b.sweep_id IS NOT NULL`, selectSweeps, scanSweep, f, cursor, limit)
 }
 
 // sweepKeys sets the idempotency keys of sweeps apart from those of batches. No header can hold it.

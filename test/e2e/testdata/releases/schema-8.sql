@@ -25,31 +25,34 @@ BEGIN
     WITH taken AS (
         DELETE FROM result_changes WHERE id = ANY(ids) RETURNING changes
     ), fresh AS (
-        SELECT width, date_bin(width, solved_at, 'epoch') solved_at, winners, players, misere, game, sum(results) results,
-            array_agg(coalesce(cells, 0)) sizes, array_agg(results) counts, 32 * greatest(count(*), 64) / (1 - random()) AS most_bytes
-        FROM taken, unnest(changes) c, unnest('{512 days, 32 days, 1 day, 1 hour, 2 min, 4 s, 200 ms}'::interval[]) width GROUP BY 1, 2, 3, 4, 5, 6
+        SELECT width, date_bin(width, solved_at, 'epoch') solved_at, winners, players, misere, game, coalesce(cells, 0) >> 31 << 31 AS base,
+            sum(results) results, array_agg(coalesce(cells, 0) % (1::bigint << 31)) sizes, array_agg(results) counts, 16 * greatest(count(*), 64) / (1 - random()) AS most_bytes
+        FROM taken, unnest(changes) c, unnest('{512 days, 64 days, 8 days, 1 day, 1 hour, 2 min, 4 s, 200 ms}'::interval[]) width GROUP BY 1, 2, 3, 4, 5, 6, 7
     ), joined AS (
         SELECT *, ARRAY(
             SELECT ctid FROM (
-                SELECT ctid, pg_column_size(sizes) bytes, sum(results) OVER () total FROM sums_by_time
-                WHERE (width, solved_at, winners, game) = (f.width, f.solved_at, f.winners, f.game) AND (players, misere) IS NOT DISTINCT FROM (f.players, f.misere)
-            ) old WHERE bytes <= most_bytes OR total + f.results = 0
+                SELECT ctid, results, pg_column_size(sizes) bytes, sum(results) OVER () total FROM sums_by_time
+                WHERE (width, solved_at, winners, game, base) = (f.width, f.solved_at, f.winners, f.game, f.base) AND (players, misere) IS NOT DISTINCT FROM (f.players, f.misere)
+            ) old WHERE bytes <= most_bytes AND abs(results) < 1e7 OR total + f.results = 0
         ) absorbed FROM fresh f
     ), removed AS (
         DELETE FROM sums_by_time WHERE ctid = ANY(ARRAY(SELECT unnest(absorbed) FROM joined))
     )
     INSERT INTO sums_by_time
-    SELECT width, solved_at, list.results, winners, players, misere, game, list.sizes, list.up_to FROM joined j, LATERAL (
-        SELECT sum(n) results, array_agg(size) sizes, array_agg(up_to) up_to FROM (
-            SELECT size, sum(n)::bigint n, (sum(sum(n)) OVER (ORDER BY size))::bigint up_to FROM (
+    SELECT width, solved_at, list.up_to[last] - before, base, before, winners, players, misere, game, list.sizes[first:last], list.up_to[first:last]
+    FROM joined j, LATERAL (
+        SELECT count(*)::int length, array_agg(size) sizes, array_agg(up_to) up_to FROM (
+            SELECT size, (sum(sum(n)) OVER (ORDER BY size))::bigint up_to FROM (
                 SELECT unnest(j.sizes) size, unnest(j.counts) n
                 UNION ALL
                 SELECT size, up_to - below FROM (
-                    SELECT unnest(sizes) size, unnest(up_to) up_to, unnest(0::bigint || trim_array(up_to, 1)) below FROM sums_by_time WHERE ctid = ANY(absorbed)
+                    SELECT unnest(sizes) size, unnest(up_to) up_to, unnest(before || trim_array(up_to, 1)) below FROM sums_by_time WHERE ctid = ANY(absorbed)
                 ) old
             ) n GROUP BY size HAVING sum(n) <> 0 ORDER BY size
-        ) n HAVING count(*) > 0
-    ) list;
+        ) n
+    ) list, generate_series(1, least(length, 3001), 1000) first, LATERAL (
+        SELECT coalesce(list.up_to[first - 1], 0) AS before, CASE first WHEN 3001 THEN length ELSE least(first + 999, length) END AS last
+    ) piece ORDER BY width, solved_at;
     RETURN cardinality(ids);
 END $$;
 CREATE FUNCTION public.name_key(name text) RETURNS text
@@ -353,8 +356,7 @@ CREATE TABLE public.shelved_names (
     index bigint NOT NULL,
     shelf integer NOT NULL,
     items smallint NOT NULL,
-    key text NOT NULL COLLATE pg_catalog."C",
-    folder text NOT NULL COLLATE pg_catalog."C"
+    key text NOT NULL COLLATE pg_catalog."C"
 );
 CREATE TABLE public.shelves (
     id integer NOT NULL,
@@ -407,12 +409,14 @@ CREATE TABLE public.sums_by_time (
     width interval NOT NULL,
     solved_at timestamp with time zone NOT NULL,
     results bigint NOT NULL,
+    base bigint NOT NULL,
+    before integer NOT NULL,
     winners smallint NOT NULL,
     players smallint,
     misere boolean,
     game text NOT NULL,
-    sizes bigint[] NOT NULL,
-    up_to bigint[] NOT NULL
+    sizes integer[] NOT NULL,
+    up_to integer[] NOT NULL
 )
 WITH (toast_tuple_target='8160');
 ALTER TABLE ONLY public.sums_by_time ALTER COLUMN sizes SET STORAGE EXTERNAL;
@@ -473,21 +477,21 @@ CREATE TABLE public.workers (
     open_class integer,
     items_per_second double precision DEFAULT 0 NOT NULL
 );
-INSERT INTO public.api_keys VALUES ('\xce357de17843249dbaedddd6ad73094a8a01e0eb69c8003ae05372d4fb20e9c5', 'fixture', 'submit', '2026-12-27 10:58:18.258769+00', NULL);
-INSERT INTO public.batches VALUES (0, NULL, NULL, 'normal', 'running', NULL, NULL, '[]', NULL, '2026-12-27 10:58:17.966836+00', '2026-12-27 10:58:17.966836+00', '{}', true, false, NULL, NULL);
-INSERT INTO public.batches VALUES (1, 'c7dxhfm27xnl', 'everything', 'high', 'running', NULL, '\x8aaf9e6852b353c3b003b0283fe0eb8c2246bb3ba7df3c99d17281274fa4524d', '[{"code": "title_skipped", "line": 1, "name": "시험/1.in", "message": "skipped the title \"Input\""}]', NULL, '2026-12-27 10:58:18.379358+00', '2026-12-27 10:58:18.414567+00', '{a,b}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (2, NULL, NULL, 'normal', 'running', NULL, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', '[]', NULL, '2026-12-27 10:58:19.667889+00', '2026-12-27 10:58:19.667889+00', '{}', false, false, 'ujzf4fuw6gcu', 1);
-INSERT INTO public.batches VALUES (3, NULL, NULL, 'normal', 'running', NULL, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', '[]', NULL, '2026-12-27 10:58:19.689755+00', '2026-12-27 10:58:19.689755+00', '{}', false, false, 'uuzemg5j7fki', 2);
-INSERT INTO public.batches VALUES (4, NULL, NULL, 'normal', 'running', NULL, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', '[]', NULL, '2026-12-27 10:58:19.703099+00', '2026-12-27 10:58:19.703099+00', '{a}', false, false, 'zn7z6hrmlb74', 3);
-INSERT INTO public.batches VALUES (5, NULL, NULL, 'normal', 'running', NULL, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', '[]', NULL, '2026-12-27 10:58:19.716538+00', '2026-12-27 10:58:19.716538+00', '{}', false, false, 'bwlhhjhr5ve7', 4);
-INSERT INTO public.batches VALUES (6, 'kwgae7mrld3q', NULL, 'normal', 'running', NULL, '\x738d200495cd536545a780ba8dbef6c747ad25222e4721d34cfd1192698fc057', '[]', NULL, '2026-12-27 10:58:19.731613+00', '2026-12-27 10:58:19.73678+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (7, 'kx3hnt633xos', NULL, 'normal', 'cancelled', NULL, '\x62e3d8b9d901f61ebb763e5f35ea30a137996bafad81a16c78f7dc7486e4c2da', '[]', NULL, '2026-12-27 10:58:20.064634+00', '2026-12-27 10:58:20.085155+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (8, '5tpuhpuy5lbk', NULL, 'normal', 'running', 'kept', '\x0475f769ec187233b6cfb8b5c82e24b6533372cb4f8a547ca333fd1cc6a71e84', '[]', NULL, '2026-12-27 10:58:20.093235+00', '2026-12-27 10:58:20.100268+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (9, NULL, NULL, 'normal', 'running', NULL, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', '[]', NULL, '2026-12-27 10:58:20.102756+00', '2026-12-27 10:58:20.102756+00', '{}', false, false, 'cl5qz5k2ykid', 5);
+INSERT INTO public.api_keys VALUES ('\x2cd379fd8b3e9eb0c144005ea6fb4eb7ac61a85fc72a8bdf05fb584573da3a51', 'fixture', 'submit', '2026-12-27 13:38:14.562843+00', NULL);
+INSERT INTO public.batches VALUES (0, NULL, NULL, 'normal', 'running', NULL, NULL, '[]', NULL, '2026-12-27 13:38:14.444684+00', '2026-12-27 13:38:14.444684+00', '{}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (1, 'ffyhyxb6jnmc', 'everything', 'high', 'running', NULL, '\x8aaf9e6852b353c3b003b0283fe0eb8c2246bb3ba7df3c99d17281274fa4524d', '[{"code": "title_skipped", "line": 1, "name": "시험/1.in", "message": "skipped the title \"Input\""}]', NULL, '2026-12-27 13:38:14.67139+00', '2026-12-27 13:38:14.696377+00', '{a,b}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (2, NULL, NULL, 'normal', 'running', NULL, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', '[]', NULL, '2026-12-27 13:38:15.940443+00', '2026-12-27 13:38:15.940443+00', '{}', false, false, 'ciqgaeww53io', 1);
+INSERT INTO public.batches VALUES (3, NULL, NULL, 'normal', 'running', NULL, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', '[]', NULL, '2026-12-27 13:38:15.955425+00', '2026-12-27 13:38:15.955425+00', '{}', false, false, 'js46emaf2kr5', 2);
+INSERT INTO public.batches VALUES (4, NULL, NULL, 'normal', 'running', NULL, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', '[]', NULL, '2026-12-27 13:38:15.96222+00', '2026-12-27 13:38:15.96222+00', '{}', false, false, 'gdfr5xgezutw', 3);
+INSERT INTO public.batches VALUES (5, NULL, NULL, 'normal', 'running', NULL, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', '[]', NULL, '2026-12-27 13:38:15.968239+00', '2026-12-27 13:38:15.968239+00', '{a}', false, false, '755qkbbqj7gd', 4);
+INSERT INTO public.batches VALUES (6, 'oisvhqx2lwni', NULL, 'normal', 'running', NULL, '\x738d200495cd536545a780ba8dbef6c747ad25222e4721d34cfd1192698fc057', '[]', NULL, '2026-12-27 13:38:15.978969+00', '2026-12-27 13:38:15.981434+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (7, 'pxcra5uv44yh', NULL, 'normal', 'cancelled', NULL, '\x62e3d8b9d901f61ebb763e5f35ea30a137996bafad81a16c78f7dc7486e4c2da', '[]', NULL, '2026-12-27 13:38:16.30344+00', '2026-12-27 13:38:16.310591+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (8, 'jo6x6jizraqo', NULL, 'normal', 'running', 'kept', '\x0475f769ec187233b6cfb8b5c82e24b6533372cb4f8a547ca333fd1cc6a71e84', '[]', NULL, '2026-12-27 13:38:16.3128+00', '2026-12-27 13:38:16.316007+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (9, NULL, NULL, 'normal', 'running', NULL, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', '[]', NULL, '2026-12-27 13:38:16.318033+00', '2026-12-27 13:38:16.318033+00', '{}', false, false, 'mubocurtxdjy', 5);
 INSERT INTO public.blob_pieces VALUES (1, 0, '\x28b52ffda40000100004020052c2070d90450d8019a973707ca6e70401f4a6bd47af02a09021429f5e43b243b60108006be8d3431d8c0715260f2a3c1e54833ca8c6785c85b7e32aafce2901740000000250000fcffd4fb5be028b5d056c00000002500010a5ff417abd82e0a78c00000003400093fd6177a143c870450200930e740000000240006bff337f517f60f6a911d4030002c40305e00324b40166666666666666660143a8207ee16be91b12f8ffff7f0601fe18c79f1f7f7efcf9f1e7c79f1f7f7efcf9f19e1f7f7efcf9f1e7c79f1f7f7efcf9f1e7c77b7efcf9f1e7c79f37fefcf8f3e3cf8f3f3fdef3e3cf8f3f3ffefcf8f3e3cf8f3f3ffefc78fdcf5708a820c2e443c02100305541740000000240002fff337f515f76f5a911940000000340001dfd45815087f03495520080d20174000000024000f4fe13025137a0f9577594000000034000e3fc0587a13f50a055810080aa0374000000024000b9fe337f510fcaf7577594000000034000a7fc4581508750b42a2001005507740000000240007ffe337f51df63e5ab23a4030003440266666666666666660143a8207ee1eba16712f8ffffff067f2cc69f1f7f7efcf9f1e7c79f1f7f7efcf9f19e1f7f7efcf9f1e7c79f1f7f7efcf9f1e7c77b7efcf9f1e7c79f37fefcf8f3e3cf8f3f3fdef3e3cf8f3f3ffefcf8f3e3cf8f3f3ffefc78fdcf5708a820c2df87809e00c05405017400000002400043fe337f51bf8de3ab239500000003400031fc45815087b0bb2a5b01005507d9fa603f');
 INSERT INTO public.blobs OVERRIDING SYSTEM VALUE VALUES (1, NULL);
-INSERT INTO public.deployment VALUES (true, '7a3646e9', '2026-12-27 10:58:19.318869+00', '7723936336186067152/16384');
-INSERT INTO public.feed VALUES (true, 1798369100177613);
+INSERT INTO public.deployment VALUES (true, '94faaf7c', '2026-12-27 13:38:15.619964+00', '7723977538866648841/16384');
+INSERT INTO public.feed VALUES (true, 1798378696376591);
 INSERT INTO public.items VALUES (1, 0, 1, 1, 0, '시험/1.in', NULL, 3, 3);
 INSERT INTO public.items VALUES (1, 1, 2, NULL, 0, '시험/1.in#2', '{"code":"invalid_input","message":"unexpected character ''x'' (U+0078) in a row; a cell is ''.'', ''#'' or a castle from 1 to 9","line":10,"column":2}', 0, 0);
 INSERT INTO public.items VALUES (1, 2, 1, 2, 0, '시험/1.in#3', NULL, 0, 0);
@@ -498,113 +502,120 @@ INSERT INTO public.items VALUES (1, 6, 4, 6, 2, 'heaps#3', NULL, NULL, 0);
 INSERT INTO public.items VALUES (1, 7, 5, 7, 2, 'heaps#4', NULL, NULL, 0);
 INSERT INTO public.items VALUES (1, 8, 7, 8, 2, 'heaps#5', NULL, NULL, 0);
 INSERT INTO public.items VALUES (6, 0, 12, 1, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (0, 1, 13, 1001, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (7, 0, 14, 1002, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (8, 0, 15, 1003, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (8, 1, 15, 1004, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.jobs VALUES (6, '2026-12-27 10:58:18.403481+00', 22, NULL, '\x0e694e25943b40eb5ce6714851debe42acd6ead9554abc87dd8087d6dfe4335b', 'heaps', '{"heaps":["3","5","7"],"any_move":true,"misere":false}', '\x68656170733d332c352c37206d6f7665733d616e790a');
-INSERT INTO public.jobs VALUES (2, '2026-12-27 10:58:18.403481+00', 15, NULL, '\x11814e06186b3a9c224b15807bf84612dddecac7322cb6d9d896e500c04ea324', 'expansion', '{"rows":1,"cols":4,"speeds":[1,1]}', '\x31203420320a3120310a312e2e320a');
-INSERT INTO public.jobs VALUES (7, '2026-12-27 10:58:18.403481+00', 24, NULL, '\x3eb61b70263882962e92f9eeec05542c030cc92acfecf983b9a786a7f7bbf1af', 'range', '{"from":"1","to":"1000000000","moves":[1,2],"misere":false}', '\x312e2e31303030303030303030206d6f7665733d312c320a');
-INSERT INTO public.jobs VALUES (3, '2026-12-27 10:58:18.403481+00', 1101130, 1, '\x5cb1542ce543eed9626a29f9d9b81503e57cf8823d0e8ce48facd2f111f42e16', 'expansion', '{"rows":1100,"cols":1000,"speeds":[1,1,1,1,1,1,1,1,1]}', '\x28b52ffd644acc5d040082430405e00f242e33745dd7755dd7755dd7352936a0003ef0853d03e3abf3d5f8ea7c35be3a5f8dafce57e3abf3d5f8d5f96a7c75be1a5f395f8dafce57e3abf3d5f8eafc6a7c75be1a5f9dafc657e7abf1d5f9caf8ea7c357e75be1a5f9dafc657e7abf1d5f96a7c75be1a5f9d5f8daf9cafc657e7abf1a83a5f7d85e499fafdbba406f2c84a3caa0c014ec3c831');
-INSERT INTO public.jobs VALUES (1, '2026-12-27 10:58:18.403481+00', 22, NULL, '\xa8f6f1680409fb043c2503589bf090a518d4caa54107c07eb834c6507132ab6a', 'expansion', '{"rows":3,"cols":3,"speeds":[1,1]}', '\x33203320320a3120310a312e2e0a2e2e2e0a2e2e320a');
-INSERT INTO public.jobs VALUES (5, '2026-12-27 10:58:18.403481+00', 9, NULL, '\xb90ba83d86a7136217ed30053d3ae7e39693648419f0613214cde15f2d539ac0', 'stones', '{"stones":"4","moves":[1,3],"misere":true}', '\x34206d69736572650a');
-INSERT INTO public.jobs VALUES (8, '2026-12-27 10:58:18.403481+00', 50, NULL, '\xd226ab925270a4b9504a419b05d62211e11bbe5f835b3c0019adb8f4a9188b7d', 'stones', '{"stones":"1000000000000000000","moves":[997,2503,4001,4998,7501],"misere":false}', '\x31303030303030303030303030303030303030206d6f7665733d3939372c323530332c343030312c343939382c373530310a');
-INSERT INTO public.jobs VALUES (4, '2026-12-27 10:58:18.403481+00', 26, NULL, '\xfcdee3c494bcd2bf651ea9c44aeec1da48f2cc93e9f7e36086660489edeb755b', 'stones', '{"stones":"1000000000000","moves":[1,3,4],"misere":false}', '\x31303030303030303030303030206d6f7665733d312c332c340a');
-INSERT INTO public.jobs VALUES (1001, '2026-12-27 10:58:19.741276+00', 2, NULL, '\x2e6d31a5983a91251bfae5aefa1c0a19d8ba3cf601d0e8a706b4cfa9661a6b8a', 'stones', '{"stones":"9","moves":[1,3],"misere":false}', '\x390a');
-INSERT INTO public.jobs VALUES (1002, '2026-12-27 10:58:20.069068+00', 3, NULL, '\x94d5a38598be77593d4781b8fbd74cb4e2cd05bb006b1b531988ab2db90de9c9', 'stones', '{"stones":"77","moves":[1,3],"misere":false}', '\x37370a');
-INSERT INTO public.jobs VALUES (1003, '2026-12-27 10:58:20.097194+00', 4, NULL, '\x39b8dc3fc8b44765c8e6f1adee04c5b465e555ab791cc42d0d9e810d5b64297c', 'stones', '{"stones":"101","moves":[1,3],"misere":false}', '\x3130310a');
-INSERT INTO public.jobs VALUES (1004, '2026-12-27 10:58:20.097194+00', 4, NULL, '\x496ecdb854d49463f8655b210ddf17d3395d26b20a6f297b07cf99834c6336f0', 'stones', '{"stones":"102","moves":[1,3],"misere":false}', '\x3130320a');
-INSERT INTO public.results VALUES (1, '2026-12-27 10:58:18.43614+00', 9, NULL, 1, 1, 2, NULL, 'expansion', '{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}');
-INSERT INTO public.results VALUES (2, '2026-12-27 10:58:18.43614+00', 4, NULL, 1, 3, 2, NULL, 'expansion', '{"answer":"2 2","winners":[1,2],"territories":[2,2],"unclaimed":0}');
-INSERT INTO public.results VALUES (3, '2026-12-27 10:58:18.43614+00', 1100000, NULL, 1, 256, 9, NULL, 'expansion', '{"answer":"1 1 1 1 1 1 1 1 550542","winners":[9],"territories":[1,1,1,1,1,1,1,1,550542],"unclaimed":0}');
-INSERT INTO public.results VALUES (6, '2026-12-27 10:58:18.465945+00', NULL, -2979187046273142367, 1, 1, NULL, false, 'heaps', '{"answer":"SK","winners":[1],"nim_value":"1","nim_values":["3","5","7"],"winning_takes":[{"heap":"3","take":"1"},{"heap":"5","take":"1"},{"heap":"7","take":"1"}]}');
-INSERT INTO public.results VALUES (7, '2026-12-27 10:58:18.480895+00', NULL, 1727323523078848374, 1, 0, NULL, false, 'range', '{"answer":"333333333","winners":[],"first_losses":["3","6","9","12","15","18","21","24","27","30","33","36","39","42","45","48","51","54","57","60","63","66","69","72","75","78","81","84","87","90","93","96","99","102","105","108","111","114","117","120","123","126","129","132","135","138","141","144","147","150","153","156","159","162","165","168","171","174","177","180","183","186","189","192","195","198","201","204","207","210","213","216","219","222","225","228","231","234","237","240","243","246","249","252","255","258","261","264","267","270","273","276","279","282","285","288","291","294","297","300"],"cycle":{"start":0,"period":3}}');
-INSERT INTO public.results VALUES (4, '2026-12-27 10:58:18.653061+00', NULL, -7010103647546054529, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}');
-INSERT INTO public.results VALUES (5, '2026-12-27 10:58:18.653061+00', NULL, -1182491810231351506, 1, 1, NULL, true, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
-INSERT INTO public.results VALUES (1001, '2026-12-27 10:58:19.746099+00', NULL, -1182491810231351506, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
+INSERT INTO public.items VALUES (0, 1, 13, 9, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.items VALUES (7, 0, 14, 10, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.items VALUES (8, 0, 15, 11, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.items VALUES (8, 1, 15, 12, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.jobs VALUES (6, '2026-12-27 13:38:14.686804+00', 22, NULL, '\x0e694e25943b40eb5ce6714851debe42acd6ead9554abc87dd8087d6dfe4335b', 'heaps', '{"heaps":["3","5","7"],"any_move":true,"misere":false}', '\x68656170733d332c352c37206d6f7665733d616e790a');
+INSERT INTO public.jobs VALUES (2, '2026-12-27 13:38:14.686804+00', 15, NULL, '\x11814e06186b3a9c224b15807bf84612dddecac7322cb6d9d896e500c04ea324', 'expansion', '{"rows":1,"cols":4,"speeds":[1,1]}', '\x31203420320a3120310a312e2e320a');
+INSERT INTO public.jobs VALUES (7, '2026-12-27 13:38:14.686804+00', 24, NULL, '\x3eb61b70263882962e92f9eeec05542c030cc92acfecf983b9a786a7f7bbf1af', 'range', '{"from":"1","to":"1000000000","moves":[1,2],"misere":false}', '\x312e2e31303030303030303030206d6f7665733d312c320a');
+INSERT INTO public.jobs VALUES (3, '2026-12-27 13:38:14.686804+00', 1101130, 1, '\x5cb1542ce543eed9626a29f9d9b81503e57cf8823d0e8ce48facd2f111f42e16', 'expansion', '{"rows":1100,"cols":1000,"speeds":[1,1,1,1,1,1,1,1,1]}', '\x28b52ffd644acc5d040082430405e00f242e33745dd7755dd7755dd7352936a0003ef0853d03e3abf3d5f8ea7c35be3a5f8dafce57e3abf3d5f8d5f96a7c75be1a5f395f8dafce57e3abf3d5f8eafc6a7c75be1a5f9dafc657e7abf1d5f9caf8ea7c357e75be1a5f9dafc657e7abf1d5f96a7c75be1a5f9d5f8daf9cafc657e7abf1a83a5f7d85e499fafdbba406f2c84a3caa0c014ec3c831');
+INSERT INTO public.jobs VALUES (1, '2026-12-27 13:38:14.686804+00', 22, NULL, '\xa8f6f1680409fb043c2503589bf090a518d4caa54107c07eb834c6507132ab6a', 'expansion', '{"rows":3,"cols":3,"speeds":[1,1]}', '\x33203320320a3120310a312e2e0a2e2e2e0a2e2e320a');
+INSERT INTO public.jobs VALUES (5, '2026-12-27 13:38:14.686804+00', 9, NULL, '\xb90ba83d86a7136217ed30053d3ae7e39693648419f0613214cde15f2d539ac0', 'stones', '{"stones":"4","moves":[1,3],"misere":true}', '\x34206d69736572650a');
+INSERT INTO public.jobs VALUES (8, '2026-12-27 13:38:14.686804+00', 50, NULL, '\xd226ab925270a4b9504a419b05d62211e11bbe5f835b3c0019adb8f4a9188b7d', 'stones', '{"stones":"1000000000000000000","moves":[997,2503,4001,4998,7501],"misere":false}', '\x31303030303030303030303030303030303030206d6f7665733d3939372c323530332c343030312c343939382c373530310a');
+INSERT INTO public.jobs VALUES (4, '2026-12-27 13:38:14.686804+00', 26, NULL, '\xfcdee3c494bcd2bf651ea9c44aeec1da48f2cc93e9f7e36086660489edeb755b', 'stones', '{"stones":"1000000000000","moves":[1,3,4],"misere":false}', '\x31303030303030303030303030206d6f7665733d312c332c340a');
+INSERT INTO public.jobs VALUES (9, '2026-12-27 13:38:15.984325+00', 2, NULL, '\x2e6d31a5983a91251bfae5aefa1c0a19d8ba3cf601d0e8a706b4cfa9661a6b8a', 'stones', '{"stones":"9","moves":[1,3],"misere":false}', '\x390a');
+INSERT INTO public.jobs VALUES (10, '2026-12-27 13:38:16.305222+00', 3, NULL, '\x94d5a38598be77593d4781b8fbd74cb4e2cd05bb006b1b531988ab2db90de9c9', 'stones', '{"stones":"77","moves":[1,3],"misere":false}', '\x37370a');
+INSERT INTO public.jobs VALUES (11, '2026-12-27 13:38:16.313466+00', 4, NULL, '\x39b8dc3fc8b44765c8e6f1adee04c5b465e555ab791cc42d0d9e810d5b64297c', 'stones', '{"stones":"101","moves":[1,3],"misere":false}', '\x3130310a');
+INSERT INTO public.jobs VALUES (12, '2026-12-27 13:38:16.313466+00', 4, NULL, '\x496ecdb854d49463f8655b210ddf17d3395d26b20a6f297b07cf99834c6336f0', 'stones', '{"stones":"102","moves":[1,3],"misere":false}', '\x3130320a');
+INSERT INTO public.results VALUES (7, '2026-12-27 13:38:14.722239+00', NULL, 1727323523078848374, 1, 0, NULL, false, 'range', '{"answer":"333333333","winners":[],"first_losses":["3","6","9","12","15","18","21","24","27","30","33","36","39","42","45","48","51","54","57","60","63","66","69","72","75","78","81","84","87","90","93","96","99","102","105","108","111","114","117","120","123","126","129","132","135","138","141","144","147","150","153","156","159","162","165","168","171","174","177","180","183","186","189","192","195","198","201","204","207","210","213","216","219","222","225","228","231","234","237","240","243","246","249","252","255","258","261","264","267","270","273","276","279","282","285","288","291","294","297","300"],"cycle":{"start":0,"period":3}}');
+INSERT INTO public.results VALUES (6, '2026-12-27 13:38:14.735638+00', NULL, -2979187046273142367, 1, 1, NULL, false, 'heaps', '{"answer":"SK","winners":[1],"nim_value":"1","nim_values":["3","5","7"],"winning_takes":[{"heap":"3","take":"1"},{"heap":"5","take":"1"},{"heap":"7","take":"1"}]}');
+INSERT INTO public.results VALUES (1, '2026-12-27 13:38:14.745915+00', 9, NULL, 1, 1, 2, NULL, 'expansion', '{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}');
+INSERT INTO public.results VALUES (2, '2026-12-27 13:38:14.745915+00', 4, NULL, 1, 3, 2, NULL, 'expansion', '{"answer":"2 2","winners":[1,2],"territories":[2,2],"unclaimed":0}');
+INSERT INTO public.results VALUES (3, '2026-12-27 13:38:14.745915+00', 1100000, NULL, 1, 256, 9, NULL, 'expansion', '{"answer":"1 1 1 1 1 1 1 1 550542","winners":[9],"territories":[1,1,1,1,1,1,1,1,550542],"unclaimed":0}');
+INSERT INTO public.results VALUES (4, '2026-12-27 13:38:14.927476+00', NULL, -7010103647546054529, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}');
+INSERT INTO public.results VALUES (5, '2026-12-27 13:38:14.927476+00', NULL, -1182491810231351506, 1, 1, NULL, true, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
+INSERT INTO public.results VALUES (9, '2026-12-27 13:38:15.988595+00', NULL, -1182491810231351506, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
 INSERT INTO public.schema_migrations VALUES (8, false);
-INSERT INTO public.slices VALUES (13, 0, 1, 1, 1, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 10:58:19.746621+00', NULL, NULL, 'games/stones/1', false, 0, NULL, 'host-10602-p7lt', '2026-12-27 10:58:19.744891+00', 0.000348216, NULL, NULL);
-INSERT INTO public.slices VALUES (16, 9, 0, 0, 1, 'pending', false, -8, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-27 10:58:20.102756+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.slices VALUES (2, 1, 1, 1, 1, 'invalid', false, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-27 10:58:18.403481+00', NULL, NULL, '', false, 0, NULL, NULL, NULL, 0, 1798369099298118, NULL);
-INSERT INTO public.slices VALUES (1, 1, 0, 3, 3, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 10:58:18.443624+00', '2026-12-27 10:58:18.43614+00', '2026-12-27 10:58:18.43614+00', 'games/expansion/1', false, 0, NULL, 'host-10602-p7lt', '2026-12-27 10:58:18.416827+00', 0.012211131, 1798369099298119, '{1,0,0,0,0,0,0,0,1,1}');
-INSERT INTO public.slices VALUES (4, 1, 6, 6, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 10:58:18.473668+00', '2026-12-27 10:58:18.465945+00', '2026-12-27 10:58:18.465945+00', 'games/heaps/1', false, 0, NULL, 'host-10602-p7lt', '2026-12-27 10:58:18.459383+00', 0.000845212, 1798369099298120, '{1,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (5, 1, 7, 7, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 10:58:18.485962+00', '2026-12-27 10:58:18.480895+00', '2026-12-27 10:58:18.480895+00', 'games/range/1', false, 0, NULL, 'host-10602-p7lt', '2026-12-27 10:58:18.469786+00', 0.006630384, 1798369099298121, '{0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (3, 1, 4, 8, 2, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 10:58:18.654353+00', '2026-12-27 10:58:18.653061+00', '2026-12-27 10:58:18.653061+00', 'games/stones/1', false, 0, NULL, 'host-10602-p7lt', '2026-12-27 10:58:18.437442+00', 0.208704382, 1798369099298122, '{2,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (15, 8, 0, 1, 2, 'pending', false, 8, NULL, 0, NULL, '2026-12-27 10:58:20.10747+00', 0, false, 0, '2026-12-27 10:58:20.097194+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.slices VALUES (12, 6, 0, 0, 1, 'solved', true, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-27 10:58:19.732532+00', '2026-12-27 10:58:18.43614+00', '2026-12-27 10:58:18.43614+00', '', false, 0, NULL, NULL, NULL, 0, 1798369100177612, '{1,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (14, 7, 0, 0, 1, 'cancelled', false, 8, NULL, 1, NULL, NULL, 0, false, 0, '2026-12-27 10:58:20.085155+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, 1798369100177613, NULL);
-INSERT INTO public.slices VALUES (8, 2, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 10:58:19.683289+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-10602-p7lt', '2026-12-27 10:58:19.680024+00', 0.001591848, -1, NULL);
-INSERT INTO public.slices VALUES (7, 1, 8, 8, 1, 'failed', false, 8, '{"code": "time_limit", "message": "not solved within the time limit of 1s (--job-timeout)"}', 0, NULL, NULL, 0, false, 0, '2026-12-27 10:58:19.663188+00', NULL, NULL, 'games/stones/1', true, 0, '2026-12-27 10:58:19.663188+00', NULL, NULL, 1.003349137, 1798369100177611, NULL);
-INSERT INTO public.slices VALUES (9, 3, 0, 14, 15, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 10:58:19.699119+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-10602-p7lt', '2026-12-27 10:58:19.697039+00', 0.000632217, -1, NULL);
-INSERT INTO public.slices VALUES (10, 4, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 10:58:19.709602+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-10602-p7lt', '2026-12-27 10:58:19.7078+00', 0.00070199, -1, NULL);
-INSERT INTO public.slices VALUES (11, 5, 0, 2, 3, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 10:58:19.726111+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-10602-p7lt', '2026-12-27 10:58:19.720919+00', 0.003449511, -1, NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-27 10:58:18.465945+00', '2026-12-27 10:58:18.465945+00', 1, -2979187046273142367, NULL, 1, NULL, false, 'heaps', 'any', false, '{6}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-27 10:58:18.480895+00', '2026-12-27 10:58:18.480895+00', 1, 1727323523078848374, NULL, 0, NULL, false, 'range', '1,2', false, '{7}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-27 10:58:18.653061+00', '2026-12-27 10:58:18.653061+00', 1, -7010103647546054529, NULL, 1, NULL, false, 'stones', '1,3,4', false, '{4}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-27 10:58:18.653061+00', '2026-12-27 10:58:18.653061+00', 1, -1182491810231351506, NULL, 1, NULL, true, 'stones', '1,3', false, '{5}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-27 10:58:19.746099+00', '2026-12-27 10:58:19.746099+00', 1, -1182491810231351506, NULL, 1, NULL, false, 'stones', '1,3', false, '{1001}', NULL);
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 10:58:16+00', 1, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 10:58:18.6+00', 1, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 10:58:16+00', 1, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 10:00:00+00', 1, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 10:58:18.4+00', 1, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 10:58:18.4+00', 1, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 10:58:18.4+00', 1, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 10:00:00+00', 1, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 10:58:00+00', 1, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 10:58:18.4+00', 1, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 10:58:16+00', 1, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 10:58:18.4+00', 1, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 10:58:00+00', 1, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 10:58:16+00', 1, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 10:58:00+00', 2, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 2, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 10:00:00+00', 2, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 2, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 10:58:19.6+00', 1, 1, NULL, false, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 2, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 10:00:00+00', 1, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 10:00:00+00', 1, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 10:58:00+00', 1, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 10:58:18.6+00', 1, 1, NULL, false, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 10:00:00+00', 1, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 10:58:00+00', 1, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 10:00:00+00', 1, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 10:58:16+00', 1, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 10:58:00+00', 1, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('32 days', '2026-12-13 00:00:00+00', 1, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 10:58:16+00', 2, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 10:58:16+00', 1, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 10:58:00+00', 1, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (1, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', 'rules', 1, '{"min_move":1,"max_move":6,"sequence":"outcome","misere":false,"max_steps":15}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8},{"index":15,"moves":[5],"start":0,"period":10},{"index":34,"moves":[3,6],"start":0,"period":9}],"given_up":8}', false);
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (2, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', 'rules', 1, '{"min_move":1,"max_move":4,"sequence":"nim","misere":false,"max_steps":1000000000}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8}]}', false);
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (3, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1],"castle":["1:0,7"],"place":[2],"step":1,"clearance":0,"apart":1,"any_order":false,"tries":200,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":0,"y":0}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":61,"castles":[{"player":2,"x":6,"y":7}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":14,"castles":[{"player":2,"x":6,"y":1}],"territories":[30,34],"unclaimed":0,"unfairness":0.125},{"index":48,"castles":[{"player":2,"x":0,"y":6}],"territories":[8,56],"unclaimed":0,"unfairness":1.5}]}', true);
-INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (4, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1,1],"castle":["1:0,7"],"place":[2,3],"step":1,"clearance":0,"apart":1,"any_order":true,"tries":3,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":6,"y":6},{"player":3,"x":7,"y":0}],"territories":[22,23,19],"unclaimed":0,"unfairness":0.1875}]}', true);
+INSERT INTO public.slices VALUES (13, 0, 1, 1, 1, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:38:15.989238+00', NULL, NULL, 'games/stones/1', false, 0, NULL, 'host-6056-rr4a', '2026-12-27 13:38:15.987424+00', 0.000372512, NULL, NULL);
+INSERT INTO public.slices VALUES (16, 9, 0, 0, 1, 'pending', false, -8, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-27 13:38:16.318033+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO public.slices VALUES (2, 1, 1, 1, 1, 'invalid', false, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-27 13:38:14.686804+00', NULL, NULL, '', false, 0, NULL, NULL, NULL, 0, 1798378695603597, NULL);
+INSERT INTO public.slices VALUES (5, 1, 7, 7, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:38:14.733184+00', '2026-12-27 13:38:14.722239+00', '2026-12-27 13:38:14.722239+00', 'games/range/1', false, 0, NULL, 'host-6056-rr4a', '2026-12-27 13:38:14.717839+00', 0.000821126, 1798378695603598, '{0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (4, 1, 6, 6, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:38:14.736171+00', '2026-12-27 13:38:14.735638+00', '2026-12-27 13:38:14.735638+00', 'games/heaps/1', false, 0, NULL, 'host-6056-rr4a', '2026-12-27 13:38:14.73444+00', 0.000252854, 1798378695603599, '{1,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (1, 1, 0, 3, 3, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:38:14.754196+00', '2026-12-27 13:38:14.745915+00', '2026-12-27 13:38:14.745915+00', 'games/expansion/1', false, 0, NULL, 'host-6056-rr4a', '2026-12-27 13:38:14.699691+00', 0.019938521, 1798378695603600, '{1,0,0,0,0,0,0,0,1,1}');
+INSERT INTO public.slices VALUES (3, 1, 4, 8, 2, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:38:14.929137+00', '2026-12-27 13:38:14.927476+00', '2026-12-27 13:38:14.927476+00', 'games/stones/1', false, 0, NULL, 'host-6056-rr4a', '2026-12-27 13:38:14.71306+00', 0.20889539, 1798378695603601, '{2,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (15, 8, 0, 1, 2, 'pending', false, 8, NULL, 0, NULL, '2026-12-27 13:38:16.3337+00', 0, false, 0, '2026-12-27 13:38:16.313466+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO public.slices VALUES (14, 7, 0, 0, 1, 'cancelled', false, 8, NULL, 1, NULL, NULL, 0, false, 0, '2026-12-27 13:38:16.310591+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, 1798378696376591, NULL);
+INSERT INTO public.slices VALUES (7, 1, 8, 8, 1, 'failed', false, 8, '{"code": "time_limit", "message": "not solved within the time limit of 1s (--job-timeout)"}', 0, NULL, NULL, 0, false, 0, '2026-12-27 13:38:15.936033+00', NULL, NULL, 'games/stones/1', true, 0, '2026-12-27 13:38:15.936033+00', NULL, NULL, 1.002110247, 1798378696376589, NULL);
+INSERT INTO public.slices VALUES (8, 2, 0, 2, 3, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:38:15.950926+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-6056-rr4a', '2026-12-27 13:38:15.946035+00', 0.003715595, -1, NULL);
+INSERT INTO public.slices VALUES (12, 6, 0, 0, 1, 'solved', true, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-27 13:38:15.979641+00', '2026-12-27 13:38:14.745915+00', '2026-12-27 13:38:14.745915+00', '', false, 0, NULL, NULL, NULL, 0, 1798378696376590, '{1,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (9, 3, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:38:15.960118+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-6056-rr4a', '2026-12-27 13:38:15.959015+00', 0.000459, -1, NULL);
+INSERT INTO public.slices VALUES (10, 4, 0, 14, 15, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:38:15.966039+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-6056-rr4a', '2026-12-27 13:38:15.964844+00', 0.000383939, -1, NULL);
+INSERT INTO public.slices VALUES (11, 5, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:38:15.973896+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-6056-rr4a', '2026-12-27 13:38:15.972625+00', 0.00049913, -1, NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-27 13:38:14.722239+00', '2026-12-27 13:38:14.722239+00', 1, 1727323523078848374, NULL, 0, NULL, false, 'range', '1,2', false, '{7}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-27 13:38:14.735638+00', '2026-12-27 13:38:14.735638+00', 1, -2979187046273142367, NULL, 1, NULL, false, 'heaps', 'any', false, '{6}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-27 13:38:14.927476+00', '2026-12-27 13:38:14.927476+00', 1, -1182491810231351506, NULL, 1, NULL, true, 'stones', '1,3', false, '{5}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-27 13:38:14.927476+00', '2026-12-27 13:38:14.927476+00', 1, -7010103647546054529, NULL, 1, NULL, false, 'stones', '1,3,4', false, '{4}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-27 13:38:15.988595+00', '2026-12-27 13:38:15.988595+00', 1, -1182491810231351506, NULL, 1, NULL, false, 'stones', '1,3', false, '{9}', NULL);
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:38:14.6+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:38:14.6+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:38:14.6+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:38:14.6+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:38:14.6+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:38:14.8+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:38:14.8+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:38:15.8+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:38:12+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:38:12+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:38:12+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:38:12+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:38:12+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:38:12+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:38:12+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:38:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:38:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:38:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:38:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:38:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:38:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:38:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (1, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1,1],"castle":["1:0,7"],"place":[2,3],"step":1,"clearance":0,"apart":1,"any_order":true,"tries":3,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":6,"y":6},{"player":3,"x":7,"y":0}],"territories":[22,23,19],"unclaimed":0,"unfairness":0.1875}]}', true);
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (2, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', 'rules', 1, '{"min_move":1,"max_move":6,"sequence":"outcome","misere":false,"max_steps":15}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8},{"index":15,"moves":[5],"start":0,"period":10},{"index":34,"moves":[3,6],"start":0,"period":9}],"given_up":8}', false);
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (3, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', 'rules', 1, '{"min_move":1,"max_move":4,"sequence":"nim","misere":false,"max_steps":1000000000}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8}]}', false);
+INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (4, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1],"castle":["1:0,7"],"place":[2],"step":1,"clearance":0,"apart":1,"any_order":false,"tries":200,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":0,"y":0}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":61,"castles":[{"player":2,"x":6,"y":7}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":14,"castles":[{"player":2,"x":6,"y":1}],"territories":[30,34],"unclaimed":0,"unfairness":0.125},{"index":48,"castles":[{"player":2,"x":0,"y":6}],"territories":[8,56],"unclaimed":0,"unfairness":1.5}]}', true);
 INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (5, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', 'rules', 1, '{"min_move":3,"max_move":3,"size":3,"sequence":"outcome","misere":false,"max_steps":1000000000}', '\x', '[]', 1, '{}', false);
-INSERT INTO public.sweep_rows VALUES (1, 0, 63, '\x0200040003000600020005000400080005000600070003000700060005000a0002000700080009000300020008000700070008000400030008000700060000000700040009000000000007000900050000000900080000000900090000000400080007000700000009000800080008000900050004000000090008000700');
-INSERT INTO public.sweep_rows VALUES (2, 0, 15, '\x020004000300060002000500040008000500060007000300070006000500');
-INSERT INTO public.sweep_rows VALUES (3, 0, 63, '\x00202001211f021b25031e22041a26051f21061d2307241c0820200919270a1b250b162a0c1a260d17290e1e220f1d2310182811192712132d13162a14122e151927161729171f2118182819112f1a132d1b0e321c152b1d122e1e1a261f1a2620103021112f220b3523122e240e3225162a26162a271e222810302909372a10302b0b352c132d2d132d2e1b252f1b25300838310f3132093733112f34112f35192736192737211f3908383a10303b10303c18283d18283e20203f2020');
-INSERT INTO public.sweep_rows VALUES (4, 0, 3, '\x360716171304270f19131406050b16131704');
+INSERT INTO public.sweep_rows VALUES (1, 0, 3, '\x360716171304270f19131406050b16131704');
+INSERT INTO public.sweep_rows VALUES (2, 0, 63, '\x0200040003000600020005000400080005000600070003000700060005000a0002000700080009000300020008000700070008000400030008000700060000000700040009000000000007000900050000000900080000000900090000000400080007000700000009000800080008000900050004000000090008000700');
+INSERT INTO public.sweep_rows VALUES (3, 0, 15, '\x020004000300060002000500040008000500060007000300070006000500');
+INSERT INTO public.sweep_rows VALUES (4, 0, 63, '\x00202001211f021b25031e22041a26051f21061d2307241c0820200919270a1b250b162a0c1a260d17290e1e220f1d2310182811192712132d13162a14122e151927161729171f2118182819112f1a132d1b0e321c152b1d122e1e1a261f1a2620103021112f220b3523122e240e3225162a26162a271e222810302909372a10302b0b352c132d2d132d2e1b252f1b25300838310f3132093733112f34112f35192736192737211f3908383a10303b10303c18283d18283e20203f2020');
 SELECT pg_catalog.setval('public.batches_id_seq', 9, true);
 SELECT pg_catalog.setval('public.blobs_id_seq', 1, true);
-SELECT pg_catalog.setval('public.jobs_id_seq', 2000, true);
+SELECT pg_catalog.setval('public.jobs_id_seq', 1000, true);
 SELECT pg_catalog.setval('public.result_changes_id_seq', 5, true);
 SELECT pg_catalog.setval('public.shelves_id_seq', 1, false);
 SELECT pg_catalog.setval('public.single_index', 1, true);
@@ -656,19 +667,19 @@ ALTER TABLE ONLY public.webhooks
 ALTER TABLE ONLY public.workers
     ADD CONSTRAINT workers_pkey PRIMARY KEY (id);
 CREATE UNIQUE INDEX api_keys_live_name ON public.api_keys USING btree (name) WHERE (revoked_at IS NULL);
-CREATE INDEX batches_by_folder ON public.batches USING btree (public.folder_key(name) COLLATE "C") WHERE (strpos(name, '/'::text) > 0);
+CREATE INDEX batches_by_folder ON public.batches USING btree (((id >> 11)), public.folder_key(name) COLLATE "C") WHERE (strpos(name, '/'::text) > 0);
 CREATE INDEX batches_by_label ON public.batches USING gin (labels) WITH (fastupdate=off) WHERE (cardinality(labels) > 0);
-CREATE INDEX batches_by_last_part ON public.batches USING btree (public.last_part_key(name) COLLATE "C") WHERE (name <> ''::text);
+CREATE INDEX batches_by_last_part ON public.batches USING btree (((id >> 11)), public.last_part_key(name) COLLATE "C") WHERE (name <> ''::text);
 CREATE INDEX batches_by_state ON public.batches USING btree (state, id) WHERE (state <> 'running'::text);
-CREATE INDEX batches_by_time ON public.batches USING btree (created_at);
+CREATE INDEX batches_by_time ON public.batches USING btree (((id >> 11)), created_at);
 CREATE INDEX batches_to_announce ON public.batches USING btree (id) WHERE ((NOT announced) AND (COALESCE(public_id, sweep_id) IS NOT NULL));
 CREATE INDEX batches_to_purge ON public.batches USING btree (id) WHERE purging;
 CREATE INDEX batches_to_tend ON public.batches USING btree (state) WHERE (state = ANY (ARRAY['receiving'::text, 'deleted'::text]));
 CREATE INDEX blobs_expiring ON public.blobs USING btree (expires_at) WHERE (expires_at IS NOT NULL);
 CREATE INDEX deliveries_due ON public.deliveries USING btree (webhook_id, due_at);
-CREATE INDEX items_by_folder ON public.items USING btree (public.folder_key(name) COLLATE "C") WHERE ((strpos(name, '/'::text) > 0) AND (COALESCE((folder_run)::integer, 1) > 0));
-CREATE INDEX items_by_last_part ON public.items USING btree (public.last_part_key(name) COLLATE "C") WHERE ((name <> ''::text) AND (COALESCE((file_run)::integer, 1) > 0));
-CREATE INDEX items_of_job ON public.items USING btree (job_id) WHERE (job_id IS NOT NULL);
+CREATE INDEX items_by_folder ON public.items USING btree (((batch_id >> 6)), public.folder_key(name) COLLATE "C") WHERE ((strpos(name, '/'::text) > 0) AND (COALESCE((folder_run)::integer, 1) > 0));
+CREATE INDEX items_by_job ON public.items USING btree (job_id, ((batch_id + 0)), index) WHERE (job_id IS NOT NULL);
+CREATE INDEX items_by_last_part ON public.items USING btree (((batch_id >> 6)), public.last_part_key(name) COLLATE "C") WHERE ((name <> ''::text) AND (COALESCE((file_run)::integer, 1) > 0));
 CREATE INDEX results_by_group ON public.results USING btree (public.result_group(game, winners, players, misere, cells), date_bin('00:00:00.000001'::interval, solved_at, '1970-01-01 00:00:00+00'::timestamp with time zone), job_id);
 CREATE INDEX results_history ON public.results USING btree (solved_at, job_id);
 CREATE INDEX shelved_names_by_bookcase ON public.shelved_names USING btree (((shelf >> 5)), ((key || ''::text)));
