@@ -137,7 +137,7 @@ CREATE TABLE IF NOT EXISTS sums_by_key (
     times    timestamptz[] -- of those; may be null if they are all solved_at
 );
 ALTER TABLE sums_by_key ALTER COLUMN job_ids SET STORAGE EXTERNAL, ALTER COLUMN times SET STORAGE EXTERNAL;
-CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (misere, key_text, moves_key, last_at, solved_at);
+CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (misere, key_text, moves_key, last_at, solved_at) WITH (deduplicate_items = off);
 CREATE INDEX IF NOT EXISTS sums_to_merge ON sums_by_key (key_text) WHERE to_merge;
 
 -- moves_of returns the moves of a job's input, as a filter spells them.

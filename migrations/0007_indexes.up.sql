@@ -1,4 +1,5 @@
 -- This and the next migration only make searches quick, and run while Cairn serves.
+-- Where no two entries are equal, looking for duplicates would only slow the writers.
 
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_announce ON batches (id) WHERE NOT announced AND coalesce(public_id, sweep_id) IS NOT NULL;
 CREATE INDEX CONCURRENTLY IF NOT EXISTS batches_to_purge ON batches (id) WHERE purging;
@@ -19,9 +20,9 @@ CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_folder ON items ((batch_id >> 6
 CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((batch_id >> 6), (last_part_key(name) COLLATE "C")) WHERE name <> '' AND coalesce(file_run, 1) > 0;
 
 -- The batch is spelt otherwise than in the primary key, so that the planner cannot take one for the other.
-CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_job ON items (job_id, (batch_id + 0), index) WHERE job_id IS NOT NULL;
+CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_job ON items (job_id, (batch_id + 0), index) WITH (deduplicate_items = off) WHERE job_id IS NOT NULL;
 DROP INDEX CONCURRENTLY IF EXISTS items_of_job;
 
 -- The time is spelt otherwise than in results_history, so that a query can say which of them it means.
 CREATE INDEX CONCURRENTLY IF NOT EXISTS results_by_group ON results
-    (result_group(game, winners, players, misere, cells), date_bin('1 microsecond', solved_at, 'epoch'), job_id);
+    (result_group(game, winners, players, misere, cells), date_bin('1 microsecond', solved_at, 'epoch'), job_id) WITH (deduplicate_items = off);

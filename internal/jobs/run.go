@@ -44,6 +44,7 @@ func (r *run) solve(ctx context.Context, work []store.Work) error {
 	if err != nil {
 		return err
 	}
+	r.settlement.Results = make([]store.NewResult, 0, len(work))
 	// Only work that nothing else waits behind may take long. A group first has a
 	// short turn as well, in which its quick games are answered.
 	hasAllTheTime := !r.Quick && len(parts) == 1 && (len(parts[0].work) == 1 || r.Overstayed)
@@ -84,6 +85,7 @@ func (r *run) solve(ctx context.Context, work []store.Work) error {
 // divide leaves out the jobs that were solved since their submission, and groups the others.
 func (r *run) divide(ctx context.Context, work []store.Work) (parts []part, err error) {
 	var groups game.Groups[*store.Work]
+	parts = make([]part, 0, len(work))
 	for i := range work {
 		w := &work[i]
 		switch t := r.games.Named(w.Game); {

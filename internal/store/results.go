@@ -75,10 +75,9 @@ func copyResults(ctx context.Context, tx pgx.Tx, results []resultRow) error {
 
 // listByKey adds a row to sums_by_key for each group of results that have a key.
 func listByKey(ctx context.Context, tx pgx.Tx, results []resultRow) error {
-	var firsts []resultRow
-	var lists [][]int64
+	firsts, lists := make([]resultRow, 0, len(results)), make([][]int64, 0, len(results))
 	var group copier
-	places := map[string]int{}
+	places := make(map[string]int, len(results))
 	for _, r := range results {
 		if _, hasKey := r.Traits.Key(); !hasKey {
 			continue

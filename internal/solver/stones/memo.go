@@ -1,7 +1,6 @@
 package stones
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"sync"
@@ -9,16 +8,16 @@ import (
 
 // memo keeps what is known of recent rules, so that later calls of Solve do
 // not search again. It starts afresh when it would pass memoBytes.
-var memo struct {
+var memo = struct {
 	sync.Mutex
 	tables map[memoKey]*table
 	bytes  int
-}
+}{tables: map[memoKey]*table{}}
 
 const memoBytes = 2 << 20
 
 type memoKey struct {
-	moves  [sha256.Size]byte
+	moves  string
 	misere bool
 	effort effort
 }
@@ -32,7 +31,7 @@ func remember(rule Rule, e effort, find func() (*table, error)) (*table, error) 
 	for _, move := range rule.Moves {
 		moves = binary.LittleEndian.AppendUint64(moves, uint64(move))
 	}
-	key := memoKey{sha256.Sum256(moves), rule.Misere, e}
+	key := memoKey{string(moves), rule.Misere, e}
 
 	memo.Lock()
 	t, known := memo.tables[key]
@@ -44,14 +43,15 @@ func remember(rule Rule, e effort, find func() (*table, error)) (*table, error) 
 	if err != nil {
 		return nil, err
 	}
-	size := 256 // the key, the table's fields and the map's share
+	size := 256 + len(moves) // the key, the table's fields and the map's share
 	if t != nil {
 		size += 8*len(t.losses) + 2*cap(t.values)
 	}
 	memo.Lock()
 	defer memo.Unlock()
-	if memo.bytes += size; memo.tables == nil || memo.bytes > memoBytes {
-		memo.tables, memo.bytes = map[memoKey]*table{}, size
+	if memo.bytes += size; memo.bytes > memoBytes {
+		clear(memo.tables)
+		memo.bytes = size
 	}
 	memo.tables[key] = t
 	return t, nil

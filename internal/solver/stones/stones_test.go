@@ -162,7 +162,7 @@ func TestARuleIsSearchedOnce(t *testing.T) {
 	}
 }
 
-func forget() { memo.tables = nil }
+func forget() { clear(memo.tables) }
 
 func TestAnOutcomeDependsOnItsGameAlone(t *testing.T) {
 	alike := func(t rapid.TB, rule Rule, heap int64) Outcome {
