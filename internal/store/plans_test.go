@@ -42,7 +42,7 @@ func (n node) heaviest() (name string, rows float64) {
 }
 
 // history is 60,000 results: in a large batch 1, in 20,000 small batches, and as single
-// jobs, whose newest 20,000 are pending. Batch 99 and 50 more jobs are old. The older small batches all have one name.
+// jobs, whose newest 20,000 are pending. Batch 99 and 50 more jobs are old. The older small batches were cancelled, and are alike in name, item and job.
 const history = `
 	INSERT INTO batches (id, public_id, name, priority, state, fingerprint) SELECT n, 'b' || n, 'of/' || n, 'normal', 'running', '' FROM generate_series(1, 20001) n;
 	INSERT INTO jobs (id, hash, game, input, text_bytes, tail) SELECT n, sha256(int8send(n)), 'g', '{}', 0, '' FROM generate_series(1, 80000) n;
@@ -61,6 +61,10 @@ const history = `
 	UPDATE slices SET state = 'failed' WHERE batch_id = 55; UPDATE slices SET state = 'pending' WHERE batch_id = 56;
 	UPDATE batches SET created_at = '2000-01-01' WHERE id = 57; UPDATE batches SET state = 'aborted' WHERE id = 58;
 	UPDATE items SET name = 'old/1.in' WHERE batch_id BETWEEN 100 AND 10000;
+	UPDATE batches SET name = 'nightly', state = 'cancelled', created_at = now() - interval '1 hour' WHERE id BETWEEN 100 AND 10000;
+	UPDATE items SET job_id = 10 WHERE batch_id BETWEEN 100 AND 10000;
+	UPDATE items SET name = 'other/2.in' WHERE batch_id = 1 AND index % 2 = 1 AND index < 19000;
+	UPDATE items SET name = 'both/3.in' WHERE batch_id = 1 AND index % 2 = 0 AND index < 19000;
 	UPDATE batches SET labels = '{rare}' WHERE id = 77; UPDATE results SET misere = true, moves_key = 7 WHERE job_id = 7;
 	SELECT setval('single_index', 80000), setval('batches_id_seq', 30000)`
 
@@ -189,6 +193,7 @@ func useHistory(t *testing.T, db *store.Store) {
 		h.Equal(t, "their groups", len(h.Must(db.Stats(ctx, store.StatsQuery{Filter: f, GroupBy: model.GroupBy{Day: true}, Limit: 10})).Groups), 1)
 	}
 	h.Equal(t, "an old page", len(h.Must(db.Results(ctx, model.Filter{Until: time.Now()}, "", 10)).Data), 10)
+	earlier := model.BatchFilter{Until: time.Now().Add(-50 * time.Minute)}
 	old := model.BatchFilter{Until: time.Now().AddDate(-1, 0, 0)}
 	for _, f := range []model.BatchFilter{old, {Name: "77"}, {Name: "OF/20001*"}, {State: model.BatchRunning}, {State: model.BatchAborted, Name: "of*"}} {
 		h.Equal(t, "batches found", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 1)
@@ -196,15 +201,21 @@ func useHistory(t *testing.T, db *store.Store) {
 	for _, search := range []store.ItemSearch{
 		{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 9})))}, {Batches: model.BatchFilter{Labels: rare}},
 		{State: model.Failed}, {State: model.Pending}, {Batches: old},
-		{Name: "*", State: model.Failed}, {Name: "in/*", Batches: model.BatchFilter{Labels: rare}},
+		{Name: "*", State: model.Failed}, {Name: "in/*", Batches: model.BatchFilter{Labels: rare}}, {Name: "in/*", Batches: earlier},
 	} {
 		search.Limit = 10
 		h.Equal(t, "items found", len(h.Must(db.FindItems(ctx, search)).Data), 1)
 	}
-	for _, search := range []store.ItemSearch{{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k-0"}} {
-		search.Limit = 10
-		h.Equal(t, "items of a common name", len(h.Must(db.FindItems(ctx, search)).Data), 10)
+	for _, f := range []model.BatchFilter{earlier, {Name: "nightly"}, {State: model.BatchCancelled}} {
+		h.Equal(t, "batches among many old ones", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 10)
 	}
+	for _, search := range []store.ItemSearch{
+		{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k-0"}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 10})))},
+	} {
+		search.Limit = 10
+		h.Equal(t, "items among many old ones", len(h.Must(db.FindItems(ctx, search)).Data), 10)
+	}
+	h.Equal(t, "a path of two common parts", len(h.Must(db.FindItems(ctx, store.ItemSearch{Name: "both/2.in", Limit: 10})).Data), 0)
 	h.Equal(t, "their last page", len(h.Must(db.FindItems(ctx, store.ItemSearch{Name: "old/1.in", Cursor: "2v-0", Limit: 10})).Data), 4)
 	h.Equal(t, "the feed", []int{len(h.Must(db.Feed(ctx, "", nil, 10)).Data), len(h.Must(db.Feed(ctx, "", rare, 10)).Data)}, []int{10, 1})
 	h.Equal(t, "a batch's own stats", h.Must(db.BatchStats(ctx, "b77")).Items, 1)

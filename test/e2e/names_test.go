@@ -56,6 +56,7 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	c, random := h.New(t), rand.New(rand.NewPCG(3, 4))
 	c.Cairn("migrate").Expect(t, 0)
 	h.Exec(c.DatabaseURL, `ALTER TABLE shelves ALTER id RESTART 30`) // near the end of a bookcase
+	h.Exec(c.DatabaseURL, `ALTER TABLE batches ALTER id RESTART 55`) // and of a block
 	api, released := c.API(), c.Released().API()
 	labelled := map[string]bool{}
 	for i := range 16 {
