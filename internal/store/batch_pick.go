@@ -68,34 +68,33 @@ func (p batchPick) holds(q *search, id string) string {
 	return id + q.fill(` BETWEEN %s::bigint AND %s::bigint`, p.oldest, p.newest)
 }
 
-// toBlock shifts the id of a batch to its block, with which the indexes of names and times start. A migration has it too.
-const toBlock = ` >> 11`
+// blockBits is how many low bits of a batch's id do not count for its block, with which the indexes of names and times start. A migration has it too.
+const blockBits = `11`
 
-// newestID returns the pick's newer end, or the newest batch of all.
-func (p batchPick) newestID(q *search) string {
-	return q.fill(`least(%s, (SELECT max(id) FROM batches))`, p.newest)
-}
-
-// blocks is a FROM clause for each block of the pick, in a direction: 1 from the oldest, or -1 from the newest.
-func (p batchPick) blocks(q *search, direction int) string {
-	from, to := q.fill(`greatest(%s, (SELECT min(id) FROM batches WHERE id > 0))`, p.oldest), p.newestID(q)
-	if direction < 0 {
-		from, to = to, from
+// blocks is a FROM clause for each block of some bits that has batches in a range of ids, newest or oldest first. It jumps the gaps between ids.
+func blocks(bits, inRange string, descending bool) string {
+	order, beyond := `id`, `id >= (block + 1) << `+bits
+	if descending {
+		order, beyond = `id DESC`, `id < block << `+bits
 	}
-	return `generate_series(` + from + toBlock + `, ` + to + toBlock + `, ` + q.arg(direction) + `) block`
+	first := func(condition string) string {
+		return `(SELECT id >> ` + bits + ` FROM batches WHERE ` + condition + ` ORDER BY ` + order + ` LIMIT 1)`
+	}
+	return `LATERAL (
+		WITH RECURSIVE each (block) AS (` + first(inRange) + ` UNION ALL SELECT next.* FROM each, LATERAL ` + first(inRange+` AND `+beyond) + ` next) TABLE each) blocks`
 }
 
 // endsOfPeriod returns the oldest and the newest batch of the pick's period, or 1 and 0. Ids are not quite in the order of times.
 func (s *Store) endsOfPeriod(ctx context.Context, p batchPick) (oldest, newest int64, err error) {
 	q, during := &search{}, periodOf(p.Since, p.Until)
-	end := func(extreme string, direction int) string {
-		return `(SELECT id FROM ` + p.blocks(q, direction) + `, LATERAL (
+	end := func(extreme string, descending bool) string {
+		return `(SELECT id FROM ` + blocks(blockBits, p.holds(q, "id"), descending) + `, LATERAL (
 			SELECT ` + extreme + `(id) id FROM (
-				SELECT id FROM batches WHERE id` + toBlock + ` = block AND ` + q.fill(`created_at >= %s AND created_at < %s`, during.from, during.to) + ` ORDER BY created_at OFFSET 0
+				SELECT id FROM batches WHERE id >> ` + blockBits + ` = block AND ` + q.fill(`created_at >= %s AND created_at < %s`, during.from, during.to) + ` ORDER BY created_at OFFSET 0
 			) b WHERE ` + p.holds(q, "id") + ` HAVING count(*) > 0
 		) b LIMIT 1)`
 	}
-	ends, err := run(ctx, s, q, `SELECT ARRAY[coalesce(`+end("min", 1)+`, 1), coalesce(`+end("max", -1)+`, 0)]`, pgx.RowTo[[2]int64])
+	ends, err := run(ctx, s, q, `SELECT ARRAY[coalesce(`+end("min", false)+`, 1), coalesce(`+end("max", true)+`, 0)]`, pgx.RowTo[[2]int64])
 	if err != nil {
 		return 0, 0, err
 	}
@@ -104,8 +103,8 @@ func (s *Store) endsOfPeriod(ctx context.Context, p batchPick) (oldest, newest i
 
 func batchesOfName(l lookup) source {
 	return func(q *search, p batchPick) string {
-		return `SELECT id FROM ` + p.blocks(q, -1) + `, LATERAL (SELECT id FROM (SELECT * FROM (` + unionOf(l, func(r keyRange) string {
-			return `SELECT id FROM batches WHERE id` + toBlock + ` = block AND ` + r.exists + ` AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
+		return `SELECT id FROM ` + blocks(blockBits, p.holds(q, "id"), true) + `, LATERAL (SELECT id FROM (SELECT * FROM (` + unionOf(l, func(r keyRange) string {
+			return `SELECT id FROM batches WHERE id >> ` + blockBits + ` = block AND ` + r.exists + ` AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
 		}) + `) b OFFSET 0) b WHERE ` + p.holds(q, "id") + ` ORDER BY id DESC OFFSET 0) b`
 	}
 }

@@ -69,16 +69,16 @@ func (s *Store) rareAmongUnshelved(ctx context.Context, h nameQuery) (lookup, er
 	return nil, nil
 }
 
-// toItemsBlock is toBlock for the indexes of items.
-const toItemsBlock = ` >> 6`
+// itemsBlockBits is blockBits for the indexes of items.
+const itemsBlockBits = `6`
 
 // indexed is a FROM clause for the runs r of a lookup, in the blocks from that of the first shelved item s on.
 // Their order keeps a scan from starting with a bitmap of them all.
 func (h nameQuery) indexed(q *search, l lookup) string {
-	return `generate_series(greatest(s.batch_id, ` + q.arg(h.pick.oldest) + `)` + toItemsBlock + `, ` + h.pick.newestID(q) + toItemsBlock + `) block, LATERAL (` +
+	return blocks(itemsBlockBits, `id >= s.batch_id AND `+h.pick.holds(q, "id"), true) + `, LATERAL (` +
 		unionOf(l, func(r keyRange) string {
 			return `SELECT batch_id, index, name, ` + r.run + ` AS items FROM items
-				WHERE batch_id` + toItemsBlock + ` = block AND ` + r.exists + ` AND ` + r.run + ` > 0 AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
+				WHERE batch_id >> ` + itemsBlockBits + ` = block AND ` + r.exists + ` AND ` + r.run + ` > 0 AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
 		}) + `) r`
 }
 
@@ -102,7 +102,8 @@ func (h nameQuery) shelved(q *search) string {
 	few, shelves := q.arg(fewNames)+`::int`, h.shelvesInBookcase(q)
 	return `SELECT i.* FROM (
 			SELECT bookcase, ARRAY(SELECT n::shelved_names FROM (` + names(`shelf`+toBookcase+` = bookcase`, `key || ''`) + `) n LIMIT ` + few + ` + 1) found
-			FROM generate_series((SELECT max(id) FROM shelves)` + toBookcase + `, 0, -1) bookcase WHERE EXISTS (` + shelves + ` OFFSET 0) OFFSET 0
+			FROM generate_series((SELECT max(id) FROM shelves)` + toBookcase + `, (SELECT min(id) FROM shelves)` + toBookcase + `, -1) bookcase
+			WHERE EXISTS (` + shelves + ` OFFSET 0) OFFSET 0
 		) c, LATERAL (
 			SELECT NULL WHERE cardinality(found) BETWEEN 1 AND ` + few + ` UNION ALL (` + shelves + ` AND cardinality(found) > ` + few + ` ORDER BY id DESC OFFSET 0)
 		) s (id), LATERAL (` + h.inRuns(q, `SELECT * FROM unnest(found) WHERE s.id IS NULL UNION ALL `+names(`shelf = s.id`, `key`)) + ` OFFSET 0) i`

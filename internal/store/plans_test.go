@@ -42,7 +42,7 @@ func (n node) heaviest() (name string, rows float64) {
 }
 
 // history is 60,000 results: in a large batch 1, in 20,000 small batches, and as single
-// jobs, whose newest 20,000 are pending. Batch 99 and 50 more jobs are old. The older small batches were cancelled, and are alike in name, item and job.
+// jobs, whose newest 20,000 are pending. Batch 99 and 50 more jobs are old. The older small batches were cancelled, and are alike in name, item and job. The ids of batches have a wide gap.
 const history = `
 	INSERT INTO batches (id, public_id, name, priority, state, fingerprint) SELECT n, 'b' || n, 'of/' || n, 'normal', 'running', '' FROM generate_series(1, 20001) n;
 	INSERT INTO jobs (id, hash, game, input, text_bytes, tail) SELECT n, sha256(int8send(n)), 'g', '{}', 0, '' FROM generate_series(1, 80000) n;
@@ -66,7 +66,8 @@ const history = `
 	UPDATE items SET name = 'other/2.in' WHERE batch_id = 1 AND index % 2 = 1 AND index < 19000;
 	UPDATE items SET name = 'both/3.in' WHERE batch_id = 1 AND index % 2 = 0 AND index < 19000;
 	UPDATE batches SET labels = '{rare}' WHERE id = 77; UPDATE results SET misere = true, moves_key = 7 WHERE job_id = 7;
-	SELECT setval('single_index', 80000), setval('batches_id_seq', 30000)`
+	SELECT setval('single_index', 80000), setval('batches_id_seq', 3e8::bigint);
+	INSERT INTO batches (priority, state) VALUES ('normal', 'running')`
 
 // Statistics are stale throughout a bulk load, and a session keeps the plans that it made when the
 // tables were small. Every OFFSET 0, "+ 0" and "|| ”" in the store is there to pass this test.
