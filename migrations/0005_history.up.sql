@@ -126,19 +126,32 @@ CREATE TABLE IF NOT EXISTS sums_by_time (
 );
 ALTER TABLE sums_by_time ALTER COLUMN sizes SET STORAGE EXTERNAL, ALTER COLUMN up_to SET STORAGE EXTERNAL, SET (toast_tuple_target = 8160);
 CREATE INDEX IF NOT EXISTS sums_in_order ON sums_by_time (width, solved_at, winners, players);
+
+-- A volume has the keys of one group's results, from some time until the next volume starts. A group's first volume has no row, and the group
+-- for an id. Writers share the lock (1128352077, 3) before they look here, and a new volume starts after every result: so none ever changes its volume.
+CREATE TABLE IF NOT EXISTS volumes (
+    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    result_group bigint NOT NULL,
+    since        timestamptz NOT NULL,
+    UNIQUE (result_group, since)
+);
+CREATE OR REPLACE FUNCTION volume_at(of_group bigint, at timestamptz) RETURNS bigint LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN coalesce((SELECT id FROM volumes WHERE result_group = of_group AND since <= at ORDER BY since DESC LIMIT 1), of_group);
+END $$;
+
 -- Every game may have a key of its own, so this table is both their sums and their index, and writers only append to it. A row lists
 -- results from solved_at to last_at, within one day; a negative one takes some back. Those marked to_merge, a sample of all, get their key tidied.
 CREATE TABLE IF NOT EXISTS sums_by_key (
-    solved_at timestamptz NOT NULL DEFAULT now(), last_at timestamptz NOT NULL DEFAULT now(), results bigint NOT NULL, moves_key bigint NOT NULL, cells bigint,
-    winners smallint NOT NULL, players smallint, misere boolean, game text NOT NULL,
+    solved_at timestamptz NOT NULL DEFAULT now(), last_at timestamptz NOT NULL DEFAULT now(), results bigint NOT NULL, volume bigint NOT NULL, moves_key bigint NOT NULL,
     key_text text COLLATE "C" NOT NULL, -- the start of what the key stands for
     to_merge boolean NOT NULL,
     job_ids  bigint[] NOT NULL,
     times    timestamptz[] -- of those; may be null if they are all solved_at
 );
 ALTER TABLE sums_by_key ALTER COLUMN job_ids SET STORAGE EXTERNAL, ALTER COLUMN times SET STORAGE EXTERNAL;
-CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (misere, key_text, moves_key, last_at, solved_at) WITH (deduplicate_items = off);
-CREATE INDEX IF NOT EXISTS sums_to_merge ON sums_by_key (key_text) WHERE to_merge;
+CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (volume, key_text, moves_key, last_at, solved_at) WITH (deduplicate_items = off);
+CREATE INDEX IF NOT EXISTS sums_to_merge ON sums_by_key (volume, key_text) WHERE to_merge;
 
 -- moves_of returns the moves of a job's input, as a filter spells them.
 CREATE OR REPLACE FUNCTION moves_of(input json) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -169,12 +182,13 @@ BEGIN
     IF current_setting('cairn.listing_keys', true) = 'on' THEN
         RETURN NULL;
     END IF;
+    PERFORM pg_advisory_xact_lock_shared(1128352077, 3) FROM changed WHERE moves_key IS NOT NULL LIMIT 1;
     INSERT INTO sums_by_key
-    SELECT solved_at, solved_at, cardinality(job_ids) * sign, moves_key, cells, winners, players, misere, game,
+    SELECT solved_at, solved_at, cardinality(job_ids) * sign, volume_at(of_group, solved_at), moves_key,
         left(moves_of(j.input), 256), sign < 0 OR random() * 64 < 1, job_ids
     FROM (
-        SELECT array_agg(job_id) job_ids, moves_key, solved_at, cells, winners, players, misere, game
-        FROM changed WHERE moves_key IS NOT NULL GROUP BY 2, 3, 4, 5, 6, 7, 8
+        SELECT array_agg(job_id) job_ids, moves_key, solved_at, result_group(game, winners, players, misere, cells) of_group
+        FROM changed WHERE moves_key IS NOT NULL GROUP BY 2, 3, 4
     ) c, LATERAL (SELECT input FROM jobs WHERE id = job_ids[1] OFFSET 0) j;
     RETURN NULL;
 END $$;
@@ -182,8 +196,10 @@ END $$;
 -- A result that goes with its job is taken from sums_by_key here, while the job can still tell its text.
 CREATE OR REPLACE FUNCTION note_lost_key() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
+    PERFORM pg_advisory_xact_lock_shared(1128352077, 3);
     INSERT INTO sums_by_key
-    SELECT solved_at, solved_at, -1, moves_key, cells, winners, players, misere, game, left(moves_of(OLD.input), 256), true, ARRAY[job_id]
+    SELECT solved_at, solved_at, -1, volume_at(result_group(game, winners, players, misere, cells), solved_at), moves_key,
+        left(moves_of(OLD.input), 256), true, ARRAY[job_id]
     FROM results WHERE job_id = OLD.id AND moves_key IS NOT NULL;
     RETURN OLD;
 END $$;

@@ -23,6 +23,16 @@ CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((batch_id >
 CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_job ON items (job_id, (batch_id + 0), index) WITH (deduplicate_items = off) WHERE job_id IS NOT NULL;
 DROP INDEX CONCURRENTLY IF EXISTS items_of_job;
 
+-- The older results get their volumes, of the store's size. This is done here because the build
+-- below outwaits every writer that has not seen them, and the next migration replaces what those wrote.
+INSERT INTO volumes (result_group, since)
+SELECT DISTINCT of_group, first_at FROM (
+    SELECT *, row_number() OVER (PARTITION BY of_group ORDER BY first_at) place FROM (
+        SELECT result_group(game, winners, players, misere, cells) of_group, min(solved_at) first_at
+        FROM results WHERE moves_key IS NOT NULL GROUP BY 1, moves_key, date_bin('1 day', solved_at, 'epoch')
+    ) lists
+) l WHERE place % 25000 = 0 AND to_regclass('results_by_group') IS NULL AND NOT EXISTS (SELECT FROM volumes);
+
 -- The time is spelt otherwise than in results_history, so that a query can say which of them it means.
 CREATE INDEX CONCURRENTLY IF NOT EXISTS results_by_group ON results
     (result_group(game, winners, players, misere, cells), date_bin('1 microsecond', solved_at, 'epoch'), job_id) WITH (deduplicate_items = off);

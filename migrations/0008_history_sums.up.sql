@@ -18,12 +18,15 @@ SELECT fold_changes(NULL);
 -- The rows are as large as the store would merge them.
 WITH counted_here AS (DELETE FROM sums_by_key)
 INSERT INTO sums_by_key
-SELECT first_at, last_at, results, moves_key, cells, winners, players, misere, game, left(moves_of(j.input), 256), false, job_ids, times
+SELECT first_at, last_at, results, volume, moves_key, left(moves_of(j.input), 256), false, job_ids, times
 FROM (
-    SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, moves_key, cells, winners, players, misere, game,
+    SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, volume, moves_key,
         min(job_id) job_id, array_agg(job_id) job_ids, CASE WHEN count(*) > 1 THEN array_agg(solved_at) END times
     FROM (
-        SELECT *, rank() OVER (PARTITION BY moves_key, day, cells, winners, players, misere, game ORDER BY solved_at) / 2500 AS part
-        FROM results, date_bin('1 day', solved_at, 'epoch') AS day WHERE moves_key IS NOT NULL
-    ) r GROUP BY moves_key, day, cells, winners, players, misere, game, part ORDER BY job_id
+        SELECT *, rank() OVER (PARTITION BY volume, moves_key, day ORDER BY solved_at) / 2500 AS part FROM (
+            SELECT job_id, solved_at, moves_key, date_bin('1 day', solved_at, 'epoch') AS day,
+                volume_at(result_group(game, winners, players, misere, cells), solved_at) volume
+            FROM results WHERE moves_key IS NOT NULL
+        ) r
+    ) r GROUP BY volume, moves_key, day, part ORDER BY job_id
 ) c, LATERAL (SELECT input FROM jobs WHERE id = c.job_id OFFSET 0) j;

@@ -35,6 +35,9 @@ func (s *Store) TakeConnection(ctx context.Context) (*pgconn.PgConn, error) {
 // ResultsBySums is Results with no glance at the newest.
 func (s *Store) ResultsBySums(ctx context.Context, f model.Filter, cursor string, limit int) (model.Page[model.Job], error) {
 	h, err := askResults(f, cursor, limit)
+	if err == nil {
+		_, err = s.bringSumsUpToDate(ctx)
+	}
 	if err != nil {
 		return model.Page[model.Job]{}, err
 	}

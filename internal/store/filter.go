@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -28,6 +29,15 @@ func (q *search) whereMatches(f model.Filter) {
 	}
 }
 
+// matchingBut returns a filter's conditions on r, without those on some traits, and does not add them to the search's own.
+func (q *search) matchingBut(f model.Filter, traits ...*model.Trait) string {
+	f.Traits = slices.DeleteFunc(slices.Clone(f.Traits), func(s model.Span) bool { return slices.Contains(traits, s.Trait) })
+	apart := search{args: q.args}
+	apart.whereMatches(f)
+	q.args = apart.args
+	return apart.all()
+}
+
 // The index of groups has the results of equal traits together, in order of time.
 const (
 	// resultGroup is the group of r, which may be a result or a row of sums.
@@ -38,7 +48,7 @@ const (
 
 // inGroups is a FROM and a WHERE clause for the results r in a period, of the groups that match.
 func (q *search) inGroups(f model.Filter, p period) string {
-	return `results r WHERE ` + resultGroup + ` = ANY(ARRAY(` + q.groups(f, p) + `)) AND ` + q.fill(groupTime+" >= %s AND "+groupTime+" < %s", p.from, p.to)
+	return `results r WHERE ` + resultGroup + ` = ANY(ARRAY(SELECT key FROM (` + q.groups(f, p) + `) g)) AND ` + q.fill(groupTime+" >= %s AND "+groupTime+" < %s", p.from, p.to)
 }
 
 // scope is the batches that a filter keeps to, by id or label.

@@ -134,13 +134,12 @@ func (h resultsQuery) byGroup(q *search) string {
 
 // byKey opens only those lists of the key that reach the time since which it has had a page's worth of results.
 func (h resultsQuery) byKey(q *search) string {
-	key, _ := h.Traits.Key()
 	at, _ := h.below()
 	n := q.arg(h.limit+1) + "::int"
 	return `(
 		WITH lists AS (
 			SELECT *, sum(results) FILTER (WHERE results < 0 OR last_at < ` + q.arg(at) + `) OVER (ORDER BY solved_at DESC) AS since
-			FROM ` + q.rowsOfKey(key, h.rest()) + `
+			FROM ` + q.rowsOfKey(h.Filter, h.rest()) + `
 		), reached AS (
 			SELECT * FROM lists WHERE last_at >= (SELECT coalesce(max(solved_at), '-infinity') FROM lists WHERE since >= ` + n + `)
 		)

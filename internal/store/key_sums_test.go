@@ -73,14 +73,14 @@ func TestTheSumsOfARuleStayExactAndFew(t *testing.T) {
 		rows int64 // once merged
 	}{
 		{oneRule, 8},
-		{`WITH gone AS (DELETE FROM jobs WHERE id % 7 = 0 RETURNING id) DELETE FROM results WHERE job_id IN (SELECT id FROM gone)`, 6},
+		{deleteJobs(`id % 7 = 0`), 6},
 		{`DELETE FROM results WHERE job_id < 100`, 6},
 		{`UPDATE results SET winners = 2`, 3},
-		{`WITH gone AS (DELETE FROM jobs RETURNING id) DELETE FROM results WHERE job_id IN (SELECT id FROM gone)`, 0},
+		{deleteJobs(`true`), 0},
 	} {
 		h.Exec(url, step.sql)
 		compare("after " + step.sql)
-		h.Must(db.MergeSums(t.Context()))
+		mergeAll(t, db)
 		compare("merged after " + step.sql)
 		h.Equal(t, "rows after "+step.sql, h.Count(url, `SELECT count(*) FROM sums_by_key`), step.rows)
 	}

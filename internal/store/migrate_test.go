@@ -52,14 +52,18 @@ func TestDownMigrationsLeaveNothing(t *testing.T) {
 	h.Equal(t, "relations", h.Count(url, `SELECT count(*) FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relname NOT LIKE 'schema_migrations%'`), 0)
 }
 
-// withIndex returns the migrations, and one more that builds an index concurrently.
-func withIndex() fs.FS {
-	files := fstest.MapFS{
-		fmt.Sprintf("%04d_index.up.sql", store.LatestSchema()+1): {Data: []byte(`CREATE UNIQUE INDEX CONCURRENTLY IF NOT EXISTS one_batch_a_name ON batches (name)`)},
-	}
-	for _, name := range h.Must(fs.Glob(migrations.Files, "*")) {
+func migrationsUpTo(version int) fstest.MapFS {
+	files := fstest.MapFS{}
+	for _, name := range h.Must(fs.Glob(migrations.Files, "*"))[:2*version] {
 		files[name] = &fstest.MapFile{Data: h.Must(migrations.Files.ReadFile(name))}
 	}
+	return files
+}
+
+// withIndex returns the migrations, and one more that builds an index concurrently.
+func withIndex() fs.FS {
+	files := migrationsUpTo(store.LatestSchema())
+	files[fmt.Sprintf("%04d_index.up.sql", store.LatestSchema()+1)] = &fstest.MapFile{Data: []byte(`CREATE UNIQUE INDEX CONCURRENTLY IF NOT EXISTS one_batch_a_name ON batches (name)`)}
 	return files
 }
 

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"math/rand/v2"
 	"strings"
 
@@ -39,19 +38,36 @@ func resultRows(results []NewResult) (rows []resultRow, err error) {
 }
 
 var (
-	// groupColumns are those that results and their sums share.
+	// groupColumns are those that a filter can ask for.
 	groupColumns  = "winners, game, " + strings.Join(column(model.AllTraits, func(t *model.Trait) string { return t.Column }), ", ")
 	resultColumns = "job_id, solver_version, result, " + groupColumns
 )
 
-// copyGroup writes the groupColumns.
-func (r resultRow) copyGroup(rows *copier) {
+// copyGroup writes the groupColumns, but for one trait if it is given.
+func (r resultRow) copyGroup(rows *copier, but *model.Trait) {
 	rows.number(smallint, int64(winnerBits(r.Result.Winners...)))
 	rows.text(r.Game)
 	for _, trait := range model.AllTraits {
-		value, has := r.Traits.Value(trait)
-		rows.numberIf(has, trait.Bytes, value)
+		if trait != but {
+			value, has := r.Traits.Value(trait)
+			rows.numberIf(has, trait.Bytes, value)
+		}
 	}
+}
+
+// groupArrays returns an array for each of the groupColumns.
+func (q *search) groupArrays(results []resultRow) string {
+	arrays := q.fill(`%s::smallint[], %s::text[]`,
+		column(results, func(r resultRow) int16 { return winnerBits(r.Result.Winners...) }), column(results, func(r resultRow) string { return r.Game }))
+	for _, trait := range model.AllTraits {
+		arrays += ", " + asTrait(trait, q.arg(column(results, func(r resultRow) *int64 {
+			if value, has := r.Traits.Value(trait); has {
+				return &value
+			}
+			return nil
+		})), "[]")
+	}
+	return arrays
 }
 
 // listingKeys tells the trigger that this transaction lists its own results by key. The trigger takes three times as long, since it must fetch each key's text.
@@ -65,7 +81,7 @@ func copyResults(ctx context.Context, tx pgx.Tx, results []resultRow) error {
 		rows.number(bigint, r.JobID)
 		rows.number(smallint, int64(r.Version))
 		rows.bytes(r.document)
-		r.copyGroup(rows)
+		r.copyGroup(rows, nil)
 	}
 	if err := rows.send(ctx, tx); err != nil {
 		return err
@@ -73,35 +89,50 @@ func copyResults(ctx context.Context, tx pgx.Tx, results []resultRow) error {
 	return listByKey(ctx, tx, results)
 }
 
-// listByKey adds a row to sums_by_key for each group of results that have a key.
+// listByKey adds a row to sums_by_key for each key in each group of results.
 func listByKey(ctx context.Context, tx pgx.Tx, results []resultRow) error {
-	firsts, lists := make([]resultRow, 0, len(results)), make([][]int64, 0, len(results))
+	type heading struct{ group, key int64 }
+	type list struct {
+		heading
+		text   string
+		jobIDs []int64
+	}
 	var group copier
-	places := make(map[string]int, len(results))
+	var samples []resultRow // one of each group
+	groups, places, lists := map[string]int64{}, make(map[heading]int, len(results)), make([]list, 0, len(results))
 	for _, r := range results {
-		if _, hasKey := r.Traits.Key(); !hasKey {
+		key, hasKey := r.Traits.Key()
+		if !hasKey {
 			continue
 		}
 		group.data = group.data[:0]
-		r.copyGroup(&group)
-		if place, known := places[string(group.data)]; known {
-			lists[place] = append(lists[place], r.JobID)
+		r.copyGroup(&group, model.KeyTrait)
+		if _, known := groups[string(group.data)]; !known {
+			groups[string(group.data)], samples = int64(len(samples)), append(samples, r)
+		}
+		h := heading{groups[string(group.data)], key.Least}
+		if place, known := places[h]; known {
+			lists[place].jobIDs = append(lists[place].jobIDs, r.JobID)
 		} else {
-			places[string(group.data)], firsts, lists = len(lists), append(firsts, r), append(lists, []int64{r.JobID})
+			places[h], lists = len(lists), append(lists, list{h, key.Text, []int64{r.JobID}})
 		}
 	}
 	if len(lists) == 0 {
 		return nil
 	}
-	rows := newCopier("sums_by_key", "key_text, results, job_ids, to_merge, "+groupColumns)
-	for i, r := range firsts {
-		key, _ := r.Traits.Key()
+	volumes, err := volumesNow(ctx, tx, samples)
+	if err != nil {
+		return err
+	}
+	rows := newCopier("sums_by_key", "volume, key_text, "+keyColumn+", results, job_ids, to_merge")
+	for _, l := range lists {
 		rows.row()
-		rows.text(key.Text)
-		rows.number(bigint, int64(len(lists[i])))
-		rows.bigints(lists[i])
+		rows.number(bigint, volumes[l.group])
+		rows.text(l.text)
+		rows.number(bigint, l.key)
+		rows.number(bigint, int64(len(l.jobIDs)))
+		rows.bigints(l.jobIDs)
 		rows.truth(rand.IntN(markEvery) == 0)
-		r.copyGroup(rows)
 	}
 	return rows.send(ctx, tx)
 }
@@ -109,29 +140,17 @@ func listByKey(ctx context.Context, tx pgx.Tx, results []resultRow) error {
 // insertResults stores results that must all be new, unless mayExist is set: then it replaces
 // only those of an older solver. That is the rare case, and fires three triggers for one.
 func insertResults(statements *pgx.Batch, results []resultRow, mayExist bool) {
-	arrays := `$1::bigint[], $2::smallint[], $3::text[]::json[], $4::smallint[], $5::text[]`
-	args := []any{
+	var q search
+	arrays := q.fill(`%s::bigint[], %s::smallint[], %s::text[]::json[], `,
 		column(results, func(r resultRow) int64 { return r.JobID }),
 		column(results, func(r resultRow) int16 { return int16(r.Version) }),
-		column(results, func(r resultRow) string { return string(r.document) }),
-		column(results, func(r resultRow) int16 { return winnerBits(r.Result.Winners...) }),
-		column(results, func(r resultRow) string { return r.Game }),
-	}
-	for _, trait := range model.AllTraits {
-		args = append(args, column(results, func(r resultRow) *int64 {
-			if value, has := r.Traits.Value(trait); has {
-				return &value
-			}
-			return nil
-		}))
-		arrays += ", " + asTrait(trait, fmt.Sprintf("$%d", len(args)), "[]")
-	}
+		column(results, func(r resultRow) string { return string(r.document) })) + q.groupArrays(results)
 	sql := `INSERT INTO results (` + resultColumns + `) SELECT * FROM unnest(` + arrays + `)`
 	if mayExist {
 		sql += ` ON CONFLICT (job_id) DO UPDATE SET solver_version = excluded.solver_version, winners = excluded.winners, result = excluded.result
 			WHERE results.solver_version < excluded.solver_version`
 	}
-	statements.Queue(sql, args...)
+	statements.Queue(sql, q.args...)
 }
 
 // asTrait casts a parameter to a type that fits a trait's column; with brackets, to an array of it.

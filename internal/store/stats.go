@@ -89,11 +89,11 @@ func (c counter) count(ctx context.Context) ([]count, error) {
 	q := newSearch(c.Filter)
 	columns := c.key(q) + ` AS key, r.winners`
 	var from string
-	switch asked, hasKey := c.Traits.Key(); {
+	switch _, hasKey := c.Traits.Key(); {
 	case !c.summed:
 		from = `(SELECT ` + columns + `, 1 results FROM ` + c.eachResult(q) + `) r`
 	case hasKey:
-		from = `(SELECT ` + columns + `, ` + q.listedDuring(c.period) + ` results FROM ` + q.rowsOfKey(asked, c.period) + `) r`
+		from = `(SELECT ` + columns + `, ` + q.listedDuring(c.period) + ` results FROM ` + q.rowsOfKey(c.Filter, c.period) + `) r`
 	default:
 		from = q.counts(c.Filter, c.stretches(), columns)
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // fewResults are quicker to fetch and group than to find among all the keys.
-const fewResults = 4000
+const fewResults = 1000
 
 // isCut is the condition that a key_text may be only the start of the text.
 var isCut = fmt.Sprint(`length(key_text) = `, model.KeyTextBytes)
@@ -33,7 +33,7 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 	if err != nil {
 		return nil, errBadCursor
 	}
-	q := newSearch(c.Filter)
+	q := &search{}
 	beyond := `true` // an index would check even an empty bound at every entry
 	if after != "" {
 		beyond = q.fill(`(key_text, `+keyColumn+`) > (%s, %s)`, afterText, afterKey)
@@ -66,6 +66,7 @@ func (c counter) keyedGroups(ctx context.Context, counts []count, after string) 
 // keysOfResults counts all the results by key and winners. Each count has one of its jobs, which can tell the key's whole text.
 // They come sorted, so that only the keys of the page are grouped.
 func (c counter) keysOfResults(q *search, beyond string) string {
+	q.whereMatches(c.Filter)
 	q.where("r." + truthColumn + " IS NOT NULL")
 	return `SELECT * FROM (
 		SELECT left(` + textOfJob("min(r.job_id)") + `, ` + q.arg(model.KeyTextBytes) + `) COLLATE "C" key_text, ` + keyColumn + `, winners, count(*) results, min(job_id) job_id
@@ -73,22 +74,39 @@ func (c counter) keysOfResults(q *search, beyond string) string {
 	) n WHERE ` + beyond + ` ORDER BY 1, 2 OFFSET 0`
 }
 
-// keysOfSums gives the same for the first keys only. The index passes over those of other times without fetching them.
+// keysOfSums gives the same for the first keys only. It reads the volumes in rounds of growing size, each volume only as far as the last of
+// the best keys so far. As their order is random, a round finds a few pages' worth. The row of rank 0 has no key, and keeps the rounds going.
 func (c counter) keysOfSums(q *search, beyond string) string {
-	rows := `sums_by_key r WHERE ` + q.overlapping(c.period) + ` AND ` + q.all()
-	if asked, hasKey := c.Traits.Key(); hasKey {
-		rows += ` AND key_text = ` + q.arg(asked.Text)
-	}
-	key := `key_text, ` + keyColumn
+	key, n := `key_text, `+keyColumn, q.arg(c.Limit+1)+`::int`
 	return `
-		SELECT ` + key + `, n.*, (
-			SELECT j.id FROM sums_by_key r, unnest(job_ids) listed, LATERAL (SELECT id FROM jobs WHERE id = listed OFFSET 0) j
-			WHERE (` + truthColumn + `, ` + key + `) = (truth, k.key_text, k.` + keyColumn + `) AND k.is_cut LIMIT 1
-		) job_id
-		FROM unnest(` + eitherTruth + `) truth, LATERAL (
-			SELECT ` + key + `, ` + isCut + ` is_cut, array_agg(winners) winners, array_agg(results) results FROM (
-				SELECT ` + key + `, winners, ` + q.listedDuring(c.period) + ` results
-				FROM ` + rows + ` AND ` + truthColumn + ` = truth AND ` + beyond + ` ORDER BY 1, 2 OFFSET 0
-			) r GROUP BY 1, 2 HAVING sum(results) <> 0 ORDER BY 1, 2 LIMIT ` + q.arg(c.Limit+1) + `
-		) k, LATERAL (SELECT winners, sum(results)::bigint results FROM unnest(k.winners, k.results) r (winners, results) GROUP BY 1 HAVING sum(results) <> 0) n`
+		WITH RECURSIVE wanted AS (
+			SELECT id, winners, row_number() OVER (ORDER BY hashint8(id)) place FROM (` + q.volumes(c.Filter, c.period) + `) v
+		), rounds (done, rank, ` + key + `, volume, winners, results) AS (
+			VALUES (0, 0::bigint, NULL COLLATE "C", NULL::bigint, NULL::bigint, NULL::smallint, NULL::bigint)
+			UNION ALL (
+				WITH best AS (
+					SELECT * FROM rounds WHERE done < (SELECT count(*) FROM wanted)
+				), round AS (
+					SELECT max(done) done, max(done) * 3 + 1 AS next, coalesce(max(key_text) FILTER (WHERE rank = ` + n + `), '~') bound FROM best
+				), found AS (
+					SELECT ` + key + `, volume, winners, results FROM best
+					UNION ALL
+					SELECT ` + key + `, v.id, v.winners, results FROM round JOIN wanted v ON place > done AND place <= next, LATERAL (
+						SELECT ` + key + `, sum(results)::bigint results FROM (
+							SELECT ` + key + `, ` + q.listedDuring(c.period) + ` results
+							FROM ` + q.rowsIn(c.Filter, c.period) + ` AND key_text <= bound AND ` + beyond + ` ORDER BY 1, 2 OFFSET 0
+						) r GROUP BY 1, 2 HAVING sum(results) <> 0 ORDER BY 1, 2 LIMIT ` + n + `
+					) k
+				)
+				SELECT (SELECT next FROM round), * FROM (SELECT dense_rank() OVER (ORDER BY key_text NULLS FIRST, ` + keyColumn + `) - 1 AS rank, * FROM found) f
+				WHERE rank <= ` + n + `
+			)
+		)
+		SELECT ` + key + `, winners, results, (
+			SELECT j.id FROM sums_by_key, unnest(job_ids) listed, LATERAL (SELECT id FROM jobs WHERE id = listed OFFSET 0) j
+			WHERE (volume, ` + key + `) = (k.volume, k.key_text, k.` + keyColumn + `) AND k.is_cut LIMIT 1
+		) job_id FROM (
+			SELECT ` + key + `, winners, sum(results)::bigint results, min(volume) volume, ` + isCut + ` is_cut
+			FROM rounds WHERE rank > 0 AND done >= (SELECT count(*) FROM wanted) GROUP BY 1, 2, 3
+		) k`
 }

@@ -143,4 +143,7 @@ const (
 	holdKeySums = `SELECT pg_advisory_xact_lock(1128352077, 1)`
 	// Whoever changes the shelves holds this one, and the trigger note_lost_batch shares it.
 	holdShelves = `SELECT pg_advisory_xact_lock(1128352077, 2)`
+	// Whoever lists results in volumes shares this one, as the triggers do; whoever starts or removes a volume holds it alone.
+	shareVolumes = `SELECT pg_advisory_xact_lock_shared(1128352077, 3)`
+	holdVolumes  = `SELECT pg_advisory_xact_lock(1128352077, 3)`
 )

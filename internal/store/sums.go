@@ -44,13 +44,9 @@ func (q *search) countUpTo(size int64) string {
 	return `coalesce(up_to[` + q.placeOf(size) + `], before)`
 }
 
-// rowsOfSums is a FROM and a WHERE clause for the rows r of a stretch that match in all but size.
+// rowsOfSums is a FROM and a WHERE clause for the rows r of a stretch that match in all but size and key.
 func (q *search) rowsOfSums(f model.Filter, s stretch) string {
-	f.Traits = slices.DeleteFunc(slices.Clone(f.Traits), func(s model.Span) bool { return s.Trait == model.SizeTrait })
-	rows := search{args: q.args}
-	rows.whereMatches(f)
-	q.args = rows.args
-	return `sums_by_time r WHERE ` + rows.all() + ` AND width = ` + q.arg(s.width) + ` AND ` + q.during(s.period)
+	return `sums_by_time r WHERE ` + q.matchingBut(f, model.SizeTrait, model.KeyTrait) + ` AND width = ` + q.arg(s.width) + ` AND ` + q.during(s.period)
 }
 
 // counts selects rows r that together count the matches in some stretches: sums, or the results themselves where there is no width.
@@ -81,7 +77,7 @@ func (q *search) groups(f model.Filter, p period) string {
 		}
 		parts = append(parts, `SELECT game, winners, players, misere, nullif(base + unnest(`+sizes+`), 0) FROM `+q.rowsOfSums(f, s))
 	}
-	return `SELECT DISTINCT ` + resultGroup + ` AS key FROM (` + strings.Join(parts, " UNION ALL ") + `) r WHERE ` + q.all()
+	return `SELECT DISTINCT ` + resultGroup + ` AS key, * FROM (` + strings.Join(parts, " UNION ALL ") + `) r WHERE ` + q.matchingBut(f, model.KeyTrait)
 }
 
 // lastPart returns the end of a period that has n matches and, as far as the sums can tell, not many more. With fewer it is the whole.

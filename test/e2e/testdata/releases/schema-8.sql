@@ -113,12 +113,13 @@ BEGIN
     IF current_setting('cairn.listing_keys', true) = 'on' THEN
         RETURN NULL;
     END IF;
+    PERFORM pg_advisory_xact_lock_shared(1128352077, 3) FROM changed WHERE moves_key IS NOT NULL LIMIT 1;
     INSERT INTO sums_by_key
-    SELECT solved_at, solved_at, cardinality(job_ids) * sign, moves_key, cells, winners, players, misere, game,
+    SELECT solved_at, solved_at, cardinality(job_ids) * sign, volume_at(of_group, solved_at), moves_key,
         left(moves_of(j.input), 256), sign < 0 OR random() * 64 < 1, job_ids
     FROM (
-        SELECT array_agg(job_id) job_ids, moves_key, solved_at, cells, winners, players, misere, game
-        FROM changed WHERE moves_key IS NOT NULL GROUP BY 2, 3, 4, 5, 6, 7, 8
+        SELECT array_agg(job_id) job_ids, moves_key, solved_at, result_group(game, winners, players, misere, cells) of_group
+        FROM changed WHERE moves_key IS NOT NULL GROUP BY 2, 3, 4
     ) c, LATERAL (SELECT input FROM jobs WHERE id = job_ids[1] OFFSET 0) j;
     RETURN NULL;
 END $$;
@@ -136,14 +137,22 @@ CREATE FUNCTION public.note_lost_key() RETURNS trigger
     SET search_path TO '$user', 'public'
     AS $$
 BEGIN
+    PERFORM pg_advisory_xact_lock_shared(1128352077, 3);
     INSERT INTO sums_by_key
-    SELECT solved_at, solved_at, -1, moves_key, cells, winners, players, misere, game, left(moves_of(OLD.input), 256), true, ARRAY[job_id]
+    SELECT solved_at, solved_at, -1, volume_at(result_group(game, winners, players, misere, cells), solved_at), moves_key,
+        left(moves_of(OLD.input), 256), true, ARRAY[job_id]
     FROM results WHERE job_id = OLD.id AND moves_key IS NOT NULL;
     RETURN OLD;
 END $$;
 CREATE FUNCTION public.result_group(game text, winners smallint, players smallint, misere boolean, cells bigint) RETURNS bigint
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN ((((hashtextextended(game, (0)::bigint) # (COALESCE(cells, (0)::bigint) << 16)) # ((winners)::bigint << 6)) # ((COALESCE((players)::integer, 0))::bigint << 2)) # (COALESCE(((misere)::integer + 1), 0))::bigint);
+CREATE FUNCTION public.volume_at(of_group bigint, at timestamp with time zone) RETURNS bigint
+    LANGUAGE plpgsql STABLE PARALLEL SAFE
+    AS $$
+BEGIN
+    RETURN coalesce((SELECT id FROM volumes WHERE result_group = of_group AND since <= at ORDER BY since DESC LIMIT 1), of_group);
+END $$;
 CREATE TABLE public.api_keys (
     hash bytea NOT NULL,
     name text NOT NULL,
@@ -392,12 +401,8 @@ CREATE TABLE public.sums_by_key (
     solved_at timestamp with time zone DEFAULT now() NOT NULL,
     last_at timestamp with time zone DEFAULT now() NOT NULL,
     results bigint NOT NULL,
+    volume bigint NOT NULL,
     moves_key bigint NOT NULL,
-    cells bigint,
-    winners smallint NOT NULL,
-    players smallint,
-    misere boolean,
-    game text NOT NULL,
     key_text text NOT NULL COLLATE pg_catalog."C",
     to_merge boolean NOT NULL,
     job_ids bigint[] NOT NULL,
@@ -448,6 +453,19 @@ CREATE TABLE public.sweep_rows (
     data bytea NOT NULL
 );
 ALTER TABLE ONLY public.sweep_rows ALTER COLUMN data SET STORAGE PLAIN;
+CREATE TABLE public.volumes (
+    id bigint NOT NULL,
+    result_group bigint NOT NULL,
+    since timestamp with time zone NOT NULL
+);
+ALTER TABLE public.volumes ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.volumes_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
 CREATE TABLE public.webhooks (
     id bigint NOT NULL,
     name text NOT NULL,
@@ -477,21 +495,21 @@ CREATE TABLE public.workers (
     open_class integer,
     items_per_second double precision DEFAULT 0 NOT NULL
 );
-INSERT INTO public.api_keys VALUES ('\x6695199a381f18135a23102bc0bb9a597790bc120233148f9c5b5e5c9fbf9482', 'fixture', 'submit', '2026-12-27 13:54:15.142062+00', NULL);
-INSERT INTO public.batches VALUES (0, NULL, NULL, 'normal', 'running', NULL, NULL, '[]', NULL, '2026-12-27 13:54:14.966981+00', '2026-12-27 13:54:14.966981+00', '{}', true, false, NULL, NULL);
-INSERT INTO public.batches VALUES (1, '6wpe2hhojjy6', 'everything', 'high', 'running', NULL, '\x8aaf9e6852b353c3b003b0283fe0eb8c2246bb3ba7df3c99d17281274fa4524d', '[{"code": "title_skipped", "line": 1, "name": "시험/1.in", "message": "skipped the title \"Input\""}]', NULL, '2026-12-27 13:54:15.248152+00', '2026-12-27 13:54:15.269464+00', '{a,b}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (2, NULL, NULL, 'normal', 'running', NULL, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', '[]', NULL, '2026-12-27 13:54:16.510244+00', '2026-12-27 13:54:16.510244+00', '{}', false, false, 'xqenc4rc5kgd', 1);
-INSERT INTO public.batches VALUES (3, NULL, NULL, 'normal', 'running', NULL, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', '[]', NULL, '2026-12-27 13:54:16.526027+00', '2026-12-27 13:54:16.526027+00', '{}', false, false, '5ttol3kqc6dc', 2);
-INSERT INTO public.batches VALUES (4, NULL, NULL, 'normal', 'running', NULL, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', '[]', NULL, '2026-12-27 13:54:16.537768+00', '2026-12-27 13:54:16.537768+00', '{a}', false, false, 'fkjvchweee5x', 3);
-INSERT INTO public.batches VALUES (5, NULL, NULL, 'normal', 'running', NULL, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', '[]', NULL, '2026-12-27 13:54:16.549689+00', '2026-12-27 13:54:16.549689+00', '{}', false, false, 'zradmhqm6v2r', 4);
-INSERT INTO public.batches VALUES (6, 's2zvb42cqtf3', NULL, 'normal', 'running', NULL, '\x738d200495cd536545a780ba8dbef6c747ad25222e4721d34cfd1192698fc057', '[]', NULL, '2026-12-27 13:54:16.564314+00', '2026-12-27 13:54:16.566816+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (7, 'oqkz4yigluze', NULL, 'normal', 'cancelled', NULL, '\x62e3d8b9d901f61ebb763e5f35ea30a137996bafad81a16c78f7dc7486e4c2da', '[]', NULL, '2026-12-27 13:54:16.883321+00', '2026-12-27 13:54:16.888856+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (8, 'u3hbyjy6dcmd', NULL, 'normal', 'running', 'kept', '\x0475f769ec187233b6cfb8b5c82e24b6533372cb4f8a547ca333fd1cc6a71e84', '[]', NULL, '2026-12-27 13:54:16.891293+00', '2026-12-27 13:54:16.893772+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (9, NULL, NULL, 'normal', 'running', NULL, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', '[]', NULL, '2026-12-27 13:54:16.895256+00', '2026-12-27 13:54:16.895256+00', '{}', false, false, 'dlkuw2mvgijf', 5);
+INSERT INTO public.api_keys VALUES ('\x3f9a0171516bf4bc1e3706c2615fbde10726a7533b95f261b8bdb2f43bdd360d', 'fixture', 'submit', '2026-12-29 16:05:31.390866+00', NULL);
+INSERT INTO public.batches VALUES (0, NULL, NULL, 'normal', 'running', NULL, NULL, '[]', NULL, '2026-12-29 16:05:31.066499+00', '2026-12-29 16:05:31.066499+00', '{}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (1, 'ophfivumnre3', 'everything', 'high', 'running', NULL, '\x8aaf9e6852b353c3b003b0283fe0eb8c2246bb3ba7df3c99d17281274fa4524d', '[{"code": "title_skipped", "line": 1, "name": "시험/1.in", "message": "skipped the title \"Input\""}]', NULL, '2026-12-29 16:05:31.506006+00', '2026-12-29 16:05:31.538228+00', '{a,b}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (2, NULL, NULL, 'normal', 'running', NULL, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', '[]', NULL, '2026-12-29 16:05:32.795529+00', '2026-12-29 16:05:32.795529+00', '{}', false, false, 'ajndzfuiqgvl', 1);
+INSERT INTO public.batches VALUES (3, NULL, NULL, 'normal', 'running', NULL, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', '[]', NULL, '2026-12-29 16:05:32.81975+00', '2026-12-29 16:05:32.81975+00', '{}', false, false, 'da7nooqrmbax', 2);
+INSERT INTO public.batches VALUES (4, NULL, NULL, 'normal', 'running', NULL, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', '[]', NULL, '2026-12-29 16:05:32.833482+00', '2026-12-29 16:05:32.833482+00', '{a}', false, false, 'lxqkrj4ledjb', 3);
+INSERT INTO public.batches VALUES (5, NULL, NULL, 'normal', 'running', NULL, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', '[]', NULL, '2026-12-29 16:05:32.850545+00', '2026-12-29 16:05:32.850545+00', '{}', false, false, '54kxzrhenq3q', 4);
+INSERT INTO public.batches VALUES (6, 'tel3ek6m3djj', NULL, 'normal', 'running', NULL, '\x738d200495cd536545a780ba8dbef6c747ad25222e4721d34cfd1192698fc057', '[]', NULL, '2026-12-29 16:05:32.867296+00', '2026-12-29 16:05:32.870713+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (7, 'e2wgdztd4m5c', NULL, 'normal', 'cancelled', NULL, '\x62e3d8b9d901f61ebb763e5f35ea30a137996bafad81a16c78f7dc7486e4c2da', '[]', NULL, '2026-12-29 16:05:33.211712+00', '2026-12-29 16:05:33.219841+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (8, '3eoigoh3wahm', NULL, 'normal', 'running', 'kept', '\x0475f769ec187233b6cfb8b5c82e24b6533372cb4f8a547ca333fd1cc6a71e84', '[]', NULL, '2026-12-29 16:05:33.22387+00', '2026-12-29 16:05:33.227795+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (9, NULL, NULL, 'normal', 'running', NULL, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', '[]', NULL, '2026-12-29 16:05:33.230194+00', '2026-12-29 16:05:33.230194+00', '{}', false, false, 'igu5v2n5m7ys', 5);
 INSERT INTO public.blob_pieces VALUES (1, 0, '\x28b52ffda40000100004020052c2070d90450d8019a973707ca6e70401f4a6bd47af02a09021429f5e43b243b60108006be8d3431d8c0715260f2a3c1e54833ca8c6785c85b7e32aafce2901740000000250000fcffd4fb5be028b5d056c00000002500010a5ff417abd82e0a78c00000003400093fd6177a143c870450200930e740000000240006bff337f517f60f6a911d4030002c40305e00324b40166666666666666660143a8207ee16be91b12f8ffff7f0601fe18c79f1f7f7efcf9f1e7c79f1f7f7efcf9f19e1f7f7efcf9f1e7c79f1f7f7efcf9f1e7c77b7efcf9f1e7c79f37fefcf8f3e3cf8f3f3fdef3e3cf8f3f3ffefcf8f3e3cf8f3f3ffefc78fdcf5708a820c2e443c02100305541740000000240002fff337f515f76f5a911940000000340001dfd45815087f03495520080d20174000000024000f4fe13025137a0f9577594000000034000e3fc0587a13f50a055810080aa0374000000024000b9fe337f510fcaf7577594000000034000a7fc4581508750b42a2001005507740000000240007ffe337f51df63e5ab23a4030003440266666666666666660143a8207ee1eba16712f8ffffff067f2cc69f1f7f7efcf9f1e7c79f1f7f7efcf9f19e1f7f7efcf9f1e7c79f1f7f7efcf9f1e7c77b7efcf9f1e7c79f37fefcf8f3e3cf8f3f3fdef3e3cf8f3f3ffefcf8f3e3cf8f3f3ffefc78fdcf5708a820c2df87809e00c05405017400000002400043fe337f51bf8de3ab239500000003400031fc45815087b0bb2a5b01005507d9fa603f');
 INSERT INTO public.blobs OVERRIDING SYSTEM VALUE VALUES (1, NULL);
-INSERT INTO public.deployment VALUES (true, 'fb1537df', '2026-12-27 13:54:16.190813+00', '7723981781891019525/16384');
-INSERT INTO public.feed VALUES (true, 1798379656950318);
+INSERT INTO public.deployment VALUES (true, '501e9bfc', '2026-12-29 16:05:32.438986+00', '7724757775984521401/16384');
+INSERT INTO public.feed VALUES (true, 1798560333307783);
 INSERT INTO public.items VALUES (1, 0, 1, 1, 0, '시험/1.in', NULL, 3, 3);
 INSERT INTO public.items VALUES (1, 1, 2, NULL, 0, '시험/1.in#2', '{"code":"invalid_input","message":"unexpected character ''x'' (U+0078) in a row; a cell is ''.'', ''#'' or a castle from 1 to 9","line":10,"column":2}', 0, 0);
 INSERT INTO public.items VALUES (1, 2, 1, 2, 0, '시험/1.in#3', NULL, 0, 0);
@@ -506,105 +524,105 @@ INSERT INTO public.items VALUES (0, 1, 13, 9, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO public.items VALUES (7, 0, 14, 10, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO public.items VALUES (8, 0, 15, 11, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO public.items VALUES (8, 1, 15, 12, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.jobs VALUES (6, '2026-12-27 13:54:15.263159+00', 22, NULL, '\x0e694e25943b40eb5ce6714851debe42acd6ead9554abc87dd8087d6dfe4335b', 'heaps', '{"heaps":["3","5","7"],"any_move":true,"misere":false}', '\x68656170733d332c352c37206d6f7665733d616e790a');
-INSERT INTO public.jobs VALUES (2, '2026-12-27 13:54:15.263159+00', 15, NULL, '\x11814e06186b3a9c224b15807bf84612dddecac7322cb6d9d896e500c04ea324', 'expansion', '{"rows":1,"cols":4,"speeds":[1,1]}', '\x31203420320a3120310a312e2e320a');
-INSERT INTO public.jobs VALUES (7, '2026-12-27 13:54:15.263159+00', 24, NULL, '\x3eb61b70263882962e92f9eeec05542c030cc92acfecf983b9a786a7f7bbf1af', 'range', '{"from":"1","to":"1000000000","moves":[1,2],"misere":false}', '\x312e2e31303030303030303030206d6f7665733d312c320a');
-INSERT INTO public.jobs VALUES (3, '2026-12-27 13:54:15.263159+00', 1101130, 1, '\x5cb1542ce543eed9626a29f9d9b81503e57cf8823d0e8ce48facd2f111f42e16', 'expansion', '{"rows":1100,"cols":1000,"speeds":[1,1,1,1,1,1,1,1,1]}', '\x28b52ffd644acc5d040082430405e00f242e33745dd7755dd7755dd7352936a0003ef0853d03e3abf3d5f8ea7c35be3a5f8dafce57e3abf3d5f8d5f96a7c75be1a5f395f8dafce57e3abf3d5f8eafc6a7c75be1a5f9dafc657e7abf1d5f9caf8ea7c357e75be1a5f9dafc657e7abf1d5f96a7c75be1a5f9d5f8daf9cafc657e7abf1a83a5f7d85e499fafdbba406f2c84a3caa0c014ec3c831');
-INSERT INTO public.jobs VALUES (1, '2026-12-27 13:54:15.263159+00', 22, NULL, '\xa8f6f1680409fb043c2503589bf090a518d4caa54107c07eb834c6507132ab6a', 'expansion', '{"rows":3,"cols":3,"speeds":[1,1]}', '\x33203320320a3120310a312e2e0a2e2e2e0a2e2e320a');
-INSERT INTO public.jobs VALUES (5, '2026-12-27 13:54:15.263159+00', 9, NULL, '\xb90ba83d86a7136217ed30053d3ae7e39693648419f0613214cde15f2d539ac0', 'stones', '{"stones":"4","moves":[1,3],"misere":true}', '\x34206d69736572650a');
-INSERT INTO public.jobs VALUES (8, '2026-12-27 13:54:15.263159+00', 50, NULL, '\xd226ab925270a4b9504a419b05d62211e11bbe5f835b3c0019adb8f4a9188b7d', 'stones', '{"stones":"1000000000000000000","moves":[997,2503,4001,4998,7501],"misere":false}', '\x31303030303030303030303030303030303030206d6f7665733d3939372c323530332c343030312c343939382c373530310a');
-INSERT INTO public.jobs VALUES (4, '2026-12-27 13:54:15.263159+00', 26, NULL, '\xfcdee3c494bcd2bf651ea9c44aeec1da48f2cc93e9f7e36086660489edeb755b', 'stones', '{"stones":"1000000000000","moves":[1,3,4],"misere":false}', '\x31303030303030303030303030206d6f7665733d312c332c340a');
-INSERT INTO public.jobs VALUES (9, '2026-12-27 13:54:16.569063+00', 2, NULL, '\x2e6d31a5983a91251bfae5aefa1c0a19d8ba3cf601d0e8a706b4cfa9661a6b8a', 'stones', '{"stones":"9","moves":[1,3],"misere":false}', '\x390a');
-INSERT INTO public.jobs VALUES (10, '2026-12-27 13:54:16.884479+00', 3, NULL, '\x94d5a38598be77593d4781b8fbd74cb4e2cd05bb006b1b531988ab2db90de9c9', 'stones', '{"stones":"77","moves":[1,3],"misere":false}', '\x37370a');
-INSERT INTO public.jobs VALUES (11, '2026-12-27 13:54:16.891828+00', 4, NULL, '\x39b8dc3fc8b44765c8e6f1adee04c5b465e555ab791cc42d0d9e810d5b64297c', 'stones', '{"stones":"101","moves":[1,3],"misere":false}', '\x3130310a');
-INSERT INTO public.jobs VALUES (12, '2026-12-27 13:54:16.891828+00', 4, NULL, '\x496ecdb854d49463f8655b210ddf17d3395d26b20a6f297b07cf99834c6336f0', 'stones', '{"stones":"102","moves":[1,3],"misere":false}', '\x3130320a');
-INSERT INTO public.results VALUES (1, '2026-12-27 13:54:15.283549+00', 9, NULL, 1, 1, 2, NULL, 'expansion', '{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}');
-INSERT INTO public.results VALUES (2, '2026-12-27 13:54:15.283549+00', 4, NULL, 1, 3, 2, NULL, 'expansion', '{"answer":"2 2","winners":[1,2],"territories":[2,2],"unclaimed":0}');
-INSERT INTO public.results VALUES (3, '2026-12-27 13:54:15.283549+00', 1100000, NULL, 1, 256, 9, NULL, 'expansion', '{"answer":"1 1 1 1 1 1 1 1 550542","winners":[9],"territories":[1,1,1,1,1,1,1,1,550542],"unclaimed":0}');
-INSERT INTO public.results VALUES (6, '2026-12-27 13:54:15.291387+00', NULL, -2979187046273142367, 1, 1, NULL, false, 'heaps', '{"answer":"SK","winners":[1],"nim_value":"1","nim_values":["3","5","7"],"winning_takes":[{"heap":"3","take":"1"},{"heap":"5","take":"1"},{"heap":"7","take":"1"}]}');
-INSERT INTO public.results VALUES (7, '2026-12-27 13:54:15.30799+00', NULL, 1727323523078848374, 1, 0, NULL, false, 'range', '{"answer":"333333333","winners":[],"first_losses":["3","6","9","12","15","18","21","24","27","30","33","36","39","42","45","48","51","54","57","60","63","66","69","72","75","78","81","84","87","90","93","96","99","102","105","108","111","114","117","120","123","126","129","132","135","138","141","144","147","150","153","156","159","162","165","168","171","174","177","180","183","186","189","192","195","198","201","204","207","210","213","216","219","222","225","228","231","234","237","240","243","246","249","252","255","258","261","264","267","270","273","276","279","282","285","288","291","294","297","300"],"cycle":{"start":0,"period":3}}');
-INSERT INTO public.results VALUES (4, '2026-12-27 13:54:15.497788+00', NULL, -7010103647546054529, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}');
-INSERT INTO public.results VALUES (5, '2026-12-27 13:54:15.497788+00', NULL, -1182491810231351506, 1, 1, NULL, true, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
-INSERT INTO public.results VALUES (9, '2026-12-27 13:54:16.572872+00', NULL, -1182491810231351506, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
+INSERT INTO public.jobs VALUES (6, '2026-12-29 16:05:31.52683+00', 22, NULL, '\x0e694e25943b40eb5ce6714851debe42acd6ead9554abc87dd8087d6dfe4335b', 'heaps', '{"heaps":["3","5","7"],"any_move":true,"misere":false}', '\x68656170733d332c352c37206d6f7665733d616e790a');
+INSERT INTO public.jobs VALUES (2, '2026-12-29 16:05:31.52683+00', 15, NULL, '\x11814e06186b3a9c224b15807bf84612dddecac7322cb6d9d896e500c04ea324', 'expansion', '{"rows":1,"cols":4,"speeds":[1,1]}', '\x31203420320a3120310a312e2e320a');
+INSERT INTO public.jobs VALUES (7, '2026-12-29 16:05:31.52683+00', 24, NULL, '\x3eb61b70263882962e92f9eeec05542c030cc92acfecf983b9a786a7f7bbf1af', 'range', '{"from":"1","to":"1000000000","moves":[1,2],"misere":false}', '\x312e2e31303030303030303030206d6f7665733d312c320a');
+INSERT INTO public.jobs VALUES (3, '2026-12-29 16:05:31.52683+00', 1101130, 1, '\x5cb1542ce543eed9626a29f9d9b81503e57cf8823d0e8ce48facd2f111f42e16', 'expansion', '{"rows":1100,"cols":1000,"speeds":[1,1,1,1,1,1,1,1,1]}', '\x28b52ffd644acc5d040082430405e00f242e33745dd7755dd7755dd7352936a0003ef0853d03e3abf3d5f8ea7c35be3a5f8dafce57e3abf3d5f8d5f96a7c75be1a5f395f8dafce57e3abf3d5f8eafc6a7c75be1a5f9dafc657e7abf1d5f9caf8ea7c357e75be1a5f9dafc657e7abf1d5f96a7c75be1a5f9d5f8daf9cafc657e7abf1a83a5f7d85e499fafdbba406f2c84a3caa0c014ec3c831');
+INSERT INTO public.jobs VALUES (1, '2026-12-29 16:05:31.52683+00', 22, NULL, '\xa8f6f1680409fb043c2503589bf090a518d4caa54107c07eb834c6507132ab6a', 'expansion', '{"rows":3,"cols":3,"speeds":[1,1]}', '\x33203320320a3120310a312e2e0a2e2e2e0a2e2e320a');
+INSERT INTO public.jobs VALUES (5, '2026-12-29 16:05:31.52683+00', 9, NULL, '\xb90ba83d86a7136217ed30053d3ae7e39693648419f0613214cde15f2d539ac0', 'stones', '{"stones":"4","moves":[1,3],"misere":true}', '\x34206d69736572650a');
+INSERT INTO public.jobs VALUES (8, '2026-12-29 16:05:31.52683+00', 50, NULL, '\xd226ab925270a4b9504a419b05d62211e11bbe5f835b3c0019adb8f4a9188b7d', 'stones', '{"stones":"1000000000000000000","moves":[997,2503,4001,4998,7501],"misere":false}', '\x31303030303030303030303030303030303030206d6f7665733d3939372c323530332c343030312c343939382c373530310a');
+INSERT INTO public.jobs VALUES (4, '2026-12-29 16:05:31.52683+00', 26, NULL, '\xfcdee3c494bcd2bf651ea9c44aeec1da48f2cc93e9f7e36086660489edeb755b', 'stones', '{"stones":"1000000000000","moves":[1,3,4],"misere":false}', '\x31303030303030303030303030206d6f7665733d312c332c340a');
+INSERT INTO public.jobs VALUES (9, '2026-12-29 16:05:32.87403+00', 2, NULL, '\x2e6d31a5983a91251bfae5aefa1c0a19d8ba3cf601d0e8a706b4cfa9661a6b8a', 'stones', '{"stones":"9","moves":[1,3],"misere":false}', '\x390a');
+INSERT INTO public.jobs VALUES (10, '2026-12-29 16:05:33.213242+00', 3, NULL, '\x94d5a38598be77593d4781b8fbd74cb4e2cd05bb006b1b531988ab2db90de9c9', 'stones', '{"stones":"77","moves":[1,3],"misere":false}', '\x37370a');
+INSERT INTO public.jobs VALUES (11, '2026-12-29 16:05:33.224842+00', 4, NULL, '\x39b8dc3fc8b44765c8e6f1adee04c5b465e555ab791cc42d0d9e810d5b64297c', 'stones', '{"stones":"101","moves":[1,3],"misere":false}', '\x3130310a');
+INSERT INTO public.jobs VALUES (12, '2026-12-29 16:05:33.224842+00', 4, NULL, '\x496ecdb854d49463f8655b210ddf17d3395d26b20a6f297b07cf99834c6336f0', 'stones', '{"stones":"102","moves":[1,3],"misere":false}', '\x3130320a');
+INSERT INTO public.results VALUES (1, '2026-12-29 16:05:31.557101+00', 9, NULL, 1, 1, 2, NULL, 'expansion', '{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}');
+INSERT INTO public.results VALUES (2, '2026-12-29 16:05:31.557101+00', 4, NULL, 1, 3, 2, NULL, 'expansion', '{"answer":"2 2","winners":[1,2],"territories":[2,2],"unclaimed":0}');
+INSERT INTO public.results VALUES (3, '2026-12-29 16:05:31.557101+00', 1100000, NULL, 1, 256, 9, NULL, 'expansion', '{"answer":"1 1 1 1 1 1 1 1 550542","winners":[9],"territories":[1,1,1,1,1,1,1,1,550542],"unclaimed":0}');
+INSERT INTO public.results VALUES (6, '2026-12-29 16:05:31.585503+00', NULL, -2979187046273142367, 1, 1, NULL, false, 'heaps', '{"answer":"SK","winners":[1],"nim_value":"1","nim_values":["3","5","7"],"winning_takes":[{"heap":"3","take":"1"},{"heap":"5","take":"1"},{"heap":"7","take":"1"}]}');
+INSERT INTO public.results VALUES (7, '2026-12-29 16:05:31.601765+00', NULL, 1727323523078848374, 1, 0, NULL, false, 'range', '{"answer":"333333333","winners":[],"first_losses":["3","6","9","12","15","18","21","24","27","30","33","36","39","42","45","48","51","54","57","60","63","66","69","72","75","78","81","84","87","90","93","96","99","102","105","108","111","114","117","120","123","126","129","132","135","138","141","144","147","150","153","156","159","162","165","168","171","174","177","180","183","186","189","192","195","198","201","204","207","210","213","216","219","222","225","228","231","234","237","240","243","246","249","252","255","258","261","264","267","270","273","276","279","282","285","288","291","294","297","300"],"cycle":{"start":0,"period":3}}');
+INSERT INTO public.results VALUES (4, '2026-12-29 16:05:31.778106+00', NULL, -7010103647546054529, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}');
+INSERT INTO public.results VALUES (5, '2026-12-29 16:05:31.778106+00', NULL, -1182491810231351506, 1, 1, NULL, true, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
+INSERT INTO public.results VALUES (9, '2026-12-29 16:05:32.882257+00', NULL, -1182491810231351506, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
 INSERT INTO public.schema_migrations VALUES (8, false);
-INSERT INTO public.slices VALUES (13, 0, 1, 1, 1, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:54:16.573287+00', NULL, NULL, 'games/stones/1', false, 0, NULL, 'host-13173-lp5b', '2026-12-27 13:54:16.571725+00', 0.000315788, NULL, NULL);
-INSERT INTO public.slices VALUES (16, 9, 0, 0, 1, 'pending', false, -8, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-27 13:54:16.895256+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.slices VALUES (2, 1, 1, 1, 1, 'invalid', false, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-27 13:54:15.263159+00', NULL, NULL, '', false, 0, NULL, NULL, NULL, 0, 1798379656188667, NULL);
-INSERT INTO public.slices VALUES (1, 1, 0, 3, 3, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:54:15.288258+00', '2026-12-27 13:54:15.283549+00', '2026-12-27 13:54:15.283549+00', 'games/expansion/1', false, 0, NULL, 'host-13173-lp5b', '2026-12-27 13:54:15.272008+00', 0.007387069, 1798379656188668, '{1,0,0,0,0,0,0,0,1,1}');
-INSERT INTO public.slices VALUES (4, 1, 6, 6, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:54:15.292031+00', '2026-12-27 13:54:15.291387+00', '2026-12-27 13:54:15.291387+00', 'games/heaps/1', false, 0, NULL, 'host-13173-lp5b', '2026-12-27 13:54:15.290079+00', 0.000531147, 1798379656188669, '{1,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (5, 1, 7, 7, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:54:15.311755+00', '2026-12-27 13:54:15.30799+00', '2026-12-27 13:54:15.30799+00', 'games/range/1', false, 0, NULL, 'host-13173-lp5b', '2026-12-27 13:54:15.301356+00', 0.001577968, 1798379656188670, '{0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (3, 1, 4, 8, 2, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:54:15.499088+00', '2026-12-27 13:54:15.497788+00', '2026-12-27 13:54:15.497788+00', 'games/stones/1', false, 0, NULL, 'host-13173-lp5b', '2026-12-27 13:54:15.28697+00', 0.206972901, 1798379656188671, '{2,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (15, 8, 0, 1, 2, 'pending', false, 8, NULL, 0, NULL, '2026-12-27 13:54:16.911936+00', 0, false, 0, '2026-12-27 13:54:16.891828+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.slices VALUES (14, 7, 0, 0, 1, 'cancelled', false, 8, NULL, 1, NULL, NULL, 0, false, 0, '2026-12-27 13:54:16.888856+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, 1798379656950318, NULL);
-INSERT INTO public.slices VALUES (7, 1, 8, 8, 1, 'failed', false, 8, '{"code": "time_limit", "message": "not solved within the time limit of 1s (--job-timeout)"}', 0, NULL, NULL, 0, false, 0, '2026-12-27 13:54:16.505814+00', NULL, NULL, 'games/stones/1', true, 0, '2026-12-27 13:54:16.505814+00', NULL, NULL, 1.003072562, 1798379656950316, NULL);
-INSERT INTO public.slices VALUES (8, 2, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:54:16.521604+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-13173-lp5b', '2026-12-27 13:54:16.516051+00', 0.002664417, -1, NULL);
-INSERT INTO public.slices VALUES (12, 6, 0, 0, 1, 'solved', true, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-27 13:54:16.565242+00', '2026-12-27 13:54:15.283549+00', '2026-12-27 13:54:15.283549+00', '', false, 0, NULL, NULL, NULL, 0, 1798379656950317, '{1,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (9, 3, 0, 14, 15, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:54:16.534588+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'host-13173-lp5b', '2026-12-27 13:54:16.533021+00', 0.000495013, -1, NULL);
-INSERT INTO public.slices VALUES (10, 4, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:54:16.543159+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-13173-lp5b', '2026-12-27 13:54:16.541511+00', 0.000666278, -1, NULL);
-INSERT INTO public.slices VALUES (11, 5, 0, 2, 3, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-27 13:54:16.559059+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'host-13173-lp5b', '2026-12-27 13:54:16.554737+00', 0.003058541, -1, NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-27 13:54:15.291387+00', '2026-12-27 13:54:15.291387+00', 1, -2979187046273142367, NULL, 1, NULL, false, 'heaps', 'any', false, '{6}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-27 13:54:15.30799+00', '2026-12-27 13:54:15.30799+00', 1, 1727323523078848374, NULL, 0, NULL, false, 'range', '1,2', false, '{7}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-27 13:54:15.497788+00', '2026-12-27 13:54:15.497788+00', 1, -1182491810231351506, NULL, 1, NULL, true, 'stones', '1,3', false, '{5}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-27 13:54:15.497788+00', '2026-12-27 13:54:15.497788+00', 1, -7010103647546054529, NULL, 1, NULL, false, 'stones', '1,3,4', false, '{4}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-27 13:54:16.572872+00', '2026-12-27 13:54:16.572872+00', 1, -1182491810231351506, NULL, 1, NULL, false, 'stones', '1,3', false, '{9}', NULL);
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:54:15.2+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:54:15.2+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:54:15.2+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:54:15.2+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:54:15.2+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:54:15.4+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:54:15.4+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-27 13:54:16.4+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:54:12+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:54:12+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:54:12+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:54:12+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:54:12+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:54:12+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:54:12+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-27 13:54:16+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:54:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:54:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:54:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:54:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:54:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:54:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-27 13:54:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-27 13:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-27 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-21 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.slices VALUES (13, 0, 1, 1, 1, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 16:05:32.88591+00', NULL, NULL, 'games/stones/1', false, 0, NULL, 'vm-12586-nvca', '2026-12-29 16:05:32.878697+00', 0.001660347, NULL, NULL);
+INSERT INTO public.slices VALUES (16, 9, 0, 0, 1, 'pending', false, -8, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-29 16:05:33.230194+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO public.slices VALUES (2, 1, 1, 1, 1, 'invalid', false, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-29 16:05:31.52683+00', NULL, NULL, '', false, 0, NULL, NULL, NULL, 0, 1798560332441689, NULL);
+INSERT INTO public.slices VALUES (1, 1, 0, 3, 3, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 16:05:31.565586+00', '2026-12-29 16:05:31.557101+00', '2026-12-29 16:05:31.557101+00', 'games/expansion/1', false, 0, NULL, 'vm-12586-nvca', '2026-12-29 16:05:31.540965+00', 0.010909822, 1798560332441690, '{1,0,0,0,0,0,0,0,1,1}');
+INSERT INTO public.slices VALUES (4, 1, 6, 6, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 16:05:31.587474+00', '2026-12-29 16:05:31.585503+00', '2026-12-29 16:05:31.585503+00', 'games/heaps/1', false, 0, NULL, 'vm-12586-nvca', '2026-12-29 16:05:31.572812+00', 0.001051248, 1798560332441691, '{1,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (5, 1, 7, 7, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 16:05:31.608106+00', '2026-12-29 16:05:31.601765+00', '2026-12-29 16:05:31.601765+00', 'games/range/1', false, 0, NULL, 'vm-12586-nvca', '2026-12-29 16:05:31.591035+00', 0.001011749, 1798560332441692, '{0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (3, 1, 4, 8, 2, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 16:05:31.780105+00', '2026-12-29 16:05:31.778106+00', '2026-12-29 16:05:31.778106+00', 'games/stones/1', false, 0, NULL, 'vm-12586-nvca', '2026-12-29 16:05:31.562526+00', 0.209278116, 1798560332441693, '{2,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (15, 8, 0, 1, 2, 'pending', false, 8, NULL, 0, NULL, '2026-12-29 16:05:33.24188+00', 0, false, 0, '2026-12-29 16:05:33.224842+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO public.slices VALUES (12, 6, 0, 0, 1, 'solved', true, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-29 16:05:32.868493+00', '2026-12-29 16:05:31.557101+00', '2026-12-29 16:05:31.557101+00', '', false, 0, NULL, NULL, NULL, 0, 1798560333307782, '{1,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (14, 7, 0, 0, 1, 'cancelled', false, 8, NULL, 1, NULL, NULL, 0, false, 0, '2026-12-29 16:05:33.219841+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, 1798560333307783, NULL);
+INSERT INTO public.slices VALUES (8, 2, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 16:05:32.812606+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'vm-12586-nvca', '2026-12-29 16:05:32.807335+00', 0.002161604, -1, NULL);
+INSERT INTO public.slices VALUES (7, 1, 8, 8, 1, 'failed', false, 8, '{"code": "time_limit", "message": "not solved within the time limit of 1s (--job-timeout)"}', 0, NULL, NULL, 0, false, 0, '2026-12-29 16:05:32.786432+00', NULL, NULL, 'games/stones/1', true, 0, '2026-12-29 16:05:32.786432+00', NULL, NULL, 1.001121831, 1798560333307781, NULL);
+INSERT INTO public.slices VALUES (9, 3, 0, 14, 15, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 16:05:32.829359+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'vm-12586-nvca', '2026-12-29 16:05:32.826792+00', 0.000708156, -1, NULL);
+INSERT INTO public.slices VALUES (10, 4, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 16:05:32.842271+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'vm-12586-nvca', '2026-12-29 16:05:32.839575+00', 0.000809747, -1, NULL);
+INSERT INTO public.slices VALUES (11, 5, 0, 2, 3, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 16:05:32.861522+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'vm-12586-nvca', '2026-12-29 16:05:32.8564+00', 0.003743303, -1, NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-29 16:05:31.585503+00', '2026-12-29 16:05:31.585503+00', 1, -7725371658878460259, -2979187046273142367, 'any', false, '{6}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-29 16:05:31.601765+00', '2026-12-29 16:05:31.601765+00', 1, 6565902497686904468, 1727323523078848374, '1,2', false, '{7}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-29 16:05:31.778106+00', '2026-12-29 16:05:31.778106+00', 1, -3579103947601461595, -7010103647546054529, '1,3,4', false, '{4}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-29 16:05:31.778106+00', '2026-12-29 16:05:31.778106+00', 1, -3579103947601461594, -1182491810231351506, '1,3', false, '{5}', '{"2026-12-29 16:05:31.778106+00"}');
+INSERT INTO public.sums_by_key VALUES ('2026-12-29 16:05:32.882257+00', '2026-12-29 16:05:32.882257+00', 1, -3579103947601461595, -1182491810231351506, '1,3', false, '{9}', NULL);
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 16:05:31.4+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 16:05:31.4+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 16:05:31.4+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 16:05:31.4+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 16:05:31.6+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 16:05:31.6+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 16:05:31.6+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 16:05:32.8+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 16:05:28+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 16:05:28+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 16:05:28+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 16:05:28+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 16:05:28+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 16:05:28+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 16:05:28+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 16:05:32+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 16:04:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 16:04:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 16:04:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 16:04:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 16:04:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 16:04:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 16:04:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 16:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 16:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 16:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 16:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 16:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 16:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 16:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
 INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
 INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (1, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', 'rules', 1, '{"min_move":1,"max_move":6,"sequence":"outcome","misere":false,"max_steps":15}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8},{"index":15,"moves":[5],"start":0,"period":10},{"index":34,"moves":[3,6],"start":0,"period":9}],"given_up":8}', false);
 INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (2, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', 'rules', 1, '{"min_move":1,"max_move":4,"sequence":"nim","misere":false,"max_steps":1000000000}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8}]}', false);
 INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (3, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1],"castle":["1:0,7"],"place":[2],"step":1,"clearance":0,"apart":1,"any_order":false,"tries":200,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":0,"y":0}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":61,"castles":[{"player":2,"x":6,"y":7}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":14,"castles":[{"player":2,"x":6,"y":1}],"territories":[30,34],"unclaimed":0,"unfairness":0.125},{"index":48,"castles":[{"player":2,"x":0,"y":6}],"territories":[8,56],"unclaimed":0,"unfairness":1.5}]}', true);
@@ -622,6 +640,7 @@ SELECT pg_catalog.setval('public.shelves_id_seq', 1, false);
 SELECT pg_catalog.setval('public.single_index', 1, true);
 SELECT pg_catalog.setval('public.slices_id_seq', 16, true);
 SELECT pg_catalog.setval('public.sweep_questions_id_seq', 5, true);
+SELECT pg_catalog.setval('public.volumes_id_seq', 1, false);
 SELECT pg_catalog.setval('public.webhooks_id_seq', 1, false);
 ALTER TABLE ONLY public.api_keys
     ADD CONSTRAINT api_keys_pkey PRIMARY KEY (hash);
@@ -661,6 +680,10 @@ ALTER TABLE ONLY public.sweep_questions
     ADD CONSTRAINT sweep_questions_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY public.sweep_rows
     ADD CONSTRAINT sweep_rows_pkey PRIMARY KEY (question_id, first_index);
+ALTER TABLE ONLY public.volumes
+    ADD CONSTRAINT volumes_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.volumes
+    ADD CONSTRAINT volumes_result_group_since_key UNIQUE (result_group, since);
 ALTER TABLE ONLY public.webhooks
     ADD CONSTRAINT webhooks_name_key UNIQUE (name);
 ALTER TABLE ONLY public.webhooks
@@ -690,9 +713,9 @@ CREATE INDEX slices_in_feed ON public.slices USING btree (feed_number) WHERE (fe
 CREATE INDEX slices_of_batch ON public.slices USING btree (batch_id, last_index);
 CREATE INDEX slices_pending ON public.slices USING btree (batch_id, class, first_index) WHERE (state = 'pending'::text);
 CREATE INDEX slices_to_number ON public.slices USING btree (changed_at, id) WHERE ((feed_number IS NULL) AND (state <> 'pending'::text) AND (batch_id > 0));
-CREATE INDEX sums_by_key_text ON public.sums_by_key USING btree (misere, key_text, moves_key, last_at, solved_at) WITH (deduplicate_items=off);
+CREATE INDEX sums_by_key_text ON public.sums_by_key USING btree (volume, key_text, moves_key, last_at, solved_at) WITH (deduplicate_items=off);
 CREATE INDEX sums_in_order ON public.sums_by_time USING btree (width, solved_at, winners, players);
-CREATE INDEX sums_to_merge ON public.sums_by_key USING btree (key_text) WHERE to_merge;
+CREATE INDEX sums_to_merge ON public.sums_by_key USING btree (volume, key_text) WHERE to_merge;
 CREATE INDEX sweep_questions_by_hash ON public.sweep_questions USING btree (hash);
 CREATE UNIQUE INDEX sweeps_by_id ON public.batches USING btree (sweep_id) WHERE (sweep_id IS NOT NULL);
 CREATE INDEX sweeps_in_order ON public.batches USING btree (id) WHERE (sweep_id IS NOT NULL);
