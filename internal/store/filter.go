@@ -21,7 +21,11 @@ func (q *search) whereMatches(f model.Filter) {
 	q.whereIf(f.Winner != 0, "r.winners & %s <> 0", winnerBits(max(f.Winner, 1)))
 	q.whereIf(f.Tie != nil, "(r.winners & (r.winners - 1) <> 0) = %s", f.Tie)
 	for _, span := range f.Traits {
-		if value := asTrait(span.Trait, "%s", ""); span.Least == span.Most {
+		value := "%s::bigint"
+		if span.Trait.Bytes == boolean {
+			value = "%s::int::boolean"
+		}
+		if span.Least == span.Most {
 			q.where("r."+span.Trait.Column+" = "+value, span.Least)
 		} else {
 			q.where("r."+span.Trait.Column+" BETWEEN "+value+" AND "+value, span.Least, span.Most)

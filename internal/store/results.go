@@ -55,17 +55,20 @@ func (r resultRow) copyGroup(rows *copier, but *model.Trait) {
 	}
 }
 
+// arrayOf casts numbers to the type of a column of so many bytes.
+var arrayOf = map[int]string{boolean: "::int[]::boolean[]", smallint: "::smallint[]", integer: "::int[]", bigint: "::bigint[]"}
+
 // groupArrays returns an array for each of the groupColumns.
 func (q *search) groupArrays(results []resultRow) string {
 	arrays := q.fill(`%s::smallint[], %s::text[]`,
 		column(results, func(r resultRow) int16 { return winnerBits(r.Result.Winners...) }), column(results, func(r resultRow) string { return r.Game }))
 	for _, trait := range model.AllTraits {
-		arrays += ", " + asTrait(trait, q.arg(column(results, func(r resultRow) *int64 {
+		arrays += ", " + q.arg(column(results, func(r resultRow) *int64 {
 			if value, has := r.Traits.Value(trait); has {
 				return &value
 			}
 			return nil
-		})), "[]")
+		})) + arrayOf[trait.Bytes]
 	}
 	return arrays
 }
@@ -151,14 +154,6 @@ func insertResults(statements *pgx.Batch, results []resultRow, mayExist bool) {
 			WHERE results.solver_version < excluded.solver_version`
 	}
 	statements.Queue(sql, q.args...)
-}
-
-// asTrait casts a parameter to a type that fits a trait's column; with brackets, to an array of it.
-func asTrait(t *model.Trait, parameter, brackets string) string {
-	if t.Bytes == boolean {
-		return parameter + "::int" + brackets + "::boolean" + brackets
-	}
-	return parameter + "::bigint" + brackets
 }
 
 func winnerBits(players ...int) (bits int16) {

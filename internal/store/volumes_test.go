@@ -112,6 +112,33 @@ func TestAFullVolumeIsFollowedByANewOneAndAnEmptyOneGoes(t *testing.T) {
 	h.Equal(t, "rows", h.Count(url, `SELECT count(*) FROM sums_by_key`), 24000)
 }
 
+func TestAWorkerListsItsResultsWhereTheTriggerTakesThemBack(t *testing.T) {
+	db, url := open(t)
+	ctx := t.Context()
+	h.Check(db.Migrate(ctx))
+	h.Exec(url, `INSERT INTO volumes (result_group, since)
+		SELECT result_group('g', 1::smallint, NULL, true, NULL), now() + hours * interval '1 hour' FROM unnest('{-2, -1, 1}'::int[]) hours`)
+	var items []store.NewItem
+	for n := range 120 {
+		items = append(items, store.NewItem{Need: need, Job: &store.NewJob{Hash: store.Hash{byte(n)}, Game: "g", Version: 1, Input: fmt.Appendf(nil, `{"moves":[%d]}`, n%3)}})
+	}
+	upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
+	lease := h.Must(db.Claim(ctx, claim(time.Minute, h.Must(db.AddItems(ctx, upload.Key, 0, items, true)).Tickets[0].SliceID)))
+	work := h.Must(db.Load(ctx, lease))
+	outcome := solved(work, 1, "SK")
+	for i, w := range work {
+		rule := (w.JobID - work[0].JobID) % 3
+		outcome.Results[i].Game = "g"
+		outcome.Results[i].Traits = model.Traits{model.Misere.Holds(i%2 == 0), {Trait: model.MovesKey, Least: rule, Most: rule, Text: fmt.Sprint(rule)}}
+	}
+	h.Check(db.Settle(ctx, lease, outcome))
+	h.Equal(t, "rows, and the results in the present volume",
+		[]int64{h.Count(url, `SELECT count(*) FROM sums_by_key`), h.Count(url, `SELECT sum(results) FROM sums_by_key WHERE volume = 2`)}, []int64{6, 60})
+	h.Exec(url, deleteJobs(`true`))
+	mergeAll(t, db)
+	h.Equal(t, "rows after a delete", h.Count(url, `SELECT count(*) FROM sums_by_key`), 0)
+}
+
 func TestTheUpgradePutsOlderRulesInVolumes(t *testing.T) {
 	db, url := open(t)
 	h.Check(db.MigrateWith(t.Context(), migrationsUpTo(3)))
