@@ -11,9 +11,12 @@ type search struct {
 	*sequence
 	saved *sequence
 
-	// A rolling hash of the last window picks the few places worth comparing.
-	hash, savedHash uint64
-	leaving         uint64 // the weight of the bit that leaves the window
+	// A rolling hash of the last window picks the few places worth comparing. It is looked at only once in 64 heaps:
+	// if the saved window came again among those, the last one is one of the 64 that followed it the first time.
+	hash      uint64
+	leaving   uint64     // the weight of the bit that leaves the window
+	followers [64]uint64 // their hashes, from the saved window's own
+	sieve     [16]uint64 // a bit for the top ten bits of each
 
 	period int64 // zero until found
 }
@@ -35,6 +38,16 @@ func hashWeight(n int64) uint64 {
 	return weight
 }
 
+// byteHashes has the hash of every eight heaps, and byteWeight is what they multiply an earlier hash by.
+var byteHashes, byteWeight = func() (hashes [256]uint64) {
+	for heaps := range hashes {
+		for i := range 8 {
+			hashes[heaps] = hashes[heaps]*hashBase + uint64(heaps>>i&1)
+		}
+	}
+	return hashes
+}(), hashWeight(8)
+
 // runPast goes on until it has judged the heap or found the period.
 func (s *search) runPast(ctx context.Context, heap int64) error {
 	window := s.rule.window()
@@ -47,23 +60,46 @@ func (s *search) runPast(ctx context.Context, heap int64) error {
 		if from+64 > window {
 			out = s.word(from - window)
 		}
-		hash, in := s.hash, s.word(from)
-		for i := range int64(64) {
-			hash = hash*hashBase + (in&1 - s.leaving&-(out&1))
-			in, out = in>>1, out>>1
-			if hash == s.savedHash && s.repeatsAt(from+i+1) {
-				s.period = from + i + 1 - s.saved.end
-				return nil
+		if from == s.saved.end && from > 0 {
+			s.noteFollowers(s.word(from), out)
+		}
+		s.roll(s.word(from), out)
+		if s.sieve[s.hash>>60]>>(s.hash>>54&63)&1 == 1 {
+			for back := int64(63); back >= 0; back-- {
+				if s.followers[back] == s.hash && s.repeatsAt(s.end-back) {
+					s.period = s.end - back - s.saved.end
+					return nil
+				}
 			}
 		}
-		s.hash = hash
 		// A window that reaches under heap zero is not real, and proves nothing.
 		if s.end >= window && s.end >= 2*s.saved.end {
 			s.saved.copyFrom(s.sequence)
-			s.savedHash = hash
 		}
 	}
 	return nil
+}
+
+// roll takes 64 heaps into the hash, and 64 out of it.
+func (s *search) roll(in, out uint64) {
+	hash := s.hash
+	for range 8 {
+		hash = hash*byteWeight + (byteHashes[byte(in)] - s.leaving*byteHashes[byte(out)])
+		in, out = in>>8, out>>8
+	}
+	s.hash = hash
+}
+
+// noteFollowers keeps the hashes that such a roll passes over.
+func (s *search) noteFollowers(in, out uint64) {
+	clear(s.sieve[:])
+	hash := s.hash
+	for i := range s.followers {
+		s.followers[i] = hash
+		s.sieve[hash>>60] |= 1 << (hash >> 54 & 63)
+		hash = hash*hashBase + (in&1 - s.leaving&-(out&1))
+		in, out = in>>1, out>>1
+	}
 }
 
 // provenAt returns the least heap for which runPast finds the cycle.
@@ -77,9 +113,6 @@ func (c Cycle) provenAt(window int64) int64 {
 
 // repeatsAt reports whether the window that ends before heap end is the saved one.
 func (s *search) repeatsAt(end int64) bool {
-	if s.saved.end == 0 {
-		return false
-	}
 	for back := s.rule.window(); back > 0; back -= 64 {
 		if (s.word(end-back)^s.saved.word(s.saved.end-back))&lowBits(back) != 0 {
 			return false
