@@ -15,8 +15,8 @@ import (
 )
 
 // historyQueries are asked of testdata/history.sql.
-// MIDDLE is a time in the middle of the history, at no round moment, and AFTER is at three quarters of it. From LATE to END there are 4,000 rules,
-// one too few to be sought among the sums. At END there is one more, and days later the games that were sent during the upgrade.
+// MIDDLE is a time in the middle of the history, at no round moment, and AFTER is at three quarters of it. From LATE to END there are 1,200 rules,
+// which are sought among the sums, and from LAST to END 800, which are all fetched.
 var historyQueries = strings.Fields(`
 	results
 	jobs/HASH
@@ -42,10 +42,12 @@ var historyQueries = strings.Fields(`
 	stats?group_by=game&tie=true
 	stats?group_by=moves
 	stats?group_by=moves&misere=true
+	stats?group_by=moves&winner=1
 	stats?group_by=moves&since=MIDDLE
+	stats?group_by=moves&since=MIDDLE&until=AFTER
 	stats?group_by=moves&misere=true&since=MIDDLE
 	stats?group_by=moves&since=LATE&until=END
-	stats?group_by=moves&since=LATE&until=2026-01-03
+	stats?group_by=moves&since=LAST&until=END
 	stats?group_by=moves&until=MIDDLE
 	stats?label=old
 	batches/batch1/stats
@@ -114,7 +116,21 @@ var lateQueries = strings.Fields(`
 	items?name=late199999.in
 	items?name=late19*
 	items?name=late*
-	stats?group_by=moves&since=2026-02-01&until=2026-02-02`)
+	stats?group_by=moves&since=2026-02-01&until=2026-02-02
+	stats?group_by=moves&since=2026-02-02&until=2026-02-03
+	stats?group_by=moves&game=heaps`)
+
+// pairQueries are asked before that, once testdata/given_up.sql has been added.
+var pairQueries = strings.Fields(`
+	items?state=cancelled
+	items?name=sample.in&state=cancelled
+	items?name=case77.in&state=cancelled
+	items?name=case77.in&hash=HASH
+	items?name=case*&hash=HASH
+	items?name=sample.in&hash=HASH
+	items?hash=HASH&state=cancelled
+	batches?name=run77&state=cancelled
+	batches?name=contest/run*&state=cancelled`)
 
 func runScript(c *h.Cluster, file string, size int) {
 	h.Exec(c.DatabaseURL, strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/"+file))), "SIZE", strconv.Itoa(size)))
@@ -181,6 +197,7 @@ func BenchmarkQuery(b *testing.B) {
 	}
 	add("one_rule.sql", oneRuleQueries)
 	add("long_history.sql", longQueries)
+	add("given_up.sql", pairQueries)
 	add("late_work.sql", lateQueries)
 }
 
@@ -189,6 +206,6 @@ func historyPath(query string, size int) string {
 		return time.Date(2026, 1, 1, 23, 59, 50, 0, time.UTC).Add(time.Duration(results) * 30 * time.Microsecond).Format(time.RFC3339Nano)
 	}
 	hash := sha256.Sum256(binary.BigEndian.AppendUint64(nil, 77))
-	return "/v1/" + strings.NewReplacer("MIDDLE", after(size/2+41_152), "AFTER", after(size/4*3), "LATE", after(size-10_000), "END", after(size),
+	return "/v1/" + strings.NewReplacer("MIDDLE", after(size/2+41_152), "AFTER", after(size/4*3), "LATE", after(size-3000), "LAST", after(size-2000), "END", after(size),
 		"HASH", fmt.Sprintf("%x", hash)).Replace(query)
 }

@@ -122,7 +122,12 @@ func batchesInState(q *search, p batchPick) string {
 
 func batchesWithSlices(state model.State) source {
 	return func(q *search, p batchPick) string {
-		return `SELECT DISTINCT batch_id FROM slices WHERE state = ` + q.arg(state) + ` AND ` + p.holds(q, "batch_id") + ` ORDER BY 1 DESC`
+		if state == model.Pending {
+			return `SELECT DISTINCT batch_id FROM slices WHERE state = 'pending' AND ` + p.holds(q, "batch_id") + ` ORDER BY 1 DESC`
+		}
+		// Only the index of these states has this order. The planner would expect a common state to turn up soon among all slices.
+		return `SELECT batch_id FROM (
+			SELECT DISTINCT state, batch_id FROM slices WHERE state = ANY(ARRAY[` + q.arg(state) + `]) AND ` + p.holds(q, "batch_id") + ` ORDER BY 1 DESC, 2 DESC) s`
 	}
 }
 

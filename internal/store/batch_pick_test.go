@@ -24,7 +24,7 @@ const manyBatches = `
 	INSERT INTO slices (id, batch_id, first_index, last_index, size, state, class)
 	SELECT id, id, 0, 2, 3, CASE WHEN id % 7 = 0 THEN 'failed' WHEN id < 1500 THEN 'pending' ELSE 'solved' END, 8 FROM batches WHERE id > 0;
 	INSERT INTO items (batch_id, index, slice_id, job_id, name)
-	SELECT id, n, id, abs(hashint8(id * 3 + n)) % (2 + (id < 2500)::int), 'set' || (id / 1000 + n) % 4 || '/' || n || '.in' FROM slices, generate_series(0, 2) n`
+	SELECT id, n, id, abs(hashint8(id * 3 + n)) % (2 + (id < 2500)::int), 'set' || (id / 1000 + n) % 4 || '/' || CASE WHEN id % 131 = 0 THEN 9 ELSE n END || '.in' FROM slices, generate_series(0, 2) n`
 
 // plainBatches takes a filter's name, labels, state and period.
 const plainBatches = `
@@ -59,13 +59,13 @@ func TestSearchesOfManyBatchesEqualAPlainSearch(t *testing.T) {
 		rows := h.Must(conn.Query(t.Context(), fmt.Sprint(plain, " LIMIT ", pages*limit), args...))
 		h.Equal(t, fmt.Sprintf("%+v", asked), got, h.Must(pgx.CollectRows(rows, pgx.RowTo[string])))
 	}
-	for range 120 {
+	for range 160 {
 		f := model.BatchFilter{Since: someTime(), Until: someTime()}
 		if label := oneOf("even"); label != "" {
 			f.Labels = []string{label}
 		}
 
-		items, hash := store.ItemSearch{Batches: f, Limit: limit, Name: oneOf("1.in", "SET2/*", "set1/0.in", "set3/1*"), State: model.State(oneOf("failed", "pending", "solved"))}, []byte{}
+		items, hash := store.ItemSearch{Batches: f, Limit: limit, Name: oneOf("1.in", "9.in", "SET2/*", "set1/0.in", "set3/1*"), State: model.State(oneOf("failed", "pending", "solved"))}, []byte{}
 		if random.IntN(3) == 0 {
 			items.Hash = new(store.Hash(sha256.Sum256([]byte{7: byte(1 + random.IntN(3))})))
 			hash = items.Hash[:]

@@ -45,7 +45,7 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model
 	if h.pick, err = s.pickBatches(ctx, f.Batches, h.fromBatch, sources...); err != nil {
 		return p, err
 	}
-	if f.Name != "" && f.Hash == nil {
+	if f.Name != "" {
 		return s.findByName(ctx, nameQuery{itemsQuery: h})
 	}
 	// A slice's items are not in order, so a batch's must all be sorted. Where there are many, a glance finds them sooner.
@@ -80,11 +80,14 @@ func (h itemsQuery) beyond(q *search) string {
 	return q.fill(`i.index >= CASE b.id WHEN %s THEN %s::bigint ELSE 0 END`, h.fromBatch, h.fromIndex)
 }
 
-// wanted is the conditions on the name and state of the item i.
+// wanted is the conditions on the name, hash and state of the item i.
 func (h itemsQuery) wanted(q *search) string {
 	wanted := "true"
 	if h.Name != "" {
 		wanted = askName(h.Name).matches(q, "i.name")
+	}
+	if h.Hash != nil {
+		wanted += " AND i.job_id + 0 = " + h.jobOfHash(q)
 	}
 	if h.State != "" {
 		wanted += q.fill(" AND "+itemState+" = %s", h.State)
@@ -103,12 +106,12 @@ func (h itemsQuery) byBatch() picker {
 // jobBatch is the batch of an item, as the index of jobs has it.
 const jobBatch = `batch_id + 0`
 
-func (h itemsQuery) hasHash(q *search) string {
-	return q.fill("job_id = (SELECT id FROM jobs WHERE hash = %s)", h.Hash[:])
+func (h itemsQuery) jobOfHash(q *search) string {
+	return q.fill("(SELECT id FROM jobs WHERE hash = %s)", h.Hash[:])
 }
 
 func (h itemsQuery) batchesWithHash(q *search, p batchPick) string {
-	return `SELECT ` + jobBatch + ` FROM items WHERE ` + h.hasHash(q) + ` AND ` + p.holds(q, jobBatch) + ` ORDER BY 1 DESC`
+	return `SELECT ` + jobBatch + ` FROM items WHERE job_id = ` + h.jobOfHash(q) + ` AND ` + p.holds(q, jobBatch) + ` ORDER BY 1 DESC`
 }
 
 // walk goes through the items in their order, or through those of the hash: all of them, or so many.
@@ -116,7 +119,7 @@ func (h itemsQuery) walk(most *int64) picker {
 	return func(q *search) string {
 		inBatch := `batch_id = b.id`
 		if h.Hash != nil {
-			inBatch = jobBatch + ` = b.id AND ` + h.hasHash(q)
+			inBatch = jobBatch + ` = b.id AND job_id = ` + h.jobOfHash(q)
 		}
 		return `SELECT * FROM (
 			SELECT i.* FROM ` + h.pick.batches(q) + `, LATERAL (SELECT * FROM items i WHERE ` + inBatch + ` AND ` + h.beyond(q) + ` ORDER BY index) i

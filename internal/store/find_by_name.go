@@ -13,47 +13,73 @@ const (
 	someItems = 8000
 	// fewNames of a bookcase are quicker to sort than to seek on its shelves.
 	fewNames = 200
+	// listedBatches take about as long to list as a page does.
+	listedBatches = 300
 )
 
 // nameQuery is an itemsQuery for a name.
 type nameQuery struct {
 	itemsQuery
-	among  []int64 // the batches that pass, ascending; nil if they may be any between the pick's ends
-	recent lookup  // for the items that are not yet shelved; nil if each lookup finds many there
+	among    []int64 // the batches that pass, ascending; nil if they may be any between the pick's ends
+	unlisted int64   // those below this one may pass too
+	recent   lookup  // for the items that are not yet shelved; nil if each lookup finds many there
 }
 
-// findByName walks the batches that pass, if they are small. Otherwise it asks the items' own indexes, and then the shelves.
+// findByName walks the items that the other filters leave, if that is quicker. Otherwise it asks the items' own indexes, and then the shelves.
 func (s *Store) findByName(ctx context.Context, h nameQuery) (p model.Page[model.Item], err error) {
 	indexed, err := s.fullyMigrated(ctx)
-	small := false
-	if indexed && h.pick.source != nil {
-		h.among, small, err = s.listBatches(ctx, h.itemsQuery)
+	walk := !indexed
+	switch {
+	case walk:
+	case h.Hash != nil:
+		walk, err = s.hashLeads(ctx, h)
+	case h.pick.source != nil:
+		walk, err = s.listBatches(ctx, &h)
+	}
+	if err == nil && !walk {
+		h.recent, err = s.rareAmongUnshelved(ctx, h)
 	}
 	if err != nil {
 		return p, err
 	}
-	if !indexed || small {
+	if walk || h.Hash != nil && h.recent == nil {
 		return s.itemsPage(ctx, h.itemsQuery, h.byBatch())
-	}
-	if h.recent, err = s.rareAmongUnshelved(ctx, h); err != nil {
-		return p, err
 	}
 	return s.itemsPage(ctx, h.itemsQuery, func(q *search) string {
 		return `SELECT * FROM ((` + h.inRuns(q, h.unshelved(q)) + ` OFFSET 0) UNION ALL (` + h.shelved(q) + ` OFFSET 0)) i`
 	})
 }
 
-// listBatches returns all that pass, and whether they have only someItems in the state.
-func (s *Store) listBatches(ctx context.Context, h itemsQuery) (ids []int64, small bool, err error) {
+// hashLeads reports whether the hash has few items, or the name has more than a few on the shelves.
+func (s *Store) hashLeads(ctx context.Context, h nameQuery) (leads bool, err error) {
+	q := &search{}
+	few := q.arg(fewNames) + `::int`
+	_, err = run(ctx, s, q, `
+		SELECT NOT EXISTS (SELECT FROM items WHERE job_id = `+h.jobOfHash(q)+` ORDER BY `+jobBatch+` OFFSET `+few+`) OR `+few+` < (
+			SELECT coalesce(sum(items), 0) FROM (SELECT items FROM `+bookcases+`, LATERAL (`+h.inBookcase(q)+`) n LIMIT `+few+` + 1) n)`,
+		func(row pgx.CollectableRow) (any, error) { return nil, row.Scan(&leads) })
+	return leads, err
+}
+
+// listBatches notes those that pass, and reports whether they have only someItems in the state.
+// Without a label they may be any share of the history, so then it stops after the newest.
+func (s *Store) listBatches(ctx context.Context, h *nameQuery) (small bool, err error) {
+	var most *int
+	if len(h.Batches.Labels) == 0 {
+		most = new(listedBatches)
+	}
 	q := h.search()
 	_, err = run(ctx, s, q, `
-		WITH b AS (SELECT id FROM `+h.pick.batches(q)+`), counted AS (
+		WITH b AS (SELECT id FROM `+h.pick.batches(q)+` LIMIT `+q.arg(most)+`), counted AS (
 			SELECT sum(size) OVER (ROWS UNBOUNDED PRECEDING) so_far
 			FROM b, LATERAL (SELECT size FROM slices WHERE batch_id = b.id AND `+q.arg(h.State)+` IN ('', state) OFFSET 0) s
 		)
 		SELECT ARRAY(SELECT id FROM b ORDER BY id), NOT EXISTS (SELECT FROM counted WHERE so_far > `+q.arg(someItems)+`)`,
-		func(row pgx.CollectableRow) (any, error) { return nil, row.Scan(&ids, &small) })
-	return ids, small, err
+		func(row pgx.CollectableRow) (any, error) { return nil, row.Scan(&h.among, &small) })
+	if most != nil && len(h.among) == *most {
+		h.unlisted, small = h.among[0], false
+	}
+	return small, err
 }
 
 // rareAmongUnshelved returns a lookup that finds only someItems there, or nil.
@@ -92,21 +118,29 @@ func (h nameQuery) unshelved(q *search) string {
 	return clipped + h.indexed(q, h.recent) + ` WHERE r.batch_id >= s.batch_id AND (items > 1 OR ` + askName(h.Name).matches(q, "name") + `)`
 }
 
+// bookcases is a FROM clause for each bookcase, newest first.
+const bookcases = `generate_series((SELECT max(id) FROM shelves)` + toBookcase + `, (SELECT min(id) FROM shelves)` + toBookcase + `, -1) bookcase`
+
+// shelvedIn selects the shelved names in some place whose key, as that place's index spells it, may match.
+func (h nameQuery) shelvedIn(q *search, place, key string) string {
+	return unionOf(askName(h.Name).inOneKey(), func(r keyRange) string {
+		return `SELECT * FROM shelved_names WHERE ` + place + ` AND ` + r.holds(q, key) + ` ORDER BY ` + key
+	})
+}
+
+func (h nameQuery) inBookcase(q *search) string {
+	return h.shelvedIn(q, `shelf`+toBookcase+` = bookcase`, `key || ''`)
+}
+
 // shelved selects the shelved items. A bookcase with only fewNames gives them at once, and another gives them shelf by shelf.
 func (h nameQuery) shelved(q *search) string {
-	names := func(place, key string) string {
-		return unionOf(askName(h.Name).inOneKey(), func(r keyRange) string {
-			return `SELECT * FROM shelved_names WHERE ` + place + ` AND ` + r.holds(q, key) + ` ORDER BY ` + key
-		})
-	}
 	few, shelves := q.arg(fewNames)+`::int`, h.shelvesInBookcase(q)
 	return `SELECT i.* FROM (
-			SELECT bookcase, ARRAY(SELECT n::shelved_names FROM (` + names(`shelf`+toBookcase+` = bookcase`, `key || ''`) + `) n LIMIT ` + few + ` + 1) found
-			FROM generate_series((SELECT max(id) FROM shelves)` + toBookcase + `, (SELECT min(id) FROM shelves)` + toBookcase + `, -1) bookcase
-			WHERE EXISTS (` + shelves + ` OFFSET 0) OFFSET 0
+			SELECT bookcase, ARRAY(SELECT n::shelved_names FROM (` + h.inBookcase(q) + `) n LIMIT ` + few + ` + 1) found
+			FROM ` + bookcases + ` WHERE EXISTS (` + shelves + ` OFFSET 0) OFFSET 0
 		) c, LATERAL (
 			SELECT NULL WHERE cardinality(found) BETWEEN 1 AND ` + few + ` UNION ALL (` + shelves + ` AND cardinality(found) > ` + few + ` ORDER BY id DESC OFFSET 0)
-		) s (id), LATERAL (` + h.inRuns(q, `SELECT * FROM unnest(found) WHERE s.id IS NULL UNION ALL `+names(`shelf = s.id`, `key`)) + ` OFFSET 0) i`
+		) s (id), LATERAL (` + h.inRuns(q, `SELECT * FROM unnest(found) WHERE s.id IS NULL UNION ALL `+h.shelvedIn(q, `shelf = s.id`, `key`)) + ` OFFSET 0) i`
 }
 
 // shelvesInBookcase selects those that are not before the page, and have a part of some batch that may pass.
@@ -114,7 +148,7 @@ func (h nameQuery) shelvesInBookcase(q *search) string {
 	shelves := `SELECT id FROM shelves WHERE id >= bookcase` + toShelf + ` AND id < (bookcase + 1)` + toShelf +
 		q.fill(` AND batch_id >= %s AND end_batch <= %s AND (-end_batch, end_index) > (%s, %s)`, h.pick.oldest, h.pick.newest, -h.fromBatch, h.fromIndex)
 	if h.among != nil {
-		shelves += q.fill(` AND width_bucket(batch_id, %[1]s::bigint[]) > width_bucket(end_batch - 1, %[1]s::bigint[])`, h.among)
+		shelves += q.fill(` AND (end_batch < %[2]s OR width_bucket(batch_id, %[1]s::bigint[]) > width_bucket(end_batch - 1, %[1]s::bigint[]))`, h.among, h.unlisted)
 	}
 	return shelves
 }
@@ -124,7 +158,7 @@ func (h nameQuery) shelvesInBookcase(q *search) string {
 func (h nameQuery) inRuns(q *search, runs string) string {
 	mayPass := h.pick.holds(q, "batch_id")
 	if h.among != nil {
-		mayPass += q.fill(` AND batch_id = ANY(%s)`, h.among)
+		mayPass += q.fill(` AND (batch_id < %s OR batch_id = ANY(%s))`, h.unlisted, h.among)
 	}
 	return `SELECT i.* FROM (
 			SELECT batch_id, greatest(index, max(index + items) OVER earlier) AS start, index + items AS stop

@@ -50,7 +50,8 @@ const history = `
 		SELECT n, now() + n * interval '1 ms', 1, 1, 'g', '{}' FROM generate_series(1, 60000) n;
 	INSERT INTO slices (batch_id, first_index, last_index, size, state, class, oldest_result, newest_result)
 		SELECT 1, n * 1000, n * 1000 + 999, 1000, 'solved', 8, now(), now() + interval '20 s' FROM generate_series(0, 19) n;
-	INSERT INTO slices (batch_id, first_index, last_index, size, state, class) SELECT n, 0, 0, 1, 'solved', 8 FROM generate_series(2, 20001) n;
+	INSERT INTO slices (batch_id, first_index, last_index, size, state, class)
+		SELECT n, 0, 0, 1, CASE WHEN n BETWEEN 100 AND 10000 THEN 'cancelled' ELSE 'solved' END, 8 FROM generate_series(2, 20001) n;
 	INSERT INTO slices (batch_id, first_index, last_index, size, state, class)
 		SELECT 0, n, n, 1, CASE WHEN n > 60000 THEN 'pending' ELSE 'solved' END, 8 FROM generate_series(40001, 80000) n;
 	INSERT INTO items (batch_id, index, slice_id, name, job_id)
@@ -63,6 +64,7 @@ const history = `
 	UPDATE items SET name = 'old/1.in' WHERE batch_id BETWEEN 100 AND 10000;
 	UPDATE batches SET name = 'nightly', state = 'cancelled', created_at = now() - interval '1 hour' WHERE id BETWEEN 100 AND 10000;
 	UPDATE items SET job_id = 10 WHERE batch_id BETWEEN 100 AND 10000;
+	UPDATE items SET name = 'old/rare.in' WHERE batch_id = 200;
 	UPDATE items SET name = 'other/2.in' WHERE batch_id = 1 AND index % 2 = 1 AND index < 19000;
 	UPDATE items SET name = 'both/3.in' WHERE batch_id = 1 AND index % 2 = 0 AND index < 19000;
 	UPDATE batches SET labels = '{rare}' WHERE id = 77; UPDATE results SET misere = true, moves_key = 7 WHERE job_id = 7;
@@ -201,6 +203,7 @@ func useHistory(t *testing.T, db *store.Store) {
 	}
 	for _, search := range []store.ItemSearch{
 		{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 9})))}, {Batches: model.BatchFilter{Labels: rare}},
+		{Name: "rare.in", State: model.Cancelled}, {Name: "rare.in", Hash: new(store.Hash(sha256.Sum256([]byte{7: 10})))},
 		{State: model.Failed}, {State: model.Pending}, {Batches: old},
 		{Name: "*", State: model.Failed}, {Name: "in/*", Batches: model.BatchFilter{Labels: rare}}, {Name: "in/*", Batches: earlier},
 	} {
@@ -211,7 +214,7 @@ func useHistory(t *testing.T, db *store.Store) {
 		h.Equal(t, "batches among many old ones", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 10)
 	}
 	for _, search := range []store.ItemSearch{
-		{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k-0"}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 10})))},
+		{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k-0"}, {Name: "1.in", State: model.Cancelled}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 10})))},
 	} {
 		search.Limit = 10
 		h.Equal(t, "items among many old ones", len(h.Must(db.FindItems(ctx, search)).Data), 10)
