@@ -132,6 +132,14 @@ var pairQueries = strings.Fields(`
 	batches?name=run77&state=cancelled
 	batches?name=contest/run*&state=cancelled`)
 
+// popularQueries are asked last, once testdata/popular_rules.sql has been added.
+var popularQueries = strings.Fields(`
+	results?moves=1,100,107&until=2025-11-03T11:22:33Z
+	stats?moves=1,100,107&since=2025-03-03T11:22:33Z
+	stats?moves=1,100,107&group_by=day
+	stats?group_by=moves&misere=false
+	stats?group_by=moves&since=2025-03-03T11:22:33Z&until=2025-11-03T11:22:33Z`)
+
 func runScript(c *h.Cluster, file string, size int) {
 	h.Exec(c.DatabaseURL, strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/"+file))), "SIZE", strconv.Itoa(size)))
 }
@@ -188,7 +196,9 @@ func BenchmarkQuery(b *testing.B) {
 	add := func(script string, queries []string) {
 		for i, api := range apis {
 			runScript(api.Cluster, script, sizes[i])
-			h.Eventually(b, "the sums to catch up", func() bool { return api.Cluster.Count(`SELECT count(*) FROM result_changes`) == 0 })
+			h.Eventually(b, "the sums to catch up", func() bool {
+				return api.Cluster.Count(`SELECT (SELECT count(*) FROM result_changes) + (SELECT count(*) FROM sums_by_key WHERE to_merge)`) == 0
+			})
 			h.Exec(api.Cluster.DatabaseURL, `CHECKPOINT`)
 		}
 		for _, query := range queries {
@@ -199,6 +209,7 @@ func BenchmarkQuery(b *testing.B) {
 	add("long_history.sql", longQueries)
 	add("given_up.sql", pairQueries)
 	add("late_work.sql", lateQueries)
+	add("popular_rules.sql", popularQueries)
 }
 
 func historyPath(query string, size int) string {

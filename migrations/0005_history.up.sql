@@ -141,7 +141,7 @@ BEGIN
 END $$;
 
 -- Every game may have a key of its own, so this table is both their sums and their index, and writers only append to it. A row lists
--- results from solved_at to last_at, within one day; a negative one takes some back. Those marked to_merge, a sample of all, get their key tidied.
+-- results from solved_at to last_at, in that order; a negative one takes some back. Those marked to_merge, a sample of all, get their key tidied.
 CREATE TABLE IF NOT EXISTS sums_by_key (
     solved_at timestamptz NOT NULL DEFAULT now(), last_at timestamptz NOT NULL DEFAULT now(), results bigint NOT NULL, volume bigint NOT NULL, moves_key bigint NOT NULL,
     key_text text COLLATE "C" NOT NULL, -- the start of what the key stands for

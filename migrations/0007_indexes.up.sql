@@ -29,9 +29,9 @@ INSERT INTO volumes (result_group, since)
 SELECT DISTINCT of_group, first_at FROM (
     SELECT *, row_number() OVER (PARTITION BY of_group ORDER BY first_at) place FROM (
         SELECT result_group(game, winners, players, misere, cells) of_group, min(solved_at) first_at
-        FROM results WHERE moves_key IS NOT NULL GROUP BY 1, moves_key, date_bin('1 day', solved_at, 'epoch')
-    ) lists
-) l WHERE place % 25000 = 0 AND to_regclass('results_by_group') IS NULL AND NOT EXISTS (SELECT FROM volumes);
+        FROM results WHERE moves_key IS NOT NULL GROUP BY 1, moves_key
+    ) keys
+) k WHERE place % 25000 = 0 AND to_regclass('results_by_group') IS NULL AND NOT EXISTS (SELECT FROM volumes);
 
 -- The time is spelt otherwise than in results_history, so that a query can say which of them it means.
 CREATE INDEX CONCURRENTLY IF NOT EXISTS results_by_group ON results

@@ -21,12 +21,11 @@ INSERT INTO sums_by_key
 SELECT first_at, last_at, results, volume, moves_key, left(moves_of(j.input), 256), false, job_ids, times
 FROM (
     SELECT min(solved_at) first_at, max(solved_at) last_at, count(*) results, volume, moves_key,
-        min(job_id) job_id, array_agg(job_id) job_ids, CASE WHEN count(*) > 1 THEN array_agg(solved_at) END times
+        min(job_id) job_id, array_agg(job_id ORDER BY solved_at) job_ids, CASE WHEN count(*) > 1 THEN array_agg(solved_at ORDER BY solved_at) END times
     FROM (
-        SELECT *, rank() OVER (PARTITION BY volume, moves_key, day ORDER BY solved_at) / 2500 AS part FROM (
-            SELECT job_id, solved_at, moves_key, date_bin('1 day', solved_at, 'epoch') AS day,
-                volume_at(result_group(game, winners, players, misere, cells), solved_at) volume
+        SELECT *, rank() OVER (PARTITION BY volume, moves_key ORDER BY solved_at) / 2500 AS part FROM (
+            SELECT job_id, solved_at, moves_key, volume_at(result_group(game, winners, players, misere, cells), solved_at) volume
             FROM results WHERE moves_key IS NOT NULL
         ) r
-    ) r GROUP BY volume, moves_key, day, part ORDER BY job_id
+    ) r GROUP BY volume, moves_key, part ORDER BY job_id
 ) c, LATERAL (SELECT input FROM jobs WHERE id = c.job_id OFFSET 0) j;

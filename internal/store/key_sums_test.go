@@ -3,6 +3,7 @@ package store_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -83,5 +84,31 @@ func TestTheSumsOfARuleStayExactAndFew(t *testing.T) {
 		mergeAll(t, db)
 		compare("merged after " + step.sql)
 		h.Equal(t, "rows after "+step.sql, h.Count(url, `SELECT count(*) FROM sums_by_key`), step.rows)
+	}
+}
+
+func TestARulesListsSpanDaysAndStillTellThemApart(t *testing.T) {
+	db, url := open(t)
+	h.Check(db.Migrate(t.Context()))
+	h.Exec(url, strings.Replace(oneRule, `interval '1 s'`, `interval '47 min'`, 1))
+	mergeAll(t, db)
+	h.Equal(t, "rows for 196 days", h.Count(url, `SELECT count(*) FROM sums_by_key`), 8)
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 12 {
+		f := model.Filter{Traits: model.Traits{{Trait: model.MovesKey, Least: 7, Most: 7, Text: "1,3"}}, Winner: 1 + random.IntN(2)}
+		f.Since = time.Date(2026, 1, 1, 0, 47*(random.IntN(6000)-1000), 0, 0, time.UTC)
+		f.Until = f.Since.Add(time.Duration(random.IntN(7000)-1000) * 47 * time.Minute)
+		total, days := h.Count(url, `SELECT count(*) FROM results WHERE `+winnerAndTimes+`true`, f.Winner, f.Since, f.Until), []string{}
+		for cursor := new(""); cursor != nil; {
+			stats := h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f, GroupBy: model.GroupBy{Day: true}, Cursor: *cursor, Limit: 30}))
+			h.Equal(t, "the total beside some days", stats.Results, total)
+			for _, g := range stats.Groups {
+				days = append(days, fmt.Sprint(g.Key, " ", g.Results))
+			}
+			cursor = stats.Next
+		}
+		h.Equal(t, "the total alone", h.Must(db.Stats(t.Context(), store.StatsQuery{Filter: f})).Results, total)
+		h.Equal(t, fmt.Sprint("days from ", f.Since, " to ", f.Until), days, texts(t, url, `
+			SELECT day || ' ' || count(*) FROM results, to_char(solved_at AT TIME ZONE 'UTC', 'YYYY-MM-DD') day WHERE `+winnerAndTimes+`true GROUP BY day ORDER BY day`, f))
 	}
 }

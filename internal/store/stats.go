@@ -87,15 +87,17 @@ func (c counter) key(q *search) string {
 // count returns all the counts.
 func (c counter) count(ctx context.Context) ([]count, error) {
 	q := newSearch(c.Filter)
-	columns := c.key(q) + ` AS key, r.winners`
+	columns := func() string { return c.key(q) + ` AS key, r.winners` }
 	var from string
 	switch _, hasKey := c.Traits.Key(); {
 	case !c.summed:
-		from = `(SELECT ` + columns + `, 1 results FROM ` + c.eachResult(q) + `) r`
+		from = `(SELECT ` + columns() + `, 1 results FROM ` + c.eachResult(q) + `) r`
+	case hasKey && c.GroupBy.Day:
+		from = c.daysOfKey(q)
 	case hasKey:
-		from = `(SELECT ` + columns + `, ` + q.listedDuring(c.period) + ` results FROM ` + q.rowsOfKey(c.Filter, c.period) + `) r`
+		from = `(SELECT ` + columns() + `, ` + q.listedDuring(c.period) + ` results FROM ` + q.rowsOfKey(c.Filter, c.period) + `) r`
 	default:
-		from = q.counts(c.Filter, c.stretches(), columns)
+		from = q.counts(c.Filter, c.stretches(), columns())
 	}
 	text := `key::text`
 	if c.GroupBy.Day {

@@ -112,6 +112,19 @@ func TestAFullVolumeIsFollowedByANewOneAndAnEmptyOneGoes(t *testing.T) {
 	h.Equal(t, "rows", h.Count(url, `SELECT count(*) FROM sums_by_key`), 24000)
 }
 
+func TestRulesThatRepeatFillNoVolumeAndAreMergedWhenItIsFull(t *testing.T) {
+	db, url := open(t)
+	h.Check(db.Migrate(t.Context()))
+	h.Exec(url, addRules(1, 40000, `1`, `n % 8000`))
+	mergeAll(t, db)
+	h.Equal(t, "volumes after five results of each rule", h.Count(url, `SELECT count(*) FROM volumes`), 0)
+	h.Exec(url, addRules(40001, 42000, `1`, `n`))
+	mergeAll(t, db)
+	mergeAll(t, db)
+	h.Equal(t, "volumes and rows after some new rules", []int64{h.Count(url, `SELECT count(*) FROM volumes`), h.Count(url, `SELECT count(*) FROM sums_by_key`)}, []int64{1, 10000})
+	compareRules(t, db, url, "merged", 42000)
+}
+
 func TestAWorkerListsItsResultsWhereTheTriggerTakesThemBack(t *testing.T) {
 	db, url := open(t)
 	ctx := t.Context()
