@@ -11,7 +11,7 @@ SELECT batch_id, n, id, n + 1, n, 'new/Late' || n || '.in' FROM slice, generate_
 
 WITH added AS (
     INSERT INTO jobs (created_at, text_bytes, hash, game, input, tail)
-    SELECT timestamptz '2026-02-01 12:00Z' + day * interval '1 day', 0, sha256(int2send((day * 10000 + n)::smallint)), CASE day WHEN 2 THEN 'heaps' ELSE 'stones' END,
+    SELECT timestamptz '2026-02-01 12:00Z' + day * interval '1 day', 0, sha256(int4send(n) || int2send(day::smallint)), CASE day WHEN 2 THEN 'heaps' ELSE 'stones' END,
         ('{"stones":"5","moves":[9999,' || 10000 + CASE day WHEN 1 THEN 0 ELSE n END || '],"misere":false}')::json, ''
     FROM generate_series(0, 2) day, generate_series(1, 10000) n RETURNING *
 )

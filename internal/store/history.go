@@ -133,15 +133,19 @@ func (h resultsQuery) byGroup(q *search) string {
 }
 
 // byKey opens only those lists of the key that reach the time since which it has had a page's worth of results.
+// Of each it takes a page's worth, as many more as may have been taken back, and all others of the same moments.
 func (h resultsQuery) byKey(q *search) string {
-	at, _ := h.below()
-	n := q.arg(h.limit+1) + "::int"
+	below, _ := h.below()
+	at, n := q.arg(below)+"::timestamptz", q.arg(h.limit+1)+"::int"
+	oldest := `times[` + listedBefore(at) + ` - ` + n + ` + (SELECT coalesce(sum(results), 0)::int FROM lists WHERE results < 0)]`
 	return `(
 		WITH lists AS (
-			SELECT *, sum(results) FILTER (WHERE results < 0 OR last_at < ` + q.arg(at) + `) OVER (ORDER BY solved_at DESC) AS since
+			SELECT *, sum(results) FILTER (WHERE results < 0 OR last_at < ` + at + `) OVER (ORDER BY solved_at DESC) AS since
 			FROM ` + q.rowsOfKey(h.Filter, h.rest()) + `
 		), reached AS (
-			SELECT * FROM lists WHERE last_at >= (SELECT coalesce(max(solved_at), '-infinity') FROM lists WHERE since >= ` + n + `)
+			SELECT solved_at, results, job_ids[first:last], times[first:last] FROM lists, LATERAL (
+				SELECT coalesce(` + listedBefore(oldest) + `, 0) + 1 AS first, coalesce(width_bucket(` + at + `, times), cardinality(job_ids)) AS last OFFSET 0
+			) piece WHERE last_at >= (SELECT coalesce(max(solved_at), '-infinity') FROM lists WHERE since >= ` + n + `)
 		)
 		SELECT * FROM results WHERE job_id = ANY(ARRAY(
 			SELECT job_id FROM (` + listedIn("reached") + `) r WHERE ` + h.bounds(q) + newestFirst + ` LIMIT ` + n + `)) OFFSET 0

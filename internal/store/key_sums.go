@@ -37,10 +37,15 @@ func (q *search) rowsOfKey(f model.Filter, p period) string {
 	return `(SELECT * FROM (` + q.volumes(f, p) + `) v, LATERAL (SELECT * FROM ` + q.rowsIn(f, p) + ` OFFSET 0) r) r WHERE ` + q.all()
 }
 
+// listedBefore returns how many of a row's times are before some time, or null if it has no list of them.
+func listedBefore(t string) string {
+	return `width_bucket(` + t + ` - interval '1 microsecond', times)`
+}
+
 // listedBetween returns how many results a row r has from one time up to a later one. A negative row has only one time, and so is never cut.
 func listedBetween(from, to string) string {
 	before := func(t string) string {
-		return `CASE WHEN r.last_at < ` + t + ` THEN r.results WHEN r.solved_at >= ` + t + ` THEN 0 ELSE width_bucket(` + t + ` - interval '1 microsecond', r.times) END`
+		return `CASE WHEN r.last_at < ` + t + ` THEN r.results WHEN r.solved_at >= ` + t + ` THEN 0 ELSE ` + listedBefore(t) + ` END`
 	}
 	return before(to) + ` - ` + before(from)
 }
