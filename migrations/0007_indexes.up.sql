@@ -23,8 +23,8 @@ CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_last_part ON items ((batch_id >
 CREATE INDEX CONCURRENTLY IF NOT EXISTS items_by_job ON items (job_id, (batch_id + 0), index) WITH (deduplicate_items = off) WHERE job_id IS NOT NULL;
 DROP INDEX CONCURRENTLY IF EXISTS items_of_job;
 
--- The older results get their volumes, of the store's size. This is done here because the build
--- below outwaits every writer that has not seen them, and the next migration replaces what those wrote.
+-- The older results get a volume for every 25,000 new keys, as in the store. This is done here because
+-- the build below outwaits every writer that has not seen them, and the next migration replaces what those wrote.
 INSERT INTO volumes (result_group, since)
 SELECT DISTINCT of_group, first_at FROM (
     SELECT *, row_number() OVER (PARTITION BY of_group ORDER BY first_at) place FROM (

@@ -76,6 +76,7 @@ func (c counter) keysOfResults(q *search, beyond string) string {
 
 // keysOfSums gives the same for the first keys only. It reads the volumes in rounds of growing size, each volume only as far as the last of
 // the best keys so far. As their order is random, a round finds a few pages' worth. The row of rank 0 has no key, and keeps the rounds going.
+// Every text sorts before a tilde.
 func (c counter) keysOfSums(q *search, beyond string) string {
 	key, n := `key_text, `+keyColumn, q.arg(c.Limit+1)+`::int`
 	return `

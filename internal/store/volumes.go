@@ -39,7 +39,7 @@ type volumeChange struct {
 }
 
 // reviseVolumes removes the empty ones, and starts a new one after each that is full and its group's last. Keys are slow to count,
-// so it counts rows, and allows for those that repeat a key. While most do, a new volume would only have the same keys again.
+// so it counts rows, and allows up to ten times as many while they repeat keys: a new volume would only have the same again.
 // Writers queue behind this, so it soon gives way to one that is slow, and leaves the work to the volume's next change.
 func (s *Store) reviseVolumes(ctx context.Context, changes []volumeChange) error {
 	const (
@@ -48,7 +48,7 @@ func (s *Store) reviseVolumes(ctx context.Context, changes []volumeChange) error
 	)
 	due, err := all(ctx, s.pool, pgx.RowTo[int64], `
 		SELECT id FROM unnest($1::bigint[], $2::float[]) c (id, new_keys) LEFT JOIN volumes USING (id)
-		WHERE since IS NOT NULL AND NOT EXISTS `+rowsOfIt+`0) OR CASE WHEN new_keys > 0.25 AND `+isLast+` THEN EXISTS `+rowsOfIt+`$3 / new_keys) END`,
+		WHERE since IS NOT NULL AND NOT EXISTS `+rowsOfIt+`0) OR `+isLast+` AND EXISTS `+rowsOfIt+`$3 / greatest(new_keys, 0.1))`,
 		column(changes, func(c volumeChange) int64 { return c.id }), column(changes, func(c volumeChange) float64 { return c.newKeys }), volumeKeys)
 	if err != nil || len(due) == 0 {
 		return err
