@@ -210,6 +210,13 @@ func BenchmarkQuery(b *testing.B) {
 	add("given_up.sql", pairQueries)
 	add("late_work.sql", lateQueries)
 	add("popular_rules.sql", popularQueries)
+	row("(the same after a vacuum of the sums)\t\t\t\t")
+	for _, api := range apis {
+		h.Exec(api.Cluster.DatabaseURL, `VACUUM sums_by_key`)
+	}
+	for _, query := range popularQueries {
+		ask(query)
+	}
 }
 
 func historyPath(query string, size int) string {

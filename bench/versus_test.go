@@ -17,11 +17,12 @@ func versus(b *testing.B, row func(string, ...any), what, unit string, measure f
 }
 
 // versusInTurns is versus for a figure that follows the machine's drift. It gives each side's median over some turns,
-// and the median of the turns' own ratios, in which the drift cancels.
+// and the median of the turns' own ratios, in which the drift cancels. Each side goes first in every other turn.
 func versusInTurns(b *testing.B, turns int, row func(string, ...any), what, unit string, measure func(*testing.B, *h.Cluster) float64) {
 	var figures [2][]float64
-	for range turns {
-		for i, name := range []string{"released", "current"} {
+	for turn := range turns {
+		for _, i := range []int{turn % 2, 1 - turn%2} {
+			name := []string{"released", "current"}[i]
 			b.Run(strings.Fields(what)[0]+"/"+name, func(b *testing.B) {
 				c := h.NewIsolated(b)
 				if name == "released" {
@@ -81,7 +82,7 @@ func bulkUploads() []upload {
 func BenchmarkBulk(b *testing.B) {
 	row := newTable(b, "200,000 distinct games, first byte to last result", versusHeadings)
 	for _, work := range bulkUploads() {
-		versusInTurns(b, 11, row, work.name, "items/s", func(b *testing.B, c *h.Cluster) float64 {
+		versusInTurns(b, 17, row, work.name, "items/s", func(b *testing.B, c *h.Cluster) float64 {
 			api := c.API()
 			c.Worker()
 			_, took := ingest(b, api, work.body, work.headers...)

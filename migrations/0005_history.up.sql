@@ -149,7 +149,9 @@ CREATE TABLE IF NOT EXISTS sums_by_key (
     job_ids  bigint[] NOT NULL,
     times    timestamptz[] -- of those; may be null if they are all solved_at
 );
-ALTER TABLE sums_by_key ALTER COLUMN job_ids SET STORAGE EXTERNAL, ALTER COLUMN times SET STORAGE EXTERNAL;
+-- Merged rows leave their index entries among those of the most asked keys, so the table is vacuumed early.
+ALTER TABLE sums_by_key ALTER COLUMN job_ids SET STORAGE EXTERNAL, ALTER COLUMN times SET STORAGE EXTERNAL,
+    SET (autovacuum_vacuum_scale_factor = 0.01, vacuum_index_cleanup = on);
 CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (volume, key_text, moves_key, last_at, solved_at) WITH (deduplicate_items = off);
 CREATE INDEX IF NOT EXISTS sums_to_merge ON sums_by_key (volume, key_text) WHERE to_merge;
 
