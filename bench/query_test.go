@@ -129,6 +129,16 @@ var pairQueries = strings.Fields(`
 	items?name=case*&hash=HASH
 	items?name=sample.in&hash=HASH
 	items?hash=HASH&state=cancelled
+	items?name=sample.in&state=invalid
+	items?name=one.in&state=solved&since=AFTER
+	items?name=case*&state=invalid
+	items?name=one.in&state=invalid
+	items?hash=HASH&state=invalid
+	items?hash=HASH&state=solved
+	items?name=case*&hash=HASH&state=solved
+	items?state=solved&until=AFTER
+	batches?state=done&until=AFTER
+	batches?name=nightly&state=done
 	batches?name=run77&state=cancelled
 	batches?name=contest/run*&state=cancelled`)
 
@@ -171,9 +181,14 @@ func upgradedHistory(b *testing.B, size int, row func(string, ...any)) *h.API {
 	return api
 }
 
+// undone counts what the upkeep has yet to do.
+const undone = `SELECT (SELECT count(*) FROM result_changes) + (SELECT count(*) FROM sums_by_key WHERE to_merge) +
+	(SELECT count(*) FROM shelf_changes) + (SELECT count(*) FROM shelves WHERE stale)`
+
 func BenchmarkQuery(b *testing.B) {
-	row := newTable(b, "Queries over HTTP, median", "query\t1,000,000\t10,000,000\tgrowth\tagainst the newest page")
+	row := newTable(b, "Queries over HTTP, median", "query\t1,000,000\t10,000,000\tgrowth\tthe slower, against the newest page")
 	upgrade := newTable(b, "Upgrade from schema 3", "results\ttime\tslowest batch meanwhile")
+	upkeep := newTable(b, "Refilling the shelves", "script\tresults\ttime")
 	sizes := []int{1e6, 1e7}
 	apis := []*h.API{upgradedHistory(b, sizes[0], upgrade), upgradedHistory(b, sizes[1], upgrade)}
 	ask := func(query string) {
@@ -188,7 +203,7 @@ func BenchmarkQuery(b *testing.B) {
 			newest = append(newest, timed(func() { apis[1].Get("/v1/results").Expect(200) }))
 		}
 		small, large, newestPage := middle(times[0]), middle(times[1]), middle(newest)
-		row("%s\t%s\t%s\t%.1f\t%.1f", query, ms(small), ms(large), large.Seconds()/small.Seconds(), large.Seconds()/newestPage.Seconds())
+		row("%s\t%s\t%s\t%.1f\t%.1f", query, ms(small), ms(large), large.Seconds()/small.Seconds(), max(small, large).Seconds()/newestPage.Seconds())
 	}
 	for _, query := range historyQueries {
 		ask(query)
@@ -196,9 +211,13 @@ func BenchmarkQuery(b *testing.B) {
 	add := func(script string, queries []string) {
 		for i, api := range apis {
 			runScript(api.Cluster, script, sizes[i])
-			h.Eventually(b, "the sums to catch up", func() bool {
-				return api.Cluster.Count(`SELECT (SELECT count(*) FROM result_changes) + (SELECT count(*) FROM sums_by_key WHERE to_merge)`) == 0
+			took := timed(func() {
+				for migration := h.Start(b, api.Cluster.Command("cairn", "migrate")); !migration.Ended(); { // which sees to the shelves
+					time.Sleep(time.Second)
+				}
 			})
+			upkeep("%s\t%d\t%.0f s", script, sizes[i], took.Seconds())
+			h.Eventually(b, "the sums and the shelves to catch up", func() bool { return api.Cluster.Count(undone) == 0 })
 			h.Exec(api.Cluster.DatabaseURL, `CHECKPOINT`)
 		}
 		for _, query := range queries {

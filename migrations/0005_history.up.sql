@@ -90,24 +90,34 @@ CREATE TABLE IF NOT EXISTS shelves (
     id        integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     batch_id  bigint NOT NULL, index     bigint NOT NULL, -- of its first item
     end_batch bigint NOT NULL, end_index bigint NOT NULL, -- where the shelf before it starts
-    stale     boolean NOT NULL DEFAULT false              -- it may have names of deleted batches
+    stale     boolean NOT NULL DEFAULT false              -- its keys may be out of date
 );
--- A run of games has a row for the key of its whole name, and one for that of its last part.
-CREATE TABLE IF NOT EXISTS shelved_names (
+-- A row leads to some items in a row. The store says what its key is made of.
+CREATE TABLE IF NOT EXISTS shelf_keys (
     batch_id bigint NOT NULL, index bigint NOT NULL, shelf integer NOT NULL, items smallint NOT NULL, key text COLLATE "C" NOT NULL
 );
-CREATE INDEX IF NOT EXISTS shelved_names_by_key ON shelved_names (shelf, key);
+CREATE INDEX IF NOT EXISTS shelf_keys_by_key ON shelf_keys (shelf, key);
 -- The key is spelt otherwise here, so that the planner cannot take one index for the other.
-CREATE INDEX IF NOT EXISTS shelved_names_by_bookcase ON shelved_names ((shelf >> 5), (key || ''));
+CREATE INDEX IF NOT EXISTS shelf_keys_by_bookcase ON shelf_keys ((shelf >> 5), (key || ''));
 
-CREATE OR REPLACE FUNCTION note_lost_batch() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
+-- Stretches of items whose shelves have yet to be marked stale. A writer appends here, and so never waits for a shelf.
+CREATE TABLE IF NOT EXISTS shelf_changes (batch_id bigint NOT NULL, first_index bigint NOT NULL, last_index bigint NOT NULL);
+CREATE OR REPLACE FUNCTION note_shelf_change() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
-    PERFORM pg_advisory_xact_lock_shared(1128352077, 2);
-    UPDATE shelves SET stale = true WHERE OLD.id BETWEEN end_batch AND batch_id AND NOT stale;
+    IF TG_TABLE_NAME = 'batches' THEN
+        INSERT INTO shelf_changes VALUES (OLD.id, 0, 1::bigint << 62);
+    ELSIF NEW.batch_id > 0 THEN
+        INSERT INTO shelf_changes VALUES (NEW.batch_id, NEW.first_index, NEW.last_index);
+    END IF;
     RETURN NULL;
 END $$;
-REVOKE EXECUTE ON FUNCTION note_lost_batch FROM PUBLIC;
-CREATE OR REPLACE TRIGGER note_lost_batch AFTER DELETE ON batches FOR EACH ROW EXECUTE FUNCTION note_lost_batch();
+REVOKE EXECUTE ON FUNCTION note_shelf_change FROM PUBLIC;
+CREATE OR REPLACE TRIGGER note_lost_batch AFTER DELETE ON batches FOR EACH ROW EXECUTE FUNCTION note_shelf_change();
+-- A key does not tell pending from solved, and an item is invalid from the start.
+CREATE OR REPLACE TRIGGER note_split_off AFTER INSERT ON slices FOR EACH ROW
+    WHEN (NEW.state IN ('failed', 'cancelled')) EXECUTE FUNCTION note_shelf_change();
+CREATE OR REPLACE TRIGGER note_new_state AFTER UPDATE OF state ON slices FOR EACH ROW
+    WHEN (NEW.state <> OLD.state AND (OLD.state, NEW.state) <> ('pending', 'solved')) EXECUTE FUNCTION note_shelf_change();
 
 ---- Results fall into groups of equal traits, and are summed by group and time.
 

@@ -65,7 +65,7 @@ func (c *migrateCommand) Run(ctx context.Context) error {
 		if err := db.Migrate(ctx); err != nil {
 			return err
 		}
-		if err := db.ShelveAllNames(ctx); err != nil {
+		if err := db.ShelveAll(ctx); err != nil {
 			return err
 		}
 		version, err := db.Schema(ctx)

@@ -33,7 +33,7 @@ func (s *Store) Batches(ctx context.Context, f model.BatchFilter, cursor string,
 }
 
 func newestBatches[T interface{ Base() Batch }](
-	ctx context.Context, s *Store, kind, selectAll string, scan pgx.RowToFunc[T], f model.BatchFilter, cursor string, limit int,
+	ctx context.Context, s *Store, kind, selectAll string, scan pgx.RowToFunc[T], f model.BatchFilter, cursor string, limit int, sources ...source,
 ) (p model.Page[T], err error) {
 	var before int64 = math.MaxInt64
 	if cursor != "" {
@@ -41,7 +41,7 @@ func newestBatches[T interface{ Base() Batch }](
 			return p, errBadCursor
 		}
 	}
-	pick, err := s.pickBatches(ctx, f, max(before, 1)-1)
+	pick, err := s.pickBatches(ctx, f, max(before, 1)-1, sources...)
 	if err != nil {
 		return p, err
 	}

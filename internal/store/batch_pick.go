@@ -25,7 +25,7 @@ func (s *Store) pickBatches(ctx context.Context, f model.BatchFilter, newest int
 	if len(f.Labels) > 0 {
 		sources = append(sources, batchesWithLabels)
 	}
-	if f.State != "" && f.State != model.BatchDone {
+	if f.State != "" {
 		sources = append(sources, batchesInState)
 	}
 	indexed, err := s.fullyMigrated(ctx)
@@ -101,11 +101,25 @@ func (s *Store) endsOfPeriod(ctx context.Context, p batchPick) (oldest, newest i
 	return ends[0][0], ends[0][1], nil
 }
 
+// storedStates are those in which the table may have the pick's batches.
+func (p batchPick) storedStates() []model.BatchState {
+	switch p.State {
+	case "":
+		return []model.BatchState{model.BatchReceiving, model.BatchRunning, model.BatchCancelled, model.BatchAborted}
+	case model.BatchDone:
+		return []model.BatchState{model.BatchRunning}
+	}
+	return []model.BatchState{p.State}
+}
+
 func batchesOfName(l lookup) source {
 	return func(q *search, p batchPick) string {
-		return `SELECT id FROM ` + blocks(blockBits, p.holds(q, "id"), true) + `, LATERAL (SELECT id FROM (SELECT * FROM (` + unionOf(l, func(r keyRange) string {
-			return `SELECT id FROM batches WHERE id >> ` + blockBits + ` = block AND ` + r.exists + ` AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
-		}) + `) b OFFSET 0) b WHERE ` + p.holds(q, "id") + ` ORDER BY id DESC OFFSET 0) b`
+		inState := unionOf(l, func(r keyRange) string {
+			return `SELECT id FROM batches WHERE id >> ` + blockBits + ` = block AND state = stored AND ` + r.exists + ` AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
+		})
+		return `SELECT id FROM ` + blocks(blockBits, p.holds(q, "id"), true) + `, LATERAL (
+			SELECT id FROM (SELECT id FROM unnest(` + q.arg(p.storedStates()) + `::text[]) stored, LATERAL (` + inState + `) b OFFSET 0) b
+			WHERE ` + p.holds(q, "id") + ` ORDER BY id DESC OFFSET 0) b`
 	}
 }
 
@@ -117,17 +131,12 @@ func batchesInState(q *search, p batchPick) string {
 	if p.State == model.BatchRunning {
 		return batchesWithSlices(model.Pending)(q, p)
 	}
-	return `SELECT id FROM batches WHERE state = ` + q.arg(p.State) + ` AND ` + p.holds(q, "id") + ` ORDER BY id DESC`
+	return `SELECT id FROM batches WHERE state COLLATE "C" = ` + q.arg(p.storedStates()[0]) + ` AND ` + p.holds(q, "id + 0") + ` ORDER BY id + 0 DESC`
 }
 
 func batchesWithSlices(state model.State) source {
 	return func(q *search, p batchPick) string {
-		if state == model.Pending {
-			return `SELECT DISTINCT batch_id FROM slices WHERE state = 'pending' AND ` + p.holds(q, "batch_id") + ` ORDER BY 1 DESC`
-		}
-		// Only the index of these states has this order. The planner would expect a common state to turn up soon among all slices.
-		return `SELECT batch_id FROM (
-			SELECT DISTINCT state, batch_id FROM slices WHERE state = ANY(ARRAY[` + q.arg(state) + `]) AND ` + p.holds(q, "batch_id") + ` ORDER BY 1 DESC, 2 DESC) s`
+		return `SELECT DISTINCT batch_id + 0 FROM slices WHERE state COLLATE "C" = ` + q.arg(state) + ` AND ` + p.holds(q, "batch_id + 0") + ` ORDER BY 1 DESC`
 	}
 }
 

@@ -35,24 +35,29 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model
 			return p, err
 		}
 	}
-	var sources []source
-	if h.unusualState() {
-		sources = append(sources, batchesWithSlices(f.State))
-	}
-	if f.Hash != nil {
-		sources = append(sources, h.batchesWithHash)
-	}
-	if h.pick, err = s.pickBatches(ctx, f.Batches, h.fromBatch, sources...); err != nil {
+	indexed, err := s.fullyMigrated(ctx)
+	if err != nil {
 		return p, err
 	}
-	if f.Name != "" {
-		return s.findByName(ctx, nameQuery{itemsQuery: h})
+	onShelves := indexed && (f.Name != "" || f.Hash != nil && f.State != "")
+	var sources []source
+	if f.State != "" {
+		sources = append(sources, batchesWithSlices(f.State))
+	}
+	if f.Hash != nil && !onShelves {
+		sources = append(sources, h.batchesWithHash)
+	}
+	switch h.pick, err = s.pickBatches(ctx, f.Batches, h.fromBatch, sources...); {
+	case err != nil:
+		return p, err
+	case onShelves:
+		return s.findOnShelves(ctx, shelfQuery{itemsQuery: h})
+	case f.State == "" || f.State == model.Solved:
+		return s.itemsPage(ctx, h, h.walk(nil))
 	}
 	// A slice's items are not in order, so a batch's must all be sorted. Where there are many, a glance finds them sooner.
-	if h.unusualState() {
-		if p, err = s.itemsPage(ctx, h, h.walk(new(glanceAt(h.Limit)/5))); err != nil || p.Next != nil {
-			return p, err
-		}
+	if p, err = s.itemsPage(ctx, h, h.walk(new(glanceAt(h.Limit)/5))); err != nil || p.Next != nil {
+		return p, err
 	}
 	return s.itemsPage(ctx, h, h.byBatch())
 }
@@ -73,21 +78,25 @@ func (h itemsQuery) search() *search {
 	return q
 }
 
-func (h itemsQuery) unusualState() bool { return h.State != "" && h.State != model.Solved }
-
 // beyond is the condition that the item i of the batch b is not before the page.
 func (h itemsQuery) beyond(q *search) string {
 	return q.fill(`i.index >= CASE b.id WHEN %s THEN %s::bigint ELSE 0 END`, h.fromBatch, h.fromIndex)
 }
 
-// wanted is the conditions on the name, hash and state of the item i.
+// inBatch selects the items i of the batch b, or those of the hash, that are not before the page.
+func (h itemsQuery) inBatch(q *search) string {
+	where := `batch_id = b.id`
+	if h.Hash != nil {
+		where = jobBatch + ` = b.id AND job_id = ` + h.jobOfHash(q)
+	}
+	return `SELECT * FROM items i WHERE ` + where + ` AND ` + h.beyond(q)
+}
+
+// wanted is the conditions on the name and state of the item i.
 func (h itemsQuery) wanted(q *search) string {
 	wanted := "true"
 	if h.Name != "" {
 		wanted = askName(h.Name).matches(q, "i.name")
-	}
-	if h.Hash != nil {
-		wanted += " AND i.job_id + 0 = " + h.jobOfHash(q)
 	}
 	if h.State != "" {
 		wanted += q.fill(" AND "+itemState+" = %s", h.State)
@@ -95,9 +104,9 @@ func (h itemsQuery) wanted(q *search) string {
 	return wanted
 }
 
-// byBatch is the quickest picker that misses nothing, and uses no index of names.
+// byBatch is the picker that looks at the fewest items, of those that use no index of names.
 func (h itemsQuery) byBatch() picker {
-	if h.unusualState() && h.Hash == nil {
+	if h.State != "" && h.Hash == nil {
 		return h.bySlice
 	}
 	return h.walk(nil)
@@ -117,13 +126,9 @@ func (h itemsQuery) batchesWithHash(q *search, p batchPick) string {
 // walk goes through the items in their order, or through those of the hash: all of them, or so many.
 func (h itemsQuery) walk(most *int64) picker {
 	return func(q *search) string {
-		inBatch := `batch_id = b.id`
-		if h.Hash != nil {
-			inBatch = jobBatch + ` = b.id AND job_id = ` + h.jobOfHash(q)
-		}
 		return `SELECT * FROM (
-			SELECT i.* FROM ` + h.pick.batches(q) + `, LATERAL (SELECT * FROM items i WHERE ` + inBatch + ` AND ` + h.beyond(q) + ` ORDER BY index) i
-			LIMIT ` + q.arg(most) + `) i WHERE ` + h.wanted(q)
+			SELECT i.* FROM ` + h.pick.batches(q) + `, LATERAL (` + h.inBatch(q) + ` ORDER BY index) i LIMIT ` + q.arg(most) + `
+		) i WHERE ` + h.wanted(q)
 	}
 }
 

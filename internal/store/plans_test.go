@@ -42,7 +42,8 @@ func (n node) heaviest() (name string, rows float64) {
 }
 
 // history is 60,000 results: in a large batch 1, in 20,000 small batches, and as single
-// jobs, whose newest 20,000 are pending. Batch 99 and 50 more jobs are old. The older small batches were cancelled, and are alike in name, item and job. The ids of batches have a wide gap.
+// jobs, whose newest 20,000 are pending. Batch 99 and 50 more jobs are old. The older small batches were cancelled, and are alike in name, item and job.
+// In the newer, a sample and invalid notes take turns. The ids of batches have a wide gap.
 const history = `
 	INSERT INTO batches (id, public_id, name, priority, state, fingerprint) SELECT n, 'b' || n, 'of/' || n, 'normal', 'running', '' FROM generate_series(1, 20001) n;
 	INSERT INTO jobs (id, hash, game, input, text_bytes, tail) SELECT n, sha256(int8send(n)), 'g', '{}', 0, '' FROM generate_series(1, 80000) n;
@@ -51,7 +52,8 @@ const history = `
 	INSERT INTO slices (batch_id, first_index, last_index, size, state, class, oldest_result, newest_result)
 		SELECT 1, n * 1000, n * 1000 + 999, 1000, 'solved', 8, now(), now() + interval '20 s' FROM generate_series(0, 19) n;
 	INSERT INTO slices (batch_id, first_index, last_index, size, state, class)
-		SELECT n, 0, 0, 1, CASE WHEN n BETWEEN 100 AND 10000 THEN 'cancelled' ELSE 'solved' END, 8 FROM generate_series(2, 20001) n;
+		SELECT n, 0, 0, 1, CASE WHEN n BETWEEN 100 AND 10000 THEN 'cancelled' WHEN n BETWEEN 10001 AND 20000 AND n % 5 < 2 THEN 'invalid' ELSE 'solved' END, 8
+		FROM generate_series(2, 20001) n;
 	INSERT INTO slices (batch_id, first_index, last_index, size, state, class)
 		SELECT 0, n, n, 1, CASE WHEN n > 60000 THEN 'pending' ELSE 'solved' END, 8 FROM generate_series(40001, 80000) n;
 	INSERT INTO items (batch_id, index, slice_id, name, job_id)
@@ -67,6 +69,8 @@ const history = `
 	UPDATE items SET name = 'old/rare.in' WHERE batch_id = 200;
 	UPDATE items SET name = 'other/2.in' WHERE batch_id = 1 AND index % 2 = 1 AND index < 19000;
 	UPDATE items SET name = 'both/3.in' WHERE batch_id = 1 AND index % 2 = 0 AND index < 19000;
+	UPDATE items SET name = 'notes.txt' WHERE batch_id BETWEEN 10001 AND 20000 AND batch_id % 5 < 2;
+	UPDATE items SET job_id = 11, name = 'sample.in' WHERE batch_id BETWEEN 10001 AND 20000 AND batch_id % 5 >= 2;
 	UPDATE batches SET labels = '{rare}' WHERE id = 77; UPDATE results SET misere = true, moves_key = 7 WHERE job_id = 7;
 	SELECT setval('single_index', 80000), setval('batches_id_seq', 3e8::bigint);
 	INSERT INTO batches (priority, state) VALUES ('normal', 'running')`
@@ -88,25 +92,7 @@ func TestNoQueryReadsMuchMoreThanItNeedsUnderStaleStatistics(t *testing.T) {
 				h.Exec(url, `ALTER TABLE `+table+` SET (autovacuum_enabled = off)`)
 			}
 			h.Exec(url, `SELECT setval('jobs_id_seq', 100000)`)
-			var checking bool
-			db := h.Must(store.OpenHearing(t.Context(), url+explainAll, func(notice string) {
-				var report struct {
-					Query string `json:"Query Text"`
-					Plan  node
-				}
-				_, plan, isPlan := strings.Cut(notice, "plan:")
-				if !isPlan || !checking {
-					return
-				}
-				h.Check(json.Unmarshal([]byte(plan), &report))
-				if pruneLooksThrough.MatchString(report.Query) {
-					return
-				}
-				if scan, rows := report.Plan.heaviest(); rows > 5000 {
-					t.Errorf("%s went through %.0f rows in\n%s", scan, rows, report.Query)
-				}
-			}))
-			defer db.Close()
+			db, checking := watchPlans(t, url, 5000)
 			if statistics.before == "warm" {
 				useQueue(t, db, 1)
 				h.Exec(url, `ANALYZE`)
@@ -118,13 +104,48 @@ func TestNoQueryReadsMuchMoreThanItNeedsUnderStaleStatistics(t *testing.T) {
 			h.Exec(url, history)
 			h.Must(setUp.LastFeedNumber(t.Context()))
 			h.Must(setUp.Stats(t.Context(), store.StatsQuery{}))
-			h.Check(setUp.ShelveAllNames(t.Context()))
+			h.Check(setUp.ShelveAll(t.Context()))
 			h.Exec(url, statistics.after)
-			checking = true
+			*checking = true
 			useQueue(t, db, 3)
 			useHistory(t, db)
 		})
 	}
+}
+
+func TestShelvingLooksAtFewItemsOfACommonJob(t *testing.T) {
+	setUp, url := open(t)
+	h.Check(setUp.Migrate(t.Context()))
+	h.Exec(url, `
+		ALTER TABLE items SET (autovacuum_enabled = off);
+		INSERT INTO batches (id, public_id, priority, state) VALUES (1, 'b1', 'normal', 'running');
+		INSERT INTO slices (id, batch_id, first_index, last_index, size, state, class) VALUES (1, 1, 0, 3999, 4000, 'solved', 8);
+		INSERT INTO items (batch_id, index, slice_id, job_id) SELECT 1, n, 1, 5 FROM generate_series(0, 3999) n`)
+	db, checking := watchPlans(t, url, 4000*20)
+	*checking = true
+	h.Check(db.ShelveAll(t.Context()))
+	h.Equal(t, "keys, of all but the first items", h.Count(url, `SELECT count(*) FROM shelf_keys`), 4000-16)
+}
+
+// watchPlans opens a store that, once it is checking, fails the test for each scan of more than so many rows.
+func watchPlans(t *testing.T, url string, most float64) (db *store.Store, checking *bool) {
+	checking = new(bool)
+	db = h.Must(store.OpenHearing(t.Context(), url+explainAll, func(notice string) {
+		var report struct {
+			Query string `json:"Query Text"`
+			Plan  node
+		}
+		_, plan, isPlan := strings.Cut(notice, "plan:")
+		if !isPlan || !*checking {
+			return
+		}
+		h.Check(json.Unmarshal([]byte(plan), &report))
+		if scan, rows := report.Plan.heaviest(); rows > most && !pruneLooksThrough.MatchString(report.Query) {
+			t.Errorf("%s went through %.0f rows in\n%s", scan, rows, report.Query)
+		}
+	}))
+	t.Cleanup(db.Close)
+	return db, checking
 }
 
 // pruneLooksThrough matches the three queries whose purpose is to go once through a table.
@@ -197,13 +218,14 @@ func useHistory(t *testing.T, db *store.Store) {
 	}
 	h.Equal(t, "an old page", len(h.Must(db.Results(ctx, model.Filter{Until: time.Now()}, "", 10)).Data), 10)
 	earlier := model.BatchFilter{Until: time.Now().Add(-50 * time.Minute)}
+	job := func(id byte) *store.Hash { return new(store.Hash(sha256.Sum256([]byte{7: id}))) }
 	old := model.BatchFilter{Until: time.Now().AddDate(-1, 0, 0)}
 	for _, f := range []model.BatchFilter{old, {Name: "77"}, {Name: "OF/20001*"}, {State: model.BatchRunning}, {State: model.BatchAborted, Name: "of*"}} {
 		h.Equal(t, "batches found", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 1)
 	}
 	for _, search := range []store.ItemSearch{
-		{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 9})))}, {Batches: model.BatchFilter{Labels: rare}},
-		{Name: "rare.in", State: model.Cancelled}, {Name: "rare.in", Hash: new(store.Hash(sha256.Sum256([]byte{7: 10})))},
+		{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: job(9)}, {Batches: model.BatchFilter{Labels: rare}},
+		{Name: "rare.in", State: model.Cancelled}, {Name: "rare.in", Hash: job(10)}, {Hash: job(10), State: model.Solved},
 		{State: model.Failed}, {State: model.Pending}, {Batches: old},
 		{Name: "*", State: model.Failed}, {Name: "in/*", Batches: model.BatchFilter{Labels: rare}}, {Name: "in/*", Batches: earlier},
 	} {
@@ -214,15 +236,27 @@ func useHistory(t *testing.T, db *store.Store) {
 		h.Equal(t, "batches among many old ones", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 10)
 	}
 	for _, search := range []store.ItemSearch{
-		{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k-0"}, {Name: "1.in", State: model.Cancelled}, {Hash: new(store.Hash(sha256.Sum256([]byte{7: 10})))},
+		{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k-0"}, {Name: "1.in", State: model.Cancelled}, {Hash: job(10)},
 	} {
 		search.Limit = 10
 		h.Equal(t, "items among many old ones", len(h.Must(db.FindItems(ctx, search)).Data), 10)
 	}
-	h.Equal(t, "a path of two common parts", len(h.Must(db.FindItems(ctx, store.ItemSearch{Name: "both/2.in", Limit: 10})).Data), 0)
-	h.Equal(t, "their last page", len(h.Must(db.FindItems(ctx, store.ItemSearch{Name: "old/1.in", Cursor: "2v-0", Limit: 10})).Data), 4)
+	for _, search := range []store.ItemSearch{
+		{Name: "both/2.in"}, {Name: "1.in", State: model.Solved}, {Name: "sample.in", Hash: job(10)},
+		{Name: "sample.in", State: model.Invalid}, {Name: "notes.txt", State: model.Solved}, {Name: "notes.txt", Hash: job(11)}, {Hash: job(11), State: model.Cancelled},
+		{State: model.Solved, Batches: model.BatchFilter{Since: old.Until, Until: earlier.Until}},
+	} {
+		search.Limit = 10
+		h.Equal(t, "items of two common things that never meet", len(h.Must(db.FindItems(ctx, search)).Data), 0)
+	}
+	for _, f := range []model.BatchFilter{{Name: "nightly", State: model.BatchDone}, {Name: "of/*", State: model.BatchCancelled}, {State: model.BatchDone, Since: old.Until, Until: earlier.Until}} {
+		h.Equal(t, "such batches", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 0)
+	}
+	h.Equal(t, "sweeps among many batches", len(h.Must(db.Sweeps(ctx, model.BatchFilter{State: model.BatchDone}, "", 10)).Data), 0)
+	h.Equal(t, "the last page of a common name", len(h.Must(db.FindItems(ctx, store.ItemSearch{Name: "old/1.in", Cursor: "2v-0", Limit: 10})).Data), 4)
 	h.Equal(t, "the feed", []int{len(h.Must(db.Feed(ctx, "", nil, 10)).Data), len(h.Must(db.Feed(ctx, "", rare, 10)).Data)}, []int{10, 1})
 	h.Equal(t, "a batch's own stats", h.Must(db.BatchStats(ctx, "b77")).Items, 1)
 	h.Must(db.MergeSums(ctx))
 	h.Equal(t, "pruned", h.Must(db.Prune(ctx, 24*time.Hour, false)), store.Pruned{Batches: 1, Jobs: 50})
+	h.Check(db.ShelveAll(ctx))
 }

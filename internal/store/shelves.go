@@ -9,7 +9,7 @@ import (
 )
 
 // An index has one order, and a search needs two: it picks by name, and lists by batch. So the list of all items
-// is cut into shelves, from the oldest on, and the names of each are indexed apart. A common name is sought shelf by shelf.
+// is cut into shelves, from the oldest on, and the keys of each are indexed apart. A common key is sought shelf by shelf.
 // Each 32 shelves make a bookcase, which has an index too, so that a search can pass them all at once.
 
 // A shelf is full with so many items or batches. Larger ones are fewer to ask, but more to sort, and leave more unshelved.
@@ -33,8 +33,8 @@ type shelver struct {
 	tooFew  int64 // the batches up to this one were found to fill no further shelf
 }
 
-// ShelveNames fills one shelf, or else clears one of deleted batches. It reports whether there may be more to do.
-func (s *Store) ShelveNames(ctx context.Context) (more bool, err error) {
+// Shelve fills one shelf, or else refills one whose items have changed. It reports whether there may be more to do.
+func (s *Store) Shelve(ctx context.Context) (more bool, err error) {
 	if ready, err := s.fullyMigrated(ctx); err != nil || !ready {
 		return false, err
 	}
@@ -49,13 +49,15 @@ func (s *Store) ShelveNames(ctx context.Context) (more bool, err error) {
 			SELECT FROM pg_locks l JOIN pg_database d ON d.oid = l.database
 			WHERE datname = current_database() AND relation = 'batches'::regclass AND mode = 'RowExclusiveLock')))`, s.shelver.visible,
 	).QueryRow(func(row pgx.Row) error { return row.Scan(&s.shelver.visible) })
-	look.Queue(`SELECT coalesce(min(id + 0) - 1, 1e18)::bigint, EXISTS (SELECT FROM shelves WHERE stale) FROM batches WHERE state = 'receiving'`).
+	look.Queue(`
+		SELECT coalesce(min(id + 0) - 1, 1e18)::bigint, EXISTS (SELECT FROM shelves WHERE stale) OR EXISTS (TABLE shelf_changes)
+		FROM batches WHERE state = 'receiving'`).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&closed, &stale) })
 	if err := send(ctx, s.pool, &look); err != nil {
 		return false, err
 	}
 	if closed = min(closed, s.shelver.visible); closed > s.shelver.tooFew {
-		if err := s.transact(ctx, func(tx pgx.Tx) error { return fillShelf(ctx, tx, closed) }); !errors.Is(err, pgx.ErrNoRows) {
+		if err := s.transact(ctx, func(tx pgx.Tx) error { return addShelf(ctx, tx, closed) }); !errors.Is(err, pgx.ErrNoRows) {
 			return err == nil, err
 		}
 		s.shelver.tooFew = closed
@@ -63,15 +65,15 @@ func (s *Store) ShelveNames(ctx context.Context) (more bool, err error) {
 	if !stale {
 		return false, nil
 	}
-	return true, s.clearShelf(ctx)
+	return true, s.transact(ctx, func(tx pgx.Tx) error { return refillShelf(ctx, tx) })
 }
 
-// ShelveAllNames does at once what any server would do by and by.
-func (s *Store) ShelveAllNames(ctx context.Context) error { return repeat(ctx, s.ShelveNames) }
+// ShelveAll does at once what any server would do by and by.
+func (s *Store) ShelveAll(ctx context.Context) error { return repeat(ctx, s.Shelve) }
 
-// fillShelf adds a shelf with items of the batches up to some id, or returns [pgx.ErrNoRows] if those are too few.
+// addShelf fills a new shelf with items of the batches up to some id, or returns [pgx.ErrNoRows] if those are too few.
 // It starts where a run of games does, so that no run lies on two.
-func fillShelf(ctx context.Context, tx pgx.Tx, upTo int64) error {
+func addShelf(ctx context.Context, tx pgx.Tx, upTo int64) error {
 	if _, err := exec(ctx, tx, holdShelves); err != nil {
 		return err
 	}
@@ -89,30 +91,44 @@ func fillShelf(ctx context.Context, tx pgx.Tx, upTo int64) error {
 	if err != nil {
 		return err
 	}
-	_, err = exec(ctx, tx, `
-		INSERT INTO shelved_names (shelf, batch_id, index, items, key)
-		SELECT s.id, i.* FROM shelves s, LATERAL (SELECT id FROM batches WHERE id BETWEEN s.end_batch AND s.batch_id OFFSET 0) b, LATERAL (
-			SELECT batch_id, index, `+lastPart.run+`, unnest(ARRAY[name_key(name), CASE WHEN `+folderPart.exists+` THEN `+lastPart.key+` END]) AS key FROM items
-			WHERE batch_id = b.id AND index >= CASE b.id WHEN s.batch_id THEN s.index ELSE 0 END
-				AND index < CASE b.id WHEN s.end_batch THEN s.end_index ELSE $2 END AND length(name) > 0 AND file_run IS DISTINCT FROM 0 OFFSET 0
-		) i WHERE s.id = $1 AND key IS NOT NULL ORDER BY key COLLATE "C"`, id, beyondAnyIndex)
-	if err == nil {
-		_, err = exec(ctx, tx, dropEmptyShelves, id-1)
-	}
-	return err
+	return fillShelf(ctx, tx, id)
 }
 
-// dropEmptyShelves drops those from the id $1 on, but for the newest, which says how far the shelves reach.
-const dropEmptyShelves = `DELETE FROM shelves s WHERE id >= $1 AND id < (SELECT max(id) FROM shelves) AND NOT EXISTS (SELECT FROM shelved_names WHERE shelf = s.id OFFSET 0)`
-
-// clearShelf removes the names of deleted batches from a shelf.
-func (s *Store) clearShelf(ctx context.Context) error {
+// refillShelf marks the shelves of some changes as stale, and refills the oldest such shelf, if there is one.
+func refillShelf(ctx context.Context, tx pgx.Tx) error {
+	var stale []int
 	var statements pgx.Batch
 	statements.Queue(holdShelves)
 	statements.Queue(`
-		WITH cleared AS (UPDATE shelves SET stale = false WHERE id = (SELECT min(id) FROM shelves WHERE stale) RETURNING *)
-		DELETE FROM shelved_names WHERE shelf = (SELECT id FROM cleared)
-			AND batch_id NOT IN (SELECT b.id FROM cleared s, LATERAL (SELECT id FROM batches WHERE id BETWEEN s.end_batch AND s.batch_id OFFSET 0) b)`)
-	statements.Queue(dropEmptyShelves, 0)
-	return send(ctx, s.pool, &statements)
+		WITH taken AS (DELETE FROM shelf_changes WHERE ctid = ANY(ARRAY(SELECT ctid FROM shelf_changes LIMIT 1000)) RETURNING *)
+		UPDATE shelves s SET stale = true WHERE NOT stale AND EXISTS (
+			SELECT FROM taken t WHERE (-t.batch_id, last_index) >= (-s.batch_id, s.index) AND (-t.batch_id, first_index) < (-end_batch, end_index))`)
+	statements.Queue(`
+		WITH oldest AS (UPDATE shelves SET stale = false WHERE id = (SELECT min(id) FROM shelves WHERE stale) RETURNING id),
+		emptied AS (DELETE FROM shelf_keys WHERE shelf = (TABLE oldest))
+		SELECT ARRAY(TABLE oldest)`).QueryRow(func(row pgx.Row) error { return row.Scan(&stale) })
+	if err := send(ctx, tx, &statements); err != nil || len(stale) == 0 {
+		return err
+	}
+	return fillShelf(ctx, tx, stale[0])
 }
+
+// fillShelf gives an empty shelf its keys. A shelf that has none is dropped, once it is no longer the newest, which says how far the shelves reach.
+func fillShelf(ctx context.Context, tx pgx.Tx, id int) error {
+	var statements pgx.Batch
+	statements.Queue(`SET LOCAL enable_sort = off`) // or all the items of a common job may be sorted for each of them
+	statements.Queue(`INSERT INTO shelf_keys (shelf, batch_id, index, items, key) SELECT $1, * FROM (`+keysOf(`
+		SELECT i.* FROM shelves s, LATERAL (SELECT id FROM batches WHERE id BETWEEN s.end_batch AND s.batch_id OFFSET 0) b, LATERAL (
+			SELECT * FROM items WHERE batch_id = b.id
+				AND index >= CASE b.id WHEN s.batch_id THEN s.index ELSE 0 END AND index < CASE b.id WHEN s.end_batch THEN s.end_index ELSE $2 END OFFSET 0
+		) i WHERE s.id = $1`)+`) k ORDER BY key`, id, beyondAnyIndex)
+	statements.Queue(`
+		DELETE FROM shelves s WHERE id BETWEEN $1 - 1 AND $1 AND id < (SELECT max(id) FROM shelves)
+			AND NOT EXISTS (SELECT FROM shelf_keys WHERE shelf = s.id OFFSET 0)`, id)
+	return send(ctx, tx, &statements)
+}
+
+// staleShelves selects the ids of those whose keys may have the wrong state, and perhaps of others too.
+const staleShelves = `
+	SELECT id FROM shelves, (SELECT min(batch_id) AS oldest, max(batch_id) AS newest FROM shelf_changes) changed
+	WHERE stale OR batch_id >= oldest AND end_batch <= newest`

@@ -141,7 +141,7 @@ const (
 	tryToMigrate = `SELECT pg_try_advisory_lock(1128352076, 0)`
 	// Whoever merges sums holds this one. Its neighbour (1128352077, 0) is that of fold_changes.
 	holdKeySums = `SELECT pg_advisory_xact_lock(1128352077, 1)`
-	// Whoever changes the shelves holds this one, and the trigger note_lost_batch shares it.
+	// Whoever changes the shelves holds this one.
 	holdShelves = `SELECT pg_advisory_xact_lock(1128352077, 2)`
 	// Whoever lists results in volumes shares this one, as the triggers do; whoever starts or removes a volume holds it alone.
 	shareVolumes = `SELECT pg_advisory_xact_lock_shared(1128352077, 3)`

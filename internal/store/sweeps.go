@@ -67,7 +67,9 @@ func (s *Store) Sweep(ctx context.Context, id string) (Sweep, error) {
 
 // Sweeps returns a page of sweeps, newest first.
 func (s *Store) Sweeps(ctx context.Context, f model.BatchFilter, cursor string, limit int) (model.Page[Sweep], error) {
-	return newestBatches(ctx, s, `b.sweep_id IS NOT NULL`, selectSweeps, scanSweep, f, cursor, limit)
+	return newestBatches(ctx, s, `b.sweep_id IS NOT NULL`, selectSweeps, scanSweep, f, cursor, limit, func(q *search, p batchPick) string {
+		return `SELECT id FROM batches WHERE sweep_id IS NOT NULL AND ` + p.holds(q, "id") + ` ORDER BY id DESC`
+	})
 }
 
 // sweepKeys sets the idempotency keys of sweeps apart from those of batches. No header can hold it.

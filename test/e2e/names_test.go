@@ -58,40 +58,65 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	h.Exec(c.DatabaseURL, `ALTER TABLE shelves ALTER id RESTART 30`) // near the end of a bookcase
 	h.Exec(c.DatabaseURL, `ALTER TABLE batches ALTER id RESTART 55`) // and of a block
 	api, released := c.API(), c.Released().API()
-	labelled := map[string]bool{}
-	for i := range 16 {
+	ids := make([]string, 16)
+	for i := range ids {
+		if i == 9 { // an upload that goes on, and so keeps the later batches unshelved
+			h.Exec(c.DatabaseURL, `INSERT INTO batches (priority, state, lease_until) VALUES ('normal', 'receiving', 'infinity')`)
+		}
 		body, header := form(randomFiles(random)...)
-		labelled[[]*h.API{released, api}[i%2].Submit([]string{"", "?label=some&label=large"}[i%4/3], body, header).ID] = i%4 == 3
+		ids[i] = []*h.API{released, api}[i%2].Submit([]string{"", "?label=some&label=large"}[i%4/3], body, header).ID
 	}
 	api.Submit("?label=large", strings.Repeat("7\n", 21_000)) // makes its label too large to walk
 	body, header := form(randomFiles(random)...)
-	api.Submit("", body, header) // which stays unshelved
-	c.Cairn("migrate").Expect(t, 0)
-	h.Equal(t, "names are on several shelves", c.Count(`SELECT count(DISTINCT shelf) FROM shelved_names`) > 2, true)
-	h.Equal(t, "bookcases", c.Count(`SELECT count(DISTINCT shelf >> 5) FROM shelved_names`), 2)
+	api.Submit("", body, header)
+	h.Eventually(t, "several shelves", func() bool { return c.Count(`SELECT count(*) FROM shelves`) > 2 })
+	for i, id := range ids[:4] {
+		[]*h.API{released, api}[i%2].Post("/v1/batches/"+id+"/cancel", "").Expect(200)
+	}
 	items := slices.DeleteFunc(h.Lines[model.Item](api.Get("/v1/items?format=ndjson").Body), func(item model.Item) bool { return item.Name == nil })
 	place := func(item model.Item) string { return fmt.Sprint(item.Batch, " ", item.Index, " ", *item.Name) }
 
-	for range 200 {
+	type filter struct {
+		query string
+		holds func(model.Item) bool
+	}
+	filters := []filter{{"", func(model.Item) bool { return true }}}
+	for _, label := range []string{"some", "large"} {
+		filters = append(filters, filter{"&label=" + label, func(item model.Item) bool { return slices.Index(ids, item.Batch)%4 == 3 }})
+	}
+	for _, state := range []model.State{model.Invalid, model.Pending, model.Cancelled} {
+		filters = append(filters, filter{"&state=" + string(state), func(item model.Item) bool { return item.State == state }})
+	}
+	for _, heap := range []string{"5", "6"} {
+		hash := h.Decode[model.Job](api.Post("/v1/jobs", heap), 202).Hash
+		filters = append(filters, filter{"&hash=" + hash, func(item model.Item) bool { return item.Hash == hash }})
+	}
+
+	for n := range 300 {
+		if n == 150 {
+			h.Exec(c.DatabaseURL, `UPDATE batches SET state = 'aborted' WHERE state = 'receiving'`)
+			h.Eventually(t, "the shelves to reach the later batches", func() bool { return c.Count(`SELECT count(*) FROM shelves`) > 12 })
+		}
 		asked, matches := randomName(random, *items[random.IntN(len(items))].Name)
-		filter := []string{"", "", "&label=some", "&label=large", "&state=invalid"}[random.IntN(5)]
+		filter := filters[random.IntN(len(filters))]
 		var want, got []string
 		for _, item := range items {
-			if matches(*item.Name) && (!strings.HasPrefix(filter, "&label=") || labelled[item.Batch]) && (filter != "&state=invalid" || item.State == model.Invalid) {
+			if matches(*item.Name) && filter.holds(item) {
 				want = append(want, place(item))
 			}
 		}
 		const pages = 3
 		limit := min(1+len(want)/pages, 1+random.IntN(120))
 		for n, cursor := 0, new(""); n < pages && cursor != nil; n++ {
-			page := h.Decode[model.Page[model.Item]](api.Get(fmt.Sprint("/v1/items?name=", url.QueryEscape(asked), filter, "&limit=", limit, "&cursor=", *cursor)), 200)
+			page := h.Decode[model.Page[model.Item]](api.Get(fmt.Sprint("/v1/items?name=", url.QueryEscape(asked), filter.query, "&limit=", limit, "&cursor=", *cursor)), 200)
 			for _, item := range page.Data {
 				got = append(got, place(item))
 			}
 			cursor = page.Next
 		}
-		h.Equal(t, asked+filter, got, want[:min(len(want), pages*limit)])
+		h.Equal(t, asked+filter.query, got, want[:min(len(want), pages*limit)])
 	}
+	h.Equal(t, "bookcases", c.Count(`SELECT count(DISTINCT shelf >> 5) FROM shelf_keys`), 2)
 	h.Equal(t, "the index has under a tenth of the new items' folders",
 		c.Count(`SELECT count(*) FILTER (WHERE folder_run > 0) * 10 / count(folder_run) FROM items`), 0)
 }
@@ -105,7 +130,7 @@ func TestShelvesWaitForAnUploadAndForgetADeletedBatch(t *testing.T) {
 		return to.Submit("", body, header).ID
 	}
 	shelved := func(key string) int64 {
-		return c.Count(`SELECT coalesce(sum(items), 0) FROM shelved_names WHERE starts_with(key, $1)`, key)
+		return c.Count(`SELECT coalesce(sum(items), 0) FROM shelf_keys WHERE starts_with(key, 's' || $1)`, key)
 	}
 	// A batch whose id is drawn, and that is first invisible and then receiving, keeps the later ones unshelved.
 	late := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))

@@ -17,7 +17,7 @@ func (q *Queue) keepUp(ctx context.Context) {
 		{"merge the history's sums", q.Store.MergeSums},
 		{"remove a blob", q.Store.RemoveExpiredBlob},
 		{"remove a deleted batch", q.Store.RemoveDeleted},
-		{"shelve names", q.Store.ShelveNames},
+		{"shelve items", q.Store.Shelve},
 		{"remove a deleted sweep's rows", q.Store.RemoveUnaskedRows},
 	} {
 		q.Report(ctx, duty.name, Step(ctx, func(ctx context.Context) (err error) {

@@ -123,15 +123,6 @@ BEGIN
     ) c, LATERAL (SELECT input FROM jobs WHERE id = job_ids[1] OFFSET 0) j;
     RETURN NULL;
 END $$;
-CREATE FUNCTION public.note_lost_batch() RETURNS trigger
-    LANGUAGE plpgsql SECURITY DEFINER
-    SET search_path TO '$user', 'public'
-    AS $$
-BEGIN
-    PERFORM pg_advisory_xact_lock_shared(1128352077, 2);
-    UPDATE shelves SET stale = true WHERE OLD.id BETWEEN end_batch AND batch_id AND NOT stale;
-    RETURN NULL;
-END $$;
 CREATE FUNCTION public.note_lost_key() RETURNS trigger
     LANGUAGE plpgsql SECURITY DEFINER
     SET search_path TO '$user', 'public'
@@ -143,6 +134,18 @@ BEGIN
         left(moves_of(OLD.input), 256), true, ARRAY[job_id]
     FROM results WHERE job_id = OLD.id AND moves_key IS NOT NULL;
     RETURN OLD;
+END $$;
+CREATE FUNCTION public.note_shelf_change() RETURNS trigger
+    LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path TO '$user', 'public'
+    AS $$
+BEGIN
+    IF TG_TABLE_NAME = 'batches' THEN
+        INSERT INTO shelf_changes VALUES (OLD.id, 0, 1::bigint << 62);
+    ELSIF NEW.batch_id > 0 THEN
+        INSERT INTO shelf_changes VALUES (NEW.batch_id, NEW.first_index, NEW.last_index);
+    END IF;
+    RETURN NULL;
 END $$;
 CREATE FUNCTION public.result_group(game text, winners smallint, players smallint, misere boolean, cells bigint) RETURNS bigint
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -360,7 +363,12 @@ CREATE TABLE public.schema_migrations (
     version bigint NOT NULL,
     dirty boolean NOT NULL
 );
-CREATE TABLE public.shelved_names (
+CREATE TABLE public.shelf_changes (
+    batch_id bigint NOT NULL,
+    first_index bigint NOT NULL,
+    last_index bigint NOT NULL
+);
+CREATE TABLE public.shelf_keys (
     batch_id bigint NOT NULL,
     index bigint NOT NULL,
     shelf integer NOT NULL,
@@ -496,21 +504,21 @@ CREATE TABLE public.workers (
     open_class integer,
     items_per_second double precision DEFAULT 0 NOT NULL
 );
-INSERT INTO public.api_keys VALUES ('\x91c2a5f2028cf3d79ea3c460302bc5a4ef87e39b430f46a51cdfadd47c5f3151', 'fixture', 'submit', '2026-12-29 17:41:32.302821+00', NULL);
-INSERT INTO public.batches VALUES (0, NULL, NULL, 'normal', 'running', NULL, NULL, '[]', NULL, '2026-12-29 17:41:32.175341+00', '2026-12-29 17:41:32.175341+00', '{}', true, false, NULL, NULL);
-INSERT INTO public.batches VALUES (1, '62heab66ncz6', 'everything', 'high', 'running', NULL, '\x8aaf9e6852b353c3b003b0283fe0eb8c2246bb3ba7df3c99d17281274fa4524d', '[{"code": "title_skipped", "line": 1, "name": "시험/1.in", "message": "skipped the title \"Input\""}]', NULL, '2026-12-29 17:41:32.391194+00', '2026-12-29 17:41:32.412726+00', '{a,b}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (2, NULL, NULL, 'normal', 'running', NULL, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', '[]', NULL, '2026-12-29 17:41:33.644587+00', '2026-12-29 17:41:33.644587+00', '{}', false, false, 'o2waoqxuvwzk', 1);
-INSERT INTO public.batches VALUES (3, NULL, NULL, 'normal', 'running', NULL, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', '[]', NULL, '2026-12-29 17:41:33.658003+00', '2026-12-29 17:41:33.658003+00', '{}', false, false, 'hmucbe5qctin', 2);
-INSERT INTO public.batches VALUES (4, NULL, NULL, 'normal', 'running', NULL, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', '[]', NULL, '2026-12-29 17:41:33.664969+00', '2026-12-29 17:41:33.664969+00', '{a}', false, false, 'hlz7vrl75aoa', 3);
-INSERT INTO public.batches VALUES (5, NULL, NULL, 'normal', 'running', NULL, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', '[]', NULL, '2026-12-29 17:41:33.674266+00', '2026-12-29 17:41:33.674266+00', '{}', false, false, 'gmexud5lx66h', 4);
-INSERT INTO public.batches VALUES (6, 'bdllggtufmqh', NULL, 'normal', 'running', NULL, '\x738d200495cd536545a780ba8dbef6c747ad25222e4721d34cfd1192698fc057', '[]', NULL, '2026-12-29 17:41:33.682838+00', '2026-12-29 17:41:33.686947+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (7, 'vyaggs34zzoh', NULL, 'normal', 'cancelled', NULL, '\x62e3d8b9d901f61ebb763e5f35ea30a137996bafad81a16c78f7dc7486e4c2da', '[]', NULL, '2026-12-29 17:41:34.005557+00', '2026-12-29 17:41:34.010616+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (8, 'sj2hwft2vylv', NULL, 'normal', 'running', 'kept', '\x0475f769ec187233b6cfb8b5c82e24b6533372cb4f8a547ca333fd1cc6a71e84', '[]', NULL, '2026-12-29 17:41:34.012677+00', '2026-12-29 17:41:34.015094+00', '{}', false, false, NULL, NULL);
-INSERT INTO public.batches VALUES (9, NULL, NULL, 'normal', 'running', NULL, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', '[]', NULL, '2026-12-29 17:41:34.016484+00', '2026-12-29 17:41:34.016484+00', '{}', false, false, 'd5g4obg7qwi3', 5);
+INSERT INTO public.api_keys VALUES ('\x16bd1474b12358744a0f305dd6ece90ba1a8713d949240d8cda558372bf72068', 'fixture', 'submit', '2026-12-29 19:51:54.514886+00', NULL);
+INSERT INTO public.batches VALUES (0, NULL, NULL, 'normal', 'running', NULL, NULL, '[]', NULL, '2026-12-29 19:51:54.178154+00', '2026-12-29 19:51:54.178154+00', '{}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (8, 'cq3pcqychu2x', NULL, 'normal', 'running', 'kept', '\x0475f769ec187233b6cfb8b5c82e24b6533372cb4f8a547ca333fd1cc6a71e84', '[]', NULL, '2026-12-29 19:51:56.424243+00', '2026-12-29 19:51:56.441619+00', '{}', false, false, NULL, NULL);
+INSERT INTO public.batches VALUES (9, NULL, NULL, 'normal', 'running', NULL, '\xd5f4a58fbf84f10221756d4c02769abe2b3e655da7cec43d74624e745708521d', '[]', NULL, '2026-12-29 19:51:56.446097+00', '2026-12-29 19:51:56.446097+00', '{}', false, false, 'jfpnwfmek6cr', 5);
+INSERT INTO public.batches VALUES (1, 'ykno43bxspps', 'everything', 'high', 'running', NULL, '\x8aaf9e6852b353c3b003b0283fe0eb8c2246bb3ba7df3c99d17281274fa4524d', '[{"code": "title_skipped", "line": 1, "name": "시험/1.in", "message": "skipped the title \"Input\""}]', NULL, '2026-12-29 19:51:54.648049+00', '2026-12-29 19:51:54.696645+00', '{a,b}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (6, '7v4hb6fdutke', NULL, 'normal', 'running', NULL, '\x738d200495cd536545a780ba8dbef6c747ad25222e4721d34cfd1192698fc057', '[]', NULL, '2026-12-29 19:51:56.060692+00', '2026-12-29 19:51:56.066522+00', '{}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (7, 't4fhheq3wtqp', NULL, 'normal', 'cancelled', NULL, '\x62e3d8b9d901f61ebb763e5f35ea30a137996bafad81a16c78f7dc7486e4c2da', '[]', NULL, '2026-12-29 19:51:56.405529+00', '2026-12-29 19:51:56.417174+00', '{}', true, false, NULL, NULL);
+INSERT INTO public.batches VALUES (2, NULL, NULL, 'normal', 'running', NULL, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', '[]', NULL, '2026-12-29 19:51:55.95219+00', '2026-12-29 19:51:55.95219+00', '{}', true, false, 'rlp5yniypqfg', 1);
+INSERT INTO public.batches VALUES (3, NULL, NULL, 'normal', 'running', NULL, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', '[]', NULL, '2026-12-29 19:51:55.979062+00', '2026-12-29 19:51:55.979062+00', '{}', true, false, 'tc5ac4omwjqu', 2);
+INSERT INTO public.batches VALUES (4, NULL, NULL, 'normal', 'running', NULL, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', '[]', NULL, '2026-12-29 19:51:56.007072+00', '2026-12-29 19:51:56.007072+00', '{a}', true, false, 'hobxodq6g4r4', 3);
+INSERT INTO public.batches VALUES (5, NULL, NULL, 'normal', 'running', NULL, '\x9822fafbd6042159618880bf35a4e9065e82bc8f9328f4165f7866a60b53a001', '[]', NULL, '2026-12-29 19:51:56.031021+00', '2026-12-29 19:51:56.031021+00', '{}', true, false, 'yldkjatogeco', 4);
 INSERT INTO public.blob_pieces VALUES (1, 0, '\x28b52ffda40000100004020052c2070d90450d8019a973707ca6e70401f4a6bd47af02a09021429f5e43b243b60108006be8d3431d8c0715260f2a3c1e54833ca8c6785c85b7e32aafce2901740000000250000fcffd4fb5be028b5d056c00000002500010a5ff417abd82e0a78c00000003400093fd6177a143c870450200930e740000000240006bff337f517f60f6a911d4030002c40305e00324b40166666666666666660143a8207ee16be91b12f8ffff7f0601fe18c79f1f7f7efcf9f1e7c79f1f7f7efcf9f19e1f7f7efcf9f1e7c79f1f7f7efcf9f1e7c77b7efcf9f1e7c79f37fefcf8f3e3cf8f3f3fdef3e3cf8f3f3ffefcf8f3e3cf8f3f3ffefc78fdcf5708a820c2e443c02100305541740000000240002fff337f515f76f5a911940000000340001dfd45815087f03495520080d20174000000024000f4fe13025137a0f9577594000000034000e3fc0587a13f50a055810080aa0374000000024000b9fe337f510fcaf7577594000000034000a7fc4581508750b42a2001005507740000000240007ffe337f51df63e5ab23a4030003440266666666666666660143a8207ee1eba16712f8ffffff067f2cc69f1f7f7efcf9f1e7c79f1f7f7efcf9f19e1f7f7efcf9f1e7c79f1f7f7efcf9f1e7c77b7efcf9f1e7c79f37fefcf8f3e3cf8f3f3fdef3e3cf8f3f3ffefcf8f3e3cf8f3f3ffefc78fdcf5708a820c2df87809e00c05405017400000002400043fe337f51bf8de3ab239500000003400031fc45815087b0bb2a5b01005507d9fa603f');
 INSERT INTO public.blobs OVERRIDING SYSTEM VALUE VALUES (1, NULL);
-INSERT INTO public.deployment VALUES (true, 'e21e2031', '2026-12-29 17:41:33.345409+00', '7724782521018595310/16384');
-INSERT INTO public.feed VALUES (true, 1798566094066662);
+INSERT INTO public.deployment VALUES (true, '88b4692f', '2026-12-29 19:51:56.595372+00', '7724815950175390328/16384');
+INSERT INTO public.feed VALUES (true, 1798573916609383);
 INSERT INTO public.items VALUES (1, 0, 1, 1, 0, '시험/1.in', NULL, 3, 3);
 INSERT INTO public.items VALUES (1, 1, 2, NULL, 0, '시험/1.in#2', '{"code":"invalid_input","message":"unexpected character ''x'' (U+0078) in a row; a cell is ''.'', ''#'' or a castle from 1 to 9","line":10,"column":2}', 0, 0);
 INSERT INTO public.items VALUES (1, 2, 1, 2, 0, '시험/1.in#3', NULL, 0, 0);
@@ -521,108 +529,109 @@ INSERT INTO public.items VALUES (1, 6, 4, 6, 2, 'heaps#3', NULL, NULL, 0);
 INSERT INTO public.items VALUES (1, 7, 5, 7, 2, 'heaps#4', NULL, NULL, 0);
 INSERT INTO public.items VALUES (1, 8, 7, 8, 2, 'heaps#5', NULL, NULL, 0);
 INSERT INTO public.items VALUES (6, 0, 12, 1, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (0, 1, 13, 1001, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (7, 0, 14, 1002, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (8, 0, 15, 1003, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.items VALUES (8, 1, 15, 1004, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.jobs VALUES (6, '2026-12-29 17:41:32.404957+00', 22, NULL, '\x0e694e25943b40eb5ce6714851debe42acd6ead9554abc87dd8087d6dfe4335b', 'heaps', '{"heaps":["3","5","7"],"any_move":true,"misere":false}', '\x68656170733d332c352c37206d6f7665733d616e790a');
-INSERT INTO public.jobs VALUES (2, '2026-12-29 17:41:32.404957+00', 15, NULL, '\x11814e06186b3a9c224b15807bf84612dddecac7322cb6d9d896e500c04ea324', 'expansion', '{"rows":1,"cols":4,"speeds":[1,1]}', '\x31203420320a3120310a312e2e320a');
-INSERT INTO public.jobs VALUES (7, '2026-12-29 17:41:32.404957+00', 24, NULL, '\x3eb61b70263882962e92f9eeec05542c030cc92acfecf983b9a786a7f7bbf1af', 'range', '{"from":"1","to":"1000000000","moves":[1,2],"misere":false}', '\x312e2e31303030303030303030206d6f7665733d312c320a');
-INSERT INTO public.jobs VALUES (3, '2026-12-29 17:41:32.404957+00', 1101130, 1, '\x5cb1542ce543eed9626a29f9d9b81503e57cf8823d0e8ce48facd2f111f42e16', 'expansion', '{"rows":1100,"cols":1000,"speeds":[1,1,1,1,1,1,1,1,1]}', '\x28b52ffd644acc5d040082430405e00f242e33745dd7755dd7755dd7352936a0003ef0853d03e3abf3d5f8ea7c35be3a5f8dafce57e3abf3d5f8d5f96a7c75be1a5f395f8dafce57e3abf3d5f8eafc6a7c75be1a5f9dafc657e7abf1d5f9caf8ea7c357e75be1a5f9dafc657e7abf1d5f96a7c75be1a5f9d5f8daf9cafc657e7abf1a83a5f7d85e499fafdbba406f2c84a3caa0c014ec3c831');
-INSERT INTO public.jobs VALUES (1, '2026-12-29 17:41:32.404957+00', 22, NULL, '\xa8f6f1680409fb043c2503589bf090a518d4caa54107c07eb834c6507132ab6a', 'expansion', '{"rows":3,"cols":3,"speeds":[1,1]}', '\x33203320320a3120310a312e2e0a2e2e2e0a2e2e320a');
-INSERT INTO public.jobs VALUES (5, '2026-12-29 17:41:32.404957+00', 9, NULL, '\xb90ba83d86a7136217ed30053d3ae7e39693648419f0613214cde15f2d539ac0', 'stones', '{"stones":"4","moves":[1,3],"misere":true}', '\x34206d69736572650a');
-INSERT INTO public.jobs VALUES (8, '2026-12-29 17:41:32.404957+00', 50, NULL, '\xd226ab925270a4b9504a419b05d62211e11bbe5f835b3c0019adb8f4a9188b7d', 'stones', '{"stones":"1000000000000000000","moves":[997,2503,4001,4998,7501],"misere":false}', '\x31303030303030303030303030303030303030206d6f7665733d3939372c323530332c343030312c343939382c373530310a');
-INSERT INTO public.jobs VALUES (4, '2026-12-29 17:41:32.404957+00', 26, NULL, '\xfcdee3c494bcd2bf651ea9c44aeec1da48f2cc93e9f7e36086660489edeb755b', 'stones', '{"stones":"1000000000000","moves":[1,3,4],"misere":false}', '\x31303030303030303030303030206d6f7665733d312c332c340a');
-INSERT INTO public.jobs VALUES (1001, '2026-12-29 17:41:33.690977+00', 2, NULL, '\x2e6d31a5983a91251bfae5aefa1c0a19d8ba3cf601d0e8a706b4cfa9661a6b8a', 'stones', '{"stones":"9","moves":[1,3],"misere":false}', '\x390a');
-INSERT INTO public.jobs VALUES (1002, '2026-12-29 17:41:34.006855+00', 3, NULL, '\x94d5a38598be77593d4781b8fbd74cb4e2cd05bb006b1b531988ab2db90de9c9', 'stones', '{"stones":"77","moves":[1,3],"misere":false}', '\x37370a');
-INSERT INTO public.jobs VALUES (1003, '2026-12-29 17:41:34.013384+00', 4, NULL, '\x39b8dc3fc8b44765c8e6f1adee04c5b465e555ab791cc42d0d9e810d5b64297c', 'stones', '{"stones":"101","moves":[1,3],"misere":false}', '\x3130310a');
-INSERT INTO public.jobs VALUES (1004, '2026-12-29 17:41:34.013384+00', 4, NULL, '\x496ecdb854d49463f8655b210ddf17d3395d26b20a6f297b07cf99834c6336f0', 'stones', '{"stones":"102","moves":[1,3],"misere":false}', '\x3130320a');
-INSERT INTO public.results VALUES (1, '2026-12-29 17:41:32.422936+00', 9, NULL, 1, 1, 2, NULL, 'expansion', '{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}');
-INSERT INTO public.results VALUES (2, '2026-12-29 17:41:32.422936+00', 4, NULL, 1, 3, 2, NULL, 'expansion', '{"answer":"2 2","winners":[1,2],"territories":[2,2],"unclaimed":0}');
-INSERT INTO public.results VALUES (3, '2026-12-29 17:41:32.422936+00', 1100000, NULL, 1, 256, 9, NULL, 'expansion', '{"answer":"1 1 1 1 1 1 1 1 550542","winners":[9],"territories":[1,1,1,1,1,1,1,1,550542],"unclaimed":0}');
-INSERT INTO public.results VALUES (6, '2026-12-29 17:41:32.433342+00', NULL, -2979187046273142367, 1, 1, NULL, false, 'heaps', '{"answer":"SK","winners":[1],"nim_value":"1","nim_values":["3","5","7"],"winning_takes":[{"heap":"3","take":"1"},{"heap":"5","take":"1"},{"heap":"7","take":"1"}]}');
-INSERT INTO public.results VALUES (7, '2026-12-29 17:41:32.443143+00', NULL, 1727323523078848374, 1, 0, NULL, false, 'range', '{"answer":"333333333","winners":[],"first_losses":["3","6","9","12","15","18","21","24","27","30","33","36","39","42","45","48","51","54","57","60","63","66","69","72","75","78","81","84","87","90","93","96","99","102","105","108","111","114","117","120","123","126","129","132","135","138","141","144","147","150","153","156","159","162","165","168","171","174","177","180","183","186","189","192","195","198","201","204","207","210","213","216","219","222","225","228","231","234","237","240","243","246","249","252","255","258","261","264","267","270","273","276","279","282","285","288","291","294","297","300"],"cycle":{"start":0,"period":3}}');
-INSERT INTO public.results VALUES (4, '2026-12-29 17:41:32.635299+00', NULL, -7010103647546054529, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}');
-INSERT INTO public.results VALUES (5, '2026-12-29 17:41:32.635299+00', NULL, -1182491810231351506, 1, 1, NULL, true, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
-INSERT INTO public.results VALUES (1001, '2026-12-29 17:41:33.694384+00', NULL, -1182491810231351506, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
+INSERT INTO public.items VALUES (0, 1, 13, 9, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.items VALUES (7, 0, 14, 10, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.items VALUES (8, 0, 15, 11, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.items VALUES (8, 1, 15, 12, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.jobs VALUES (6, '2026-12-29 19:51:54.67441+00', 22, NULL, '\x0e694e25943b40eb5ce6714851debe42acd6ead9554abc87dd8087d6dfe4335b', 'heaps', '{"heaps":["3","5","7"],"any_move":true,"misere":false}', '\x68656170733d332c352c37206d6f7665733d616e790a');
+INSERT INTO public.jobs VALUES (2, '2026-12-29 19:51:54.67441+00', 15, NULL, '\x11814e06186b3a9c224b15807bf84612dddecac7322cb6d9d896e500c04ea324', 'expansion', '{"rows":1,"cols":4,"speeds":[1,1]}', '\x31203420320a3120310a312e2e320a');
+INSERT INTO public.jobs VALUES (7, '2026-12-29 19:51:54.67441+00', 24, NULL, '\x3eb61b70263882962e92f9eeec05542c030cc92acfecf983b9a786a7f7bbf1af', 'range', '{"from":"1","to":"1000000000","moves":[1,2],"misere":false}', '\x312e2e31303030303030303030206d6f7665733d312c320a');
+INSERT INTO public.jobs VALUES (3, '2026-12-29 19:51:54.67441+00', 1101130, 1, '\x5cb1542ce543eed9626a29f9d9b81503e57cf8823d0e8ce48facd2f111f42e16', 'expansion', '{"rows":1100,"cols":1000,"speeds":[1,1,1,1,1,1,1,1,1]}', '\x28b52ffd644acc5d040082430405e00f242e33745dd7755dd7755dd7352936a0003ef0853d03e3abf3d5f8ea7c35be3a5f8dafce57e3abf3d5f8d5f96a7c75be1a5f395f8dafce57e3abf3d5f8eafc6a7c75be1a5f9dafc657e7abf1d5f9caf8ea7c357e75be1a5f9dafc657e7abf1d5f96a7c75be1a5f9d5f8daf9cafc657e7abf1a83a5f7d85e499fafdbba406f2c84a3caa0c014ec3c831');
+INSERT INTO public.jobs VALUES (1, '2026-12-29 19:51:54.67441+00', 22, NULL, '\xa8f6f1680409fb043c2503589bf090a518d4caa54107c07eb834c6507132ab6a', 'expansion', '{"rows":3,"cols":3,"speeds":[1,1]}', '\x33203320320a3120310a312e2e0a2e2e2e0a2e2e320a');
+INSERT INTO public.jobs VALUES (5, '2026-12-29 19:51:54.67441+00', 9, NULL, '\xb90ba83d86a7136217ed30053d3ae7e39693648419f0613214cde15f2d539ac0', 'stones', '{"stones":"4","moves":[1,3],"misere":true}', '\x34206d69736572650a');
+INSERT INTO public.jobs VALUES (8, '2026-12-29 19:51:54.67441+00', 50, NULL, '\xd226ab925270a4b9504a419b05d62211e11bbe5f835b3c0019adb8f4a9188b7d', 'stones', '{"stones":"1000000000000000000","moves":[997,2503,4001,4998,7501],"misere":false}', '\x31303030303030303030303030303030303030206d6f7665733d3939372c323530332c343030312c343939382c373530310a');
+INSERT INTO public.jobs VALUES (4, '2026-12-29 19:51:54.67441+00', 26, NULL, '\xfcdee3c494bcd2bf651ea9c44aeec1da48f2cc93e9f7e36086660489edeb755b', 'stones', '{"stones":"1000000000000","moves":[1,3,4],"misere":false}', '\x31303030303030303030303030206d6f7665733d312c332c340a');
+INSERT INTO public.jobs VALUES (9, '2026-12-29 19:51:56.071582+00', 2, NULL, '\x2e6d31a5983a91251bfae5aefa1c0a19d8ba3cf601d0e8a706b4cfa9661a6b8a', 'stones', '{"stones":"9","moves":[1,3],"misere":false}', '\x390a');
+INSERT INTO public.jobs VALUES (10, '2026-12-29 19:51:56.408019+00', 3, NULL, '\x94d5a38598be77593d4781b8fbd74cb4e2cd05bb006b1b531988ab2db90de9c9', 'stones', '{"stones":"77","moves":[1,3],"misere":false}', '\x37370a');
+INSERT INTO public.jobs VALUES (11, '2026-12-29 19:51:56.434541+00', 4, NULL, '\x39b8dc3fc8b44765c8e6f1adee04c5b465e555ab791cc42d0d9e810d5b64297c', 'stones', '{"stones":"101","moves":[1,3],"misere":false}', '\x3130310a');
+INSERT INTO public.jobs VALUES (12, '2026-12-29 19:51:56.434541+00', 4, NULL, '\x496ecdb854d49463f8655b210ddf17d3395d26b20a6f297b07cf99834c6336f0', 'stones', '{"stones":"102","moves":[1,3],"misere":false}', '\x3130320a');
+INSERT INTO public.results VALUES (1, '2026-12-29 19:51:54.720982+00', 9, NULL, 1, 1, 2, NULL, 'expansion', '{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}');
+INSERT INTO public.results VALUES (2, '2026-12-29 19:51:54.720982+00', 4, NULL, 1, 3, 2, NULL, 'expansion', '{"answer":"2 2","winners":[1,2],"territories":[2,2],"unclaimed":0}');
+INSERT INTO public.results VALUES (3, '2026-12-29 19:51:54.720982+00', 1100000, NULL, 1, 256, 9, NULL, 'expansion', '{"answer":"1 1 1 1 1 1 1 1 550542","winners":[9],"territories":[1,1,1,1,1,1,1,1,550542],"unclaimed":0}');
+INSERT INTO public.results VALUES (6, '2026-12-29 19:51:54.749873+00', NULL, -2979187046273142367, 1, 1, NULL, false, 'heaps', '{"answer":"SK","winners":[1],"nim_value":"1","nim_values":["3","5","7"],"winning_takes":[{"heap":"3","take":"1"},{"heap":"5","take":"1"},{"heap":"7","take":"1"}]}');
+INSERT INTO public.results VALUES (7, '2026-12-29 19:51:54.764595+00', NULL, 1727323523078848374, 1, 0, NULL, false, 'range', '{"answer":"333333333","winners":[],"first_losses":["3","6","9","12","15","18","21","24","27","30","33","36","39","42","45","48","51","54","57","60","63","66","69","72","75","78","81","84","87","90","93","96","99","102","105","108","111","114","117","120","123","126","129","132","135","138","141","144","147","150","153","156","159","162","165","168","171","174","177","180","183","186","189","192","195","198","201","204","207","210","213","216","219","222","225","228","231","234","237","240","243","246","249","252","255","258","261","264","267","270","273","276","279","282","285","288","291","294","297","300"],"cycle":{"start":0,"period":3}}');
+INSERT INTO public.results VALUES (4, '2026-12-29 19:51:54.933603+00', NULL, -7010103647546054529, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}');
+INSERT INTO public.results VALUES (5, '2026-12-29 19:51:54.933603+00', NULL, -1182491810231351506, 1, 1, NULL, true, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
+INSERT INTO public.results VALUES (9, '2026-12-29 19:51:56.08046+00', NULL, -1182491810231351506, 1, 1, NULL, false, 'stones', '{"answer":"SK","winners":[1],"winning_moves":[1,3],"cycle":{"start":0,"period":2}}');
 INSERT INTO public.schema_migrations VALUES (8, false);
-INSERT INTO public.slices VALUES (13, 0, 1, 1, 1, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 17:41:33.694934+00', NULL, NULL, 'games/stones/1', false, 0, NULL, 'vm-18535-srvh', '2026-12-29 17:41:33.693476+00', 0.000235972, NULL, NULL);
-INSERT INTO public.slices VALUES (16, 9, 0, 0, 1, 'pending', false, -8, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-29 17:41:34.016484+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.slices VALUES (2, 1, 1, 1, 1, 'invalid', false, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-29 17:41:32.404957+00', NULL, NULL, '', false, 0, NULL, NULL, NULL, 0, 1798566093337522, NULL);
-INSERT INTO public.slices VALUES (1, 1, 0, 3, 3, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 17:41:32.426898+00', '2026-12-29 17:41:32.422936+00', '2026-12-29 17:41:32.422936+00', 'games/expansion/1', false, 0, NULL, 'vm-18535-srvh', '2026-12-29 17:41:32.41481+00', 0.004967549, 1798566093337523, '{1,0,0,0,0,0,0,0,1,1}');
-INSERT INTO public.slices VALUES (4, 1, 6, 6, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 17:41:32.434295+00', '2026-12-29 17:41:32.433342+00', '2026-12-29 17:41:32.433342+00', 'games/heaps/1', false, 0, NULL, 'vm-18535-srvh', '2026-12-29 17:41:32.431486+00', 0.001195528, 1798566093337524, '{1,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (5, 1, 7, 7, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 17:41:32.447153+00', '2026-12-29 17:41:32.443143+00', '2026-12-29 17:41:32.443143+00', 'games/range/1', false, 0, NULL, 'vm-18535-srvh', '2026-12-29 17:41:32.438913+00', 0.001024488, 1798566093337525, '{0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (3, 1, 4, 8, 2, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 17:41:32.636532+00', '2026-12-29 17:41:32.635299+00', '2026-12-29 17:41:32.635299+00', 'games/stones/1', false, 0, NULL, 'vm-18535-srvh', '2026-12-29 17:41:32.429624+00', 0.203000733, 1798566093337526, '{2,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (15, 8, 0, 1, 2, 'pending', false, 8, NULL, 0, NULL, '2026-12-29 17:41:34.03452+00', 0, false, 0, '2026-12-29 17:41:34.013384+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.slices VALUES (14, 7, 0, 0, 1, 'cancelled', false, 8, NULL, 1, NULL, NULL, 0, false, 0, '2026-12-29 17:41:34.010616+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, 1798566094066662, NULL);
-INSERT INTO public.slices VALUES (7, 1, 8, 8, 1, 'failed', false, 8, '{"code": "time_limit", "message": "not solved within the time limit of 1s (--job-timeout)"}', 0, NULL, NULL, 0, false, 0, '2026-12-29 17:41:33.640567+00', NULL, NULL, 'games/stones/1', true, 0, '2026-12-29 17:41:33.640567+00', NULL, NULL, 1.000799195, 1798566094066660, NULL);
-INSERT INTO public.slices VALUES (8, 2, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 17:41:33.654707+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'vm-18535-srvh', '2026-12-29 17:41:33.652529+00', 0.001037257, -1, NULL);
-INSERT INTO public.slices VALUES (12, 6, 0, 0, 1, 'solved', true, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-29 17:41:33.683611+00', '2026-12-29 17:41:32.422936+00', '2026-12-29 17:41:32.422936+00', '', false, 0, NULL, NULL, NULL, 0, 1798566094066661, '{1,0,0,0,0,0,0,0,0,0}');
-INSERT INTO public.slices VALUES (9, 3, 0, 14, 15, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 17:41:33.662663+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'vm-18535-srvh', '2026-12-29 17:41:33.660795+00', 0.000818331, -1, NULL);
-INSERT INTO public.slices VALUES (10, 4, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 17:41:33.670573+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'vm-18535-srvh', '2026-12-29 17:41:33.669343+00', 0.000427097, -1, NULL);
-INSERT INTO public.slices VALUES (11, 5, 0, 2, 3, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 17:41:33.679805+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'vm-18535-srvh', '2026-12-29 17:41:33.676618+00', 0.002221634, -1, NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-29 17:41:32.433342+00', '2026-12-29 17:41:32.433342+00', 1, -7725371658878460259, -2979187046273142367, 'any', false, '{6}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-29 17:41:32.443143+00', '2026-12-29 17:41:32.443143+00', 1, 6565902497686904468, 1727323523078848374, '1,2', false, '{7}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-29 17:41:32.635299+00', '2026-12-29 17:41:32.635299+00', 1, -3579103947601461595, -7010103647546054529, '1,3,4', false, '{4}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-29 17:41:32.635299+00', '2026-12-29 17:41:32.635299+00', 1, -3579103947601461594, -1182491810231351506, '1,3', false, '{5}', NULL);
-INSERT INTO public.sums_by_key VALUES ('2026-12-29 17:41:33.694384+00', '2026-12-29 17:41:33.694384+00', 1, -3579103947601461595, -1182491810231351506, '1,3', false, '{1001}', NULL);
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 17:41:32.4+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 17:41:32.4+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 17:41:32.4+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 17:41:32.4+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 17:41:32.4+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 17:41:32.6+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 17:41:32.6+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 17:41:33.6+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 17:41:32+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 17:41:32+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 17:41:32+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 17:41:32+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 17:41:32+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 17:41:32+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 17:41:32+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 17:40:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 17:40:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 17:40:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 17:40:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 17:40:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 17:40:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 17:40:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 17:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 17:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 17:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 17:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 17:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 17:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 17:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.slices VALUES (13, 0, 1, 1, 1, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 19:51:56.081744+00', NULL, NULL, 'games/stones/1', false, 0, NULL, 'vm-2839-3f4r', '2026-12-29 19:51:56.077847+00', 0.000528569, NULL, NULL);
+INSERT INTO public.slices VALUES (16, 9, 0, 0, 1, 'pending', false, -8, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-29 19:51:56.446097+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO public.slices VALUES (2, 1, 1, 1, 1, 'invalid', false, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-29 19:51:54.67441+00', NULL, NULL, '', false, 0, NULL, NULL, NULL, 0, 1798573915598458, NULL);
+INSERT INTO public.slices VALUES (1, 1, 0, 3, 3, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 19:51:54.736246+00', '2026-12-29 19:51:54.720982+00', '2026-12-29 19:51:54.720982+00', 'games/expansion/1', false, 0, NULL, 'vm-2839-3f4r', '2026-12-29 19:51:54.697275+00', 0.016128996, 1798573915598459, '{1,0,0,0,0,0,0,0,1,1}');
+INSERT INTO public.slices VALUES (4, 1, 6, 6, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 19:51:54.753383+00', '2026-12-29 19:51:54.749873+00', '2026-12-29 19:51:54.749873+00', 'games/heaps/1', false, 0, NULL, 'vm-2839-3f4r', '2026-12-29 19:51:54.743095+00', 0.001855252, 1798573915598460, '{1,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (5, 1, 7, 7, 1, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 19:51:54.777756+00', '2026-12-29 19:51:54.764595+00', '2026-12-29 19:51:54.764595+00', 'games/range/1', false, 0, NULL, 'vm-2839-3f4r', '2026-12-29 19:51:54.755233+00', 0.001396793, 1798573915598461, '{0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (3, 1, 4, 8, 2, 'solved', false, 8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 19:51:54.936098+00', '2026-12-29 19:51:54.933603+00', '2026-12-29 19:51:54.933603+00', 'games/stones/1', false, 0, NULL, 'vm-2839-3f4r', '2026-12-29 19:51:54.719726+00', 0.207182401, 1798573915598462, '{2,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (15, 8, 0, 1, 2, 'pending', false, 8, NULL, 0, NULL, '2026-12-29 19:51:56.467643+00', 0, false, 0, '2026-12-29 19:51:56.434541+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO public.slices VALUES (12, 6, 0, 0, 1, 'solved', true, 0, NULL, 0, NULL, NULL, 0, false, 0, '2026-12-29 19:51:56.062813+00', '2026-12-29 19:51:54.720982+00', '2026-12-29 19:51:54.720982+00', '', false, 0, NULL, NULL, NULL, 0, 1798573916609382, '{1,0,0,0,0,0,0,0,0,0}');
+INSERT INTO public.slices VALUES (14, 7, 0, 0, 1, 'cancelled', false, 8, NULL, 1, NULL, NULL, 0, false, 0, '2026-12-29 19:51:56.417174+00', NULL, NULL, 'games/stones/1', false, 0, NULL, NULL, NULL, 0, 1798573916609383, NULL);
+INSERT INTO public.slices VALUES (8, 2, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 19:51:55.970883+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'vm-2839-3f4r', '2026-12-29 19:51:55.96531+00', 0.0022523, -1, NULL);
+INSERT INTO public.slices VALUES (7, 1, 8, 8, 1, 'failed', false, 8, '{"code": "time_limit", "message": "not solved within the time limit of 1s (--job-timeout)"}', 0, NULL, NULL, 0, false, 0, '2026-12-29 19:51:55.945512+00', NULL, NULL, 'games/stones/1', true, 0, '2026-12-29 19:51:55.945512+00', NULL, NULL, 1.002316703, 1798573916609381, NULL);
+INSERT INTO public.slices VALUES (9, 3, 0, 14, 15, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 19:51:55.994233+00', NULL, NULL, 'sweeps/rules/1', true, 0, NULL, 'vm-2839-3f4r', '2026-12-29 19:51:55.989563+00', 0.002362764, -1, NULL);
+INSERT INTO public.slices VALUES (10, 4, 0, 62, 63, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 19:51:56.021951+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'vm-2839-3f4r', '2026-12-29 19:51:56.019304+00', 0.000767145, -1, NULL);
+INSERT INTO public.slices VALUES (11, 5, 0, 2, 3, 'solved', false, -8, NULL, 2, NULL, NULL, 0, false, 0, '2026-12-29 19:51:56.047086+00', NULL, NULL, 'sweeps/map/1', true, 0, NULL, 'vm-2839-3f4r', '2026-12-29 19:51:56.038795+00', 0.004421845, -1, NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-29 19:51:54.749873+00', '2026-12-29 19:51:54.749873+00', 1, -7725371658878460259, -2979187046273142367, 'any', false, '{6}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-29 19:51:54.764595+00', '2026-12-29 19:51:54.764595+00', 1, 6565902497686904468, 1727323523078848374, '1,2', false, '{7}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-29 19:51:54.933603+00', '2026-12-29 19:51:54.933603+00', 1, -3579103947601461595, -7010103647546054529, '1,3,4', false, '{4}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-29 19:51:54.933603+00', '2026-12-29 19:51:54.933603+00', 1, -3579103947601461594, -1182491810231351506, '1,3', false, '{5}', NULL);
+INSERT INTO public.sums_by_key VALUES ('2026-12-29 19:51:56.08046+00', '2026-12-29 19:51:56.08046+00', 1, -3579103947601461595, -1182491810231351506, '1,3', false, '{9}', NULL);
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 19:51:54.6+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 19:51:54.6+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 19:51:54.6+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 19:51:54.6+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 19:51:54.6+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 19:51:54.8+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 19:51:54.8+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:00.2', '2026-12-29 19:51:56+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 19:51:52+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 19:51:52+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 19:51:52+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 19:51:52+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 19:51:52+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 19:51:52+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 19:51:52+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:00:04', '2026-12-29 19:51:56+00', 1, 0, 0, 1, NULL, false, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 19:50:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 19:50:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 19:50:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 19:50:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 19:50:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 19:50:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('00:02:00', '2026-12-29 19:50:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 19:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 19:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 19:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 19:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 19:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 19:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('01:00:00', '2026-12-29 19:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('1 day', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
 INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('8 days', '2026-12-29 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
 INSERT INTO public.sums_by_time VALUES ('64 days', '2026-12-13 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, 2, NULL, 'expansion', '{9}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 2, 0, 0, 1, NULL, false, 'stones', '{0}', '{2}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, NULL, true, 'stones', '{0}', '{1}');
+INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 0, NULL, false, 'range', '{0}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 256, 9, NULL, 'expansion', '{1100000}', '{1}');
 INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 3, 2, NULL, 'expansion', '{4}', '{1}');
-INSERT INTO public.sums_by_time VALUES ('512 days', '2026-01-27 00:00:00+00', 1, 0, 0, 1, NULL, false, 'heaps', '{0}', '{1}');
 INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (1, '\x9f1a8221ee0afb6fe72f16be2d28138dbb8b332b63771ee72545dd33afdae649', 'rules', 1, '{"min_move":1,"max_move":6,"sequence":"outcome","misere":false,"max_steps":15}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8},{"index":15,"moves":[5],"start":0,"period":10},{"index":34,"moves":[3,6],"start":0,"period":9}],"given_up":8}', false);
 INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (2, '\x3182b4159b68da1b0aae5e049d6443ecf8923b4dac1ee8927d75fd465ad83eb3', 'rules', 1, '{"min_move":1,"max_move":4,"sequence":"nim","misere":false,"max_steps":1000000000}', '\x', '[]', 0, '{"best":[{"index":0,"moves":[1],"start":0,"period":2},{"index":1,"moves":[2],"start":0,"period":4},{"index":3,"moves":[3],"start":0,"period":6},{"index":7,"moves":[4],"start":0,"period":8}]}', false);
 INSERT INTO public.sweep_questions OVERRIDING SYSTEM VALUE VALUES (3, '\x7659f716065f6bb3cd7152dc5b0f526a3692107455631e14e426ccb0a1ede33a', 'map', 1, '{"width":8,"height":8,"open_cells":64,"speeds":[1,1],"castle":["1:0,7"],"place":[2],"step":1,"clearance":0,"apart":1,"any_order":false,"tries":200,"seed":1,"top":10}', '\x2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e2e312e2e2e2e2e2e2e', '[]', 0, '{"best":[{"index":0,"castles":[{"player":2,"x":0,"y":0}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":61,"castles":[{"player":2,"x":6,"y":7}],"territories":[32,32],"unclaimed":0,"unfairness":0},{"index":14,"castles":[{"player":2,"x":6,"y":1}],"territories":[30,34],"unclaimed":0,"unfairness":0.125},{"index":48,"castles":[{"player":2,"x":0,"y":6}],"territories":[8,56],"unclaimed":0,"unfairness":1.5}]}', true);
@@ -634,7 +643,7 @@ INSERT INTO public.sweep_rows VALUES (3, 0, 63, '\x00202001211f021b25031e22041a2
 INSERT INTO public.sweep_rows VALUES (4, 0, 3, '\x360716171304270f19131406050b16131704');
 SELECT pg_catalog.setval('public.batches_id_seq', 9, true);
 SELECT pg_catalog.setval('public.blobs_id_seq', 1, true);
-SELECT pg_catalog.setval('public.jobs_id_seq', 2000, true);
+SELECT pg_catalog.setval('public.jobs_id_seq', 1000, true);
 SELECT pg_catalog.setval('public.result_changes_id_seq', 5, true);
 SELECT pg_catalog.setval('public.shelves_id_seq', 1, false);
 SELECT pg_catalog.setval('public.single_index', 1, true);
@@ -691,10 +700,10 @@ ALTER TABLE ONLY public.webhooks
 ALTER TABLE ONLY public.workers
     ADD CONSTRAINT workers_pkey PRIMARY KEY (id);
 CREATE UNIQUE INDEX api_keys_live_name ON public.api_keys USING btree (name) WHERE (revoked_at IS NULL);
-CREATE INDEX batches_by_folder ON public.batches USING btree (((id >> 11)), public.folder_key(name) COLLATE "C") WHERE (strpos(name, '/'::text) > 0);
+CREATE INDEX batches_by_folder ON public.batches USING btree (((id >> 11)), state, public.folder_key(name) COLLATE "C") WHERE (strpos(name, '/'::text) > 0);
 CREATE INDEX batches_by_label ON public.batches USING gin (labels) WITH (fastupdate=off) WHERE (cardinality(labels) > 0);
-CREATE INDEX batches_by_last_part ON public.batches USING btree (((id >> 11)), public.last_part_key(name) COLLATE "C") WHERE (name <> ''::text);
-CREATE INDEX batches_by_state ON public.batches USING btree (state, id) WHERE (state <> 'running'::text);
+CREATE INDEX batches_by_last_part ON public.batches USING btree (((id >> 11)), state, public.last_part_key(name) COLLATE "C") WHERE (name <> ''::text);
+CREATE INDEX batches_by_state ON public.batches USING btree (state COLLATE "C", ((id + 0)));
 CREATE INDEX batches_by_time ON public.batches USING btree (((id >> 11)), created_at);
 CREATE INDEX batches_to_announce ON public.batches USING btree (id) WHERE ((NOT announced) AND (COALESCE(public_id, sweep_id) IS NOT NULL));
 CREATE INDEX batches_to_purge ON public.batches USING btree (id) WHERE purging;
@@ -706,9 +715,9 @@ CREATE INDEX items_by_job ON public.items USING btree (job_id, ((batch_id + 0)),
 CREATE INDEX items_by_last_part ON public.items USING btree (((batch_id >> 6)), public.last_part_key(name) COLLATE "C") WHERE ((name <> ''::text) AND (COALESCE((file_run)::integer, 1) > 0));
 CREATE INDEX results_by_group ON public.results USING btree (public.result_group(game, winners, players, misere, cells), date_bin('00:00:00.000001'::interval, solved_at, '1970-01-01 00:00:00+00'::timestamp with time zone), job_id) WITH (deduplicate_items=off);
 CREATE INDEX results_history ON public.results USING btree (solved_at, job_id);
-CREATE INDEX shelved_names_by_bookcase ON public.shelved_names USING btree (((shelf >> 5)), ((key || ''::text)));
-CREATE INDEX shelved_names_by_key ON public.shelved_names USING btree (shelf, key);
-CREATE INDEX slices_given_up ON public.slices USING btree (state, batch_id) WHERE (state = ANY (ARRAY['failed'::text, 'invalid'::text, 'cancelled'::text]));
+CREATE INDEX shelf_keys_by_bookcase ON public.shelf_keys USING btree (((shelf >> 5)), ((key || ''::text)));
+CREATE INDEX shelf_keys_by_key ON public.shelf_keys USING btree (shelf, key);
+CREATE INDEX slices_by_state ON public.slices USING btree (state COLLATE "C", ((batch_id + 0)));
 CREATE INDEX slices_in_feed ON public.slices USING btree (feed_number) WHERE (feed_number IS NOT NULL);
 CREATE INDEX slices_of_batch ON public.slices USING btree (batch_id, last_index);
 CREATE INDEX slices_pending ON public.slices USING btree (batch_id, class, first_index) WHERE (state = 'pending'::text);
@@ -725,8 +734,10 @@ CREATE TRIGGER forget_feed_number BEFORE UPDATE OF state ON public.slices FOR EA
 CREATE TRIGGER forget_tallies AFTER UPDATE OF winners ON public.results FOR EACH ROW WHEN ((new.winners <> old.winners)) EXECUTE FUNCTION public.forget_tallies();
 CREATE TRIGGER note_deletes AFTER DELETE ON public.results REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('-1');
 CREATE TRIGGER note_inserts AFTER INSERT ON public.results REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('1');
-CREATE TRIGGER note_lost_batch AFTER DELETE ON public.batches FOR EACH ROW EXECUTE FUNCTION public.note_lost_batch();
+CREATE TRIGGER note_lost_batch AFTER DELETE ON public.batches FOR EACH ROW EXECUTE FUNCTION public.note_shelf_change();
 CREATE TRIGGER note_lost_key BEFORE DELETE ON public.jobs FOR EACH ROW EXECUTE FUNCTION public.note_lost_key();
+CREATE TRIGGER note_new_state AFTER UPDATE OF state ON public.slices FOR EACH ROW WHEN (((new.state <> old.state) AND ((old.state <> 'pending'::text) OR (new.state <> 'solved'::text)))) EXECUTE FUNCTION public.note_shelf_change();
+CREATE TRIGGER note_split_off AFTER INSERT ON public.slices FOR EACH ROW WHEN ((new.state = ANY (ARRAY['failed'::text, 'cancelled'::text]))) EXECUTE FUNCTION public.note_shelf_change();
 CREATE TRIGGER note_updates_from AFTER UPDATE ON public.results REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('-1');
 CREATE TRIGGER note_updates_to AFTER UPDATE ON public.results REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note_changes('1');
 ALTER TABLE ONLY public.blob_pieces
@@ -736,5 +747,5 @@ ALTER TABLE ONLY public.deliveries
 ALTER TABLE ONLY public.slices
     ADD CONSTRAINT slices_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES public.batches(id);
 REVOKE ALL ON FUNCTION public.note_changes() FROM PUBLIC;
-REVOKE ALL ON FUNCTION public.note_lost_batch() FROM PUBLIC;
 REVOKE ALL ON FUNCTION public.note_lost_key() FROM PUBLIC;
+REVOKE ALL ON FUNCTION public.note_shelf_change() FROM PUBLIC;

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/jackc/pgx/v5"
@@ -11,59 +12,55 @@ import (
 const (
 	// someItems can all be tested, or sorted, in the time of a few pages.
 	someItems = 8000
-	// fewNames of a bookcase are quicker to sort than to seek on its shelves.
-	fewNames = 200
+	// fewKeys of a bookcase are quicker to sort than to seek on its shelves.
+	fewKeys = 200
 	// listedBatches take about as long to list as a page does.
 	listedBatches = 300
 )
 
-// nameQuery is an itemsQuery for a name.
-type nameQuery struct {
+// shelfQuery is an itemsQuery for a name, or for a hash in some state.
+type shelfQuery struct {
 	itemsQuery
 	among    []int64 // the batches that pass, ascending; nil if they may be any between the pick's ends
 	unlisted int64   // those below this one may pass too
-	recent   lookup  // for the items that are not yet shelved; nil if each lookup finds many there
+	recent   lookup  // for the items that are not yet shelved; nil to look at each of those
 }
 
-// findByName walks the items that the other filters leave, if that is quicker. Otherwise it asks the items' own indexes, and then the shelves.
-func (s *Store) findByName(ctx context.Context, h nameQuery) (p model.Page[model.Item], err error) {
-	indexed, err := s.fullyMigrated(ctx)
-	walk := !indexed
-	switch {
-	case walk:
-	case h.Hash != nil:
-		walk, err = s.hashLeads(ctx, h)
-	case h.pick.source != nil:
-		walk, err = s.listBatches(ctx, &h)
+// findOnShelves walks the items that the other filters leave, if that is quicker. Otherwise it asks the items' own indexes, and then the shelves.
+func (s *Store) findOnShelves(ctx context.Context, h shelfQuery) (p model.Page[model.Item], err error) {
+	var small bool
+	if h.pick.source != nil {
+		small, err = s.listBatches(ctx, &h)
 	}
-	if err == nil && !walk {
+	if err == nil && !small && h.Name != "" {
 		h.recent, err = s.rareAmongUnshelved(ctx, h)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return p, err
-	}
-	if walk || h.Hash != nil && h.recent == nil {
+	case small:
 		return s.itemsPage(ctx, h.itemsQuery, h.byBatch())
+	case h.Hash != nil:
+		return s.itemsPage(ctx, h.itemsQuery, h.withUntagged)
 	}
-	return s.itemsPage(ctx, h.itemsQuery, func(q *search) string {
-		return `SELECT * FROM ((` + h.inRuns(q, h.unshelved(q)) + ` OFFSET 0) UNION ALL (` + h.shelved(q) + ` OFFSET 0)) i`
-	})
+	return s.itemsPage(ctx, h.itemsQuery, h.byKey)
 }
 
-// hashLeads reports whether the hash has few items, or the name has more than a few on the shelves.
-func (s *Store) hashLeads(ctx context.Context, h nameQuery) (leads bool, err error) {
-	q := &search{}
-	few := q.arg(fewNames) + `::int`
-	_, err = run(ctx, s, q, `
-		SELECT NOT EXISTS (SELECT FROM items WHERE job_id = `+h.jobOfHash(q)+` ORDER BY `+jobBatch+` OFFSET `+few+`) OR `+few+` < (
-			SELECT coalesce(sum(items), 0) FROM (SELECT items FROM `+bookcases+`, LATERAL (`+h.inBookcase(q)+`) n LIMIT `+few+` + 1) n)`,
-		func(row pgx.CollectableRow) (any, error) { return nil, row.Scan(&leads) })
-	return leads, err
+// byKey picks the items that are not yet shelved, and then those that have a key on a shelf.
+func (h shelfQuery) byKey(q *search) string {
+	return `SELECT * FROM ((` + h.inRuns(q, h.unshelved(q)) + ` OFFSET 0) UNION ALL (` + h.shelved(q) + ` OFFSET 0)) i`
+}
+
+// withUntagged is byKey with the hash's first items, which may have no key.
+func (h shelfQuery) withUntagged(q *search) string {
+	first := `SELECT *, 1 AS items FROM (` + itemsOfJob(h.jobOfHash(q)) + ` LIMIT ` + untagged + `) i`
+	return `SELECT DISTINCT ON (batch_id, index) * FROM ((` + h.byKey(q) + ` LIMIT ` + q.arg(h.Limit+1) + `) UNION ALL (` + h.inRuns(q, first) + ` OFFSET 0)) i
+		ORDER BY batch_id DESC, index`
 }
 
 // listBatches notes those that pass, and reports whether they have only someItems in the state.
 // Without a label they may be any share of the history, so then it stops after the newest.
-func (s *Store) listBatches(ctx context.Context, h *nameQuery) (small bool, err error) {
+func (s *Store) listBatches(ctx context.Context, h *shelfQuery) (small bool, err error) {
 	var most *int
 	if len(h.Batches.Labels) == 0 {
 		most = new(listedBatches)
@@ -82,8 +79,15 @@ func (s *Store) listBatches(ctx context.Context, h *nameQuery) (small bool, err 
 	return small, err
 }
 
-// rareAmongUnshelved returns a lookup that finds only someItems there, or nil.
-func (s *Store) rareAmongUnshelved(ctx context.Context, h nameQuery) (lookup, error) {
+// rareAmongUnshelved returns a lookup that finds only someItems there, if there are more in all. Otherwise it returns nil.
+func (s *Store) rareAmongUnshelved(ctx context.Context, h shelfQuery) (lookup, error) {
+	q := &search{}
+	unshelved, err := run(ctx, s, q, `
+		SELECT index + (SELECT count(*) FROM (SELECT FROM items WHERE batch_id > s.batch_id ORDER BY batch_id LIMIT `+q.arg(someItems+1)+`) i)
+		FROM (`+firstShelved+`) s`, pgx.RowTo[int64])
+	if err != nil || unshelved[0] <= someItems {
+		return nil, err
+	}
 	for _, l := range askName(h.Name).lookups() {
 		q := &search{}
 		items, err := run(ctx, s, q, `
@@ -100,7 +104,7 @@ const itemsBlockBits = `6`
 
 // indexed is a FROM clause for the runs r of a lookup, in the blocks from that of the first shelved item s on.
 // Their order keeps a scan from starting with a bitmap of them all.
-func (h nameQuery) indexed(q *search, l lookup) string {
+func (h shelfQuery) indexed(q *search, l lookup) string {
 	return blocks(itemsBlockBits, `id >= s.batch_id AND `+h.pick.holds(q, "id"), true) + `, LATERAL (` +
 		unionOf(l, func(r keyRange) string {
 			return `SELECT batch_id, index, name, ` + r.run + ` AS items FROM items
@@ -109,7 +113,7 @@ func (h nameQuery) indexed(q *search, l lookup) string {
 }
 
 // unshelved selects runs for the items that are not yet shelved: those of the lookup, or else whole batches.
-func (h nameQuery) unshelved(q *search) string {
+func (h shelfQuery) unshelved(q *search) string {
 	const clipped = `SELECT r.batch_id, r.index, CASE r.batch_id WHEN s.batch_id THEN least(items, s.index - r.index) ELSE items END AS items FROM (` + firstShelved + `) s, `
 	if h.recent == nil {
 		return clipped + `LATERAL (SELECT id AS batch_id, 0 AS index, ` + q.arg(beyondAnyIndex) + `::bigint AS items
@@ -121,30 +125,38 @@ func (h nameQuery) unshelved(q *search) string {
 // bookcases is a FROM clause for each bookcase, newest first.
 const bookcases = `generate_series((SELECT max(id) FROM shelves)` + toBookcase + `, (SELECT min(id) FROM shelves)` + toBookcase + `, -1) bookcase`
 
-// shelvedIn selects the shelved names in some place whose key, as that place's index spells it, may match.
-func (h nameQuery) shelvedIn(q *search, place, key string) string {
-	return unionOf(askName(h.Name).inOneKey(), func(r keyRange) string {
-		return `SELECT * FROM shelved_names WHERE ` + place + ` AND ` + r.holds(q, key) + ` ORDER BY ` + key
-	})
+// stateTags returns the letters of the states under which the bookcase may have a match.
+func (h shelfQuery) stateTags(q *search) string {
+	if h.State == "" {
+		return anyStateTag
+	}
+	return `CASE WHEN bookcase = ANY(ARRAY(SELECT DISTINCT id` + toBookcase + ` FROM (` + staleShelves + `) s)) THEN ` + anyStateTag + ` ELSE ARRAY[` + stateTag(q.arg(h.State)) + `] END`
 }
 
-func (h nameQuery) inBookcase(q *search) string {
-	return h.shelvedIn(q, `shelf`+toBookcase+` = bookcase`, `key || ''`)
+// keysIn selects the rows in some place of the bookcase whose key, as that place's index spells it, may match.
+func (h shelfQuery) keysIn(q *search, place, key string) string {
+	tag, name := `letter`, askName(cmp.Or(h.Name, "*"))
+	if h.Hash != nil {
+		tag = h.jobOfHash(q) + ` || letter`
+	}
+	return `SELECT k.* FROM unnest(letters) letter, LATERAL (` + unionOf(name.inOneKey(), func(r keyRange) string {
+		return `SELECT * FROM shelf_keys WHERE ` + place + ` AND ` + key + ` BETWEEN ` + tag + ` || ` + q.keyOf(r.least) + ` AND ` + tag + ` || ` + q.keyOf(r.most) + ` ORDER BY ` + key
+	}) + `) k`
 }
 
-// shelved selects the shelved items. A bookcase with only fewNames gives them at once, and another gives them shelf by shelf.
-func (h nameQuery) shelved(q *search) string {
-	few, shelves := q.arg(fewNames)+`::int`, h.shelvesInBookcase(q)
+// shelved selects the shelved items. A bookcase with only fewKeys gives them at once, and another gives them shelf by shelf.
+func (h shelfQuery) shelved(q *search) string {
+	few, shelves := q.arg(fewKeys)+`::int`, h.shelvesInBookcase(q)
 	return `SELECT i.* FROM (
-			SELECT bookcase, ARRAY(SELECT n::shelved_names FROM (` + h.inBookcase(q) + `) n LIMIT ` + few + ` + 1) found
-			FROM ` + bookcases + ` WHERE EXISTS (` + shelves + ` OFFSET 0) OFFSET 0
+			SELECT bookcase, letters, ARRAY(SELECT k::shelf_keys FROM (` + h.keysIn(q, `shelf`+toBookcase+` = bookcase`, `key || ''`) + `) k LIMIT ` + few + ` + 1) found
+			FROM (SELECT bookcase, ` + h.stateTags(q) + ` AS letters FROM ` + bookcases + ` WHERE EXISTS (` + shelves + ` OFFSET 0) OFFSET 0) c OFFSET 0
 		) c, LATERAL (
 			SELECT NULL WHERE cardinality(found) BETWEEN 1 AND ` + few + ` UNION ALL (` + shelves + ` AND cardinality(found) > ` + few + ` ORDER BY id DESC OFFSET 0)
-		) s (id), LATERAL (` + h.inRuns(q, `SELECT * FROM unnest(found) WHERE s.id IS NULL UNION ALL `+h.shelvedIn(q, `shelf = s.id`, `key`)) + ` OFFSET 0) i`
+		) s (id), LATERAL (` + h.inRuns(q, `SELECT * FROM unnest(found) WHERE s.id IS NULL UNION ALL `+h.keysIn(q, `shelf = s.id`, `key`)) + ` OFFSET 0) i`
 }
 
 // shelvesInBookcase selects those that are not before the page, and have a part of some batch that may pass.
-func (h nameQuery) shelvesInBookcase(q *search) string {
+func (h shelfQuery) shelvesInBookcase(q *search) string {
 	shelves := `SELECT id FROM shelves WHERE id >= bookcase` + toShelf + ` AND id < (bookcase + 1)` + toShelf +
 		q.fill(` AND batch_id >= %s AND end_batch <= %s AND (-end_batch, end_index) > (%s, %s)`, h.pick.oldest, h.pick.newest, -h.fromBatch, h.fromIndex)
 	if h.among != nil {
@@ -155,7 +167,7 @@ func (h nameQuery) shelvesInBookcase(q *search) string {
 
 // inRuns looks through the runs that a query selects in any order, each as a batch_id, an index and a number of items.
 // Runs may overlap. Only those of the page are fetched.
-func (h nameQuery) inRuns(q *search, runs string) string {
+func (h shelfQuery) inRuns(q *search, runs string) string {
 	mayPass := h.pick.holds(q, "batch_id")
 	if h.among != nil {
 		mayPass += q.fill(` AND (batch_id < %s OR batch_id = ANY(%s))`, h.unlisted, h.among)
@@ -165,6 +177,6 @@ func (h nameQuery) inRuns(q *search, runs string) string {
 			FROM (SELECT * FROM (` + runs + `) r OFFSET 0) r WHERE ` + mayPass + q.fill(` AND (-batch_id, index + items) > (%s, %s)`, -h.fromBatch, h.fromIndex) + `
 			WINDOW earlier AS (PARTITION BY -batch_id ORDER BY index ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) ORDER BY -batch_id, index OFFSET 0
 		) run, ` + passing(q, "run.batch_id") + `,
-		LATERAL (SELECT * FROM items i WHERE batch_id = b.id AND index >= start AND index < stop AND ` + h.beyond(q) + ` ORDER BY index OFFSET 0) i
+		LATERAL (` + h.inBatch(q) + ` AND index >= start AND index < stop ORDER BY index OFFSET 0) i
 		WHERE ` + h.wanted(q)
 }
