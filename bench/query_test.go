@@ -154,6 +154,15 @@ func runScript(c *h.Cluster, file string, size int) {
 	h.Exec(c.DatabaseURL, strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/"+file))), "SIZE", strconv.Itoa(size)))
 }
 
+// migrate runs that command, which also sees to the shelves, and does something else once a second meanwhile.
+func migrate(b *testing.B, c *h.Cluster, meanwhile func()) {
+	migration := h.Start(b, c.Command("cairn", "migrate"))
+	for ; !migration.Ended(); time.Sleep(time.Second) {
+		meanwhile()
+	}
+	h.Equal(b, migration.Log(), migration.State().ExitCode(), 0)
+}
+
 // upgradedHistory makes a history in the released schema, and upgrades it while the released programs take work.
 func upgradedHistory(b *testing.B, size int, row func(string, ...any)) *h.API {
 	c := h.NewIsolated(b)
@@ -162,13 +171,12 @@ func upgradedHistory(b *testing.B, size int, row func(string, ...any)) *h.API {
 	runScript(c, "history.sql", size)
 	old, worker := released.API(), released.Worker()
 	var slowest time.Duration
+	var heap int
 	took := timed(func() {
-		migration := h.Start(b, c.Command("cairn", "migrate"))
-		for heap := 0; !migration.Ended(); heap++ {
+		migrate(b, c, func() {
+			heap++
 			slowest = max(slowest, timed(func() { old.Submit("?wait=60s", strconv.Itoa(heap)) }))
-			time.Sleep(time.Second)
-		}
-		h.Equal(b, migration.Log(), migration.State().ExitCode(), 0)
+		})
 	})
 	old.Kill()
 	worker.Kill()
@@ -181,14 +189,12 @@ func upgradedHistory(b *testing.B, size int, row func(string, ...any)) *h.API {
 	return api
 }
 
-// undone counts what the upkeep has yet to do.
-const undone = `SELECT (SELECT count(*) FROM result_changes) + (SELECT count(*) FROM sums_by_key WHERE to_merge) +
-	(SELECT count(*) FROM shelf_changes) + (SELECT count(*) FROM shelves WHERE stale)`
+const changedShelves = `SELECT (SELECT count(*) FROM shelf_changes) + (SELECT count(*) FROM shelves WHERE stale)`
 
 func BenchmarkQuery(b *testing.B) {
 	row := newTable(b, "Queries over HTTP, median", "query\t1,000,000\t10,000,000\tgrowth\tthe slower, against the newest page")
 	upgrade := newTable(b, "Upgrade from schema 3", "results\ttime\tslowest batch meanwhile")
-	upkeep := newTable(b, "Refilling the shelves", "script\tresults\ttime")
+	refill := newTable(b, "Refilling the shelves of half the history", "results\ttime")
 	sizes := []int{1e6, 1e7}
 	apis := []*h.API{upgradedHistory(b, sizes[0], upgrade), upgradedHistory(b, sizes[1], upgrade)}
 	ask := func(query string) {
@@ -211,13 +217,12 @@ func BenchmarkQuery(b *testing.B) {
 	add := func(script string, queries []string) {
 		for i, api := range apis {
 			runScript(api.Cluster, script, sizes[i])
-			took := timed(func() {
-				for migration := h.Start(b, api.Cluster.Command("cairn", "migrate")); !migration.Ended(); { // which sees to the shelves
-					time.Sleep(time.Second)
-				}
+			if api.Cluster.Count(changedShelves) > 0 {
+				refill("%d\t%.0f s", sizes[i], timed(func() { migrate(b, api.Cluster, func() {}) }).Seconds())
+			}
+			h.Eventually(b, "the sums to catch up", func() bool {
+				return api.Cluster.Count(`SELECT (SELECT count(*) FROM result_changes) + (SELECT count(*) FROM sums_by_key WHERE to_merge)`) == 0
 			})
-			upkeep("%s\t%d\t%.0f s", script, sizes[i], took.Seconds())
-			h.Eventually(b, "the sums and the shelves to catch up", func() bool { return api.Cluster.Count(undone) == 0 })
 			h.Exec(api.Cluster.DatabaseURL, `CHECKPOINT`)
 		}
 		for _, query := range queries {

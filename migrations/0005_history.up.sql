@@ -197,7 +197,7 @@ BEGIN
     PERFORM pg_advisory_xact_lock_shared(1128352077, 3) FROM changed WHERE moves_key IS NOT NULL LIMIT 1;
     INSERT INTO sums_by_key
     SELECT solved_at, solved_at, cardinality(job_ids) * sign, volume_at(of_group, solved_at), moves_key,
-        left(moves_of(j.input), 256), sign < 0 OR random() * 64 < 1, job_ids
+        left(moves_of(j.input), 256), sign < 0 OR random() * 64 < 1 + cardinality(job_ids) / 16, job_ids
     FROM (
         SELECT array_agg(job_id) job_ids, moves_key, solved_at, result_group(game, winners, players, misere, cells) of_group
         FROM changed WHERE moves_key IS NOT NULL GROUP BY 2, 3, 4

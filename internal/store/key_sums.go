@@ -14,8 +14,9 @@ import (
 const (
 	// spanResults fill a row. Larger ones make fewer rows to add, and longer lists to open. A migration has this number too.
 	spanResults = 2500
-	// markEvery is how many rows a key gains, on average, before they are merged. So has the trigger.
-	markEvery = 64
+	// markEvery is how many rows a key gains, on average, before they are merged. Each resultsAsRow of a row
+	// count as another, so that a common key does not leave dozens of part-filled rows in a volume. The trigger has both too.
+	markEvery, resultsAsRow = 64, 16
 	// mergeStep is how many marked rows one transaction follows.
 	mergeStep = 1000
 )

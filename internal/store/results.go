@@ -135,7 +135,7 @@ func listByKey(ctx context.Context, tx pgx.Tx, results []resultRow) error {
 		rows.number(bigint, l.key)
 		rows.number(bigint, int64(len(l.jobIDs)))
 		rows.bigints(l.jobIDs)
-		rows.truth(rand.IntN(markEvery) == 0)
+		rows.truth(rand.IntN(markEvery) <= len(l.jobIDs)/resultsAsRow)
 	}
 	return rows.send(ctx, tx)
 }
