@@ -113,7 +113,7 @@ func refillShelf(ctx context.Context, tx pgx.Tx) error {
 	return fillShelf(ctx, tx, stale[0])
 }
 
-// fillShelf gives an empty shelf its keys. A shelf that has none is dropped, once it is no longer the newest, which says how far the shelves reach.
+// fillShelf gives an empty shelf its keys. It drops that shelf and the one before if they have none, but never the newest, which says how far the shelves reach.
 func fillShelf(ctx context.Context, tx pgx.Tx, id int) error {
 	var statements pgx.Batch
 	statements.Queue(`SET LOCAL enable_sort = off`) // or all the items of a common job may be sorted for each of them
