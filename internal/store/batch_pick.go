@@ -115,7 +115,7 @@ func (p batchPick) storedStates() []model.BatchState {
 func batchesOfName(l lookup) source {
 	return func(q *search, p batchPick) string {
 		inState := unionOf(l, func(r keyRange) string {
-			return `SELECT id FROM batches WHERE id >> ` + blockBits + ` = block AND state = stored AND ` + r.exists + ` AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
+			return `SELECT id FROM batches WHERE id >> ` + blockBits + ` = block AND state = stored AND ` + r.exists + ` AND ` + r.holds(q) + ` ORDER BY ` + r.key
 		})
 		return `SELECT id FROM ` + blocks(blockBits, p.holds(q, "id"), true) + `, LATERAL (
 			SELECT id FROM (SELECT id FROM unnest(` + q.arg(p.storedStates()) + `::text[]) stored, LATERAL (` + inState + `) b OFFSET 0) b
@@ -136,7 +136,7 @@ func batchesInState(q *search, p batchPick) string {
 
 func batchesWithSlices(state model.State) source {
 	return func(q *search, p batchPick) string {
-		return `SELECT DISTINCT batch_id + 0 FROM slices WHERE state COLLATE "C" = ` + q.arg(state) + ` AND ` + p.holds(q, "batch_id + 0") + ` ORDER BY 1 DESC`
+		return `SELECT DISTINCT ` + indexedBatch + ` FROM slices WHERE state COLLATE "C" = ` + q.arg(state) + ` AND ` + p.holds(q, indexedBatch) + ` ORDER BY 1 DESC`
 	}
 }
 

@@ -87,7 +87,7 @@ func (h itemsQuery) beyond(q *search) string {
 func (h itemsQuery) inBatch(q *search) string {
 	where := `batch_id = b.id`
 	if h.Hash != nil {
-		where = jobBatch + ` = b.id AND job_id = ` + h.jobOfHash(q)
+		where = indexedBatch + ` = b.id AND job_id = ` + h.jobOfHash(q)
 	}
 	return `SELECT * FROM items i WHERE ` + where + ` AND ` + h.beyond(q)
 }
@@ -112,15 +112,15 @@ func (h itemsQuery) byBatch() picker {
 	return h.walk(nil)
 }
 
-// jobBatch is the batch of an item, as the index of jobs has it.
-const jobBatch = `batch_id + 0`
+// indexedBatch is the batch of an item or a slice, as their indexes by job and by state spell it.
+const indexedBatch = `batch_id + 0`
 
 func (h itemsQuery) jobOfHash(q *search) string {
 	return q.fill("(SELECT id FROM jobs WHERE hash = %s)", h.Hash[:])
 }
 
 func (h itemsQuery) batchesWithHash(q *search, p batchPick) string {
-	return `SELECT ` + jobBatch + ` FROM items WHERE job_id = ` + h.jobOfHash(q) + ` AND ` + p.holds(q, jobBatch) + ` ORDER BY 1 DESC`
+	return `SELECT ` + indexedBatch + ` FROM items WHERE job_id = ` + h.jobOfHash(q) + ` AND ` + p.holds(q, indexedBatch) + ` ORDER BY 1 DESC`
 }
 
 // walk goes through the items in their order, or through those of the hash: all of them, or so many.

@@ -108,7 +108,7 @@ func (h shelfQuery) indexed(q *search, l lookup) string {
 	return blocks(itemsBlockBits, `id >= s.batch_id AND `+h.pick.holds(q, "id"), true) + `, LATERAL (` +
 		unionOf(l, func(r keyRange) string {
 			return `SELECT batch_id, index, name, ` + r.run + ` AS items FROM items
-				WHERE batch_id >> ` + itemsBlockBits + ` = block AND ` + r.exists + ` AND ` + r.run + ` > 0 AND ` + r.holds(q, r.key) + ` ORDER BY ` + r.key
+				WHERE batch_id >> ` + itemsBlockBits + ` = block AND ` + r.exists + ` AND ` + r.run + ` > 0 AND ` + r.holds(q) + ` ORDER BY ` + r.key
 		}) + `) r`
 }
 

@@ -58,9 +58,9 @@ func (p namePart) is(text string) keyRange { return keyRange{p, text, text} }
 
 func (p namePart) startsWith(text string) keyRange { return keyRange{p, text, text + "\U0010FFFF"} }
 
-// holds returns the condition that a key is in the range.
-func (r keyRange) holds(q *search, key string) string {
-	return key + ` BETWEEN ` + q.keyOf(r.least) + ` AND ` + q.keyOf(r.most)
+// holds returns the condition that the part's key is in the range.
+func (r keyRange) holds(q *search) string {
+	return r.key + ` BETWEEN ` + q.keyOf(r.least) + ` AND ` + q.keyOf(r.most)
 }
 
 // lookup is some ranges that together lead to every match: to some twice, and perhaps to other names as well.

@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -218,14 +217,13 @@ func useHistory(t *testing.T, db *store.Store) {
 	}
 	h.Equal(t, "an old page", len(h.Must(db.Results(ctx, model.Filter{Until: time.Now()}, "", 10)).Data), 10)
 	earlier := model.BatchFilter{Until: time.Now().Add(-50 * time.Minute)}
-	job := func(id byte) *store.Hash { return new(store.Hash(sha256.Sum256([]byte{7: id}))) }
 	old := model.BatchFilter{Until: time.Now().AddDate(-1, 0, 0)}
 	for _, f := range []model.BatchFilter{old, {Name: "77"}, {Name: "OF/20001*"}, {State: model.BatchRunning}, {State: model.BatchAborted, Name: "of*"}} {
 		h.Equal(t, "batches found", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 1)
 	}
 	for _, search := range []store.ItemSearch{
-		{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: job(9)}, {Batches: model.BatchFilter{Labels: rare}},
-		{Name: "rare.in", State: model.Cancelled}, {Name: "rare.in", Hash: job(10)}, {Hash: job(10), State: model.Solved},
+		{Name: "77.0"}, {Name: "in/1.19999*"}, {Hash: hashOfJob(9)}, {Batches: model.BatchFilter{Labels: rare}},
+		{Name: "rare.in", State: model.Cancelled}, {Name: "rare.in", Hash: hashOfJob(10)}, {Hash: hashOfJob(10), State: model.Solved},
 		{State: model.Failed}, {State: model.Pending}, {Batches: old},
 		{Name: "*", State: model.Failed}, {Name: "in/*", Batches: model.BatchFilter{Labels: rare}}, {Name: "in/*", Batches: earlier},
 	} {
@@ -236,14 +234,14 @@ func useHistory(t *testing.T, db *store.Store) {
 		h.Equal(t, "batches among many old ones", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 10)
 	}
 	for _, search := range []store.ItemSearch{
-		{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k-0"}, {Name: "1.in", State: model.Cancelled}, {Hash: job(10)},
+		{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k-0"}, {Name: "1.in", State: model.Cancelled}, {Hash: hashOfJob(10)},
 	} {
 		search.Limit = 10
 		h.Equal(t, "items among many old ones", len(h.Must(db.FindItems(ctx, search)).Data), 10)
 	}
 	for _, search := range []store.ItemSearch{
-		{Name: "both/2.in"}, {Name: "1.in", State: model.Solved}, {Name: "sample.in", Hash: job(10)},
-		{Name: "sample.in", State: model.Invalid}, {Name: "notes.txt", State: model.Solved}, {Name: "notes.txt", Hash: job(11)}, {Hash: job(11), State: model.Cancelled},
+		{Name: "both/2.in"}, {Name: "1.in", State: model.Solved}, {Name: "sample.in", Hash: hashOfJob(10)},
+		{Name: "sample.in", State: model.Invalid}, {Name: "notes.txt", State: model.Solved}, {Name: "notes.txt", Hash: hashOfJob(11)}, {Hash: hashOfJob(11), State: model.Cancelled},
 		{State: model.Solved, Batches: model.BatchFilter{Since: old.Until, Until: earlier.Until}},
 	} {
 		search.Limit = 10

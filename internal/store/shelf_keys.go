@@ -15,7 +15,7 @@ const untagged = `16`
 
 // itemsOfJob selects the batch and index of a job's items, from the first on.
 func itemsOfJob(job string) string {
-	return `SELECT batch_id, index FROM items WHERE job_id = ` + job + ` AND ` + jobBatch + ` > 0 ORDER BY ` + jobBatch + `, index`
+	return `SELECT batch_id, index FROM items WHERE job_id = ` + job + ` AND ` + indexedBatch + ` > 0 ORDER BY ` + indexedBatch + `, index`
 }
 
 // keysOf selects the keys of the items that a query selects, each after the batch, index and length of its run.

@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"crypto/sha256"
 	"testing"
 	"time"
 
@@ -18,6 +19,9 @@ func open(t *testing.T) (*store.Store, string) {
 	t.Cleanup(db.Close)
 	return db, url
 }
+
+// hashOfJob returns the hash that these tests' SQL gives a job.
+func hashOfJob(id byte) *store.Hash { return new(store.Hash(sha256.Sum256([]byte{7: id}))) }
 
 var need = store.Need{Skill: "games", Track: store.Track{Class: 8}}
 
