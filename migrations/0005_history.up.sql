@@ -159,10 +159,11 @@ CREATE TABLE IF NOT EXISTS sums_by_key (
     job_ids  bigint[] NOT NULL,
     times    timestamptz[] -- of those; may be null if they are all solved_at
 );
--- Merged rows leave their index entries among those of the most asked keys, so the table is vacuumed early.
 ALTER TABLE sums_by_key ALTER COLUMN job_ids SET STORAGE EXTERNAL, ALTER COLUMN times SET STORAGE EXTERNAL,
     SET (autovacuum_vacuum_scale_factor = 0.01, vacuum_index_cleanup = on);
-CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (volume, key_text, moves_key, last_at, solved_at) WITH (deduplicate_items = off);
+-- Merged rows leave dead entries among those of the most asked keys. In order of time, these would fill page after page until a vacuum.
+-- So a key's entries are scattered, and new ones take the room of the dead. The table is vacuumed early as well.
+CREATE INDEX IF NOT EXISTS sums_by_key_text ON sums_by_key (volume, key_text, moves_key, hashint8(job_ids[1]), last_at, solved_at) WITH (deduplicate_items = off);
 CREATE INDEX IF NOT EXISTS sums_to_merge ON sums_by_key (volume, key_text) WHERE to_merge;
 
 -- moves_of returns the moves of a job's input, as a filter spells them.

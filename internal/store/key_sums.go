@@ -21,7 +21,7 @@ const (
 	mergeStep = 1000
 )
 
-// The index of these sums is on the volume, the key's text, the key itself, and then the span.
+// The index of these sums is on the volume, the key's text and the key itself. It has the span too, but in no order.
 var keyColumn, truthColumn = model.KeyTrait.Column, model.KeyTrait.With.Column
 
 // rowsIn is a FROM and a WHERE clause for the rows r of a volume v that have some time in a period, and the filter's key if it names one.

@@ -87,6 +87,24 @@ func TestTheSumsOfARuleStayExactAndFew(t *testing.T) {
 	}
 }
 
+func TestMergedRowsLeaveTheirRoomInTheIndexToNewOnes(t *testing.T) {
+	t.Parallel()
+	url := h.NewIsolated(t).DatabaseURL // another test's transaction would keep the dead entries alive
+	db := h.Must(store.Open(t.Context(), store.Config{URL: url, Connections: 4}))
+	t.Cleanup(db.Close)
+	h.Check(db.Migrate(t.Context()))
+	h.Exec(url, `ALTER TABLE sums_by_key SET (autovacuum_enabled = off)`)
+	var pages []int64
+	for round := range 30 {
+		h.Exec(url, addRules(round*1000, round*1000+999, "1", "7"))
+		mergeAll(t, db)
+		pages = append(pages, h.Count(url, `SELECT pg_relation_size('sums_by_key_text') / 8192`))
+	}
+	if pages[29] > 2*pages[4] {
+		t.Errorf("with no vacuum, the index grows with each 1,000 results: %v pages", pages)
+	}
+}
+
 func TestARulesListsSpanDaysAndStillTellThemApart(t *testing.T) {
 	db, url := open(t)
 	h.Check(db.Migrate(t.Context()))
