@@ -58,6 +58,9 @@ func decode(wire io.Reader, encoding string) (io.ReadCloser, error) {
 	return nil, model.Errorf(model.UnsupportedEncoding, "the Content-Encoding must be gzip or zstd")
 }
 
+// formBuffer is how much of a form is read at once. By itself, multipart makes a system call for each 4 KiB.
+const formBuffer = 64 << 10
+
 // files yields a body's parts, or else the body itself, unpacked. They share one limit.
 func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File, error] {
 	return func(yield func(input.File, error) bool) {
@@ -88,6 +91,7 @@ func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File
 			offer(file)
 			return
 		}
+		body = bufio.NewReaderSize(body, formBuffer)
 		// A body that ends within a part's headers would read as complete. With no
 		// io.EOF underneath, only the closing boundary can end it.
 		parts := multipart.NewReader(io.MultiReader(body, strings.NewReader("\r\n"), unexpectedEnd{}), parameters["boundary"])

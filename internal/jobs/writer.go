@@ -12,8 +12,10 @@ import (
 )
 
 // One transaction stores a chunk: as many entries as come within chunkDelay, up to these bounds.
+// Postgres takes long to set up a COPY. But work waits for the first chunk, and all its jobs are looked up, so that is smaller.
 const (
-	chunkItems = 2 * game.SliceGames
+	firstItems = 2 * game.SliceGames
+	chunkItems = 4 * game.SliceGames
 	chunkBytes = 2 * game.SliceBytes
 	chunkDelay = 100 * time.Millisecond
 )
@@ -32,16 +34,17 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 	go func() {
 		defer close(w.done)
 		var index int64
+		most := firstItems
 		allNew := true // so far; most uploads are new throughout, or not at all
 		for first := range w.entries {
-			chunk, bytes := w.gather(first)
-			added, err := s.Store.AddItems(ctx, batchKey, index, plan(chunk), allNew && index >= chunkItems)
+			chunk, bytes := w.gather(first, most)
+			added, err := s.Store.AddItems(ctx, batchKey, index, plan(chunk), allNew && index >= firstItems)
 			if err != nil {
 				fail(err)
 				return
 			}
 			s.announce(added, index == 0)
-			index, allNew = index+int64(len(chunk)), allNew && !added.Known
+			index, most, allNew = index+int64(len(chunk)), chunkItems, allNew && !added.Known
 			w.room.Release(bytes)
 		}
 	}()
@@ -65,9 +68,9 @@ func (w *writer) finish() {
 	<-w.done
 }
 
-func (w *writer) gather(first entry) (chunk []entry, bytes int64) {
+func (w *writer) gather(first entry, most int) (chunk []entry, bytes int64) {
 	chunk, bytes = append(make([]entry, 0, len(w.entries)+1), first), first.bytes()
-	for deadline := time.After(chunkDelay); len(chunk) < chunkItems && bytes < chunkBytes; {
+	for deadline := time.After(chunkDelay); len(chunk) < most && bytes < chunkBytes; {
 		select {
 		case e, open := <-w.entries:
 			if !open {
