@@ -18,9 +18,9 @@ const (
 )
 
 // ingest times a batch from its first byte sent to its last result stored.
-func ingest(b *testing.B, api *h.API, text string, headers ...string) (batch model.Batch, took time.Duration) {
+func ingest(b *testing.B, api *h.API, text string) (batch model.Batch, took time.Duration) {
 	start := time.Now()
-	batch = api.Finish(api.Submit("", text, headers...))
+	batch = api.Finish(api.Submit("", text))
 	h.Equal(b, "solved", batch.Counts.Solved, batch.Counts.Total)
 	return batch, batch.FinishedAt.Sub(start)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/internal/model"
 	h "cairn/test/harness"
 )
 
@@ -48,45 +49,72 @@ const versusHeadings = "figure\treleased\tcurrent\tcurrent / released"
 
 // upload is a request's body and headers.
 type upload struct {
-	name, body string
-	headers    []string
+	body    string
+	headers []string
 }
 
-// inFiles divides a text evenly among some files of a form. A folder has a thousand.
-func inFiles(name, text string, files int) upload {
-	var body strings.Builder
-	form, size := multipart.NewWriter(&body), len(text)/files
-	for i := range files {
-		h.Must(io.WriteString(h.Must(form.CreateFormFile("file", fmt.Sprintf("tests/set%d/Case%d.in", i/1000, i))), text[i*size:][:size]))
+// inFiles divides a text evenly among some batches, and each among some files of a form. A folder has a thousand.
+func inFiles(text string, batches, files int) (uploads []upload) {
+	size := len(text) / batches / files
+	for range batches {
+		var body strings.Builder
+		form := multipart.NewWriter(&body)
+		for i := range files {
+			h.Must(io.WriteString(h.Must(form.CreateFormFile("file", fmt.Sprintf("tests/set%d/Case%d.in", i/1000, i))), text[:size]))
+			text = text[size:]
+		}
+		h.Check(form.Close())
+		uploads = append(uploads, upload{body.String(), []string{"Content-Type: " + form.FormDataContentType()}})
 	}
-	h.Check(form.Close())
-	return upload{name, body.String(), []string{"Content-Type: " + form.FormDataContentType()}}
+	return uploads
 }
 
-func bulkUploads() []upload {
+// bulk is queueItems games, in uploads that are sent one after another.
+type bulk struct {
+	name    string
+	uploads []upload
+}
+
+// ingest times them from the first byte sent to the last result stored.
+func (w bulk) ingest(b *testing.B, api *h.API) (took time.Duration) {
+	start := time.Now()
+	var batches []model.Batch
+	for _, u := range w.uploads {
+		batches = append(batches, api.Submit("", u.body, u.headers...))
+	}
+	var solved int64
+	for _, batch := range batches {
+		batch = api.Finish(batch)
+		solved, took = solved+batch.Counts.Solved, max(took, batch.FinishedAt.Sub(start))
+	}
+	h.Equal(b, "solved", solved, queueItems)
+	return took
+}
+
+func bulks() []bulk {
 	boards := h.Boards(queueItems, side, 1)
 	var heaps, rules strings.Builder
 	for i := range queueItems {
 		fmt.Fprintln(&heaps, i)
 		fmt.Fprintf(&rules, "%d moves=%d,%d,%d\n", 500+i%7, 1+i%50, 51+i/50%50, 101+i/2500)
 	}
-	return []upload{
-		{name: "16x16 boards", body: boards},
-		inFiles("named boards, all in one file", boards, 1),
-		inFiles("files of one board each", boards, queueItems),
-		{name: "one-rule heaps", body: heaps.String()},
-		{name: "heaps, each under its own rule", body: rules.String()},
+	return []bulk{
+		{"16x16 boards", []upload{{body: boards}}},
+		{"named boards, all in one file", inFiles(boards, 1, 1)},
+		{"files of one board each", inFiles(boards, 1, queueItems)},
+		{"twenty batches of such files", inFiles(boards, 20, queueItems/20)},
+		{"one-rule heaps", []upload{{body: heaps.String()}}},
+		{"heaps, each under its own rule", []upload{{body: rules.String()}}},
 	}
 }
 
 func BenchmarkBulk(b *testing.B) {
 	row := newTable(b, "200,000 distinct games, first byte to last result", versusHeadings)
-	for _, work := range bulkUploads() {
+	for _, work := range bulks() {
 		versusInTurns(b, 17, row, work.name, "items/s", func(b *testing.B, c *h.Cluster) float64 {
 			api := c.API()
 			c.Worker()
-			_, took := ingest(b, api, work.body, work.headers...)
-			return rate(queueItems, took)
+			return rate(queueItems, work.ingest(b, api))
 		})
 	}
 }

@@ -2,7 +2,6 @@ package store_test
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -69,7 +68,7 @@ func (s searcher) compare(asked any, plain string, args []any, page func(cursor 
 func (s searcher) items(f model.BatchFilter, name string, state model.State, job byte) {
 	search, hash := store.ItemSearch{Batches: f, Limit: searchLimit, Name: name, State: state}, []byte{}
 	if job > 0 {
-		search.Hash = new(store.Hash(sha256.Sum256([]byte{7: job})))
+		search.Hash = hashOfJob(job)
 		hash = search.Hash[:]
 	}
 	s.compare(search, `
@@ -113,6 +112,25 @@ func TestSearchesOfManyBatchesEqualAPlainSearch(t *testing.T) {
 		f.Name, f.State = oneOf("nightly", "OLD/*", "new/run5*", "run3001"), model.BatchState(oneOf("cancelled", "running", "done"))
 		search.batches(f)
 	}
+}
+
+func TestShelvingGivesWayToAnUpload(t *testing.T) {
+	db, url := open(t)
+	h.Check(db.Migrate(t.Context()))
+	h.Exec(url, manyBatches)
+	shelvesAfterThreeTurns := func() int64 {
+		for range 3 {
+			h.Must(db.Shelve(t.Context()))
+		}
+		return h.Count(url, `SELECT count(*) FROM shelves`)
+	}
+	h.Exec(url, `INSERT INTO batches (id, priority, state) VALUES (7001, 'normal', 'receiving')`)
+	h.Equal(t, "shelves beside an upload", shelvesAfterThreeTurns(), 1)
+	h.Exec(url, `UPDATE batches SET state = 'aborted' WHERE id = 7001`)
+	h.Equal(t, "shelves once it has ended", shelvesAfterThreeTurns(), 4)
+	h.Exec(url, `INSERT INTO batches (id, priority, state) VALUES (7002, 'normal', 'receiving')`)
+	h.Check(db.ShelveAll(t.Context()))
+	h.Equal(t, "shelves of 400 batches, when all are asked for", h.Count(url, `SELECT count(*) FROM shelves`), 7001/400)
 }
 
 func TestSearchesAreExactWhileTheShelvesFollowAChange(t *testing.T) {

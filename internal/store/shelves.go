@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -26,22 +27,35 @@ const beyondAnyIndex int64 = 1 << 62
 // firstShelved selects the batch and index at which the shelves start.
 const firstShelved = `(SELECT batch_id, index FROM shelves ORDER BY id DESC LIMIT 1) UNION ALL SELECT 0, 0 LIMIT 1`
 
+// restInUploads is a process's pause between shelves while an upload is under way. Shelving a named item takes over half as long as storing and solving it.
+const restInUploads = 4 * time.Second
+
 // shelver is what a process remembers between its turns at the shelves.
 type shelver struct {
 	sync.Mutex
-	visible int64 // no batch up to this one has yet to appear
-	tooFew  int64 // the batches up to this one were found to fill no further shelf
+	visible  int64 // no batch up to this one has yet to appear
+	tooFew   int64 // the batches up to this one were found to fill no further shelf
+	lastTurn time.Time
 }
 
-// Shelve fills one shelf, or else refills one whose items have changed. It reports whether there may be more to do.
+// Shelve fills one shelf, or else refills one whose items have changed. It reports whether there may be more to do now.
 func (s *Store) Shelve(ctx context.Context) (more bool, err error) {
+	return s.shelve(ctx, restInUploads)
+}
+
+// ShelveAll does at once what any server would do by and by.
+func (s *Store) ShelveAll(ctx context.Context) error {
+	return repeat(ctx, func(ctx context.Context) (bool, error) { return s.shelve(ctx, 0) })
+}
+
+func (s *Store) shelve(ctx context.Context, rest time.Duration) (more bool, err error) {
 	if ready, err := s.fullyMigrated(ctx); err != nil || !ready {
 		return false, err
 	}
 	s.shelver.Lock()
 	defer s.shelver.Unlock()
 	var closed int64 // the batches up to this one will get no more items
-	var stale bool
+	var uploading, stale bool
 	var look pgx.Batch
 	// Ids are drawn before a commit, so a lower one may be on its way for as long as anyone is writing batches.
 	look.Queue(`
@@ -50,12 +64,13 @@ func (s *Store) Shelve(ctx context.Context) (more bool, err error) {
 			WHERE datname = current_database() AND relation = 'batches'::regclass AND mode = 'RowExclusiveLock')))`, s.shelver.visible,
 	).QueryRow(func(row pgx.Row) error { return row.Scan(&s.shelver.visible) })
 	look.Queue(`
-		SELECT coalesce(min(id + 0) - 1, 1e18)::bigint, EXISTS (SELECT FROM shelves WHERE stale) OR EXISTS (TABLE shelf_changes)
+		SELECT coalesce(min(id + 0) - 1, 1e18)::bigint, count(*) > 0, EXISTS (SELECT FROM shelves WHERE stale) OR EXISTS (TABLE shelf_changes)
 		FROM batches WHERE state = 'receiving'`).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&closed, &stale) })
-	if err := send(ctx, s.pool, &look); err != nil {
+		QueryRow(func(row pgx.Row) error { return row.Scan(&closed, &uploading, &stale) })
+	if err := send(ctx, s.pool, &look); err != nil || uploading && time.Since(s.shelver.lastTurn) < rest {
 		return false, err
 	}
+	defer func() { s.shelver.lastTurn = time.Now() }()
 	if closed = min(closed, s.shelver.visible); closed > s.shelver.tooFew {
 		if err := s.transact(ctx, func(tx pgx.Tx) error { return addShelf(ctx, tx, closed) }); !errors.Is(err, pgx.ErrNoRows) {
 			return err == nil, err
@@ -67,9 +82,6 @@ func (s *Store) Shelve(ctx context.Context) (more bool, err error) {
 	}
 	return true, s.transact(ctx, func(tx pgx.Tx) error { return refillShelf(ctx, tx) })
 }
-
-// ShelveAll does at once what any server would do by and by.
-func (s *Store) ShelveAll(ctx context.Context) error { return repeat(ctx, s.Shelve) }
 
 // addShelf fills a new shelf with items of the batches up to some id, or returns [pgx.ErrNoRows] if those are too few.
 // It starts where a run of games does, so that no run lies on two.
@@ -103,10 +115,10 @@ func refillShelf(ctx context.Context, tx pgx.Tx) error {
 		WITH taken AS (DELETE FROM shelf_changes WHERE ctid = ANY(ARRAY(SELECT ctid FROM shelf_changes LIMIT 1000)) RETURNING *)
 		UPDATE shelves s SET stale = true WHERE NOT stale AND EXISTS (
 			SELECT FROM taken t WHERE (-t.batch_id, last_index) >= (-s.batch_id, s.index) AND (-t.batch_id, first_index) < (-end_batch, end_index))`)
-	statements.Queue(`
+	collect(statements.Queue(`
 		WITH oldest AS (UPDATE shelves SET stale = false WHERE id = (SELECT min(id) FROM shelves WHERE stale) RETURNING id),
 		emptied AS (DELETE FROM shelf_keys WHERE shelf = (TABLE oldest))
-		SELECT ARRAY(TABLE oldest)`).QueryRow(func(row pgx.Row) error { return row.Scan(&stale) })
+		TABLE oldest`), &stale, pgx.RowTo[int])
 	if err := send(ctx, tx, &statements); err != nil || len(stale) == 0 {
 		return err
 	}
