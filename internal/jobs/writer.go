@@ -51,8 +51,11 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 	return w
 }
 
+// held is what an entry counts against the bounds on bytes. A name can be longer than its game.
+func (e entry) held() int64 { return e.bytes() + int64(len(e.Name)) }
+
 func (w *writer) add(e entry) error {
-	if w.room.Acquire(w.ctx, e.bytes()) == nil {
+	if w.room.Acquire(w.ctx, e.held()) == nil {
 		select {
 		case w.entries <- e:
 			return nil
@@ -69,14 +72,14 @@ func (w *writer) finish() {
 }
 
 func (w *writer) gather(first entry, most int) (chunk []entry, bytes int64) {
-	chunk, bytes = append(make([]entry, 0, len(w.entries)+1), first), first.bytes()
+	chunk, bytes = append(make([]entry, 0, len(w.entries)+1), first), first.held()
 	for deadline := time.After(chunkDelay); len(chunk) < most && bytes < chunkBytes; {
 		select {
 		case e, open := <-w.entries:
 			if !open {
 				return chunk, bytes
 			}
-			chunk, bytes = append(chunk, e), bytes+e.bytes()
+			chunk, bytes = append(chunk, e), bytes+e.held()
 		case <-deadline:
 			return chunk, bytes
 		}
