@@ -91,8 +91,11 @@ func (c *feedCommand) Run(ctx context.Context) error {
 			for _, item := range step.Data {
 				out.Write(item)
 			}
-			if err := out.Flush(); err != nil {
-				return err
+			// A table's headings wait for its first rows, which set their widths.
+			if len(step.Data) > 0 || !c.Follow {
+				if err := out.Flush(); err != nil {
+					return err
+				}
 			}
 			if c.After = step.Next; c.Follow {
 				wait, api.Patience = 30*time.Second, batchPatience

@@ -101,6 +101,16 @@ func TestAFeedsCursorSurvivesRetriesPruningAndARestore(t *testing.T) {
 	api.Get("/v1/feed?after=yesterday").Refused(422, model.InvalidParameter)
 }
 
+func TestAFollowersHeadingsStandOverItsFirstRows(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	follower := h.Start(t, api.Command("feed", "--follow", "--label", "late"))
+	api.Finish(api.Submit("", "5\n")) // meanwhile it finds nothing
+	follower.Await(api.Submit("?label=late", "6\n").ID)
+	headings, row, _ := strings.Cut(follower.Log(), "\n")
+	h.Equal(t, "the column of names", strings.Index(headings, "NAME"), strings.Index(row, "#1"))
+}
+
 func TestFollowersOnTheCommandLineAndInTheManual(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
