@@ -61,21 +61,22 @@ func (s *Store) AddSingles(ctx context.Context, items []NewItem, versions map[st
 // awaitsAsSingle picks the items i of job j that are single submissions, and pending.
 const awaitsAsSingle = `i.job_id = j.id AND i.batch_id + 0 = 0 AND (SELECT state FROM slices WHERE id = i.slice_id) = 'pending'`
 
-// queueSingles makes one slice of those of the items that need it, if any does.
+// queueSingles makes a slice of those of the items that need solving, and one of those that are cached.
+// That one is their claim on their jobs, against a prune or a delete.
 func queueSingles(statements *pgx.Batch, items []NewItem) *pgx.QueuedQuery {
 	first := items[0]
 	return statements.Queue(`
 		WITH wanted AS (
-			SELECT id, nextval('single_index') AS index FROM jobs j
-			WHERE hash = ANY($1) AND coalesce((SELECT solver_version FROM results WHERE job_id = j.id), 0) < $2
-				AND NOT EXISTS (SELECT FROM items i WHERE `+awaitsAsSingle+` AND (SELECT needs FROM slices WHERE id = i.slice_id) = $3 OFFSET 0)
-		), slice AS (
-			INSERT INTO slices (batch_id, first_index, last_index, size, state, needs, class)
-			SELECT 0, min(index), max(index), count(*), 'pending', $3, $4 FROM wanted HAVING count(*) > 0 RETURNING *
-		), its_items AS (
-			INSERT INTO items (batch_id, index, slice_id, job_id) SELECT 0, index, (SELECT id FROM slice), id FROM wanted
+			SELECT *, nextval('single_index') AS index
+			FROM (SELECT id, coalesce((SELECT solver_version FROM results WHERE job_id = jobs.id), 0) >= $2 AS cached FROM jobs WHERE hash = ANY($1) OFFSET 0) j
+			WHERE cached OR NOT EXISTS (SELECT FROM items i WHERE `+awaitsAsSingle+` AND (SELECT needs FROM slices WHERE id = i.slice_id) = $3 OFFSET 0)
+		), made AS (
+			INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, needs, class)
+			SELECT 0, min(index), max(index), count(*), CASE WHEN cached THEN 'solved' ELSE 'pending' END, cached, $3, $4 FROM wanted GROUP BY cached RETURNING *
+		), their_items AS (
+			INSERT INTO items (batch_id, index, slice_id, job_id) SELECT 0, index, made.id, wanted.id FROM wanted JOIN made USING (cached)
 		)
-		SELECT `+ticketColumns+` FROM slice`,
+		SELECT `+ticketColumns+` FROM made WHERE NOT cached`,
 		column(items, func(item NewItem) []byte { return item.Job.Hash[:] }), first.Job.Version, first.Need.Skill, first.Need.storedClass())
 }
 

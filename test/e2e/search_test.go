@@ -149,6 +149,26 @@ func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
 	h.Eventually(t, "another process has finished it", func() bool { return api.Cluster.Count(`SELECT count(*) FROM jobs`) == 1 })
 }
 
+func TestACachedSingleJobIsSparedByADeleteAndAPrune(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	deleted := api.Finish(api.Submit("", "5\n6\n"))
+	api.Finish(api.Submit("", "7\n8\n"))
+	api.Post("/v1/jobs?wait=60s", "9").Expect(200)
+	h.Exec(api.Cluster.DatabaseURL, `
+		WITH j AS (UPDATE jobs SET created_at = created_at - interval '2 days'), r AS (UPDATE results SET solved_at = solved_at - interval '2 days'),
+			s AS (UPDATE slices SET changed_at = changed_at - interval '2 days')
+		UPDATE batches SET changed_at = changed_at - interval '2 days'`)
+	for _, heap := range []string{"5", "7", "9"} {
+		api.Post("/v1/jobs", heap).Expect(200)
+	}
+	api.Cairn("delete", deleted.ID, "--results").Expect(t, 0)
+	api.Cluster.Cairn("prune", "--older-than", "1d").Expect(t, 0)
+	for heap, status := range map[string]int{"5": 200, "6": 404, "7": 200, "8": 404, "9": 200} {
+		api.Get("/v1/jobs/" + hashOf(heap+"\n")).Expect(status)
+	}
+}
+
 func TestTheManualsReportRunsForARoleThatSeesOnlyTheViews(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
