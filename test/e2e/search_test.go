@@ -177,7 +177,7 @@ func TestTheManualsReportRunsForARoleThatSeesOnlyTheViews(t *testing.T) {
 	owner := api.Cluster.DatabaseURL
 	h.Exec(owner, manualBlock("history.md", "CREATE ROLE reports"))
 	reader := strings.Replace(owner, "cairn@", "reports@", 1)
-	h.Equal(t, "rows of the report", h.Count(reader, `SELECT count(*) FROM (`+strings.TrimSuffix(manualBlock("history.md", "SELECT b.name"), ";")+`) r`), 2)
+	h.Equal(t, "wins in the report, where a tie is none", h.Count(reader, `SELECT sum(wins) FROM (`+strings.TrimSuffix(manualBlock("history.md", "SELECT b.name"), ";")+`) r`), 1)
 	for _, query := range []string{
 		`cairn_results WHERE hash = '` + hashOf(tied) + `' AND game = 'expansion' AND solved_at < now() AND answer = '2 2' AND winners = '{1,2}' AND input ->> 'cols' = '4' AND result ->> 'unclaimed' = '0'`,
 		`cairn_items WHERE batch = '` + batch.ID + `' AND index = 2 AND name = 'a.in#3' AND state = 'invalid' AND NOT cached AND hash IS NULL`,
