@@ -66,11 +66,12 @@ CREATE OR REPLACE TRIGGER forget_feed_number BEFORE UPDATE OF state ON slices
 
 ---- Names, as they are searched. ICU knows the case of every letter, whatever the database's locale, but is slow.
 ---- Keys are in capitals, since the small form of a Greek sigma depends on what follows it.
+---- They are made from the small form, which joins the few letters that have two capitals, such as the German sharp s.
 
 DO $$
 BEGIN
     EXECUTE format('CREATE OR REPLACE FUNCTION name_key(name text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-        RETURN CASE WHEN octet_length(name) = length(name) THEN upper(name COLLATE "C") ELSE upper(name COLLATE %I) COLLATE "C" END',
+        RETURN CASE WHEN octet_length(name) = length(name) THEN upper(name COLLATE "C") ELSE upper(lower(name COLLATE %I)) COLLATE "C" END',
         CASE WHEN to_regcollation('"und-x-icu"') IS NULL THEN 'default' ELSE 'und-x-icu' END);
 END $$;
 

@@ -153,12 +153,12 @@ func TestShelvesWaitForAnUploadAndForgetADeletedBatch(t *testing.T) {
 	h.Equal(t, "the other batch's items", len(every[model.Item](api, "/v1/items?name=third.in", 1000)), 12_000)
 }
 
-func TestAGreekNameIsFoundWhateverFollowsItsSigma(t *testing.T) {
+func TestANameIsFoundByEveryFormOfItsLetters(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
-	body, header := form("ΟΔΟΣΑ.in", "5", "οδος.in", "5", "x/ΟΔΟΣ.in", "5")
+	body, header := form("ΟΔΟΣΑ.in", "5", "οδος.in", "5", "x/ΟΔΟΣ.in", "5", "Straße.in", "5", "STRAẞE.in", "5", "9\u2126.in", "5")
 	api.Submit("", body, header)
-	for name, want := range map[string]int{"ΟΔΟΣ*": 3, "οδος*": 3, "ΟΔΟΣ.in": 2, "οδος.in": 2} {
+	for name, want := range map[string]int{"ΟΔΟΣ*": 3, "οδος*": 3, "ΟΔΟΣ.in": 2, "οδος.in": 2, "STRAẞE.IN": 2, "strasse.in": 2, "9ω.in": 1} {
 		h.Equal(t, name, len(every[model.Item](api, "/v1/items?name="+url.QueryEscape(name), 10)), want)
 	}
 }
