@@ -60,7 +60,9 @@ func Call(ctx context.Context, to store.Receiver, event model.Event) error {
 	request.Header.Set(standard.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	request.Header.Set(standard.HeaderWebhookSignature, signature)
 	response, err := client.Do(request)
-	if err != nil {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("it did not answer within %v", callTimeout)
+	} else if err != nil {
 		return errors.Unwrap(err)
 	}
 	defer response.Body.Close()

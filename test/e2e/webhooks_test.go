@@ -73,6 +73,7 @@ func TestABadReceiverIsTriedAgainAndHoldsUpNoOther(t *testing.T) {
 	moved.Await(t, 31)
 	h.Contains(t, strings.Join(strings.Fields(c.Cairn("webhooks", "list").Expect(t, 0).Stdout), " "), "/hook 30 20", "307 Temporary Redirect, and redirects are not followed", "500 Internal")
 	h.Contains(t, c.Cairn("webhooks", "test", "moved").Expect(t, 1).Stderr, "redirects are not followed")
+	h.Contains(t, c.Cairn("webhooks", "test", "stuck").Expect(t, 1).Stderr, "did not answer within 15s")
 
 	const refused = `SELECT count(*) FROM deliveries WHERE webhook_id = (SELECT id FROM webhooks WHERE name = 'moved')`
 	h.Exec(c.DatabaseURL, `UPDATE deliveries SET created_at = now() - interval '73 hours', due_at = now()`)
