@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,14 +76,14 @@ func (c *feedCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
 		var wait time.Duration
 		out := explainedItems(true).open(c.Format)
-		// The cursor is that of what has been printed, however this ends.
+		var reached string // the cursor of what has been printed, however this ends
 		defer func() {
-			if c.After != "" && c.After != "now" {
-				say("go on from here with: cairn feed --after %s", c.After)
+			if reached != "" {
+				say("go on from here with: cairn feed --after %s", reached)
 			}
 		}()
 		for {
-			step, err := api.Feed(ctx, c.After, c.Label, wait)
+			step, err := api.Feed(ctx, cmp.Or(reached, c.After), c.Label, wait)
 			if errors.Is(err, context.Canceled) && c.Follow {
 				return nil // that is how following is meant to end
 			} else if err != nil {
@@ -97,7 +98,7 @@ func (c *feedCommand) Run(ctx context.Context) error {
 					return err
 				}
 			}
-			if c.After = step.Next; c.Follow {
+			if reached = step.Next; c.Follow {
 				wait, api.Patience = 30*time.Second, batchPatience
 			} else if len(step.Data) == 0 {
 				return nil

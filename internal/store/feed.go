@@ -58,7 +58,7 @@ type FeedStep struct {
 func (s *Store) Feed(ctx context.Context, after string, labels []string, limit int) (step FeedStep, err error) {
 	var number, index int64
 	if after != "" && after != "now" {
-		if number, index, err = parseCursor(after); err != nil {
+		if number, index, err = feedCursor.parse(after); err != nil {
 			return step, model.Errorf(model.InvalidParameter, "after: expected the word now, or a cursor from an earlier reply's field next")
 		}
 	}
@@ -80,7 +80,7 @@ func (s *Store) Feed(ctx context.Context, after string, labels []string, limit i
 		LIMIT ` + q.arg(limit+1)
 	var weight pageWeight
 	rows, err := run(ctx, s, q, selectItems(picked, "s.feed_number, i.index"), weight.scanItem)
-	p := page(rows, weight.limit(limit), itemRow.item, func(r itemRow) string { return formatCursor(*r.feedNumber, r.Index+1) })
-	step.Data, step.Next = p.Data, cmp.Or(model.Text(p.Next), formatCursor(max(number, step.LastNumber+1), 0))
+	p := page(rows, weight.limit(limit), itemRow.item, func(r itemRow) string { return feedCursor.format(*r.feedNumber, r.Index+1) })
+	step.Data, step.Next = p.Data, cmp.Or(model.Text(p.Next), feedCursor.format(max(number, step.LastNumber+1), 0))
 	return step, err
 }

@@ -31,7 +31,7 @@ type picker func(*search) string
 func (s *Store) FindItems(ctx context.Context, f ItemSearch) (p model.Page[model.Item], err error) {
 	h := itemsQuery{ItemSearch: f, fromBatch: math.MaxInt64}
 	if f.Cursor != "" {
-		if h.fromBatch, h.fromIndex, err = parseCursor(f.Cursor); err != nil {
+		if h.fromBatch, h.fromIndex, err = itemsCursor.parse(f.Cursor); err != nil {
 			return p, err
 		}
 	}
@@ -68,7 +68,7 @@ func (s *Store) itemsPage(ctx context.Context, h itemsQuery, pick picker) (model
 	picked := pick(q) + ` LIMIT ` + q.arg(h.Limit+1)
 	var weight pageWeight
 	rows, err := run(ctx, s, q, selectItems(picked, "i.batch_id DESC, i.index"), weight.scanItem)
-	return page(rows, weight.limit(h.Limit), itemRow.item, func(r itemRow) string { return formatCursor(r.batchID, r.Index+1) }), err
+	return page(rows, weight.limit(h.Limit), itemRow.item, func(r itemRow) string { return itemsCursor.format(r.batchID, r.Index+1) }), err
 }
 
 // search starts with the conditions on the batch b.

@@ -25,7 +25,7 @@ func askResults(f model.Filter, cursor string, limit int) (resultsQuery, error) 
 	if cursor == "" {
 		return h, nil
 	}
-	micros, jobID, err := parseCursor(cursor)
+	micros, jobID, err := resultsCursor.parse(cursor)
 	h.belowTime, h.belowJob = time.UnixMicro(micros), jobID
 	return h, err
 }
@@ -169,6 +169,6 @@ func (s *Store) resultsPage(ctx context.Context, h resultsQuery, from func(*sear
 		return e, err
 	})
 	return page(entries, weight.limit(h.limit), func(e entry) model.Job { return e.Job }, func(e entry) string {
-		return formatCursor(e.SolvedAt.UnixMicro(), e.id)
+		return resultsCursor.format(e.SolvedAt.UnixMicro(), e.id)
 	}), err
 }

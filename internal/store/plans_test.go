@@ -234,7 +234,7 @@ func useHistory(t *testing.T, db *store.Store) {
 		h.Equal(t, "batches among many old ones", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 10)
 	}
 	for _, search := range []store.ItemSearch{
-		{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k-0"}, {Name: "1.in", State: model.Cancelled}, {Hash: hashOfJob(10)},
+		{Name: "1.in"}, {Name: "OLD/*"}, {Name: "old/1*"}, {Name: "1.in", Cursor: "5k_0"}, {Name: "1.in", State: model.Cancelled}, {Hash: hashOfJob(10)},
 	} {
 		search.Limit = 10
 		h.Equal(t, "items among many old ones", len(h.Must(db.FindItems(ctx, search)).Data), 10)
@@ -251,7 +251,7 @@ func useHistory(t *testing.T, db *store.Store) {
 		h.Equal(t, "such batches", len(h.Must(db.Batches(ctx, f, "", 10)).Data), 0)
 	}
 	h.Equal(t, "sweeps among many batches", len(h.Must(db.Sweeps(ctx, model.BatchFilter{State: model.BatchDone}, "", 10)).Data), 0)
-	h.Equal(t, "the last page of a common name", len(h.Must(db.FindItems(ctx, store.ItemSearch{Name: "old/1.in", Cursor: "2v-0", Limit: 10})).Data), 4)
+	h.Equal(t, "the last page of a common name", len(h.Must(db.FindItems(ctx, store.ItemSearch{Name: "old/1.in", Cursor: "2v_0", Limit: 10})).Data), 4)
 	h.Equal(t, "the feed", []int{len(h.Must(db.Feed(ctx, "", nil, 10)).Data), len(h.Must(db.Feed(ctx, "", rare, 10)).Data)}, []int{10, 1})
 	h.Equal(t, "a batch's own stats", h.Must(db.BatchStats(ctx, "b77")).Items, 1)
 	h.Must(db.MergeSums(ctx))

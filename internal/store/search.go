@@ -65,14 +65,23 @@ func run[T any](ctx context.Context, s *Store, q *search, sql string, scan pgx.R
 	return rows, err
 }
 
-// formatCursor writes two numbers, neither negative, as a cursor.
-func formatCursor(a, b int64) string {
-	return strconv.FormatInt(a, 36) + "-" + strconv.FormatInt(b, 36)
+// cursorKind is the mark between a cursor's two numbers. Each list has its own, and so refuses another's cursor.
+type cursorKind string
+
+const (
+	resultsCursor cursorKind = "-"
+	itemsCursor   cursorKind = "_"
+	feedCursor    cursorKind = "."
+)
+
+// format writes two numbers, neither negative, as a cursor.
+func (k cursorKind) format(a, b int64) string {
+	return strconv.FormatInt(a, 36) + string(k) + strconv.FormatInt(b, 36)
 }
 
-// parseCursor reads a cursor of formatCursor. The first number may be a time in microseconds, and so is no larger than any such.
-func parseCursor(cursor string) (a, b int64, err error) {
-	first, second, _ := strings.Cut(cursor, "-")
+// parse reads a cursor of format. The first number may be a time in microseconds, and so is no larger than any such.
+func (k cursorKind) parse(cursor string) (a, b int64, err error) {
+	first, second, _ := strings.Cut(cursor, string(k))
 	x, err1 := strconv.ParseUint(first, 36, 56)
 	y, err2 := strconv.ParseUint(second, 36, 62)
 	if err1 != nil || err2 != nil {

@@ -101,6 +101,24 @@ func TestAFeedsCursorSurvivesRetriesPruningAndARestore(t *testing.T) {
 	api.Get("/v1/feed?after=yesterday").Refused(422, model.InvalidParameter)
 }
 
+func TestAListRefusesTheCursorOfAnother(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	api.Finish(api.Submit("", "5\n6\n"))
+	lists := []string{"/v1/results?limit=1&cursor=", "/v1/items?limit=1&cursor=", "/v1/feed?limit=1&after="}
+	for _, giver := range lists {
+		cursor := *h.Decode[model.Page[any]](api.Get(giver), 200).Next
+		for _, taker := range lists {
+			if taker == giver {
+				h.Equal(t, taker, len(h.Decode[model.Page[any]](api.Get(taker+cursor), 200).Data), 1)
+			} else {
+				api.Get(taker+cursor).Refused(422, model.InvalidParameter)
+			}
+		}
+	}
+	h.Equal(t, "advice to go on from a refused cursor", strings.Contains(api.Cairn("feed", "--after", "zz").Expect(t, 2).Stderr, "go on"), false)
+}
+
 func TestAFollowersHeadingsStandOverItsFirstRows(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
