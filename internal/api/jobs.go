@@ -43,23 +43,40 @@ type accepted[T any] struct {
 type Submission struct {
 	exchange
 	RuleParams
-	Counted bool `query:"counted" doc:"The first number of each text of stone games is the count of its games."`
+	Counted bool `query:"counted" doc:"Whether a stone file's first number is a count. Needed where that is unclear."`
 	WaitParam
+}
+
+// options returns how to read the submission's files.
+func (in Submission) options() (input.Options, error) {
+	defaults, err := in.defaults(in.exchange)
+	if err != nil {
+		return input.Options{}, err
+	}
+	options := input.Options{Defaults: defaults}
+	if query := in.request.URL.Query(); query.Has("counted") {
+		if query.Get("counted") == "" {
+			return input.Options{}, badParameter("counted", "expected true or false")
+		}
+		options.Counted = &in.Counted
+	}
+	return options, nil
 }
 
 // receive checks a submission's parameters, and gives its games to submit. The
 // caller must release the wait, which is taken first so that a refusal stores nothing.
 func (a *API) receive(ctx context.Context, in Submission, submit func(game.Source) error) (jobs.Wait, func(), error) {
-	defaults, err := in.defaults(in.exchange)
+	options, err := in.options()
 	if err != nil {
 		return jobs.Wait{}, nil, err
 	}
+	options.MaxCells = a.MaxCells
 	wait, release, err := a.hold(in.WaitParam)
 	if err != nil {
 		return wait, nil, err
 	}
 	err = a.withFiles(ctx, in.exchange, func(files iter.Seq2[input.File, error]) error {
-		return submit(&input.Upload{Files: files, Options: input.Options{Defaults: defaults, Counted: in.Counted, MaxCells: a.MaxCells}})
+		return submit(&input.Upload{Files: files, Options: options})
 	})
 	if err != nil {
 		release()

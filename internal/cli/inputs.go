@@ -24,7 +24,7 @@ type RuleFlags struct {
 	Moves  moveList `placeholder:"1,3" help:"Moves for stone games that name none."`
 	Misere bool     `help:"Misere play for stone games that do not say."`
 
-	Counted bool `help:"The first number of a stone file is the count of its games."`
+	Counted *bool `negatable:"" help:"Whether a stone file's first number is the count of its games, or a heap."`
 }
 
 // options returns how to read a file.

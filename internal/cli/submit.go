@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"cairn/internal/client"
@@ -73,8 +74,8 @@ func (c *submitCommand) query() url.Values {
 	if c.Misere {
 		query.Set("misere", "true")
 	}
-	if c.Counted {
-		query.Set("counted", "true")
+	if c.Counted != nil {
+		query.Set("counted", strconv.FormatBool(*c.Counted))
 	}
 	return query
 }

@@ -26,7 +26,7 @@ type File struct {
 type fileError struct{ error }
 
 // Submit uploads files as one batch, under an idempotency key of its own.
-// The query takes name, label, priority, moves and misere.
+// The query takes name, label, priority, moves, misere and counted.
 func (c *Client) Submit(ctx context.Context, query url.Values, files []File) (batch model.Batch, err error) {
 	boundary := rand.Text()
 	err = c.do(ctx, request{

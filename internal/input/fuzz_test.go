@@ -21,7 +21,7 @@ type chopped struct {
 func (c chopped) Read(p []byte) (int, error) { return c.Reader.Read(p[:min(len(p), c.n)]) }
 
 func checkProperties(t *testing.T, content []byte, cut int) {
-	options := Options{Counted: cut%4 == 0}
+	options := Options{Counted: []*bool{new(true), nil, new(false), nil}[cut%4]}
 	whole := readAll(t, bytes.NewReader(content), options)
 	if len(whole) == 0 {
 		t.Fatalf("%q vanished in silence", content)
@@ -34,7 +34,7 @@ func checkProperties(t *testing.T, content []byte, cut int) {
 			if e.err.Line < 1 || e.err.Column < 1 || !utf8.ValidString(e.err.Message) || strings.Contains(e.err.Message, "\x00") {
 				t.Fatalf("%q has the unfit error %q", content, e.err)
 			}
-		} else if again := readAll(t, strings.NewReader(e.text+e.text), Options{}); len(again) != 2 || again[0].text != e.text || again[1].text != e.text {
+		} else if again := readAll(t, strings.NewReader(e.text+e.text), uncounted); len(again) != 2 || again[0].text != e.text || again[1].text != e.text {
 			t.Fatalf("the canonical text %q reads back as %+v", e.text, again)
 		}
 	}

@@ -58,8 +58,14 @@ type Options struct {
 	Name     string // the file's name, which its games are named after
 	Defaults game.Defaults
 	MaxCells int64 // zero means DefaultMaxCells
-	Counted  bool  // a text of stone games starts with their count
 	Warn     func(Warning)
+
+	// Counted says whether a text of stone games starts with their count.
+	// If it is nil, a text that could be read either way ends with a fault.
+	Counted *bool
 
 	CastlesOptional bool // a player may have none, as on a map
 }
+
+func (o *Options) saysCounted() bool   { return o.Counted != nil && *o.Counted }
+func (o *Options) saysUncounted() bool { return o.Counted != nil && !*o.Counted }

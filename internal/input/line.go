@@ -20,6 +20,8 @@ type line struct {
 	offset int    // characters of the line before text
 	more   bool   // the line goes on beyond text
 	others []rune // the first few characters that read as unusual
+
+	quoteEnd int // the index of the quote that closed the first cell, or zero if that had none
 }
 
 func (l *line) errorAt(index int, format string, args ...any) *Error {
@@ -64,6 +66,9 @@ func (l *line) unquote() {
 	if isPiece := l.more || l.offset >= maxLine; quotes == 0 || quotes%2 == 1 && !isPiece {
 		return
 	}
+	if start := l.start(); l.text[start] == '"' {
+		l.quoteEnd = start + 1 + bytes.IndexByte(l.text[start+1:], '"')
+	}
 	for i, c := range l.text {
 		if c == '"' && (i == 0 || i == len(l.text)-1 || isSeparator(l.text[i-1]) || isSeparator(l.text[i+1])) {
 			l.text[i] = ' '
@@ -87,6 +92,8 @@ type lines struct {
 	source
 	ahead []*line
 	spare []*line
+
+	opening opening
 }
 
 // upcoming returns the line that is i after the next, or nil if there is none to see.
@@ -102,7 +109,9 @@ func (s *lines) upcoming(i int) *line {
 		if !s.readNonBlank(l) {
 			return nil
 		}
-		s.spare, s.ahead = s.spare[:len(s.spare)-1], append(s.ahead, l)
+		s.spare = s.spare[:len(s.spare)-1]
+		s.ahead = append(s.ahead, l)
+		s.opening.add(l)
 	}
 	return s.ahead[i]
 }

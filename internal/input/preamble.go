@@ -2,8 +2,6 @@ package input
 
 import (
 	"bytes"
-	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,6 +43,7 @@ func startsGame(c rune) bool { return c >= '0' && c <= '9' || c == '{' || c == '
 func (r *Reader) refuse(fault *Error) form {
 	r.abandon(fault)
 	r.ahead = nil
+	r.titleFault = nil
 	return lineText
 }
 
@@ -62,36 +61,9 @@ func (r *Reader) readPreamble() {
 	if g, fault := r.offerLine(head[:end]); g != nil || fault != nil {
 		return
 	}
-	if title := strings.TrimSpace(string(head[:end])); isTitle(title) && end < sniffBytes {
-		line := r.line
-		r.warn("title_skipped", line, "skipped the title "+excerpt(title))
-		r.skip(end)
-		if next, _ := r.skipBlank(); next == endOfInput && r.fatal == nil {
-			r.fatal = errorAt(line, 1, "the file holds no game, only the title %s", excerpt(title))
-		}
+	if title := strings.TrimSpace(string(head[:end])); startsWithWords(title) && end < sniffBytes {
+		r.takeTitle(title, end)
 	}
-}
-
-// separatorHint matches the line by which a CSV file tells Excel its separator.
-var separatorHint = regexp.MustCompile(`^sep=[,;]*$`)
-
-// isTitle reports whether a first line is a title. A line that might be a mistyped game is not.
-func isTitle(line string) bool {
-	if cell := strings.Trim(line, `",;`); strings.HasPrefix(line, `"`) && !strings.Contains(cell, `"`) {
-		line = cell
-	}
-	first, _ := utf8.DecodeRuneInString(line)
-	words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
-	isKeyword := func(word string) bool { return strings.EqualFold(word, "moves") || spellsMisere(word) }
-	isWorded := unicode.IsLetter(first) || !utf8.ValidString(line) && line[0] >= utf8.RuneSelf && !isLegacyNumber(line)
-	return separatorHint.MatchString(line) || isWorded && !strings.Contains(line, "=") && !slices.ContainsFunc(words, isKeyword)
-}
-
-// isLegacyNumber reports whether a line that is not UTF-8 starts with a digit after all: a
-// full-width one of CP949 or GBK, or a plain one after the odd spaces of those or of Latin-1.
-func isLegacyNumber(line string) bool {
-	line = strings.TrimLeft(strings.NewReplacer("\xa0", "", "\xa1\xa1", "").Replace(line), " ")
-	return line >= "0" && line < ":" || line >= "\xa3\xb0" && line < "\xa3\xba"
 }
 
 // holdsJSON tells JSON from a heading in brackets, such as [Input].
@@ -128,7 +100,7 @@ func (r *Reader) holdsBoards() bool {
 	case !isHeader(r.upcoming(1)) && !r.rowFollows(), r.isGame(first) && !onlyNumbers(first, 1):
 		return false
 	case onlyNumbers(first, 1):
-		r.notePromise(first)
+		r.noteFirstNumber(first)
 		r.drop()
 	}
 	return true

@@ -1,13 +1,12 @@
 package input
 
 import (
-	"bytes"
-	"fmt"
 	"io"
 	"strconv"
 
 	"cairn/internal/game"
 	"cairn/internal/games"
+	"cairn/internal/games/rangegame"
 	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 )
@@ -19,14 +18,11 @@ type Reader struct {
 	form    form
 	board   boardReader
 	json    jsonReader
-	games   int // returned so far
+	games   int  // returned so far
+	faulty  bool // one of them was broken
 
-	// A file of boards may start with their count, and a file of heaps may
-	// look as if it did. promisedAt is the line of that number, or zero.
-	promised   int64
-	promisedAt int
-
-	warnedOfCommas bool
+	first      firstNumber
+	titleFault *Error // of a first line that may be no title; it is the next entry
 }
 
 type form int
@@ -53,7 +49,12 @@ func (r *Reader) Reset(content io.Reader, options Options) {
 	}
 	options.Name = model.CleanText(options.Name)
 	r.lines = lines{source: source{r: content, storage: r.storage, line: 1}, ahead: r.ahead[:0], spare: append(r.spare, r.ahead...)}
-	r.options, r.form, r.games, r.promisedAt, r.warnedOfCommas = options, unread, 0, 0, false
+	r.options = options
+	r.form = unread
+	r.games = 0
+	r.faulty = false
+	r.first = firstNumber{}
+	r.titleFault = nil
 	r.board.lines, r.board.maxCells, r.board.castlesOptional = &r.lines, options.MaxCells, options.CastlesOptional
 	r.json.source, r.json.grid, r.json.options, r.json.list = &r.source, &r.board.grid, &r.options, nil
 }
@@ -73,6 +74,10 @@ func (r *Reader) Next(sink Sink) (Entry, error) {
 		r.form = finished
 		found = g.Err != nil
 	}
+	if g.Err != nil && !r.faulty {
+		r.faulty = true
+		g.Err = r.explainFirstFault(g.Err)
+	}
 	switch {
 	case r.failure != nil:
 		return Entry{}, r.failure
@@ -84,57 +89,65 @@ func (r *Reader) Next(sink Sink) (Entry, error) {
 	return g, nil
 }
 
+// readGame reads the next entry, and reports whether there was one.
 func (r *Reader) readGame(g *Entry) bool {
-	if r.form == jsonText {
+	switch {
+	case r.titleFault != nil:
+		g.Line = r.titleFault.Line
+		g.Err = r.titleFault
+		r.titleFault = nil
+		r.faulty = true // No layout of the later lines explains this fault.
+		return true
+	case r.form == jsonText:
 		return r.json.read(g)
-	}
-	if r.form == finished || r.upcoming(0) == nil {
+	case r.form == finished || r.upcoming(0) == nil:
 		return false
+	case r.form == lineText:
+		return r.readLine(g)
 	}
+	g.Line = r.upcoming(0).number
+	if g.Err = r.board.read(); g.Err == nil {
+		g.Game = r.board.game()
+	}
+	r.first.entries++
+	return true
+}
+
+// readLine reads the next entry of a text that has a game on each line.
+func (r *Reader) readLine(g *Entry) bool {
 	l := r.upcoming(0)
 	g.Line = l.number
-	if r.form == lineText && r.options.Counted && r.games == 0 && r.promisedAt == 0 {
-		return r.readCount(l, g)
+	isFirst := l.number == r.opening.firstLine
+	startsWithNumber := isFirst && onlyNumbers(l, 1)
+	if startsWithNumber {
+		r.noteFirstNumber(l)
+	} else {
+		r.first.follow(l)
 	}
-	if r.form == boardText {
-		if g.Err = r.board.read(); g.Err == nil {
-			g.Game = r.board.game()
-		}
-		return true
+	switch {
+	case !isFirst || !r.options.saysCounted():
+		g.Game, g.Err = r.parseUnambiguous(l)
+	case startsWithNumber:
+		r.drop()
+		return r.readGame(g)
+	default:
+		g.Err = l.errorAt(l.start(), "expected the count of games, alone on the first line (--counted)")
 	}
-	g.Game, g.Err = r.parseLine(l)
-	if r.games == 0 && r.promisedAt == 0 && g.Err == nil && onlyNumbers(l, 1) {
-		r.notePromise(l)
-	}
-	r.warnOfCommas(l, g.Game)
 	r.drop()
 	return true
 }
 
-// readCount takes the first line of a counted stone file, and then reads as readGame does.
-func (r *Reader) readCount(l *line, g *Entry) bool {
-	if onlyNumbers(l, 1) {
-		r.notePromise(l)
-	} else {
-		g.Err = l.errorAt(l.start(), "expected the count of games, alone on the first line (--counted)")
+// parseUnambiguous reads a game of one line, unless its commas allow another reading.
+func (r *Reader) parseUnambiguous(l *line) (game.Game, *Error) {
+	g, err := r.parseLine(l)
+	switch g.(type) {
+	case stonegame.Game, rangegame.Game:
+		err = checkCommas(l)
 	}
-	r.drop()
-	return g.Err != nil || r.readGame(g)
-}
-
-func (r *Reader) notePromise(l *line) {
-	r.promised, _ = leadingDigits(l.text[l.start():])
-	r.promisedAt = l.number
-}
-
-// warnOfCommas warns, once in a file, of a heap that may have been meant as a list.
-func (r *Reader) warnOfCommas(l *line, g game.Game) {
-	if heap, isOne := g.(stonegame.Game); isOne && heap.Heap >= 1000 && !r.warnedOfCommas && bytes.IndexByte(l.text[:min(l.start()+4, len(l.text))], ',') > 0 {
-		if match := heapOrList.FindSubmatch(l.text); match != nil {
-			r.warnedOfCommas = true
-			r.warn("commas_in_heap", l.number, fmt.Sprintf("%[1]s was read as one heap of %[2]d stones; for several heaps, write heaps=%[1]s", match[1], heap.Heap))
-		}
+	if err != nil {
+		return nil, err
 	}
+	return g, nil
 }
 
 // parseLine reads a game of one line. A line that no type claims is taken for a stone game.
@@ -162,22 +175,17 @@ func (r *Reader) offerLine(text []byte) (game.Game, *model.Error) {
 
 // closingFault returns what, at the end of the file, is wrong with it as a whole.
 func (r *Reader) closingFault() *Error {
-	switch games := int64(r.games); {
+	switch {
 	case r.fatal != nil:
 		return r.fatal
-	case r.promisedAt > 0 && r.promised != games && (r.form == boardText || r.options.Counted):
-		noun := map[form]string{boardText: "board", lineText: "game"}[r.form]
-		return errorAt(r.promisedAt, 1, "the count on the first line is %s, but the file holds %s", grouped(r.promised), several(r.games, noun))
-	case games == 0 && r.form == jsonText:
+	case r.first.line > 0:
+		return r.countFault()
+	case r.games > 0:
+		return nil
+	case r.form == jsonText:
 		return errorAt(1, 1, "the array is empty: it holds no game")
-	case games == 0 && r.promisedAt > 0:
-		return errorAt(r.promisedAt, 1, "the count on the first line is 0: the file holds no game")
-	case games == 0:
-		return errorAt(1, 1, "the file is empty: it holds no game")
-	case r.promisedAt > 0 && r.form == lineText && r.promised == games-1 && games > 1:
-		r.warn("count_as_heap", r.promisedAt, "the first number equals the number of heaps after it, and was solved as a heap; if it is their count, give --counted (over HTTP, ?counted=true)")
 	}
-	return nil
+	return errorAt(1, 1, "the file is empty: it holds no game")
 }
 
 // name names a game after its file, unless it has a name of its own.

@@ -204,7 +204,7 @@ var refusals = []struct{ content, place, cause string }{
 	{"5 moves=1..10001", "1:9", "10,000 distinct moves"},
 	{"5 misre", "1:3", `unknown word "misre"`},
 	{"moves=1,3,4", "1:1", "U+006D"},
-	{"Misere", "1:1", "U+004D"},
+	{"Misere", "1:1", "may be a title or a rule"},
 	{"1 3 2\n1;;1\n1.2\n", "2:3", "empty field before this semicolon"},
 	{"1 3 2\n1 1\n\"1\",\"\",\"2\"\n", "3:7", "empty field"},
 	{"1 3 2\n1 1\n\"1.2\n", "3:1", "U+0022"},
@@ -329,7 +329,7 @@ func TestCountedFiles(t *testing.T) {
 		"1\n5\n6\n": {"5\n", "6\n", "bad"}, "3\n5\n": {"5\n", "bad"}, "5\n": {"bad"}, "0\n": {"bad"}, "5 misere\n6\n": {"bad", "6\n"},
 		board: {board}, "1\n" + board: {board}, `{"stones":5}`: {"5\n"},
 	} {
-		if got := texts(readAll(t, strings.NewReader(content), Options{Counted: true})); !slices.Equal(got, want) {
+		if got := texts(readAll(t, strings.NewReader(content), Options{Counted: new(true)})); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", content, got, want)
 		}
 	}
@@ -377,8 +377,6 @@ func TestWarnings(t *testing.T) {
 		legacyKorean("\n예제\n5"):         `2 title_skipped skipped the title "\xbf\xb9\xc1\xa6"`,
 		legacyKorean("５\n6"):            "",
 		legacyKorean("\u30005\n6"):      "",
-		"2\n5\n6\n":                     "1 count_as_heap",
-		"100,200,300 moves=1,3,4\n":     "1 commas_in_heap 100,200,300 was read as one heap of 100200300 stones; for several heaps, write heaps=100,200,300",
 		"1,000,000\n1000 moves=1,300\n": "",
 		"3\n5\n6\n":                     "",
 	} {

@@ -117,7 +117,9 @@ func parseMoveList(f *fields) (moves []int64, err *Error) {
 		if moves == nil && bytes.EqualFold(f.text, []byte("any")) {
 			return stonegame.AnyMove, nil
 		}
-		moves, err = appendMoves(moves, *f)
+		if err = checkMoveCommas(f); err == nil {
+			moves, err = appendMoves(moves, *f)
+		}
 	}
 	if err == nil {
 		err = f.err

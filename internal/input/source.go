@@ -157,9 +157,12 @@ func (s *source) skipBlank() (rune, int) {
 	}
 }
 
+// restNotRead ends the message of a fault after which no next game can be found.
+const restNotRead = "; the rest of the file was not read"
+
 // abandon ends the stream at a fatal fault.
 func (s *source) abandon(fault *Error) {
-	fault.Message += "; the rest of the file was not read"
+	fault.Message += restNotRead
 	s.fatal, s.unread, s.end = fault, nil, io.EOF
 }
 

@@ -2,7 +2,6 @@ package input
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
 	"cairn/internal/game"
@@ -144,6 +143,3 @@ func groupedDigits(text []byte, start int) (digits []byte, end int) {
 	}
 	return digits, end
 }
-
-// heapOrList matches a line whose one heap would also be a valid list of several.
-var heapOrList = regexp.MustCompile(`^ *([0-9]{1,3}(?:,[1-9][0-9]{2})+)(?:[ ;]|,[^0-9]|$)`)

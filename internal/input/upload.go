@@ -18,7 +18,8 @@ type File struct {
 	Field   string // the name of a form's field that is no file
 	Content io.Reader
 
-	// IfOneLine is added to a fault if the content has no line end, which a client may have stripped.
+	// IfOneLine is set if a client may have stripped the content's line ends. If the content then
+	// has none, this is added to each fault, and a bare number of several digits is refused.
 	IfOneLine string
 }
 
@@ -32,6 +33,23 @@ type Upload struct {
 }
 
 var errNoInput = &model.Error{Code: model.InvalidInput, Message: "the request is empty: it holds no game", Line: 1, Column: 1}
+
+var errJoinedHeaps = &model.Error{
+	Code: model.InvalidInput, Line: 1, Column: 1,
+	Message: "the body is a bare number with no line end, so it may be one heap, or several that curl -d has joined: " +
+		"send a file with curl --data-binary @FILE, and one heap with a line end or with -H 'Content-Type: text/plain'",
+}
+
+// isOneLine reports whether no line end has been read, and none comes soon.
+func (r *Reader) isOneLine() bool {
+	return r.line == 1 && !bytes.ContainsAny(r.head(surveyBytes), "\r\n")
+}
+
+// mayBeJoinedHeaps reports whether the first line is a bare number of several digits.
+func (r *Reader) mayBeJoinedHeaps() bool {
+	first := r.opening.shapes[0]
+	return first.isLone() && first.firstDigits > 1
+}
 
 // Each implements [game.Source].
 func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(game.Entry) error) error {
@@ -60,8 +78,13 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 			} else if err != nil {
 				return err
 			}
-			if e.Err != nil && file.IfOneLine != "" && reader.line == 1 && !bytes.ContainsAny(reader.head(surveyBytes), "\r\n") {
-				e.Err.Message += file.IfOneLine
+			if file.IfOneLine != "" && reader.isOneLine() {
+				if reader.mayBeJoinedHeaps() {
+					return errJoinedHeaps
+				}
+				if e.Err != nil {
+					e.Err.Message += file.IfOneLine
+				}
 			}
 			entry := e.inFile(file, &canonical)
 			if err = context.Cause(ctx); err == nil {
