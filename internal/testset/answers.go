@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -42,6 +43,9 @@ func (a *Answers) target(f *File) (string, error) {
 
 // Write writes a file's answers, unless they are there already, and reports whether it did.
 func (a *Answers) Write(f *File, answers []Answer, force bool) (bool, error) {
+	if f.doubt != 0 {
+		return false, f.doubt.refusal()
+	}
 	path, err := a.target(f)
 	if err != nil {
 		return false, err
@@ -49,11 +53,11 @@ func (a *Answers) Write(f *File, answers []Answer, force bool) (bool, error) {
 	if slices.ContainsFunc(answers, func(a Answer) bool { return a.Line == "" }) {
 		return false, fmt.Errorf("a game has no answer, so %s was not written", path)
 	}
-	switch existing, err := readText(fileAt(path)); {
+	switch differences, err := compareFile(fileAt(path), answers); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return false, err
-	case len(compare(existing, answers)) == 0:
+	case len(differences) == 0:
 		return false, nil
 	case !force:
 		return false, fmt.Errorf("%s holds a different answer; give --force to replace it", path)
@@ -71,13 +75,13 @@ func (a *Answers) Check(f *File, answers []Answer) (differences []string, err er
 	if err != nil {
 		return nil, err
 	}
-	existing, err := readText(file)
+	found, err := compareFile(file, answers)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("its answer file %s is missing", file.Name)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read its answer file %s: %w", file.Name, err)
 	}
-	for _, difference := range compare(existing, answers) {
+	for _, difference := range found {
 		differences = append(differences, file.Name+":"+difference)
 	}
 	return differences, nil
@@ -96,15 +100,27 @@ func (a *Answers) toCheck(f *File) (*File, error) {
 	return fileAt(path), err
 }
 
-// readText reads an answer file, in UTF-8 or with any byte-order mark.
-func readText(f *File) (string, error) {
-	const most = 1 << 30 // far beyond the answers of the largest batch
+// compareFile reads an answer file, in UTF-8 or with any byte-order mark, and returns its differences.
+// It reads no more than the answers could fill, since a small archive may hold a huge file.
+func compareFile(f *File, answers []Answer) (differences []string, err error) {
+	const spareBytes, bytesPerGame = 1 << 20, 256
+	most := spareBytes
+	for _, answer := range answers {
+		most += len(answer.Line) + bytesPerGame
+	}
 	var text []byte
-	err := f.Read(func(content io.Reader, _ bool) (err error) {
-		text, err = io.ReadAll(transform.NewReader(io.LimitReader(content, most), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	err = f.Read(func(content io.Reader, _ bool) (err error) {
+		decoded := transform.NewReader(content, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+		text, err = io.ReadAll(io.LimitReader(decoded, int64(most)+1))
 		return err
 	})
-	return strings.TrimRight(string(text), "\x1a \r\n"), err
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > most {
+		return []string{"1: file has over " + humanize.Comma(int64(most)) + " bytes, far more than its answers fill"}, nil
+	}
+	return compare(strings.TrimRight(string(text), "\x1a \r\n"), answers), nil
 }
 
 // WriteAtomically replaces a file in one step, making its folder if need be.

@@ -1,18 +1,15 @@
 package testset
 
 import (
-	"archive/zip"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 var archiveExtension = regexp.MustCompile(`(?i)\.(zip|tgz|tar(\.gz|\.zst)?)$`)
@@ -25,86 +22,127 @@ func archiveStem(name string) string {
 	return ""
 }
 
+// member is an entry of a zip or a tar archive.
+type member struct {
+	name  string // decoded, but otherwise as it is stored
+	doubt doubt
+	size  int64
+	open  func() (io.ReadCloser, error)
+
+	isLink bool
+	link   string // the path that it leads to, from its own folder
+
+	stored *tarContent // nil in a zip, and for a link
+}
+
 // addArchive takes an archive, whose answers are under relative in a folder of answers.
 func (s *Set) addArchive(file, relative string) {
 	s.onDisk[s.realPath(file)] = true
-	members, err := s.openArchive(file)
+	files, err := s.openArchive(file, relative)
 	if err != nil {
 		s.Files = append(s.Files, fileAt(file).failWith(err))
 		return
 	}
-	var files []*File
-	var doubt string
-	byName, links := map[string]*File{}, map[*File]string{}
-	for _, member := range members {
-		name := s.options.NameEncoding.decode(member)
-		if name != member.Name && doubt == "" {
-			doubt = s.options.NameEncoding.doubt(name)
+	if i := slices.IndexFunc(files, func(f *File) bool { return f.doubt != 0 }); i >= 0 {
+		s.warn(file, files[i].doubt.warning(files[i].inner))
+	}
+	s.addFound(files)
+}
+
+// openArchive returns an archive's files in natural order, ready to be read.
+func (s *Set) openArchive(file, relative string) ([]*File, error) {
+	list := s.listTar
+	if strings.EqualFold(filepath.Ext(file), ".zip") {
+		list = s.listZip
+	}
+	members, err := list(file)
+	if err != nil {
+		return nil, err
+	}
+	files, memberOf := filesOf(file, relative, members)
+
+	var total tally // Each link counts as the file that it leads to, since that is read once more.
+	var toCopy []*tarContent
+	for _, f := range files {
+		content := follow(f, memberOf)
+		if content == nil {
+			f.failWith(fmt.Errorf("it is a link to %.200s, which leads to no file in the archive", memberOf[f].link))
+			continue
 		}
-		if name = strings.ReplaceAll(name, `\`, "/"); strings.HasSuffix(name, "/") {
+		f.Open = content.open
+		f.Size = content.size
+		if err := total.addBytes(uint64(f.Size)); err != nil {
+			return nil, err
+		}
+		if content.stored != nil && s.mayRead(f) {
+			toCopy = append(toCopy, content.stored)
+		}
+	}
+	return files, s.copyFromTar(file, toCopy)
+}
+
+// filesOf makes a file of each member but the folders. A later member replaces an earlier one
+// of its name, as it does when the archive is unpacked.
+func filesOf(archive, relative string, members []*member) ([]*File, map[*File]*member) {
+	byName := map[string]*File{}
+	memberOf := map[*File]*member{}
+	base := archiveStem(archive)
+	for _, m := range members {
+		name := strings.ReplaceAll(m.name, `\`, "/")
+		if strings.HasSuffix(name, "/") {
 			continue
 		}
 		inner := path.Clean(name)
 		f := &File{
-			Name: file + "/" + name, Size: member.FileInfo().Size(), Open: member.Open,
-			origin: file, inner: inner, archive: byName, base: archiveStem(file), route: inner, relative: path.Join(relative, inner),
+			Name: archive + "/" + name, doubt: m.doubt,
+			origin: archive, inner: inner, archive: byName,
+			base: base, route: inner, relative: path.Join(relative, inner),
 		}
-		if byName[inner], files = f, append(files, f); member.Mode()&fs.ModeSymlink != 0 {
-			links[f] = s.linkTarget(f)
-		}
+		byName[inner] = f
+		memberOf[f] = m
 	}
-	if doubt != "" {
-		s.warn(file, doubt)
-	}
-	for link := range links {
-		follow(link, links)
-	}
-	slices.SortStableFunc(files, func(a, b *File) int {
-		return slices.CompareFunc(strings.Split(a.inner, "/"), strings.Split(b.inner, "/"), compareNatural)
-	})
-	s.addFound(files)
+	byPath := func(a, b *File) int { return comparePaths(a.inner, b.inner) }
+	return slices.SortedFunc(maps.Values(byName), byPath), memberOf
 }
 
-func (s *Set) openArchive(file string) ([]*zip.File, error) {
-	if !strings.EqualFold(filepath.Ext(file), ".zip") {
-		return s.openTar(file)
-	}
-	reader, err := zip.OpenReader(file)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // such a path is refused if it is ever written to
-		return nil, err
-	}
-	s.closers = append(s.closers, reader)
-	return reader.File, nil
-}
-
-// linkTarget returns the path that a link holds, or as much of it as can be read.
-func (s *Set) linkTarget(link *File) string {
-	const longestPath = 4096
-	content, err := link.Open()
-	if err != nil {
-		return ""
-	}
-	defer content.Close()
-	target, _ := io.ReadAll(io.LimitReader(content, longestPath))
-	if !utf8.Valid(target) {
-		return s.options.NameEncoding.decodeText(string(target))
-	}
-	return string(target)
-}
-
-// follow gives a link the content of the member that it leads to. It never looks outside the archive.
-func follow(link *File, links map[*File]string) {
+// follow returns the member that has a file's content, or nil if there is none. It never looks outside the archive.
+func follow(f *File, memberOf map[*File]*member) *member {
 	const mostLinks = 40 // as in Linux
-	f := link
 	for range mostLinks {
-		target, isLink := links[f]
-		if !isLink {
-			link.Open, link.Size = f.Open, f.Size
-			return
+		m := memberOf[f]
+		if !m.isLink {
+			return m
 		}
-		if f = f.archive[path.Join(path.Dir(f.inner), target)]; f == nil || path.IsAbs(target) {
+		f = f.memberAt(path.Join(path.Dir(f.inner), m.link))
+		if f == nil || path.IsAbs(m.link) {
 			break
 		}
 	}
-	link.failWith(fmt.Errorf("it is a link to %.200s, which leads to no file in the archive", links[link]))
+	return nil
+}
+
+// memberAt returns the file at a path in this file's archive, in any Unicode spelling, or nil.
+func (f *File) memberAt(inner string) *File {
+	for _, spelling := range spellings(inner) {
+		if other := f.archive[spelling]; other != nil {
+			return other
+		}
+	}
+	return nil
+}
+
+// mayRead reports whether a member's content can be needed.
+// That of a hidden file or a document is not, unless an option asks for it.
+func (s *Set) mayRead(f *File) bool {
+	if kindByName(f) != ignoredFile {
+		return true
+	}
+	isAnswer := hasExtension(f.inner, s.options.Extension)
+	if !isHidden(f.inner) {
+		return isAnswer || slices.ContainsFunc(s.options.Globs, func(g Glob) bool { return g.matches(f) })
+	}
+	// The answers of a hidden input are hidden too.
+	return slices.ContainsFunc(s.options.Globs, func(g Glob) bool {
+		return isHidden(string(g)) && (isAnswer || g.matches(f))
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"cmp"
 	"errors"
+	"net/url"
 	"strings"
 	"unicode/utf8"
 
@@ -12,7 +13,8 @@ import (
 	"golang.org/x/text/encoding/korean"
 )
 
-// Encoding is that of the names in an archive, which the archive does not state. The zero value is CP949.
+// Encoding is that of the names in an archive, where the archive does not state it.
+// The zero value guesses CP949, which serves to show a name but not to make a file.
 type Encoding struct{ named encoding.Encoding }
 
 // codePages has IANA's names for the Windows code pages that it does not list by number.
@@ -28,26 +30,64 @@ func (e *Encoding) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// decode returns a member's name. Many programs write UTF-8 without saying so, so only a named encoding overrules it.
-func (e Encoding) decode(member *zip.File) string {
-	if !member.NonUTF8 || e.named == nil && utf8.ValidString(member.Name) {
-		return member.Name
+// doubt says why a decoded name may not be the one that its author gave. The zero value is no doubt.
+type doubt int
+
+const (
+	guessed     doubt = iota + 1 // no encoding was named
+	undecodable                  // it is not in the encoding that was named
+)
+
+// zipName returns a member's name. Many programs write UTF-8 without saying so,
+// so only a named encoding overrules it.
+func (e Encoding) zipName(entry *zip.File) (string, doubt) {
+	if name, found := unicodePath(entry); found {
+		return name, 0
 	}
-	return e.decodeText(member.Name)
+	if entry.NonUTF8 && e.named != nil {
+		return e.decode(entry.Name)
+	}
+	return e.name(entry.Name)
 }
 
-func (e Encoding) decodeText(text string) string {
-	text, _ = cmp.Or(e.named, korean.EUCKR).NewDecoder().String(text) // what it cannot decode becomes U+FFFD
-	return text
+// name returns a stored name as it is if it is UTF-8, and decodes any other.
+func (e Encoding) name(stored string) (string, doubt) {
+	if utf8.ValidString(stored) {
+		return stored, 0
+	}
+	return e.decode(stored)
 }
 
-// doubt returns what the user should know of a name that had to be decoded, if anything.
-func (e Encoding) doubt(decoded string) string {
+func (e Encoding) decode(stored string) (string, doubt) {
+	name, _ := cmp.Or(e.named, korean.EUCKR).NewDecoder().String(stored) // What it cannot decode becomes U+FFFD.
+	isLossy := strings.ContainsRune(name, utf8.RuneError)
+	if isLossy {
+		// Two members must not end up with one name, so the bytes are shown instead, as in %B2%E2/1.in.
+		name = (&url.URL{Path: strings.ReplaceAll(stored, `\`, "/")}).EscapedPath()
+	}
 	switch {
 	case e.named == nil:
-		return "names that are not UTF-8 were read as CP949 (Korean), as in " + decoded + "; if that is wrong, name their encoding, as in --zip-encoding gbk"
-	case strings.ContainsRune(decoded, utf8.RuneError):
-		return "the name " + decoded + " is not in the encoding given to --zip-encoding"
+		return name, guessed
+	case isLossy:
+		return name, undecodable
 	}
-	return ""
+	return name, 0
+}
+
+// warning tells of an archive's first name that has this doubt.
+func (d doubt) warning(name string) string {
+	if d == guessed {
+		return "names that are not UTF-8 were read as CP949 (Korean), as in " + name +
+			"; if that is wrong, name their encoding, as in --zip-encoding gbk"
+	}
+	return "the name " + name + " is not in the encoding given to --zip-encoding"
+}
+
+// refusal says why no file may be named after a name with this doubt.
+func (d doubt) refusal() error {
+	if d == guessed {
+		return errors.New("its answers were not written, since the archive does not say how its name is encoded: " +
+			"give --zip-encoding cp949 if the name is right as shown, or another, such as gbk, big5 or shift_jis")
+	}
+	return errors.New("its answers were not written, since its name is not in the encoding given to --zip-encoding")
 }

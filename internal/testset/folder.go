@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // listFolder returns every file under a folder, in natural order. It follows links, which fs.WalkDir does not.
@@ -69,10 +70,25 @@ func (s *Set) realPath(name string) string {
 		return resolved
 	}
 	absolute, _ := filepath.Abs(name) // without a working directory, opening it fails too
-	resolved, err := filepath.EvalSymlinks(absolute)
-	if parent := filepath.Dir(absolute); err != nil && parent != absolute {
-		resolved = filepath.Join(s.realPath(parent), filepath.Base(absolute))
+	s.realPaths[name] = s.resolve(absolute)
+	return s.realPaths[name]
+}
+
+// resolve goes down from the root, and stops at the first part that does not exist.
+// So the deep path of an archive's member costs no more than a short one.
+func (s *Set) resolve(absolute string) string {
+	resolved := "/"
+	for rest := strings.TrimPrefix(absolute, "/"); rest != ""; {
+		part, after, _ := strings.Cut(rest, "/")
+		next := filepath.Join(resolved, part)
+		if _, known := s.links[next]; !known {
+			s.links[next], _ = filepath.EvalSymlinks(next)
+		}
+		if s.links[next] == "" {
+			return filepath.Join(resolved, rest)
+		}
+		resolved = s.links[next]
+		rest = after
 	}
-	s.realPaths[name] = resolved
 	return resolved
 }

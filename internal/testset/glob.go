@@ -21,10 +21,11 @@ func (g *Glob) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// matches reports whether the pattern fits a file: its path from its origin or as it is shown, or its bare name, in any letter case.
+// matches reports whether the pattern fits a file: its path from its origin or as it is shown, or its bare name.
+// Neither letter case nor Unicode spelling matters.
 func (g Glob) matches(f *File) bool {
 	return slices.ContainsFunc([]string{f.inner, f.relative, f.Name, path.Base(f.inner)}, func(name string) bool {
-		return doublestar.MatchUnvalidated(strings.ToLower(string(g)), strings.ToLower(name))
+		return doublestar.MatchUnvalidated(folded(string(g)), folded(name))
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"cairn/internal/input"
 )
 
@@ -25,6 +27,7 @@ func (s *Set) sortOut(files []*File) {
 	for _, f := range files {
 		f.kind = kindByName(f)
 	}
+	markPackageFiles(files)
 	answered := markAnswers(files)
 	var doubtful []*File // AtCoder's and CMS's inputs have the extension of their answers
 	for _, f := range ofKind(files, inputFile) {
@@ -45,7 +48,7 @@ func kindByName(f *File) kind {
 	switch name := f.inner; {
 	case isHidden(name), isDocument(name):
 		return ignoredFile
-	case isAnswerExtension(extension(name)), startsWith(name, "output"), hasExtension(name, ".out"), hasExtension(name, ".ans"):
+	case hasAnswerName(name):
 		return answerFile
 	case f.archive == nil && archiveStem(name) != "" && f.Size > 0: // a pipe has no size, and must not be opened
 		return archiveFile
@@ -110,19 +113,21 @@ func (s *Set) inAnswerFolder(f *File, archives []*File) bool {
 }
 
 // markSideFiles finds the files that are neither named like a test nor start like a game, and those that
-// accompany a test, as 1.desc does 1.in. A test stays an input however broken it is, so that it is reported.
+// accompany a test, as 1.desc and 1.in.orig do 1.in. A test stays an input however broken it is, so that it is reported.
 func markSideFiles(files []*File, answered map[string]bool) {
 	stems := map[string]bool{}
 	var unsure []*File
 	for _, f := range files {
 		if isNamedLikeATest(f.inner, answered) {
-			stems[stem(f.inner)] = true
+			name := norm.NFC.String(f.inner)
+			stems[stem(name)] = true
+			stems[withoutCompression(name)] = true
 		} else {
 			unsure = append(unsure, f)
 		}
 	}
 	for _, f := range unsure {
-		accompanies := !isData(f.inner) && extension(f.inner) != "" && stems[stem(f.inner)]
+		accompanies := !isData(f.inner) && extension(f.inner) != "" && stems[stem(norm.NFC.String(f.inner))]
 		if archiveStem(f.inner) == "" && (accompanies || !mayHoldGames(f)) {
 			f.kind = sideFile
 		}

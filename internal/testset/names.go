@@ -1,11 +1,14 @@
 package testset
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // opposites has the words that mark an input, each with the word that its answer has in its place.
@@ -20,16 +23,57 @@ var (
 // word finds each word of test_input1, testInput1 and INPUT1.
 var word = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 
+// lettered matches the names of USACO's tests, where O.1 answers I.1.
+var lettered = regexp.MustCompile(`^[IOio]\.[0-9]+$`)
+
+// letterMark returns "in" for a name such as I.1, "out" for one such as O.1, and nothing for any other.
+func letterMark(name string) string {
+	switch file := path.Base(withoutCompression(name)); {
+	case !lettered.MatchString(file):
+		return ""
+	case startsWith(file, "i"):
+		return "in"
+	}
+	return "out"
+}
+
+// folded returns a name in the one form that all its letter cases and Unicode spellings share.
+func folded(name string) string { return norm.NFC.String(strings.ToLower(name)) }
+
+// spellings returns a path, and then the others that look the same. Macs decompose an é or a Hangul
+// syllable, and other systems do not, so a folder and a file in it may each be written either way.
+func spellings(name string) []string {
+	all := []string{name}
+	folder, file := path.Split(name)
+	for _, folder := range []string{folder, norm.NFC.String(folder), norm.NFD.String(folder)} {
+		for _, file := range []string{file, norm.NFC.String(file), norm.NFD.String(file)} {
+			if other := folder + file; !slices.Contains(all, other) {
+				all = append(all, other)
+			}
+		}
+	}
+	return all
+}
+
 func isInputWord(w string) bool { return opposites[strings.ToLower(w)] != "" }
 
 func isMark(w string) bool { return isInputWord(w) || slices.Contains(answerWords, strings.ToLower(w)) }
 
 func isAnswerExtension(e string) bool { return e == ".out" || e == ".ans" || e == ".a" }
 
+// hasAnswerName reports whether a file is an answer by its name alone.
+func hasAnswerName(name string) bool {
+	return isAnswerExtension(extension(name)) || hasExtension(name, ".out") || hasExtension(name, ".ans") ||
+		startsWith(name, "output") || letterMark(name) == "out"
+}
+
 // mark returns the word, if any, by which a path says that it is an input or an answer. An extension
 // outranks a folder, and a folder the rest of the name: out/1.in and in/max_ans.txt are both inputs.
 func mark(name string) string {
-	folder, file := path.Split(name)
+	if w := letterMark(name); w != "" {
+		return w
+	}
+	folder, file := path.Split(norm.NFC.String(name))
 	weakestFirst := slices.Concat(word.FindAllString(folder, -1), word.FindAllString(file, -1), strings.Split(folder, "/"), strings.Split(file, ".")[1:])
 	for _, w := range slices.Backward(weakestFirst) {
 		if isMark(w) {
@@ -41,7 +85,11 @@ func mark(name string) string {
 
 // testName returns what an input's path has in common with its answer's: all but marks, extension, case and punctuation.
 func testName(name string) string {
-	if name = withoutCompression(name); !isNumbered(name) {
+	name = norm.NFC.String(withoutCompression(name))
+	if letterMark(name) == "out" {
+		folder, _ := path.Split(name)
+		name = folder + "I" + path.Ext(name)
+	} else if !isNumbered(name) {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	name = word.ReplaceAllStringFunc(name, func(w string) string {
@@ -53,11 +101,11 @@ func testName(name string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/._- ", r) }), " ")
 }
 
-// opposite turns input0 into output0, and IN into OUT.
-func opposite(name string) string {
+// opposite turns input0 into output0, and IN into OUT. If an answer word is given, it puts that in their place.
+func opposite(name, answerWord string) string {
 	return word.ReplaceAllStringFunc(name, func(w string) string {
-		switch other := opposites[strings.ToLower(w)]; {
-		case other == "":
+		switch other := cmp.Or(answerWord, opposites[strings.ToLower(w)]); {
+		case !isInputWord(w):
 			return w
 		case w == strings.ToUpper(w):
 			return strings.ToUpper(other)

@@ -25,5 +25,19 @@ func compareNatural(a, b string) int {
 	return strings.Compare(a, b)
 }
 
+// comparePaths orders paths part by part, as a walk through their folders would meet them.
+func comparePaths(a, b string) int {
+	for a != "" && b != "" {
+		partOfA, restOfA, _ := strings.Cut(a, "/")
+		partOfB, restOfB, _ := strings.Cut(b, "/")
+		if partOfA != partOfB {
+			return compareNatural(partOfA, partOfB)
+		}
+		a = restOfA
+		b = restOfB
+	}
+	return cmp.Compare(len(a), len(b))
+}
+
 // digits returns how many digits text starts with.
 func digits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Answers is the answer files of a set.
@@ -29,9 +31,10 @@ func (s *Set) Answers() *Answers {
 	a := &Answers{set: s, pool: s.answerPool(), pairs: map[*File]*pair{}, rivals: map[string][]*File{}}
 	inputs := slices.DeleteFunc(slices.Concat(s.Files, s.unpicked), func(f *File) bool { return f.route == "" })
 	namings, namesakes := a.namings(inputs), a.namesakes(inputs)
+	habits := a.habits(inputs, namings, namesakes)
 	taken := map[string]bool{} // no input looks for its answers in another's first place
 	for _, f := range inputs {
-		a.pairs[f] = &pair{path: a.placesOnDisk(f, namings[f])[0]}
+		a.pairs[f] = &pair{path: a.newPlace(f, namings[f], habits[siblingsOf(f)])}
 		taken[s.realPath(a.pairs[f].path)] = true
 	}
 	for _, f := range inputs {
@@ -50,7 +53,8 @@ func (s *Set) Answers() *Answers {
 func (p *pair) rewriteInPlace(namesake *File) {
 	for _, f := range p.found {
 		isPlain := f.archive == nil && withoutCompression(f.Name) == f.Name
-		if isPlain && (filepath.Dir(f.Name) == filepath.Dir(p.path) || f == namesake) {
+		isInPlace := norm.NFC.String(filepath.Dir(f.Name)) == norm.NFC.String(filepath.Dir(p.path))
+		if isPlain && (isInPlace || f == namesake) {
 			p.path = f.Name
 			return
 		}
@@ -66,7 +70,8 @@ func (s *Set) answerPool() []*File {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(pool), func(f *File) bool {
-		return !hasExtension(f.inner, s.options.Extension) || kindByName(f) == ignoredFile || s.onDisk[s.realPath(f.Name)]
+		isWanted := hasExtension(f.inner, s.options.Extension) || letterMark(f.inner) == "out"
+		return !isWanted || kindByName(f) == ignoredFile || s.onDisk[s.realPath(f.Name)]
 	})
 }
 
@@ -128,16 +133,19 @@ func (a *Answers) placesOnDisk(f *File, n naming) []string {
 func (a *Answers) existing(f *File, n naming, namesake *File) (found []*File) {
 	if f.archive != nil && !n.elsewhere {
 		for _, place := range n.places(f.inner) {
-			if member := f.archive[path.Clean(place)]; member != nil && member != f && member.kind != inputFile {
+			if member := f.memberAt(path.Clean(place)); member != nil && member != f && member.kind != inputFile {
 				found = append(found, member)
 			}
 		}
 	}
-	for _, place := range a.placesOnDisk(f, n) {
-		if namesake != nil && place == namesake.Name {
-			return append(found, namesake) // it is the only answer file of its test
-		} else if _, err := os.Stat(place); err == nil {
-			found = append(found, fileAt(place))
+	for _, place := range slices.Compact(a.placesOnDisk(f, n)) {
+		for _, spelling := range spellings(place) {
+			if namesake != nil && spelling == namesake.Name {
+				return append(found, namesake) // It is the only answer file of its test.
+			}
+			if _, err := os.Stat(spelling); err == nil {
+				found = append(found, fileAt(spelling))
+			}
 		}
 	}
 	if namesake != nil {

@@ -16,6 +16,8 @@ type naming struct {
 	numberLast bool // the set has names like g.out.2a, so g.in.1 has g.out.1, and not g.in.1.out
 	elsewhere  bool // the answers have a folder of their own
 	named      bool // the input was given by name
+
+	answerWord string // what takes the place of a word such as "in"; empty for its opposite
 }
 
 // places returns the paths at which an input's answers may be. New answers go to the first.
@@ -24,7 +26,7 @@ func (n naming) places(input string) []string {
 	folder, name := path.Split(input)
 	folders, names := []string{folder}, n.names(name)
 	if !n.elsewhere {
-		folders = append(folders, oppositeFolder(folder))
+		folders = append(folders, n.oppositeFolder(folder))
 	}
 	// Where the extension cannot tell the answers from the input, a word must: the folder's, the name's, or both.
 	if strings.EqualFold(names[0], name) {
@@ -45,7 +47,11 @@ func (n naming) places(input string) []string {
 
 // names returns what an input's answers may be called: first with another extension, and then with another word too.
 func (n naming) names(input string) []string {
-	plain, renamed := stem(input)+n.extension, stem(opposite(input))+n.extension
+	plain := stem(input) + n.extension
+	if letterMark(input) == "in" {
+		return []string{strings.NewReplacer("I", "O", "i", "o").Replace(input), plain}
+	}
+	renamed := stem(opposite(input, n.answerWord)) + n.extension
 	parts := innerIn.FindStringSubmatch(input)
 	if parts == nil {
 		return []string{plain, renamed}
@@ -68,14 +74,17 @@ func losesItsNumber(name string) bool {
 
 func (n naming) inUpperCase(name string) string {
 	at := strings.LastIndex(name, n.extension)
+	if at < 0 {
+		return name
+	}
 	return name[:at] + strings.ToUpper(n.extension) + name[at+len(n.extension):]
 }
 
 // oppositeFolder turns a/in/b/ into a/out/b/.
-func oppositeFolder(folder string) string {
+func (n naming) oppositeFolder(folder string) string {
 	parts := strings.Split(folder, "/")
 	for i, part := range slices.Backward(parts) {
-		if parts[i] = opposite(part); parts[i] != part {
+		if parts[i] = opposite(part, n.answerWord); parts[i] != part {
 			break
 		}
 	}

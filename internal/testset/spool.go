@@ -11,7 +11,7 @@ import (
 // that a failure in mid-file would abort. It copies a pipe to a temporary file.
 func (s *Set) MakeRepeatable(f *File) error {
 	if f.pipe {
-		if err := s.spool(f); err != nil {
+		if err := s.copyPipe(f); err != nil {
 			return err
 		}
 	}
@@ -32,25 +32,34 @@ func (f *File) Verify() error {
 	})
 }
 
-func (s *Set) spool(f *File) error {
+func (s *Set) copyPipe(f *File) error {
 	pipe, err := f.Open()
 	if err != nil {
 		return err
 	}
 	defer pipe.Close()
-	spool, err := s.setAside(func(to io.Writer) error {
-		_, err := io.Copy(to, pipe)
+	spool, err := s.newSpool()
+	if err != nil {
 		return err
-	})
-	if err == nil {
-		f.pipe, f.Size = false, spool.Size()
-		f.Open = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(spool, 0, spool.Size())), nil }
 	}
-	return err
+	copied, err := spool.add(pipe)
+	if err != nil {
+		return err
+	}
+	f.pipe = false
+	f.Size = copied.Size()
+	f.Open = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(copied, 0, copied.Size())), nil }
+	return nil
 }
 
-// setAside returns what a function writes. It is kept in a file with no name, until the set is closed.
-func (s *Set) setAside(write func(io.Writer) error) (*io.SectionReader, error) {
+// spool is a temporary file with no name, which lasts until its set is closed.
+type spool struct {
+	file   *os.File
+	size   int64
+	buffer []byte
+}
+
+func (s *Set) newSpool() (*spool, error) {
 	file, err := os.CreateTemp("", "cairn-")
 	if err != nil {
 		return nil, noRoom(err)
@@ -59,22 +68,23 @@ func (s *Set) setAside(write func(io.Writer) error) (*io.SectionReader, error) {
 	if err := os.Remove(file.Name()); err != nil {
 		return nil, noRoom(err)
 	}
-	out := &tempWriter{file: file}
-	err = write(out)
-	return io.NewSectionReader(file, 0, out.size), err
+	return &spool{file: file, buffer: make([]byte, 64<<10)}, nil
 }
 
-type tempWriter struct {
-	file *os.File
-	size int64
+// add copies some content to the end of the spool, and returns the copy.
+func (s *spool) add(content io.Reader) (*io.SectionReader, error) {
+	start := s.size
+	_, err := io.CopyBuffer(s, content, s.buffer)
+	return io.NewSectionReader(s.file, start, s.size-start), err
 }
 
-func (w *tempWriter) Write(p []byte) (int, error) {
-	n, err := w.file.Write(p)
-	if w.size += int64(n); err != nil {
-		err = noRoom(err)
+func (s *spool) Write(p []byte) (int, error) {
+	n, err := s.file.Write(p)
+	s.size += int64(n)
+	if err != nil {
+		return n, noRoom(err)
 	}
-	return n, err
+	return n, nil
 }
 
 // noRoom words a fault of the temporary file, which must not read as one of the user's own.

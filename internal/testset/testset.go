@@ -4,6 +4,7 @@
 package testset
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -22,8 +23,9 @@ type File struct {
 	// Open returns the bytes as they are stored, which may be compressed.
 	Open func() (io.ReadCloser, error)
 
-	kind kind
-	pipe bool // it can be read only once
+	kind  kind
+	pipe  bool  // it can be read only once
+	doubt doubt // about its name, in an archive
 
 	origin  string           // the folder or archive that it was found in; empty if it was named
 	inner   string           // its path from there, with slashes
@@ -81,19 +83,28 @@ type Set struct {
 	options   Options
 	answers   []*File
 	unpicked  []*File         // inputs that the globs leave out
+	named     []*File         // the files that were given by name
 	matched   map[Glob]bool   // the globs that have picked a file
 	onDisk    map[string]bool // the real path of every input and archive
 	realPaths map[string]string
+	links     map[string]string // where each path leads whose folder is real; empty if nowhere
 	closers   []io.Closer
 }
 
 // Find collects inputs. A path that cannot be read becomes a file whose Open
 // says why, so that it is reported along with every other bad file.
 func Find(paths []string, options Options) *Set {
-	s := &Set{options: options, matched: map[Glob]bool{}, onDisk: map[string]bool{}, realPaths: map[string]string{}}
+	s := &Set{
+		options:   options,
+		matched:   map[Glob]bool{},
+		onDisk:    map[string]bool{},
+		realPaths: map[string]string{},
+		links:     map[string]string{},
+	}
 	for _, path := range paths {
 		s.addArgument(path)
 	}
+	s.checkNamedAnswers()
 	for _, glob := range options.Globs {
 		if !s.matched[glob] {
 			s.warn("--inputs "+string(glob), "it matches no file in a folder or archive")
@@ -130,10 +141,31 @@ func (s *Set) addArgument(path string) {
 		f := fileAt(path)
 		f.Size, f.pipe, f.relative = info.Size(), !info.Mode().IsRegular(), filepath.Base(path)
 		f.base, f.route = routeTo(filepath.Dir(path), f.relative)
-		if isAnswerExtension(extension(path)) {
-			s.warn(path, "it is named like an answer file, but was given by name, and so is read as games")
-		}
+		s.named = append(s.named, f)
 		s.addInput(f)
+	}
+}
+
+// checkNamedAnswers keeps a pattern of the shell, such as tests/*, from having answers solved as games.
+func (s *Set) checkNamedAnswers() {
+	inputs := map[string]*File{}
+	var answers []*File
+	for _, f := range s.named {
+		if hasAnswerName(f.Name) || slices.Contains(answerWords, mark(f.route)) {
+			answers = append(answers, f)
+		} else {
+			inputs[testName(f.Name)] = f
+		}
+	}
+	for _, f := range answers {
+		if input := inputs[testName(f.Name)]; input != nil {
+			f.failWith(fmt.Errorf("its name says that it holds the answers of %s, and no games: "+
+				"give their folder to pass it over, or give it alone to solve it", input.Name))
+			f.route = "" // It has no answers of its own.
+			delete(s.onDisk, s.realPath(f.Name))
+		} else if isAnswerExtension(extension(f.Name)) {
+			s.warn(f.Name, "it is named like an answer file, but was given by name, and so is read as games")
+		}
 	}
 }
 

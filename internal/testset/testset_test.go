@@ -38,7 +38,9 @@ func TestNamesFromWindows(t *testing.T) {
 	} {
 		var e Encoding
 		h.Check(e.UnmarshalText([]byte(name)))
-		h.Equal(t, name, e.decode(&zip.File{FileHeader: zip.FileHeader{Name: want[0], NonUTF8: true}}), want[1])
+		got, doubt := e.zipName(&zip.File{FileHeader: zip.FileHeader{Name: want[0], NonUTF8: true}})
+		h.Equal(t, name, got, want[1])
+		h.Equal(t, "the doubt about "+name, doubt, 0)
 	}
 }
 

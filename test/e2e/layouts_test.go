@@ -66,6 +66,21 @@ var layouts = []struct {
 	{name: "COCI", args: ".", extension: ".out", tests: [4]string{"g.in.1", "g.out.1", "g.in.2a", "g.out.2a"}},
 	{name: "COCI by name", args: "g.in.2a g.in.2b", extension: ".out", tests: [4]string{"g.in.2a", "g.out.2a", "g.in.2b", "g.out.2b"}},
 	{name: "COCI with plain numbers", args: ".", extension: ".out", tests: [4]string{"g.in.1", "g.out.1", "g.in.2", "g.out.2"}, written: [2]string{"g.in.1.out", "g.in.2.out"}},
+	{name: "USACO", args: ".", extension: ".out", tests: [4]string{"I.1", "O.1", "I.2", "O.2"}},
+	{name: "cf-tool", args: ".", extension: ".txt", tests: [4]string{"in1.txt", "ans1.txt", "in2.txt", "ans2.txt"},
+		written: [2]string{"out1.txt", "out2.txt"}},
+	{name: "a Kattis package", args: ".", extension: ".ans",
+		tests: [4]string{"p/data/sample/1.in", "p/data/sample/1.ans", "p/data/secret/2.in", "p/data/secret/2.ans"},
+		others: []string{
+			"p/problem.yaml", "name: Duel\n", "p/attachments/try.in", "7\n", "p/timelimit", "2\n",
+			"p/data/sample/1.in.statement", board, "p/data/sample/3.in.download", board,
+			"p/data/secret/2.in.orig", "7\n", "p/data/secret/2.files/1.txt", "7\n",
+			"p/data/invalid_input/1.in", broken, "p/data/invalid_input/2.in", "7",
+			"p/data/invalid_answer/1.in", "7\n", "p/data/invalid_answer/1.ans", "maybe\n",
+		}},
+	{name: "names from a Mac", args: ".", extension: ".out",
+		tests:   [4]string{"de\u0301fi/1.in", "d\u00e9fi/1.out", "\u00e9t\u00e9.in", "e\u0301te\u0301.out"},
+		written: [2]string{"de\u0301fi/1.out", "\u00e9t\u00e9.out"}},
 	{name: "DOS", args: ".", extension: ".out", tests: [4]string{"G1.IN", "G1.OUT", "G2.IN", "g2.Out"}, written: [2]string{"G1.out", "G2.out"}},
 	{name: "folders and extensions", args: ".", extension: ".ans", tests: [4]string{"in/1.in", "ans/1.ans", "in/2.in", "ans/2.ans"}, written: [2]string{"in/1.ans", "in/2.ans"}},
 }
@@ -125,7 +140,12 @@ func TestAnswersAreNotSolvedAndInputsAreNotLost(t *testing.T) {
 		out = run(dir, ".").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "SK\nERROR\nERROR\nERROR\n6 3\nCY\nSK\n")
 		h.Contains(t, out.Stderr, "knock-out.txt: warning: the word out suggests an answer file")
-		h.Contains(t, run(dir, "1.in", "1.out").Expect(t, 1).Stderr, "1.out: warning: it is named like an answer file")
+		h.Contains(t, run(dir, "1.out").Expect(t, 1).Stderr, "1.out: warning: it is named like an answer file")
+
+		dir = folder(t, "1.in", "1..6\n", "1.out", "3\n")
+		out = run(dir, "1.in", "1.out").Expect(t, 1)
+		h.Equal(t, "answers of files that a shell's pattern names", out.Stdout, "3\nERROR\n")
+		h.Contains(t, out.Stderr, "1.out:1:1: ", "it holds the answers of 1.in")
 	})
 }
 
@@ -163,7 +183,9 @@ func TestCountedHeapsInAJudgesWords(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
 		dir := folder(t, "t/input/input00.txt", "3\n5\n6\n8\n", "t/output/output00.txt", "First\nSecond\nSecond", "short.in", "3\n5\n6\n", "board.in", board)
 		h.Equal(t, "answers", run(dir, "t", "--check", ".txt", "--counted", "--words", "First,Second").Expect(t, 0).Stdout, "First\nSecond\nSecond\n")
-		h.Contains(t, run(dir, "t").Expect(t, 0).Stderr, "give --counted")
+		h.Contains(t, run(dir, "t").Expect(t, 1).Stderr, "input00.txt:1:1: ", "give --counted", "--no-counted")
+		h.Contains(t, run(dir, "t", "--write", ".out").Expect(t, 1).Stderr, "input00.out was not written")
+		h.Equal(t, "as heaps", run(dir, "t", "--no-counted").Expect(t, 0).Stdout, "SK\nSK\nCY\nCY\n")
 		h.Contains(t, run(dir, "short.in", "--counted", "--write", ".out").Expect(t, 1).Stderr, "short.in:1:1: the count on the first line is 3, but the file holds 2 games", "short.out was not written")
 		run(dir, "short.in", "board.in", "--words", "A wins,B wins", "--write", ".out").Expect(t, 0)
 		h.Equal(t, "written", read(dir, "short.out")+read(dir, "board.out"), "A wins\nA wins\nB wins\n6 3\n")
@@ -179,7 +201,12 @@ func TestNamesInALegacyEncoding(t *testing.T) {
 		dir := folder(t, "gbk.zip", zipped("\xb2\xe2\xca\xd4\\1.in", "5"), "ko.zip", zipped("\xbf\xb9\xc1\xa6\\1.in", "5"), "utf8.zip", zipped("测试/1.in", "5"))
 		out := run(dir, "gbk.zip", "utf8.zip", "--zip-encoding", "GBK", "--write", ".out").Expect(t, 0)
 		h.Equal(t, "warnings", strings.Count(out.Stderr, "warning"), 0)
-		h.Contains(t, run(dir, "ko.zip", "--write", ".out").Expect(t, 0).Stderr, "ko.zip: warning: names that are not UTF-8 were read as CP949", "--zip-encoding")
+		h.Contains(t, run(dir, "ko.zip").Expect(t, 0).Stderr, "ko.zip: warning: names that are not UTF-8 were read as CP949")
+		before := filesUnder(dir)
+		out = run(dir, "ko.zip", "gbk.zip", "--write", ".out").Expect(t, 1)
+		h.Contains(t, out.Stderr, "ko.zip/예제/1.in: its answers were not written", "give --zip-encoding")
+		h.Equal(t, "files after a guess", filesUnder(dir), before)
+		run(dir, "ko.zip", "--zip-encoding", "cp949", "--write", ".out").Expect(t, 0)
 		h.Equal(t, "written", read(dir, "gbk/测试/1.out")+read(dir, "utf8/测试/1.out")+read(dir, "ko/예제/1.out"), "SK\nSK\nSK\n")
 		run(dir, "gbk.zip", "--zip-encoding", "klingon").Expect(t, 2)
 	})
@@ -198,7 +225,7 @@ func TestLinksAndDamageInArchives(t *testing.T) {
 		dir := folder(t, "z.zip", linked.String(), "t.tgz", packed, "cut.tar.gz", packed[:len(packed)-2], "outside.in", "5")
 		out := run(dir, "z.zip", "t.tgz", "cut.tar.gz", "--write", ".out").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "CY\nCY\nSK\n6 3\n6 3\n6 3\n6 3\nERROR\nERROR\nERROR\n")
-		h.Contains(t, out.Stderr, "t.tgz/c/5.in:1:1: cannot read the file: it is a link to ../../outside.in", "it is a link to 6.in", "leads out of", "cut.tar.gz:1:1: cannot read")
+		h.Contains(t, out.Stderr, "t.tgz/c/5.in:1:1: cannot read the file: it is a link to ../../outside.in", "it is a link to 6.in", "leads out of", "cut.tar.gz:1:1: cannot read the file: the archive is cut short")
 		h.Equal(t, "written", read(dir, "t/b/3.out")+read(dir, "up.out"), "6 3\nmissing")
 	})
 }
