@@ -6,6 +6,8 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
+	"hash/crc32"
 	"net/http"
 	"os"
 	"strings"
@@ -28,7 +30,7 @@ func TestPastedTextIsReadAsMeant(t *testing.T) {
 	api := h.Running(t)
 	p := open(t, api.URL)
 	p.visit("/")
-	p.keys("#text", "Take 1, 3 or 4 stones\n7")
+	p.keys("#text", "Sample input\n7")
 	h.Equal(t, "examples that could replace it", p.value(count("[id^=example]:enabled")), "0")
 	p.click("#send")
 	p.shows("Line 1: skipped the title", "Your text was read as: 7 stones, moves 1, 3.")
@@ -57,6 +59,43 @@ func TestPastedTextIsReadAsMeant(t *testing.T) {
 	p.click("#send")
 	p.shows("Line 1, column", "Go there")
 	h.Equal(t, "batches", len(batches(api)), 4)
+}
+
+func TestTheFormSaysWhetherAFirstNumberIsACount(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	p := open(t, api.URL)
+	for choice, outcome := range map[string][]string{
+		"":      {"3 of 4 solved", "may be the count of the games after it"},
+		"true":  {"2 of 2 solved"},
+		"false": {"3 of 3 solved"},
+	} {
+		p.visit("/")
+		p.keys("#text", "2\n5\n6")
+		p.run(element("#counted") + `.value = "` + choice + `"`)
+		p.click("#send")
+		p.shows(outcome...)
+	}
+}
+
+func TestAZipIsListedAsTheCommandLineReadsIt(t *testing.T) {
+	t.Parallel()
+	const inGBK, name = "\xb2\xe2\xca\xd4.in", "测试.in"
+	field := []byte{0x75, 0x70, byte(5 + len(name)), 0, 1}
+	field = binary.LittleEndian.AppendUint32(field, crc32.ChecksumIEEE([]byte(inGBK)))
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	h.Must(h.Must(w.CreateHeader(&zip.FileHeader{Name: inGBK, Extra: append(field, name...)})).Write([]byte("5")))
+	for _, other := range []string{"I.1", "I.1", "O.1", "ans1.txt", "invalid_input/1.in", "1.in.statement"} {
+		h.Must(h.Must(w.Create(other)).Write([]byte("5")))
+	}
+	h.Check(w.Close())
+
+	p := open(t, h.Running(t).URL)
+	p.visit("/")
+	p.pick(write(t.TempDir(), "t.zip", packed.String()))
+	h.Equal(t, "inputs", p.value(texts("#inputs .text")), "t.zip/I.1,t.zip/"+name)
+	h.Equal(t, "passed over", p.value(count("#passed-over li")), "4")
 }
 
 func TestTheFormOutlastsARevokedKey(t *testing.T) {

@@ -14,6 +14,9 @@ import { startsAsZip, unzip } from "./zip.js";
 const noInputs = [
   ["hidden", /(^|\/)(\.(?!\.?\/)|__MACOSX\/)/],
   ["an answer file", /\.(out|ans|a|sol|ok|res|expected)$|\.(out|ans)\.[^/]*$|(^|\/)output[^/]*$|(^|\/)(out|outputs?|answers?)\//i],
+  ["an answer file", /(^|\/)(o\.\d+|ans(wer)?_?\d+\.txt)$/i], // as USACO and cf-tool name them
+  ["a side file", /(^|\/)invalid_(input|answer|output)s?\/|[^/]\.files\//i], // in a Kattis package
+  ["a side file", /\.in\.(statement|download)$|\.interaction$/i],
   ["a side file", /\.(desc|ya?ml|xml|md|pdf|html|docx?|hwp|tex|c|cc|cpp|h|hpp|java|py|go|rs|sh|exe|png|jpe?g)$|(^|\/)(readme|license)[^/]*$/i],
 ];
 

@@ -36,7 +36,11 @@ onSubmit(find("form", HTMLFormElement), async () => {
   fill("faults");
   const { inputs, notes } = await chosenFiles();
   if (inputs.length === 0 && !text.value.trim()) throw new Error(notes.length > 0 ? `No file is left to send. ${notes.join(" ")}` : "Paste a game, or choose files, first.");
-  const rule = { moves: typed.moves(valueOf("moves")), misere: find("misere", HTMLInputElement).checked };
+  const rule = {
+    moves: typed.moves(valueOf("moves")),
+    misere: find("misere", HTMLInputElement).checked,
+    counted: find("counted", HTMLSelectElement).value,
+  };
   const options = { name: valueOf("name"), label: valueOf("label"), priority: find("priority", HTMLSelectElement).value };
 
   // Only a batch has a name, labels or a priority.

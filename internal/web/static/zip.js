@@ -29,17 +29,44 @@ async function directoryOf(zip) {
  */
 export async function unzip(zip) {
   const directory = await directoryOf(zip);
-  /** @type {NamedFile[]} */
-  const members = [];
+  /** @type {Map<string, NamedFile>} by stored name, so that a later member replaces an earlier one */
+  const members = new Map();
   for (let at = 0; at < directory.byteLength; ) {
     const entry = new DataView(directory.buffer, at);
     if (entry.getUint32(0, true) !== 0x02014b50) throw new Error("no entry of a zip's directory");
     const [nameLength, extraLength, commentLength] = [28, 30, 32].map((field) => entry.getUint16(field, true));
-    const name = decodeName(new Uint8Array(directory.buffer, at + 46, nameLength));
-    if (!name.endsWith("/")) members.push(await member(zip, name, entry, new DataView(directory.buffer, at + 46 + nameLength, extraLength)));
+    const stored = new Uint8Array(directory.buffer, at + 46, nameLength);
+    const extra = new DataView(directory.buffer, at + 46 + nameLength, extraLength);
+    const name = decodeName(unicodePath(stored, extra) ?? stored);
+    if (!name.endsWith("/")) members.set(`${name} ${stored}`, await member(zip, name, entry, extra));
     at += 46 + nameLength + extraLength + commentLength;
   }
-  return members;
+  return [...members.values()];
+}
+
+/**
+ * Returns the name in a member's Unicode Path field, unless its checksum shows that the member was renamed since.
+ * @param {Uint8Array} stored the member's plain name
+ * @param {DataView} extra its extra fields, each an id, a length and that many bytes
+ */
+function unicodePath(stored, extra) {
+  for (let at = 0; at + 4 <= extra.byteLength; at += 4 + extra.getUint16(at + 2, true)) {
+    const length = extra.getUint16(at + 2, true);
+    const isWhole = length > 5 && at + 4 + length <= extra.byteLength;
+    if (extra.getUint16(at, true) !== 0x7075 || !isWhole) continue;
+    const isCurrent = extra.getUint8(at + 4) === 1 && extra.getUint32(at + 5, true) === crc32(stored);
+    if (isCurrent) return new Uint8Array(extra.buffer, extra.byteOffset + at + 9, length - 5);
+  }
+}
+
+/** @param {Uint8Array} bytes */
+function crc32(bytes) {
+  let crc = ~0;
+  for (const byte of bytes) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return ~crc >>> 0;
 }
 
 /**
