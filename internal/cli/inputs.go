@@ -46,7 +46,7 @@ type InputFlags struct {
 	Words   words  `placeholder:"First,Second" help:"Print, write and check these in place of SK and CY."`
 
 	Inputs      []testset.Glob   `sep:"none" placeholder:"GLOB" help:"In a folder or archive, only these paths are inputs. Repeatable."`
-	ZipEncoding testset.Encoding `placeholder:"cp949" help:"The encoding of an archive's names that are not UTF-8, such as gbk."`
+	ZipEncoding testset.Encoding `placeholder:"NAME" help:"The encoding of an archive's names, such as cp949 or gbk."`
 }
 
 func (f InputFlags) extension() string {

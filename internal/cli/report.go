@@ -7,8 +7,11 @@ import (
 
 	"cairn/internal/game"
 	"cairn/internal/games/boardgame"
+	"cairn/internal/games/heapsgame"
+	"cairn/internal/games/rangegame"
 	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
+	"cairn/internal/solver/stones"
 	"cairn/internal/testset"
 )
 
@@ -60,9 +63,8 @@ func (r *report) add(file *testset.File, item model.Item) {
 	default:
 		r.faulty = true // the batch's summary counts these
 	}
-	if item.Game == stonegame.Type.Name && !r.usedDefaults {
-		in, rule := model.InputOf[stonegame.Input](item.Job), stonegame.DefaultRule(r.flags.defaults())
-		r.usedDefaults = slices.Equal(in.Moves, rule.Moves) && in.Misere == rule.Misere
+	if !r.usedDefaults {
+		r.usedDefaults = hasRule(item.Job, stonegame.DefaultRule(r.flags.defaults()))
 	}
 	if r.answers != nil {
 		var answer testset.Answer
@@ -71,6 +73,23 @@ func (r *report) add(file *testset.File, item model.Item) {
 		}
 		r.lines = append(r.lines, answer)
 	}
+}
+
+// hasRule reports whether a job is a stone game of any kind under a rule.
+func hasRule(job model.Job, rule stones.Rule) bool {
+	equals := func(moves []int64, misere bool) bool { return slices.Equal(moves, rule.Moves) && misere == rule.Misere }
+	switch job.Game {
+	case stonegame.Type.Name:
+		in := model.InputOf[stonegame.Input](job)
+		return equals(in.Moves, in.Misere)
+	case heapsgame.Type.Name:
+		in := model.InputOf[heapsgame.Input](job)
+		return equals(in.Moves, in.Misere)
+	case rangegame.Type.Name:
+		in := model.InputOf[rangegame.Input](job)
+		return equals(in.Moves, in.Misere)
+	}
+	return false
 }
 
 // unreadable reports a file that could not be read to its end.

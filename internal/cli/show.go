@@ -29,6 +29,9 @@ type showCommand struct {
 }
 
 func (c *showCommand) Run(ctx context.Context) error {
+	if c.Round != nil && c.PNG == "" && c.Format != "text" {
+		return program.Exitf(program.Usage, "--round needs --png here, since --format %s prints no board", c.Format)
+	}
 	hashes, err := c.hashes()
 	if err != nil {
 		return err
@@ -93,7 +96,11 @@ func (c *showCommand) hashes() (hashes []string, err error) {
 
 func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Job) error {
 	size := model.InputOf[boardgame.Input](job)
-	small := c.Format == "text" && job.Game == boardgame.Type.Name && size.Rows <= shownRows && size.Cols <= shownCols
+	isBoard := job.Game == boardgame.Type.Name
+	if c.Round != nil && !isBoard {
+		return program.Exitf(program.Usage, "--round needs a board, and this is a game of %s", job.Game)
+	}
+	small := c.Format == "text" && isBoard && size.Rows <= shownRows && size.Cols <= shownCols
 	board := picture.New(int64(program.DefaultMemory()))
 	if small || c.PNG != "" {
 		if err := api.Input(ctx, job.Hash, func(text io.Reader) error { return board.Read(ctx, text, c.lastRound()) }); err != nil {
@@ -110,6 +117,20 @@ func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Jo
 	if c.PNG != "" {
 		return c.PNG.draw(board)
 	}
+	if c.Format == "text" && isBoard && !small {
+		return c.leaveOut(job.Hash, size)
+	}
+	return nil
+}
+
+// leaveOut says why a large board is not printed. That is a fault if one of its rounds was asked for.
+func (c *showCommand) leaveOut(hash string, size boardgame.Input) error {
+	reason := fmt.Sprintf("the board is %dx%d, and only one of up to %dx%d is printed",
+		size.Rows, size.Cols, shownRows, shownCols)
+	if c.Round != nil {
+		return program.Exitf(program.Usage, "%s\nTry: cairn show %.12s --round %d --png board.png", reason, hash, *c.Round)
+	}
+	say("%s; draw it with: cairn show %.12s --png board.png", reason, hash)
 	return nil
 }
 

@@ -50,6 +50,9 @@ type waitingItem struct {
 }
 
 func (c *solveCommand) Run(ctx context.Context) error {
+	if c.Round != nil && c.PNG == "" {
+		return program.Exitf(program.Usage, "--round needs --png: it picks the round that is drawn, and changes no answer")
+	}
 	defer exitOnInterrupt(ctx)()
 	if c.Memory == 0 {
 		c.Memory = program.DefaultMemory()

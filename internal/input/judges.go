@@ -90,7 +90,7 @@ func (r *Reader) explainFirstFault(fault *Error) *Error {
 	if layout == nil {
 		return fault
 	}
-	fault = errorAt(fault.Line, 1, "this looks like a judge's file of stone games, in the layout of %s: "+
+	fault = errorAt(r.opening.firstLine, 1, "this looks like a judge's file of stone games, in the layout of %s: "+
 		"name its problem with --problem, or write each game on a line, as in %s", layout.name, layout.example)
 	if r.upcoming(0) != nil {
 		fault.Message += restNotRead
