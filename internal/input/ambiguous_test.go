@@ -140,7 +140,8 @@ func TestCommasGroupOnlyWhereNoListCouldBeMeant(t *testing.T) {
 
 func TestAFirstLineThatMayBeARuleOrAGameIsNoTitle(t *testing.T) {
 	for reason, lines := range map[string][]string{
-		"one word": {"x5", "l0", "Test1", `"x5";;`, "x５", "예제1", "O5,,"},
+		"one word":   {"x5", "l0", "Test1", `"x5";;`, "x５", "예제1", "O5,,"},
+		"is missing": {"NaN", "n/a", `"NULL",,`, "Infinity"},
 		"several numbers": {
 			"Heaps 3 5 7", "subtract 1 or 2", "S 1,3,4", "x 1/3/4", "Set 1..3", "Round 2 of 3, 2026-03-04", "돌 1, 3개",
 			"Heap 4 marbles 12",

@@ -25,7 +25,8 @@ func checkCommas(l *line) *Error {
 		if fillsQuotedCell || bytes.Contains(number, []byte(",0")) {
 			continue
 		}
-		return l.errorAt(at[0], "%[1]s may be one number or a list: write %[2]s for one, or heaps=%[1]s for several heaps",
+		return l.errorAt(at[0],
+			"%[1]s may be one number or a list: write %[2]s for one, or heaps=%[1]s for several heaps",
 			number, bytes.ReplaceAll(number, []byte(","), []byte("_")))
 	}
 	return nil
@@ -37,6 +38,7 @@ func checkMoveCommas(f *fields) *Error {
 	if digits != 3 || f.text[0] != '0' || !bytes.HasSuffix(f.line.text[:f.at], []byte(",")) {
 		return nil
 	}
-	return f.line.errorAt(f.at, "the move %s starts with 0: in moves, commas always separate, so write a thousand as 1000",
+	return f.line.errorAt(f.at,
+		"the move %s starts with 0: in moves, commas always separate, so write a thousand as 1000",
 		excerpt(string(f.text)))
 }

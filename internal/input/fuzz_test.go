@@ -34,7 +34,10 @@ func checkProperties(t *testing.T, content []byte, cut int) {
 			if e.err.Line < 1 || e.err.Column < 1 || !utf8.ValidString(e.err.Message) || strings.Contains(e.err.Message, "\x00") {
 				t.Fatalf("%q has the unfit error %q", content, e.err)
 			}
-		} else if again := readAll(t, strings.NewReader(e.text+e.text), uncounted); len(again) != 2 || again[0].text != e.text || again[1].text != e.text {
+			continue
+		}
+		again := readAll(t, strings.NewReader(e.text+e.text), uncounted)
+		if len(again) != 2 || again[0].text != e.text || again[1].text != e.text {
 			t.Fatalf("the canonical text %q reads back as %+v", e.text, again)
 		}
 	}

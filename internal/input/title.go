@@ -35,6 +35,9 @@ var date = regexp.MustCompile(`(?i)(` + strings.Join([]string{
 	monthPattern + ` ` + dayPattern + `,? (19|20)\d\d`,
 }, "|") + `)([t ,]+` + clockPattern + `)?`)
 
+// missingValue matches what programs write in place of a number that they do not have.
+var missingValue = regexp.MustCompile(`(?i)^(nan|n/?a|null|inf|infinity)$`)
+
 var numberInTitle = regexp.MustCompile(`\p{Nd}+(\.\p{Nd}+)?`)
 
 // startsWithWords reports whether a first line has the form of a title, whatever its words say.
@@ -73,6 +76,9 @@ func doubtAboutTitle(line string) string {
 	words := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`",;`, r) })
 	if len(words) == 1 && numberInTitle.MatchString(line) {
 		return "may be a title or a mistyped game, since it is one word of letters and digits: correct it or remove it"
+	}
+	if len(words) == 1 && missingValue.MatchString(words[0]) {
+		return "may be a title or a heap whose number is missing: correct it or remove it"
 	}
 	if len(numberInTitle.FindAllString(date.ReplaceAllString(line, " "), 2)) == 2 {
 		return "may be a title, a rule or a mistyped game, since it has several numbers: correct it, or " + giveTheRule
