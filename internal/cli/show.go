@@ -128,7 +128,8 @@ func (c *showCommand) leaveOut(hash string, size boardgame.Input) error {
 	reason := fmt.Sprintf("the board is %dx%d, and only one of up to %dx%d is printed",
 		size.Rows, size.Cols, shownRows, shownCols)
 	if c.Round != nil {
-		return program.Exitf(program.Usage, "%s\nTry: cairn show %.12s --round %d --png board.png", reason, hash, *c.Round)
+		return program.Exitf(program.Usage, "%s\nTry: cairn show %.12s --round %d --png board.png",
+			reason, hash, *c.Round)
 	}
 	say("%s; draw it with: cairn show %.12s --png board.png", reason, hash)
 	return nil

@@ -51,7 +51,7 @@ type waitingItem struct {
 
 func (c *solveCommand) Run(ctx context.Context) error {
 	if c.Round != nil && c.PNG == "" {
-		return program.Exitf(program.Usage, "--round needs --png: it picks the round that is drawn, and changes no answer")
+		return program.Exitf(program.Usage, "--round needs --png: it picks the round to draw, and changes no answer")
 	}
 	defer exitOnInterrupt(ctx)()
 	if c.Memory == 0 {

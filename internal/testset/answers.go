@@ -118,7 +118,8 @@ func compareFile(f *File, answers []Answer) (differences []string, err error) {
 		return nil, err
 	}
 	if len(text) > most {
-		return []string{"1: file has over " + humanize.Comma(int64(most)) + " bytes, far more than its answers fill"}, nil
+		difference := "1: file has over " + humanize.Comma(int64(most)) + " bytes, far more than its answers fill"
+		return []string{difference}, nil
 	}
 	return compare(strings.TrimRight(string(text), "\x1a \r\n"), answers), nil
 }

@@ -113,7 +113,8 @@ func (s *Set) inAnswerFolder(f *File, archives []*File) bool {
 }
 
 // markSideFiles finds the files that are neither named like a test nor start like a game, and those that
-// accompany a test, as 1.desc and 1.in.orig do 1.in. A test stays an input however broken it is, so that it is reported.
+// accompany a test, as 1.desc and 1.in.orig do 1.in.
+// A test stays an input however broken it is, so that it is reported.
 func markSideFiles(files []*File, answered map[string]bool) {
 	stems := map[string]bool{}
 	var unsure []*File

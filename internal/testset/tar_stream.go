@@ -17,8 +17,8 @@ import (
 // This file reads a tar archive from its start to its end, and tells a whole one from one that is cut short.
 
 var (
-	errCutShort = errors.New("the archive is cut short, so some of its members may be missing; copy or download it again")
-	errJoined   = errors.New("another archive follows the end of this one; give each by itself, or unpack them with tar -i")
+	errCutShort = errors.New("the archive is cut short, so members may be missing; copy or download it again")
+	errJoined   = errors.New("another archive follows the end of this one; unpack them both with tar -i")
 )
 
 // walkTar gives each entry of an archive to visit, with its place and its content.
@@ -67,8 +67,10 @@ func readPadding(content io.Reader) error {
 	for blocks := bufio.NewReader(content); ; {
 		block, err := blocks.Peek(blockBytes)
 		switch {
-		case errors.Is(err, io.EOF), errors.Is(err, zstd.ErrMagicMismatch): // The second is padding after the last frame.
+		case errors.Is(err, io.EOF):
 			return nil
+		case errors.Is(err, zstd.ErrMagicMismatch):
+			return nil // Padding follows the last frame.
 		case err != nil:
 			return err
 		case bytes.HasPrefix(block[magicAt:], []byte("ustar")):

@@ -201,7 +201,8 @@ func TestNamesInALegacyEncoding(t *testing.T) {
 		dir := folder(t, "gbk.zip", zipped("\xb2\xe2\xca\xd4\\1.in", "5"), "ko.zip", zipped("\xbf\xb9\xc1\xa6\\1.in", "5"), "utf8.zip", zipped("测试/1.in", "5"))
 		out := run(dir, "gbk.zip", "utf8.zip", "--zip-encoding", "GBK", "--write", ".out").Expect(t, 0)
 		h.Equal(t, "warnings", strings.Count(out.Stderr, "warning"), 0)
-		h.Contains(t, run(dir, "ko.zip").Expect(t, 0).Stderr, "ko.zip: warning: names that are not UTF-8 were read as CP949")
+		out = run(dir, "ko.zip").Expect(t, 0)
+		h.Contains(t, out.Stderr, "ko.zip: warning: names that are not UTF-8 were read as CP949")
 		before := filesUnder(dir)
 		out = run(dir, "ko.zip", "gbk.zip", "--write", ".out").Expect(t, 1)
 		h.Contains(t, out.Stderr, "ko.zip/예제/1.in: its answers were not written", "give --zip-encoding")
@@ -225,7 +226,8 @@ func TestLinksAndDamageInArchives(t *testing.T) {
 		dir := folder(t, "z.zip", linked.String(), "t.tgz", packed, "cut.tar.gz", packed[:len(packed)-2], "outside.in", "5")
 		out := run(dir, "z.zip", "t.tgz", "cut.tar.gz", "--write", ".out").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "CY\nCY\nSK\n6 3\n6 3\n6 3\n6 3\nERROR\nERROR\nERROR\n")
-		h.Contains(t, out.Stderr, "t.tgz/c/5.in:1:1: cannot read the file: it is a link to ../../outside.in", "it is a link to 6.in", "leads out of", "cut.tar.gz:1:1: cannot read the file: the archive is cut short")
+		h.Contains(t, out.Stderr, "t.tgz/c/5.in:1:1: cannot read the file: it is a link to ../../outside.in", "it is a link to 6.in", "leads out of",
+			"cut.tar.gz:1:1: cannot read the file: the archive is cut short")
 		h.Equal(t, "written", read(dir, "t/b/3.out")+read(dir, "up.out"), "6 3\nmissing")
 	})
 }
