@@ -3,11 +3,8 @@ run:
   build-tags: [faults, browser, deploy]
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, forbidigo, gocritic, nilerr, noctx, revive, unconvert, unparam, usetesting]
+  enable: [bodyclose, depguard, errorlint, gocritic, nilerr, noctx, revive, unconvert, unparam, usetesting]
   settings:
-    forbidigo:
-      forbid:
-        - {pattern: '(?i)stone|board|expansion|heap|misere|\bMoves\w+|^model\.(Players|Cells)$', msg: jobs and store name no game and no trait}
     depguard:
       rules:
         solver:
@@ -39,11 +36,16 @@ linters:
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
           allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game, cairn/internal/sweep, cairn/internal/input, cairn/internal/picture]
+        postgres:
+          files: ["**/internal/postgres/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/internal/model, cairn/migrations]
         store:
           files: ["**/internal/store/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: the store names no game}]
-          allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/sweep$, cairn/migrations]
+          allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/sweep$, cairn/internal/postgres]
         jobs:
           files: ["**/internal/jobs/**", "!$test"]
           list-mode: lax
@@ -54,6 +56,11 @@ linters:
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
           allow: [cairn/internal/model, cairn/internal/store, cairn/internal/jobs/queue]
+        maintenance:
+          files: ["**/internal/maintenance/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/internal/model, cairn/internal/store, cairn/internal/jobs/queue, cairn/internal/webhook]
         queue:
           files: ["**/internal/jobs/queue/**", "!$test"]
           list-mode: lax
@@ -66,13 +73,10 @@ linters:
           files: ["$all", "!**/internal/jobs/queue/**", "!**/bench/**"]
           deny: [{pkg: github.com/hibiken/asynq, desc: only internal/jobs/queue knows asynq}]
         sql:
-          files: ["**/internal/**", "!**/internal/store/**", "!**/internal/local/**"]
-          deny: [{pkg: github.com/jackc/pgx, desc: only internal/store speaks SQL}]
+          files: ["**/internal/**", "!**/internal/store/**", "!**/internal/postgres/**", "!**/internal/local/**"]
+          deny: [{pkg: github.com/jackc/pgx, desc: only internal/store and internal/postgres speak SQL}]
   exclusions:
     presets: [std-error-handling]
-    rules:
-      - {linters: [forbidigo], path-except: ^internal/(jobs|store)/}
-      - {linters: [forbidigo], path: _test\.go$}
 formatters:
   enable: [gofmt]
 issues:

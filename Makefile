@@ -7,7 +7,7 @@ GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X cairn/internal/p
 GO_TEST  := CAIRN_CASES='$(abspath $(CAIRN_CASES))' go test -count=1 $(TESTFLAGS)
 
 .DEFAULT_GOAL := help
-.PHONY: help build run demo test test-faults test-browser test-deploy storm fuzz lint bench openapi install dist clean
+.PHONY: help build run demo test test-faults test-browser test-deploy storm fuzz lint bench schema openapi install dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -26,7 +26,7 @@ demo: build ## Start Cairn, submit examples/ twice, sweep a map, and stop
 	@scripts/demo
 
 test: ## Run the tests, with the race detector, on real Postgres and Redis
-	@scripts/need postgres redis cc git pgbouncer curl jq
+	@scripts/need postgres redis cc pgbouncer curl jq
 	$(GO_TEST) -race -timeout 30m ./...
 
 test-faults: ## Kill, freeze and restart real processes in mid-batch
@@ -61,6 +61,10 @@ lint: .tools/golangci-lint ## Run go vet, golangci-lint, and tsc on the page's s
 bench: ## Measure solvers, memory, queue and queries; ONLY=Queue picks by name
 	@scripts/need postgres redis cc git /usr/bin/time
 	cd bench && go test -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 2h
+
+schema: ## Rewrite migrations/schema.sql from the migrations
+	@scripts/need postgres
+	go test ./internal/store -run TestSchemaFileIsCurrent -update
 
 openapi: ## Rewrite docs/openapi.json from the code
 	go test ./internal/api -run TestOpenAPIDocumentIsCurrent -update

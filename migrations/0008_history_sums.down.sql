@@ -1,1 +1,1 @@
-DELETE FROM sums_by_time; DELETE FROM sums_by_key;
+-- There is nothing to undo.

@@ -1,13 +1,12 @@
-// Package migrations embeds the schema, as golang-migrate files.
+// Package migrations embeds the schema, as golang-migrate files. schema.sql is what they add up to.
 //
-// A released migration is never edited. Each must be safe to run twice, because
-// a kill can leave it applied but not recorded, and must leave the previous
-// release able to run, because processes are replaced after it.
+// A kill can leave a migration applied but not recorded. So each one is safe to run twice, or else
+// clears the mark "dirty" in its own transaction.
 package migrations
 
 import "embed"
 
 // Files holds every migration.
 //
-//go:embed *.sql
+//go:embed *.up.sql *.down.sql
 var Files embed.FS

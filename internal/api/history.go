@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"math"
 	"net/http"
 	"reflect"
 	"strings"
@@ -45,37 +44,22 @@ type FilterParams struct {
 }
 
 func (p FilterParams) filter() (f model.Filter, err error) {
-	f = model.Filter{Game: string(p.Game), Winner: p.Winner, Tie: p.Tie.pointer(), Batch: p.Batch, Labels: p.Labels}
-	if f.Traits, err = p.traits(); err != nil {
-		return f, err
-	}
-	if f.Since, err = parseTime("since", p.Since); err == nil {
-		f.Until, err = parseTime("until", p.Until)
-	}
-	return f, err
-}
-
-func (p FilterParams) traits() (traits model.Traits, err error) {
-	if p.Players != 0 {
-		traits = append(traits, model.Players.Is(int64(p.Players)))
-	}
-	if p.MinCells.set {
-		traits = append(traits, model.Span{Trait: model.Cells, Least: p.MinCells.Value, Most: math.MaxInt64})
-	}
-	if p.MaxCells.set {
-		traits = append(traits, model.Span{Trait: model.Cells, Most: p.MaxCells.Value})
-	}
-	if p.Misere.set {
-		traits = append(traits, model.Misere.Holds(p.Misere.Value))
+	f = model.Filter{
+		Game: string(p.Game), Winner: p.Winner, Tie: p.Tie.pointer(), Batch: p.Batch, Labels: p.Labels,
+		Players: p.Players, MinCells: p.MinCells.pointer(), MaxCells: p.MaxCells.pointer(), Misere: p.Misere.pointer(),
 	}
 	if p.Moves != "" {
 		moves, err := input.ParseMoves(p.Moves)
 		if err != nil {
-			return nil, badParameter("moves", err)
+			return f, badParameter("moves", err)
 		}
-		traits = append(traits, stonegame.MovesTrait(moves))
+		f.Moves = stonegame.MovesTrait(moves)
 	}
-	return traits, nil
+	if f.Since, err = parseTime("since", p.Since); err != nil {
+		return f, err
+	}
+	f.Until, err = parseTime("until", p.Until)
+	return f, err
 }
 
 // gameName is a parameter that names a type of game.
@@ -139,16 +123,14 @@ func (a *API) listResults(ctx context.Context, in *listResultsRequest) (*huma.St
 
 type statsRequest struct {
 	FilterParams
-	GroupBy string `query:"group_by" enum:"day,game,players,moves" doc:"Adds groups, which limit and cursor page. Days are UTC."`
+	GroupBy model.GroupBy `query:"group_by" enum:"day,game,players,moves" doc:"Adds groups, which limit and cursor page. Days are UTC."`
 	PageParams
 }
-
-var groupings = map[string]model.GroupBy{"day": {Day: true}, "game": {Game: true}, "players": {Trait: model.Players}, "moves": {Trait: model.MovesKey}}
 
 func (a *API) getStats(ctx context.Context, in *statsRequest) (*reply[model.Stats], error) {
 	filter, err := in.filter()
 	if err != nil {
 		return nil, err
 	}
-	return replyWith(a.Store.Stats(ctx, store.StatsQuery{Filter: filter, GroupBy: groupings[in.GroupBy], Cursor: in.Cursor, Limit: in.Limit}))
+	return replyWith(a.Store.Stats(ctx, store.StatsQuery{Filter: filter, GroupBy: in.GroupBy, Cursor: in.Cursor, Limit: in.Limit}))
 }

@@ -30,6 +30,7 @@ var statuses = map[model.Code]int{
 	model.RateLimited:         http.StatusTooManyRequests,
 	model.Internal:            http.StatusInternalServerError,
 	model.Unavailable:         http.StatusServiceUnavailable,
+	model.QueryTimeout:        http.StatusServiceUnavailable,
 }
 
 const problemType = "application/problem+json"

@@ -43,12 +43,14 @@ func (a *API) listRows(ctx context.Context, in *listRowsRequest) (*huma.StreamRe
 				return page, badParameter("cursor", "this is not a cursor of this list")
 			}
 		}
-		if in.Format != "json" {
-			limit = exportRows
+		var next *int64
+		if in.Format == "json" {
+			page.Data, next, err = a.Service.RowsPage(ctx, found, int64(from), limit)
+		} else { // an export has the rows that are finished, and waits for no others
+			page.Data, next, err = a.Service.Rows(ctx, found, int64(from), exportRows)
 		}
-		var more bool
-		if page.Data, more, err = a.Service.Rows(ctx, found, int64(from), limit); more {
-			page.Next = new(strconv.FormatInt(page.Data[limit-1].Index+1, 10))
+		if next != nil {
+			page.Next = new(strconv.FormatInt(*next, 10))
 		}
 		return page, err
 	})

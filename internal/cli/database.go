@@ -12,6 +12,7 @@ import (
 
 	"cairn/internal/game"
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 	"cairn/internal/program"
 	"cairn/internal/store"
 )
@@ -23,7 +24,7 @@ type Database struct {
 
 // use runs a command's work on the database, and gives its error a status.
 func (d Database) use(ctx context.Context, work func(*store.Store) error) error {
-	db, err := store.Open(ctx, store.Config{URL: d.DatabaseURL, Connections: 2})
+	db, err := store.Open(ctx, store.Config{Config: postgres.Config{URL: d.DatabaseURL, Connections: 2}})
 	if err != nil {
 		return &program.ExitError{Status: program.Usage, Err: err}
 	}
@@ -49,7 +50,9 @@ func (d Database) useEvenIfNew(ctx context.Context, work func(*store.Store) erro
 	return d.use(ctx, func(db *store.Store) error {
 		version, err := db.Schema(ctx)
 		if err == nil && version == 0 {
-			err = db.Migrate(ctx)
+			err = db.Migrate(ctx, nil)
+		} else if err == nil {
+			err = db.CheckSchema(ctx)
 		}
 		if err != nil {
 			return err
@@ -62,10 +65,7 @@ type migrateCommand struct{ Database }
 
 func (c *migrateCommand) Run(ctx context.Context) error {
 	return c.use(ctx, func(db *store.Store) error {
-		if err := db.Migrate(ctx); err != nil {
-			return err
-		}
-		if err := db.ShelveAll(ctx); err != nil {
+		if err := db.Migrate(ctx, func(step string) { say("%s", step) }); err != nil {
 			return err
 		}
 		version, err := db.Schema(ctx)

@@ -9,6 +9,7 @@ import (
 	"cairn/internal/games"
 	"cairn/internal/jobs"
 	"cairn/internal/jobs/queue"
+	"cairn/internal/postgres"
 	"cairn/internal/program"
 	"cairn/internal/store"
 )
@@ -49,9 +50,9 @@ func (c *doctorCommand) fail(status int, what string, finding any, remedy string
 	fmt.Printf("FAIL  %-9s %s\n      %-9s %s\n", what, strings.Join(strings.Fields(fmt.Sprint(finding)), " "), "to mend:", remedy)
 }
 
-func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s store.Server, usable bool) {
+func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s postgres.Server, usable bool) {
 	s, err := db.Inspect(ctx)
-	if store.DiskFull(err) {
+	if postgres.DiskFull(err) {
 		c.fail(program.Unreachable, "Postgres", err, freeSpace)
 		return s, false
 	} else if err != nil {
@@ -63,13 +64,12 @@ func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s s
 		failed, fatal   bool
 		finding, remedy string
 	}{
-		{s.Major < store.OldestPostgres, true, "version " + s.Version + " is too old", fmt.Sprintf("upgrade to Postgres %d or later", store.OldestPostgres)},
+		{s.Major < postgres.OldestPostgres, true, "version " + s.Version + " is too old", fmt.Sprintf("upgrade to Postgres %d or later", postgres.OldestPostgres)},
 		{s.Standby, true, "this server is a read-only standby", "point --database-url at the primary, or promote this server"},
 		{s.ReadOnly && !s.Standby, true, "it is read-only: default_transaction_read_only is on", "turn that off for Cairn's database and user"},
 		{s.DiskFull, true, "its disk is full", freeSpace},
 		{s.SharedSessions, true, "a pooler in transaction mode stands before it", "set pool_mode = session for Cairn, or connect to Postgres directly"},
 		{!s.Fsync, false, "fsync is off, so a crash can lose accepted jobs", "set fsync = on in postgresql.conf"},
-		{!s.SynchronousCommit, false, "synchronous_commit is off, so a crash can lose accepted jobs", "set synchronous_commit = on in postgresql.conf"},
 	} {
 		if check.failed {
 			c.fail(program.Failure, "Postgres", check.finding, check.remedy)
@@ -82,19 +82,20 @@ func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s s
 	return s, usable
 }
 
-func (c *doctorCommand) checkSchema(ctx context.Context, db *store.Store, s store.Server) bool {
+func (c *doctorCommand) checkSchema(ctx context.Context, db *store.Store, s postgres.Server) bool {
 	version, err := db.Schema(ctx)
-	behind := fmt.Sprintf("version %d, and this build needs %d", version, store.LatestSchema())
-	switch foreign, isForeign := errors.AsType[store.ForeignTable](err); {
+	behind := fmt.Sprintf("version %d, and this build needs %d", version, postgres.LatestSchema())
+	foreign, isForeign := errors.AsType[postgres.ForeignTable](err)
+	newer, isNewer := errors.AsType[postgres.NewerSchema](err)
+	switch {
+	case isNewer:
+		c.fail(program.Failure, "schema", newer.Finding(), postgres.NewerBuildAdvice)
 	case isForeign:
-		c.fail(program.Failure, "schema", foreign.Finding(), store.OwnSchemaAdvice)
+		c.fail(program.Failure, "schema", foreign.Finding(), postgres.OwnSchemaAdvice)
 	case err != nil:
 		c.fail(program.Unreachable, "schema", err, "connect as the user who owns Cairn's tables")
-	case version >= store.LatestSchema():
+	case version == postgres.LatestSchema():
 		c.pass("schema", fmt.Sprintf("version %d", version))
-		return true
-	case version >= store.NeededSchema:
-		fmt.Printf("note  %-9s version %d: the history is slow until its indexes are built; if no server is building them, run cairn migrate\n", "schema", version)
 		return true
 	case s.Schema == "":
 		c.fail(program.Failure, "schema", "no schema on the search path exists, or the user "+s.User+" may use none",
@@ -103,7 +104,7 @@ func (c *doctorCommand) checkSchema(ctx context.Context, db *store.Store, s stor
 		c.fail(program.Failure, "schema", behind+"; the user "+s.User+" lacks the CREATE privilege",
 			fmt.Sprintf("GRANT CREATE ON SCHEMA %q TO %q, and then run cairn migrate", s.Schema, s.User))
 	default:
-		c.fail(program.Failure, "schema", behind, "run cairn migrate")
+		c.fail(program.Failure, "schema", behind, "stop every API and worker, and run cairn migrate")
 	}
 	return false
 }

@@ -18,9 +18,6 @@ type Type struct {
 	Noun string // for one game in a message, if there is a better word than "game"
 	// Version rises when a fix changes any result.
 	Version int
-	// Schema3Version is the Version of the workers released with schema 3, or zero if they
-	// lack the game. They take any slice that they can see, so later work is hidden from them.
-	Schema3Version int
 
 	// NewSolver returns a solver that allocates at most limit bytes for a game.
 	NewSolver func(limit int64) Solver

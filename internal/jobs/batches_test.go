@@ -9,6 +9,7 @@ import (
 
 	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 	"cairn/internal/store"
 	h "cairn/test/harness"
 )
@@ -17,19 +18,19 @@ func TestMain(m *testing.M) { h.Main(m) }
 
 func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
 	ctx, c := t.Context(), h.New(t).Proxied(0)
-	db := h.Must(store.Open(ctx, store.Config{URL: c.DatabaseURL, Connections: 1}))
+	db := h.Must(store.Open(ctx, store.Config{Config: postgres.Config{URL: c.DatabaseURL, Connections: 1}}))
 	defer db.Close()
-	h.Check(db.Migrate(ctx))
+	h.Check(db.Migrate(ctx, nil))
 	service := NewService(h.Must(queue.New(ctx, db, c.RedisURL, slog.New(slog.DiscardHandler), prometheus.NewRegistry())), nil, nil, 1)
 	for i := range byte(100) {
 		upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
-		item := store.NewItem{Need: store.Need{Track: store.Track{Class: 8}}, Job: &store.NewJob{Hash: store.Hash{i}, Version: 1, Input: []byte("{}")}}
+		item := store.NewItem{Need: store.Need{Track: store.Track{Class: 8}}, Job: &store.NewJob{Hash: store.Hash{i}, Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}}}
 		h.Must(db.AddItems(ctx, upload.Key, 0, []store.NewItem{item}, true))
 	}
 	h.Must(service.Batches(ctx, model.BatchFilter{}, "", 1)) // which prepares the statements
 	before := c.ToPostgres.Turns.Load()
 	page := h.Must(service.Batches(ctx, model.BatchFilter{}, "", 100))
-	if trips := c.ToPostgres.Turns.Load() - before; trips > 8 { // five for the list, one for the reasons, and a ping before either
+	if trips := c.ToPostgres.Turns.Load() - before; trips > 5 { // two for the list, one for the reasons, and a ping before either
 		t.Errorf("it took %d round trips", trips)
 	}
 	h.Equal(t, "the last one's reason", model.Text(page.Data[99].WaitingFor), "no worker is running")

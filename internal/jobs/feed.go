@@ -2,17 +2,18 @@ package jobs
 
 import (
 	"context"
+	"time"
 
 	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
 	"cairn/internal/store"
 )
 
-// feedTopic is that of the waits for the feed to pass a number. It has no hints, only the watch's poll.
-const feedTopic queue.Topic = "feed"
-
 // Feed returns the items that ended after a cursor. If there are none, it waits for some.
 func (s *Service) Feed(ctx context.Context, after string, labels []string, limit int, wait Wait) (model.FeedPage, error) {
+	if err := s.awaitNumbering(ctx); err != nil {
+		return model.FeedPage{}, err
+	}
 	step, err := s.Store.Feed(ctx, after, labels, limit)
 	if wait.For == 0 {
 		return step.FeedPage, err
@@ -28,7 +29,24 @@ func (s *Service) Feed(ctx context.Context, after string, labels []string, limit
 	return step.FeedPage, err
 }
 
+// awaitNumbering returns once all that has ended by now has its place in the feed, and asks maintenance to hurry.
+// It gives up after about four seconds, which is enough for another process to take maintenance over.
+// The reader then gets those items at a later step.
+func (s *Service) awaitNumbering(ctx context.Context) error {
+	lag, err := s.Store.FeedLag(ctx, time.Time{})
+	for pause := time.Millisecond; err == nil && lag.Behind && pause < 3*time.Second; pause *= 2 {
+		s.Changed(queue.Feed)
+		queue.Sleep(ctx, pause)
+		lag, err = s.Store.FeedLag(ctx, lag.Time)
+	}
+	return err
+}
+
+// passedNumbers returns those of some numbers that the feed has gone beyond.
 func (s *Service) passedNumbers(ctx context.Context, numbers []int64) (map[int64]struct{}, error) {
+	if err := s.awaitNumbering(ctx); err != nil {
+		return nil, err
+	}
 	last, err := s.Store.LastFeedNumber(ctx)
 	passed := map[int64]struct{}{}
 	for _, number := range numbers {

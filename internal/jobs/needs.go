@@ -8,7 +8,7 @@ import (
 	"cairn/internal/store"
 )
 
-// anyGame is the skill that a slice of schema 3 needs. Those mix games, all at their first version.
+// anyGame starts the skill that a slice of games needs.
 const anyGame = "games"
 
 // skill names the ability to solve a game at a version. A later version has it too.
@@ -16,7 +16,7 @@ func skill(name string, version int) string { return fmt.Sprintf("%s/%s/%d", any
 
 // needOf returns what a type's games of some class ask of a worker.
 func needOf(t *game.Type, class int) store.Need {
-	return store.Need{Skill: skill(t.Name, t.Version), Track: store.Track{Class: class, Hidden: t.Version != t.Schema3Version}}
+	return store.Need{Skill: skill(t.Name, t.Version), Track: store.Track{Class: class}}
 }
 
 // Noun returns a function that gives the word for one item of a skill.

@@ -91,9 +91,9 @@ func (r *run) divide(ctx context.Context, work []store.Work) (parts []part, err 
 		switch t := r.games.Named(w.Game); {
 		case t == nil:
 			// Its slice should have said so, and now will.
-			r.move(w, fate{need: store.Need{Skill: skill(w.Game, 1), Track: store.Track{Class: r.Class, Hidden: true}}})
-		case w.Version >= t.Version:
-			r.settlement.Known = append(r.settlement.Known, w.JobID)
+			r.move(w, fate{need: store.Need{Skill: skill(w.Game, 1), Track: store.Track{Class: r.Class}}})
+		case w.Result.Version >= t.Version:
+			r.settlement.Known = append(r.settlement.Known, w)
 			r.ending.Solved, r.ending.Cached = r.ending.Solved+w.Items, r.ending.Cached+w.Items
 		case !t.Grouped:
 			parts = append(parts, part{of: t, work: []*store.Work{w}})
@@ -131,8 +131,9 @@ func (r *run) solvePart(ctx context.Context, p *part) []game.Outcome {
 
 func (r *run) succeed(w *store.Work, g game.Game, result model.Result) {
 	r.ending.Solved += w.Items
-	r.settlement.Results = append(r.settlement.Results,
-		store.NewResult{Member: w.Member, Game: w.Game, Version: g.Type().Version, Traits: g.Traits(), Result: result})
+	r.settlement.Results = append(r.settlement.Results, store.NewResult{
+		Member: w.Member, Game: w.Game, Version: g.Type().Version, Traits: g.Traits(), Result: result, Replaces: w.Result,
+	})
 }
 
 // stumble moves a job up to the class that it needs, or fails it if that cannot help. It returns an outage.

@@ -23,9 +23,6 @@ func (s *Service) SubmitJob(ctx context.Context, source game.Source) (Receipt, e
 	in := &intake{source: source, store: s.Store}
 	defer in.close(ctx)
 	e, err := onlyEntry(ctx, in)
-	if err == nil && e.Job.Text.BlobID != 0 {
-		err = s.Store.RenewBlob(ctx, e.Job.Text.BlobID)
-	}
 	if err != nil {
 		return Receipt{}, err
 	}

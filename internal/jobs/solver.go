@@ -30,7 +30,7 @@ func NewSolver(q *queue.Queue, games game.Table, timeout time.Duration) *Solver 
 
 // Skills implements [queue.Kind].
 func (s *Solver) Skills() []string {
-	skills := []string{anyGame}
+	var skills []string
 	for _, t := range s.games {
 		for version := 1; version <= t.Version; version++ {
 			skills = append(skills, skill(t.Name, version))

@@ -20,7 +20,10 @@ import (
 // anySweep starts the skill that a slice of rows needs.
 const anySweep = "sweeps"
 
-func sweepSkill(k *sweep.Kind) string { return fmt.Sprintf("%s/%s/%d", anySweep, k.Name, k.Version) }
+// sweepSkill names the ability to take up a kind of sweep that was asked at a version. A later version has it too.
+func sweepSkill(kind string, version int) string {
+	return fmt.Sprintf("%s/%s/%d", anySweep, kind, version)
+}
 
 // Sweeper is ranges of a sweep's rows as a [queue.Kind].
 type Sweeper struct {
@@ -47,21 +50,57 @@ func NewSweeper(q *queue.Queue, kinds sweep.Table, timeout time.Duration) *Sweep
 	}
 }
 
-// Skills implements [queue.Kind]. One sweep's rows all come from one version.
+// Skills implements [queue.Kind].
 func (s *Sweeper) Skills() (skills []string) {
 	for _, k := range s.kinds {
-		skills = append(skills, sweepSkill(k))
+		for version := 1; version <= k.Version; version++ {
+			skills = append(skills, sweepSkill(k.Name, version))
+		}
 	}
 	return skills
 }
 
-// Work implements [queue.Kind]. It takes one turn at the start of a slice, however long that is.
+// Work implements [queue.Kind].
 func (s *Sweeper) Work(ctx context.Context, a queue.Attempt) (queue.Ending, error) {
 	q, err := s.store.QuestionOf(ctx, a.Lease)
 	if err != nil {
 		return queue.Ending{}, err
 	}
-	turn := store.Turn{QuestionID: q.QuestionID, Sheet: s.kinds.Named(q.Kind).Open(q.Options)}
+	kind := s.kinds.Named(q.Kind)
+	switch {
+	case q.Version < kind.Version:
+		return s.restart(a, q, kind), nil
+	case q.Unsolved == 0:
+		return s.finish(ctx, q, kind.Open(q.Options))
+	}
+	return s.takeTurn(ctx, a, q, kind.Open(q.Options))
+}
+
+// restart has a sweep that an older solver began start again, since all its rows must come from one version.
+func (s *Sweeper) restart(a queue.Attempt, q store.Question, kind *sweep.Kind) queue.Ending {
+	need := store.Need{Skill: sweepSkill(kind.Name, kind.Version), Track: a.Track}
+	return queue.Ending{Commit: func(ctx context.Context, l store.Lease) error {
+		return s.store.RestartSweep(ctx, l, q, kind.Version, need)
+	}}
+}
+
+// finish chooses the best rows of a sweep over all of them, once they are all stored.
+func (s *Sweeper) finish(ctx context.Context, q store.Question, sheet sweep.Sheet) (ending queue.Ending, err error) {
+	if chooser, choosesAnew := sheet.(sweep.Rechooser); choosesAnew {
+		q.Summary.Best, err = chooser.Rechoose(s.store.Chunks(ctx, q, 0))
+	}
+	if model.CodeOf(err) == model.NotFound {
+		return ending, store.ErrLeaseLost
+	}
+	ending.Commit = func(ctx context.Context, l store.Lease) error { return s.store.FinishSweep(ctx, l, q) }
+	return ending, err
+}
+
+// takeTurn takes one turn at the start of a slice, however long that is.
+func (s *Sweeper) takeTurn(
+	ctx context.Context, a queue.Attempt, q store.Question, sheet sweep.Sheet,
+) (queue.Ending, error) {
+	turn := store.Turn{QuestionID: q.QuestionID, Sheet: sheet}
 	solver, err := s.solverOf(ctx, q, turn.Sheet)
 	if err != nil {
 		return queue.Ending{}, err

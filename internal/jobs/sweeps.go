@@ -15,7 +15,7 @@ import (
 func (s *Service) SubmitSweep(ctx context.Context, b store.NewBatch, q *sweep.Question) (string, error) {
 	class, _ := queue.ClassFor(q.Memory) // the largest has room for any question
 	// It is long work from the start, and so leaves the quick lane to small jobs.
-	need := store.Need{Skill: sweepSkill(q.Kind), Track: store.Track{Class: class, Hidden: true, Overstayed: true}}
+	need := store.Need{Skill: sweepSkill(q.Kind.Name, q.Kind.Version), Track: store.Track{Class: class, Overstayed: true}}
 	added, err := s.Store.AddSweep(ctx, b, q, need)
 	switch {
 	case err != nil:
@@ -34,8 +34,7 @@ func (s *Service) Sweep(ctx context.Context, id string, wait Wait) (model.Sweep,
 	if err != nil {
 		return model.Sweep{}, err
 	}
-	shown, err := s.show(ctx, found)
-	return shown[0], err
+	return s.show(ctx, found)[0], nil
 }
 
 // Sweeps returns a page of sweeps, newest first.
@@ -44,12 +43,11 @@ func (s *Service) Sweeps(ctx context.Context, f model.BatchFilter, cursor string
 	if err != nil {
 		return model.Page[model.Sweep]{}, err
 	}
-	shown, err := s.show(ctx, page.Data...)
-	return model.Page[model.Sweep]{Data: shown, Next: page.Next}, err
+	return model.Page[model.Sweep]{Data: s.show(ctx, page.Data...), Next: page.Next}, nil
 }
 
-// show adds what each sweep is waiting for, its warnings, and its final best rows.
-func (s *Service) show(ctx context.Context, sweeps ...store.Sweep) ([]model.Sweep, error) {
+// show adds what each sweep is waiting for, and its warnings.
+func (s *Service) show(ctx context.Context, sweeps ...store.Sweep) []model.Sweep {
 	batches, shown := make([]store.Batch, len(sweeps)), make([]model.Sweep, len(sweeps))
 	for i, found := range sweeps {
 		batches[i] = found.Batch
@@ -58,26 +56,11 @@ func (s *Service) show(ctx context.Context, sweeps ...store.Sweep) ([]model.Swee
 		found := sweeps[i]
 		found.WaitingFor = explained.WaitingFor
 		if sheet, err := s.Sheet(found); err == nil {
-			if err := s.rechoose(ctx, &found, sheet); err != nil {
-				return shown, err
-			}
 			found.Remarks = append(found.Remarks, sheet.Warnings(found.Summary)...)
 		}
 		shown[i] = found.Model()
 	}
-	return shown, nil
-}
-
-// rechoose chooses the best of an ended sweep over all its rows. For a whole answer, the first to read it does so for all.
-func (s *Service) rechoose(ctx context.Context, found *store.Sweep, sheet sweep.Sheet) (err error) {
-	chooser, needed := sheet.(sweep.Rechooser)
-	if !needed || found.Rechosen || found.Counts.Solved < found.Counts.Total {
-		return nil
-	}
-	if found.Summary.Best, err = chooser.Rechoose(s.Store.Chunks(ctx, found.Question, 0)); err != nil {
-		return err
-	}
-	return s.Store.SaveRechosen(ctx, found.Question)
+	return shown
 }
 
 // Sheet returns what knows a sweep's rows.
@@ -89,20 +72,46 @@ func (s *Service) Sheet(found store.Sweep) (sweep.Sheet, error) {
 	return kind.Open(found.Options), nil
 }
 
-// Rows returns up to so many of a sweep's finished rows, from some index on, and whether more follow.
-func (s *Service) Rows(ctx context.Context, found store.Sweep, from int64, limit int) (rows []model.Row, more bool, err error) {
+// Rows returns up to so many of a sweep's finished rows, from some index on. If more follow, next is where to go on.
+func (s *Service) Rows(
+	ctx context.Context, found store.Sweep, from int64, limit int,
+) (rows []model.Row, next *int64, err error) {
 	sheet, err := s.Sheet(found)
 	if err != nil {
-		return nil, false, err
+		return nil, nil, err
 	}
 	rows = []model.Row{}
 	for row, err := range sweep.RowsOf(sheet, s.Store.Chunks(ctx, found.Question, from), from) {
-		if err != nil || len(rows) == limit {
-			return rows, err == nil, err
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(rows) == limit {
+			return rows, new(rows[limit-1].Index + 1), nil
 		}
 		rows = append(rows, row)
 	}
-	return rows, false, nil
+	return rows, nil, nil
+}
+
+// RowsPage is Rows for a reader who follows a cursor. Rows finish in no fixed order. So that such a reader
+// passes none by, the page ends before the first row that is still pending, and the next one starts there.
+// While that row is pending, the next page is empty and the last.
+func (s *Service) RowsPage(
+	ctx context.Context, found store.Sweep, from int64, limit int,
+) (rows []model.Row, next *int64, err error) {
+	pending, err := s.Store.FirstPendingRow(ctx, found, from)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows, next, err = s.Rows(ctx, found, from, limit)
+	if pending == nil || next != nil && *next <= *pending {
+		return rows, next, err
+	}
+	rows = slices.DeleteFunc(rows, func(row model.Row) bool { return row.Index >= *pending })
+	if len(rows) == 0 {
+		return rows, nil, err
+	}
+	return rows, pending, err
 }
 
 // CancelSweep stops what is pending in a sweep. Its finished rows stay.

@@ -15,7 +15,7 @@ import (
 )
 
 // plainBytes is the longest text that is stored uncompressed.
-const plainBytes = 1024
+const plainBytes = 128
 
 var zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd} // no canonical text starts like this
 

@@ -12,7 +12,7 @@ import (
 )
 
 // One transaction stores a chunk: as many entries as come within chunkDelay, up to these bounds.
-// Postgres takes long to set up a COPY. But work waits for the first chunk, and all its jobs are looked up, so that is smaller.
+// Large ones spread the cost of a commit. But work waits for the first chunk, and all its jobs are looked up, so that is smaller.
 const (
 	firstItems = 2 * game.SliceGames
 	chunkItems = 4 * game.SliceGames

@@ -33,6 +33,7 @@ const (
 	TooLarge            Code = "too_large"
 	RateLimited         Code = "rate_limited"
 	Unavailable         Code = "unavailable"
+	QueryTimeout        Code = "query_timeout"
 )
 
 // Reason tells apart refusals that share a code. Reasons are stable.

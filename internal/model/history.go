@@ -11,11 +11,17 @@ type Filter struct {
 	Game   string
 	Winner int // among the winners
 	Tie    *bool
-	Batch  string    // the results of the batch's solved items
-	Labels []string  // those of the batches that have them all
-	Traits Traits    // a game that lacks one of them does not match
-	Since  time.Time // solved at or after
-	Until  time.Time // solved before
+	Batch  string   // the results of the batch's solved items
+	Labels []string // those of the batches that have them all
+
+	// A game that lacks one of these traits does not match.
+	Players            int
+	MinCells, MaxCells *int64
+	Moves              Moves
+	Misere             *bool
+
+	Since time.Time // solved at or after
+	Until time.Time // solved before
 }
 
 // BatchFilter picks batches. A zero field does not filter.
@@ -60,11 +66,16 @@ type Stats struct {
 	*GroupPage // if they are grouped
 }
 
-// GroupBy is what stats are grouped by: one of these, or none.
-type GroupBy struct {
-	Day, Game bool
-	Trait     *Trait
-}
+// GroupBy is what stats are grouped by. It is empty for no groups.
+type GroupBy string
+
+// The ways to group stats.
+const (
+	ByDay     GroupBy = "day"
+	ByGame    GroupBy = "game"
+	ByPlayers GroupBy = "players"
+	ByMoves   GroupBy = "moves"
+)
 
 // GroupPage is some groups, in order of their keys.
 type GroupPage struct {

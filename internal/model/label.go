@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Limits on labels.
@@ -13,8 +15,20 @@ const (
 	MaxLabelRunes = 255
 )
 
-// TidyLabels returns labels sorted and each once, or says which cannot be one.
-func TidyLabels(labels []string) ([]string, error) {
+// NormalLabels returns labels sorted, each once, and in Unicode's composed form. So a label is the same however
+// its accents or syllables were typed.
+func NormalLabels(labels []string) []string {
+	var composed []string
+	for _, label := range labels {
+		composed = append(composed, norm.NFC.String(label))
+	}
+	slices.Sort(composed)
+	return slices.Compact(composed)
+}
+
+// TidyLabels is [NormalLabels] for labels that a user gave. It says which cannot be one.
+func TidyLabels(given []string) ([]string, error) {
+	labels := NormalLabels(given)
 	for _, label := range labels {
 		switch n := utf8.RuneCountInString(label); {
 		case n == 0 || n > MaxLabelRunes:
@@ -25,8 +39,8 @@ func TidyLabels(labels []string) ([]string, error) {
 			return nil, Errorf(InvalidParameter, "label: %q has a control character, or is not UTF-8", label)
 		}
 	}
-	if len(labels) > MaxLabels {
-		return nil, Errorf(InvalidParameter, "label: %d are over the limit of %d", len(labels), MaxLabels)
+	if len(given) > MaxLabels {
+		return nil, Errorf(InvalidParameter, "label: %d are over the limit of %d", len(given), MaxLabels)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(labels))), nil
+	return labels, nil
 }

@@ -1,66 +1,33 @@
 package model
 
-// Trait is a number that games may have, and by which the history can be filtered.
-type Trait struct {
-	Column string // in the table of results
-	Bytes  int    // its width there; one byte is a truth
-	With   *Trait // for a key: a truth that just the same games have
-}
-
-// The traits. A new one needs a column in the results and their sums, and an entry in AllTraits.
-var (
-	Players  = &Trait{Column: "players", Bytes: 2}
-	Cells    = &Trait{Column: "cells", Bytes: 8}
-	Misere   = &Trait{Column: "misere", Bytes: 1}
-	MovesKey = &Trait{Column: "moves_key", Bytes: 8, With: Misere}
-
-	AllTraits = []*Trait{Players, Cells, MovesKey, Misere}
-	// SizeTrait is the one that may have thousands of values, all positive. The sums list those, and have a row for each value of the others.
-	SizeTrait = Cells
-	// KeyTrait is the one that is a key: a hash of a text, of which every game may have its own.
-	KeyTrait = MovesKey
+import (
+	"crypto/sha256"
+	"encoding/binary"
 )
 
-// Span is the values of a trait from Least to Most. A game has one value; a filter may allow many.
-type Span struct {
-	Trait       *Trait
-	Least, Most int64
-	Text        string // for a key: the start of what it stands for
+// Traits are what the history can be filtered by, beyond a result's game, winners and time.
+// A trait that a game lacks is zero.
+type Traits struct {
+	Players int   // of a board
+	Cells   int64 // of a board
+	Moves   Moves // of a stone game
+	Misere  bool  // counts only where there are moves
 }
 
-// KeyTextBytes is how much of its text a key has with it, and is ordered by. The migrations have this number too.
-const KeyTextBytes = 256
-
-// Is returns the span of one value.
-func (t *Trait) Is(value int64) Span { return Span{Trait: t, Least: value, Most: value} }
-
-// Holds is [Trait.Is] for a truth.
-func (t *Trait) Holds(truth bool) Span {
-	if truth {
-		return t.Is(1)
-	}
-	return t.Is(0)
+// Moves stands for a list of moves, which can be too long to copy into each result.
+type Moves struct {
+	Start string // of its text, as in "1,3,4"; groups by moves are ordered by it
+	Hash  int64  // of all its text
 }
 
-// Traits are those that a game has, or that a filter asks for.
-type Traits []Span
+// MovesStartBytes is the most that Moves keeps of a text.
+const MovesStartBytes = 256
 
-// Value returns a game's value of a trait, if it has one.
-func (ts Traits) Value(t *Trait) (value int64, has bool) {
-	for _, span := range ts {
-		if span.Trait == t {
-			return span.Least, true
-		}
+// MovesOf returns what stands for the moves that a text spells.
+func MovesOf(text []byte) Moves {
+	sum := sha256.Sum256(text)
+	return Moves{
+		Start: string(text[:min(len(text), MovesStartBytes)]),
+		Hash:  int64(binary.BigEndian.Uint64(sum[:])),
 	}
-	return 0, false
-}
-
-// Key returns the span of the trait that is a key, if there is one.
-func (ts Traits) Key() (key Span, has bool) {
-	for _, span := range ts {
-		if span.Trait == KeyTrait {
-			return span, true
-		}
-	}
-	return Span{}, false
 }

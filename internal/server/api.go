@@ -11,11 +11,11 @@ import (
 	"cairn/internal/api"
 	"cairn/internal/games"
 	"cairn/internal/jobs"
+	"cairn/internal/postgres"
 	"cairn/internal/program"
 	"cairn/internal/store"
 	"cairn/internal/sweep"
 	"cairn/internal/sweeps"
-	"cairn/internal/webhook"
 )
 
 // APILimits is the flags that bound what an API takes.
@@ -29,12 +29,17 @@ type APILimits struct {
 	MaxWaits     int64        `default:"1024" help:"Most replies being held by ?wait= at once."`
 	Rate         float64      `default:"500" help:"Most requests a second for each key."`
 	DrawMemory   program.Size `default:"64MiB" help:"Most memory for drawing one board."`
+
+	QueryTimeout time.Duration `default:"30s" help:"Longest time for a search, a page or stats."`
 }
 
 // Validate is called by the flag parser.
 func (l APILimits) Validate() error {
 	if min(l.MaxCells, l.MaxItems, l.MaxRows, l.MaxUploads, l.MaxDownloads, l.MaxWaits) < 1 || l.Rate <= 0 {
 		return errors.New("--rate and each --max- flag must be above zero")
+	}
+	if l.QueryTimeout <= 0 {
+		return errors.New("--query-timeout must be above zero")
 	}
 	if l.MaxRows > sweep.MaxRowsEver {
 		return errors.New("--max-rows can be 2,000,000,000 at most")
@@ -72,7 +77,7 @@ func (a *API) Run(ctx context.Context) error {
 // Serve is Run on a port that is already open. It calls ready once requests are being answered.
 func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) error {
 	defer listener.Close()
-	p, err := a.open(ctx, store.Config{Connections: apiConnections})
+	p, err := a.open(ctx, store.Config{Config: postgres.Config{Connections: apiConnections}, QueryTimeout: a.QueryTimeout})
 	if err != nil {
 		return err
 	}
@@ -87,7 +92,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		MaxCells: a.MaxCells, MaxRows: a.MaxRows, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxDownloads: a.MaxDownloads, MaxWaits: a.MaxWaits,
 		Rate: a.Rate, DrawMemory: int64(a.DrawMemory),
 	})
-	defer p.queue.Start(ctx, webhook.Deliver)()
+	defer p.start(ctx)()
 	requests, cutRequests := context.WithCancel(context.WithoutCancel(ctx))
 	defer cutRequests()
 	server, ended := p.serve(requests, listener, handler)

@@ -19,7 +19,9 @@ import (
 
 	"cairn/internal/api"
 	"cairn/internal/jobs/queue"
+	"cairn/internal/maintenance"
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 	"cairn/internal/program"
 	"cairn/internal/store"
 )
@@ -64,6 +66,11 @@ func (b Backing) open(ctx context.Context, config store.Config) (p *process, err
 	return nil, program.Exitf(program.Unreachable, "%w\nTry: cairn doctor", err)
 }
 
+// start starts the queue, and this process's part in maintenance.
+func (p *process) start(ctx context.Context) (stop func()) {
+	return p.queue.Start(ctx, maintenance.New(p.queue).Run)
+}
+
 func serveMetrics(from prometheus.Gatherer) http.Handler {
 	return promhttp.HandlerFor(from, promhttp.HandlerOpts{DisableCompression: true})
 }
@@ -79,7 +86,7 @@ func collectSeldom(percent int, limit int64) {
 
 func (b Backing) prepare(ctx context.Context, db *store.Store, log *slog.Logger) error {
 	_, err := db.Schema(ctx)
-	for start := time.Now(); model.CodeOf(err) == model.Unavailable && !store.Refused(err) && time.Since(start) < startWait && ctx.Err() == nil; {
+	for start := time.Now(); model.CodeOf(err) == model.Unavailable && !postgres.Refused(err) && time.Since(start) < startWait && ctx.Err() == nil; {
 		log.Warn("waiting for Postgres", "error", err)
 		time.Sleep(time.Second)
 		_, err = db.Schema(ctx)
@@ -90,30 +97,7 @@ func (b Backing) prepare(ctx context.Context, db *store.Store, log *slog.Logger)
 	if b.NoMigrate {
 		return db.CheckSchema(ctx)
 	}
-	return migrate(ctx, db, log)
-}
-
-// migrate returns once the schema is complete, or, if that takes long, once it is enough to serve on.
-func migrate(ctx context.Context, db *store.Store, log *slog.Logger) error {
-	done := make(chan error, 1)
-	go func() { done <- db.Migrate(ctx) }()
-	for {
-		select {
-		case err := <-done:
-			return err
-		case <-time.After(3 * time.Second):
-		}
-		if db.CheckSchema(ctx) == nil {
-			log.Info("the history's indexes are being built; until then, searching it is slow")
-			go func() {
-				for err := <-done; err != nil && ctx.Err() == nil; err = db.Migrate(ctx) {
-					log.Warn("could not build the history's indexes; trying again in a minute", "error", err)
-					time.Sleep(time.Minute)
-				}
-			}()
-			return nil
-		}
-	}
+	return db.Migrate(ctx, func(step string) { log.Warn("upgrading the database", "step", step) })
 }
 
 // serve serves HTTP in the background. Its channel gets the reason why that ended.

@@ -13,10 +13,10 @@ import (
 	"cairn/internal/jobs"
 	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 	"cairn/internal/program"
 	"cairn/internal/store"
 	"cairn/internal/sweeps"
-	"cairn/internal/webhook"
 )
 
 // WorkerLimits is the flags that size a worker.
@@ -62,13 +62,13 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	collectSeldom(400, queue.GoMemoryLimit(config.Memory))
 	// One connection for each slot, and a few to keep the quick lane and heartbeats from waiting for them.
-	p, err := w.open(ctx, store.Config{Connections: config.Concurrency + 4, Worker: config.ID})
+	p, err := w.open(ctx, store.Config{Config: postgres.Config{Connections: config.Concurrency + 4, Worker: config.ID}})
 	if err != nil {
 		return err
 	}
 	defer p.store.Close()
 	worker := queue.NewWorker(ctx, p.queue, config, jobs.NewSolver(p.queue, games.All, w.JobTimeout), jobs.NewSweeper(p.queue, sweeps.All, w.JobTimeout))
-	defer p.queue.Start(ctx, webhook.Deliver)()
+	defer p.start(ctx)()
 	if w.Listen != "" {
 		listener, err := Listen(ctx, w.Listen)
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
 // Backlog is a batch's pending items of one need.
@@ -16,14 +17,6 @@ type Backlog struct {
 	Unleased      int64 // of those items
 	Retried       int64 // of those items: the ones being tried again after an error
 	OldestSeconds float64
-}
-
-func selectBacklog(condition string) string {
-	return `
-		SELECT batch_id, needs, ` + trackColumns + `, sum(size),
-			coalesce(sum(size) FILTER (WHERE lease_until IS NULL), 0), coalesce(sum(size) FILTER (WHERE errors > 0), 0),
-			greatest(extract(epoch FROM now() - min(changed_at)), 0)::float8
-		FROM slices WHERE state = 'pending' AND ` + condition + ` GROUP BY batch_id, needs, class, overstayed`
 }
 
 // Demand is pending work, and the workers that there are for it.
@@ -40,16 +33,19 @@ func (d *Demand) OldestSeconds() (oldest float64) {
 	return oldest
 }
 
-func (d *Demand) queue(statements *pgx.Batch, condition string, args ...any) {
-	collect(statements.Queue(selectBacklog(condition), args...), &d.Backlog, pgx.RowToStructByPos[Backlog])
-	collect(statements.Queue(selectWorkers), &d.Workers, scanWorker)
+// queue asks for the demand of some batches, or of all if they are nil.
+func (d *Demand) queue(tx *postgres.Tx, batchIDs []int64) {
+	tx.PlanAfresh()
+	postgres.Collect(tx.Queue(sql("backlog"), args{"batches": batchIDs}), &d.Backlog, pgx.RowToStructByPos[Backlog])
+	postgres.Collect(tx.Queue(sql("live_workers"), nil), &d.Workers, scanWorker)
 }
 
 // DemandOf returns the demand of some batches.
 func (s *Store) DemandOf(ctx context.Context, batchIDs []int64) (d Demand, err error) {
-	var statements pgx.Batch
-	d.queue(&statements, `batch_id = ANY($1)`, batchIDs)
-	err = send(ctx, s.pool, &statements)
+	err = s.Snapshot(ctx, func(tx *postgres.Tx) error {
+		d.queue(tx, batchIDs)
+		return nil
+	})
 	return d, err
 }
 
@@ -60,17 +56,22 @@ type Overview struct {
 	DiskBytes int64
 }
 
-// Overview returns the state of the whole service. The workers of schema 3 do not say what they run.
+// Overview returns the state of the whole service.
 func (s *Store) Overview(ctx context.Context) (o Overview, err error) {
-	var statements pgx.Batch
-	o.queue(&statements, `true`)
-	o.Running = []model.Running{}
-	collect(statements.Queue(`
-		SELECT worker, (SELECT public_id FROM batches WHERE id = batch_id), (SELECT sweep_id FROM batches WHERE id = batch_id), size,
-			round(greatest(extract(epoch FROM now() - leased_at), 0), 3)::float8, `+onlyHash+`
-		FROM slices WHERE state = 'pending' AND lease_until IS NOT NULL AND worker = ANY(ARRAY(SELECT id FROM workers WHERE `+workerIsLive+`))
-		ORDER BY leased_at`), &o.Running, pgx.RowToStructByPos[model.Running])
-	statements.Queue(`SELECT pg_database_size(current_database())`).QueryRow(func(row pgx.Row) error { return row.Scan(&o.DiskBytes) })
-	err = send(ctx, s.pool, &statements)
+	err = s.Snapshot(ctx, func(tx *postgres.Tx) error {
+		o.queue(tx, nil)
+		tx.Queue(sql("database_bytes"), nil).QueryRow(func(row pgx.Row) error { return row.Scan(&o.DiskBytes) })
+		ids, err := postgres.All(ctx, tx, pgx.RowTo[int64], sql("running_slices"), nil)
+		if err != nil {
+			return err
+		}
+		running, err := describeSlices(ctx, tx, ids)
+		o.Running = column(running, func(r sliceReport) model.Running {
+			return model.Running{
+				Worker: r.Worker, Batch: r.Batch, Sweep: r.Sweep, Items: r.Items, Seconds: r.Seconds, Hash: r.Hash,
+			}
+		})
+		return err
+	})
 	return o, err
 }

@@ -3,30 +3,27 @@ package store
 import (
 	"context"
 	"errors"
-	"strconv"
+	"maps"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"cairn/internal/postgres"
 )
 
-// hideBatch makes batch $1 vanish at once. RemoveDeleted removes its rows later, in small steps.
-const hideBatch = `UPDATE batches SET state = 'deleted', public_id = NULL, idempotency_key = NULL WHERE id = $1`
-
-// Delete cancels a batch and forgets it. Its results stay, unless withResults is set: then it
-// returns once each of its jobs that nothing else refers to is gone. Any process finishes that if this one cannot.
+// Delete cancels a batch and forgets it. Its results stay, unless withResults is set: then it returns once each
+// of its jobs that nothing else refers to is gone. The background loops finish that if this process cannot.
 func (s *Store) Delete(ctx context.Context, publicID string, withResults bool) error {
 	id, err := s.BatchKey(ctx, publicID)
 	if err != nil {
 		return err
 	}
-	err = s.control(ctx, id, func(tx pgx.Tx) error {
-		err := endAndAnnounce(ctx, tx, id)
-		if err == nil && withResults {
-			// The processes of schema 3 would remove the items of a deleted batch, and so lose track of its jobs.
-			_, err = exec(ctx, tx, `UPDATE batches SET purging = true, public_id = NULL, idempotency_key = NULL WHERE id = $1`, id)
-		} else if err == nil {
-			_, err = exec(ctx, tx, hideBatch, id)
+	err = s.control(ctx, id, func(tx *postgres.Tx) error {
+		if err := cancel(ctx, tx, id); err != nil {
+			return err
 		}
-		return err
+		return hideBatch(ctx, tx, id, withResults)
 	})
 	if err != nil || !withResults {
 		return err
@@ -34,45 +31,51 @@ func (s *Store) Delete(ctx context.Context, publicID string, withResults bool) e
 	return repeat(ctx, func(ctx context.Context) (bool, error) { return s.removeSome(ctx, id) })
 }
 
-// endAndAnnounce ends a batch that is about to be deleted, if it has not ended, so that its receivers hear of that first.
-func endAndAnnounce(ctx context.Context, tx pgx.Tx, id int64) error {
-	if err := cancel(ctx, tx, id); err != nil {
+// hideBatch makes a batch that has ended vanish. Its receivers first get the event of that ending, if it is still owed.
+func hideBatch(ctx context.Context, tx *postgres.Tx, id int64, withResults bool) error {
+	if err := announce(ctx, tx, []int64{id}); err != nil {
 		return err
 	}
-	return announce(ctx, tx, []int64{id})
-}
-
-// dropSlices deletes the slices whose ids a query picks, with their items.
-func dropSlices(pick string) string {
-	return `
-		WITH dropped AS (DELETE FROM slices WHERE id = ANY(ARRAY(` + pick + `)) RETURNING id, batch_id, first_index, last_index)
-		DELETE FROM items WHERE ctid = ANY(ARRAY(SELECT i.ctid FROM dropped s, LATERAL (SELECT ctid FROM items WHERE ` + ofSlice + ` OFFSET 0) i))`
+	tx.Queue(sql("hide_batch"), args{"batch": id, "purging": withResults})
+	return nil
 }
 
 // RemoveDeleted removes a small part of some deleted batch, and reports whether there was one.
 func (s *Store) RemoveDeleted(ctx context.Context) (bool, error) {
-	id, err := one[*int64](ctx, s.pool, `SELECT coalesce((SELECT id FROM batches WHERE state = 'deleted' LIMIT 1), (SELECT id FROM batches WHERE purging LIMIT 1))`)
-	if id == nil {
+	ids, err := postgres.All(ctx, s.DB, pgx.RowTo[int64], sql("a_deleted_batch"), nil)
+	if err != nil || len(ids) == 0 {
 		return false, err
 	}
-	_, err = s.removeSome(ctx, *id)
+	_, err = s.removeSome(ctx, ids[0])
 	return err == nil, err
 }
 
-// removeSome is RemoveDeleted for one batch.
+// One transaction removes so many slices of a deleted batch, or rows of its names.
+const (
+	slicesAtOnce = 5
+	namesAtOnce  = 10_000
+)
+
+// removeSome is RemoveDeleted for one batch. Its slices go first, then its names, and then the batch itself.
 func (s *Store) removeSome(ctx context.Context, id int64) (bool, error) {
-	err := s.transact(ctx, func(tx pgx.Tx) error {
-		var purging bool
-		if err := tx.QueryRow(ctx, `SELECT purging FROM batches WHERE id = $1 FOR UPDATE`, id).Scan(&purging); err != nil {
+	err := s.Transact(ctx, func(tx *postgres.Tx) error {
+		tx.PlanAfresh()
+		purging, err := postgres.Value[bool](ctx, tx, sql("lock_deleted_batch"), args{"batch": id})
+		if err != nil {
 			return err
 		}
-		jobIDs, err := all(ctx, tx, pgx.RowTo[int64], dropSlices(`SELECT id FROM slices WHERE batch_id = $1 LIMIT 5`)+` RETURNING coalesce(job_id, 0)`, id)
-		if err == nil && len(jobIDs) == 0 {
-			_, err = exec(ctx, tx, `DELETE FROM batches WHERE id = $1`, id)
-		} else if err == nil && purging {
-			// Another deleted batch, whose rows have yet to go, keeps no job.
-			_, err = deleteJobs(ctx, tx, jobIDs, `NOT EXISTS (
-				SELECT FROM items i WHERE job_id = j.id AND (SELECT id = 0 OR public_id IS NOT NULL FROM batches WHERE id = i.batch_id) OFFSET 0)`)
+		runs, err := postgres.All(ctx, tx, pgx.RowTo[[]int64], sql("drop_slices_of_batch"),
+			args{"batch": id, "limit": slicesAtOnce, "return_jobs": purging})
+		if err != nil {
+			return err
+		}
+		if len(runs) > 0 {
+			_, err := removeJobs(ctx, tx, slices.Concat(runs...), keptFromADelete)
+			return err
+		}
+		names, err := postgres.Exec(ctx, tx, sql("drop_names_of_batch"), args{"batch": id, "limit": namesAtOnce})
+		if names == 0 {
+			tx.Queue(sql("drop_batch"), args{"batch": id})
 		}
 		return err
 	})
@@ -82,15 +85,35 @@ func (s *Store) removeSome(ctx context.Context, id int64) (bool, error) {
 	return err == nil, err
 }
 
-// deleteJobs deletes those of some jobs j that meet a condition, with their inputs and results, and returns
-// how many. Submissions wait meanwhile, and the condition sees any that came before. Its one argument, if any, is $1.
-func deleteJobs(ctx context.Context, tx pgx.Tx, ids []int64, condition string, args ...any) (int64, error) {
-	if _, err := exec(ctx, tx, holdJobs); err != nil {
+// keptFromADelete is the arguments of unreferenced_jobs under which any submission keeps a job, and no result does.
+var keptFromADelete = args{
+	"submitted_since": pgtype.Timestamptz{InfinityModifier: pgtype.NegativeInfinity, Valid: true},
+	"solved_since":    pgtype.Timestamptz{InfinityModifier: pgtype.Infinity, Valid: true},
+	"leaving":         []int64{},
+}
+
+// unreferencedJobs returns those of some jobs that nothing keeps. kept says what does, as unreferenced_jobs takes it.
+func unreferencedJobs(ctx context.Context, tx *postgres.Tx, jobIDs []int64, kept args) ([]int64, error) {
+	arguments := spanArgs(jobIDs)
+	maps.Copy(arguments, kept)
+	return postgres.All(ctx, tx, pgx.RowTo[int64], sql("unreferenced_jobs"), arguments)
+}
+
+// removeJobs removes those of some jobs that nothing keeps, with their inputs and results, and returns how many.
+// Submissions wait until the transaction ends, and the look for references sees any that came before.
+func removeJobs(ctx context.Context, tx *postgres.Tx, jobIDs []int64, kept args) (int64, error) {
+	if len(jobIDs) == 0 {
+		return 0, nil
+	}
+	tx.Queue(sql("hold_jobs"), nil)
+	doomed, err := unreferencedJobs(ctx, tx, jobIDs, kept)
+	if err != nil || len(doomed) == 0 {
 		return 0, err
 	}
-	return one[int64](ctx, tx, `
-		WITH gone AS (DELETE FROM jobs j WHERE id = ANY($`+strconv.Itoa(len(args)+1)+`) AND `+condition+` RETURNING id, blob_id),
-			their_results AS (DELETE FROM results WHERE job_id = ANY(ARRAY(SELECT id FROM gone))),
-			their_blobs AS (UPDATE blobs SET expires_at = now() WHERE id = ANY(ARRAY(SELECT blob_id FROM gone)))
-		SELECT count(*) FROM gone`, append(args, ids)...)
+	slices.Sort(doomed) // which is about their order on disk
+	arguments := spanArgs(doomed)
+	arguments["below_version"] = nil
+	tx.Queue(sql("hold_blocks"), arguments)
+	tx.Queue(sql("remove_results"), arguments)
+	return postgres.Value[int64](ctx, tx, sql("drop_jobs"), arguments)
 }

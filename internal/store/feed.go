@@ -1,12 +1,13 @@
 package store
 
 import (
-	"cmp"
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
 // A time or a sequence number is taken before its commit, and so is no cursor: a later one
@@ -14,38 +15,36 @@ import (
 // committed, by one transaction at a time. They follow the clock, so that a restored
 // copy gives none that a reader of the original has already passed.
 
-const (
-	unnumbered = `feed_number IS NULL AND state <> 'pending' AND batch_id > 0`
-	numberStep = 1000
-)
-
 // NumberEndings gives some slices that have ended their place in the feed, and reports whether there may be more.
 func (s *Store) NumberEndings(ctx context.Context) (more bool, err error) {
-	if more, err = one[bool](ctx, s.pool, `SELECT EXISTS (SELECT FROM slices WHERE `+unnumbered+`)`); err != nil || !more {
+	const step = 1000
+	if lag, err := s.FeedLag(ctx, time.Time{}); err != nil || !lag.Behind {
 		return false, err
 	}
-	var statements pgx.Batch
-	statements.Queue(`SELECT FROM feed FOR UPDATE`)
-	statements.Queue(`
-		WITH next AS (
-			SELECT greatest(last_number, (extract(epoch FROM now()) * 1e6)::bigint) base,
-				ARRAY(SELECT id FROM slices WHERE `+unnumbered+` ORDER BY changed_at, id LIMIT $1 FOR UPDATE SKIP LOCKED) ids
-			FROM feed
-		), numbered AS (
-			UPDATE slices SET feed_number = (SELECT base + array_position(ids, slices.id) FROM next) WHERE id = ANY((SELECT ids FROM next)::bigint[])
-		)
-		UPDATE feed SET last_number = base + cardinality(ids) FROM next RETURNING cardinality(ids) = $1`, numberStep,
-	).QueryRow(func(row pgx.Row) error { return row.Scan(&more) })
-	err = send(ctx, s.pool, &statements)
-	return more, err
+	var numbered int
+	err = s.Transact(ctx, func(tx *postgres.Tx) error {
+		tx.Queue(sql("hold_feed"), nil)
+		tx.Queue(sql("number_endings"), args{"limit": step}).
+			QueryRow(func(row pgx.Row) error { return row.Scan(&numbered) })
+		return nil
+	})
+	return numbered == step, err
 }
 
-// LastFeedNumber returns the last number in the feed, once all that has ended has one.
+// FeedLag says whether something that had ended by a time has yet to get its place in the feed.
+type FeedLag struct {
+	Time   time.Time
+	Behind bool
+}
+
+// FeedLag returns the lag as of a time. The zero time stands for now, by the clock of Postgres.
+func (s *Store) FeedLag(ctx context.Context, at time.Time) (FeedLag, error) {
+	return postgres.One(ctx, s.DB, pgx.RowToStructByPos[FeedLag], sql("has_unnumbered_endings"), args{"time": orNull(at)})
+}
+
+// LastFeedNumber returns the last number in the feed.
 func (s *Store) LastFeedNumber(ctx context.Context) (int64, error) {
-	if err := repeat(ctx, s.NumberEndings); err != nil && !refusesWrites(err) {
-		return 0, err
-	}
-	return one[int64](ctx, s.pool, `SELECT last_number FROM feed`)
+	return postgres.Value[int64](ctx, s.DB, sql("last_feed_number"), nil)
 }
 
 // FeedStep is a step of the feed, and the last number that there was when it was taken.
@@ -59,28 +58,26 @@ func (s *Store) Feed(ctx context.Context, after string, labels []string, limit i
 	var number, index int64
 	if after != "" && after != "now" {
 		if number, index, err = feedCursor.parse(after); err != nil {
-			return step, model.Errorf(model.InvalidParameter, "after: expected the word now, or a cursor from an earlier reply's field next")
+			return step, model.Errorf(model.InvalidParameter,
+				"after: expected the word now, or a cursor from an earlier reply's field next")
 		}
 	}
-	if step.LastNumber, err = s.LastFeedNumber(ctx); err != nil {
-		return step, err
-	}
-	if after == "now" {
-		number = step.LastNumber + 1
-	}
-	q := labelled(labels)
-	visible, order := `(SELECT true FROM batches b WHERE id = batch_id AND `+q.all()+`)`, `feed_number`
-	if len(labels) > 0 { // start from the batches, and keep off the feed's index
-		visible, order = `batch_id = ANY(ARRAY(SELECT id FROM batches b WHERE `+q.all()+`))`, `coalesce(feed_number, -1)`
-	}
-	from := q.arg(number)
-	picked := `
-		SELECT i.* FROM (SELECT * FROM slices WHERE ` + order + ` BETWEEN ` + from + `::bigint AND ` + q.arg(step.LastNumber) + `::bigint AND ` + visible + ` ORDER BY ` + order + `) s,
-			LATERAL (SELECT * FROM items WHERE ` + ofSlice + ` AND index >= CASE s.feed_number WHEN ` + from + ` THEN ` + q.arg(index) + `::bigint ELSE 0 END ORDER BY index) i
-		LIMIT ` + q.arg(limit+1)
-	var weight pageWeight
-	rows, err := run(ctx, s, q, selectItems(picked, "s.feed_number, i.index"), weight.scanItem)
-	p := page(rows, weight.limit(limit), itemRow.item, func(r itemRow) string { return feedCursor.format(*r.feedNumber, r.Index+1) })
-	step.Data, step.Next = p.Data, cmp.Or(model.Text(p.Next), feedCursor.format(max(number, step.LastNumber+1), 0))
+	cursorAfter := func(r itemRow) string { return feedCursor.format(r.FeedNumber, r.Index+1) }
+	err = s.search(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
+		if step.LastNumber, err = postgres.Value[int64](ctx, tx, sql("last_feed_number"), nil); err != nil {
+			return err
+		}
+		if after == "now" {
+			number = step.LastNumber + 1
+		}
+		arguments := args{"from_number": number, "from_index": index, "labels": model.NormalLabels(labels)}
+		page, err := itemsPage(ctx, tx, sql("feed_page"), arguments, limit, cursorAfter)
+		step.Data = page.Data
+		step.Next = feedCursor.format(max(number, step.LastNumber+1), 0)
+		if page.Next != nil {
+			step.Next = *page.Next
+		}
+		return err
+	})
 	return step, err
 }

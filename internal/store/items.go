@@ -2,41 +2,67 @@ package store
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
+	"math"
 	"strconv"
 
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
-// itemRow is an item, and its place in the lists of all items.
+// itemRow is an item without its job, as each list of items picks it.
 type itemRow struct {
-	model.Item
-	batchID    int64
-	feedNumber *int64
+	BatchID    int64
+	Batch      string // its public id, in the lists that span batches
+	FeedNumber int64  // in the feed
+	Index      int64
+	JobID      *int64
+	Name       *string
+	File       *int
+	State      model.State
+	Error      []byte
+	Cached     bool
 }
 
-// selectItems reads the items that a query picks, in some order. Items are i, and their slices s.
-func selectItems(picked, order string) string {
-	return `
-		SELECT ` + jobColumns + `, s.state, coalesce(i.error, s.error::json), i.index, i.name, i.file, s.cached,
-			coalesce((SELECT public_id FROM batches WHERE id = i.batch_id), ''), i.batch_id, s.feed_number
-		FROM (` + picked + `) i
-		CROSS JOIN LATERAL (SELECT * FROM slices WHERE id = i.slice_id OFFSET 0) s
-		LEFT JOIN LATERAL (SELECT * FROM jobs WHERE id = i.job_id OFFSET 0) j ON true
-		LEFT JOIN LATERAL (SELECT * FROM results WHERE job_id = i.job_id AND s.state = 'solved' OFFSET 0) r ON true
-		ORDER BY ` + order
+// itemsPage makes a page of the items that a statement picks. That takes the argument "limit".
+func itemsPage(
+	ctx context.Context, tx *postgres.Tx, pick postgres.Statement, arguments args, limit int,
+	cursorAfter func(itemRow) string,
+) (page model.Page[model.Item], err error) {
+	arguments["limit"] = limit + 1
+	rows, err := postgres.All(ctx, tx, pgx.RowToStructByPos[itemRow], pick, arguments)
+	if err != nil {
+		return page, err
+	}
+	jobs, err := loadPage(ctx, tx, column(rows[:min(len(rows), limit)], itemRow.entry))
+	if err != nil {
+		return page, err
+	}
+	page.Data = make([]model.Item, len(jobs))
+	for i, job := range jobs {
+		row := rows[i]
+		if row.Error != nil {
+			if err := json.Unmarshal(row.Error, &job.Error); err != nil {
+				return page, err
+			}
+		}
+		page.Data[i] = model.Item{
+			Batch: row.Batch, Index: row.Index, Name: row.Name, File: row.File, Job: job, Cached: row.Cached,
+		}
+	}
+	page.Next = nextCursor(rows, len(jobs), cursorAfter)
+	return page, nil
 }
 
-func (w *pageWeight) scanItem(row pgx.CollectableRow) (r itemRow, err error) {
-	err = w.scan(row, &r.Job, &r.Index, &r.Name, &r.File, &r.Cached, &r.Batch, &r.batchID, &r.feedNumber)
-	return r, err
+func (r itemRow) entry() entry {
+	if r.JobID == nil {
+		return entry{state: r.State}
+	}
+	return entry{*r.JobID, r.State}
 }
-
-func (r itemRow) item() model.Item { return r.Item }
-
-// itemState is that of the item i.
-const itemState = `(SELECT state FROM slices WHERE id = i.slice_id)`
 
 // ItemQuery picks a page of a batch's items.
 type ItemQuery struct {
@@ -46,44 +72,65 @@ type ItemQuery struct {
 	Limit  int
 }
 
-// stride is how many indexes one query looks through for items in some state.
-const stride = 4000
-
-var selectStride = selectItems(`
-	SELECT * FROM items i WHERE batch_id = $1 AND index >= $2 AND index < $3 AND ($4 = '' OR $4 = `+itemState+`) ORDER BY index LIMIT $5`, "i.index")
-
 // Items returns a page of a batch's items, in upload order.
-func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (model.Page[model.Item], error) {
-	id, err := s.BatchKey(ctx, publicID)
-	if err != nil {
-		return model.Page[model.Item]{}, err
-	}
+func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (page model.Page[model.Item], err error) {
 	if q.Cursor != "" {
 		from, err := strconv.ParseUint(q.Cursor, 10, 62)
 		if err != nil {
-			return model.Page[model.Item]{}, errBadCursor
+			return page, errBadCursor
 		}
 		q.From = int64(from)
 	}
-	var items []itemRow
-	var weight pageWeight
-	for from := &q.From; from != nil && len(items) <= weight.limit(q.Limit); {
-		found, err := all(ctx, s.pool, weight.scanItem, selectStride, id, *from, *from+stride, q.State, q.Limit+1-len(items))
-		if items, from = append(items, found...), new(*from+stride); err == nil && len(found) == 0 {
-			// The slices say where the next item in that state can be, however rare it is.
-			from, err = one[*int64](ctx, s.pool, `
-				SELECT min(greatest(first_index, $3)) FROM slices WHERE batch_id = $1 AND last_index >= $3 AND $2 IN ('', state)`, id, q.State, *from)
-		}
+	cursorAfter := func(r itemRow) string { return strconv.FormatInt(r.Index+1, 10) }
+	err = s.search(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		id, err := batchID(ctx, tx, publicID)
 		if err != nil {
-			return model.Page[model.Item]{}, err
+			return err
+		}
+		arguments := args{"batch": id, "from_index": q.From, "state": orNull(q.State)}
+		page, err = itemsPage(ctx, tx, sql("items_of_batch"), arguments, q.Limit, cursorAfter)
+		return err
+	})
+	return page, err
+}
+
+// ItemSearch picks a page of the items of all batches.
+type ItemSearch struct {
+	Batches model.BatchFilter // its labels and times count
+	Name    string
+	Hash    *Hash
+	State   model.State
+	Cursor  string
+	Limit   int
+}
+
+// FindItems returns a page of the items of all batches: the newest batch first, and each in upload order.
+func (s *Store) FindItems(ctx context.Context, f ItemSearch) (page model.Page[model.Item], err error) {
+	var fromBatch, fromIndex int64 = math.MaxInt64, 0
+	if f.Cursor != "" {
+		if fromBatch, fromIndex, err = itemsCursor.parse(f.Cursor); err != nil {
+			return page, err
 		}
 	}
-	// A batch deleted meanwhile must not read as a short one.
-	if _, err := s.BatchKey(ctx, publicID); err != nil {
-		return model.Page[model.Item]{}, err
+	arguments := args{"from_batch": fromBatch, "from_index": fromIndex, "state": orNull(f.State), "job": nil}
+	maps.Copy(arguments, batchFilterArgs(f.Batches))
+	pick := sql("find_items")
+	if f.Name != "" {
+		pick = sql("find_items_by_name")
+		maps.Copy(arguments, nameSearchArgs(f.Name))
 	}
-	return page(items, weight.limit(q.Limit), func(r itemRow) model.Item {
-		r.Batch = "" // it is the caller's own
-		return r.Item
-	}, func(r itemRow) string { return strconv.FormatInt(r.Index+1, 10) }), nil
+	cursorAfter := func(r itemRow) string { return itemsCursor.format(r.BatchID, r.Index+1) }
+	err = s.search(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
+		if f.Hash != nil {
+			ids, err := postgres.All(ctx, tx, pgx.RowTo[int64], sql("job_id"), args{"hash": f.Hash[:]})
+			if err != nil || len(ids) == 0 {
+				page.Data = []model.Item{}
+				return err
+			}
+			arguments["job"] = ids[0]
+		}
+		page, err = itemsPage(ctx, tx, pick, arguments, f.Limit, cursorAfter)
+		return err
+	})
+	return page, err
 }

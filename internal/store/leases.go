@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,10 +9,27 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
 // ErrLeaseLost means that a slice is not, or not any more, the caller's to work on.
 var ErrLeaseLost = errors.New("the slice is finished, cancelled or leased to another worker")
+
+// orLeaseLost returns ErrLeaseLost for a statement that found no row, or for the error of the function hold_slice.
+func orLeaseLost(err error) error {
+	if errors.Is(err, pgx.ErrNoRows) || postgres.SQLState(err) == "CA001" {
+		return ErrLeaseLost
+	}
+	return err
+}
+
+// fenced returns ErrLeaseLost for a statement that touched no row.
+func fenced(rows int64, err error) error {
+	if err == nil && rows == 0 {
+		return ErrLeaseLost
+	}
+	return err
+}
 
 // Lease is a worker's sole right to a slice. Its generation fences every write.
 type Lease struct {
@@ -22,6 +40,10 @@ type Lease struct {
 	Lapses       int     // earlier leases that ran out
 	Errors       int     // earlier attempts that ended in one
 	SolveSeconds float64 // spent on it so far; its holder adds to this
+}
+
+func (l Lease) args() args {
+	return args{"slice": l.SliceID, "generation": l.Generation, "batch": l.BatchID, "solve_seconds": l.SolveSeconds}
 }
 
 // Claim is a worker's bid for one of some slices, for which it has room.
@@ -42,39 +64,20 @@ type Claim struct {
 
 // Claim leases the first of the slices that is pending, free, and within the worker's skills.
 func (s *Store) Claim(ctx context.Context, c Claim) (Lease, error) {
-	leases, err := all(ctx, s.pool, pgx.RowToStructByPos[Lease], `
-		UPDATE slices SET generation = generation + 1, lease_until = now() + $5::interval, queued_at = NULL, worker = $3, leased_at = now(), alone = $7
-		WHERE id = (
-			SELECT id FROM slices
-			WHERE id = ANY($1) AND abs(class) = $2 AND needs = ANY($4) AND state || '' = 'pending' AND `+isDue+` AND NOT (overstayed AND $6)
-				AND (lease_until IS NULL OR $8 AND worker = $3 AND id <> ALL(coalesce($9::bigint[], '{}')))
-			ORDER BY array_position($1, id) LIMIT 1 FOR UPDATE SKIP LOCKED)
-		RETURNING `+sliceColumns+`, generation, needs, `+trackColumns+`, `+publicBatch+`, lapses, errors, solve_seconds`,
-		c.SliceIDs, c.Class, c.Worker, c.Skills, c.Term, c.Quick, c.Alone, c.Unheard, c.Held)
-	if err = fenced(int64(len(leases)), err); err != nil {
-		return Lease{}, err
-	}
-	return leases[0], nil
-}
-
-// held picks the slice of the lease given as $1 and $2. Every change of state raises the generation.
-const held = `id = $1 AND generation = $2`
-
-// endLease ends a slice's lease, if it has one.
-const endLease = `generation = generation + 1, lease_until = NULL`
-
-func fenced(rows int64, err error) error {
-	if err == nil && rows == 0 {
-		return ErrLeaseLost
-	}
-	return err
+	lease, err := postgres.One(ctx, s.DB, pgx.RowToStructByPos[Lease], sql("claim_slice"), args{
+		"slices": c.SliceIDs, "class": c.Class, "worker": c.Worker, "skills": c.Skills, "term": c.Term,
+		"quick": c.Quick, "alone": c.Alone, "unheard": c.Unheard, "held": c.Held,
+	})
+	return lease, orLeaseLost(err)
 }
 
 // Release hands a slice back, with the lease's Overstayed, Errors and SolveSeconds. It is not tried again before a delay.
 func (s *Store) Release(ctx context.Context, l Lease, delay time.Duration) error {
-	return fenced(exec(ctx, s.pool, `
-		UPDATE slices SET `+endLease+`, overstayed = $3, errors = $4, solve_seconds = $5, retry_at = now() + $6::interval WHERE `+held,
-		l.SliceID, l.Generation, l.Overstayed, l.Errors, l.SolveSeconds, delay))
+	arguments := l.args()
+	arguments["overstayed"] = l.Overstayed
+	arguments["errors"] = l.Errors
+	arguments["delay"] = delay
+	return fenced(postgres.Exec(ctx, s.DB, sql("release_slice"), arguments))
 }
 
 // Failure is a slice that has just failed.
@@ -84,22 +87,27 @@ type Failure struct {
 	Hash  string // of its job, if it has just one
 }
 
-const failureColumns = publicBatch + `, size, ` + onlyHash
+func describeFailures(ctx context.Context, q postgres.Querier, sliceIDs []int64) ([]Failure, error) {
+	reports, err := describeSlices(ctx, q, sliceIDs)
+	return column(reports, func(r sliceReport) Failure { return Failure{cmp.Or(r.Batch, r.Sweep), r.Items, r.Hash} }), err
+}
 
 // Fail ends a lease, and fails all the slice's items.
 func (s *Store) Fail(ctx context.Context, l Lease, verdict *model.Error) (Failure, error) {
-	failures, err := all(ctx, s.pool, pgx.RowToStructByPos[Failure], `
-		UPDATE slices SET `+endLease+`, state = 'failed', error = $3, errors = 0, solve_seconds = $4, changed_at = now()
-		WHERE `+held+` RETURNING `+failureColumns, l.SliceID, l.Generation, verdict, l.SolveSeconds)
-	if err = fenced(int64(len(failures)), err); err != nil {
+	arguments := l.args()
+	arguments["error"] = verdict
+	var failures []Failure
+	err := s.Transact(ctx, func(tx *postgres.Tx) (err error) {
+		if err := fenced(postgres.Exec(ctx, tx, sql("fail_slice"), arguments)); err != nil {
+			return err
+		}
+		failures, err = describeFailures(ctx, tx, []int64{l.SliceID})
+		return err
+	})
+	if err != nil {
 		return Failure{}, err
 	}
 	return failures[0], nil
-}
-
-// upFor holds once Postgres has been up for an interval. Before that, nobody could have renewed a lease.
-func upFor(interval string) string {
-	return `pg_postmaster_start_time() < now() - ` + interval + `::interval`
 }
 
 // Expiry says when leases run out.
@@ -116,26 +124,23 @@ type Expiry struct {
 
 // ExpireLeases takes back the slices whose lease ran out. It returns how many there were, and those that failed.
 func (s *Store) ExpireLeases(ctx context.Context, e Expiry) (lapsed int, failed []Failure, err error) {
-	const struckOut = `strikes + alone::int >= $4`
 	type lapse struct {
-		Failed bool
-		Failure
+		SliceID int64
+		Failed  bool
 	}
-	lapses, err := all(ctx, s.pool, pgx.RowToStructByPos[lapse], `
-		UPDATE slices SET `+endLease+`, worker = NULL, lapses = lapses + 1, strikes = strikes + alone::int,
-			state = CASE WHEN `+struckOut+` THEN 'failed' ELSE state END,
-			error = CASE WHEN `+struckOut+` THEN $5::jsonb END,
-			changed_at = CASE WHEN `+struckOut+` THEN now() ELSE changed_at END
-		WHERE id = ANY(ARRAY(
-			SELECT id FROM slices WHERE state = 'pending' AND CASE
-				WHEN lease_until < now() AND $3::interval > $1::interval AND `+upFor("$1")+` THEN true
-				WHEN lease_until < now() + $1::interval - $2::interval AND $3::interval > $2::interval AND `+upFor("$2")+` THEN `+workerIsGone+`
-			END FOR UPDATE SKIP LOCKED))
-		RETURNING state = 'failed', `+failureColumns, e.Term, e.DeadTerm, e.Reachable, e.MaxStrikes, e.Verdict)
+	lapses, err := postgres.All(ctx, s.DB, pgx.RowToStructByPos[lapse], sql("expire_leases"), args{
+		"term": e.Term, "dead_term": e.DeadTerm, "reachable": e.Reachable,
+		"max_strikes": e.MaxStrikes, "error": e.Verdict, "session_lock": postgres.SessionLockClass,
+	})
+	if err != nil {
+		return 0, nil, err
+	}
+	var failedIDs []int64
 	for _, l := range lapses {
 		if l.Failed {
-			failed = append(failed, l.Failure)
+			failedIDs = append(failedIDs, l.SliceID)
 		}
 	}
+	failed, err = describeFailures(ctx, s.DB, failedIDs)
 	return len(lapses), failed, err
 }

@@ -2,157 +2,158 @@ package store_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
-	"io/fs"
+	"os"
 	"regexp"
 	"sync"
 	"testing"
-	"testing/fstest"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/jackc/pgx/v5"
 
-	"cairn/internal/store"
-	"cairn/migrations"
+	"cairn/internal/postgres"
 	h "cairn/test/harness"
 )
 
-func TestMigrationsAreNamedSoThatNoneIsSkipped(t *testing.T) {
-	files := h.Must(fs.Glob(migrations.Files, "*"))
-	h.Equal(t, "files", len(files), 2*store.LatestSchema())
-	for i, name := range files {
-		if pattern := fmt.Sprintf(`^%04d_[a-z_]+\.%s\.sql$`, i/2+1, []string{"down", "up"}[i%2]); !regexp.MustCompile(pattern).MatchString(name) {
-			t.Errorf("%s does not match %s", name, pattern)
+var update = flag.Bool("update", false, "rewrite migrations/schema.sql")
+
+func TestSchemaFileIsCurrent(t *testing.T) {
+	const path = "../../migrations/schema.sql"
+	_, url := migrated(t)
+	if *update {
+		const header = "-- The schema that the migrations add up to. Run make schema to write this file again.\n" +
+			"-- The migrations explain the tables, and so does docs/architecture.md.\n\n"
+		h.Check(os.WriteFile(path, []byte(header+h.Dump(t, url, "--schema-only")), 0o600))
+	}
+	// Each version of Postgres spells a dump in its own way, so the file goes through this one too.
+	loaded := h.NewDatabase(t)
+	h.Exec(loaded, string(h.Must(os.ReadFile(path))))
+	if diff := cmp.Diff(schemaOf(t, url), schemaOf(t, loaded)); diff != "" {
+		t.Errorf("migrations/schema.sql is out of date; run make schema:\n%s", diff)
+	}
+}
+
+// schemaOf dumps a schema, less the names that Postgres 18 gives to NOT NULL, which depend on a table's past.
+func schemaOf(t *testing.T, url string) string {
+	return regexp.MustCompile(`CONSTRAINT \w+ NOT NULL`).ReplaceAllString(h.Dump(t, url, "--schema-only"), "NOT NULL")
+}
+
+func TestEveryReleasedSchemaBecomesThatOfANewDatabase(t *testing.T) {
+	_, fresh := migrated(t)
+	for _, release := range []string{"schema-3", "schema-8"} {
+		url := h.NewDatabase(t)
+		h.Exec(url, string(h.Must(os.ReadFile("../../test/e2e/testdata/releases/"+release+".sql"))))
+		h.Check(openAt(t, url).Migrate(t.Context(), nil))
+		if diff := cmp.Diff(schemaOf(t, fresh), schemaOf(t, url)); diff != "" {
+			t.Errorf("%s:\n%s", release, diff)
 		}
 	}
 }
 
-func TestMigrateAtOnceAfterAKillAndOnANewerSchema(t *testing.T) {
-	db, url := open(t)
+func TestMigratorsTakeTurns(t *testing.T) {
+	db, _ := open(t)
 	var racers sync.WaitGroup
 	for range 4 {
-		racers.Go(func() { h.Equal(t, "concurrent migration", db.Migrate(t.Context()), nil) })
+		racers.Go(func() { h.Equal(t, "concurrent migration", db.Migrate(t.Context(), nil), nil) })
 	}
 	racers.Wait()
-	for version := 1; version <= store.LatestSchema(); version++ {
-		h.Exec(url, `UPDATE schema_migrations SET version = $1, dirty = true`, version)
-		h.Equal(t, "migration after a kill", db.Migrate(t.Context()), nil)
-		h.Equal(t, "version", h.Must(db.Schema(t.Context())), store.LatestSchema())
+	h.Equal(t, "version", h.Must(db.Schema(t.Context())), postgres.LatestSchema())
+}
+
+func TestAMigrationThatWasInterruptedIsFinished(t *testing.T) {
+	t.Parallel()
+	for version := 1; version <= postgres.LatestSchema(); version++ {
+		// The kill came before the migration's commit, or else after it.
+		for _, applied := range []int{version - 1, version} {
+			url := h.NewDatabase(t)
+			h.MigrateTo(url, version-1)
+			h.Exec(url, `DELETE FROM schema_migrations; INSERT INTO schema_migrations VALUES (`+fmt.Sprint(version)+`, true)`)
+			if applied == version {
+				h.Exec(url, h.Migration(version))
+			}
+			db := openAt(t, url)
+			err := errors.Join(db.Migrate(t.Context(), nil), db.CheckSchema(t.Context()))
+			h.Equal(t, fmt.Sprintf("killed in migration %d, with %d applied", version, applied), err, nil)
+			db.Close()
+		}
 	}
-	h.Exec(url, `UPDATE schema_migrations SET version = version + 1, dirty = true`)
-	h.Equal(t, "a newer schema", errors.Join(db.Migrate(t.Context()), db.CheckSchema(t.Context())), nil)
 }
 
-func TestDownMigrationsLeaveNothing(t *testing.T) {
-	db, url := open(t)
-	h.Check(db.Migrate(t.Context()))
-	downs := h.Must(fs.Glob(migrations.Files, "*.down.sql"))
-	for i := range downs {
-		h.Exec(url, string(h.Must(migrations.Files.ReadFile(downs[len(downs)-1-i]))))
+func TestANewerSchemaIsRefused(t *testing.T) {
+	db, url := migrated(t)
+	for _, dirty := range []bool{true, false} {
+		h.Exec(url, `UPDATE schema_migrations SET version = $1, dirty = $2`, postgres.LatestSchema()+1, dirty)
+		for _, err := range []error{db.Migrate(t.Context(), nil), db.CheckSchema(t.Context())} {
+			h.Equal[error](t, "error", err, postgres.NewerSchema(postgres.LatestSchema()+1))
+		}
 	}
-	h.Equal(t, "relations", h.Count(url, `SELECT count(*) FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relname NOT LIKE 'schema_migrations%'`), 0)
 }
 
-func migrationsUpTo(version int) fstest.MapFS {
-	files := fstest.MapFS{}
-	for _, name := range h.Must(fs.Glob(migrations.Files, "*"))[:2*version] {
-		files[name] = &fstest.MapFile{Data: h.Must(migrations.Files.ReadFile(name))}
+func TestAMigrationGivesWayToABackup(t *testing.T) {
+	t.Parallel()
+	for _, table := range []string{"schema_migrations", "slices"} {
+		url := h.NewDatabase(t)
+		h.MigrateTo(url, 3)
+		backup := h.Must(pgx.Connect(t.Context(), url))
+		h.Must(backup.Exec(t.Context(), `BEGIN; LOCK `+table+` IN ACCESS SHARE MODE`))
+		steps := make(chan string, 100)
+		ended := make(chan error)
+		db := openAt(t, url)
+		go func() { ended <- db.Migrate(t.Context(), func(step string) { steps <- step }) }()
+		h.Eventually(t, "the migration waits", func() bool {
+			return h.Count(url, `SELECT count(*) FROM pg_locks WHERE relation = $1::regclass AND NOT granted`, table) > 0
+		})
+		h.Count(url+"&lock_timeout=1min", `SELECT count(*) FROM `+table) // this fails if it stays behind the migration
+		for !regexp.MustCompile("waiting for a backup").MatchString(<-steps) {
+			continue
+		}
+		h.Check(backup.Close(t.Context()))
+		h.Check(<-ended)
 	}
-	return files
-}
-
-// withIndex returns the migrations, and one more that builds an index concurrently.
-func withIndex() fs.FS {
-	files := migrationsUpTo(store.LatestSchema())
-	files[fmt.Sprintf("%04d_index.up.sql", store.LatestSchema()+1)] = &fstest.MapFile{Data: []byte(`CREATE UNIQUE INDEX CONCURRENTLY IF NOT EXISTS one_batch_a_name ON batches (name)`)}
-	return files
-}
-
-const validIndexes = `SELECT count(*) FROM pg_index WHERE indexrelid = to_regclass('one_batch_a_name') AND indisvalid`
-
-func TestMigratorsTakeTurnsAtAConcurrentIndex(t *testing.T) {
-	db, url := open(t)
-	h.Check(db.Migrate(t.Context()))
-	// An open transaction keeps the first build waiting while the other migrators arrive.
-	conn := h.Must(pgx.Connect(t.Context(), url))
-	defer conn.Close(t.Context())
-	h.Must(conn.Exec(t.Context(), `BEGIN; UPDATE batches SET name = 'x'`))
-	var racers sync.WaitGroup
-	race := func() { h.Equal(t, "concurrent migration", db.MigrateWith(t.Context(), withIndex()), nil) }
-	racers.Go(race)
-	h.Eventually(t, "the build waits", func() bool {
-		return h.Count(url, `SELECT count(*) FROM pg_stat_progress_create_index WHERE datname = current_database()`) == 1
-	})
-	sessions := func() int64 {
-		return h.Count(url, `SELECT xact_commit FROM pg_stat_database WHERE datname = current_database()`)
-	}
-	before := sessions()
-	for range 3 {
-		racers.Go(race)
-	}
-	h.Eventually(t, "the others have asked for their turn", func() bool { return sessions() > before+100 })
-	h.Must(conn.Exec(t.Context(), `ROLLBACK`))
-	racers.Wait()
-	h.Equal(t, "valid indexes", h.Count(url, validIndexes), 1)
-	h.Equal(t, "deadlocks", h.Count(url, `SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()`), 0)
-}
-
-func TestAnIndexLeftInvalidIsBuiltAgain(t *testing.T) {
-	db, url := open(t)
-	h.Check(db.Migrate(t.Context()))
-	h.Exec(url, `INSERT INTO batches (name, priority, state) VALUES ('twice', 'low', 'running'), ('twice', 'low', 'running')`)
-	h.Contains(t, fmt.Sprint(db.MigrateWith(t.Context(), withIndex())), "could not create unique index")
-	h.Exec(url, `UPDATE batches SET name = id`)
-	h.Check(db.MigrateWith(t.Context(), withIndex()))
-	h.Equal(t, "valid indexes", h.Count(url, validIndexes), 1)
-}
-
-func TestAMigrationGivesWayToALongReader(t *testing.T) {
-	db, url := open(t)
-	h.Check(db.Migrate(t.Context()))
-	h.Exec(url, `UPDATE schema_migrations SET version = 3`)
-	backup := h.Must(pgx.Connect(t.Context(), url))
-	defer backup.Close(t.Context())
-	h.Must(backup.Exec(t.Context(), `BEGIN; SELECT FROM slices`))
-	migrated := make(chan error)
-	go func() { migrated <- db.Migrate(t.Context()) }()
-	h.Eventually(t, "the migration waits", func() bool {
-		return h.Count(url, `SELECT count(*) FROM pg_locks WHERE relation = 'slices'::regclass AND NOT granted`) > 0
-	})
-	h.Must(db.Windows(t.Context())) // it would queue behind the migration, and time out
-	h.Must(backup.Exec(t.Context(), `COMMIT`))
-	h.Check(<-migrated)
 }
 
 func TestAnotherProgramsTableBesideTheReleasedOnesIsLeftAlone(t *testing.T) {
 	t.Parallel()
-	c := h.New(t)
-	c.Released().Cairn("migrate").Expect(t, 0)
-	h.Exec(c.DatabaseURL, `CREATE TABLE webhooks (theirs text)`)
-	h.Contains(t, h.Run(c.Command("cairn", "migrate")).Stderr, "a table webhooks that is not Cairn's")
-	h.Equal(t, "version", c.Count(`SELECT version FROM schema_migrations`), 3)
+	for _, table := range []string{"webhooks", "names"} {
+		url := h.NewDatabase(t)
+		h.MigrateTo(url, 3)
+		h.Exec(url, `CREATE TABLE `+table+` (theirs text)`)
+		h.Contains(t, fmt.Sprint(openAt(t, url).Migrate(t.Context(), nil)), "a table "+table+" that is not Cairn's")
+		h.Equal(t, "version", h.Count(url, `SELECT version FROM schema_migrations`), 3)
+	}
+
+	// Schema 8 had a table of this name, but this database never was at that.
+	url := h.NewDatabase(t)
+	h.MigrateTo(url, 3)
+	h.Exec(url, `CREATE TABLE volumes AS SELECT 'theirs' AS title`)
+	h.Check(openAt(t, url).Migrate(t.Context(), nil))
+	h.Equal(t, "their rows", h.Count(url, `SELECT count(*) FROM volumes`), 1)
 }
 
 func TestAnotherProgramsTablesAreLeftAlone(t *testing.T) {
 	t.Parallel()
+	const versions = `CREATE TABLE schema_migrations (version bigint PRIMARY KEY, dirty boolean NOT NULL); `
 	for _, theirs := range []string{
-		`CREATE TABLE schema_migrations (version bigint PRIMARY KEY, dirty boolean NOT NULL); INSERT INTO schema_migrations VALUES (2, false)`,
-		`CREATE TABLE schema_migrations (version bigint PRIMARY KEY, dirty boolean NOT NULL); INSERT INTO schema_migrations VALUES (20240101120000, false)`,
-		`CREATE TABLE schema_migrations (version bigint PRIMARY KEY, dirty boolean NOT NULL); CREATE TABLE users ()`,
+		versions + `INSERT INTO schema_migrations VALUES (2, false)`,
+		versions + `INSERT INTO schema_migrations VALUES (20240101120000, false)`,
+		versions + `CREATE TABLE users ()`,
 		`CREATE TABLE schema_migrations (version varchar PRIMARY KEY)`,
 		`CREATE TABLE jobs (title text)`,
+		`CREATE TABLE totals (title text); CREATE TABLE old_results (title text)`,
 	} {
 		url := h.NewDatabase(t)
 		h.Exec(url, theirs)
 		const relations = `SELECT count(*) FROM pg_class WHERE relnamespace = 'public'::regnamespace`
 		before := h.Count(url, relations)
-		db := h.Must(store.Open(t.Context(), store.Config{URL: url, Connections: 1}))
-		h.Contains(t, fmt.Sprint(db.Migrate(t.Context())), "not Cairn's", "search_path=cairn")
+		db := openAt(t, url)
+		h.Contains(t, fmt.Sprint(db.Migrate(t.Context(), nil)), "not Cairn's", "search_path=cairn")
 		h.Contains(t, fmt.Sprint(db.CheckSchema(t.Context())), "not Cairn's")
 		db.Close()
 
 		h.Exec(url, `CREATE SCHEMA cairn`)
-		db = h.Must(store.Open(t.Context(), store.Config{URL: url + "&search_path=cairn,public", Connections: 1}))
-		h.Check(errors.Join(db.Migrate(t.Context()), db.CheckSchema(t.Context())))
+		db = openAt(t, url+"&search_path=cairn,public")
+		h.Check(errors.Join(db.Migrate(t.Context(), nil), db.CheckSchema(t.Context())))
 		db.Close()
 		h.Equal(t, "their relations", h.Count(url, relations), before)
 	}

@@ -1,112 +1,155 @@
 package store
 
 import (
-	"slices"
+	"bytes"
+	"strconv"
 	"strings"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
-// askedName matches a whole name or its last path part: whatever the letter case, and with
-// or without the number of a later game of its file. A final * makes it a prefix.
-type askedName struct {
-	text     string
-	isPrefix bool
+// A search matches a whole name or its last path part, whatever its letter case and Unicode form, and with or
+// without the "#2" of a later game of its file. A final * makes it a prefix.
+//
+// So a name is indexed by its file: the name less that number, folded, both whole and as its last part.
+
+// foldedBytes is the most of a folded name that counts, since an entry of an index has a limit.
+// Folding can lengthen a name, but only a contrived one comes near this.
+const foldedBytes = 2000
+
+// fold gives one spelling to the texts that differ only in letter case or Unicode form.
+func fold(text string) []byte {
+	folded := norm.NFC.String(cases.Fold().String(norm.NFD.String(text)))
+	return []byte(folded[:min(len(folded), foldedBytes)])
 }
 
-func askName(asked string) askedName {
-	text, isPrefix := strings.CutSuffix(model.CleanText(asked), "*")
-	return askedName{text, isPrefix}
-}
+func lastPart(path []byte) []byte { return path[bytes.LastIndexByte(path, '/')+1:] }
 
-// keyOf returns the key of a text, as the indexes of names have it.
-func (q *search) keyOf(text string) string { return q.fill(`(name_key(%s::text) COLLATE "C")`, text) }
-
-// matches returns the condition that a name is as asked.
-func (a askedName) matches(q *search, name string) string {
-	asked := q.keyOf(a.text)
-	test := func(key string) string {
-		if a.isPrefix {
-			return `starts_with(` + key + `, ` + asked + `)`
-		}
-		return `starts_with(` + key + `, ` + asked + `) AND substr(` + key + `, length(` + asked + `) + 1) ~ '^(#[0-9]+)?$'`
-	}
-	// The planner does not look inside a CASE, and so takes no index of names that it was not asked to.
-	// Most names fail its condition, which takes half as long as the tests.
-	return `CASE WHEN strpos(name_key(` + name + `), ` + asked + `) > 0 AND ` + name + ` <> '' THEN ` + test(`name_key(`+name+`)`) + ` OR ` + test(`last_part_key(`+name+`)`) + ` END`
-}
-
-// namePart is what the names of items and of batches are indexed by.
-type namePart struct {
-	key    string
-	exists string // the condition that a name has this part
-	run    string // how many items an item's entry stands for
-}
-
-var (
-	folderPart = namePart{`(folder_key(name) COLLATE "C")`, `strpos(name, '/') > 0`, `coalesce(folder_run, 1)`}
-	lastPart   = namePart{`(last_part_key(name) COLLATE "C")`, `name <> ''`, `coalesce(file_run, 1)`}
-)
-
-// keyRange is the keys from that of one text to that of another.
-type keyRange struct {
-	namePart
-	least, most string
-}
-
-func (p namePart) is(text string) keyRange { return keyRange{p, text, text} }
-
-func (p namePart) startsWith(text string) keyRange { return keyRange{p, text, text + "\U0010FFFF"} }
-
-// holds returns the condition that the part's key is in the range.
-func (r keyRange) holds(q *search) string {
-	return r.key + ` BETWEEN ` + q.keyOf(r.least) + ` AND ` + q.keyOf(r.most)
-}
-
-// lookup is some ranges that together lead to every match: to some twice, and perhaps to other names as well.
-type lookup []keyRange
-
-// lookups returns the ways to a name in the indexes of its parts. One that has a folder is found by either, of which one may be much rarer.
-func (a askedName) lookups() []lookup {
-	folder, last := splitName(a.text)
-	var inFolders lookup
-	if a.isPrefix {
-		inFolders = lookup{folderPart.startsWith(a.text)}
-	}
-	byLast := slices.Concat(askedName{last, a.isPrefix}.inOneKey(), inFolders)
-	switch {
-	case folder == "":
-		return []lookup{byLast}
-	case last == "" && a.isPrefix:
-		return []lookup{inFolders}
-	}
-	return []lookup{byLast, append(inFolders, folderPart.is(folder))}
-}
-
-// inOneKey returns the way to the runs of games that have the whole text in one key: that of their last part, or any on a shelf.
-func (a askedName) inOneKey() lookup {
-	ranges := lookup{lastPart.is(a.text), {lastPart, a.text + "#0", a.text + "#:"}}
-	if a.isPrefix {
-		ranges = lookup{lastPart.startsWith(a.text)}
-	}
-	if file, number, isGame := cutGameNumber(a.text); isGame {
-		ranges = append(ranges, lastPart.is(firstOfRun(file, number)))
-		if a.isPrefix { // any longer number is in a run whose first game has the prefix too
-			ranges = append(ranges, lastPart.is(firstOfRun(file, number+"0")))
-		}
-	}
-	return slices.Compact(ranges)
-}
-
-// cutGameNumber cuts a name that ends in # and any digits, or none.
-func cutGameNumber(name string) (file, number string, isGame bool) {
+// cutNumber cuts a name that ends in # and any digits, or none.
+func cutNumber(name string) (file, digits string, found bool) {
 	rest := strings.TrimRight(name, "0123456789")
-	file, isGame = strings.CutSuffix(rest, "#")
-	return file, name[len(rest):], isGame
+	if file, found = strings.CutSuffix(rest, "#"); !found {
+		return name, "", false
+	}
+	return file, name[len(rest):], true
 }
 
-// splitName cuts a name after its last slash.
-func splitName(name string) (folder, last string) {
-	i := strings.LastIndexByte(name, '/') + 1
-	return name[:i], name[i:]
+// noNumber is the number of a name that has none.
+const noNumber = -1
+
+// fileOf returns the file and the number of a name.
+func fileOf(name string) (file string, number int64) {
+	file, digits, _ := cutNumber(name)
+	if digits == "" {
+		return name, noNumber
+	}
+	number, _ = strconv.ParseInt(digits, 10, 64) // one that is too long becomes the largest, as it does in a search
+	return file, number
+}
+
+// nameRow is a row of the table names.
+type nameRow struct {
+	batchID, firstIndex, lastIndex int64
+	leastNumber, mostNumber        int64
+	file                           string
+}
+
+// nameRows are the rows for some items.
+type nameRows []nameRow
+
+// add takes the next item.
+func (rows *nameRows) add(batchID, index int64, name string) {
+	if name == "" {
+		return
+	}
+	file, number := fileOf(name)
+	if len(*rows) > 0 {
+		last := &(*rows)[len(*rows)-1]
+		follows := last.batchID == batchID && last.lastIndex == index-1 && blockOf(last.lastIndex) == blockOf(index)
+		if follows && last.file == file {
+			last.lastIndex = index
+			last.include(number)
+			return
+		}
+	}
+	*rows = append(*rows, nameRow{batchID, index, index, number, number, file})
+}
+
+func (r *nameRow) include(number int64) {
+	if number == noNumber {
+		return
+	}
+	if r.leastNumber == noNumber || number < r.leastNumber {
+		r.leastNumber = number
+	}
+	r.mostNumber = max(r.mostNumber, number)
+}
+
+// queue stores the rows.
+func (rows nameRows) queue(tx *postgres.Tx) {
+	if len(rows) == 0 {
+		return
+	}
+	wholes := column(rows, func(r nameRow) []byte { return fold(r.file) })
+	tx.Queue(sql("add_names"), args{
+		"batches":       column(rows, func(r nameRow) int64 { return r.batchID }),
+		"first_indexes": column(rows, func(r nameRow) int64 { return r.firstIndex }),
+		"last_indexes":  column(rows, func(r nameRow) int64 { return r.lastIndex }),
+		"least_numbers": column(rows, func(r nameRow) int64 { return r.leastNumber }),
+		"most_numbers":  column(rows, func(r nameRow) int64 { return r.mostNumber }),
+		"wholes":        wholes,
+		"last_parts":    column(wholes, lastPart),
+	})
+}
+
+// batchNameArgs returns the arguments with which a batch's name is stored.
+func batchNameArgs(name string) args {
+	if name == "" {
+		return args{"name": nil, "folded_name": nil, "folded_last_part": nil}
+	}
+	file, _ := fileOf(name)
+	whole := fold(file)
+	return args{"name": name, "folded_name": whole, "folded_last_part": lastPart(whole)}
+}
+
+// nameSearchArgs returns the arguments with which a name is sought. Those that do not apply are null.
+//
+//   - whole or last_part is what a file must equal, and prefix what it must start with, to match with all its games.
+//   - If the name ends in a number, file_whole or file_last_part is the file before that. Those of its games match
+//     whose own names end as number_pattern says. number is given too, unless it is only a prefix.
+func nameSearchArgs(asked string) args {
+	arguments := args{
+		"whole": nil, "last_part": nil, "prefix": nil, "beyond_prefix": nil,
+		"file_whole": nil, "file_last_part": nil, "number": nil, "number_pattern": nil,
+	}
+	// A whole name without a slash is its own last part.
+	equal := func(whole, last, text string) {
+		if strings.Contains(text, "/") {
+			arguments[whole] = fold(text)
+		} else {
+			arguments[last] = fold(text)
+		}
+	}
+	text, isPrefix := strings.CutSuffix(model.CleanText(asked), "*")
+	file, digits, hasNumber := cutNumber(text)
+	if isPrefix {
+		arguments["prefix"] = fold(text)
+		arguments["beyond_prefix"] = append(fold(text), 0xff) // no text in UTF-8 has this byte
+	} else {
+		equal("whole", "last_part", text)
+	}
+	switch {
+	case hasNumber && isPrefix:
+		equal("file_whole", "file_last_part", file)
+		arguments["number_pattern"] = "#(?=[0-9])" + digits + "[0-9]*$"
+	case digits != "":
+		equal("file_whole", "file_last_part", file)
+		arguments["number_pattern"] = "#" + digits + "$"
+		_, arguments["number"] = fileOf(text)
+	}
+	return arguments
 }

@@ -2,9 +2,12 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"cairn/internal/postgres"
 )
 
 // Pruned counts what a prune removed, or would remove.
@@ -13,127 +16,182 @@ type Pruned struct {
 	Bytes                 int64 // an estimate, of a dry run only
 }
 
-// Conditions for a prune whose cutoff is $1.
-const (
-	// finishedBefore picks batches and sweeps b.
-	finishedBefore = shownID + ` IS NOT NULL AND b.state <> 'receiving' AND b.changed_at < $1
-		AND NOT EXISTS (SELECT FROM slices WHERE batch_id = b.id AND (state = 'pending' OR changed_at >= $1) OFFSET 0)`
-	// oldSingle picks slices.
-	oldSingle = `batch_id = 0 AND state <> 'pending' AND changed_at < $1`
-	// oldJob picks jobs j.
-	oldJob = `j.created_at < $1 AND NOT EXISTS (SELECT FROM results WHERE job_id = j.id AND solved_at >= $1 OFFSET 0)`
-	// unreferenced picks jobs j.
-	unreferenced = `NOT EXISTS (SELECT FROM items WHERE job_id = j.id OFFSET 0)`
-)
-
-// Prune removes the batches and sweeps that finished more than an age ago, and then the
-// jobs that old which no batch refers to, with their inputs and results. It
-// works in short transactions, and is safe beside live traffic.
-func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (p Pruned, err error) {
-	cutoff, err := one[time.Time](ctx, s.pool, `SELECT now() - $1::interval`, age)
-	if err != nil {
-		return p, err
-	}
-	var batches, sweeps []int64
-	err = s.pool.QueryRow(ctx, `SELECT coalesce(array_agg(id) FILTER (WHERE sweep_id IS NULL), '{}'), array_agg(id) FILTER (WHERE sweep_id IS NOT NULL)
-		FROM batches b WHERE `+finishedBefore, cutoff).Scan(&batches, &sweeps)
-	if err != nil {
-		return p, translate(err)
-	}
-	if dryRun {
-		return s.foresee(ctx, cutoff, batches, sweeps)
-	}
-	if p.Sweeps, err = s.dropFinished(ctx, cutoff, sweeps, dropSweep); err == nil {
-		err = repeat(ctx, s.RemoveUnaskedRows)
-	}
-	if err == nil {
-		p.Batches, err = s.pruneBatches(ctx, cutoff, batches)
-	}
-	if err != nil {
-		return p, err
-	}
-	if p.Jobs, err = s.pruneJobs(ctx, cutoff); err != nil {
-		return p, err
-	}
-	return p, repeat(ctx, s.RemoveExpiredBlob)
+// prune is one run of Prune.
+type prune struct {
+	*Store
+	cutoff  time.Time
+	removed Pruned
 }
 
-// foresee counts what a prune would remove. The constants are the bytes of a row beyond its values, with its indexes.
-func (s *Store) foresee(ctx context.Context, cutoff time.Time, batches, sweeps []int64) (Pruned, error) {
-	p := Pruned{Batches: int64(len(batches)), Sweeps: int64(len(sweeps))}
-	err := s.pool.QueryRow(ctx, `
-		SELECT count(*), coalesce(sum(
-			190 + pg_column_size(tail) + pg_column_size(input) + coalesce((SELECT 200 + pg_column_size(result) FROM results WHERE job_id = j.id), 0) +
-			coalesce((SELECT sum(pg_column_size(data)) FROM blob_pieces WHERE blob_id = j.blob_id), 0)), 0)::bigint +
-			(SELECT coalesce(sum(128 + coalesce(pg_column_size(name) + CASE file_run WHEN 0 THEN 0 ELSE 230 END, 0)), 0) FROM items WHERE batch_id = ANY($2)) +
-			(SELECT 400 * count(*) FROM slices WHERE `+oldSingle+`) +
-			(SELECT coalesce(sum(pg_column_size(subject) + (SELECT coalesce(sum(80 + length(data)), 0) FROM sweep_rows WHERE question_id = q.id)), 0)::bigint
-				FROM sweep_questions q WHERE ARRAY(SELECT id FROM batches WHERE question_id = q.id) <@ $3)
-		FROM jobs j WHERE `+oldJob+` AND NOT EXISTS (
-			SELECT FROM items i WHERE job_id = j.id AND i.batch_id <> ALL($2)
-				AND NOT EXISTS (SELECT FROM slices WHERE id = i.slice_id AND (`+oldSingle+` OR (SELECT id > 0 AND public_id IS NULL FROM batches WHERE id = batch_id))))`,
-		cutoff, batches, sweeps).Scan(&p.Jobs, &p.Bytes)
-	return p, translate(err)
+// finishedBatch is a batch or a sweep that is old enough to go.
+type finishedBatch struct {
+	ID      int64
+	IsSweep bool
 }
 
-// dropFinished drops those of some batches that have not been retried since they were picked.
-func (s *Store) dropFinished(ctx context.Context, cutoff time.Time, ids []int64, drop func(context.Context, pgx.Tx, int64) error) (dropped int64, err error) {
-	for _, id := range ids {
-		var finished int64
-		err := s.control(ctx, id, func(tx pgx.Tx) (err error) {
-			if finished, err = exec(ctx, tx, `SELECT FROM batches b WHERE id = $2 AND `+finishedBefore, cutoff, id); err != nil || finished == 0 {
-				return err
-			}
-			return drop(ctx, tx, id)
-		})
-		if err != nil {
-			return dropped, err
+// pruneStep is how many jobs, or single submissions, one transaction looks at.
+const pruneStep = 4096
+
+// Prune removes the batches and sweeps that finished more than an age ago, and then the jobs that old which no
+// batch refers to, with their inputs and results. It works in short transactions, and is safe beside live traffic.
+func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (Pruned, error) {
+	cutoff, err := postgres.Value[time.Time](ctx, s.DB, sql("prune_cutoff"), args{"age": age})
+	if err != nil {
+		return Pruned{}, err
+	}
+	p := &prune{Store: s, cutoff: cutoff}
+	var finished []finishedBatch
+	err = s.Snapshot(ctx, func(tx *postgres.Tx) (err error) {
+		finished, err = p.finishedBatches(ctx, tx, nil)
+		return err
+	})
+	switch {
+	case err != nil:
+	case dryRun:
+		err = p.foresee(ctx, finished)
+	default:
+		err = p.carryOut(ctx, finished)
+	}
+	return p.removed, err
+}
+
+// finishedBatches looks at one batch, or at all if that is nil.
+func (p *prune) finishedBatches(ctx context.Context, tx *postgres.Tx, only *int64) ([]finishedBatch, error) {
+	tx.PlanAfresh()
+	return postgres.All(ctx, tx, pgx.RowToStructByPos[finishedBatch], sql("finished_batches"),
+		args{"cutoff": p.cutoff, "batch": only})
+}
+
+func (p *prune) count(b finishedBatch) {
+	if b.IsSweep {
+		p.removed.Sweeps++
+	} else {
+		p.removed.Batches++
+	}
+}
+
+func (p *prune) carryOut(ctx context.Context, finished []finishedBatch) error {
+	for _, b := range finished {
+		if err := p.dropBatch(ctx, b); err != nil {
+			return err
 		}
-		dropped += finished
 	}
-	return dropped, nil
-}
-
-func (s *Store) pruneBatches(ctx context.Context, cutoff time.Time, ids []int64) (pruned int64, err error) {
-	pruned, err = s.dropFinished(ctx, cutoff, ids, func(ctx context.Context, tx pgx.Tx, id int64) error {
-		_, err := exec(ctx, tx, hideBatch, id)
+	steps := []func(context.Context) (bool, error){p.RemoveUnaskedRows, p.RemoveDeleted, p.dropOldSingles}
+	for _, step := range steps {
+		if err := repeat(ctx, step); err != nil {
+			return err
+		}
+	}
+	kept := p.keeping(nil)
+	err := p.eachUnreferenced(ctx, kept, func(jobIDs []int64) error {
+		// Submissions wait only for this second look, which finds any that came since the first.
+		var removed int64
+		err := p.Transact(ctx, func(tx *postgres.Tx) (err error) {
+			tx.PlanAfresh()
+			removed, err = removeJobs(ctx, tx, jobIDs, kept)
+			return err
+		})
+		if err == nil {
+			p.removed.Jobs += removed
+		}
 		return err
 	})
 	if err != nil {
-		return pruned, err
+		return err
 	}
-	if err := repeat(ctx, s.RemoveDeleted); err != nil {
-		return pruned, err
-	}
-	return pruned, repeat(ctx, func(ctx context.Context) (bool, error) {
-		n, err := exec(ctx, s.pool, dropSlices(`SELECT id FROM slices WHERE `+oldSingle+` ORDER BY last_index LIMIT 1000`), cutoff)
-		return n > 0, err
-	})
+	return repeat(ctx, p.RemoveExpiredBlob)
 }
 
-func (s *Store) pruneJobs(ctx context.Context, cutoff time.Time) (pruned int64, err error) {
-	var after int64
-	err = repeat(ctx, func(ctx context.Context) (bool, error) {
-		ids, err := all(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM jobs j WHERE id > $2 AND `+oldJob+` AND `+unreferenced+` ORDER BY id LIMIT 1000`, cutoff, after)
-		if err != nil || len(ids) == 0 {
-			return false, err
+// dropBatch drops a batch or a sweep, unless it has been retried since it was picked.
+func (p *prune) dropBatch(ctx context.Context, b finishedBatch) error {
+	var still []finishedBatch
+	err := p.control(ctx, b.ID, func(tx *postgres.Tx) (err error) {
+		still, err = p.finishedBatches(ctx, tx, &b.ID)
+		switch {
+		case err != nil || len(still) == 0:
+			return err
+		case b.IsSweep:
+			return dropSweep(ctx, tx, b.ID)
 		}
-		after = ids[len(ids)-1]
-		// Submissions wait only for this second look, which finds any that came meanwhile.
-		return true, s.transact(ctx, func(tx pgx.Tx) error {
-			n, err := deleteJobs(ctx, tx, ids, oldJob+` AND `+unreferenced, cutoff)
-			pruned += n
+		return hideBatch(ctx, tx, b.ID, false)
+	})
+	if err == nil && len(still) > 0 {
+		p.count(b)
+	}
+	return err
+}
+
+// dropOldSingles forgets some single submissions from before the cutoff, and reports whether there were any.
+func (p *prune) dropOldSingles(ctx context.Context) (more bool, err error) {
+	arguments := args{"cutoff": p.cutoff, "limit": pruneStep}
+	err = p.Transact(ctx, func(tx *postgres.Tx) error {
+		tx.PlanAfresh()
+		runs, err := postgres.Exec(ctx, tx, sql("drop_old_single_slices"), arguments)
+		if err != nil {
+			return err
+		}
+		hits, err := postgres.Exec(ctx, tx, sql("drop_old_cache_hits"), arguments)
+		more = runs+hits > 0
+		return err
+	})
+	return more, err
+}
+
+// keeping returns the arguments of unreferenced_jobs for this prune. The batches that are leaving keep no job.
+func (p *prune) keeping(leaving []int64) args {
+	return args{"submitted_since": p.cutoff, "solved_since": p.cutoff, "leaving": append([]int64{}, leaving...)}
+}
+
+// eachUnreferenced goes through all jobs, and passes on some at a time of those that are old, and that nothing keeps.
+func (p *prune) eachUnreferenced(ctx context.Context, kept args, take func(jobIDs []int64) error) error {
+	type stretch struct {
+		Last *int64
+		Old  []int64
+	}
+	for after := new(int64(-1)); after != nil; {
+		var unreferenced []int64
+		err := p.Snapshot(ctx, func(tx *postgres.Tx) error {
+			tx.PlanAfresh()
+			next, err := postgres.One(ctx, tx, pgx.RowToStructByPos[stretch], sql("old_jobs_after"),
+				args{"after": *after, "cutoff": p.cutoff, "limit": pruneStep})
+			after = next.Last
+			if err != nil || len(next.Old) == 0 {
+				return err
+			}
+			unreferenced, err = unreferencedJobs(ctx, tx, next.Old, kept)
 			return err
 		})
-	})
-	return pruned, err
-}
-
-// repeat takes steps until one finds nothing to do.
-func repeat(ctx context.Context, step func(context.Context) (bool, error)) error {
-	for {
-		if more, err := step(ctx); err != nil || !more {
+		if err == nil && len(unreferenced) > 0 {
+			slices.Sort(unreferenced)
+			err = take(unreferenced)
+		}
+		if err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// foresee counts what carryOut would remove.
+func (p *prune) foresee(ctx context.Context, finished []finishedBatch) error {
+	for _, b := range finished {
+		p.count(b)
+	}
+	leaving := column(finished, func(b finishedBatch) int64 { return b.ID })
+	if err := p.addBytes(ctx, sql("bytes_of_batches"), args{"batches": leaving, "cutoff": p.cutoff}); err != nil {
+		return err
+	}
+	return p.eachUnreferenced(ctx, p.keeping(leaving), func(jobIDs []int64) error {
+		p.removed.Jobs += int64(len(jobIDs))
+		return p.addBytes(ctx, sql("bytes_of_jobs"), spanArgs(jobIDs))
+	})
+}
+
+func (p *prune) addBytes(ctx context.Context, estimate postgres.Statement, arguments args) error {
+	return p.Snapshot(ctx, func(tx *postgres.Tx) error {
+		tx.PlanAfresh()
+		bytes, err := postgres.Value[int64](ctx, tx, estimate, arguments)
+		p.removed.Bytes += bytes
+		return err
+	})
 }

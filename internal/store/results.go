@@ -1,15 +1,68 @@
 package store
 
 import (
-	"context"
 	"encoding/json"
-	"math/rand/v2"
-	"strings"
-
-	"github.com/jackc/pgx/v5"
+	"maps"
+	"slices"
+	"time"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
+
+// blockOf returns the block of a job's id, or of an item's index. The statements have the same shift.
+func blockOf(number int64) int64 { return number >> 10 }
+
+// runBytes of documents end a run of results, since reading one of them loads them all.
+const runBytes = 256 << 10
+
+// spanArgs returns some jobs as statements take them: their ids, and their spans.
+// A span is one of their blocks, with their first and last id in it.
+func spanArgs(jobIDs []int64) args {
+	var blocks, firsts, lasts []int64
+	for _, id := range slices.Sorted(slices.Values(jobIDs)) {
+		if len(blocks) > 0 && blocks[len(blocks)-1] == blockOf(id) {
+			lasts[len(lasts)-1] = id
+			continue
+		}
+		blocks = append(blocks, blockOf(id))
+		firsts = append(firsts, id)
+		lasts = append(lasts, id)
+	}
+	return args{"jobs": jobIDs, "blocks": blocks, "firsts": firsts, "lasts": lasts}
+}
+
+// StoredResult is what submitting and solving need to know of a job's result. It is zero for a job that has none.
+type StoredResult struct {
+	Version  int    // of its solver
+	Winners  uint16 // bit 0 is player 1
+	SolvedAt time.Time
+}
+
+// storedRun is a run of results, as far as a StoredResult goes.
+type storedRun struct {
+	StoredResult
+	JobIDs []int64
+}
+
+// resultsIn returns the result that each of some jobs has in some runs.
+func resultsIn(runs []storedRun, jobIDs []int64) map[int64]StoredResult {
+	if len(runs) == 0 {
+		return nil
+	}
+	results := make(map[int64]StoredResult, len(jobIDs))
+	for _, id := range jobIDs {
+		results[id] = StoredResult{}
+	}
+	for _, run := range runs {
+		for _, id := range run.JobIDs {
+			if _, wanted := results[id]; wanted {
+				results[id] = run.StoredResult
+			}
+		}
+	}
+	return results
+}
 
 // NewResult is a job's result, fresh from a solver.
 type NewResult struct {
@@ -18,147 +71,108 @@ type NewResult struct {
 	Version int
 	Traits  model.Traits
 	Result  model.Result
+	// Replaces is the result of an older solver that the job had when it was loaded, if any.
+	Replaces StoredResult
 }
 
-// resultRow is a result as it is stored.
-type resultRow struct {
-	*NewResult
-	document []byte
-}
+func (r NewResult) winners() uint16 { return winnerBits(r.Result.Winners...) }
 
-func resultRows(results []NewResult) (rows []resultRow, err error) {
-	rows = make([]resultRow, len(results))
-	for i := range results {
-		rows[i].NewResult = &results[i]
-		if rows[i].document, err = json.Marshal(results[i].Result.Value); err != nil {
-			return nil, err
-		}
-	}
-	return rows, nil
-}
-
-var (
-	// groupColumns are those that a filter can ask for.
-	groupColumns  = "winners, game, " + strings.Join(column(model.AllTraits, func(t *model.Trait) string { return t.Column }), ", ")
-	resultColumns = "job_id, solver_version, result, " + groupColumns
-)
-
-// copyGroup writes the groupColumns, but for one trait if it is given.
-func (r resultRow) copyGroup(rows *copier, but *model.Trait) {
-	rows.number(smallint, int64(winnerBits(r.Result.Winners...)))
-	rows.text(r.Game)
-	for _, trait := range model.AllTraits {
-		if trait != but {
-			value, has := r.Traits.Value(trait)
-			rows.numberIf(has, trait.Bytes, value)
-		}
-	}
-}
-
-// arrayOf casts numbers to the type of a column of so many bytes.
-var arrayOf = map[int]string{boolean: "::int[]::boolean[]", smallint: "::smallint[]", integer: "::int[]", bigint: "::bigint[]"}
-
-// groupArrays returns an array for each of the groupColumns.
-func (q *search) groupArrays(results []resultRow) string {
-	arrays := q.fill(`%s::smallint[], %s::text[]`,
-		column(results, func(r resultRow) int16 { return winnerBits(r.Result.Winners...) }), column(results, func(r resultRow) string { return r.Game }))
-	for _, trait := range model.AllTraits {
-		arrays += ", " + q.arg(column(results, func(r resultRow) *int64 {
-			if value, has := r.Traits.Value(trait); has {
-				return &value
-			}
-			return nil
-		})) + arrayOf[trait.Bytes]
-	}
-	return arrays
-}
-
-// listingKeys tells the trigger that this transaction lists its own results by key. The trigger takes three times as long, since it must fetch each key's text.
-const listingKeys = `SELECT set_config('cairn.listing_keys', 'on', true)`
-
-// copyResults stores results that must all be new, in a transaction that is listingKeys.
-func copyResults(ctx context.Context, tx pgx.Tx, results []resultRow) error {
-	rows := newCopier("results", resultColumns)
-	for _, r := range results {
-		rows.row()
-		rows.number(bigint, r.JobID)
-		rows.number(smallint, int64(r.Version))
-		rows.bytes(r.document)
-		r.copyGroup(rows, nil)
-	}
-	if err := rows.send(ctx, tx); err != nil {
-		return err
-	}
-	return listByKey(ctx, tx, results)
-}
-
-// listByKey adds a row to sums_by_key for each key in each group of results.
-func listByKey(ctx context.Context, tx pgx.Tx, results []resultRow) error {
-	type heading struct{ group, key int64 }
-	type list struct {
-		heading
-		text   string
-		jobIDs []int64
-	}
-	var group copier
-	var samples []resultRow // one of each group
-	groups, places, lists := map[string]int64{}, make(map[heading]int, len(results)), make([]list, 0, len(results))
-	for _, r := range results {
-		key, hasKey := r.Traits.Key()
-		if !hasKey {
-			continue
-		}
-		group.data = group.data[:0]
-		r.copyGroup(&group, model.KeyTrait)
-		if _, known := groups[string(group.data)]; !known {
-			groups[string(group.data)], samples = int64(len(samples)), append(samples, r)
-		}
-		h := heading{groups[string(group.data)], key.Least}
-		if place, known := places[h]; known {
-			lists[place].jobIDs = append(lists[place].jobIDs, r.JobID)
-		} else {
-			places[h], lists = len(lists), append(lists, list{h, key.Text, []int64{r.JobID}})
-		}
-	}
-	if len(lists) == 0 {
-		return nil
-	}
-	volumes, err := volumesNow(ctx, tx, samples)
-	if err != nil {
-		return err
-	}
-	rows := newCopier("sums_by_key", "volume, key_text, "+keyColumn+", results, job_ids, to_merge")
-	for _, l := range lists {
-		rows.row()
-		rows.number(bigint, volumes[l.group])
-		rows.text(l.text)
-		rows.number(bigint, l.key)
-		rows.number(bigint, int64(len(l.jobIDs)))
-		rows.bigints(l.jobIDs)
-		rows.truth(rand.IntN(markEvery) <= len(l.jobIDs)/resultsAsRow)
-	}
-	return rows.send(ctx, tx)
-}
-
-// insertResults stores results that must all be new, unless mayExist is set: then it replaces
-// only those of an older solver. That is the rare case, and fires three triggers for one.
-func insertResults(statements *pgx.Batch, results []resultRow, mayExist bool) {
-	var q search
-	arrays := q.fill(`%s::bigint[], %s::smallint[], %s::text[]::json[], `,
-		column(results, func(r resultRow) int64 { return r.JobID }),
-		column(results, func(r resultRow) int16 { return int16(r.Version) }),
-		column(results, func(r resultRow) string { return string(r.document) })) + q.groupArrays(results)
-	sql := `INSERT INTO results (` + resultColumns + `) SELECT * FROM unnest(` + arrays + `)`
-	if mayExist {
-		sql += ` ON CONFLICT (job_id) DO UPDATE SET solver_version = excluded.solver_version, winners = excluded.winners, result = excluded.result
-			WHERE results.solver_version < excluded.solver_version`
-	}
-	statements.Queue(sql, q.args...)
-}
-
-func winnerBits(players ...int) (bits int16) {
+func winnerBits(players ...int) (bits uint16) {
 	for _, player := range players {
 		bits |= 1 << (player - 1)
 	}
 	return bits
+}
+
+// runHeader is what all the results of one run share.
+type runHeader struct {
+	block    int64
+	part     int       // rises with each runBytes of a commit's documents
+	solvedAt time.Time // zero for now; a replacement keeps the first time, on which paging rests
+	version  int
+	game     string
+	winners  uint16
+	traits   model.Traits // less the cells
+}
+
+// queueResults stores the results of the jobs that have none, or only that of an older solver.
+func queueResults(tx *postgres.Tx, results []NewResult) error {
+	if len(results) == 0 {
+		return nil
+	}
+	jobs := spanArgs(column(results, func(r NewResult) int64 { return r.JobID }))
+	runs, err := runArgs(results)
+	if err != nil {
+		return err
+	}
+	maps.Copy(runs, jobs)
+	tx.Queue(sql("hold_blocks"), jobs)
+	overturned := queueRemovalOfOlderResults(tx, results)
+	tx.Queue(sql("add_results"), runs)
+	if len(overturned) > 0 {
+		tx.Queue(sql("count_tallies_again"), spanArgs(overturned))
+	}
+	return nil
+}
+
+// queueRemovalOfOlderResults makes way for the results of newer solvers.
+// It returns the jobs that those give other winners.
+func queueRemovalOfOlderResults(tx *postgres.Tx, results []NewResult) (overturned []int64) {
+	jobsByVersion := map[int][]int64{}
+	for _, r := range results {
+		replaces := r.Replaces != StoredResult{}
+		if replaces || r.Version > 1 { // an older solver may have stored one since the job was loaded
+			jobsByVersion[r.Version] = append(jobsByVersion[r.Version], r.JobID)
+		}
+		if replaces && r.Replaces.Winners != r.winners() {
+			overturned = append(overturned, r.JobID)
+		}
+	}
+	for version, jobIDs := range jobsByVersion {
+		arguments := spanArgs(jobIDs)
+		arguments["below_version"] = version
+		tx.Queue(sql("remove_results"), arguments)
+	}
+	return overturned
+}
+
+// runArgs sorts results into runs, and returns them as add_results takes them.
+func runArgs(results []NewResult) (args, error) {
+	var headers []runHeader
+	places := map[runHeader]int32{} // in headers, from 1
+	runs := make([]int32, len(results))
+	documents := make([][]byte, len(results))
+	var documentBytes int
+	for i, r := range results {
+		document, err := json.Marshal(r.Result.Value)
+		if err != nil {
+			return nil, err
+		}
+		documents[i] = document
+		documentBytes += len(document)
+		header := runHeader{
+			block: blockOf(r.JobID), part: documentBytes / runBytes, solvedAt: r.Replaces.SolvedAt,
+			version: r.Version, game: r.Game, winners: r.winners(), traits: r.Traits,
+		}
+		header.traits.Cells = 0
+		if places[header] == 0 {
+			headers = append(headers, header)
+			places[header] = int32(len(headers))
+		}
+		runs[i] = places[header]
+	}
+	return args{
+		"runs":      runs,
+		"cells":     column(results, func(r NewResult) int64 { return r.Traits.Cells }),
+		"documents": documents,
+
+		"solved_ats":   column(headers, func(h runHeader) *time.Time { return orNull(h.solvedAt) }),
+		"versions":     column(headers, func(h runHeader) int16 { return int16(h.version) }),
+		"games":        column(headers, func(h runHeader) string { return h.game }),
+		"winners":      column(headers, func(h runHeader) int16 { return int16(h.winners) }),
+		"players":      column(headers, func(h runHeader) int16 { return int16(h.traits.Players) }),
+		"moves":        column(headers, func(h runHeader) string { return h.traits.Moves.Start }),
+		"moves_hashes": column(headers, func(h runHeader) int64 { return h.traits.Moves.Hash }),
+		"miseres":      column(headers, func(h runHeader) bool { return h.traits.Misere }),
+	}, nil
 }

@@ -7,24 +7,13 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
 // Track is what decides where a slice queues.
 type Track struct {
 	Class      int  // MiB that a worker reserves for it
-	Hidden     bool // from the workers of schema 3
 	Overstayed bool // it is known not to be quick
-}
-
-// trackColumns are those of a Track.
-const trackColumns = `abs(class), class < 0, overstayed`
-
-// storedClass is the value of the column "class".
-func (t Track) storedClass() int {
-	if t.Hidden {
-		return -t.Class
-	}
-	return t.Class
 }
 
 // Need is what a slice asks of a worker.
@@ -42,88 +31,114 @@ type Ticket struct {
 	Priority model.Priority
 }
 
-// ticketColumns are those of a Ticket.
-const ticketColumns = `id, generation, batch_id, needs, ` + trackColumns + `, (SELECT priority FROM batches WHERE id = batch_id)`
-
 var scanTicket = pgx.RowToStructByPos[Ticket]
 
-// inSlice picks the items of a slice, given [Slice.itemArgs] as $1 to $4.
-const inSlice = `batch_id = $1 AND index BETWEEN $2 AND $3 AND slice_id = $4`
-
-// ofSlice picks the items of the slice s.
-const ofSlice = `batch_id = s.batch_id AND index BETWEEN s.first_index AND s.last_index AND slice_id = s.id`
-
-// Slice says where a slice's items are.
+// Slice is some items of one batch that are all in the same state, or a range of a sweep's rows.
 type Slice struct {
 	SliceID     int64
 	BatchID     int64
-	First, Last int64 // its items lie in this range, among others
+	First, Last int64 // its indexes lie in this range; items of other slices may too
 	Size        int
 }
 
-const sliceColumns = `id, batch_id, first_index, last_index, size`
-
-func (s Slice) itemArgs(more ...any) []any {
-	return append([]any{s.BatchID, s.First, s.Last, s.SliceID}, more...)
+// storedItem is an item as its run has it.
+type storedItem struct {
+	Index int64
+	JobID int64 // zero if it is invalid
+	File  int32
+	Name  string
+	Error string // JSON, if it is invalid
 }
 
-// Columns of a row of slices, for people to know it by.
-const (
-	// publicBatch is the id of its batch or sweep, or null for single jobs.
-	publicBatch = `(SELECT ` + shownID + ` FROM batches WHERE id = batch_id)`
-	// onlyHash is the hash of its job, if all its items name the same, and otherwise empty.
-	onlyHash = `coalesce((SELECT encode(hash, 'hex') FROM jobs WHERE id = (
-		SELECT min(job_id) FROM items i
-		WHERE i.batch_id = slices.batch_id AND index BETWEEN first_index AND last_index AND slice_id = slices.id
-		HAVING count(DISTINCT job_id) = 1)), '')`
-)
-
-// newSlice is a slice being put together from new items.
+// newSlice is a slice that has yet to be stored.
 type newSlice struct {
-	Slice
-	need    Need
-	state   model.State
-	cached  bool
-	results span
-	tally   *tally // if it is solved
+	items  []storedItem // in order of their indexes
+	need   Need
+	state  model.State
+	cached bool
+	tally  *tally       // if it is solved
+	fault  *model.Error // if it has failed
+
+	lapses, errors int
+	delay          time.Duration // before it is tried
+	solveSeconds   float64
 }
 
-// add takes an item. Indexes come in ascending order.
-func (s *newSlice) add(index int64) {
-	if s.Size == 0 {
-		s.First = index
-	}
-	s.Last, s.Size = index, s.Size+1
+// queue stores the slice and its items. It returns the statement that gives the slice's ticket.
+func (s *newSlice) queue(tx *postgres.Tx, batchID int64) *pgx.QueuedQuery {
+	added := tx.Queue(sql("add_slice"), args{
+		"batch": batchID, "first_index": s.items[0].Index, "last_index": s.items[len(s.items)-1].Index,
+		"size": len(s.items), "state": s.state, "cached": s.cached, "tally": s.tally, "error": s.fault,
+		"needs": s.need.Skill, "class": s.need.Class, "overstayed": s.need.Overstayed,
+		"lapses": s.lapses, "errors": s.errors, "delay": orNull(s.delay), "solve_seconds": s.solveSeconds,
+	})
+	queueItems(tx, batchID, nil, s.items)
+	return added
 }
 
-// span is a range of times, or nils if it is empty.
-type span struct{ oldest, newest *time.Time }
-
-func (s *span) include(t time.Time) {
-	if s.oldest == nil || t.Before(*s.oldest) {
-		s.oldest = new(t)
-	}
-	if s.newest == nil || t.After(*s.newest) {
-		s.newest = new(t)
-	}
+// queueItems stores items in a slice. A nil id stands for the slice that was queued last.
+func queueItems(tx *postgres.Tx, batchID int64, sliceID *int64, items []storedItem) {
+	tx.Queue(sql("add_items"), args{
+		"batch":   batchID,
+		"slice":   sliceID,
+		"indexes": column(items, func(i storedItem) int64 { return i.Index }),
+		"jobs":    column(items, func(i storedItem) int64 { return i.JobID }),
+		"files":   column(items, func(i storedItem) int32 { return i.File }),
+		"names":   column(items, func(i storedItem) string { return i.Name }),
+		"errors":  column(items, func(i storedItem) string { return i.Error }),
+	})
 }
 
-// insertSlices gives the slices their ids, and returns the tickets of those that are pending.
-func insertSlices(ctx context.Context, tx pgx.Tx, batchID int64, slices []*newSlice) (tickets []Ticket, err error) {
-	var inserts pgx.Batch
-	for _, s := range slices {
-		inserts.Queue(`
-			INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, needs, class, oldest_result, newest_result, tally)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING `+ticketColumns,
-			batchID, s.First, s.Last, s.Size, s.state, s.cached, s.need.Skill, s.need.storedClass(), s.results.oldest, s.results.newest, s.tally,
-		).Query(func(rows pgx.Rows) error {
-			ticket, err := pgx.CollectOneRow(rows, scanTicket)
-			if s.SliceID = ticket.SliceID; s.state == model.Pending {
-				tickets = append(tickets, ticket)
-			}
-			return err
-		})
+// splitOff moves the items of each remainder to a new slice, and returns how many stay. The caller has locked
+// the old slice, and corrects its size. If none stay, that is dropped, and the last new one keeps its solving time.
+func splitOff(
+	ctx context.Context, tx *postgres.Tx, from Slice, remainders []Remainder, solveSeconds float64,
+) (int, error) {
+	items, err := postgres.All(ctx, tx, pgx.RowToStructByPos[storedItem], sql("take_items"), args{"slice": from.SliceID})
+	if err != nil {
+		return 0, err
 	}
-	err = send(ctx, tx, &inserts)
-	return tickets, err
+	parts := make([]*newSlice, len(remainders))
+	partOfJob := map[int64]*newSlice{}
+	for i, r := range remainders {
+		parts[i] = &newSlice{need: r.Need, state: r.State, fault: r.Error, lapses: r.Lapses, errors: r.Errors, delay: r.Delay}
+		for _, member := range r.Members {
+			partOfJob[member.JobID] = parts[i]
+		}
+	}
+	var staying []storedItem
+	for _, item := range items {
+		if part := partOfJob[item.JobID]; part != nil {
+			part.items = append(part.items, item)
+		} else {
+			staying = append(staying, item)
+		}
+	}
+	if len(staying) > 0 {
+		queueItems(tx, from.BatchID, &from.SliceID, staying)
+	} else {
+		tx.Queue(sql("drop_slice"), args{"slice": from.SliceID})
+		parts[len(parts)-1].solveSeconds = solveSeconds
+	}
+	for _, part := range parts {
+		part.queue(tx, from.BatchID)
+	}
+	return len(staying), nil
+}
+
+// sliceReport is what people know a slice by.
+type sliceReport struct {
+	ID           int64
+	Batch, Sweep *string // its public id is in one of these, unless it holds single jobs
+	Items        int
+	Hash         string // of its job, if it has just one
+	Worker       string
+	Seconds      float64 // since it was last leased
+}
+
+func describeSlices(ctx context.Context, q postgres.Querier, ids []int64) ([]sliceReport, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return postgres.All(ctx, q, pgx.RowToStructByPos[sliceReport], sql("describe_slices"), args{"slices": ids})
 }

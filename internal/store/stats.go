@@ -1,14 +1,20 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
 // StatsQuery asks for stats, and perhaps for a page of their groups.
@@ -19,124 +25,188 @@ type StatsQuery struct {
 	Limit   int
 }
 
-// count is how many results of one group had some winners.
-type count struct {
-	Key     *string // nil for those that are in no group
-	Winners uint16
-	Results int64
+// groupCount is what some results of one group come to: how many had each set of winners.
+type groupCount struct {
+	Key       *string // nil for those that are in no group
+	MovesHash *int64  // these two are for a group by moves
+	JobID     *int64
+	Winners   []uint16
+	Results   []int64
 }
 
-// counter counts results: by the sums if it can, and otherwise one by one.
+func (c groupCount) addTo(totals *model.Totals) {
+	for i, winners := range c.Winners {
+		totals.Add(winners, c.Results[i])
+	}
+}
+
+// counter counts the results of one filter.
 type counter struct {
-	*Store
-	StatsQuery
-	period period
-	days   period // those that are counted apart, if the groups are days
-	scope  *scope
-	summed bool
+	tx     *postgres.Tx
+	filter model.Filter
+	args   args // of the filter
 }
 
 // Stats sums up the results that a filter picks.
 func (s *Store) Stats(ctx context.Context, query StatsQuery) (stats model.Stats, err error) {
-	after, err := base64.RawURLEncoding.DecodeString(query.Cursor)
-	if err != nil || model.CleanText(string(after)) != string(after) {
+	decoded, err := base64.RawURLEncoding.DecodeString(query.Cursor)
+	after := string(decoded)
+	if err != nil || model.CleanText(after) != after {
 		return stats, errBadCursor
 	}
-	c := counter{Store: s, StatsQuery: query, period: periodOf(query.Since, query.Until)}
-	if c.scope, err = s.scopeOf(ctx, query.Filter); err == nil && c.scope == nil {
-		c.summed, err = s.bringSumsUpToDate(ctx)
+	err = s.search(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
+		c := counter{tx: tx, filter: query.Filter}
+		if c.args, err = filterArgs(ctx, tx, query.Filter); err != nil {
+			return err
+		}
+		stats, err = c.stats(ctx, query.GroupBy, after, query.Limit)
+		return err
+	})
+	return stats, err
+}
+
+func (c counter) stats(ctx context.Context, by model.GroupBy, after string, limit int) (model.Stats, error) {
+	stats := model.Stats{Totals: model.Totals{Wins: map[string]int64{}}}
+	// Every game may have moves of its own. So those groups are not all counted, but fetched a page at a time.
+	countBy := by
+	if by == model.ByMoves {
+		countBy = ""
 	}
+	counts, err := c.countAll(ctx, countBy)
 	if err != nil {
 		return stats, err
 	}
-	var counts []count
-	if c.GroupBy.Day {
-		counts, err = c.countDays(ctx, string(after))
-	} else {
-		counts, err = c.count(ctx)
+	for _, count := range counts {
+		count.addTo(&stats.Totals)
 	}
-	stats.Wins = map[string]int64{}
-	for _, n := range counts {
-		stats.Add(n.Winners, n.Results)
-	}
-	switch {
-	case err != nil || c.GroupBy == (model.GroupBy{}):
-	case c.GroupBy.Trait == model.KeyTrait:
-		stats.GroupPage, err = c.keyedGroups(ctx, counts, string(after))
-	default:
-		stats.GroupPage = pageOfGroups(counts, string(after), c.Limit)
+	if by == model.ByMoves {
+		stats.GroupPage, err = c.groupsByMoves(ctx, after, limit)
+	} else if by != "" {
+		stats.GroupPage = pageOfGroups(counts, after, limit)
 	}
 	return stats, err
 }
 
-// key returns what r is counted under. The values of a key trait can be too many, so then it says only whether r has one.
-func (c counter) key(q *search) string {
-	switch by := c.GroupBy; {
-	case by.Trait == model.KeyTrait:
-		return `CASE WHEN r.` + by.Trait.With.Column + ` IS NOT NULL THEN '' END`
-	case by.Trait != nil:
-		return `r.` + by.Trait.Column
-	case by.Game:
-		return `r.game`
-	case by.Day:
-		return `CASE WHEN ` + q.during(c.days) + ` THEN date_bin('1 day', r.solved_at, 'epoch') END`
+// countAll counts every group. It takes whole days from the rollup, if that has the filter's columns.
+func (c counter) countAll(ctx context.Context, by model.GroupBy) ([]groupCount, error) {
+	f, during := c.filter, periodOf(c.filter)
+	grouping := args{"group_by": by, "after_moves": "", "after_hash": 0, "limit": nil}
+	const day = 24 * time.Hour
+	wholeDays := period{during.since.Add(day - time.Nanosecond).Truncate(day), during.until.Truncate(day)}
+	rollupSuffices := !keepsToBatches(f) && f.MinCells == nil && f.MaxCells == nil && f.Moves == model.Moves{}
+	if !rollupSuffices || wholeDays.isEmpty() {
+		return c.count(ctx, c.oneByOne(), during, grouping)
 	}
-	return `NULL::text`
+	counts, err := c.count(ctx, sql("count_whole_days"), wholeDays, grouping)
+	if err != nil {
+		return nil, err
+	}
+	for _, edge := range []period{{during.since, wholeDays.since}, {wholeDays.until, during.until}} {
+		more, err := c.count(ctx, sql("count_runs"), edge, grouping)
+		if err != nil {
+			return nil, err
+		}
+		counts = append(counts, more...)
+	}
+	return counts, nil
 }
 
-// count returns all the counts.
-func (c counter) count(ctx context.Context) ([]count, error) {
-	q := newSearch(c.Filter)
-	columns := func() string { return c.key(q) + ` AS key, r.winners` }
-	var from string
-	switch _, hasKey := c.Traits.Key(); {
-	case !c.summed:
-		from = `(SELECT ` + columns() + `, 1 results FROM ` + c.eachResult(q) + `) r`
-	case hasKey && c.GroupBy.Day:
-		from = c.daysOfKey(q)
-	case hasKey:
-		from = `(SELECT ` + columns() + `, ` + q.listedDuring(c.period) + ` results FROM ` + q.rowsOfKey(c.Filter, c.period) + `) r`
-	default:
-		from = q.counts(c.Filter, c.stretches(), columns())
+// oneByOne returns the statement that counts without the rollup.
+func (c counter) oneByOne() postgres.Statement {
+	if keepsToBatches(c.filter) {
+		return sql("count_results_of_batches")
 	}
-	text := `key::text`
-	if c.GroupBy.Day {
-		text = `to_char(key AT TIME ZONE 'UTC', 'YYYY-MM-DD')`
-	}
-	return run(ctx, c.Store, q, `SELECT `+text+`, winners, sum(results)::bigint FROM `+from+` GROUP BY key, winners HAVING sum(results) <> 0`, pgx.RowToStructByPos[count])
+	return sql("count_runs")
 }
 
-// stretches cuts the period into the widest sums that keep its days apart.
-func (c counter) stretches() []stretch {
-	return slices.Concat(
-		c.period.within(period{always.from, c.days.from}).cut(widths),
-		c.period.within(c.days).cut(widths[slices.Index(widths, day):]),
-		c.period.within(period{c.days.to, always.to}).cut(widths))
-}
-
-// eachResult is a FROM and a WHERE clause for every result r that counts.
-func (c counter) eachResult(q *search) string {
-	switch {
-	case c.scope != nil:
-		return q.resultsOf(c.scope) + ` r WHERE ` + q.during(c.period) + ` AND ` + q.all()
-	case c.summed:
-		return q.inGroups(c.Filter, c.period) + ` AND ` + q.all()
+func (c counter) count(ctx context.Context, s postgres.Statement, during period, grouping args) ([]groupCount, error) {
+	if during.isEmpty() {
+		return nil, nil
 	}
-	return `results r WHERE ` + q.during(c.period) + ` AND ` + q.all()
+	arguments := args{"since": during.since, "until": during.until}
+	maps.Copy(arguments, c.args)
+	maps.Copy(arguments, grouping)
+	return postgres.All(ctx, c.tx, pgx.RowToStructByPos[groupCount], s, arguments)
 }
 
-func pageOfGroups(counts []count, after string, limit int) *model.GroupPage {
+// pageOfGroups adds up the counts of each key, and returns the first groups after some key.
+func pageOfGroups(counts []groupCount, after string, limit int) *model.GroupPage {
 	byKey := map[string]*model.Group{}
-	for _, n := range counts {
-		if n.Key != nil && *n.Key > after {
-			if byKey[*n.Key] == nil {
-				byKey[*n.Key] = model.NewGroup(*n.Key)
-			}
-			byKey[*n.Key].Add(n.Winners, n.Results)
+	for _, count := range counts {
+		if count.Key == nil || *count.Key <= after {
+			continue
+		}
+		if byKey[*count.Key] == nil {
+			byKey[*count.Key] = model.NewGroup(*count.Key)
+		}
+		count.addTo(&byKey[*count.Key].Totals)
+	}
+	keys := slices.Sorted(maps.Keys(byKey))
+	return &model.GroupPage{
+		Groups: column(keys[:min(len(keys), limit)], func(key string) model.Group { return *byKey[key] }),
+		Next:   nextCursor(keys, limit, groupCursor),
+	}
+}
+
+func groupCursor(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
+
+// groupsByMoves returns the first groups after a cursor's text, which has the start of some moves and their hash.
+func (c counter) groupsByMoves(ctx context.Context, after string, limit int) (*model.GroupPage, error) {
+	afterMoves, digits, _ := strings.Cut(after, " ")
+	afterHash, err := strconv.ParseInt(cmp.Or(digits, "0"), 10, 64)
+	if err != nil {
+		return nil, errBadCursor
+	}
+	grouping := args{"group_by": model.ByMoves, "after_moves": afterMoves, "after_hash": afterHash, "limit": limit + 1}
+	counts, err := c.count(ctx, c.oneByOne(), periodOf(c.filter), grouping)
+	if err != nil {
+		return nil, err
+	}
+	shown := counts[:min(len(counts), limit)]
+	longMoves, err := c.longMoves(ctx, shown)
+	groups := column(shown, func(count groupCount) model.Group {
+		group := model.NewGroup(cmp.Or(longMoves[*count.JobID], *count.Key))
+		count.addTo(&group.Totals)
+		return *group
+	})
+	cursorAfter := func(count groupCount) string { return groupCursor(fmt.Sprint(*count.Key, " ", *count.MovesHash)) }
+	return &model.GroupPage{Groups: groups, Next: nextCursor(counts, limit, cursorAfter)}, err
+}
+
+// longMoves returns the whole moves of the groups whose keys may be only their start, by the groups' jobs.
+func (c counter) longMoves(ctx context.Context, counts []groupCount) (map[int64]string, error) {
+	var jobIDs []int64
+	for _, count := range counts {
+		if len(*count.Key) == model.MovesStartBytes {
+			jobIDs = append(jobIDs, *count.JobID)
 		}
 	}
-	p := page(slices.Sorted(maps.Keys(byKey)), limit, func(key string) model.Group { return *byKey[key] }, keyCursor)
-	return &model.GroupPage{Groups: p.Data, Next: p.Next}
+	if len(jobIDs) == 0 {
+		return nil, nil
+	}
+	type row struct {
+		JobID int64
+		Moves string
+	}
+	rows, err := postgres.All(ctx, c.tx, pgx.RowToStructByPos[row], sql("moves_of_jobs"), args{"jobs": jobIDs})
+	moves := map[int64]string{}
+	for _, r := range rows {
+		moves[r.JobID] = r.Moves
+	}
+	return moves, err
 }
 
-func keyCursor(key string) string { return base64.RawURLEncoding.EncodeToString([]byte(key)) }
+// MergeTotals adds some of the rows that writers have appended to the rollup, and reports whether there may be more.
+// It changes no sum, so a reader need not wait for it.
+func (s *Store) MergeTotals(ctx context.Context) (more bool, err error) {
+	const step = 5000
+	type merge struct {
+		Rows      int
+		LeftEmpty bool
+	}
+	merged, err := postgres.One(ctx, s.DB, pgx.RowToStructByPos[merge], sql("merge_totals"), args{"limit": step})
+	if merged.LeftEmpty {
+		_, err = postgres.Exec(ctx, s.DB, sql("drop_empty_totals"), nil)
+	}
+	return merged.Rows == step, err
+}

@@ -6,17 +6,30 @@ import (
 	"time"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 	"cairn/internal/store"
 	h "cairn/test/harness"
 )
 
 func TestMain(m *testing.M) { h.Main(m) }
 
+// open returns a store on an empty database of its own, and that database's URL.
 func open(t *testing.T) (*store.Store, string) {
 	t.Parallel()
 	url := h.NewDatabase(t)
-	db := h.Must(store.Open(t.Context(), store.Config{URL: url, Connections: 4}))
+	return openAt(t, url), url
+}
+
+func openAt(t *testing.T, url string) *store.Store {
+	db := h.Must(store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 8}}))
 	t.Cleanup(db.Close)
+	return db
+}
+
+// migrated is open with the schema in place.
+func migrated(t *testing.T) (*store.Store, string) {
+	db, url := open(t)
+	h.Check(db.Migrate(t.Context(), nil))
 	return db, url
 }
 
@@ -35,11 +48,11 @@ var expiry = store.Expiry{Reachable: time.Hour, MaxStrikes: 2, Verdict: &model.E
 // leased submits two jobs as a batch, and leases their slice.
 func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Lease, []store.Work) {
 	ctx := t.Context()
-	h.Check(db.Migrate(ctx))
+	h.Check(db.Migrate(ctx, nil))
 	upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
 	var items []store.NewItem
 	for _, n := range []byte{1, 2, 1} {
-		items = append(items, store.NewItem{Need: need, Job: &store.NewJob{Hash: store.Hash{n}, Game: "stones", Version: 9, Input: []byte("{}")}})
+		items = append(items, store.NewItem{Need: need, Job: &store.NewJob{Hash: store.Hash{n}, Game: "stones", Version: 9, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}}})
 	}
 	added := h.Must(db.AddItems(ctx, upload.Key, 0, items, true))
 	h.Check(db.CompleteUpload(ctx, upload.Key, []byte{1}, nil))
@@ -54,7 +67,7 @@ func result(answer string) model.Result {
 
 func solved(work []store.Work, version int, answer string) (s store.Settlement) {
 	for _, w := range work {
-		s.Results = append(s.Results, store.NewResult{Member: w.Member, Version: version, Result: result(answer)})
+		s.Results = append(s.Results, store.NewResult{Member: w.Member, Version: version, Result: result(answer), Replaces: w.Result})
 	}
 	return s
 }
@@ -99,7 +112,7 @@ func TestLeasesDoNotLapseJustAfterAnOutage(t *testing.T) {
 
 func TestOnlyAWorkerWithNoConnectionLosesItsLeaseEarly(t *testing.T) {
 	db, url := open(t)
-	worker := h.Must(store.Open(t.Context(), store.Config{URL: url, Connections: 1, Worker: "w"}))
+	worker := h.Must(store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 1, Worker: "w"}}))
 	leased(t, worker, time.Hour)
 	lapsed := func() int {
 		n, _, err := db.ExpireLeases(t.Context(), store.Expiry{Term: time.Hour, Reachable: time.Minute, MaxStrikes: 2})

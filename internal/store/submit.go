@@ -6,11 +6,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"cairn/internal/game"
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
-// NewItem is an entry of an upload: a job, or why it is none.
+// NewItem is an entry of a submission: a job, or why it is none.
 type NewItem struct {
 	Name  string // empty for none
 	File  int    // its file's place in a multipart upload, or game.NoFile
@@ -29,89 +29,104 @@ type Added struct {
 	Known           bool // some of their jobs were stored before
 }
 
-// AddItems appends items to a batch that is still receiving, from the given
-// index. If the caller expects all jobs to be new, the first attempt saves
-// looking them up; being wrong costs only a second attempt.
-func (s *Store) AddItems(ctx context.Context, batchID, firstIndex int64, items []NewItem, expectNew bool) (added Added, err error) {
-	err = s.transact(ctx, func(tx pgx.Tx) error {
-		look := !expectNew
-		expectNew = false
-		if _, err := exec(ctx, tx, shareBatch, batchID); err != nil {
-			return err
+// AddItems appends items to a batch that is still receiving, from the given index. If the caller expects all
+// jobs to be new, the first attempt saves looking them up; being wrong costs only a second attempt.
+func (s *Store) AddItems(
+	ctx context.Context, batchID, firstIndex int64, items []NewItem, expectNew bool,
+) (added Added, err error) {
+	var names nameRows
+	for i, item := range items {
+		names.add(batchID, firstIndex+int64(i), item.Name)
+	}
+	err = s.Transact(ctx, func(tx *postgres.Tx) error {
+		if len(items) >= manyRows {
+			tx.PlanAfresh()
 		}
-		receiving, err := one[bool](ctx, tx, `SELECT EXISTS (SELECT FROM batches WHERE id = $1 AND state = 'receiving')`, batchID)
+		var receiving bool
+		tx.Queue(sql("share_batch"), args{"batch": batchID})
+		tx.Queue(sql("batch_is_receiving"), args{"batch": batchID}).
+			QueryRow(func(row pgx.Row) error { return row.Scan(&receiving) })
+		jobs, err := findJobs(ctx, tx, items, expectNew)
+		expectNew = false
 		if err != nil {
 			return err
 		}
 		if !receiving {
 			return errUploadEnded
 		}
-		added, err = addItems(ctx, tx, batchID, firstIndex, items, look)
-		return err
+		if err := addNewJobs(ctx, tx, jobs); err != nil {
+			return err
+		}
+		sorter := newSorter(batchID)
+		for i, item := range items {
+			if err := sorter.add(item, firstIndex+int64(i), jobs.ofItem[i]); err != nil {
+				return err
+			}
+		}
+		added = Added{Cached: len(sorter.cached.items), Invalid: len(sorter.invalid.items), Known: len(jobs.known) > 0}
+		sorter.queue(tx, &added.Tickets)
+		names.queue(tx)
+		return nil
 	})
 	return added, err
 }
 
-func addItems(ctx context.Context, tx pgx.Tx, batchID, firstIndex int64, items []NewItem, look bool) (Added, error) {
-	jobs, known, err := storeJobs(ctx, tx, items, look)
-	if err != nil {
-		return Added{}, err
-	}
-	slices, sliceOf, added := sortIntoSlices(items, firstIndex, jobs)
-	added.Known = known
-	if added.Tickets, err = insertSlices(ctx, tx, batchID, slices); err != nil {
-		return Added{}, err
-	}
-	rows := newCopier("items", "batch_id, index, slice_id, file, name, folder_run, file_run, job_id, error")
-	inFolder, inFile := runLengths(items, restOfFolder), runLengths(items, laterGames)
-	for i, item := range items {
-		rows.row()
-		rows.number(bigint, batchID)
-		rows.number(bigint, firstIndex+int64(i))
-		rows.number(bigint, sliceOf[i].SliceID)
-		rows.numberIf(item.File != game.NoFile, integer, int64(item.File))
-		if item.Name == "" {
-			rows.null()
-		} else {
-			rows.text(item.Name)
-		}
-		rows.numberIf(inFolder[i] != 1, smallint, inFolder[i])
-		rows.numberIf(inFile[i] != 1, smallint, inFile[i])
-		if item.Job != nil {
-			rows.number(bigint, jobs[i].id)
-			rows.null()
-			continue
-		}
-		fault, err := json.Marshal(item.Error)
-		if err != nil {
-			return Added{}, err
-		}
-		rows.null()
-		rows.bytes(fault)
-	}
-	return added, rows.send(ctx, tx)
+// sorter gives the invalid items a slice, the cached ones another, and the rest those of their numbers.
+type sorter struct {
+	batchID         int64
+	invalid, cached *newSlice
+	planned         map[int]*newSlice
+	inOrder         []*newSlice // of their first items
 }
 
-// sortIntoSlices gives the invalid items a slice, the cached ones another, and the rest those of their numbers.
-func sortIntoSlices(items []NewItem, firstIndex int64, jobs []*storedJob) (slices, sliceOf []*newSlice, added Added) {
-	invalid, cached := &newSlice{state: model.Invalid}, &newSlice{state: model.Solved, cached: true, tally: &tally{}}
-	planned := map[int]*newSlice{}
-	for i, item := range items {
-		s := invalid
-		if item.Job != nil {
-			if job := jobs[i]; job.version >= item.Job.Version {
-				s = cached
-				s.results.include(job.solvedAt)
-				s.tally.add(job.winners, 1)
-			} else if s = planned[item.SliceNumber]; s == nil {
-				s = &newSlice{state: model.Pending, need: item.Need}
-				planned[item.SliceNumber] = s
-			}
-		}
-		if s.add(firstIndex + int64(i)); s.Size == 1 {
-			slices = append(slices, s)
-		}
-		sliceOf = append(sliceOf, s)
+func newSorter(batchID int64) *sorter {
+	return &sorter{
+		batchID: batchID,
+		invalid: &newSlice{state: model.Invalid},
+		cached:  &newSlice{state: model.Solved, cached: true, tally: &tally{}},
+		planned: map[int]*newSlice{},
 	}
-	return slices, sliceOf, Added{Cached: cached.Size, Invalid: invalid.Size}
+}
+
+func (s *sorter) add(item NewItem, index int64, job *submittedJob) error {
+	stored := storedItem{Index: index, File: int32(item.File), Name: item.Name}
+	if job == nil {
+		fault, err := json.Marshal(item.Error)
+		stored.Error = string(fault)
+		s.addTo(s.invalid, stored)
+		return err
+	}
+	stored.JobID = job.id
+	if job.isCached() {
+		s.cached.tally.add(job.result.Winners, 1)
+		s.addTo(s.cached, stored)
+	} else {
+		s.addTo(s.pendingSlice(item), stored)
+	}
+	return nil
+}
+
+// pendingSlice returns the slice that is planned for an item.
+func (s *sorter) pendingSlice(item NewItem) *newSlice {
+	if s.planned[item.SliceNumber] == nil {
+		s.planned[item.SliceNumber] = &newSlice{state: model.Pending, need: item.Need}
+	}
+	return s.planned[item.SliceNumber]
+}
+
+func (s *sorter) addTo(slice *newSlice, item storedItem) {
+	if len(slice.items) == 0 {
+		s.inOrder = append(s.inOrder, slice)
+	}
+	slice.items = append(slice.items, item)
+}
+
+// queue stores the slices. Once that is sent, the tickets of the pending ones are in the list.
+func (s *sorter) queue(tx *postgres.Tx, tickets *[]Ticket) {
+	for _, slice := range s.inOrder {
+		added := slice.queue(tx, s.batchID)
+		if slice.state == model.Pending {
+			postgres.Collect(added, tickets, scanTicket)
+		}
+	}
 }

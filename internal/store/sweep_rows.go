@@ -7,38 +7,33 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 	"cairn/internal/sweep"
 )
 
-// notInFeed is the feed's number of a slice that has no items.
-const notInFeed = `-1`
-
-// addSpans makes a slice of each span. One that starts out solved is cached.
-func addSpans(statements *pgx.Batch, batchID int64, spans []sweep.Span, need Need, state model.State) {
-	statements.Queue(`
-		INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, needs, class, overstayed)
-		SELECT $1, first, beyond - 1, beyond - first, $4, $4 = 'solved', $5, $6, $7 FROM unnest($2::bigint[], $3::bigint[]) s (first, beyond)`,
-		batchID, column(spans, func(s sweep.Span) int64 { return s.From }), column(spans, func(s sweep.Span) int64 { return s.To }),
-		state, need.Skill, need.storedClass(), need.Overstayed)
+// queueRanges makes a slice of each range of rows.
+func queueRanges(tx *postgres.Tx, batchID int64, spans []sweep.Span, need Need, state model.State) {
+	tx.Queue(sql("add_ranges_of_rows"), args{
+		"batch": batchID, "state": state, "needs": need.Skill, "class": need.Class, "overstayed": need.Overstayed,
+		"firsts":  column(spans, func(s sweep.Span) int64 { return s.From }),
+		"beyonds": column(spans, func(s sweep.Span) int64 { return s.To }),
+	})
 }
 
 // QuestionOf returns the question of a leased slice.
-func (s *Store) QuestionOf(ctx context.Context, l Lease) (q Question, err error) {
-	found, err := all(ctx, s.pool, pgx.RowToStructByPos[Question],
-		`SELECT `+questionColumns+` FROM sweep_questions q WHERE id = (SELECT question_id FROM batches WHERE id = $1)`, l.BatchID)
-	if err = fenced(int64(len(found)), err); err != nil {
-		return q, err
-	}
-	return found[0], nil
-}
-
-// Subject returns what a question is asked of.
-func (s *Store) Subject(ctx context.Context, q Question) ([]byte, error) {
-	subject, err := one[[]byte](ctx, s.pool, `SELECT subject FROM sweep_questions WHERE id = $1`, q.QuestionID)
-	return subject, orNotFound(err, sweepDeleted)
+func (s *Store) QuestionOf(ctx context.Context, l Lease) (Question, error) {
+	found, err := postgres.One(ctx, s.DB, pgx.RowToStructByPos[questionRow], sql("questions_of_sweeps"),
+		args{"batches": []int64{l.BatchID}})
+	return found.Question, orLeaseLost(err)
 }
 
 const sweepDeleted = "the sweep has been deleted"
+
+// Subject returns what a question is asked of.
+func (s *Store) Subject(ctx context.Context, q Question) ([]byte, error) {
+	subject, err := postgres.Value[[]byte](ctx, s.DB, sql("subject"), args{"question": q.QuestionID})
+	return subject, orNotFound(err, sweepDeleted)
+}
 
 // Turn is what became of a slice's rows: the first are solved or have failed, and the rest go on in new slices.
 type Turn struct {
@@ -50,69 +45,106 @@ type Turn struct {
 }
 
 // SettleRows ends a lease. The rows, their summary and the slices commit together, or, if the lease is lost, not at all.
+//
+// Some sweeps choose their best rows anew once they have them all. The slice that brings the last rows
+// of such a one stays pending, and its next worker ends it with [Store.FinishSweep].
 func (s *Store) SettleRows(ctx context.Context, l Lease, t Turn) error {
-	state := model.Solved
-	if t.Failure != nil {
-		state = model.Failed
-	}
-	return s.transact(ctx, func(tx pgx.Tx) error {
-		var statements pgx.Batch
-		statements.Queue(shareBatch, l.BatchID)
-		statements.Queue(`SELECT hold_slice($1, $2)`, l.SliceID, l.Generation)
-		statements.Queue(`
-			UPDATE slices SET `+endLease+`, state = $2, error = $3, errors = 0, last_index = $4::bigint - 1, size = $4::bigint - first_index,
-				solve_seconds = $5, changed_at = clock_timestamp(), feed_number = `+notInFeed+`
-			WHERE id = $1`, l.SliceID, state, t.Failure, t.Next, l.SolveSeconds)
-		addSpans(&statements, l.BatchID, t.Rest, l.Need, model.Pending)
-		if err := send(ctx, tx, &statements); err != nil || t.Failure != nil {
-			return err
+	err := s.Transact(ctx, func(tx *postgres.Tx) error {
+		tx.Queue(sql("share_batch"), l.args())
+		tx.Queue(sql("hold_slice"), l.args())
+		queueRanges(tx, l.BatchID, t.Rest, l.Need, model.Pending)
+		if t.Failure != nil {
+			queueEndOfTurn(tx, l, t.Next, model.Failed, t.Failure)
+			return nil
 		}
-		_, err := tx.CopyFrom(ctx, pgx.Identifier{"sweep_rows"}, []string{"question_id", "first_index", "size", "data"},
-			pgx.CopyFromSlice(len(t.Chunks), func(i int) ([]any, error) {
-				return []any{t.QuestionID, t.Chunks[i].First, t.Chunks[i].Rows, t.Chunks[i].Data}, nil
-			}))
-		if err != nil {
-			return err
+		complete, err := addRows(ctx, tx, t, t.Next-l.First)
+		state := model.Solved
+		if _, choosesAnew := t.Sheet.(sweep.Rechooser); complete && choosesAnew {
+			state = model.Pending
 		}
-		// This lock is the only one that a sweep's workers wait for, so it comes last.
-		before, err := one[sweep.Summary](ctx, tx, `UPDATE sweep_questions SET unsolved = unsolved - $2 WHERE id = $1 RETURNING summary`, t.QuestionID, t.Next-l.First)
-		if err != nil {
-			return err
-		}
-		if after := before.Plus(t.Summary, t.Sheet); !reflect.DeepEqual(after, before) {
-			_, err = exec(ctx, tx, `UPDATE sweep_questions SET summary = $2 WHERE id = $1`, t.QuestionID, after)
-		}
+		queueEndOfTurn(tx, l, t.Next, state, nil)
 		return err
 	})
+	return orLeaseLost(err)
 }
 
-// SaveRechosen keeps the summary of a whole answer. Where Postgres takes no writes, it is chosen again the next time.
-func (s *Store) SaveRechosen(ctx context.Context, q Question) error {
-	_, err := exec(ctx, s.pool, `UPDATE sweep_questions SET summary = $2, rechosen = true WHERE id = $1`, q.QuestionID, q.Summary)
-	if refusesWrites(err) {
-		return nil
+// addRows stores a turn's rows and summary, and reports whether the question now has all its rows.
+func addRows(ctx context.Context, tx *postgres.Tx, t Turn, rows int64) (complete bool, err error) {
+	tx.Queue(sql("add_chunks"), args{
+		"question": t.QuestionID,
+		"firsts":   column(t.Chunks, func(c sweep.Chunk) int64 { return c.First }),
+		"sizes":    column(t.Chunks, func(c sweep.Chunk) int64 { return c.Rows }),
+		"data":     column(t.Chunks, func(c sweep.Chunk) []byte { return c.Data }),
+	})
+	type progress struct {
+		Unsolved int64
+		Summary  sweep.Summary
 	}
-	return err
+	before, err := postgres.One(ctx, tx, pgx.RowToStructByPos[progress], sql("count_off_rows"),
+		args{"question": t.QuestionID, "rows": rows})
+	if err != nil {
+		return false, err
+	}
+	complete = before.Unsolved == 0
+	_, choosesAnew := t.Sheet.(sweep.Rechooser)
+	summary := before.Summary.Plus(t.Summary, t.Sheet)
+	if complete || !reflect.DeepEqual(summary, before.Summary) {
+		tx.Queue(sql("save_summary"), args{"question": t.QuestionID, "summary": summary, "finished": complete && !choosesAnew})
+	}
+	return complete, nil
 }
 
-// Chunks yields the stored chunks of a question, from the one that has an index or else the next. It holds no connection meanwhile.
+func queueEndOfTurn(tx *postgres.Tx, l Lease, beyond int64, state model.State, failure *model.Error) {
+	arguments := l.args()
+	arguments["beyond"] = beyond
+	arguments["state"] = state
+	arguments["error"] = failure
+	tx.Queue(sql("end_turn"), arguments)
+}
+
+// FinishSweep stores the final summary of a question that has all its rows, and ends the last lease of its sweep.
+func (s *Store) FinishSweep(ctx context.Context, l Lease, q Question) error {
+	err := s.Transact(ctx, func(tx *postgres.Tx) error {
+		tx.Queue(sql("hold_slice"), l.args())
+		tx.Queue(sql("save_summary"), args{"question": q.QuestionID, "summary": q.Summary, "finished": true})
+		queueEndOfTurn(tx, l, l.Last+1, model.Solved, nil)
+		return nil
+	})
+	return orLeaseLost(err)
+}
+
+// RestartSweep drops the rows and the slices of a leased slice's sweep, which then starts again under a newer solver.
+func (s *Store) RestartSweep(ctx context.Context, l Lease, q Question, version int, need Need) error {
+	err := s.control(ctx, l.BatchID, func(tx *postgres.Tx) error {
+		tx.Queue(sql("hold_slice"), l.args())
+		tx.Queue(sql("restart_sweep"), args{
+			"batch": l.BatchID, "question": q.QuestionID, "version": version,
+			"needs": need.Skill, "class": need.Class, "overstayed": need.Overstayed,
+		})
+		return nil
+	})
+	return orLeaseLost(err)
+}
+
+// FirstPendingRow returns the first row of a sweep, from some index on, that is still being worked out, or nil.
+func (s *Store) FirstPendingRow(ctx context.Context, found Sweep, from int64) (*int64, error) {
+	return postgres.Value[*int64](ctx, s.DB, sql("first_pending_row"), args{"batch": found.Key, "from": from})
+}
+
+// Chunks yields the stored chunks of a question, from the one that has an index or else the next.
+// It holds no connection meanwhile.
 func (s *Store) Chunks(ctx context.Context, q Question, from int64) sweep.Chunks {
 	return func(yield func(sweep.Chunk, error) bool) {
-		for from, limit := from, 2; ; limit = min(4*limit, 128) {
-			chunks, err := all(ctx, s.pool, pgx.RowToStructByPos[sweep.Chunk], `
-				SELECT first_index, size, data FROM sweep_rows
-				WHERE question_id = $1 AND first_index + size > $2
-					AND first_index >= coalesce((SELECT max(first_index) FROM sweep_rows WHERE question_id = $1 AND first_index <= $2), 0)
-				ORDER BY first_index LIMIT $3`, q.QuestionID, from, limit)
-			if err == nil { // rows that are being removed must not read as a gap, or as the end
-				_, err = one[bool](ctx, s.pool, `SELECT true FROM sweep_questions WHERE id = $1 AND hash IS NOT NULL`, q.QuestionID)
-			}
+		next := from
+		for limit := 2; ; limit = min(4*limit, 128) {
+			chunks, err := s.someChunks(ctx, q, next, limit)
 			if err != nil {
-				yield(sweep.Chunk{}, orNotFound(err, sweepDeleted))
+				yield(sweep.Chunk{}, err)
 				return
 			}
 			for _, chunk := range chunks {
-				if from = chunk.First + chunk.Rows; !yield(chunk, nil) {
+				next = chunk.First + chunk.Rows
+				if !yield(chunk, nil) {
 					return
 				}
 			}
@@ -121,4 +153,15 @@ func (s *Store) Chunks(ctx context.Context, q Question, from int64) sweep.Chunks
 			}
 		}
 	}
+}
+
+func (s *Store) someChunks(ctx context.Context, q Question, from int64, limit int) ([]sweep.Chunk, error) {
+	arguments := args{"question": q.QuestionID, "from": from, "limit": limit}
+	chunks, err := postgres.All(ctx, s.DB, pgx.RowToStructByPos[sweep.Chunk], sql("chunks"), arguments)
+	if err != nil {
+		return nil, err
+	}
+	// Rows that are being removed must not read as a gap, or as the end.
+	_, err = postgres.Value[bool](ctx, s.DB, sql("question_is_asked"), arguments)
+	return chunks, orNotFound(err, sweepDeleted)
 }

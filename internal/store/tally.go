@@ -2,12 +2,12 @@ package store
 
 import (
 	"context"
-	"fmt"
-	"strings"
+	"strconv"
 
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
 // tally counts a solved slice's items: the outright wins of each player, and then the ties.
@@ -21,47 +21,30 @@ func (t *tally) add(winners uint16, items int) {
 	}
 }
 
-// countTally is the tally of the slice s, from its results.
-var countTally = func() string {
-	var counts []string
-	for player := range model.MaxPlayers {
-		counts = append(counts, fmt.Sprintf("count(*) FILTER (WHERE winners = %d)", 1<<player))
-	}
-	return `(
-		SELECT ARRAY[` + strings.Join(counts, ", ") + `, count(*) FILTER (WHERE winners & (winners - 1) <> 0)]::int[]
-		FROM (SELECT (SELECT winners FROM results WHERE job_id = items.job_id) FROM items WHERE ` + ofSlice + ` OFFSET 0) r)`
-}()
-
 // BatchStats counts the wins and ties of a batch's solved items, repeats included.
 func (s *Store) BatchStats(ctx context.Context, publicID string) (model.BatchStats, error) {
-	id, err := s.BatchKey(ctx, publicID)
-	if err != nil {
-		return model.BatchStats{}, err
+	type solvedSlice struct {
+		Size  int64
+		Tally tally
 	}
-	// The workers of schema 3 leave no tally. It is counted once, here.
-	_, err = exec(ctx, s.pool, `
-		UPDATE slices s SET tally = `+countTally+`
-		WHERE id = ANY(ARRAY(SELECT id FROM slices WHERE batch_id = $1 AND state = 'solved' AND tally IS NULL FOR UPDATE SKIP LOCKED))`, id)
-	if err != nil && !refusesWrites(err) {
-		return model.BatchStats{}, err
-	}
-	var size int
-	var counts tally
-	stats := model.BatchStats{Wins: map[string]int64{}}
-	rows, _ := s.pool.Query(ctx, `SELECT size, coalesce(tally, `+countTally+`) FROM slices s WHERE batch_id = $1 AND state = 'solved'`, id)
-	var sum [len(counts)]int64
-	_, err = pgx.ForEachRow(rows, []any{&size, &counts}, func() error {
-		stats.Items += int64(size)
-		for i, n := range counts {
-			sum[i] += int64(n)
+	var solved []solvedSlice
+	err := s.search(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		id, err := batchID(ctx, tx, publicID)
+		if err != nil {
+			return err
 		}
-		return nil
+		solved, err = postgres.All(ctx, tx, pgx.RowToStructByPos[solvedSlice], sql("tallies_of_batch"), args{"batch": id})
+		return err
 	})
-	for player, wins := range sum[:model.MaxPlayers] {
-		if wins > 0 {
-			stats.Wins[fmt.Sprint(player+1)] = wins
+	stats := model.BatchStats{Wins: map[string]int64{}}
+	for _, slice := range solved {
+		stats.Items += slice.Size
+		stats.Ties += int64(slice.Tally[model.MaxPlayers])
+		for i, wins := range slice.Tally[:model.MaxPlayers] {
+			if wins > 0 {
+				stats.Wins[strconv.Itoa(i+1)] += int64(wins)
+			}
 		}
 	}
-	stats.Ties = sum[model.MaxPlayers]
-	return stats, translate(err)
+	return stats, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
 var (
@@ -25,8 +26,17 @@ type NewBatch struct {
 	IdempotencyKey string
 }
 
-// Upload is a batch that is being received, or one that an earlier upload
-// with the same idempotency key completed.
+// args returns the arguments with which the batch is stored under a public id.
+func (b NewBatch) args(publicID string) args {
+	arguments := batchNameArgs(b.Name)
+	arguments["public_id"] = publicID
+	arguments["labels"] = b.Labels
+	arguments["priority"] = b.Priority
+	arguments["idempotency_key"] = orNull(b.IdempotencyKey)
+	return arguments
+}
+
+// Upload is a batch that is being received, or one that an earlier upload with the same idempotency key completed.
 type Upload struct {
 	Key         int64
 	ID          string
@@ -37,22 +47,19 @@ type Upload struct {
 func newPublicID() string { return strings.ToLower(rand.Text()[:12]) }
 
 // BeginUpload creates a batch under a lease, unless its idempotency key is taken.
-func (s *Store) BeginUpload(ctx context.Context, b NewBatch, term time.Duration) (Upload, error) {
-	u := Upload{ID: newPublicID()}
-	err := s.pool.QueryRow(ctx, `
-		INSERT INTO batches (public_id, name, priority, state, idempotency_key, lease_until, labels)
-		VALUES ($1, $2, $3, 'receiving', $4, now() + $5::interval, coalesce($6::text[], '{}'))
-		ON CONFLICT (idempotency_key) DO NOTHING RETURNING id`,
-		u.ID, model.Optional(b.Name), b.Priority, model.Optional(b.IdempotencyKey), term, b.Labels).Scan(&u.Key)
+func (s *Store) BeginUpload(ctx context.Context, b NewBatch, term time.Duration) (upload Upload, err error) {
+	upload.ID = newPublicID()
+	arguments := b.args(upload.ID)
+	arguments["term"] = term
+	upload.Key, err = postgres.Value[int64](ctx, s.DB, sql("begin_upload"), arguments)
 	if !errors.Is(err, pgx.ErrNoRows) {
-		return u, translate(err)
+		return upload, err
 	}
-	err = s.pool.QueryRow(ctx, `SELECT id, public_id, fingerprint, labels FROM batches WHERE idempotency_key = $1 AND fingerprint IS NOT NULL`, b.IdempotencyKey).
-		Scan(&u.Key, &u.ID, &u.Fingerprint, &u.Labels)
+	upload, err = postgres.One(ctx, s.DB, pgx.RowToStructByPos[Upload], sql("completed_upload"), arguments)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return u, errUploading
+		return upload, errUploading
 	}
-	return u, translate(err)
+	return upload, err
 }
 
 func stillReceiving(rows int64, err error) error {
@@ -64,25 +71,22 @@ func stillReceiving(rows int64, err error) error {
 
 // RenewUpload extends an upload's lease.
 func (s *Store) RenewUpload(ctx context.Context, key int64, term time.Duration) error {
-	return stillReceiving(exec(ctx, s.pool, `UPDATE batches SET lease_until = now() + $2::interval WHERE id = $1 AND state = 'receiving'`, key, term))
+	return stillReceiving(postgres.Exec(ctx, s.DB, sql("renew_upload"), args{"batch": key, "term": term}))
 }
 
 // CompleteUpload records that every item of a batch is stored.
 func (s *Store) CompleteUpload(ctx context.Context, key int64, fingerprint []byte, warnings []model.Warning) error {
-	return stillReceiving(exec(ctx, s.pool, `
-		UPDATE batches SET state = 'running', fingerprint = $2, warnings = coalesce($3::jsonb, '[]'), lease_until = NULL, changed_at = now()
-		WHERE id = $1 AND state = 'receiving'`, key, fingerprint, warnings))
+	arguments := args{"batch": key, "fingerprint": fingerprint, "warnings": warnings}
+	return stillReceiving(postgres.Exec(ctx, s.DB, sql("complete_upload"), arguments))
 }
 
-// AbortUpload cancels an incomplete upload's pending items and frees its
-// idempotency key. It does nothing to a batch that is not receiving.
+// AbortUpload cancels an incomplete upload's pending items, and frees its idempotency key.
+// It does nothing to a batch that is not receiving.
 func (s *Store) AbortUpload(ctx context.Context, key int64) error {
-	return s.control(ctx, key, func(tx pgx.Tx) error {
-		n, err := exec(ctx, tx, `
-			UPDATE batches SET state = 'aborted', idempotency_key = NULL, lease_until = NULL, changed_at = now()
-			WHERE id = $1 AND state = 'receiving'`, key)
-		if err == nil && n > 0 {
-			_, err = cancelSlices(ctx, tx, key)
+	return s.control(ctx, key, func(tx *postgres.Tx) error {
+		aborted, err := postgres.Exec(ctx, tx, sql("abort_upload"), args{"batch": key})
+		if aborted > 0 {
+			tx.Queue(sql("cancel_slices"), args{"batch": key})
 		}
 		return err
 	})
@@ -90,5 +94,5 @@ func (s *Store) AbortUpload(ctx context.Context, key int64) error {
 
 // LapsedUploads returns the uploads whose API has stopped renewing their lease.
 func (s *Store) LapsedUploads(ctx context.Context, grace time.Duration) ([]int64, error) {
-	return all(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM batches WHERE state = 'receiving' AND lease_until < now() AND `+upFor("$1"), grace)
+	return postgres.All(ctx, s.DB, pgx.RowTo[int64], sql("lapsed_uploads"), args{"grace": grace})
 }

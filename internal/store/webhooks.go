@@ -4,9 +4,11 @@ import (
 	"context"
 	"time"
 
+	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 )
 
 // Receiver is where events go.
@@ -23,8 +25,9 @@ func (s *Store) AddReceiver(ctx context.Context, r Receiver) error {
 	if err := repeat(ctx, s.AnnounceEndings); err != nil {
 		return err
 	}
-	_, err := exec(ctx, s.pool, `INSERT INTO webhooks (name, url, secret, labels) VALUES ($1, $2, $3, coalesce($4::text[], '{}'))`, r.Name, r.URL, r.Secret, r.Labels)
-	if sqlState(err) == uniqueViolation {
+	_, err := postgres.Exec(ctx, s.DB, sql("add_receiver"),
+		args{"name": r.Name, "url": r.URL, "secret": r.Secret, "labels": r.Labels})
+	if postgres.SQLState(err) == pgerrcode.UniqueViolation {
 		return model.Errorf(model.Conflict, "a webhook named %q exists; remove it first, or choose another name", r.Name)
 	}
 	return err
@@ -34,16 +37,13 @@ const noSuchReceiver = "no webhook is named %q"
 
 // RemoveReceiver removes a webhook, and its backlog.
 func (s *Store) RemoveReceiver(ctx context.Context, name string) error {
-	_, err := one[int64](ctx, s.pool, `DELETE FROM webhooks WHERE name = $1 RETURNING id`, name)
+	_, err := postgres.Value[int64](ctx, s.DB, sql("drop_receiver"), args{"name": name})
 	return orNotFound(err, noSuchReceiver, name)
 }
 
-const receiverColumns = `w.id, w.name, w.url, w.secret, w.labels`
-
 // Receiver returns a webhook.
 func (s *Store) Receiver(ctx context.Context, name string) (Receiver, error) {
-	rows, _ := s.pool.Query(ctx, `SELECT `+receiverColumns+` FROM webhooks w WHERE name = $1`, name)
-	r, err := pgx.CollectExactlyOneRow(rows, pgx.RowToStructByPos[Receiver])
+	r, err := postgres.One(ctx, s.DB, pgx.RowToStructByPos[Receiver], sql("receiver"), args{"name": name})
 	return r, orNotFound(err, noSuchReceiver, name)
 }
 
@@ -57,55 +57,50 @@ type ReceiverStatus struct {
 
 // Receivers returns every webhook, by name.
 func (s *Store) Receivers(ctx context.Context) ([]ReceiverStatus, error) {
-	return all(ctx, s.pool, pgx.RowToStructByPos[ReceiverStatus], `
-		SELECT `+receiverColumns+`, (SELECT count(*) FROM deliveries WHERE webhook_id = w.id), last_error, last_error_at FROM webhooks w ORDER BY name`)
+	return postgres.All(ctx, s.DB, pgx.RowToStructByPos[ReceiverStatus], sql("receivers"), nil)
 }
-
-const (
-	unannounced  = `NOT b.announced AND ` + shownID + ` IS NOT NULL AND b.state <> 'receiving' AND ` + hasPending + ` IS NULL`
-	announceStep = 200
-)
 
 // AnnounceEndings puts an event in the outbox for some batches that have ended, and reports whether there may be more.
 func (s *Store) AnnounceEndings(ctx context.Context) (more bool, err error) {
-	ids, err := all(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM batches b WHERE `+unannounced+` LIMIT $1`, announceStep)
+	const step = 200
+	ids, err := postgres.All(ctx, s.DB, pgx.RowTo[int64], sql("unannounced_endings"), args{"limit": step})
 	if err != nil || len(ids) == 0 {
 		return false, err
 	}
-	return len(ids) == announceStep, s.transact(ctx, func(tx pgx.Tx) error { return announce(ctx, tx, ids) })
+	return len(ids) == step, s.Transact(ctx, func(tx *postgres.Tx) error { return announce(ctx, tx, ids) })
 }
 
 // announce is that for some batches. Each ending is announced in one transaction with its event, and so exactly once.
-func announce(ctx context.Context, tx pgx.Tx, ids []int64) error {
+func announce(ctx context.Context, tx *postgres.Tx, ids []int64) error {
 	// The look comes after the locks, and so sees any retry that held one.
-	const ended = `WHERE b.id = ANY($1) AND (` + unannounced + `) IS TRUE`
-	var batches []Batch
-	var sweeps []Sweep
-	var statements pgx.Batch
-	statements.Queue(`SELECT FROM batches WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE`, ids)
-	collect(statements.Queue(selectBatches+ended+` AND b.question_id IS NULL`, ids), &batches, scanBatch)
-	collect(statements.Queue(selectSweeps+ended, ids), &sweeps, scanSweep)
-	err := send(ctx, tx, &statements)
-	statements = pgx.Batch{}
-	add := func(b Batch, newEvent func() (model.Event, error)) {
-		if err != nil || !b.Finished() {
-			return
-		}
-		var event model.Event
-		event, err = newEvent()
-		statements.Queue(`UPDATE batches SET announced = true WHERE id = $1`, b.Key)
-		statements.Queue(`INSERT INTO deliveries (webhook_id, event_id, body) SELECT id, $1, $2 FROM webhooks WHERE labels <@ $3 FOR KEY SHARE`, event.ID, event.Body, b.Labels)
-	}
-	for _, b := range batches {
-		add(b, b.Ended)
-	}
-	for _, s := range sweeps {
-		add(s.Batch, s.Model().Ended)
-	}
+	tx.Queue(sql("lock_batches"), args{"batches": ids})
+	batches, err := postgres.All(ctx, tx, scanBatch, sql("unannounced_batches"), args{"batches": ids})
 	if err != nil {
 		return err
 	}
-	return send(ctx, tx, &statements)
+	for _, b := range batches {
+		if !b.Finished() {
+			continue
+		}
+		event, err := endingOf(ctx, tx, b)
+		if err != nil {
+			return err
+		}
+		tx.Queue(sql("add_event"), args{"batch": b.Key, "labels": b.Labels, "event": event.ID, "body": event.Body})
+	}
+	return nil
+}
+
+// endingOf returns the event of a batch or a sweep that has finished.
+func endingOf(ctx context.Context, tx *postgres.Tx, b Batch) (model.Event, error) {
+	if !b.isSweep {
+		return b.Ended()
+	}
+	sweeps, err := withQuestions(ctx, tx, []Batch{b})
+	if err != nil {
+		return model.Event{}, err
+	}
+	return sweeps[0].Model().Ended()
 }
 
 // Delivery is an event on its way to a receiver.
@@ -118,30 +113,22 @@ type Delivery struct {
 
 // ClaimDeliveries leases events that are due: so many for each receiver, less one for each time that its id is in busy.
 func (s *Store) ClaimDeliveries(ctx context.Context, each int, busy []int64, term time.Duration) ([]Delivery, error) {
-	return all(ctx, s.pool, pgx.RowToStructByPos[Delivery], `
-		WITH claimed AS (
-			UPDATE deliveries SET attempts = attempts + 1, due_at = now() + $3::interval
-			WHERE ctid = ANY(ARRAY(
-				SELECT d.ctid FROM webhooks w, LATERAL (
-					SELECT ctid FROM deliveries WHERE webhook_id = w.id AND due_at <= now()
-					ORDER BY due_at LIMIT $1 - coalesce(cardinality(array_positions($2::bigint[], w.id)), 0) FOR UPDATE SKIP LOCKED
-				) d))
-			RETURNING *
-		)
-		SELECT `+receiverColumns+`, event_id, body, attempts, now() - created_at FROM claimed JOIN webhooks w ON w.id = webhook_id`, each, busy, term)
+	return postgres.All(ctx, s.DB, pgx.RowToStructByPos[Delivery], sql("claim_deliveries"),
+		args{"each": each, "busy": busy, "term": term})
 }
 
 // EndDelivery records a call. One that failed is due again after a delay, unless that is zero.
 func (s *Store) EndDelivery(ctx context.Context, d Delivery, failure string, delay time.Duration) error {
-	var statements pgx.Batch
-	if failure != "" {
-		statements.Queue(`UPDATE webhooks SET last_error = $2, last_error_at = now() WHERE id = $1`, d.Receiver.ID, model.CleanText(failure))
-	}
-	const this = ` WHERE webhook_id = $1 AND event_id = $2`
-	if delay > 0 {
-		statements.Queue(`UPDATE deliveries SET due_at = now() + $3::interval`+this, d.Receiver.ID, d.Event.ID, delay)
-	} else {
-		statements.Queue(`DELETE FROM deliveries`+this, d.Receiver.ID, d.Event.ID)
-	}
-	return send(ctx, s.pool, &statements)
+	arguments := args{"receiver": d.Receiver.ID, "event": d.Event.ID, "error": model.CleanText(failure), "delay": delay}
+	return s.Transact(ctx, func(tx *postgres.Tx) error {
+		if failure != "" {
+			tx.Queue(sql("record_receiver_error"), arguments)
+		}
+		if delay > 0 {
+			tx.Queue(sql("postpone_delivery"), arguments)
+		} else {
+			tx.Queue(sql("drop_delivery"), arguments)
+		}
+		return nil
+	})
 }

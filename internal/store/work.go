@@ -2,10 +2,10 @@ package store
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
+
+	"cairn/internal/postgres"
 )
 
 // Member is one distinct job of a slice.
@@ -17,108 +17,58 @@ type Member struct {
 // Work is a member, and what it takes to solve it.
 type Work struct {
 	Member
-	Hash    Hash
-	Game    string
-	Version int // of its stored result; zero for none
-	Text    Text
+	Hash   Hash
+	Game   string
+	Text   Text
+	Result StoredResult
 }
 
-const selectJobIDs = `SELECT array_agg(job_id) FROM items WHERE ` + inSlice
-
-// Members returns a slice's jobs.
+// Members returns a slice's jobs, in order of their ids.
 func (s *Store) Members(ctx context.Context, l Lease) ([]Member, error) {
-	ids, err := one[[]int64](ctx, s.pool, selectJobIDs, l.itemArgs()...)
+	members, err := postgres.All(ctx, s.DB, pgx.RowToStructByPos[Member], sql("members_of_slice"), l.args())
 	if err != nil {
 		return nil, err
 	}
-	return members(l, ids)
+	return members, checkWhole(l, members)
 }
 
-// members counts the items of each job, in order of ids.
-func members(l Lease, jobIDs []int64) (list []Member, err error) {
-	if len(jobIDs) != l.Size {
-		return nil, ErrLeaseLost // its items have moved on
+// checkWhole returns ErrLeaseLost if some of a slice's items have moved on.
+func checkWhole(l Lease, members []Member) error {
+	var items int
+	for _, member := range members {
+		items += member.Items
 	}
-	slices.Sort(jobIDs)
-	for i, id := range jobIDs {
-		if i == 0 || id != jobIDs[i-1] {
-			list = append(list, Member{JobID: id})
+	if items != l.Size {
+		return ErrLeaseLost
+	}
+	return nil
+}
+
+// Load is Members, with the jobs' texts and stored results.
+func (s *Store) Load(ctx context.Context, l Lease) ([]Work, error) {
+	work := make([]Work, 0, l.Size)
+	var runs []storedRun
+	err := s.Snapshot(ctx, func(tx *postgres.Tx) error {
+		if l.Size >= manyRows {
+			tx.PlanAfresh()
 		}
-		list[len(list)-1].Items++
+		postgres.Collect(tx.Queue(sql("jobs_of_slice"), l.args()), &work, scanWork)
+		postgres.Collect(tx.Queue(sql("runs_of_slice"), l.args()), &runs, pgx.RowToStructByPos[storedRun])
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	return list, nil
+	results := resultsIn(runs, column(work, func(w Work) int64 { return w.JobID }))
+	for i := range work {
+		work[i].Result = results[work[i].JobID]
+	}
+	return work, checkWhole(l, column(work, func(w Work) Member { return w.Member }))
 }
 
-// ofJobs selects the rows of a table that belong to a slice's jobs, and perhaps a few more. The ids
-// of a fresh slice are consecutive, and a range costs one descent of an index, not a thousand.
-func ofJobs(table, key, columns string) string {
-	from := `SELECT ` + key + `, ` + columns + ` FROM ` + table + ` WHERE ` + key
-	return `
-		SELECT t.* FROM (
-			SELECT array_agg(job_id) ids, min(job_id) low, max(job_id) high, max(job_id) - min(job_id) < count(*) dense FROM items WHERE ` + inSlice + `
-		) i, LATERAL (` + from + ` BETWEEN low AND high AND dense UNION ALL ` + from + ` = ANY(ids) AND NOT dense) t`
-}
-
-const textColumns = `hash, game, text_bytes, coalesce(blob_id, 0), tail`
-
-var (
-	selectTexts    = ofJobs("jobs", "id", textColumns)
-	selectVersions = ofJobs("results", "job_id", "solver_version")
-)
-
-// Load returns a slice's jobs, with their texts.
-func (s *Store) Load(ctx context.Context, l Lease) (work []Work, err error) {
-	if l.Size == 1 {
-		return s.loadOne(ctx, l)
-	}
-	var ids []int64
-	byID := map[int64]*Work{}
-	var w Work
+func scanWork(row pgx.CollectableRow) (w Work, err error) {
 	var hash []byte
-	found := 0
-	var statements pgx.Batch
-	statements.Queue(selectJobIDs, l.itemArgs()...).QueryRow(func(row pgx.Row) error {
-		if err := row.Scan(&ids); err != nil {
-			return err
-		}
-		list, err := members(l, ids)
-		work = column(list, func(m Member) Work { return Work{Member: m} })
-		for i := range work {
-			byID[work[i].JobID] = &work[i]
-		}
-		return err
-	})
-	each := func(sql string, targets []any, take func(*Work)) {
-		statements.Queue(sql, l.itemArgs()...).Query(func(rows pgx.Rows) error {
-			_, err := pgx.ForEachRow(rows, append([]any{&w.JobID}, targets...), func() error {
-				if member := byID[w.JobID]; member != nil {
-					take(member)
-				}
-				return nil
-			})
-			return err
-		})
-	}
-	each(selectVersions, []any{&w.Version}, func(member *Work) { member.Version = w.Version })
-	each(selectTexts, []any{&hash, &w.Game, &w.Text.Bytes, &w.Text.BlobID, &w.Text.Tail}, func(member *Work) {
-		member.Hash, member.Game, member.Text = Hash(hash), w.Game, w.Text
-		found++
-	})
-	if err = send(ctx, s.pool, &statements); err == nil && found != len(work) {
-		err = fmt.Errorf("slice %d names %d jobs, and %d were found", l.SliceID, len(work), found)
-	}
-	return work, err
-}
-
-// loadOne is Load for a slice of one item, which somebody may well be waiting for. One statement starts sooner than three.
-func (s *Store) loadOne(ctx context.Context, l Lease) ([]Work, error) {
-	work, err := all(ctx, s.pool, func(row pgx.CollectableRow) (w Work, err error) {
-		var hash []byte
-		err = row.Scan(&w.JobID, &w.Version, &hash, &w.Game, &w.Text.Bytes, &w.Text.BlobID, &w.Text.Tail)
-		copy(w.Hash[:], hash)
-		w.Items = 1
-		return w, err
-	}, `SELECT job_id, coalesce((SELECT solver_version FROM results WHERE job_id = i.job_id), 0), j.*
-		FROM items i LEFT JOIN LATERAL (SELECT `+textColumns+` FROM jobs WHERE id = i.job_id OFFSET 0) j ON true WHERE `+inSlice, l.itemArgs()...)
-	return work, fenced(int64(len(work)), err)
+	err = row.Scan(&w.JobID, &w.Items, &hash, &w.Game, &w.Text.Bytes, &w.Text.BlobID, &w.Text.Tail)
+	copy(w.Hash[:], hash)
+	return w, err
 }

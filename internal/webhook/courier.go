@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// callsAtOnce is for each receiver, in each process. So a slow one holds up no other.
+	// callsAtOnce is for each receiver. So a slow one holds up no other.
 	callsAtOnce = 4
 	lookEvery   = 500 * time.Millisecond
 	// A call whose process has died is made again after claimTerm.
@@ -31,7 +31,7 @@ func retryDelay(d store.Delivery) time.Duration {
 	return min(firstRetry<<min(d.Attempts-1, 20), longestRetry)
 }
 
-// Deliver empties the outbox until the context ends. Any number of processes may do so at once.
+// Deliver empties the outbox until the context ends. Maintenance runs it, in one process at a time.
 func Deliver(ctx context.Context, q *queue.Queue) {
 	var calls sync.WaitGroup
 	defer calls.Wait()

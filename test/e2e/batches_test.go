@@ -25,7 +25,7 @@ func TestABatchKeepsOrderNamesAndFaults(t *testing.T) {
 	}
 	h.Equal(t, "names", names, []string{"a/1.in", "a/1.in#2", "a/1.in#3", "b/1.in", "own", "empty"})
 	h.Equal(t, "fault", []any{items[1].Error.Code, items[1].Error.Line, items[1].Error.Column}, []any{"invalid_input", 9, 2})
-	h.Equal(t, "results stored", api.Cluster.Count(`SELECT count(*) FROM results`), 3)
+	h.Equal(t, "results stored", api.Cluster.Count(`SELECT count(*) FROM result_rows`), 3)
 
 	again := api.Submit("", body, header)
 	h.Equal(t, "the second time", []any{again.State, again.Counts.Cached, api.Items(again.ID)[0].Cached}, []any{"done", 4, true})
@@ -75,7 +75,7 @@ func TestCancelRetryAndDeleteTouchOnlyTheirBatch(t *testing.T) {
 	api.Do("DELETE", "/v1/batches/"+first.ID, "").Expect(204)
 	api.Get("/v1/batches/"+first.ID).Refused(404, model.NotFound)
 	h.Equal(t, "the list", len(h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data), 1)
-	h.Eventually(t, "its rows are removed", func() bool { return c.Count(`SELECT count(*) FROM items`) == 1 })
+	h.Eventually(t, "its rows are removed", func() bool { return c.Count(`SELECT count(*) FROM item_rows`) == 1 })
 	h.Equal(t, "its result", job(api, tied).State, model.Solved)
 }
 
@@ -128,7 +128,7 @@ func TestManyWorkersAndAPIsOnOverlappingBatches(t *testing.T) {
 	for i, reply := range replies {
 		apis[0].Verify(h.Decode[model.Batch](reply, 202), append(answers[order(i)[0]][:n/3:n/3], answers[order(i)[1]]...))
 	}
-	h.Equal(t, "results", c.Count(`SELECT count(*) FROM results`), n)
+	h.Equal(t, "results", c.Count(`SELECT count(*) FROM result_rows`), n)
 	h.Equal(t, "deadlocks", c.Count(`SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()`), 0)
 }
 

@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"strings"
-	"syscall"
 	"testing"
 
 	"cairn/internal/games/heapsgame"
@@ -64,27 +63,4 @@ func TestTheLargestGameOfHeaps(t *testing.T) {
 	items := api.Items(batch.ID)
 	h.Equal(t, "nim value", int64(model.ResultOf[heapsgame.Result](items[0].Job).NimValue), sum)
 	h.Contains(t, items[1].Error.Message, "200,001 heaps, over the limit of 200,000")
-}
-
-func TestReleasedProgramsLeaveHeapsAndRangesAlone(t *testing.T) {
-	t.Parallel()
-	c := h.New(t)
-	api, released := c.API(), c.Released()
-	oldWorker := released.Worker()
-	batch := api.Submit("", mixedStones)
-	h.Eventually(t, "the plain heap is solved", func() bool { return api.Batch(batch.ID).Counts.Solved > 0 })
-	batch = api.Batch(batch.ID)
-	h.Equal(t, "counts", batch.Counts, model.Counts{Total: 4, Pending: 3, Solved: 1})
-	h.Contains(t, model.Text(batch.WaitingFor), "3 games need a newer worker")
-
-	c.Worker()
-	api.Verify(batch, mixedAnswers)
-	oldWorker.Stop(syscall.SIGTERM)
-	oldAPI, oldCLI := released.API(), *api
-	oldCLI.Cluster = released
-	for _, client := range []*h.API{oldAPI, &oldCLI} {
-		for _, format := range []string{"table", "ndjson", "csv"} {
-			h.Contains(t, client.Cairn("results", "--format", format).Expect(t, 0).Stdout, "333333333", hashOf("heaps=3,5,7 moves=any misere\n")[:12])
-		}
-	}
 }

@@ -141,7 +141,7 @@ func TestAResultOfAnOlderSolverIsReadableButNotCached(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
 	api.Verify(api.Submit("", board), []string{"6 3"})
-	h.Exec(api.Cluster.DatabaseURL, `UPDATE results SET solver_version = 0, result = '{"answer":"wrong","winners":[2]}'`)
+	h.Exec(api.Cluster.DatabaseURL, `UPDATE results SET version = 0, documents = ARRAY['{"answer":"wrong","winners":[2]}']`)
 	old := job(api, board)
 	h.Equal(t, "old answer", old.Result.Answer, "wrong")
 	h.Equal(t, "cached", api.Verify(api.Submit("", board), []string{"6 3"}).Counts.Cached, 0)

@@ -72,9 +72,7 @@ func TestPruneRemovesOnlyWhatIsOldAndUnreferenced(t *testing.T) {
 	old := api.Finish(api.Submit("", board+tied+large+broken))
 	api.Post("/v1/jobs?wait=60s", "5").Expect(200)
 	running := api.Submit("", h.SlowGame)
-	h.Exec(c.DatabaseURL, `
-		UPDATE batches SET changed_at = changed_at - interval '40 days'; UPDATE slices SET changed_at = changed_at - interval '40 days';
-		UPDATE jobs SET created_at = created_at - interval '40 days'; UPDATE results SET solved_at = solved_at - interval '40 days'`)
+	c.Age("40 days")
 	recent := api.Submit("", board)
 	api.Post("/v1/jobs?wait=60s", "6").Expect(200)
 

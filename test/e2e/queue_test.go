@@ -16,7 +16,7 @@ func TestALastingSQLErrorFailsThatGameAlone(t *testing.T) {
 	c := h.New(t)
 	api := c.API()
 	// The sequence counts the refusals, since a rollback does not undo it.
-	h.Exec(c.DatabaseURL, `CREATE SEQUENCE refusals; ALTER TABLE results ADD CONSTRAINT no_ties CHECK (CASE WHEN cells = 4 THEN nextval('refusals') < 0 END)`)
+	h.Exec(c.DatabaseURL, `CREATE SEQUENCE refusals; ALTER TABLE results ADD CONSTRAINT no_ties CHECK (CASE WHEN 4 = ANY(cells) THEN nextval('refusals') < 0 END)`)
 	batch := api.Submit("", h.Boards(600, 4, 1)+tied+h.Boards(399, 4, 2))
 	worker := c.Worker()
 	h.Eventually(t, "the batch says why it waits", func() bool {
@@ -139,13 +139,13 @@ func TestJobsThatArriveTogetherShareASliceAndKeepTheirOwnFates(t *testing.T) {
 		senders.Wait()
 	}
 
-	shared := c.Count(`SELECT min(convert_from(tail, 'UTF8')::int) FROM jobs j JOIN items ON job_id = j.id JOIN slices s ON s.id = slice_id WHERE size > 1`)
+	shared := c.Count(`SELECT min(convert_from(tail, 'UTF8')::int) FROM jobs j JOIN item_rows ON job_id = j.id JOIN slices s ON s.id = slice_id WHERE size > 1`)
 	api.Post(fmt.Sprintf("/v1/jobs/%s/cancel", hashOf(fmt.Sprintln(shared))), "").Expect(200)
 	c.Worker()
 	h.Eventually(t, "the others are solved", func() bool { return api.Status().PendingItems == 0 })
 	h.Equal(t, "the cancelled one", job(api, fmt.Sprintln(shared)).State, model.Cancelled)
-	h.Equal(t, "jobs with no result", c.Count(`SELECT count(*) FROM jobs WHERE id NOT IN (SELECT job_id FROM results)`), 1)
-	h.Equal(t, "items beyond the slices' sizes", c.Count(`SELECT (SELECT count(*) FROM items) - sum(size) FROM slices`), 0)
+	h.Equal(t, "jobs with no result", c.Count(`SELECT count(*) FROM jobs WHERE id NOT IN (SELECT job_id FROM result_rows)`), 1)
+	h.Equal(t, "items beyond the slices' sizes", c.Count(`SELECT (SELECT count(*) FROM item_rows) - sum(size) FROM slices`), 0)
 }
 
 func TestAWorkerAnswersNoTextThatItCannotVouchFor(t *testing.T) {
@@ -159,7 +159,7 @@ func TestAWorkerAnswersNoTextThatItCannotVouchFor(t *testing.T) {
 		return strings.HasPrefix(model.Text(api.Batch(batch.ID).WaitingFor), "1 game needs a newer worker")
 	})
 	h.Equal(t, "states", states(api.Items(batch.ID)), []model.State{model.Pending, model.Failed, model.Solved})
-	h.Equal(t, "results", c.Count(`SELECT count(*) FROM results`), 1)
+	h.Equal(t, "results", c.Count(`SELECT count(*) FROM result_rows`), 1)
 }
 
 func TestWorkAndWaitsGoOnWithoutHints(t *testing.T) {

@@ -5,16 +5,14 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"testing"
 
 	"cairn/internal/model"
+	"cairn/internal/postgres"
 	"cairn/internal/solver/expansion/shapes"
-	"cairn/internal/store"
 	h "cairn/test/harness"
 )
 
@@ -32,7 +30,7 @@ type release struct {
 
 func TestReleasedDataOpensWhole(t *testing.T) {
 	t.Parallel()
-	current := fmt.Sprintf("testdata/releases/schema-%d", store.LatestSchema())
+	current := fmt.Sprintf("testdata/releases/schema-%d", postgres.LatestSchema())
 	if *record {
 		recordRelease(t, current)
 	}
@@ -122,8 +120,7 @@ func recordRelease(t *testing.T, name string) {
 	for _, path := range paths {
 		r.Replies[path] = h.Decode[any](api.Get(path), 200)
 	}
-	dump := h.Run(exec.CommandContext(t.Context(), filepath.Join(h.Postgres().Bin, "pg_dump"), "--no-owner", "--inserts", c.DatabaseURL)).Expect(t, 0).Stdout
-	dump = regexp.MustCompile(`(?m)^((--|\\|SET ).*)?\n`).ReplaceAllString(dump, "") // comments, and what only some versions take
+	dump := h.Dump(t, c.DatabaseURL, "--inserts")
 	h.Check(os.MkdirAll(filepath.Dir(name), 0o750))
 	h.Check(os.WriteFile(name+".sql", []byte(dump), 0o600))
 	h.Check(os.WriteFile(name+".json", h.Must(json.MarshalIndent(r, "", " ")), 0o600))

@@ -63,7 +63,6 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 	api := h.Running(t)
 	body, header := form("tests/Duel.in", "5\n6\n", "duel.in.bak", "7", "b/DUEL.IN", "x", "Éa/100%_Ж.in", "5", "duel.in#2b", "9")
 	first := api.Finish(api.Submit("?label=old", body, header))
-	// Enough to hide the first batch from a glance.
 	body, header = form("many.in", strings.Repeat("8\n", 3000), "duel.in", "5")
 	second := api.Finish(api.Submit("", body, header))
 	api.Post("/v1/jobs", "5")
@@ -107,13 +106,11 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 func TestABatchsOwnStatsCountItsItems(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
-	api, worker := c.API(), c.Released().Worker()
+	api := c.API()
+	c.Worker()
 	const want = `{"items":5,"wins":{"1":4,"2":1},"ties":0}` + "\n"
 	stats := func(b model.Batch) string { return api.Get("/v1/batches/" + api.Finish(b).ID + "/stats").Body }
-	first := api.Submit("", "5\n5\n5\n5\n6\nx\n")
-	h.Equal(t, "solved by a released worker", stats(first), want)
-	worker.Kill()
-	c.Worker()
+	h.Equal(t, "beside an invalid item", stats(api.Submit("?counted=false", "5\n5\n5\n5\n6\nx\n")), want)
 	h.Equal(t, "cached", stats(api.Submit("", "5\n5\n5\n5\n6\n")), want)
 	h.Equal(t, "fresh", stats(api.Submit("", "7\n7\n7\n9\n8\n")), want)
 	h.Equal(t, "ties", api.Cairn("stats", api.Finish(api.Submit("", tied+tied)).ID, "--format", "ndjson").Stdout, `{"items":2,"wins":{},"ties":2}`+"\n")
@@ -124,9 +121,6 @@ func TestABatchsOwnStatsCountItsItems(t *testing.T) {
 		counted.Add(bitsOf(item.Result.Winners), 1)
 	}
 	h.Equal(t, "a large batch", h.Decode[model.BatchStats](api.Get("/v1/batches/"+large.ID+"/stats"), 200), model.BatchStats{Items: 2200, Wins: counted.Wins, Ties: counted.Ties})
-
-	h.Exec(c.DatabaseURL, `UPDATE results SET winners = 2 WHERE game = 'stones'`)
-	h.Equal(t, "after a newer solver has named another winner", stats(first), `{"items":5,"wins":{"2":5},"ties":0}`+"\n")
 }
 
 func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
@@ -145,7 +139,7 @@ func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
 	h.Eventually(t, "the large input is gone", func() bool { return api.Cluster.Count(`SELECT count(*) FROM blob_pieces`) == 0 })
 
 	// As an API leaves it that dies in the middle.
-	h.Exec(api.Cluster.DatabaseURL, `UPDATE batches SET purging = true, public_id = NULL WHERE public_id = $1`, kept.ID)
+	h.Exec(api.Cluster.DatabaseURL, `UPDATE batches SET state = 'deleted', purging = true, public_id = NULL WHERE public_id = $1`, kept.ID)
 	h.Eventually(t, "another process has finished it", func() bool { return api.Cluster.Count(`SELECT count(*) FROM jobs`) == 1 })
 }
 
@@ -155,13 +149,18 @@ func TestACachedSingleJobIsSparedByADeleteAndAPrune(t *testing.T) {
 	deleted := api.Finish(api.Submit("", "5\n6\n"))
 	api.Finish(api.Submit("", "7\n8\n"))
 	api.Post("/v1/jobs?wait=60s", "9").Expect(200)
-	h.Exec(api.Cluster.DatabaseURL, `
-		WITH j AS (UPDATE jobs SET created_at = created_at - interval '2 days'), r AS (UPDATE results SET solved_at = solved_at - interval '2 days'),
-			s AS (UPDATE slices SET changed_at = changed_at - interval '2 days')
-		UPDATE batches SET changed_at = changed_at - interval '2 days'`)
+	api.Cluster.Age("2 days")
 	for _, heap := range []string{"5", "7", "9"} {
 		api.Post("/v1/jobs", heap).Expect(200)
 	}
+	api.Cluster.Age("2 days")
+	const slices = `SELECT count(*) FROM slices`
+	before := api.Cluster.Count(slices)
+	for _, heap := range []string{"5", "7", "9", "9", "9"} { // which renews the hits
+		api.Post("/v1/jobs", heap).Expect(200)
+	}
+	h.Equal(t, "slices", api.Cluster.Count(slices), before)
+	h.Equal(t, "rows for the hits", api.Cluster.Count(`SELECT count(*) FROM cache_hits`), 3)
 	api.Cairn("delete", deleted.ID, "--results").Expect(t, 0)
 	api.Cluster.Cairn("prune", "--older-than", "1d").Expect(t, 0)
 	for heap, status := range map[string]int{"5": 200, "6": 404, "7": 200, "8": 404, "9": 200} {
@@ -180,7 +179,10 @@ func TestTheManualsReportRunsForARoleThatSeesOnlyTheViews(t *testing.T) {
 	h.Equal(t, "wins in the report, where a tie is none", h.Count(reader, `SELECT sum(wins) FROM (`+strings.TrimSuffix(manualBlock("history.md", "SELECT b.name"), ";")+`) r`), 1)
 	for _, query := range []string{
 		`cairn_results WHERE hash = '` + hashOf(tied) + `' AND game = 'expansion' AND solved_at < now() AND answer = '2 2' AND winners = '{1,2}' AND input ->> 'cols' = '4' AND result ->> 'unclaimed' = '0'`,
-		`cairn_items WHERE batch = '` + batch.ID + `' AND index = 2 AND name = 'a.in#3' AND state = 'invalid' AND NOT cached AND hash IS NULL`,
+		`cairn_items WHERE batch = '` + batch.ID + `' AND index = 2 AND name = 'a.in#3' AND state = 'invalid' AND NOT cached AND hash IS NULL
+			AND (game, answer, winners, input, result) IS NULL`,
+		`cairn_items WHERE batch = '` + batch.ID + `' AND index = 1 AND game = 'expansion' AND answer = '2 2'
+			AND winners = '{1,2}' AND input ->> 'cols' = '4' AND result ->> 'unclaimed' = '0'`,
 		`cairn_batches WHERE id = '` + batch.ID + `' AND name = 'n' AND labels = '{contest:42}' AND state = 'done' AND created_at < finished_at`,
 		`information_schema.tables WHERE table_schema = 'public' HAVING count(*) = 3`,
 	} {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/games/boardgame"
 	"cairn/internal/games/stonegame"
@@ -91,8 +90,17 @@ func compareWithAPlainCount(t *testing.T, api *h.API, random *rand.Rand, when st
 	for _, job := range h.Lines[model.Job](api.Get("/v1/results?format=ndjson").Body) {
 		facts = append(facts, fact{job, model.InputOf[boardgame.Input](job), model.InputOf[stonegame.Input](job)})
 	}
+	batches := h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data
 	for range 40 {
 		query, picked := url.Values{}, slices.Clone(facts)
+		if random.IntN(4) == 0 {
+			query.Set("batch", batches[random.IntN(len(batches))].ID)
+			solved := map[string]bool{}
+			for _, item := range api.Items(query.Get("batch")) {
+				solved[item.Hash] = item.State == model.Solved
+			}
+			picked = slices.DeleteFunc(picked, func(f fact) bool { return !solved[f.Hash] })
+		}
 		for range random.IntN(4) {
 			if name, value, matches := randomFilter(random, facts[random.IntN(len(facts))]); !query.Has(name) {
 				query.Set(name, value)
@@ -159,7 +167,7 @@ func submitVariety(api *h.API, random *rand.Rand) []model.Batch {
 		rule := []string{"", " moves=1,2", fmt.Sprintf(" moves=2,%d", 3+random.IntN(300))}[random.IntN(3)]
 		fmt.Fprintf(&heaps, "%d%s%s\n", random.IntN(9000), rule, map[bool]string{true: " misere"}[random.IntN(50) == 0])
 	}
-	long := make([]int64, 100) // more than the sums keep of a rule's text
+	long := make([]int64, 100) // more than a run keeps of a rule's text
 	for i := range long {
 		long[i] = int64(1000 + i)
 	}
@@ -167,47 +175,29 @@ func submitVariety(api *h.API, random *rand.Rand) []model.Batch {
 	return []model.Batch{api.Finish(api.Submit("", boards.String())), api.Finish(api.Submit("", heaps.String()))}
 }
 
-// spread moves the results back in time, by anything from a moment to months.
-const spread = `UPDATE results SET solved_at = solved_at - interval '1 ms' * power(10, (hashint8(job_id) & 1023) / 102.3)`
+// spread moves each run back in time, by anything from a moment to months.
+const spread = `solved_at - interval '1 ms' * power(10, (hashint8(first_job) & 1023) / 102.3)`
 
 func TestStatsAndPagesEqualAPlainCount(t *testing.T) {
 	t.Parallel()
-	c, random := h.New(t), rand.New(rand.NewPCG(1, 2))
-	released := c.Released()
-	oldAPI, oldWorker := released.API(), released.Worker()
-	batches := slices.Concat(submitVariety(oldAPI, random), submitVariety(oldAPI, random))
-	h.Exec(c.DatabaseURL, spread)
-
-	// An open transaction keeps the upgrade from building its indexes, and then the upgrade is killed.
-	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))
-	h.Must(holder.Exec(t.Context(), `BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1`))
-	api := c.API()
-	batches = append(batches, submitVariety(api, random)...)
-	compareWithAPlainCount(t, api, random, "during the upgrade")
-	api.Kill()
-	h.Exec(c.DatabaseURL, `SELECT pg_terminate_backend(pid) FROM pg_stat_progress_create_index WHERE datname = current_database()`)
-	h.Check(holder.Close(t.Context()))
-	c.Cairn("migrate").Expect(t, 0)
-	h.Equal(t, "invalid indexes", c.Count(`SELECT count(*) FROM pg_index WHERE NOT indisvalid`), 0)
-	api = c.API()
-	compareWithAPlainCount(t, api, random, "after the upgrade")
-	h.Equal(t, "old items in the feed", len(follow(api, new(""))), 3*1601)
-
-	submitVariety(oldAPI, random)
-	compareWithAPlainCount(t, api, random, "after a released worker's commits")
-	oldWorker.Kill()
-	c.Worker()
+	api, random := h.Running(t), rand.New(rand.NewPCG(1, 2))
+	c := api.Cluster
+	batches := slices.Concat(submitVariety(api, random), submitVariety(api, random))
+	h.MoveResults(c.DatabaseURL, spread)
+	compareWithAPlainCount(t, api, random, "over months")
 	submitVariety(api, random)
 	compareWithAPlainCount(t, api, random, "after new commits")
 	api.Do("DELETE", "/v1/batches/"+batches[1].ID+"?results=true", "").Expect(204)
 	compareWithAPlainCount(t, api, random, "after a delete")
-	api.Do("DELETE", "/v1/batches/"+batches[3].ID, "").Expect(204)
+	for _, batch := range batches[2:] {
+		api.Do("DELETE", "/v1/batches/"+batch.ID, "").Expect(204)
+	}
 	h.Exec(c.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01'`)
-	h.Equal(t, "prune removed nothing", strings.Contains(released.Cairn("prune", "--older-than", "1h").Expect(t, 0).Stdout, " 0 jobs"), false)
-	compareWithAPlainCount(t, api, random, "after a released prune")
-
-	h.Eventually(t, "what was taken from the sums of rules has been merged with them", func() bool {
-		return c.Count(`SELECT count(*) FROM sums_by_key WHERE results <= 0 OR to_merge`) == 0
+	pruned := c.Cairn("prune", "--older-than", "1h").Expect(t, 0).Stdout
+	h.Equal(t, "prune removed nothing", strings.Contains(pruned, " 0 jobs"), false)
+	compareWithAPlainCount(t, api, random, "after a prune")
+	h.Eventually(t, "the totals have been merged", func() bool {
+		return c.Count(`SELECT count(*) FROM totals WHERE count <= 0 OR NOT merged`) == 0
 	})
 	compareWithAPlainCount(t, api, random, "after that merge")
 
@@ -216,7 +206,6 @@ func TestStatsAndPagesEqualAPlainCount(t *testing.T) {
 	api.Get("/v1/stats?group_by=day&cursor=%21").Refused(422, model.InvalidParameter)
 }
 
-// A worker lists a rule's results under its own spelling of the moves, and a trigger takes them back under that of the input.
 func TestADeleteLeavesNothingOfAnyKindOfRule(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
@@ -233,5 +222,7 @@ func TestADeleteLeavesNothingOfAnyKindOfRule(t *testing.T) {
 	}
 	h.Equal(t, "results by rule", groups, map[string]int64{"1,3": 150, "any": 150, "2,5": 150, "1,2": 150})
 	api.Do("DELETE", "/v1/batches/"+batch.ID+"?results=true", "").Expect(204)
-	h.Eventually(t, "the sums of rules are empty", func() bool { return c.Count(`SELECT count(*) FROM sums_by_key`) == 0 })
+	h.Eventually(t, "no run and no total is left", func() bool {
+		return c.Count(`SELECT (SELECT count(*) FROM results) + (SELECT count(*) FROM totals)`) == 0
+	})
 }

@@ -133,7 +133,6 @@ func TestASweepIsAskedOnceAndFreedWithTheLastOfItsHash(t *testing.T) {
 	call := receiver.Await(t, 1)[0]
 	h.Equal(t, "its event", []any{call.Type, call.Data.ID, strings.Contains(call.Body, `"best"`), strings.Contains(call.Body, "warnings")}, []any{"sweep.finished", second.ID, false, false})
 
-	c.Released().Cairn("prune", "--older-than", "0s").Expect(t, 0)
 	api.Cairn("delete", first.ID).Expect(t, 0)
 	api.Get("/v1/sweeps/"+first.ID).Refused(404, model.NotFound)
 	h.Equal(t, "the rows that it shared", api.Rows(second.ID) == rows, true)
@@ -146,13 +145,9 @@ func TestASweepIsAskedOnceAndFreedWithTheLastOfItsHash(t *testing.T) {
 func TestAHugeSweepLetsOtherWorkPassAndCanBeStopped(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
-	api, old := c.API(), c.Released()
-	oldWorker := old.Worker()
+	api := c.API()
 	s := api.Ask("rules?min_move=30&max_move=30&priority=low", "")
 	h.Equal(t, "slices up front", c.Count(`SELECT count(*) FROM slices`), 64)
-	h.Contains(t, model.Text(s.WaitingFor), "536,870,912 rows need a newer worker")
-	h.Equal(t, "batches that the released API lists", len(h.Decode[model.Page[model.Batch]](old.API().Get("/v1/batches"), 200).Data), 0)
-	oldWorker.Kill()
 
 	c.Worker("--concurrency", "1")
 	h.Eventually(t, "it has best rows, and shows as running", func() bool {

@@ -13,14 +13,14 @@ func TestEachEndingOfABatchIsOneEvent(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	all, labelled := c.Receiver("all", nil), c.Receiver("site", nil, "--label", "contest:42")
-	api, old := c.API("--max-items", "2"), c.Released().API()
+	api := c.API("--max-items", "2")
 	batch := api.Submit("?label=contest:42", "Input\n5\n")
 	api.Post("/v1/batches/"+batch.ID+"/cancel", "").Expect(200)
 	all.Await(t, 1)
-	old.Post("/v1/batches/"+batch.ID+"/retry", "").Expect(200)
-	c.Released().Worker()
+	api.Post("/v1/batches/"+batch.ID+"/retry", "").Expect(200)
+	c.Worker()
 	all.Await(t, 2)
-	old.Submit("", "5") // all cached
+	api.Submit("", "5") // all cached
 	all.Await(t, 3)
 	api.Post("/v1/batches", "5\n5\n5\n").Expect(413)
 	all.Await(t, 4)

@@ -4,6 +4,7 @@ package faults
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -101,7 +102,7 @@ func TestWorkGoesOnWhenAllOfAWorkersConnectionsGoSilent(t *testing.T) {
 func TestOneSilentConnectionStrandsNoSlice(t *testing.T) {
 	t.Parallel()
 	// A statement is sent by name once it is prepared; unprepared, each shows by its text.
-	for step, text := range map[string]string{"claim": "array_position", "load": "dense", "settle": "hold_slice", "copy": "COPY results", "heartbeat": "INSERT INTO workers"} {
+	for step, text := range map[string]string{"claim": "claim_slice", "load": "jobs_of_slice", "settle": "add_results", "heartbeat": "record_heartbeat"} {
 		t.Run(step, func(t *testing.T) {
 			t.Parallel()
 			c := h.New(t)
@@ -123,7 +124,7 @@ func TestAWorkerThatVanishesInMidStatementKeepsNoSlice(t *testing.T) {
 	c := h.New(t)
 	api, p := c.API(), c.Proxied(0)
 	worker := p.Worker()
-	sprung := p.ToPostgres.SilenceAfter("COPY results")
+	sprung := p.ToPostgres.SilenceAfter(`{"answer"`) // the rest of the results, and the commit, never arrive
 	batch := api.Submit("", boards())
 	h.Eventually(t, "a connection has gone silent", sprung)
 	worker.Kill() // of which that connection passes on nothing
@@ -136,13 +137,18 @@ func TestAnAPIThatVanishesInMidStatementKeepsNoJob(t *testing.T) {
 	c := h.New(t)
 	p := c.Proxied(0)
 	api, doomed := c.API(), p.API()
-	sprung := p.ToPostgres.SilenceAfter("COPY items")
-	go func() { _, _ = doomed.Try("POST", "/v1/batches", strings.NewReader(h.Boards(500, 4, 1))) }()
+	// The names follow the jobs, and are too long for the commit to arrive with the first of them.
+	var games strings.Builder
+	for heap := range 500 {
+		fmt.Fprintf(&games, `{"stones":%d,"name":"%s"}`, heap, strings.Repeat("a long name ", 80))
+	}
+	sprung := p.ToPostgres.SilenceAfter("a long name")
+	go func() { _, _ = doomed.Try("POST", "/v1/batches", strings.NewReader(games.String())) }()
 	h.Eventually(t, "a connection has gone silent", sprung)
 	doomed.Kill()
 	c.Worker()
-	h.Eventually(t, "the same games are accepted", func() bool { return api.Post("/v1/batches", h.Boards(500, 4, 1)).Status != 503 })
-	api.Verify(api.Submit("", h.Boards(500, 4, 1)), h.Answers(500, 4, 1))
+	h.Eventually(t, "the same games are accepted", func() bool { return api.Post("/v1/batches", games.String()).Status != 503 })
+	api.Verify(api.Submit("", games.String()), slices.Repeat([]string{"CY", "SK"}, 250))
 }
 
 func TestASlowQueryIsNotTakenForASilentConnection(t *testing.T) {

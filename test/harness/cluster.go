@@ -118,3 +118,10 @@ func (c *Cluster) Worker(flags ...string) *Process {
 	p.Await("worker ready")
 	return p
 }
+
+// Using returns the cluster with other programs, whose paths a function gives.
+func (c *Cluster) Using(path func(program string) string) *Cluster {
+	other := *c
+	other.path = path
+	return &other
+}

@@ -18,6 +18,8 @@ type Proxy struct {
 	Address string
 	// Turns counts the times that a client has spoken after its server did: its round trips.
 	Turns atomic.Int64
+	// Answered counts the bytes that the server has sent.
+	Answered atomic.Int64
 
 	delay  time.Duration
 	trap   atomic.Pointer[string]
@@ -91,6 +93,9 @@ func (p *Proxy) pass(l *link, from, to net.Conn) {
 			continue
 		}
 		request := from == l.client
+		if !request {
+			p.Answered.Add(int64(n))
+		}
 		if l.answered.Swap(!request) && request {
 			p.Turns.Add(1)
 		}

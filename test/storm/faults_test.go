@@ -105,7 +105,7 @@ func (s *storm) prune(*rand.Rand) {
 		if conn, err := pgx.Connect(ctx, url); err == nil {
 			_, _ = conn.Exec(ctx, `
 				UPDATE jobs SET created_at = '2000-01-01' WHERE id IN (SELECT id FROM jobs WHERE created_at > '2001-01-01' FOR UPDATE SKIP LOCKED);
-				UPDATE results SET solved_at = '2000-01-01' WHERE job_id IN (SELECT job_id FROM results WHERE solved_at > '2001-01-01' FOR UPDATE SKIP LOCKED)`)
+				UPDATE results SET solved_at = '2000-01-01' WHERE first_job IN (SELECT first_job FROM results WHERE solved_at > '2001-01-01' FOR UPDATE SKIP LOCKED)`)
 			_ = conn.Close(ctx) // Postgres may have crashed meanwhile
 		}
 		if out := s.proxied.Cairn("prune", "--older-than", "1d"); out.Status != 0 && out.Status != 3 {

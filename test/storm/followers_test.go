@@ -52,8 +52,8 @@ func (s *storm) awaitFeed(batch model.Batch) {
 	}
 }
 
-// checkEventsAndSums holds the webhook's calls against the batches that were done, and the stats against the results.
-func (s *storm) checkEventsAndSums(receiver *h.Receiver) {
+// checkEventsAndTotals holds the webhook's calls against the batches that were done, and the stats against the results.
+func (s *storm) checkEventsAndTotals(receiver *h.Receiver) {
 	for id := range s.done.Range {
 		h.Eventually(s.t, "the webhook has heard that "+id.(string)+" is done", func() bool {
 			return slices.ContainsFunc(receiver.Calls(), func(call h.Call) bool {
@@ -64,6 +64,6 @@ func (s *storm) checkEventsAndSums(receiver *h.Receiver) {
 	h.Eventually(s.t, "the stats equal a plain count", func() bool {
 		var stats model.Stats
 		s.insist(rand.New(rand.NewPCG(0, 0)), &stats, "GET", "/v1/stats", "")
-		return stats.Results == s.cluster.Count(`SELECT count(*) FROM results`)
+		return stats.Results == s.cluster.Count(`SELECT count(*) FROM result_rows`)
 	})
 }

@@ -85,20 +85,21 @@ func TestStorm(t *testing.T) {
 	clients.Wait()
 	over.Store(true)
 	following.Wait()
-	s.checkEventsAndSums(receiver)
+	s.checkEventsAndTotals(receiver)
 
 	t.Logf("seed %d: %v; %d items checked, %d of them before the calm; %d sweeps checked", *seed, caused, s.checked.Load(), during, s.swept.Load())
 	h.Equal(t, "items were checked in the storm", during > 0, true)
 	for what, query := range map[string]string{
-		"items with no slice": `SELECT count(*) FROM items WHERE slice_id NOT IN (SELECT id FROM slices)`,
-		"items with no job": `SELECT count(*) FROM items i WHERE NOT EXISTS (SELECT FROM jobs WHERE id = i.job_id)
+		"jobs with two results": `SELECT count(*) - count(DISTINCT job_id) FROM result_rows`,
+		"items with no slice":   `SELECT count(*) FROM items WHERE slice_id NOT IN (SELECT id FROM slices)`,
+		"items with no job": `SELECT count(*) FROM item_rows i WHERE NOT EXISTS (SELECT FROM jobs WHERE id = i.job_id)
 			AND (SELECT id = 0 OR public_id IS NOT NULL FROM batches WHERE id = batch_id)`,
-		"results with no job": `SELECT count(*) FROM results r WHERE NOT EXISTS (SELECT FROM jobs WHERE id = r.job_id)`,
-		"slices of the wrong size": `SELECT count(*) FROM slices LEFT JOIN (SELECT slice_id, count(*) FROM items GROUP BY 1) i ON slice_id = id WHERE count IS DISTINCT FROM size
+		"results with no job": `SELECT count(*) FROM result_rows r WHERE NOT EXISTS (SELECT FROM jobs WHERE id = r.job_id)`,
+		"slices of the wrong size": `SELECT count(*) FROM slices LEFT JOIN (SELECT slice_id, count(*) FROM item_rows GROUP BY 1) i ON slice_id = id WHERE count IS DISTINCT FROM size
 			AND needs NOT LIKE 'sweeps/%'`,
 		"sweeps whose rows are not each stored once": `SELECT count(*) FROM batches b WHERE sweep_id IS NOT NULL AND
 			(SELECT sum(size) FROM slices WHERE batch_id = b.id AND state = 'solved') <> (SELECT sum(size) FROM sweep_rows WHERE question_id = b.question_id)`,
-		"solved items without a result": `SELECT count(*) FROM items i JOIN slices s ON s.id = slice_id WHERE state = 'solved' AND NOT EXISTS (SELECT FROM results WHERE job_id = i.job_id)
+		"solved items without a result": `SELECT count(*) FROM item_rows i WHERE state = 'solved' AND job_id NOT IN (SELECT job_id FROM result_rows)
 			AND (SELECT id = 0 OR public_id IS NOT NULL FROM batches WHERE id = i.batch_id)`,
 	} {
 		h.Equal(t, what, s.cluster.Count(query), 0)

@@ -58,7 +58,7 @@ type result struct {
 func (coins) Type() *game.Type                { return coinsType }
 func (c coins) AppendText(text []byte) []byte { return fmt.Appendf(text, "coins %d\n", c.Coins) }
 func (c coins) Describe() any                 { return c }
-func (coins) Traits() model.Traits            { return model.Traits{model.Players.Is(2)} }
+func (coins) Traits() model.Traits            { return model.Traits{Players: 2} }
 func (coins) Cost() game.Cost                 { return game.Cost{} }
 
 type solver struct{}

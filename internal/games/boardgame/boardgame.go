@@ -15,7 +15,7 @@ import (
 
 // Type is the game's entry in the table.
 var Type = &game.Type{
-	Name: "expansion", Noun: "board", Version: expansion.Version, Schema3Version: 1,
+	Name: "expansion", Noun: "board", Version: expansion.Version,
 	NewSolver: func(limit int64) game.Solver { return &Solver{board: expansion.Board{Limit: limit}} },
 	Submitted: ExpansionGame{}, Input: Input{}, Result: Result{}, Summary: summary, Explain: explain, Columns: columns(), Cells: cells,
 }
@@ -59,7 +59,7 @@ func (g Game) Describe() any { return Input{g.Rows, g.Cols, g.Speeds} }
 
 // Traits implements [game.Game].
 func (g Game) Traits() model.Traits {
-	return model.Traits{model.Players.Is(int64(len(g.Speeds))), model.Cells.Is(g.Cells())}
+	return model.Traits{Players: len(g.Speeds), Cells: g.Cells()}
 }
 
 // Cost implements [game.Game].

@@ -2,8 +2,6 @@ package stonegame
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/binary"
 	"slices"
 	"time"
 
@@ -77,17 +75,11 @@ func cutRule(text []byte) (subject []byte, rule stones.Rule, ok bool) {
 
 // RuleTraits returns the traits of a game under a rule.
 func RuleTraits(rule stones.Rule) model.Traits {
-	return model.Traits{MovesTrait(rule.Moves), model.Misere.Holds(rule.Misere)}
+	return model.Traits{Moves: MovesTrait(rule.Moves), Misere: rule.Misere}
 }
 
-// MovesTrait returns the key of a list of moves, which can be too long to copy into each result.
-func MovesTrait(moves []int64) model.Span {
-	text := appendMoves(nil, moves)
-	sum := sha256.Sum256(text)
-	key := model.MovesKey.Is(int64(binary.BigEndian.Uint64(sum[:])))
-	key.Text = string(text[:min(len(text), model.KeyTextBytes)])
-	return key
-}
+// MovesTrait returns what stands for a list of moves in the history.
+func MovesTrait(moves []int64) model.Moves { return model.MovesOf(appendMoves(nil, moves)) }
 
 // RuleCost returns the cost of a game under a rule, up to some heap. What a rule costs shows only in
 // solving it. Counting its moves at least bounds the size of the inputs and results that travel together.

@@ -12,7 +12,7 @@ import (
 
 // Type is the game's entry in the table.
 var Type = &game.Type{
-	Name: "stones", Version: stones.Version, Schema3Version: 1, Grouped: true,
+	Name: "stones", Version: stones.Version, Grouped: true,
 	NewSolver: func(limit int64) game.Solver { return &solver{LineReader{Parse: parse}, limit} },
 	Submitted: StonesGame{}, Input: Input{}, Result: Result{}, Summary: summary, Explain: explain, Columns: columns, Cells: cells,
 }

@@ -20,6 +20,10 @@ const (
 	maxErrors    = 5
 )
 
+// Only a lapsed lease counts against an input. After suspectLapses, a slice's jobs run one by one,
+// each with all the slots of its worker.
+const suspectLapses = 2
+
 // ErrInternal is the verdict on work that fails by a fault of Cairn's own.
 var ErrInternal = model.Errorf(model.Internal, "Cairn could not solve or store this game; the worker's log has the cause")
 
@@ -126,7 +130,7 @@ func (a *attempt) recoverFrom(ctx context.Context, cause error) error {
 		return err
 	}}, 0)
 	if err == nil {
-		a.logFailures(a.log, Failure{failure, cause})
+		a.LogFailures(a.log, Failure{failure, cause})
 	}
 	return err
 }
@@ -152,7 +156,7 @@ func (a *attempt) end(e Ending, delay time.Duration) error {
 	}
 	a.Metrics.CountSolved(e.Solved, e.Cached)
 	a.pulse.count(e.Solved + e.Rows)
-	a.logFailures(a.log, e.Failures...)
+	a.LogFailures(a.log, e.Failures...)
 	level := slog.LevelDebug
 	if a.Class > SmallestClass && e.Rows == 0 {
 		level = slog.LevelInfo
@@ -161,7 +165,8 @@ func (a *attempt) end(e Ending, delay time.Duration) error {
 	return nil
 }
 
-func (q *Queue) logFailures(log *slog.Logger, failures ...Failure) {
+// LogFailures logs and counts work that has failed for good.
+func (q *Queue) LogFailures(log *slog.Logger, failures ...Failure) {
 	for _, f := range failures {
 		q.Metrics.Count(model.Failed, f.Items)
 		log.Warn("a game failed", "hash", f.Hash, "items", f.Items, "cause", f.Cause.Error())

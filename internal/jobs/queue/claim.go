@@ -48,7 +48,7 @@ func (w *Worker) followRumours(s *seat, rumours []rumour) {
 
 // claim leases one of some slices for a seat.
 func (w *Worker) claim(s *seat, sliceIDs ...int64) (lease store.Lease, ok bool) {
-	claim := store.Claim{SliceIDs: sliceIDs, Class: s.class, Worker: w.config.ID, Skills: w.skills, Term: leaseTerm, Quick: s.inLane, Alone: s.alone}
+	claim := store.Claim{SliceIDs: sliceIDs, Class: s.class, Worker: w.config.ID, Skills: w.skills, Term: LeaseTerm, Quick: s.inLane, Alone: s.alone}
 	err := w.persist(w.taking, "claim a slice", func(ctx context.Context) (err error) {
 		if claim.Unheard {
 			claim.Held = w.pulse.heldIDs()
@@ -72,7 +72,7 @@ func (w *Worker) persist(ctx context.Context, what string, exchange func(context
 		if model.CodeOf(err) != model.Unavailable && !errors.Is(err, context.DeadlineExceeded) {
 			return err
 		}
-		if w.Report(ctx, what, err); !sleep(ctx, renewEvery) {
+		if w.Report(ctx, what, err); !Sleep(ctx, renewEvery) {
 			return err
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 const (
 	taskType = "solve-slice"
-	// taskRetries are for the workers of schema 3, whose tasks can fail. Those of later ones never do.
+	// taskRetries keep asynq from archiving the task of a worker that has died. No task fails otherwise.
 	taskRetries = 3
 	// taskTimeout only disarms asynq's own; a worker times each solve itself.
 	taskTimeout = 365 * 24 * time.Hour
@@ -42,12 +42,12 @@ func (q *Queue) refillLater(windows ...store.Window) { q.laterRefills.send(windo
 const refillDelay = 25 * time.Millisecond
 
 func (q *Queue) dispatchLater(ctx context.Context) {
-	for q.laterRefills.wait(ctx) && sleep(ctx, refillDelay) {
+	for q.laterRefills.wait(ctx) && Sleep(ctx, refillDelay) {
 		q.Refill(q.laterRefills.take()...)
 	}
 }
 
-// dispatch refills windows. What it misses, the reconciler finds.
+// dispatch refills windows. What it misses, RestoreTasks finds.
 func (q *Queue) dispatch(ctx context.Context) {
 	for q.refills.wait(ctx) {
 		distinct := map[store.Window]bool{}
@@ -61,6 +61,17 @@ func (q *Queue) dispatch(ctx context.Context) {
 			}))
 		}
 	}
+}
+
+// RestoreTasks makes sure that every window is in Redis.
+func (q *Queue) RestoreTasks(ctx context.Context) error {
+	windows, err := q.Store.Windows(ctx)
+	// While most of a full round was missing, Redis has lost more.
+	for added := store.MaxTickets; err == nil && len(windows) > 0 && added > store.MaxTickets/2; {
+		added, err = q.offer(ctx, windows)
+		q.Metrics.CountRecoveries(missingTask, added)
+	}
+	return err
 }
 
 // offer makes sure that some windows are in Redis. It returns how many tasks were missing.
@@ -105,7 +116,7 @@ func (q *Queue) replaceIfStuck(ctx context.Context, client *asynq.Client, t stor
 	if current, err := q.Store.Reissue(ctx, &t); err != nil || !current {
 		return err
 	}
-	q.Metrics.recoveries.WithLabelValues(stuckTask).Inc()
+	q.Metrics.CountRecoveries(stuckTask, 1)
 	if err := q.enqueue(ctx, client, t); !errors.Is(err, asynq.ErrTaskIDConflict) {
 		return err
 	}

@@ -97,7 +97,7 @@ func (w *Worker) heartbeat(ctx context.Context) {
 		}
 	}
 	send := func(ctx context.Context) (err error) {
-		lost, err = w.Store.Heartbeat(ctx, w.describe(), leases, leaseTerm)
+		lost, err = w.Store.Heartbeat(ctx, w.describe(), leases, LeaseTerm)
 		return err
 	}
 	err := Step(ctx, send)

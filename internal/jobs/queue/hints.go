@@ -36,7 +36,7 @@ func (q *Queue) publish(ctx context.Context) {
 
 // subscribe passes hints to the listeners, over one connection after another.
 func (q *Queue) subscribe(ctx context.Context) {
-	for q.listen(ctx); sleep(ctx, renewEvery); {
+	for q.listen(ctx); Sleep(ctx, renewEvery); {
 		q.listen(ctx)
 	}
 }

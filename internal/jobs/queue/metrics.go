@@ -14,9 +14,9 @@ import (
 
 // Kinds of recovery.
 const (
-	lapsedLease    = "lapsed_lease"
-	lapsedUpload   = "lapsed_upload"
-	stalledSession = "stalled_session"
+	LapsedLease    = "lapsed_lease"
+	LapsedUpload   = "lapsed_upload"
+	StalledSession = "stalled_session"
 	missingTask    = "missing_task"
 	stuckTask      = "stuck_task"
 )
@@ -38,7 +38,7 @@ func newMetrics(registry prometheus.Registerer) *Metrics {
 	for _, outcome := range []model.State{model.Solved, model.Failed, model.Invalid} {
 		m.Count(outcome, 0)
 	}
-	for _, kind := range []string{lapsedLease, lapsedUpload, stalledSession, missingTask, stuckTask} {
+	for _, kind := range []string{LapsedLease, LapsedUpload, StalledSession, missingTask, stuckTask} {
 		m.recoveries.WithLabelValues(kind)
 	}
 	return m
@@ -53,6 +53,11 @@ func (m *Metrics) Count(outcome model.State, items int) {
 func (m *Metrics) CountSolved(items, cached int) {
 	m.Count(model.Solved, items)
 	m.cacheHits.Add(float64(cached))
+}
+
+// CountRecoveries counts repairs of some kind.
+func (m *Metrics) CountRecoveries(kind string, repairs int) {
+	m.recoveries.WithLabelValues(kind).Add(float64(repairs))
 }
 
 func (m *Metrics) gauge(name, help string, value func() int64) {

@@ -80,7 +80,7 @@ func (o obstacles) lacking(passes func(store.Worker, store.Backlog) bool) func(s
 }
 
 func canTake(w store.Worker, b store.Backlog) bool {
-	return b.Class <= w.LargestClass && (slices.Contains(w.Skills, b.Skill) || len(w.Skills) == 0 && !b.Hidden)
+	return b.Class <= w.LargestClass && slices.Contains(w.Skills, b.Skill)
 }
 
 func (o obstacles) noWorker() string {

@@ -1,5 +1,5 @@
-// Package queue hands slices of work to workers through asynq, and repairs
-// whatever a crash leaves behind. It knows leases, room, attempts and windows,
+// Package queue hands slices of work to workers through asynq.
+// It knows leases, room, attempts and windows,
 // but no game, and nothing of what a slice means: that is a [Kind].
 //
 // Postgres records what is owed. Redis holds only the ids of slices, and
@@ -10,9 +10,9 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
@@ -31,7 +31,6 @@ type Queue struct {
 	redis      *redis.Client
 	deployment atomic.Pointer[string]
 	health     health
-	lastOutage time.Time // of Postgres; the reconciler's alone
 
 	refills, laterRefills *mailbox[store.Window]
 	outgoing              *mailbox[hint]
@@ -57,35 +56,41 @@ func New(ctx context.Context, db *store.Store, redisURL string, log *slog.Logger
 	return q, nil
 }
 
-// Start dispatches and repairs until stop is called, which also closes the connection to Redis.
+// Start dispatches until stop is called, which also closes the connection to Redis.
 // It runs some other loops for as long. Any [Watch] or [Worker] must have been made before.
-func (q *Queue) Start(ctx context.Context, others ...func(context.Context, *Queue)) (stop func()) {
+func (q *Queue) Start(ctx context.Context, others ...func(context.Context)) (stop func()) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
-	for _, loop := range append(q.loops, q.dispatch, q.dispatchLater, q.publish, q.subscribe, q.warnOfEviction) {
+	own := []func(context.Context){q.dispatch, q.dispatchLater, q.publish, q.subscribe, q.warnOfEviction}
+	for _, loop := range slices.Concat(own, q.loops, others) {
 		running.Go(func() { loop(ctx) })
 	}
-	for _, loop := range others {
-		running.Go(func() { loop(ctx, q) })
-	}
-	stopReconciling, stopKeepingUp := Every(ctx, reconcileEvery, q.reconcile), Every(ctx, reconcileEvery, q.keepUp)
+	stopLooking := Every(ctx, reconcileEvery, q.lookAround)
 	return func() {
 		cancel()
 		_ = q.redis.Close() // which ends any exchange under way
-		stopReconciling()
-		stopKeepingUp()
+		stopLooking()
 		running.Wait()
 	}
 }
 
-// name returns the asynq queue of a track and priority. The plain track has the name that schema 3 knows.
+// lookAround checks Redis, and whether the database's address now leads to a restored copy, with queues of its own.
+func (q *Queue) lookAround(ctx context.Context) {
+	q.checkRedis(ctx)
+	q.Report(ctx, "read the deployment's id", Step(ctx, func(ctx context.Context) error {
+		id, err := q.Store.DeploymentID(ctx)
+		if err == nil && id != *q.deployment.Load() {
+			q.deployment.Store(&id)
+		}
+		return err
+	}))
+}
+
+// name returns the asynq queue of a track and priority.
 func (q *Queue) name(track store.Track, priority model.Priority) string {
 	name := fmt.Sprintf("cairn-%s-%dMiB-%s", *q.deployment.Load(), track.Class, priority)
-	switch {
-	case track.Overstayed && track.Class == SmallestClass:
+	if track.Overstayed && track.Class == SmallestClass {
 		return name + "-long"
-	case track.Hidden:
-		return name + "-typed"
 	}
 	return name
 }

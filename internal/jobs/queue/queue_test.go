@@ -23,13 +23,13 @@ func TestEachClassFitsTheWorkerThatItNames(t *testing.T) {
 
 func TestObstacle(t *testing.T) {
 	workers := func(open int, skills ...string) []store.Worker {
-		return []store.Worker{{Worker: model.Worker{MemoryBytes: 256 * mebibyte}, LargestClass: 192, OpenClass: open, Skills: skills}}
+		return []store.Worker{{Worker: model.Worker{MemoryBytes: 256 * mebibyte}, LargestClass: 192, OpenClass: open, Skills: append(skills, "board")}}
 	}
 	boards := func(class int, items int64) store.Backlog {
 		return store.Backlog{Need: store.Need{Skill: "board", Track: store.Track{Class: class}}, Items: items, Unleased: items}
 	}
 	slow, newer, retried, running := boards(8, 2), boards(8, 1), boards(8, 9), boards(96, 1)
-	slow.Overstayed, newer.Hidden, retried.Retried, running.Unleased = true, true, 1, 0
+	slow.Overstayed, newer.Skill, retried.Retried, running.Unleased = true, "cube", 1, 0
 	for _, c := range []struct {
 		workers []store.Worker
 		backlog []store.Backlog
@@ -41,9 +41,8 @@ func TestObstacle(t *testing.T) {
 		{workers(192), []store.Backlog{boards(8, 5), boards(768, 1)}, "1 board needs a worker with 1 GiB; the largest has 256 MiB"},
 		{workers(192), []store.Backlog{boards(768, 1), boards(3072, 2)}, "3 boards need a worker with up to 4 GiB; the largest has 256 MiB"},
 		{nil, []store.Backlog{boards(8, 5), boards(32, 1)}, "1 board needs a worker with 64 MiB; no worker is running"},
-		{workers(192), []store.Backlog{newer}, "1 board needs a newer worker"},
-		{workers(192, "other"), []store.Backlog{newer}, "1 board needs a newer worker"},
-		{workers(192, "board"), []store.Backlog{newer}, ""},
+		{workers(192, "other"), []store.Backlog{newer}, "1 cube needs a newer worker"},
+		{workers(192, "cube"), []store.Backlog{newer}, ""},
 		{workers(192), []store.Backlog{retried}, "1 board is being tried again after an error"},
 		{workers(0), []store.Backlog{slow}, "2 boards wait for a free slot"},
 		{workers(32), []store.Backlog{slow, boards(96, 1)}, "1 board waits for a free slot"},

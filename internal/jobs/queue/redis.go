@@ -88,7 +88,7 @@ func (boundedCommands) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 		err := next(bounded, cmd)
 		isScript := strings.HasPrefix(cmd.Name(), "eval")
 		if err != nil && isScript && !errors.Is(err, redis.Nil) && !redis.HasErrorPrefix(err, "NOSCRIPT") {
-			sleep(ctx, 500*time.Millisecond)
+			Sleep(ctx, 500*time.Millisecond)
 		}
 		return err
 	}

@@ -41,7 +41,7 @@ func (w *Worker) takeTasks(ready func()) (stopped func(), err error) {
 			servers = append(servers, w.newServer(client, track))
 			err = errors.Join(err, servers[len(servers)-1].Start(w.handler(track)))
 		}
-		for ready(); err == nil && deployment == w.deployment.Load() && sleep(w.taking, reconcileEvery); {
+		for ready(); err == nil && deployment == w.deployment.Load() && Sleep(w.taking, reconcileEvery); {
 			continue
 		}
 		for _, server := range servers {
@@ -85,9 +85,7 @@ func (w *Worker) newServer(client *redis.Client, track store.Track) *asynq.Serve
 		config.Concurrency, config.TaskCheckInterval = config.Concurrency+1, shortPoll
 	}
 	for priority, weight := range weights {
-		for _, track.Hidden = range []bool{false, true} {
-			config.Queues[w.name(track, priority)] = weight
-		}
+		config.Queues[w.name(track, priority)] = weight
 	}
 	return asynq.NewServerFromRedisClient(client, config)
 }

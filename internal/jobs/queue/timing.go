@@ -9,20 +9,18 @@ import (
 // reconcileEvery or two after its lease has lapsed; a wiped Redis is refilled
 // within requeueAfter and the same.
 const (
-	leaseTerm = 10 * time.Second
-	// deadTerm is the term of a lease whose worker has no connection left. A worker that is only slow keeps its own.
-	deadTerm       = 3500 * time.Millisecond
+	LeaseTerm = 10 * time.Second
+	// DeadTerm is the term of a lease whose worker has no connection left. A worker that is only slow keeps its own.
+	DeadTerm       = 3500 * time.Millisecond
 	renewEvery     = 500 * time.Millisecond // also how soon a worker notices a cancel
 	reconcileEvery = time.Second
 	requeueAfter   = 4 * time.Second
-	// stallTerm is how long a session may hold locks while it waits for its process. It ends before a lease does.
-	stallTerm = 8 * time.Second
 	// stepTimeout bounds one exchange with Postgres that no request waits for.
 	stepTimeout = 30 * time.Second
 )
 
-// sleep waits for a time, and reports false if the context ends first.
-func sleep(ctx context.Context, d time.Duration) bool {
+// Sleep waits for a time, and reports false if the context ends first.
+func Sleep(ctx context.Context, d time.Duration) bool {
 	timer := time.NewTimer(d)
 	defer timer.Stop()
 	select {
@@ -53,7 +51,7 @@ func Every(ctx context.Context, interval time.Duration, tick func(context.Contex
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		for sleep(ctx, interval) {
+		for Sleep(ctx, interval) {
 			tick(ctx)
 		}
 	}()

@@ -15,6 +15,18 @@ type Topic string
 // Batches is the topic of whatever owns slices. The queue itself tells when one of those ends.
 const Batches Topic = "batches"
 
+// Feed is the topic of the feed's numbers. A reader changes it to say that it waits for the latest endings.
+const Feed Topic = "feed"
+
+// OnChange has a function called whenever a hint names a topic. It must not block.
+func (q *Queue) OnChange(topic Topic, call func()) {
+	q.listeners = append(q.listeners, func(h hint) {
+		if _, named := h.Changed[topic]; named {
+			call()
+		}
+	})
+}
+
 // Changed tells the waiters of every process that some things may have finished.
 func (q *Queue) Changed(topic Topic, keys ...int64) {
 	q.outgoing.send(hint{Changed: map[Topic][]int64{topic: keys}})

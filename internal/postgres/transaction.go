@@ -1,0 +1,77 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgerrcode"
+	"github.com/jackc/pgx/v5"
+)
+
+// Tx is a transaction that spends few round trips. A queued statement goes to the server with the next one
+// whose answer is needed, or else with the COMMIT. So a transaction that only queues takes one round trip.
+type Tx struct {
+	conn   *pgx.Conn
+	queued pgx.Batch
+}
+
+// Queue adds a statement to the next round trip. Its error is that of the round trip.
+func (tx *Tx) Queue(s Statement, args Args) *pgx.QueuedQuery {
+	return tx.queued.Queue(s.SQL, s.values(args)...)
+}
+
+// Flush sends what is queued, and reads the answers.
+func (tx *Tx) Flush(ctx context.Context) error {
+	batch := tx.queued
+	tx.queued = pgx.Batch{}
+	return translate(tx.conn.SendBatch(ctx, &batch).Close())
+}
+
+// PlanAfresh has the transaction's statements planned for their own arguments, and for the present size of the
+// tables. Otherwise a session soon keeps one plan for a statement, which may date from when the tables were tiny.
+// That saves time on small work, but a search or a statement on thousands of rows cannot afford it.
+func (tx *Tx) PlanAfresh() {
+	tx.queued.Queue(`SET LOCAL plan_cache_mode = force_custom_plan`)
+}
+
+// Transact runs work in a transaction, and again for as long as that loses a race for a unique key, or a
+// deadlock. Each loss is another transaction's progress.
+func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
+	const maxAttempts = 20
+	for attempt := 1; ; attempt++ {
+		err := db.transact(ctx, `BEGIN`, work)
+		state := SQLState(err)
+		lostRace := state == pgerrcode.UniqueViolation || state == pgerrcode.DeadlockDetected
+		if !lostRace || attempt == maxAttempts {
+			return err
+		}
+	}
+}
+
+// Snapshot runs work in a transaction that only reads, and that sees the database as of one moment.
+func (db *DB) Snapshot(ctx context.Context, work func(*Tx) error) error {
+	return db.transact(ctx, `BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY`, work)
+}
+
+func (db *DB) transact(ctx context.Context, begin string, work func(*Tx) error) error {
+	conn, err := db.pool.Acquire(ctx)
+	if err != nil {
+		return translate(err)
+	}
+	defer conn.Release()
+	return transactOn(ctx, conn.Conn(), begin, work)
+}
+
+func transactOn(ctx context.Context, conn *pgx.Conn, begin string, work func(*Tx) error) error {
+	tx := &Tx{conn: conn}
+	tx.queued.Queue(begin)
+	err := work(tx)
+	if err == nil {
+		tx.queued.Queue(`COMMIT`)
+		err = tx.Flush(ctx)
+	}
+	const idle = 'I'
+	if err != nil && conn.PgConn().TxStatus() != idle {
+		_, _ = conn.Exec(ctx, `ROLLBACK`) // if this fails, the pool closes the connection
+	}
+	return err
+}

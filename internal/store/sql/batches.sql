@@ -1,0 +1,109 @@
+-- A running batch with nothing pending reads as done. Whatever changes a batch's state clears "announced",
+-- so that its next ending gets an event.
+
+-- name: begin_upload
+INSERT INTO batches (
+    public_id, name, folded_name, folded_last_part, labels, priority, idempotency_key, state, lease_until
+)
+VALUES (
+    @public_id, @name, @folded_name, @folded_last_part, coalesce(@labels::text[], '{}'), @priority,
+    @idempotency_key, 'receiving', now() + @term::interval
+)
+ON CONFLICT (idempotency_key) DO NOTHING
+RETURNING id;
+
+-- name: completed_upload
+-- The batch or sweep that an idempotency key belongs to.
+SELECT id, coalesce(public_id, sweep_id), fingerprint, labels
+FROM batches
+WHERE idempotency_key = @idempotency_key AND fingerprint IS NOT NULL;
+
+-- name: batch_is_receiving
+SELECT EXISTS (SELECT FROM batches WHERE id = @batch AND state = 'receiving');
+
+-- name: renew_upload
+UPDATE batches SET lease_until = now() + @term::interval WHERE id = @batch AND state = 'receiving';
+
+-- name: complete_upload
+UPDATE batches
+SET state = 'running', fingerprint = @fingerprint, warnings = coalesce(@warnings::jsonb, '[]'),
+    lease_until = NULL, changed_at = now(), announced = false
+WHERE id = @batch AND state = 'receiving';
+
+-- name: abort_upload
+UPDATE batches
+SET state = 'aborted', idempotency_key = NULL, lease_until = NULL, changed_at = now(), announced = false
+WHERE id = @batch AND state = 'receiving';
+
+-- name: lapsed_uploads
+-- Nobody could renew a lease before Postgres started, so each gets some grace after that.
+SELECT id FROM batches
+WHERE state = 'receiving' AND lease_until < now() AND pg_postmaster_start_time() < now() - @grace::interval;
+
+-- name: cancel_batch
+-- An upload that is cancelled before it is complete frees its idempotency key.
+UPDATE batches
+SET state = 'cancelled', changed_at = now(), announced = false,
+    idempotency_key = CASE WHEN state = 'running' THEN idempotency_key END
+WHERE id = @batch AND (state = 'receiving' OR @had_pending_items);
+
+-- name: upload_is_complete
+SELECT fingerprint IS NOT NULL FROM batches WHERE id = @batch AND coalesce(public_id, sweep_id) IS NOT NULL;
+
+-- name: retry_batch
+-- Returns the windows of the slices that are pending again. Each gets a new place in the feed when it ends.
+WITH retried AS (
+    UPDATE slices
+    SET state = 'pending', lease_generation = lease_generation + 1, changed_at = now(), feed_number = NULL,
+        error = NULL, queued_at = NULL, lapses = 0, strikes = 0, errors = 0, retry_at = NULL
+    WHERE batch_id = @batch AND state IN ('failed', 'cancelled')
+    RETURNING batch_id, class, overstayed
+), resumed AS (
+    UPDATE batches SET state = 'running', changed_at = now(), announced = false
+    WHERE id = @batch AND EXISTS (SELECT FROM retried)
+)
+SELECT DISTINCT batch_id, class, overstayed FROM retried;
+
+-- name: batch_id
+SELECT id FROM batches WHERE public_id = @public_id;
+
+-- name: batch_by_public_id
+SELECT * FROM counted_batches WHERE public_id = @public_id;
+
+-- name: batch_by_sweep_id
+SELECT * FROM counted_batches WHERE sweep_id = @sweep_id;
+
+-- name: unfinished_batches
+SELECT id FROM batches b
+WHERE id = ANY(@batches::bigint[])
+    AND (state = 'receiving' OR (SELECT true FROM slices WHERE batch_id = b.id AND state = 'pending' LIMIT 1));
+
+-- name: batches_page
+-- Lists batches, or else sweeps. A filter that is null lets everything pass.
+-- names.go says what the arguments of a name mean.
+WITH page AS (
+    SELECT id FROM batches b
+    WHERE id < @before
+        AND (@sweeps AND sweep_id IS NOT NULL OR NOT @sweeps AND public_id IS NOT NULL)
+        AND (@labels::text[] IS NULL OR labels @> @labels)
+        AND (@since::timestamptz IS NULL OR created_at >= @since)
+        AND (@until::timestamptz IS NULL OR created_at < @until)
+        AND (@stored_state::text IS NULL OR state = @stored_state)
+        AND (@has_pending::boolean IS NULL
+            OR EXISTS (SELECT FROM slices WHERE batch_id = b.id AND state = 'pending') = @has_pending)
+        AND (NOT @by_name
+            OR folded_name = @whole OR folded_last_part = @last_part
+            OR folded_name >= @prefix AND folded_name < @beyond_prefix
+            OR folded_last_part >= @prefix AND folded_last_part < @beyond_prefix
+            OR (folded_name = @file_whole OR folded_last_part = @file_last_part) AND name ~ @number_pattern)
+    ORDER BY id DESC
+    LIMIT @limit
+)
+SELECT * FROM counted_batches WHERE id = ANY(ARRAY(SELECT id FROM page)) ORDER BY id DESC;
+
+-- name: batches_with_labels
+-- The batches that have some labels, or only the one of some id if it has them.
+SELECT id FROM batches
+WHERE public_id IS NOT NULL
+    AND (@labels::text[] IS NULL OR labels @> @labels)
+    AND (@batch::bigint IS NULL OR id = @batch);

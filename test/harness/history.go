@@ -1,0 +1,23 @@
+package harness
+
+// MoveResults gives every result another time, by an expression in SQL on the columns of its run.
+// It then counts the totals again, since no trigger would.
+func MoveResults(databaseURL, solvedAt string) {
+	Exec(databaseURL, `
+		LOCK results, totals;
+		UPDATE results SET solved_at = `+solvedAt+`;
+		DELETE FROM totals;
+		INSERT INTO totals (day, game, winners, players, misere, count)
+		SELECT date_trunc('day', solved_at, 'UTC'), game, winners, players, misere, count FROM results`)
+}
+
+// Age moves everything that is stored back in time, by an interval such as "40 days".
+func (c *Cluster) Age(interval string) {
+	earlier := " - interval '" + interval + "'"
+	MoveResults(c.DatabaseURL, "solved_at"+earlier)
+	for table, column := range map[string]string{
+		"jobs": "created_at", "batches": "changed_at", "slices": "changed_at", "cache_hits": "hit_at",
+	} {
+		Exec(c.DatabaseURL, "UPDATE "+table+" SET "+column+" = "+column+earlier)
+	}
+}
