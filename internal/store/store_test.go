@@ -2,6 +2,8 @@ package store_test
 
 import (
 	"crypto/sha256"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -159,4 +161,47 @@ func TestASettlementMovesEveryItemOfAnUnsolvedJob(t *testing.T) {
 	h.Equal(t, "counts", h.Must(db.Batch(t.Context(), id)).Counts, model.Counts{Total: 3, Solved: 1, Failed: 2})
 	failed := h.Must(db.Items(t.Context(), id, store.ItemQuery{State: model.Failed, Limit: 9})).Data
 	h.Equal(t, "failed items", []any{failed[0].Index, failed[1].Index, failed[1].Error}, []any{0, 2, "slow"})
+}
+
+func TestANewerSolversWinnerIsCountedEverywhere(t *testing.T) {
+	db, url := open(t)
+	ctx := t.Context()
+	first, lease, work := leased(t, db, time.Minute)
+	h.Check(db.Settle(ctx, lease, solved(work, 1, "old")))
+	before := h.Must(db.Job(ctx, store.Hash{1}, nil))
+
+	_, lease, work = leased(t, db, time.Minute)
+	outcome := solved(work[:1], 2, "new")
+	outcome.Results[0].Result.Winners = []int{2}
+	outcome.Known = []*store.Work{&work[1]}
+	h.Check(db.Settle(ctx, lease, outcome))
+
+	h.Equal(t, "its place in the history", h.Must(db.Job(ctx, store.Hash{1}, nil)).SolvedAt, before.SolvedAt)
+	h.Equal(t, "the first batch's wins", h.Must(db.BatchStats(ctx, first)).Wins, map[string]int64{"1": 1, "2": 2})
+	h.Equal(t, "all wins", h.Must(db.Stats(ctx, store.StatsQuery{})).Wins, map[string]int64{"1": 1, "2": 1})
+	h.Equal(t, "results", h.Count(url, `SELECT count(*) FROM result_rows`), 2)
+}
+
+func TestWorkersThatSettleTheSameJobsAtOnceStoreOneResult(t *testing.T) {
+	db, url := open(t)
+	var workers sync.WaitGroup
+	start := make(chan struct{})
+	for range 8 {
+		_, lease, work := leased(t, db, time.Minute)
+		workers.Go(func() {
+			<-start
+			h.Equal(t, "error", db.Settle(t.Context(), lease, solved(work, 1, "SK")), nil)
+		})
+	}
+	close(start)
+	workers.Wait()
+	h.Equal(t, "results", h.Count(url, `SELECT count(*) FROM result_rows`), 2)
+	h.Equal(t, "their total", h.Must(db.Stats(t.Context(), store.StatsQuery{})).Results, 2)
+}
+
+func TestLargeResultsDoNotShareARun(t *testing.T) {
+	db, url := open(t)
+	_, lease, work := leased(t, db, time.Minute)
+	h.Check(db.Settle(t.Context(), lease, solved(work, 1, strings.Repeat("x", 200<<10))))
+	h.Equal(t, "runs", h.Count(url, `SELECT count(*) FROM results`), 2)
 }

@@ -135,9 +135,9 @@ func TestNoPasswordOrSQLLeaks(t *testing.T) {
 		h.Equal(t, out.Stderr+" shows the password", strings.Contains(out.Stderr, "hunter2"), false)
 	}
 	api := c.API()
-	h.Exec(c.DatabaseURL, `ALTER TABLE results RENAME TO moved`)
+	h.Exec(c.DatabaseURL, `ALTER VIEW result_rows RENAME TO moved`)
 	reply := api.Get("/v1/results")
-	h.Equal(t, "the reply names a table", strings.Contains(reply.Refused(500, model.Internal).Detail, "results"), false)
+	h.Equal(t, "the reply names a table", strings.Contains(reply.Refused(500, model.Internal).Detail, "result_rows"), false)
 	api.Await(reply.Header.Get("X-Request-Id"))
 	h.Equal(t, "the log holds SQL", strings.Contains(api.Log(), "SELECT"), false)
 }

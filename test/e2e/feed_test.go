@@ -88,13 +88,13 @@ func TestAFeedsCursorSurvivesRetriesPruningAndARestore(t *testing.T) {
 	c.Cairn("prune", "--older-than", "0s").Expect(t, 0)
 	worker.Stop(syscall.SIGTERM)
 	api.Submit("", "7")
-	restored := h.New(t)
-	dumpAndRestore(t, c, restored)
+	twin := h.New(t)
+	dumpAndRestore(t, c, twin)
 	api.Submit("", "z")
 	ahead := cursor
 	h.Equal(t, "in the original, after the dump", len(follow(api, &ahead)), 1)
-	restored.Worker()
-	after := restored.API()
+	twin.Worker()
+	after := twin.API()
 	for _, from := range []string{cursor, ahead} {
 		h.Contains(t, after.Get("/v1/feed?wait=60s&after="+from).Body, hashOf("7\n"))
 	}

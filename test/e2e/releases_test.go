@@ -37,31 +37,35 @@ func TestReleasedDataOpensWhole(t *testing.T) {
 	dumps := h.Must(filepath.Glob("testdata/releases/*.sql"))
 	h.Equal(t, "there are dumps", len(dumps) > 0, true)
 	for _, dump := range dumps {
-		var r release
-		h.Check(json.Unmarshal([]byte(read(strings.TrimSuffix(dump, ".sql")+".json")), &r))
-		c := h.New(t)
-		h.Exec(c.DatabaseURL, read(dump))
-		api := c.GuardedAPI().As(r.Key)
-		for path, want := range r.Replies {
-			got := h.Decode[any](api.Get(path), 200)
-			if !holds(got, want) {
-				t.Errorf("%s: %s: got %v, want %v", dump, path, got, want)
-			}
-			if hash, isJob := strings.CutPrefix(path, "/v1/jobs/"); isJob {
-				h.Equal(t, "the input's hash", hashOf(api.Get(path+"/input").Body), hash)
-			}
-		}
-		c.Worker()
-		api.Verify(r.Pending, []string{"SK", "CY"})
-		h.Equal(t, "a repeat under its key", api.Submit("", "101\n102\n", "Idempotency-Key: kept").ID, r.Pending.ID)
-		for question, body := range r.Answered {
-			h.Equal(t, question+" is cached", api.Ask(question, body).Cached, true)
-		}
-		if r.PendingSweep != nil {
-			h.Equal(t, "the pending sweep's period", *api.FinishSweep(*r.PendingSweep).Best[0].Period, 4)
-		}
-		api.Verify(api.Submit("", board+"1 1 1\n1\n1\n"), []string{"6 3", "1"})
+		name := strings.TrimSuffix(filepath.Base(dump), ".sql")
+		checkRelease(t, restored(t, name), name)
 	}
+}
+
+// checkRelease starts Cairn on the data of a release. It must serve what that did, and finish what that left pending.
+func checkRelease(t *testing.T, c *h.Cluster, name string) {
+	var r release
+	h.Check(json.Unmarshal([]byte(read("testdata/releases", name+".json")), &r))
+	api := c.GuardedAPI().As(r.Key)
+	for path, want := range r.Replies {
+		got := h.Decode[any](api.Get(path), 200)
+		if !holds(got, want) {
+			t.Errorf("%s: %s: got %v, want %v", name, path, got, want)
+		}
+		if hash, isJob := strings.CutPrefix(path, "/v1/jobs/"); isJob {
+			h.Equal(t, "the input's hash", hashOf(api.Get(path+"/input").Body), hash)
+		}
+	}
+	c.Worker()
+	api.Verify(r.Pending, []string{"SK", "CY"})
+	h.Equal(t, "a repeat under its key", api.Submit("", "101\n102\n", "Idempotency-Key: kept").ID, r.Pending.ID)
+	for question, body := range r.Answered {
+		h.Equal(t, question+" is cached", api.Ask(question, body).Cached, true)
+	}
+	if r.PendingSweep != nil {
+		h.Equal(t, "the pending sweep's period", *api.FinishSweep(*r.PendingSweep).Best[0].Period, 4)
+	}
+	api.Verify(api.Submit("", board+"1 1 1\n1\n1\n"), []string{"6 3", "1"})
 }
 
 // holds reports whether JSON has all that was wanted. It may have gained fields.

@@ -62,24 +62,24 @@ func dumpAndRestore(t *testing.T, from, to *h.Cluster) {
 
 func TestRestoreInMidBatchBesideAnEmptyRedis(t *testing.T) {
 	t.Parallel()
-	c, restored := h.New(t), h.New(t)
+	c, twin := h.New(t), h.New(t)
 	api, worker := c.API(), c.Worker()
 	api.Finish(api.Submit("", h.Boards(1000, 4, 1)))
 	worker.Stop(syscall.SIGTERM)
 	batch := api.Submit("", h.Boards(3000, 4, 1))
-	dumpAndRestore(t, c, restored)
-	restored.Worker()
-	after := restored.API()
+	dumpAndRestore(t, c, twin)
+	twin.Worker()
+	after := twin.API()
 	after.Verify(batch, h.Answers(3000, 4, 1))
 	after.Verify(after.Submit("", board), []string{"6 3"})
 }
 
 func TestARestoredCopyOnTheSameRedisTakesNoTaskOfTheOriginal(t *testing.T) {
 	t.Parallel()
-	c, restored := h.New(t), h.New(t)
+	c, twin := h.New(t), h.New(t)
 	api := c.API()
 	batch := api.Submit("", board)
-	dumpAndRestore(t, c, restored)
+	dumpAndRestore(t, c, twin)
 	var queues []any
 	h.Eventually(t, "the original's task is queued", func() bool {
 		queues = c.RedisDo("KEYS", "asynq:*:pending").([]any)
@@ -87,24 +87,24 @@ func TestARestoredCopyOnTheSameRedisTakesNoTaskOfTheOriginal(t *testing.T) {
 	})
 	task := c.RedisDo("LRANGE", queues[0], 0, -1)
 
-	restored.RedisURL = c.RedisURL
-	restored.Worker()
-	restored.API().Verify(batch, []string{"6 3"})
+	twin.RedisURL = c.RedisURL
+	twin.Worker()
+	twin.API().Verify(batch, []string{"6 3"})
 	h.Equal(t, "the original's tasks", c.RedisDo("LRANGE", queues[0], 0, -1), task)
 	const id = `SELECT hashtext(id) FROM deployment`
-	h.Equal(t, "the ids are the same", c.Count(id) == restored.Count(id), false)
+	h.Equal(t, "the ids are the same", c.Count(id) == twin.Count(id), false)
 }
 
 func TestProcessesFollowTheirAddressToARestoredCopy(t *testing.T) {
 	t.Parallel()
-	c, restored := h.NewIsolated(t), h.NewIsolated(t)
+	c, twin := h.NewIsolated(t), h.NewIsolated(t)
 	p := c.Proxied(0)
 	p.Worker()
-	dumpAndRestore(t, c, restored)
-	p.ToPostgres.Redirect(h.PostgresSocket(restored.DatabaseURL))
+	dumpAndRestore(t, c, twin)
+	p.ToPostgres.Redirect(h.PostgresSocket(twin.DatabaseURL))
 	p.ToPostgres.Cut()
-	restored.RedisURL = c.RedisURL
-	api := restored.API()
+	twin.RedisURL = c.RedisURL
+	api := twin.API()
 	api.Verify(api.Submit("", board), []string{"6 3"})
 	h.Eventually(t, "both listen for the same hints", func() bool {
 		channels := c.RedisDo("PUBSUB", "CHANNELS", "asynq:cairn-*").([]any)

@@ -73,3 +73,29 @@ func TestASolverThatPanicsFailsItsGameAlone(t *testing.T) {
 	h.Equal(t, "failures logged", strings.Count(worker.Log(), `"level":"WARN","msg":"a game failed"`), 1)
 	h.Contains(t, worker.Log(), items[1].Hash, "panic: unlucky")
 }
+
+func TestANewerSolverStartsAPendingSweepAgain(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	older := knowing(t, c, 1)
+	api := older.API()
+	sweep := api.Ask("rules?max_move=12", "")
+	// The older solver gets as far as the first 1,000 rows.
+	h.Exec(c.DatabaseURL, `
+		WITH whole AS (DELETE FROM slices RETURNING *)
+		INSERT INTO slices (batch_id, first_index, last_index, size, state, class, needs, overstayed, retry_at)
+		SELECT DISTINCT batch_id, first, last, last - first + 1, state, class, needs, overstayed, due::timestamptz
+		FROM whole, (VALUES (0, 999, NULL), (1000, 4094, 'infinity')) AS part (first, last, due)`)
+	worker := older.Worker()
+	h.Eventually(t, "those are solved", func() bool { return api.Sweep(sweep.ID).Counts.Solved == 1000 })
+	worker.Stop(syscall.SIGTERM)
+	h.Exec(c.DatabaseURL, `UPDATE slices SET retry_at = NULL`)
+
+	newer := knowing(t, c, 2).Worker("--listen", "127.0.0.1:0")
+	h.Equal(t, "counts", api.FinishSweep(sweep).Counts, model.RowCounts{Total: 4095, Solved: 4095})
+	h.Equal(t, "rows", strings.Count(api.Rows(sweep.ID), "\n"), 4095)
+	metrics := h.At(t, newer.Await(`"worker listening","url":"([^"]+)"`))
+	h.Eventually(t, "the newer solver has counted them all", func() bool {
+		return strings.Contains(metrics.Get("/metrics").Body, "cairn_sweep_rows_total 4095")
+	})
+}

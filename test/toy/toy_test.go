@@ -20,6 +20,7 @@ import (
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/server"
+	"cairn/internal/sweeps/rulesweep"
 	h "cairn/test/harness"
 )
 
@@ -87,6 +88,7 @@ func TestMain(m *testing.M) {
 		return
 	}
 	coinsType.Version = h.Must(strconv.Atoi(version))
+	rulesweep.Kind.Version = coinsType.Version
 	games.All = append(games.All, coinsType) // the one place
 	if name == "cairn" {
 		os.Exit(cli.Main())

@@ -1,0 +1,212 @@
+package store_test
+
+import (
+	"encoding/json"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"cairn/internal/model"
+	"cairn/internal/postgres"
+	"cairn/internal/store"
+	h "cairn/test/harness"
+)
+
+// node is a step of a plan that has run, as auto_explain reports it.
+type node struct {
+	Type     string  `json:"Node Type"`
+	Relation string  `json:"Relation Name"`
+	Index    string  `json:"Index Name"`
+	Rows     float64 `json:"Actual Rows"`
+	Loops    float64 `json:"Actual Loops"`
+	Filtered float64 `json:"Rows Removed by Filter"`
+	Plans    []node
+}
+
+// heaviest returns the scan of a table that went through the most rows, and how many.
+func (n node) heaviest() (name string, rows float64) {
+	if strings.HasSuffix(n.Type, "Scan") && n.Relation+n.Index != "" {
+		name, rows = n.Type+" of "+n.Relation+" "+n.Index, (n.Rows+n.Filtered)*n.Loops
+	}
+	for _, child := range n.Plans {
+		if childName, childRows := child.heaviest(); childRows > rows {
+			name, rows = childName, childRows
+		}
+	}
+	return name, rows
+}
+
+const explainAll = "&session_preload_libraries=auto_explain&auto_explain.log_min_duration=0" +
+	"&auto_explain.log_analyze=on&auto_explain.log_timing=off&auto_explain.log_format=json" +
+	"&auto_explain.log_level=notice&auto_explain.log_nested_statements=on"
+
+// pruneLooksThrough matches the statements whose purpose is to go once through a table. Nothing waits for them.
+var pruneLooksThrough = regexp.MustCompile(`^/\* (finished_batches|drop_old_single_slices|old_jobs_after) `)
+
+// watched is a store on one session. While it is checking, each scan of more than 5,000 rows fails the test.
+type watched struct {
+	*store.Store
+	t        *testing.T
+	checking bool
+	round    byte // makes the jobs of each use new
+}
+
+// grownSinceItsPlans returns a store whose session made its plans when the tables were tiny, and has kept them.
+func grownSinceItsPlans(t *testing.T) *watched {
+	_, url := migrated(t)
+	w := &watched{t: t}
+	config := postgres.Config{URL: url + explainAll, Connections: 1, OnNotice: w.check}
+	w.Store = h.Must(store.Open(t.Context(), store.Config{Config: config}))
+	t.Cleanup(w.Close)
+	for _, table := range []string{"batches", "jobs", "results", "slices", "items", "names"} {
+		h.Exec(url, `ALTER TABLE `+table+` SET (autovacuum_enabled = off)`)
+	}
+	h.Exec(url, `SELECT setval('jobs_id_seq', 1e6::int), setval('batches_id_seq', 1e6::int), setval('slices_id_seq', 1e6::int)`)
+	w.useSingles()
+	h.Exec(url, `ANALYZE`)
+	for range 7 {
+		w.useSingles()
+		w.useBatch(func(step func()) { step() })
+	}
+	h.Exec(url, string(h.Must(os.ReadFile("testdata/many_runs.sql"))))
+	return w
+}
+
+func (w *watched) check(notice string) {
+	var report struct {
+		Query string `json:"Query Text"`
+		Plan  node
+	}
+	_, plan, isPlan := strings.Cut(notice, "plan:")
+	if !isPlan || !w.checking {
+		return
+	}
+	h.Check(json.Unmarshal([]byte(plan), &report))
+	if scan, rows := report.Plan.heaviest(); rows > 5000 && !pruneLooksThrough.MatchString(report.Query) {
+		w.t.Errorf("%s went through %.0f rows in\n%s", scan, rows, report.Query)
+	}
+}
+
+func (w *watched) checked(step func()) {
+	w.checking = true
+	step()
+	w.checking = false
+}
+
+// It fails without Tx.PlanAfresh.
+func TestWorkOnManyRowsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
+	w := grownSinceItsPlans(t)
+	w.useBatch(w.checked)
+}
+
+// It fails without AnalyzeGrownTables.
+func TestTheQueueAndThePromisedPagesScanNoTable(t *testing.T) {
+	w := grownSinceItsPlans(t)
+	h.Check(w.AnalyzeGrownTables(t.Context()))
+	w.checked(func() {
+		for range 7 {
+			w.useSingles()
+			w.useBatch(func(step func()) { step() })
+		}
+		w.useHistory()
+	})
+}
+
+var versions = map[string]int{"g": 1}
+
+func (w *watched) newItems(count int) (items []store.NewItem) {
+	w.round++
+	for i := range count {
+		job := &store.NewJob{
+			Hash: store.Hash{w.round, byte(i)}, Game: "g", Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}},
+		}
+		items = append(items, store.NewItem{Name: "new.in", Need: need, Job: job})
+	}
+	return items
+}
+
+// work takes a slice through every step, and leaves its first job pending. It runs those on many rows through bulk.
+func (w *watched) work(ticket store.Ticket, bulk func(step func())) {
+	ctx := w.t.Context()
+	h.Must(w.Offer(ctx, []store.Window{ticket.Window()}, 0))
+	h.Must(w.Unclaimed(ctx, ticket.SliceID))
+	lease := h.Must(w.Claim(ctx, claim(time.Minute, ticket.SliceID)))
+	h.Must(w.Heartbeat(ctx, store.Worker{Skills: []string{}}, []store.Lease{lease}, time.Minute))
+	h.Check(w.Release(ctx, lease, 0))
+	lease = h.Must(w.Claim(ctx, claim(time.Minute, ticket.SliceID)))
+	h.Must(w.Members(ctx, lease))
+	var jobs []store.Work
+	bulk(func() {
+		jobs = h.Must(w.Load(ctx, lease))
+		outcome := solved(jobs[1:], 1, "SK")
+		outcome.Remainders = []store.Remainder{{Members: []store.Member{jobs[0].Member}, Need: need, State: model.Pending}}
+		h.Check(w.Settle(ctx, lease, outcome))
+	})
+	h.Must(w.Jobs(ctx, []int64{jobs[0].JobID, jobs[1].JobID}, versions))
+	h.Must(w.NumberEndings(ctx))
+	h.Must(w.MergeTotals(ctx))
+}
+
+func (w *watched) useSingles() {
+	ctx, items := w.t.Context(), w.newItems(5)
+	singles := h.Must(w.AddSingles(ctx, items, versions))
+	h.Must(w.CancelSingles(ctx, singles.Jobs[items[2].Job.Hash].ID))
+	w.work(singles.Tickets[0], func(step func()) { step() })
+	h.Must(w.AddSingles(ctx, items, versions))
+	h.Must(w.Job(ctx, items[0].Job.Hash, versions))
+}
+
+func (w *watched) useBatch(bulk func(step func())) {
+	ctx, items := w.t.Context(), w.newItems(110)
+	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
+	var added store.Added
+	bulk(func() { added = h.Must(w.AddItems(ctx, upload.Key, 0, items, false)) })
+	w.work(added.Tickets[0], bulk)
+	bulk(func() { h.Equal(w.t, "cached", h.Must(w.AddItems(ctx, upload.Key, 110, items, false)).Cached, 109) })
+	h.Check(w.CompleteUpload(ctx, upload.Key, []byte{1}, nil))
+	h.Must(w.Unfinished(ctx, []int64{upload.Key, 1}))
+	h.Must(w.DemandOf(ctx, []int64{upload.Key}))
+	h.Check(w.Cancel(ctx, upload.Key))
+	offered := h.Must(w.Offer(ctx, h.Must(w.Retry(ctx, upload.Key)), 0))
+	h.Must(w.Fail(ctx, h.Must(w.Claim(ctx, claim(time.Minute, offered[0].SliceID))), &model.Error{}))
+	h.Must(w.Batch(ctx, upload.ID))
+	bulk(func() {
+		h.Must(w.Batches(ctx, model.BatchFilter{}, "", 10))
+		h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))
+	})
+	h.Check(w.Delete(ctx, upload.ID, true))
+}
+
+func (w *watched) useHistory() {
+	ctx, t := w.t.Context(), w.t
+	for want, filters := range map[int][]model.Filter{
+		10: {{}, {Until: time.Now().Add(-time.Minute)}, {Players: 2}, {Batch: "b1"}},
+		1:  {{Players: 9}, {Moves: model.Moves{Start: "1,7", Hash: 7}}, {Batch: "b77"}, {Labels: []string{"rare"}}},
+	} {
+		for _, f := range filters {
+			h.Equal(t, "results", len(h.Must(w.Results(ctx, f, "", 10)).Data), want)
+		}
+	}
+	for want, searches := range map[int][]store.ItemSearch{
+		10: {{}, {Name: "sample.in"}},
+		1:  {{Name: "77.in"}, {Name: "SET/77.in"}, {Hash: hashOfJob(9)}},
+	} {
+		for _, search := range searches {
+			search.Limit = 10
+			h.Equal(t, "items", len(h.Must(w.FindItems(ctx, search)).Data), want)
+		}
+	}
+	h.Equal(t, "late items", len(h.Must(w.Items(ctx, "b1", store.ItemQuery{From: 9000, Limit: 10})).Data), 10)
+	h.Equal(t, "batches", len(h.Must(w.Batches(ctx, model.BatchFilter{Name: "run77"}, "", 10)).Data), 1)
+	h.Equal(t, "all stats", h.Must(w.Stats(ctx, store.StatsQuery{})).Results > 60_000, true)
+	h.Equal(t, "a batch's own stats", h.Must(w.BatchStats(ctx, "b77")).Items, 1)
+
+	for _, labels := range [][]string{nil, {"common"}} {
+		first := h.Must(w.Feed(ctx, "", labels, 10))
+		h.Equal(t, "steps of the feed", []int{len(first.Data), len(h.Must(w.Feed(ctx, first.Next, labels, 10)).Data)}, []int{10, 10})
+		h.Equal(t, "its end", len(h.Must(w.Feed(ctx, "now", labels, 10)).Data), 0)
+	}
+	h.Equal(t, "pruned", h.Must(w.Prune(ctx, 24*time.Hour, false)), store.Pruned{Batches: 1, Jobs: 50})
+}
