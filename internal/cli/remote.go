@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
 	"time"
 
+	"cairn/internal/api"
 	"cairn/internal/client"
 	"cairn/internal/model"
 	"cairn/internal/program"
@@ -26,15 +28,13 @@ const (
 
 // use runs a command's exchange with the service, and gives its error a status and a hint.
 func (r Remote) use(exchange func(*client.Client) error) error {
-	address := r.URL
-	if !strings.Contains(address, "://") {
-		address = "http://" + address
+	address, err := withScheme(r.URL)
+	if err != nil {
+		return err
 	}
-	if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return program.Exitf(program.Usage, "--url must look like http://127.0.0.1:8080")
-	}
-	err := exchange(&client.Client{
-		URL: address, Key: strings.TrimSpace(os.Getenv("CAIRN_KEY")), Patience: quickPatience,
+	key := strings.TrimSpace(os.Getenv("CAIRN_KEY"))
+	err = exchange(&client.Client{
+		URL: address, Key: key, Patience: quickPatience,
 		OnRetry: func(err error) { say("%v; trying again", err) },
 	})
 	failure, ok := errors.AsType[*client.Error](err)
@@ -43,12 +43,34 @@ func (r Remote) use(exchange func(*client.Client) error) error {
 		return &program.ExitError{Status: interrupted}
 	case !ok:
 		return err
+	case errors.Is(failure.Cause, http.ErrSchemeMismatch):
+		return program.Exitf(program.Unreachable,
+			"%w\nTry: --url http://%s, if you trust the network with your key and your data",
+			err, strings.TrimPrefix(address, "https://"))
 	case failure.Cause != nil:
 		return program.Exitf(program.Unreachable, "%w\nTry: cairn up, or give the service's address with --url", err)
 	case failure.Code == model.InvalidParameter:
 		return &program.ExitError{Status: program.Usage, Err: err}
-	case failure.Code == model.Unauthorized, failure.Code == model.Forbidden:
+	case failure.Code == model.Unauthorized, failure.Code == model.Forbidden && key != "":
 		return program.Exitf(program.Unreachable, "%w\nTry: export CAIRN_KEY=$(cairn keys create NAME --role ROLE)", err)
 	}
 	return &program.ExitError{Status: program.Unreachable, Err: err}
+}
+
+// withScheme checks the value of --url, and completes one that names no scheme.
+// That means HTTPS unless the host is this machine, so that no key crosses a network in clear by default.
+func withScheme(address string) (string, error) {
+	if !strings.Contains(address, "://") {
+		host, _, _ := strings.Cut(address, "/")
+		if api.IsLoopback(host) {
+			address = "http://" + address
+		} else {
+			address = "https://" + address
+		}
+	}
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return "", program.Exitf(program.Usage, "--url must look like http://127.0.0.1:8080 or https://cairn.example.com")
+	}
+	return address, nil
 }

@@ -55,6 +55,9 @@ func NotFound(err error) bool {
 }
 
 func (e *Error) passing() bool {
+	if errors.Is(e.Cause, http.ErrSchemeMismatch) {
+		return false
+	}
 	return e.Cause != nil || e.retryAfter > 0 || e.Status == http.StatusRequestTimeout || e.Status == http.StatusTooManyRequests ||
 		e.Status > http.StatusNotImplemented
 }
@@ -106,14 +109,21 @@ func (c *Client) do(ctx context.Context, r request) error {
 var httpClient = func() *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.ResponseHeaderTimeout = 90 * time.Second // longer than any ?wait=
-	return &http.Client{Transport: transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		// net/http follows a 301 or 302 with a GET, which would succeed and do nothing.
-		if next.Method != via[0].Method || len(via) >= 10 {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}}
+	return &http.Client{Transport: transport, CheckRedirect: checkRedirect}
 }()
+
+// checkRedirect follows only a redirect that leaves the request as it was meant.
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	const maxRedirects = 10
+	// net/http follows a 301 or 302 with a GET, which would succeed and do nothing.
+	changesMethod := next.Method != via[0].Method
+	// It also sends the key along to the same host, whatever the scheme.
+	leavesTLS := via[len(via)-1].URL.Scheme == "https" && next.URL.Scheme != "https"
+	if changesMethod || leavesTLS || len(via) >= maxRedirects {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
 
 func (c *Client) try(ctx context.Context, r request) error {
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { c.reached.Store(true) }})
@@ -168,7 +178,11 @@ func refusal(response *http.Response) *Error {
 func foreignRefusal(response *http.Response) string {
 	if moved, err := response.Location(); err == nil {
 		moved.Path, moved.RawQuery, moved.User = strings.Split(moved.Path, "/v1/")[0], "", nil
-		return fmt.Sprintf("the address redirects to %s (%s), and nothing was done; give that with --url", moved, response.Status)
+		advice := "give that with --url"
+		if response.TLS != nil && moved.Scheme != "https" {
+			advice = "that is plain HTTP, so give it with --url only if you trust the network with your key"
+		}
+		return fmt.Sprintf("the address redirects to %s (%s), and nothing was done; %s", moved, response.Status, advice)
 	}
 	return "a proxy in front of Cairn, or another server, answered " + response.Status + map[int]string{
 		http.StatusRequestEntityTooLarge: "; raise the proxy's limit on a body, which in nginx is client_max_body_size",
