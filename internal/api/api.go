@@ -5,12 +5,10 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"golang.org/x/sync/semaphore"
-	"golang.org/x/time/rate"
 
 	"cairn/internal/jobs"
 	"cairn/internal/model"
@@ -26,6 +24,7 @@ type Config struct {
 	Log     *slog.Logger
 
 	NoAuth       bool    // serve without keys; only safe on a loopback address
+	OwnerOnly    bool    // with NoAuth, serve only this process's user and root; it needs Linux
 	MaxCells     int64   // on one board
 	MaxRows      int64   // in one sweep
 	MaxBody      int64   // bytes of one request, after decompression
@@ -43,13 +42,12 @@ type API struct {
 	huma huma.API
 	// roles gives each pattern of mux the least role that may use it.
 	roles map[string]model.Role
-	keys  keyring
+	keys  *keyring
 
 	uploads, smallUploads, downloads, waits, drawings *semaphore.Weighted
 
-	serving     context.Context // ends at Drain
-	drain       context.CancelFunc
-	warnOfProxy rate.Sometimes
+	serving context.Context // ends at Drain
+	drain   context.CancelFunc
 }
 
 // public is the role of a route that needs no key.
@@ -58,7 +56,7 @@ const public model.Role = "public"
 // New returns an API.
 func New(config Config) *API {
 	a := &API{
-		Config: config, mux: http.NewServeMux(), roles: map[string]model.Role{}, warnOfProxy: rate.Sometimes{Interval: time.Minute},
+		Config: config, mux: http.NewServeMux(), roles: map[string]model.Role{}, keys: newKeyring(config.Store, config.Rate),
 		smallUploads: semaphore.NewWeighted(smallPlaces), downloads: semaphore.NewWeighted(config.MaxDownloads),
 		uploads: semaphore.NewWeighted(config.MaxUploads), waits: semaphore.NewWeighted(config.MaxWaits), drawings: semaphore.NewWeighted(maxDrawings),
 	}

@@ -188,13 +188,20 @@ func (s sentReader) Read(p []byte) (int, error) {
 
 // steadyReader lets a body take as long as it likes, so long as it keeps coming.
 type steadyReader struct {
+	ctx context.Context
 	io.Reader
 	control *http.ResponseController
 }
 
 func (s steadyReader) Read(p []byte) (int, error) {
 	_ = s.control.SetReadDeadline(time.Now().Add(idleTimeout)) // if this fails, so does the read
+	if errors.Is(context.Cause(s.ctx), errRevoked) {
+		return 0, errRevoked // the line above may have undone the deadline that was to stop this read
+	}
 	n, err := s.Reader.Read(p)
+	if err != nil && errors.Is(context.Cause(s.ctx), errRevoked) {
+		return n, errRevoked
+	}
 	if err == io.EOF {
 		_ = s.control.SetReadDeadline(time.Time{}) // it would end the request during ?wait=
 	}

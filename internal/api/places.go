@@ -22,7 +22,7 @@ const (
 // placeFor finds a request a place in which to be read, and returns its body.
 func (a *API) placeFor(ctx context.Context, e exchange) (body io.Reader, leave func(), err error) {
 	control := http.NewResponseController(e.response)
-	body, leave = steadyReader{e.request.Body, control}, func() { a.uploads.Release(1) }
+	body, leave = steadyReader{ctx, e.request.Body, control}, func() { a.uploads.Release(1) }
 	if a.uploads.TryAcquire(1) {
 		return body, leave, nil
 	}

@@ -48,7 +48,11 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	r = r.WithContext(web.WithRole(r.Context(), key.Role))
 	response.filename = takeFilename(r)
-	a.mux.ServeHTTP(response, r)
+	if key.Role == "" {
+		a.mux.ServeHTTP(response, r)
+	} else {
+		a.serveUntilRevoked(response, r)
+	}
 	response.nameDownload() // of an export with nothing in it
 }
 

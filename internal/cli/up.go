@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -20,7 +21,7 @@ import (
 type upCommand struct {
 	Data   string `placeholder:"DIR" help:"Where the data lives (default: ~/.local/share/cairn)."`
 	Listen string `default:"127.0.0.1:8080" help:"Address to serve on. Any but a loopback one needs keys."`
-	Auth   bool   `help:"Ask for keys on a loopback address too, as a proxy in front needs."`
+	Auth   bool   `help:"Ask for keys on a loopback address too, for a proxy in front or for other users."`
 	server.WorkerLimits
 	server.APILimits
 	program.LogFlags `set:"log_level=warn"`
@@ -64,6 +65,7 @@ func (c *upCommand) Run(ctx context.Context) (err error) {
 	service := server.API{
 		Backing: server.Backing{DatabaseURL: stack.Postgres.URL, RedisURL: stack.Redis.URL, LogFlags: c.LogFlags},
 		NoAuth:  api.IsLoopback(c.Listen) && !c.Auth, APILimits: c.APILimits, Drain: upDrain, WorkerSocket: stack.Socket("worker"),
+		OwnerOnly: runtime.GOOS == "linux",
 	}
 	awaitWorker := func() {}
 	err = service.Serve(ctx, listener, func() {

@@ -56,6 +56,8 @@ type API struct {
 	ShutdownDelay time.Duration `default:"1s" help:"How long to keep serving, with /readyz failing, once told to stop."`
 	Drain         time.Duration `default:"15s" help:"How long requests under way may then go on."`
 
+	// OwnerOnly has an API without keys serve only its own user and root. It needs Linux.
+	OwnerOnly bool `kong:"-"`
 	// WorkerSocket, if set, is where a worker serves metrics that count as this API's own.
 	WorkerSocket string `kong:"-"`
 }
@@ -90,7 +92,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 	handler := api.New(api.Config{
 		Store: p.store, Service: jobs.NewService(p.queue, games.All, sweeps.All, a.MaxItems), Metrics: serveMetrics(metrics), Log: p.log, NoAuth: a.NoAuth,
 		MaxCells: a.MaxCells, MaxRows: a.MaxRows, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxDownloads: a.MaxDownloads, MaxWaits: a.MaxWaits,
-		Rate: a.Rate, DrawMemory: int64(a.DrawMemory),
+		Rate: a.Rate, DrawMemory: int64(a.DrawMemory), OwnerOnly: a.OwnerOnly,
 	})
 	defer p.start(ctx)()
 	requests, cutRequests := context.WithCancel(context.WithoutCancel(ctx))
