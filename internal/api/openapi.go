@@ -1,6 +1,7 @@
 package api
 
 import (
+	"io"
 	"maps"
 	"reflect"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"cairn/internal/export"
 	"cairn/internal/game"
 	"cairn/internal/games"
 	"cairn/internal/model"
@@ -21,6 +23,11 @@ func humaConfig() huma.Config {
 	config.Tags = []*huma.Tag{{Name: "Jobs"}, {Name: "Batches"}, {Name: "Sweeps"}, {Name: "History"}, {Name: "Service"}}
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
 	config.CreateHooks = nil // they add a $schema field to every reply
+	safeJSON := huma.Format{
+		Marshal:   func(w io.Writer, value any) error { return export.NewJSONEncoder(w).Encode(value) },
+		Unmarshal: huma.DefaultJSONFormat.Unmarshal,
+	}
+	config.Formats = map[string]huma.Format{"application/json": safeJSON, "json": safeJSON}
 	config.RejectUnknownQueryParameters = true
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", func(t reflect.Type, hint string) string {
 		return strings.ReplaceAll(huma.DefaultSchemaNamer(t, hint), "Model", "")

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -41,7 +40,8 @@ func list[T any](ctx context.Context, a *API, p ListParams, name string, table e
 ) (*huma.StreamResponse, error) {
 	if p.Format == "json" {
 		page, err := fetch(p.Cursor, p.Limit)
-		return a.stream(ctx, "application/json", func(w http.ResponseWriter) error { return json.NewEncoder(w).Encode(page) }), err
+		write := func(w http.ResponseWriter) error { return export.NewJSONEncoder(w).Encode(page) }
+		return a.stream(ctx, "application/json", write), err
 	}
 	if err := a.download(ctx); err != nil {
 		return nil, err

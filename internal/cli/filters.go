@@ -29,12 +29,13 @@ func (f LabelFlag) query(parameters map[string]string) url.Values {
 // BatchFilterFlags pick batches.
 type BatchFilterFlags struct {
 	LabelFlag
-	Since string `placeholder:"TIME" help:"Only what was submitted at or after this RFC 3339 time, or UTC date."`
-	Until string `placeholder:"TIME" help:"Only what was submitted before this RFC 3339 time, or UTC date."`
+	Since string `placeholder:"TIME" help:"Only what was submitted at or after this date or time: in UTC, or RFC 3339."`
+	Until string `placeholder:"TIME" help:"Only what was submitted before this date or time: in UTC, or RFC 3339."`
 }
 
 func (f BatchFilterFlags) query(parameters map[string]string) url.Values {
-	parameters["since"], parameters["until"] = f.Since, f.Until
+	parameters["since"] = filterTime(f.Since)
+	parameters["until"] = filterTime(f.Until)
 	return f.LabelFlag.query(parameters)
 }
 
@@ -50,14 +51,14 @@ type FilterFlags struct {
 	MaxCells string `placeholder:"N" help:"Boards with at most this many cells."`
 	Moves    string `placeholder:"1,3,4" help:"Stone games with exactly these moves."`
 	Misere   *bool  `negatable:"" help:"Stone games under misere, or normal, play."`
-	Since    string `placeholder:"TIME" help:"Solved at or after this RFC 3339 time, or UTC date."`
-	Until    string `placeholder:"TIME" help:"Solved before this RFC 3339 time, or UTC date."`
+	Since    string `placeholder:"TIME" help:"Solved at or after this date or time: in UTC, or RFC 3339."`
+	Until    string `placeholder:"TIME" help:"Solved before this date or time: in UTC, or RFC 3339."`
 }
 
 func (f FilterFlags) query() url.Values {
 	query := f.LabelFlag.query(map[string]string{
 		"game": f.Game, "winner": f.Winner, "batch": f.Batch, "players": f.Players, "min_cells": f.MinCells,
-		"max_cells": f.MaxCells, "moves": f.Moves, "since": f.Since, "until": f.Until,
+		"max_cells": f.MaxCells, "moves": f.Moves, "since": filterTime(f.Since), "until": filterTime(f.Until),
 	})
 	for name, value := range map[string]*bool{"tie": f.Tie, "misere": f.Misere} {
 		if value != nil {

@@ -46,9 +46,9 @@ func (listKeysCommand) Run(ctx context.Context, keys *keysCommand) error {
 		}
 		t := newTable("NAME", "ROLE", "CREATED", "REVOKED")
 		for _, key := range all {
-			cells := []string{key.Name, string(key.Role), localTime(key.CreatedAt)}
+			cells := []string{key.Name, string(key.Role), shownTime(key.CreatedAt)}
 			if key.RevokedAt != nil {
-				cells = append(cells, localTime(*key.RevokedAt))
+				cells = append(cells, shownTime(*key.RevokedAt))
 			}
 			t.Write(cells)
 		}

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -91,7 +90,7 @@ var itemView = view[model.Item]{
 var resultView = view[model.Job]{
 	headings: []string{"HASH", "SOLVED", "GAME", "ANSWER", "WINNERS"},
 	cells: func(job model.Job) []string {
-		return []string{shortHash(job.Hash), localTime(job.SolvedAt), summarise(job), job.Result.Answer, joinPlayers(job.Result.Winners)}
+		return []string{shortHash(job.Hash), shownTime(job.SolvedAt), summarise(job), job.Result.Answer, joinPlayers(job.Result.Winners)}
 	},
 	text: answerLine,
 	csv:  export.Results,
@@ -100,7 +99,7 @@ var resultView = view[model.Job]{
 var batchView = view[model.Batch]{
 	headings: []string{"ID", "CREATED", "STATE", "PRIORITY", "ITEMS", "NAME", "LABELS"},
 	cells: func(b model.Batch) []string {
-		return []string{b.ID, localTime(b.CreatedAt), string(b.State), string(b.Priority), describeCounts(b.Counts), model.Text(b.Name), strings.Join(b.Labels, ",")}
+		return []string{b.ID, shownTime(b.CreatedAt), string(b.State), string(b.Priority), describeCounts(b.Counts), model.Text(b.Name), strings.Join(b.Labels, ",")}
 	},
 	csv: export.Batches,
 }
@@ -113,8 +112,6 @@ func answerLine(job model.Job) string {
 }
 
 func shortHash(hash string) string { return hash[:min(len(hash), 12)] }
-
-func localTime(t time.Time) string { return t.Local().Format(time.DateTime) }
 
 func joinPlayers(players []int) string { return strings.Trim(fmt.Sprint(players), "[]") }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -48,7 +47,7 @@ func (c *statsCommand) print(reply any, totals model.Totals, err error) error {
 		return err
 	}
 	if c.Format == export.NDJSON {
-		return json.NewEncoder(os.Stdout).Encode(reply)
+		return export.NewJSONEncoder(os.Stdout).Encode(reply)
 	}
 	counted := "RESULTS"
 	if c.Items != "" {
@@ -71,8 +70,12 @@ func (c *statsCommand) print(reply any, totals model.Totals, err error) error {
 }
 
 func groupView(by string) view[model.Group] {
+	heading := strings.ToUpper(by)
+	if by == "day" {
+		heading += " (UTC)"
+	}
 	return view[model.Group]{
-		headings: []string{strings.ToUpper(by), "RESULTS", "TIES", "WINS BY PLAYER"},
+		headings: []string{heading, "RESULTS", "TIES", "WINS BY PLAYER"},
 		cells: func(g model.Group) []string {
 			var wins []string
 			for _, player := range slices.Sorted(maps.Keys(g.Wins)) {

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cairn/internal/client"
+	"cairn/internal/export"
 	"cairn/internal/game"
 	"cairn/internal/model"
 )
@@ -27,7 +27,7 @@ func (c *statusCommand) Run(ctx context.Context) error {
 		case err != nil:
 			return err
 		case c.Format != "table":
-			return json.NewEncoder(os.Stdout).Encode(status)
+			return export.NewJSONEncoder(os.Stdout).Encode(status)
 		}
 		printBacklog(status)
 		return cmp.Or(printWorkers(status.Workers), printRunning(status.Running))

@@ -3,11 +3,11 @@ package cli
 import (
 	"bufio"
 	"os"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/mattn/go-runewidth"
+
+	"cairn/internal/export"
 )
 
 // table prints aligned columns. It holds only a screenful or so of rows, so a
@@ -46,18 +46,4 @@ func (t *table) Flush() error {
 }
 
 // printable escapes what a terminal would act on.
-func printable(text string) string {
-	acts := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
-	if !strings.ContainsFunc(text, acts) {
-		return text
-	}
-	var safe strings.Builder
-	for _, r := range text {
-		if acts(r) {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
+func printable(text string) string { return export.Printable(text) }

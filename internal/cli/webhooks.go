@@ -73,7 +73,7 @@ func (listWebhooksCommand) Run(ctx context.Context, webhooks *webhooksCommand) e
 			address, _ := url.Parse(r.URL) // it was checked when it was added
 			cells := []string{r.Name, address.Redacted(), strings.Join(r.Labels, ","), humanize.Comma(r.Backlog)}
 			if r.LastError != nil {
-				cells = append(cells, localTime(*r.LastErrorAt)+" "+*r.LastError)
+				cells = append(cells, shownTime(*r.LastErrorAt)+" "+*r.LastError)
 			}
 			t.Write(cells)
 		}

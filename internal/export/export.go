@@ -4,7 +4,6 @@ package export
 import (
 	"bufio"
 	"encoding/csv"
-	"encoding/json"
 	"io"
 	"strconv"
 	"strings"
@@ -35,8 +34,7 @@ type Writer[T any] struct {
 func NewWriter[T any](w io.Writer, format string, table Table[T]) *Writer[T] {
 	out := bufio.NewWriterSize(w, 64<<10)
 	if format == NDJSON {
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
+		encoder := NewJSONEncoder(out)
 		return &Writer[T]{out, func(row T) { _ = encoder.Encode(row) }}
 	}
 	// Without a byte-order mark, Excel reads UTF-8 as the system's legacy encoding.
@@ -92,14 +90,6 @@ func Groups() Table[model.Group] {
 	}}
 }
 
-// asText keeps a spreadsheet from running a user's text as a formula.
-func asText(text string) string {
-	if start := strings.TrimLeft(text, " \n"); start != "" && strings.ContainsRune("=+-@\t\r＝＋－＠", []rune(start)[0]) {
-		return "'" + text
-	}
-	return text
-}
-
 // list separates numbers by spaces, since a spreadsheet reads 1,300 as one.
 func list[N int | int64](numbers []N) string {
 	texts := make([]string, len(numbers))
@@ -120,7 +110,7 @@ func timestamp(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	return t.Format(time.RFC3339Nano)
+	return t.UTC().Format(time.RFC3339Nano)
 }
 
 func orZero[T any](p *T) (value T) {
