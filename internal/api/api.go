@@ -44,7 +44,7 @@ type API struct {
 	roles map[string]model.Role
 	keys  *keyring
 
-	uploads, smallUploads, downloads, waits, drawings *semaphore.Weighted
+	uploads, smallUploads, downloads, waits, drawings, mapChecks *semaphore.Weighted
 
 	serving context.Context // ends at Drain
 	drain   context.CancelFunc
@@ -59,6 +59,7 @@ func New(config Config) *API {
 		Config: config, mux: http.NewServeMux(), roles: map[string]model.Role{}, keys: newKeyring(config.Store, config.Rate),
 		smallUploads: semaphore.NewWeighted(smallPlaces), downloads: semaphore.NewWeighted(config.MaxDownloads),
 		uploads: semaphore.NewWeighted(config.MaxUploads), waits: semaphore.NewWeighted(config.MaxWaits), drawings: semaphore.NewWeighted(maxDrawings),
+		mapChecks: semaphore.NewWeighted(maxMapChecks),
 	}
 	a.serving, a.drain = context.WithCancel(context.Background())
 	a.huma = humago.New(a.mux, humaConfig())

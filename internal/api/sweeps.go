@@ -2,12 +2,10 @@ package api
 
 import (
 	"context"
-	"iter"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"cairn/internal/input"
 	"cairn/internal/model"
 	"cairn/internal/store"
 	"cairn/internal/sweep"
@@ -121,46 +119,22 @@ func (a *API) submitSweep(ctx context.Context, in SweepSubmission, ask func() (*
 }
 
 func (a *API) sweepMap(ctx context.Context, in *sweepMapRequest) (*accepted[model.Sweep], error) {
-	return a.submitSweep(ctx, in.SweepSubmission, func() (q *sweep.Question, err error) {
-		draft, err := a.readMap(ctx, in.exchange)
-		if err != nil {
-			return nil, err
-		}
-		err = a.withRoom(ctx, func() (err error) {
-			q, err = draft.Ask(a.MaxRows)
+	return a.submitSweep(ctx, in.SweepSubmission, func() (question *sweep.Question, err error) {
+		err = a.withMap(ctx, in.exchange, func(draft *mapsweep.Draft) (err error) {
+			question, err = a.checkMap(ctx, draft)
 			return err
 		})
-		return q, err
+		return question, err
 	})
 }
 
 func (a *API) previewMap(ctx context.Context, in *exchange) (*reply[mapsweep.Map], error) {
-	draft, err := a.readMap(ctx, *in)
-	if err != nil {
-		return nil, err
-	}
-	return replyWith(draft.Map(), a.download(ctx))
-}
-
-func (a *API) readMap(ctx context.Context, e exchange) (draft *mapsweep.Draft, err error) {
-	err = a.withFiles(ctx, e, func(files iter.Seq2[input.File, error]) error {
-		for file, err := range files {
-			if err == nil && draft != nil {
-				err = model.Errorf(model.InvalidInput, "the form has a second file; a sweep takes one map")
-			}
-			if err == nil {
-				draft, err = mapsweep.Read(file.Content, e.request.URL.Query())
-			}
-			if err != nil {
-				return err
-			}
-		}
-		if draft == nil {
-			return model.Errorf(model.InvalidInput, "the form has no file; a sweep takes one map")
-		}
-		return nil
+	var preview mapsweep.Map
+	err := a.withMap(ctx, *in, func(draft *mapsweep.Draft) error {
+		preview = draft.Map()
+		return a.download(ctx)
 	})
-	return draft, err
+	return replyWith(preview, err)
 }
 
 type listSweepsRequest struct {

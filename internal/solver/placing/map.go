@@ -90,13 +90,21 @@ func (w *walker) walk(steps int, sources ...int32) []int32 {
 		w.visit(cell)
 	}
 	for next := first; steps > 1 && next < len(w.found); steps-- {
-		for end := len(w.found); next < end; next++ {
-			for _, cell := range w.neighbours(w.found[next]) {
-				w.visit(cell)
-			}
-		}
+		next = w.stepFrom(next)
 	}
 	return w.found[first:]
+}
+
+// stepFrom adds the neighbours of the cells that were found from an index on. It returns the index of the first.
+func (w *walker) stepFrom(first int) int {
+	end := len(w.found)
+	for _, cell := range w.found[first:end] {
+		w.visit(cell - w.stride)
+		w.visit(cell - 1)
+		w.visit(cell + 1)
+		w.visit(cell + w.stride)
+	}
+	return end
 }
 
 func (w *walker) visit(cell int32) {
@@ -107,8 +115,12 @@ func (w *walker) visit(cell int32) {
 
 // forget starts afresh.
 func (w *walker) forget() {
-	for _, cell := range w.found {
-		w.seen[cell] = false
+	if len(w.found) > len(w.seen)/16 {
+		clear(w.seen) // which is much quicker for each cell
+	} else {
+		for _, cell := range w.found {
+			w.seen[cell] = false
+		}
 	}
 	w.found = w.found[:0]
 }

@@ -23,42 +23,6 @@ func (w *walker) others(steps int, castles []int32, but int) {
 	w.walk(steps, slices.Delete(slices.Clone(castles), but, but+1)...)
 }
 
-// spreadOut looks for a layout whose castles are far enough apart, or returns nil. It moves each in turn as far from the others as it can.
-func (s *Site) spreadOut(w *walker) []int32 {
-	random, castles := dice{rand.NewPCG(0, 0)}, make([]int32, len(s.Placed))
-	isSpot := func(cell int32) bool {
-		_, found := slices.BinarySearch(s.spots, cell)
-		return found
-	}
-	for range max(min(20_000_000/(s.claimed*len(castles)), 300), 1) {
-		for i := range castles {
-			castles[i] = s.spots[random.below(len(s.spots))]
-		}
-		for turn, apart := 0, 0; turn < 4*len(castles); turn++ {
-			i := turn % len(castles)
-			if w.others(s.Apart, castles, i); !w.seen[castles[i]] {
-				if apart++; apart == len(castles) {
-					return castles
-				}
-				continue
-			}
-			apart = 0
-			w.others(anyDistance, castles, i)
-			if unreached := slices.IndexFunc(s.spots, func(cell int32) bool { return !w.seen[cell] }); unreached >= 0 {
-				castles[i] = s.spots[unreached]
-				continue
-			}
-			for _, cell := range slices.Backward(w.found) {
-				if isSpot(cell) {
-					castles[i] = cell
-					break
-				}
-			}
-		}
-	}
-	return nil
-}
-
 // climb is one search for a fair layout.
 type climb struct {
 	*Table

@@ -3,6 +3,7 @@ package placing
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -54,7 +55,11 @@ func (s *Site) Memory(layouts int64) int64 {
 }
 
 // NewSite finds where castles may stand.
-func NewSite(m *Map, b Brief) (*Site, error) {
+func NewSite(m *Map, b Brief) (*Site, error) { return NewSiteWithin(m, b, math.MaxInt) }
+
+// NewSiteWithin is NewSite, but gives up looking for a layout that keeps the castles apart
+// once it has walked over some number of cells. The site that it returns does not depend on that number.
+func NewSiteWithin(m *Map, b Brief, maxWalked int) (*Site, error) {
 	s := &Site{Map: m, Brief: b, fixed: make([][]int32, len(m.Speeds)), orders: turnOrders(len(m.Speeds), b.AnyOrder), turn: sync.OnceValue(m.newTurned)}
 	for cell, c := range m.cells {
 		if c > '0' {
@@ -79,9 +84,12 @@ func NewSite(m *Map, b Brief) (*Site, error) {
 		return nil, err
 	}
 	if len(b.Placed) > 1 {
-		if s.fallback = s.spreadOut(w); s.fallback == nil {
-			return nil, &NoPlace{"apart", fmt.Sprintf("found no way to keep %d castles %d steps from each other", len(b.Placed), b.Apart)}
+		spreader := spreader{Site: s, walker: w, maxWalked: maxWalked}
+		layout, err := spreader.findLayout()
+		if err != nil {
+			return nil, err
 		}
+		s.fallback = layout
 	}
 	return s, nil
 }
@@ -102,7 +110,7 @@ func (s *Site) findGround(w *walker, castles []int32) {
 			largest = region
 		}
 	}
-	if len(largest) > 0 {
+	if len(largest) < len(w.found) {
 		first := largest[0]
 		w.forget()
 		w.walk(anyDistance, first)

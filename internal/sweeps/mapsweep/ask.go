@@ -26,6 +26,10 @@ var Kind = &sweep.Kind{Name: "map", Version: placing.Version, Open: func(o model
 // MaxCells is the most that a map has.
 const MaxCells = 1 << 24
 
+// maxWalkedToAsk bounds the search for a first layout that keeps the castles apart, which takes some seconds at most.
+// The search on a map of up to 2,000,000 open cells always ends by itself before that.
+const maxWalkedToAsk = 200_000_000
+
 // Draft is a map and options that have been read, but not yet checked against each other.
 type Draft struct {
 	*terrain
@@ -94,7 +98,7 @@ func (d *Draft) Ask(maxRows int64) (*sweep.Question, error) {
 	if len(o.Place) == 0 {
 		o.Step, o.Clearance, o.Apart = 1, 0, 1
 	}
-	s, err := sheet{o}.prepare(d.cells)
+	s, err := sheet{o}.prepare(d.cells, maxWalkedToAsk)
 	if none, ok := errors.AsType[*placing.NoPlace](err); ok {
 		return nil, model.Errorf(model.InvalidParameter, "%s: no place is left for the castles: %s", cmp.Or(none.Constraint, "place"), none.Reason)
 	} else if err != nil {

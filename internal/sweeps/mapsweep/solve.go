@@ -2,6 +2,7 @@ package mapsweep
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"cairn/internal/game"
@@ -17,9 +18,10 @@ type solver struct {
 	site *placing.Site
 }
 
-func (s sheet) Prepare(cells []byte) (sweep.Solver, error) { return s.prepare(cells) }
+// Prepare sets no limit on the search for a first layout: the question was accepted, so there is one to find.
+func (s sheet) Prepare(cells []byte) (sweep.Solver, error) { return s.prepare(cells, math.MaxInt) }
 
-func (s sheet) prepare(cells []byte) (*solver, error) {
+func (s sheet) prepare(cells []byte, maxWalked int) (*solver, error) {
 	if kinds, _ := boardgame.ScanCells(cells); len(cells) != s.Width*s.Height || kinds&^boardgame.CastleKinds(len(s.Speeds)) != 0 {
 		return nil, game.ErrNotCanonical
 	}
@@ -28,7 +30,8 @@ func (s sheet) prepare(cells []byte) (*solver, error) {
 	for y := range s.Height {
 		copy(m.Row(y), cells[y*s.Width:])
 	}
-	site, err := placing.NewSite(m, placing.Brief{Placed: s.Place, Step: s.Step, Clearance: s.Clearance, Apart: s.Apart, AnyOrder: s.AnyOrder})
+	brief := placing.Brief{Placed: s.Place, Step: s.Step, Clearance: s.Clearance, Apart: s.Apart, AnyOrder: s.AnyOrder}
+	site, err := placing.NewSiteWithin(m, brief, maxWalked)
 	return &solver{s, site}, err
 }
 
@@ -78,7 +81,7 @@ func (s *solver) Solve(ctx context.Context, p *sweep.Part, to int64, enough func
 
 // RowAt returns the index of the first row at a cell or after it, in a sweep of one placed player.
 func RowAt(o *model.MapOptions, cells []byte, x, y int) (int64, error) {
-	s, err := sheet{o}.prepare(cells)
+	s, err := sheet{o}.prepare(cells, maxWalkedToAsk)
 	if err != nil {
 		return 0, err
 	}
