@@ -2,9 +2,7 @@ package api
 
 import (
 	"bufio"
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"iter"
@@ -13,7 +11,6 @@ import (
 	"mime/multipart"
 	"net/http"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -64,12 +61,12 @@ const formBuffer = 64 << 10
 // files yields a body's parts, or else the body itself, unpacked. They share one limit.
 func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File, error] {
 	return func(yield func(input.File, error) bool) {
+		var decompressor input.Decompressor
 		offer := func(file input.File) bool {
-			plain, _, err := input.Decompress(file.Content)
+			plain, _, err := decompressor.Open(file.Content)
 			if err != nil {
 				return yield(file, brokenUpload(err))
 			}
-			defer plain.Close()
 			counted := &io.LimitedReader{R: plain, N: math.MaxInt64}
 			defer func() { limit.bytes -= math.MaxInt64 - counted.N }()
 			file.Content = limit.on(counted)
@@ -106,43 +103,16 @@ func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File
 				yield(input.File{}, brokenUpload(err))
 				return
 			}
-			// FileName would drop the folders, which tell a/1.in from b/1.in.
-			_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
-			name, isFile := disposition["filename"]
-			file := input.File{Name: name, Number: number, Content: part}
-			if name == "" {
-				field := part.FormName()
-				if slices.Contains([]string{"moves", "misere", "name", "priority", "wait"}, field) {
-					yield(input.File{}, badParameter(field, "this goes in the query, as ?"+field+"=…; every part of a form is read as games"))
-					return
-				}
-				if !isFile {
-					file.Field = field
-				}
+			file, err := fileOfPart(part, number)
+			if err != nil {
+				yield(input.File{}, err)
+				return
 			}
 			if !offer(file) {
 				return
 			}
 		}
 	}
-}
-
-// unquoted returns the content of a body that is one JSON string, as generated clients send a text. Any other body it returns as it is.
-func unquoted(body io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReaderSize(body, 16)
-	if first, err := buffered.Peek(1); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	} else if string(first) != `"` {
-		return buffered, nil
-	}
-	tooLarge := model.Errorf(model.TooLarge, "a text in a JSON string is over the limit of %s; send it as text/plain, or as a file", model.FormatBytes(input.MaxJSONBytes))
-	quoted, err := io.ReadAll(bound{input.MaxJSONBytes, tooLarge}.on(buffered))
-	if err != nil || !json.Valid(quoted) {
-		return bytes.NewReader(quoted), err // the reader says what is wrong with it
-	}
-	var text string
-	err = json.Unmarshal(quoted, &text)
-	return strings.NewReader(text), err
 }
 
 type unexpectedEnd struct{}

@@ -76,7 +76,7 @@ func (a *API) receive(ctx context.Context, in Submission, submit func(game.Sourc
 		return wait, nil, err
 	}
 	err = a.withFiles(ctx, in.exchange, func(files iter.Seq2[input.File, error]) error {
-		return submit(&input.Upload{Files: files, Options: options})
+		return submit(a.limitStored(&input.Upload{Files: files, Options: options}))
 	})
 	if err != nil {
 		release()

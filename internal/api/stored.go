@@ -1,0 +1,61 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+
+	"cairn/internal/game"
+	"cairn/internal/model"
+)
+
+// limitStored has --max-body bound what a submission stores, which can be thousands of times what it sends:
+// the line "0 moves=1..10000" is stored with every one of its moves.
+func (a *API) limitStored(source game.Source) game.Source { return storedLimit{source, a.MaxBody} }
+
+type storedLimit struct {
+	game.Source
+	limit int64
+}
+
+// Each implements [game.Source]. It stops before the piece or the entry that would pass the limit.
+func (s storedLimit) Each(ctx context.Context, spill func([]byte) error, take func(game.Entry) error) error {
+	var stored byteCount
+	describer := json.NewEncoder(&stored)
+	countPiece := func(piece []byte) error {
+		stored += byteCount(len(piece))
+		if int64(stored) > s.limit {
+			return s.refusal()
+		}
+		return spill(piece)
+	}
+	countEntry := func(entry game.Entry) error {
+		stored += byteCount(len(entry.Name) + len(entry.Text.Tail))
+		if entry.Fault != nil {
+			stored += byteCount(len(entry.Fault.Message))
+		}
+		if entry.Game != nil {
+			if err := describer.Encode(entry.Game.Describe()); err != nil {
+				return err
+			}
+		}
+		if int64(stored) > s.limit {
+			return s.refusal()
+		}
+		return take(entry)
+	}
+	return s.Source.Each(ctx, countPiece, countEntry)
+}
+
+func (s storedLimit) refusal() error {
+	return model.Errorf(model.TooLarge,
+		"written out in full, as they are stored, the request's games are over the limit of %s (--max-body); "+
+			"send fewer at once, or raise the limit", model.FormatBytes(s.limit))
+}
+
+// byteCount is a writer that only counts.
+type byteCount int64
+
+func (n *byteCount) Write(p []byte) (int, error) {
+	*n += byteCount(len(p))
+	return len(p), nil
+}
