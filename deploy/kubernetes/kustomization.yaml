@@ -7,6 +7,7 @@ resources:
   - migrate.yaml
   - api.yaml
   - scrape.yaml
+  - network.yaml
   - worker-small
   - worker-large
 images:

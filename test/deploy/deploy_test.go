@@ -89,7 +89,7 @@ func TestCompose(t *testing.T) {
 
 func TestKustomize(t *testing.T) {
 	built := tool(t, nil, "kustomize", "build", "kubernetes").Expect(t, 0).Stdout
-	h.Equal(t, "objects", matches(`(?m)^kind: (\w+)`, built), []string{"Service", "Service", "Service", "Deployment", "Deployment", "Deployment", "Job", "ScaledObject", "ScaledObject"})
+	h.Equal(t, "objects", matches(`(?m)^kind: (\w+)`, built), []string{"Service", "Service", "Service", "Deployment", "Deployment", "Deployment", "Job", "ScaledObject", "ScaledObject", "NetworkPolicy"})
 	h.Equal(t, "scaled pools", matches(`scaleTargetRef:\s+name: (\S+)`, built), matches(`(?m)^  name: (cairn-worker\S+)`, built)[:2])
 	checkCaps(t, built, `limits:\s+memory: (\w+)`, 2)
 	checkAPIMemory(t, built, `limits:\s+memory: (\w+)`)
@@ -109,6 +109,20 @@ func TestKustomize(t *testing.T) {
 	if connections > 97 || strings.Count(built, "maxSurge: 0") != 2 {
 		t.Errorf("at full scale, the pods need %d connections or more", connections)
 	}
+}
+
+func TestOnlyPrometheusMayReachTheWorkers(t *testing.T) {
+	built := tool(t, nil, "kustomize", "build", "kubernetes").Expect(t, 0).Stdout
+	_, policy, _ := strings.Cut(built, "kind: NetworkPolicy\n")
+	h.Equal(t, "the pods that it guards", matches(`\n  podSelector:\s+matchLabels:\s+(.*)`, policy),
+		[]string{"app: cairn-worker"})
+	h.Equal(t, "pools with that label", len(matches(`(template):\s+metadata:\s+labels:\s+app: cairn-worker`, built)), 2)
+	h.Contains(t, policy, "policyTypes:\n  - Ingress\n")
+
+	h.Equal(t, "kinds of sender", matches(`- (\w+Selector|ipBlock):`, policy), []string{"namespaceSelector"})
+	admitted := matches(`kubernetes.io/metadata.name: (\S+)`, policy)
+	prometheus := slices.Compact(matches(`serverAddress: http://\w+\.(\w+)`, built))
+	h.Equal(t, "the namespace that it admits", admitted, prometheus)
 }
 
 func TestSystemdUnits(t *testing.T) {

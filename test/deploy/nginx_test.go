@@ -104,9 +104,7 @@ func TestAProxyBeforeUpNeedsKeys(t *testing.T) {
 	for _, directives := range []string{"", "proxy_http_version 1.1; proxy_set_header X-Forwarded-For $remote_addr;"} {
 		keyless, direct := up()
 		direct.Get("/v1/results").Expect(200)
-		h.Equal(t, "warned of a direct request", strings.Contains(keyless.Log(), "forwarded"), false)
-		bare(t, direct, directives).Get("/v1/results").Expect(200)
-		keyless.Await(`WARN.*forwarded request.*--auth`)
+		h.Contains(t, bare(t, direct, directives).Get("/v1/results").Refused(403, model.Forbidden).Detail, "--auth")
 		keyless.Stop(syscall.SIGINT)
 	}
 
@@ -119,10 +117,13 @@ func TestAProxyBeforeUpNeedsKeys(t *testing.T) {
 }
 
 func TestTheCommandLineNamesAProxysRefusals(t *testing.T) {
-	direct := h.Running(t)
+	c := h.New(t)
+	key := c.NewKey("site", "admin")
+	direct := c.GuardedAPI().As(key)
+	c.Worker()
 	batch := direct.Submit("", "5")
 	for _, status := range []string{"301", "302", "307"} {
-		moved := bare(t, direct, "return "+status+" "+direct.URL+"$request_uri;")
+		moved := bare(t, direct, "return "+status+" "+direct.URL+"$request_uri;").As(key)
 		h.Contains(t, moved.Cairn("batches").Expect(t, 0).Stdout, batch.ID)
 		h.Contains(t, moved.Cairn("submit", h.WriteFile(t, "1.in", "5")).Expect(t, 3).Stderr, "redirects to "+direct.URL+" ", "--url")
 		if status != "307" { // which keeps the method, and is followed
@@ -132,11 +133,11 @@ func TestTheCommandLineNamesAProxysRefusals(t *testing.T) {
 	direct.Batch(batch.ID)
 
 	large := h.WriteFile(t, "large.in", h.Boards(5000, 16, 1))
-	h.Contains(t, bare(t, direct, "").Cairn("submit", large).Expect(t, 3).Stderr, "a proxy", "413", "client_max_body_size")
+	h.Contains(t, bare(t, direct, "").As(key).Cairn("submit", large).Expect(t, 3).Stderr, "a proxy", "413", "client_max_body_size")
 
 	limited := h.At(t, "http://"+nginx(t, "limit_req_zone $binary_remote_addr zone=all:1m rate=1r/s; limit_req_status 429;"+
 		"server { listen 127.0.0.1:PORT; limit_req zone=all; location / { proxy_pass "+direct.URL+"; } }"))
-	out := limited.Cairn("submit", h.WriteFile(t, "1.in", "5"), "--format", "text").Expect(t, 0)
+	out := limited.As(key).Cairn("submit", h.WriteFile(t, "1.in", "5"), "--format", "text").Expect(t, 0)
 	h.Equal(t, "the answer", out.Stdout, "SK\n")
 	h.Contains(t, out.Stderr, "a proxy", "429", "trying again")
 }
