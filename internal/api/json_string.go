@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"cairn/internal/input"
 	"cairn/internal/model"
 )
@@ -64,7 +66,9 @@ func startsOneString(head []byte) bool {
 // stringReader reads the content of a JSON string whose opening quote has been taken.
 type stringReader struct {
 	quoted  *bufio.Reader
-	decoded []byte
+	piece   []byte // the latest piece, as a JSON string of its own
+	text    []byte // its content
+	decoded []byte // the part of text that is still to be read
 	end     error
 }
 
@@ -82,16 +86,23 @@ func (s *stringReader) Read(p []byte) (int, error) {
 
 // decodePiece decodes the next piece of the string. After the last, it returns io.EOF.
 func (s *stringReader) decodePiece() error {
-	piece, err := s.quoted.Peek(stringPiece)
-	if err != nil && !errors.Is(err, io.EOF) {
+	next, err := s.quoted.Peek(stringPiece)
+	bodyEnds := errors.Is(err, io.EOF)
+	if err != nil && !bodyEnds {
 		return err
 	}
-	length, closed := wholeCharacters(piece)
-	var text string
-	if !closed && err != nil || json.Unmarshal([]byte(`"`+string(piece[:length])+`"`), &text) != nil {
+	length, closed := wholeCharacters(next)
+	if bodyEnds && !closed {
 		return errBrokenString
 	}
-	s.decoded = []byte(text)
+	s.piece = append(s.piece[:0], '"')
+	s.piece = append(s.piece, next[:length]...)
+	s.piece = append(s.piece, '"')
+	if !json.Valid(s.piece) {
+		return errBrokenString
+	}
+	s.text, _ = jsontext.AppendUnquote(s.text[:0], s.piece) // what is not UTF-8 becomes U+FFFD
+	s.decoded = s.text
 	_, _ = s.quoted.Discard(length) // it is in the buffer
 	if !closed {
 		return nil
