@@ -19,7 +19,7 @@ spec:
             - {name: http, containerPort: 8080}
           resources:
             requests: {cpu: 250m, memory: 512Mi}
-            limits: {memory: 2Gi} # the most that docs/memory.md gives for these flags
+            limits: {memory: 4Gi} # above the most that docs/memory.md gives for these flags
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
