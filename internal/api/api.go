@@ -56,10 +56,16 @@ const public model.Role = "public"
 // New returns an API.
 func New(config Config) *API {
 	a := &API{
-		Config: config, mux: http.NewServeMux(), roles: map[string]model.Role{}, keys: newKeyring(config.Store, config.Rate),
-		smallUploads: semaphore.NewWeighted(smallPlaces), downloads: semaphore.NewWeighted(config.MaxDownloads),
-		uploads: semaphore.NewWeighted(config.MaxUploads), waits: semaphore.NewWeighted(config.MaxWaits), drawings: semaphore.NewWeighted(maxDrawings),
-		mapChecks: semaphore.NewWeighted(maxMapChecks),
+		Config:       config,
+		mux:          http.NewServeMux(),
+		roles:        map[string]model.Role{},
+		keys:         newKeyring(config.Store, config.Rate),
+		uploads:      semaphore.NewWeighted(config.MaxUploads),
+		smallUploads: semaphore.NewWeighted(smallPlaces),
+		downloads:    semaphore.NewWeighted(config.MaxDownloads),
+		waits:        semaphore.NewWeighted(config.MaxWaits),
+		drawings:     semaphore.NewWeighted(maxDrawings),
+		mapChecks:    semaphore.NewWeighted(maxMapChecks),
 	}
 	a.serving, a.drain = context.WithCancel(context.Background())
 	a.huma = humago.New(a.mux, humaConfig())

@@ -25,7 +25,8 @@ func fileOfPart(part *multipart.Part, number int) (input.File, error) {
 	}
 	field := part.FormName()
 	if slices.Contains(optionNames, field) {
-		return file, badParameter(field, "this goes in the query, as ?"+field+"=…; every part of a form is read as games")
+		return file, badParameter(field,
+			"this goes in the query, as ?"+field+"=…; every part of a form is read as games")
 	}
 	if !isFile {
 		file.Field = field

@@ -26,7 +26,8 @@ var (
 		"a text in a JSON string is over the limit of %s; send it as text/plain, or as a file",
 		model.FormatBytes(input.MaxJSONBytes))
 	errBrokenString = model.Errorf(model.InvalidInput,
-		"the body starts as a JSON string, but is not one whole and valid string; mend it, or send the text as text/plain")
+		"the body starts as a JSON string, but is not one whole and valid string; "+
+			"mend it, or send the text as text/plain")
 )
 
 // unquoted returns the content of a body that is one JSON string, as generated clients send a text.

@@ -90,7 +90,10 @@ var itemView = view[model.Item]{
 var resultView = view[model.Job]{
 	headings: []string{"HASH", "SOLVED", "GAME", "ANSWER", "WINNERS"},
 	cells: func(job model.Job) []string {
-		return []string{shortHash(job.Hash), shownTime(job.SolvedAt), summarise(job), job.Result.Answer, joinPlayers(job.Result.Winners)}
+		return []string{
+			shortHash(job.Hash), shownTime(job.SolvedAt), summarise(job),
+			job.Result.Answer, joinPlayers(job.Result.Winners),
+		}
 	},
 	text: answerLine,
 	csv:  export.Results,
@@ -99,7 +102,10 @@ var resultView = view[model.Job]{
 var batchView = view[model.Batch]{
 	headings: []string{"ID", "CREATED", "STATE", "PRIORITY", "ITEMS", "NAME", "LABELS"},
 	cells: func(b model.Batch) []string {
-		return []string{b.ID, shownTime(b.CreatedAt), string(b.State), string(b.Priority), describeCounts(b.Counts), model.Text(b.Name), strings.Join(b.Labels, ",")}
+		return []string{
+			b.ID, shownTime(b.CreatedAt), string(b.State), string(b.Priority),
+			describeCounts(b.Counts), model.Text(b.Name), strings.Join(b.Labels, ","),
+		}
 	},
 	csv: export.Batches,
 }

@@ -70,7 +70,8 @@ func withScheme(address string) (string, error) {
 	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return "", program.Exitf(program.Usage, "--url must look like http://127.0.0.1:8080 or https://cairn.example.com")
+		return "", program.Exitf(program.Usage,
+			"--url must look like http://127.0.0.1:8080 or https://cairn.example.com")
 	}
 	return address, nil
 }

@@ -133,7 +133,10 @@ func describeSweep(s model.Sweep) string {
 var sweepView = view[model.Sweep]{
 	headings: []string{"ID", "CREATED", "KIND", "STATE", "PRIORITY", "ROWS", "NAME", "LABELS"},
 	cells: func(s model.Sweep) []string {
-		return []string{s.ID, shownTime(s.CreatedAt), s.Kind, string(s.State), string(s.Priority), describeRows(s), model.Text(s.Name), strings.Join(s.Labels, ",")}
+		return []string{
+			s.ID, shownTime(s.CreatedAt), s.Kind, string(s.State), string(s.Priority),
+			describeRows(s), model.Text(s.Name), strings.Join(s.Labels, ","),
+		}
 	},
 	csv: export.Sweeps,
 }

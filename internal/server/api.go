@@ -23,7 +23,7 @@ type APILimits struct {
 	MaxCells     int64        `default:"1000000000" help:"Most cells on a board."`
 	MaxItems     int64        `default:"10000000" help:"Most items in a batch."`
 	MaxRows      int64        `default:"1000000000" help:"Most rows in a sweep, up to 2,000,000,000."`
-	MaxBody      program.Size `default:"8GiB" help:"Largest request: as sent, decompressed, and as its games are stored."`
+	MaxBody      program.Size `default:"8GiB" help:"Largest request: as sent, decompressed, and as stored."`
 	MaxUploads   int64        `default:"64" help:"Most request bodies being read at once."`
 	MaxDownloads int64        `default:"64" help:"Most exports and large inputs being sent at once."`
 	MaxWaits     int64        `default:"1024" help:"Most replies being held by ?wait= at once."`

@@ -89,7 +89,10 @@ func TestCompose(t *testing.T) {
 
 func TestKustomize(t *testing.T) {
 	built := tool(t, nil, "kustomize", "build", "kubernetes").Expect(t, 0).Stdout
-	h.Equal(t, "objects", matches(`(?m)^kind: (\w+)`, built), []string{"Service", "Service", "Service", "Deployment", "Deployment", "Deployment", "Job", "ScaledObject", "ScaledObject", "NetworkPolicy"})
+	h.Equal(t, "objects", matches(`(?m)^kind: (\w+)`, built), []string{
+		"Service", "Service", "Service", "Deployment", "Deployment", "Deployment",
+		"Job", "ScaledObject", "ScaledObject", "NetworkPolicy",
+	})
 	h.Equal(t, "scaled pools", matches(`scaleTargetRef:\s+name: (\S+)`, built), matches(`(?m)^  name: (cairn-worker\S+)`, built)[:2])
 	checkCaps(t, built, `limits:\s+memory: (\w+)`, 2)
 	checkAPIMemory(t, built, `limits:\s+memory: (\w+)`)

@@ -133,7 +133,8 @@ func TestTheCommandLineNamesAProxysRefusals(t *testing.T) {
 	direct.Batch(batch.ID)
 
 	large := h.WriteFile(t, "large.in", h.Boards(5000, 16, 1))
-	h.Contains(t, bare(t, direct, "").As(key).Cairn("submit", large).Expect(t, 3).Stderr, "a proxy", "413", "client_max_body_size")
+	refused := bare(t, direct, "").As(key).Cairn("submit", large).Expect(t, 3)
+	h.Contains(t, refused.Stderr, "a proxy", "413", "client_max_body_size")
 
 	limited := h.At(t, "http://"+nginx(t, "limit_req_zone $binary_remote_addr zone=all:1m rate=1r/s; limit_req_status 429;"+
 		"server { listen 127.0.0.1:PORT; limit_req zone=all; location / { proxy_pass "+direct.URL+"; } }"))

@@ -30,7 +30,7 @@ func TestRevokingAKeyEndsItsUploadsWaitsAndDownloads(t *testing.T) {
 	wait := begin(leaverKey, "POST /v1/jobs?wait=60s", "Content-Length: 2\r\n\r\n9\n")
 	download := begin(leaverKey, "GET /v1/batches/"+batch.ID+"/items?format=ndjson", "\r\n")
 	h.Must(download.Read(make([]byte, 1)))
-	h.Eventually(t, "both uploads and the wait are under way", func() bool { return api.Status().PendingItems == 80_005 })
+	h.Eventually(t, "the uploads and the wait have begun", func() bool { return api.Status().PendingItems == 80_005 })
 
 	c.Cairn("keys", "revoke", "leaver").Expect(t, 0)
 	for _, conn := range []net.Conn{upload, wait} {

@@ -19,7 +19,9 @@ func TestNoOutputCarriesAFormulaOrAnEscapeCode(t *testing.T) {
 	printed := func(args ...string) string { return api.Cairn(args...).Expect(t, 0).Stdout }
 
 	for _, csv := range []string{
-		api.Get(items + "?format=csv").Body, printed("items", batch.ID, "--format", "csv"), printed("batches", "--format", "csv"),
+		api.Get(items + "?format=csv").Body,
+		printed("items", batch.ID, "--format", "csv"),
+		printed("batches", "--format", "csv"),
 	} {
 		h.Contains(t, csv, `,x;'=1+1\x1b[2J\u009b\u202e,`)
 	}

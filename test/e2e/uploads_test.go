@@ -19,7 +19,8 @@ func TestANameIsStoredAsItWasWhoeverSendsIt(t *testing.T) {
 	for _, name := range []string{`say "hi".in`, `"시험".in`, "two\nlines.in", "100%25.in"} {
 		dir := folder(t, name, "5\n")
 		quoted := `"` + strings.ReplaceAll(name, `"`, `\"`) + `"`
-		curl := exec.CommandContext(t.Context(), "curl", "-s", "--noproxy", "*", "-F", "file=@"+quoted, api.URL+"/v1/batches")
+		curl := exec.CommandContext(t.Context(), "curl",
+			"-s", "--noproxy", "*", "-F", "file=@"+quoted, api.URL+"/v1/batches")
 		curl.Dir = dir
 		h.Equal(t, "from curl", nameIn(h.Lines[model.Batch](h.Run(curl).Expect(t, 0).Stdout)[0]), name)
 
