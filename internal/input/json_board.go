@@ -13,7 +13,9 @@ type jsonRow struct {
 }
 
 // rows yields the rows of a grid, be it an array of strings or one string of lines.
+// The rows can be walked more than once, and a string is decoded only once.
 func (j *jsonReader) rows(v value) iter.Seq[jsonRow] {
+	whole, verbatim := v.text(), v.verbatim()
 	return func(yield func(jsonRow) bool) {
 		if v.isArray() {
 			for part := range j.parts(v) {
@@ -23,8 +25,8 @@ func (j *jsonReader) rows(v value) iter.Seq[jsonRow] {
 			}
 			return
 		}
-		for text := range bytes.FieldsFuncSeq(v.text(), func(r rune) bool { return r == '\n' || r == '\r' }) {
-			if len(bytes.TrimSpace(text)) > 0 && !yield(jsonRow{text, v.at + 1, v.verbatim()}) {
+		for text := range bytes.FieldsFuncSeq(whole, func(r rune) bool { return r == '\n' || r == '\r' }) {
+			if len(bytes.TrimSpace(text)) > 0 && !yield(jsonRow{text, v.at + 1, verbatim}) {
 				return
 			}
 		}
@@ -39,12 +41,16 @@ func (j *jsonReader) readBoard(o *object) (err *Error) {
 	if fault := playerBounds.check(int64(len(g.Speeds))); fault != "" {
 		return j.errorAt(o[speedsField].at, "there is one speed a player, and %s", fault)
 	}
-	if err := j.measure(grid); err != nil {
+	if err := j.checkGrid(grid); err != nil {
+		return err
+	}
+	rows := j.rows(grid)
+	if err := j.measure(grid, rows); err != nil {
 		return err
 	}
 	g.sink.Begin(g.Header)
 	var l line
-	for row := range j.rows(grid) {
+	for row := range rows {
 		if len(row.text) == g.Cols && g.spacing != separated && g.accept(row.text) {
 			g.spacing = unseparated
 			continue
@@ -64,7 +70,7 @@ func (j *jsonReader) readBoard(o *object) (err *Error) {
 }
 
 // measure finds the size of a grid, whose first row sets its width.
-func (j *jsonReader) measure(grid value) *Error {
+func (j *jsonReader) measure(grid value, rows iter.Seq[jsonRow]) *Error {
 	g := j.grid
 	const shape = "the grid must be an array of strings, or one string with a line for each row"
 	if grid.isArray() {
@@ -76,7 +82,10 @@ func (j *jsonReader) measure(grid value) *Error {
 	} else if !grid.isString() {
 		return j.errorAt(grid.at, shape)
 	}
-	for row := range j.rows(grid) {
+	for row := range rows {
+		if len(row.text) > maxLine {
+			return j.errorAt(row.at, "a row is over the limit of %s bytes", grouped(maxLine))
+		}
 		if g.Rows++; g.Rows == 1 {
 			var l line
 			l.set(row.text)

@@ -84,7 +84,7 @@ func (j *jsonReader) findFrame() *jsontext.SyntacticError {
 		nearEnd := len(bytes.TrimLeft(j.frame[syntax.ByteOffset:], ",: \t\r\n")) < len(`\u0000`)
 		switch cut := nearEnd || errors.Is(syntax, io.ErrUnexpectedEOF); {
 		case cut && len(j.frame) == wanted && wanted < MaxJSONBytes && !tooDeep:
-			wanted = 1 << bits.Len(uint(wanted))
+			wanted = nextLook(wanted)
 		case !j.tidy():
 			return syntax
 		default:
@@ -93,13 +93,23 @@ func (j *jsonReader) findFrame() *jsontext.SyntacticError {
 	}
 }
 
+// nextLook returns how much to read of a game that did not end within some bytes. A large game
+// gets all the room at once, since each buffer that it outgrew would stay in memory for a while.
+func nextLook(tooFew int) int {
+	const large = 4 << 20
+	if tooFew >= large {
+		return MaxJSONBytes
+	}
+	return 1 << bits.Len(uint(tooFew))
+}
+
 // tidy respells the odd spaces and digits between the strings of a game as JSON has them, and reports whether it found any.
 func (j *jsonReader) tidy() bool {
-	var plain []byte
+	plain := j.frame[:0] // it never gets ahead of what is read, so it needs no room of its own
 	rest := j.frame
 	for quoted, escaped := false, false; len(rest) > 0; {
 		r, size := decodeRune(rest)
-		if quoted && (r == '\n' || r == '\r') || !quoted && (r == '}' || r == '{' && plain != nil) {
+		if quoted && (r == '\n' || r == '\r') || !quoted && (r == '}' || r == '{' && len(plain) > 0) {
 			break
 		}
 		if !quoted && size > 1 && r < utf8.RuneSelf {

@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -79,10 +80,18 @@ func (j *jsonReader) readFields(o *object) (err *Error) {
 	var seen [len(jsonKeys)]bool
 	for member := range slices.Chunk(j.members, 2) {
 		key, part := member[0], member[1]
+		if tooLong := j.checkScalar(key); tooLong != nil {
+			return cmp.Or(err, tooLong)
+		}
 		name := string(key.text())
 		field := slices.IndexFunc(jsonKeys[:], func(known string) bool { return strings.EqualFold(name, known) })
 		if field < 0 && spellsMisere(name) {
 			field = misereField
+		}
+		if field != gridField {
+			if tooLong := j.checkScalars(part); tooLong != nil {
+				return cmp.Or(err, tooLong)
+			}
 		}
 		switch {
 		case field < 0 && err == nil:

@@ -79,6 +79,7 @@ func (l *line) unquote() {
 // set makes l hold a string from elsewhere, such as a JSON value.
 func (l *line) set(text []byte) {
 	*l = line{text: l.text[:0], others: l.others[:0], number: 1}
+	text = bytes.TrimRight(text, " ") // padding may be long, and need not be copied
 	for len(text) > 0 {
 		r, size := decodeRune(text)
 		l.add(r)
