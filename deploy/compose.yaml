@@ -24,7 +24,7 @@ services:
     build: {context: .., dockerfile: deploy/Dockerfile}
     command: [cairn-api, "--listen=:8080", --max-uploads=12]
     ports: ["127.0.0.1:8080:8080"]
-    mem_limit: 2g
+    mem_limit: 4g
 
   worker:
     <<: *cairn

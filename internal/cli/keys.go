@@ -60,12 +60,20 @@ type revokeKeyCommand struct {
 	Name string `arg:"" help:"The key's name."`
 }
 
+// Run works on the schema of any release, so that a key that has leaked need not wait for an upgrade.
 func (c *revokeKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
-	return keys.useMigrated(ctx, func(db *store.Store) error {
-		err := db.RevokeKey(ctx, model.CleanText(c.Name))
-		if err == nil {
-			say("revoked the key %s", c.Name)
+	return keys.use(ctx, func(db *store.Store) error {
+		version, err := db.Schema(ctx)
+		if err != nil {
+			return err
 		}
-		return err
+		if version == 0 {
+			return db.CheckSchema(ctx)
+		}
+		if err := db.RevokeKey(ctx, model.CleanText(c.Name)); err != nil {
+			return err
+		}
+		say("revoked the key %s", c.Name)
+		return nil
 	})
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"cairn/internal/client"
+	"cairn/internal/export"
 	"cairn/internal/games"
 	"cairn/internal/games/boardgame"
 	"cairn/internal/input"
@@ -108,7 +108,7 @@ func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Jo
 		}
 	}
 	if c.Format != "text" {
-		if err := json.NewEncoder(os.Stdout).Encode(job); err != nil {
+		if err := export.NewJSONEncoder(os.Stdout).Encode(job); err != nil {
 			return err
 		}
 	} else if fmt.Print(describeJob(job)); small {

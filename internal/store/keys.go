@@ -28,11 +28,30 @@ func (s *Store) CreateKey(ctx context.Context, name string, role model.Role) (st
 	return secret, err
 }
 
-// Key returns the live key that has a secret.
-func (s *Store) Key(ctx context.Context, secret string) (model.Key, error) {
-	key, err := postgres.One(ctx, s.DB, pgx.RowToStructByPos[model.Key], sql("live_api_key"),
-		args{"hash": hashSecret(secret)})
-	return key, orNotFound(err, "no live key has that secret")
+// LiveKeys holds the API keys that are not revoked, by the hash of their secrets.
+type LiveKeys map[string]model.Key
+
+// Find returns the key that has a secret.
+func (k LiveKeys) Find(secret string) (model.Key, bool) {
+	key, found := k[string(hashSecret(secret))]
+	return key, found
+}
+
+// LiveKeys returns every key that is not revoked.
+func (s *Store) LiveKeys(ctx context.Context) (LiveKeys, error) {
+	type hashedKey struct {
+		Hash []byte
+		model.Key
+	}
+	rows, err := postgres.All(ctx, s.DB, pgx.RowToStructByPos[hashedKey], sql("live_api_keys"), nil)
+	if err != nil {
+		return nil, err
+	}
+	keys := make(LiveKeys, len(rows))
+	for _, row := range rows {
+		keys[string(row.Hash)] = row.Key
+	}
+	return keys, nil
 }
 
 // Keys returns every key, revoked or not, oldest first.

@@ -62,7 +62,7 @@ func size(text string) uint64 {
 // checkAPIMemory holds the API's limit against the sum in docs/memory.md.
 func checkAPIMemory(t *testing.T, text, limitPattern string) {
 	found := regexp.MustCompile(`(?s)--max-uploads=(\d+).*?` + limitPattern).FindStringSubmatch(text)
-	if need := uint64(100+(number(found[1])+4)*100+2*64+64*2) << 20; size(found[2]) < need {
+	if need := uint64(100+(number(found[1])+4)*(100+2*32)+2*300+2*64+64*2) << 20; size(found[2]) < need {
 		t.Errorf("the API has %s, and may need %d MiB", found[2], need>>20)
 	}
 }

@@ -8,8 +8,12 @@ import * as format from "./format.js";
 /** @param {string} state */
 export const badge = (state) => h("span", { class: `badge ${state}` }, state);
 
+const timeFormat = new Intl.DateTimeFormat([], {
+  year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short",
+});
+
 /** @param {string} when */
-export const time = (when) => h("time", { datetime: when }, new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }));
+export const time = (when) => h("time", { datetime: when }, timeFormat.format(new Date(when)));
 
 /**
  * Text that a user gave, which may be long and of any direction.
