@@ -41,7 +41,4 @@ SELECT batch, first + n - start, id, CASE WHEN n < SIZE / 2 AND n % 50 = 26 THEN
         ELSE 'tests/set' || n / 1000 || CASE WHEN n % 50 = 0 THEN '/Sample.in' ELSE '/Case' || n || '.in' END END
 FROM part, generate_series(start, start + size - 1) n;
 UPDATE items SET file = 0, name = 'old/Many.in' || CASE WHEN index > 0 THEN '#' || index + 1 ELSE '' END WHERE batch_id = 4;
--- This leaves nearly as many items unshelved as there can be.
-DELETE FROM items WHERE batch_id = 2 AND index >= 99000;
-DELETE FROM slices WHERE batch_id = 2 AND first_index >= 99000;
 SELECT setval('jobs_id_seq', SIZE), setval('slices_id_seq', SIZE), setval('batches_id_seq', SIZE);

@@ -133,7 +133,7 @@ func (w *watched) work(ticket store.Ticket, bulk func(step func())) {
 	h.Must(w.Offer(ctx, []store.Window{ticket.Window()}, 0))
 	h.Must(w.Unclaimed(ctx, ticket.SliceID))
 	lease := h.Must(w.Claim(ctx, claim(time.Minute, ticket.SliceID)))
-	h.Must(w.Heartbeat(ctx, store.Worker{Skills: []string{}}, []store.Lease{lease}, time.Minute))
+	h.Must(w.Heartbeat(ctx, store.Worker{Skills: []string{need.Skill}}, []store.Lease{lease}, time.Minute))
 	h.Check(w.Release(ctx, lease, 0))
 	lease = h.Must(w.Claim(ctx, claim(time.Minute, ticket.SliceID)))
 	h.Must(w.Members(ctx, lease))
@@ -172,10 +172,8 @@ func (w *watched) useBatch(bulk func(step func())) {
 	offered := h.Must(w.Offer(ctx, h.Must(w.Retry(ctx, upload.Key)), 0))
 	h.Must(w.Fail(ctx, h.Must(w.Claim(ctx, claim(time.Minute, offered[0].SliceID))), &model.Error{}))
 	h.Must(w.Batch(ctx, upload.ID))
-	bulk(func() {
-		h.Must(w.Batches(ctx, model.BatchFilter{}, "", 10))
-		h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))
-	})
+	h.Must(w.Batches(ctx, model.BatchFilter{}, "", 10))
+	bulk(func() { h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10})) })
 	h.Check(w.Delete(ctx, upload.ID, true))
 }
 

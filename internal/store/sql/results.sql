@@ -113,12 +113,16 @@ ORDER BY solved_at DESC, block DESC, job_id DESC
 LIMIT @limit;
 
 -- name: results_page_of_batches
--- The same, for the solved items of some batches. It goes through the commits that stored results in those
--- batches' blocks, and keeps the results of each that the batches name.
+-- The same, for the solved items of some batches. It goes through the commits that stored results among
+-- those batches' jobs, and keeps the results of each that the batches name.
 WITH commits AS (
     SELECT DISTINCT solved_at, block
-    FROM results
-    WHERE block IN (SELECT job_block FROM items WHERE batch_id = ANY(@batches::bigint[]))
+    FROM results r
+    WHERE EXISTS (
+            SELECT FROM items i
+            WHERE i.batch_id = ANY(@batches::bigint[])
+                AND i.job_block = r.block AND i.first_job <= r.last_job AND i.last_job >= r.first_job
+        )
         AND solved_at >= @since
         AND (solved_at, block) <= (@below_time, @below_job::bigint >> 10)
     ORDER BY solved_at DESC, block DESC
