@@ -7,10 +7,10 @@ GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X cairn/internal/p
 GO_TEST  := CAIRN_CASES='$(abspath $(CAIRN_CASES))' go test -count=1 $(TESTFLAGS)
 
 .DEFAULT_GOAL := help
-.PHONY: help build run demo test test-faults test-browser test-deploy storm fuzz lint bench schema openapi install dist clean
+.PHONY: help build run demo test test-postgres-18 test-faults test-browser test-deploy storm fuzz lint bench schema openapi install dist clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
 
 build: ## Build bin/cairn, bin/cairn-api and bin/cairn-worker
 	$(GO_BUILD) -o $(BIN)/cairn ./cmd/cairn
@@ -28,6 +28,10 @@ demo: build ## Start Cairn, submit examples/ twice, sweep a map, and stop
 test: ## Run the tests, with the race detector, on real Postgres and Redis
 	@scripts/need postgres redis cc pgbouncer curl jq
 	$(GO_TEST) -race -timeout 30m ./...
+
+test-postgres-18: ## Run the tests of the store and its upgrade on Postgres 18
+	@scripts/need redis
+	scripts/with-postgres 18 env $(GO_TEST) ./internal/postgres ./internal/store
 
 test-faults: ## Kill, freeze and restart real processes in mid-batch
 	@scripts/need postgres redis

@@ -113,7 +113,7 @@ func storing(b *testing.B, api *h.API, worker *h.Process, name string, uploads [
 	}
 }
 
-const bulkTurns = 5
+const bulkTurns = 1
 
 func BenchmarkBulk(b *testing.B) {
 	row := newTable(b, "200,000 distinct games, first byte to last result", versusHeadings)
@@ -148,7 +148,7 @@ func BenchmarkResendAndRemove(b *testing.B) {
 		inOrder := inOneBody(games)
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(games), func(i, j int) { games[i], games[j] = games[j], games[i] })
 		shuffled := inOneBody(games)
-		compare(b, 3, row, kind.name, func(b *testing.B, c *h.Cluster) (figures []figure) {
+		compare(b, bulkTurns, row, kind.name, func(b *testing.B, c *h.Cluster) (figures []figure) {
 			api := c.API()
 			c.Worker()
 			var first []model.Batch

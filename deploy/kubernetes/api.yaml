@@ -4,6 +4,7 @@ metadata:
   name: cairn-api
 spec:
   replicas: 2
+  strategy: {type: Recreate} # an upgrade is stop, migrate, start
   selector:
     matchLabels: {app: cairn-api}
   template:

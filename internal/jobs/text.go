@@ -1,44 +1,13 @@
 package jobs
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
-	"runtime"
-	"sync"
-
-	"github.com/klauspost/compress/zstd"
 
 	"cairn/internal/game"
 	"cairn/internal/store"
 )
-
-// plainBytes is the longest text that is stored uncompressed.
-const plainBytes = 128
-
-var zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd} // no canonical text starts like this
-
-// The options are constant and valid, so these cannot fail.
-var (
-	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(game.PieceBytes),
-			zstd.WithEncoderConcurrency(min(runtime.GOMAXPROCS(0), 4)))
-		return e
-	})
-	decoder = sync.OnceValue(func() *zstd.Decoder {
-		d, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(2*game.PieceBytes))
-		return d
-	})
-)
-
-// pack returns a copy of the tail of a text, as it is stored.
-func pack(tail []byte) []byte {
-	if len(tail) <= plainBytes {
-		return append([]byte{}, tail...)
-	}
-	return bytes.Clone(encoder().EncodeAll(tail, nil)) // the encoder leaves room for the worst case
-}
 
 // textReader streams a stored canonical text, holding one piece at a time.
 type textReader struct {
@@ -78,13 +47,11 @@ func (r *textReader) fetch() (err error) {
 		}
 		piece = r.packed
 	}
-	if r.next++; bytes.HasPrefix(piece, zstdMagic) {
-		if r.plain, err = decoder().DecodeAll(piece, r.plain[:0]); err != nil {
-			return fmt.Errorf("unpack a stored input: %w", err)
-		}
-		piece = r.plain
+	r.next++
+	if r.plain, err = unpack(piece, r.plain); err != nil {
+		return fmt.Errorf("unpack a stored input: %w", err)
 	}
-	r.unread = piece
+	r.unread = r.plain
 	return nil
 }
 

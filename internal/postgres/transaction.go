@@ -21,9 +21,22 @@ func (tx *Tx) Queue(s Statement, args Args) *pgx.QueuedQuery {
 
 // Flush sends what is queued, and reads the answers.
 func (tx *Tx) Flush(ctx context.Context) error {
+	if tx.queued.Len() == 0 {
+		return nil
+	}
 	batch := tx.queued
 	tx.queued = pgx.Batch{}
 	return translate(tx.conn.SendBatch(ctx, &batch).Close())
+}
+
+// Copy sends what is queued, and then adds rows to a table. It takes two more round trips than an INSERT,
+// and about two thirds of the server's time.
+func (tx *Tx) Copy(ctx context.Context, table string, columns []string, rows pgx.CopyFromSource) error {
+	if err := tx.Flush(ctx); err != nil {
+		return err
+	}
+	_, err := tx.conn.CopyFrom(ctx, pgx.Identifier{table}, columns, rows)
+	return translate(err)
 }
 
 // PlanAfresh has the transaction's statements planned for their own arguments, and for the present size of the

@@ -100,6 +100,9 @@ func addNewJobs(ctx context.Context, tx *postgres.Tx, jobs *submittedJobs) error
 	if err := keepBlobs(ctx, tx, blobs); err != nil {
 		return err
 	}
+	if len(fresh) >= manyRows {
+		return copyJobs(ctx, tx, fresh)
+	}
 	tx.Queue(sql("add_jobs"), args{
 		"jobs":       column(fresh, func(j *submittedJob) int64 { return j.id }),
 		"hashes":     column(fresh, func(j *submittedJob) []byte { return j.Hash[:] }),
@@ -110,4 +113,13 @@ func addNewJobs(ctx context.Context, tx *postgres.Tx, jobs *submittedJobs) error
 		"blobs":      blobs,
 	})
 	return nil
+}
+
+// copyJobs is add_jobs for many.
+func copyJobs(ctx context.Context, tx *postgres.Tx, jobs []*submittedJob) error {
+	columns := []string{"id", "hash", "game", "input", "text_bytes", "blob_id", "tail"}
+	return tx.Copy(ctx, "jobs", columns, pgx.CopyFromSlice(len(jobs), func(i int) ([]any, error) {
+		j := jobs[i]
+		return []any{j.id, j.Hash[:], j.Game, j.Input, j.Text.Bytes, orNull(j.Text.BlobID), j.Text.Tail}, nil
+	}))
 }

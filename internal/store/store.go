@@ -71,7 +71,7 @@ func sql(name string) postgres.Statement { return statements[name] }
 
 type args = postgres.Args
 
-// manyRows is the number of rows from which a statement is worth planning afresh.
+// manyRows is the number of rows from which a statement is worth planning afresh, and a COPY its round trips.
 const manyRows = 50
 
 // orNotFound turns "no rows" into a NotFound error with the given message.

@@ -104,14 +104,15 @@ func TestKustomize(t *testing.T) {
 		h.Contains(t, filesUnder("docs")["docs/operations.md"], "-t "+image+" .")
 	}
 
-	// A rollout adds one API and the migration. Postgres keeps three connections for its superusers.
-	connections := (number(matches(`(?m)^  replicas: (\d+)`, built)[0])+1)*16 + 3
+	// The migration has three connections, and Postgres keeps three for its superusers.
+	connections := number(matches(`(?m)^  replicas: (\d+)`, built)[0])*16 + 3
 	for i, pods := range matches(`maxReplicaCount: (\d+)`, built) {
 		connections += number(pods) * (number(matches(`--concurrency=(\d+)`, built)[i]) + 4)
 	}
-	if connections > 97 || strings.Count(built, "maxSurge: 0") != 2 {
+	if connections > 97 {
 		t.Errorf("at full scale, the pods need %d connections or more", connections)
 	}
+	h.Equal(t, "deployments that stop before they start", strings.Count(built, "type: Recreate"), 3)
 }
 
 func TestOnlyPrometheusMayReachTheWorkers(t *testing.T) {

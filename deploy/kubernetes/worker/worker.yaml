@@ -3,8 +3,7 @@ kind: Deployment
 metadata:
   name: cairn-worker
 spec:
-  strategy:
-    rollingUpdate: {maxSurge: 0, maxUnavailable: 1} # a pod more would need connections of its own
+  strategy: {type: Recreate} # an upgrade is stop, migrate, start
   selector:
     matchLabels: {app: cairn-worker}
   template:
