@@ -113,7 +113,7 @@ func storing(b *testing.B, api *h.API, worker *h.Process, name string, uploads [
 	}
 }
 
-const bulkTurns = 1
+const bulkTurns = 3
 
 func BenchmarkBulk(b *testing.B) {
 	row := newTable(b, "200,000 distinct games, first byte to last result", versusHeadings)

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 
 	"cairn/internal/game"
 	"cairn/internal/model"
@@ -19,26 +18,27 @@ type storedLimit struct {
 
 // Each implements [game.Source]. It stops before the piece or the entry that would pass the limit.
 func (s storedLimit) Each(ctx context.Context, spill func([]byte) error, take func(game.Entry) error) error {
-	var stored byteCount
-	describer := json.NewEncoder(&stored)
+	var stored int64
 	countPiece := func(piece []byte) error {
-		stored += byteCount(len(piece))
-		if int64(stored) > s.limit {
+		stored += int64(len(piece))
+		if stored > s.limit {
 			return s.refusal()
 		}
 		return spill(piece)
 	}
 	countEntry := func(entry game.Entry) error {
-		stored += byteCount(len(entry.Name) + len(entry.Text.Tail))
+		stored += int64(len(entry.Name) + len(entry.Text.Tail))
 		if entry.Fault != nil {
-			stored += byteCount(len(entry.Fault.Message))
+			stored += int64(len(entry.Fault.Message))
 		}
 		if entry.Game != nil {
-			if err := describer.Encode(entry.Game.Describe()); err != nil {
+			input, err := entry.Input()
+			if err != nil {
 				return err
 			}
+			stored += int64(len(input))
 		}
-		if int64(stored) > s.limit {
+		if stored > s.limit {
 			return s.refusal()
 		}
 		return take(entry)
@@ -50,12 +50,4 @@ func (s storedLimit) refusal() error {
 	return model.Errorf(model.TooLarge,
 		"written out in full, as they are stored, the request's games are over the limit of %s (--max-body); "+
 			"send fewer at once, or raise the limit", model.FormatBytes(s.limit))
-}
-
-// byteCount is a writer that only counts.
-type byteCount int64
-
-func (n *byteCount) Write(p []byte) (int, error) {
-	*n += byteCount(len(p))
-	return len(p), nil
 }

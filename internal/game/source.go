@@ -3,6 +3,7 @@ package game
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 
 	"cairn/internal/model"
 )
@@ -32,6 +33,16 @@ type Entry struct {
 
 	Fault    *model.Error
 	TooLarge bool // the fault is the game's size, not its form
+
+	input []byte // see Input
+}
+
+// Input returns the description of the entry's game as JSON, which it works out once.
+func (e *Entry) Input() (input []byte, err error) {
+	if e.input == nil {
+		e.input, err = json.Marshal(e.Game.Describe())
+	}
+	return e.input, err
 }
 
 // Source is the content of a submission.

@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"context"
-	"encoding/json"
 
 	"cairn/internal/game"
 	"cairn/internal/jobs/queue"
@@ -72,7 +71,7 @@ func (in *intake) entry(read game.Entry) (e entry, err error) {
 	}
 	t, text := read.Game.Type(), read.Text
 	e.Job = &store.NewJob{Hash: text.Hash, Game: t.Name, Version: t.Version, Text: store.Text{Bytes: text.Size, BlobID: in.blob, Tail: pack(text.Tail)}}
-	e.Job.Input, err = json.Marshal(read.Game.Describe())
+	e.Job.Input, err = read.Input()
 	e.cost = read.Game.Cost()
 	class, _ := queue.ClassFor(e.cost.Memory) // if none will do, the worker says so
 	if t != in.of || class != in.need.Class {

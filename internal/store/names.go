@@ -2,9 +2,12 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"strconv"
 	"strings"
+	"unicode"
 
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
@@ -23,7 +26,10 @@ const foldedBytes = 2000
 
 // fold gives one spelling to the texts that differ only in letter case or Unicode form.
 func fold(text string) []byte {
-	folded := norm.NFC.String(cases.Fold().String(norm.NFD.String(text)))
+	folded := strings.ToLower(text) // which is all that ASCII needs, and far quicker
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		folded = norm.NFC.String(cases.Fold().String(norm.NFD.String(text)))
+	}
 	return []byte(folded[:min(len(folded), foldedBytes)])
 }
 
@@ -89,21 +95,23 @@ func (r *nameRow) include(number int64) {
 	r.mostNumber = max(r.mostNumber, number)
 }
 
-// queue stores the rows.
-func (rows nameRows) queue(tx *postgres.Tx) {
+// store adds the rows to their table.
+func (rows nameRows) store(ctx context.Context, tx *postgres.Tx) error {
 	if len(rows) == 0 {
-		return
+		return nil
 	}
-	wholes := column(rows, func(r nameRow) []byte { return fold(r.file) })
-	tx.Queue(sql("add_names"), args{
-		"batches":       column(rows, func(r nameRow) int64 { return r.batchID }),
-		"first_indexes": column(rows, func(r nameRow) int64 { return r.firstIndex }),
-		"last_indexes":  column(rows, func(r nameRow) int64 { return r.lastIndex }),
-		"least_numbers": column(rows, func(r nameRow) int64 { return r.leastNumber }),
-		"most_numbers":  column(rows, func(r nameRow) int64 { return r.mostNumber }),
-		"wholes":        wholes,
-		"last_parts":    column(wholes, lastPart),
-	})
+	columns := []string{
+		"batch_id", "index_block", "first_index", "last_index", "least_number", "most_number", "whole", "last_part",
+	}
+	return tx.Copy(ctx, "names", columns, pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) {
+		r := rows[i]
+		var least, most any
+		if r.leastNumber != noNumber {
+			least, most = r.leastNumber, r.mostNumber
+		}
+		whole := fold(r.file)
+		return []any{r.batchID, blockOf(r.firstIndex), r.firstIndex, r.lastIndex, least, most, whole, lastPart(whole)}, nil
+	}))
 }
 
 // batchNameArgs returns the arguments with which a batch's name is stored.

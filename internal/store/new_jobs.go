@@ -34,12 +34,15 @@ type submittedJobs struct {
 	all    []*submittedJob // in the order of their first items
 	ofItem []*submittedJob // nil for an invalid item
 	known  []int64         // the ids of those that were stored before
+
+	expectNew bool // so they were not looked up
 }
 
 // findJobs gives the jobs of some items their ids and stored results. Nothing can delete them until the
 // transaction ends. If expectNew is set, it takes them all for new without a look.
 func findJobs(ctx context.Context, tx *postgres.Tx, items []NewItem, expectNew bool) (*submittedJobs, error) {
 	jobs := distinctJobs(items)
+	jobs.expectNew = expectNew
 	tx.Queue(sql("share_jobs"), nil)
 	statement, arguments := sql("number_jobs"), args{"count": len(jobs.all)}
 	if !expectNew {
@@ -94,8 +97,11 @@ func addNewJobs(ctx context.Context, tx *postgres.Tx, jobs *submittedJobs) error
 	if len(fresh) == 0 {
 		return nil
 	}
-	// Writing in one order keeps concurrent submissions from deadlock.
-	slices.SortFunc(fresh, func(a, b *submittedJob) int { return bytes.Compare(a.Hash[:], b.Hash[:]) })
+	// Writing in order of hashes keeps submissions that overlap from deadlock. But where none is expected to,
+	// the order of ids is quicker to read back, and packs their index. A wrong guess costs one attempt.
+	if !jobs.expectNew {
+		slices.SortFunc(fresh, func(a, b *submittedJob) int { return bytes.Compare(a.Hash[:], b.Hash[:]) })
+	}
 	blobs := column(fresh, func(j *submittedJob) int64 { return j.Text.BlobID })
 	if err := keepBlobs(ctx, tx, blobs); err != nil {
 		return err

@@ -65,8 +65,7 @@ func (s *Store) AddItems(
 		}
 		added = Added{Cached: len(sorter.cached.items), Invalid: len(sorter.invalid.items), Known: len(jobs.known) > 0}
 		sorter.queue(tx, &added.Tickets)
-		names.queue(tx)
-		return nil
+		return names.store(ctx, tx)
 	})
 	return added, err
 }

@@ -148,10 +148,9 @@ func (u upgrade) copyItems(ctx context.Context) error {
 		for _, item := range items {
 			names.add(item.BatchID, item.Index, item.Name)
 		}
-		names.queue(tx)
 		tx.Queue(sql("copy_items"), arguments)
 		after = items[len(items)-1]
-		return int64(len(items)), nil
+		return int64(len(items)), names.store(ctx, tx)
 	})
 }
 

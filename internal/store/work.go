@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -25,33 +27,41 @@ type Work struct {
 
 // Members returns a slice's jobs, in order of their ids.
 func (s *Store) Members(ctx context.Context, l Lease) ([]Member, error) {
-	members, err := postgres.All(ctx, s.DB, pgx.RowToStructByPos[Member], sql("members_of_slice"), l.args())
+	jobIDs, err := postgres.All(ctx, s.DB, pgx.RowTo[[]int64], sql("job_ids_of_slice"), l.args())
 	if err != nil {
 		return nil, err
 	}
-	return members, checkWhole(l, members)
+	return membersOf(l, jobIDs)
 }
 
-// checkWhole returns ErrLeaseLost if some of a slice's items have moved on.
-func checkWhole(l Lease, members []Member) error {
-	var items int
-	for _, member := range members {
-		items += member.Items
+// membersOf counts the items that name each job, given the job ids of a slice's runs.
+// It returns ErrLeaseLost if some of the slice's items have moved on.
+func membersOf(l Lease, runs [][]int64) ([]Member, error) {
+	jobIDs := slices.Concat(runs...)
+	if len(jobIDs) != l.Size {
+		return nil, ErrLeaseLost
 	}
-	if items != l.Size {
-		return ErrLeaseLost
+	slices.Sort(jobIDs)
+	members := make([]Member, 0, len(jobIDs))
+	for i, id := range jobIDs {
+		if i == 0 || id != jobIDs[i-1] {
+			members = append(members, Member{JobID: id})
+		}
+		members[len(members)-1].Items++
 	}
-	return nil
+	return members, nil
 }
 
 // Load is Members, with the jobs' texts and stored results.
 func (s *Store) Load(ctx context.Context, l Lease) ([]Work, error) {
+	var jobIDs [][]int64
 	work := make([]Work, 0, l.Size)
 	var runs []storedRun
 	err := s.Snapshot(ctx, func(tx *postgres.Tx) error {
 		if l.Size >= manyRows {
 			tx.PlanAfresh()
 		}
+		postgres.Collect(tx.Queue(sql("job_ids_of_slice"), l.args()), &jobIDs, pgx.RowTo[[]int64])
 		postgres.Collect(tx.Queue(sql("jobs_of_slice"), l.args()), &work, scanWork)
 		postgres.Collect(tx.Queue(sql("runs_of_slice"), l.args()), &runs, pgx.RowToStructByPos[storedRun])
 		return nil
@@ -59,16 +69,24 @@ func (s *Store) Load(ctx context.Context, l Lease) ([]Work, error) {
 	if err != nil {
 		return nil, err
 	}
-	results := resultsIn(runs, column(work, func(w Work) int64 { return w.JobID }))
-	for i := range work {
-		work[i].Result = results[work[i].JobID]
+	members, err := membersOf(l, jobIDs)
+	if err != nil {
+		return nil, err
 	}
-	return work, checkWhole(l, column(work, func(w Work) Member { return w.Member }))
+	if len(work) != len(members) {
+		return nil, fmt.Errorf("slice %d names %d jobs, of which %d are stored", l.SliceID, len(members), len(work))
+	}
+	results := resultsIn(runs, column(members, func(m Member) int64 { return m.JobID }))
+	for i, member := range members {
+		work[i].Member = member
+		work[i].Result = results[member.JobID]
+	}
+	return work, nil
 }
 
 func scanWork(row pgx.CollectableRow) (w Work, err error) {
 	var hash []byte
-	err = row.Scan(&w.JobID, &w.Items, &hash, &w.Game, &w.Text.Bytes, &w.Text.BlobID, &w.Text.Tail)
+	err = row.Scan(&hash, &w.Game, &w.Text.Bytes, &w.Text.BlobID, &w.Text.Tail)
 	copy(w.Hash[:], hash)
 	return w, err
 }

@@ -9,9 +9,10 @@ SELECT coalesce(@slice, currval('slices_id_seq')), @batch, index >> 10, job_id >
     min(index), max(index), min(job_id), max(job_id),
     array_agg(index), array_agg(job_id), array_agg(nullif(file, -1)),
     array_agg(nullif(name, '')), array_agg(nullif(error, ''))
-FROM unnest(@indexes::bigint[], @jobs::bigint[], @files::int[], @names::text[], @errors::text[])
-    AS item (index, job_or_zero, file, name, error)
-CROSS JOIN LATERAL (SELECT nullif(job_or_zero, 0)) AS job (job_id)
+FROM (
+    SELECT unnest(@indexes::bigint[]), nullif(unnest(@jobs::bigint[]), 0), unnest(@files::int[]),
+        unnest(@names::text[]), unnest(@errors::text[])
+) AS item (index, job_id, file, name, error)
 GROUP BY index >> 10, job_id >> 10;
 
 -- name: take_items
@@ -23,12 +24,8 @@ SELECT index, job_id, coalesce(file, -1), coalesce(name, ''), ''
 FROM taken, unnest(indexes, job_ids, files, names) AS item (index, job_id, file, name)
 ORDER BY index;
 
--- name: members_of_slice
-SELECT job_id, count(*)
-FROM items, unnest(job_ids) AS job_id
-WHERE slice_id = @slice
-GROUP BY job_id
-ORDER BY job_id;
+-- name: job_ids_of_slice
+SELECT job_ids FROM items WHERE slice_id = @slice;
 
 -- name: awaited_single_jobs
 -- Those of some jobs that a single submission awaits, each with the slice in which it does.
@@ -102,13 +99,3 @@ WHERE (n.every_game @> i.index OR n.some_games @> i.index AND i.name ~ @number_p
     AND (n.batch_id < @from_batch OR i.index >= @from_index)
 ORDER BY n.batch_id DESC, n.index_block, i.index
 LIMIT @limit;
-
--- name: add_names
--- A row that has no numbers gives them as -1.
-INSERT INTO names (batch_id, index_block, first_index, last_index, least_number, most_number, whole, last_part)
-SELECT batch_id, first_index >> 10, first_index, last_index,
-    nullif(least_number, -1), nullif(most_number, -1), whole, last_part
-FROM unnest(
-    @batches::bigint[], @first_indexes::bigint[], @last_indexes::bigint[],
-    @least_numbers::bigint[], @most_numbers::bigint[], @wholes::bytea[], @last_parts::bytea[]
-) AS name (batch_id, first_index, last_index, least_number, most_number, whole, last_part);

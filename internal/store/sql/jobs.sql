@@ -68,16 +68,10 @@ SELECT hash FROM jobs WHERE hash BETWEEN @low AND @high ORDER BY hash LIMIT 2;
 SELECT text_bytes, coalesce(blob_id, 0), tail FROM jobs WHERE hash = @hash;
 
 -- name: jobs_of_slice
--- Each job comes once, with the number of the slice's items that name it.
-SELECT member.job_id, member.items, j.hash, j.game, j.text_bytes, coalesce(j.blob_id, 0), j.tail
-FROM (
-    SELECT job_id, count(*) AS items
-    FROM items, unnest(job_ids) AS job_id
-    WHERE slice_id = @slice
-    GROUP BY job_id
-) member
-LEFT JOIN jobs j ON j.id = member.job_id
-ORDER BY member.job_id;
+SELECT hash, game, text_bytes, coalesce(blob_id, 0), tail
+FROM jobs
+WHERE id = ANY(ARRAY(SELECT unnest(job_ids) FROM items WHERE slice_id = @slice))
+ORDER BY id;
 
 -- name: record_cache_hits
 INSERT INTO cache_hits (job_id)

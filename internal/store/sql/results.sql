@@ -31,8 +31,9 @@ WITH stored AS (
     SELECT run, min(job_id) AS first_job, max(job_id) AS last_job, count(*) AS count,
         min(nullif(cells, 0)) AS least_cells, max(nullif(cells, 0)) AS most_cells,
         array_agg(job_id) AS job_ids, array_agg(nullif(cells, 0)) AS cells, array_agg(document) AS documents
-    FROM unnest(@runs::int[], @jobs::bigint[], @cells::bigint[], @documents::text[])
-        AS result (run, job_id, cells, document)
+    FROM (
+        SELECT unnest(@runs::int[]), unnest(@jobs::bigint[]), unnest(@cells::bigint[]), unnest(@documents::text[])
+    ) AS result (run, job_id, cells, document)
     WHERE job_id NOT IN (SELECT job_id FROM stored)
     GROUP BY run
 ), added AS (
