@@ -121,6 +121,7 @@ CREATE TABLE items (
     job_block   bigint, -- these three are null for invalid items
     first_job   bigint,
     last_job    bigint,
+    count       integer NOT NULL,
     indexes     bigint[] NOT NULL,
     job_ids     bigint[] NOT NULL,
     files       integer[] NOT NULL, -- places in a multipart upload

@@ -132,3 +132,5 @@ WHERE public_id IS NOT NULL;
 
 DROP TABLE IF EXISTS old_items, old_results;
 ALTER TABLE slices DROP COLUMN IF EXISTS oldest_result, DROP COLUMN IF EXISTS newest_result;
+
+ANALYZE batches, slices, items, results, names, totals;

@@ -168,6 +168,7 @@ CREATE TABLE public.items (
     job_block bigint,
     first_job bigint,
     last_job bigint,
+    count integer NOT NULL,
     indexes bigint[] NOT NULL,
     job_ids bigint[] NOT NULL,
     files integer[] NOT NULL,

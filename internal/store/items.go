@@ -87,8 +87,9 @@ func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (page m
 		if err != nil {
 			return err
 		}
-		arguments := args{"batch": id, "from_index": q.From, "state": orNull(q.State)}
-		page, err = itemsPage(ctx, tx, sql("items_of_batch"), arguments, q.Limit, cursorAfter)
+		arguments := args{"one_batch": true, "from_batch": id, "from_index": q.From, "state": orNull(q.State), "job": nil}
+		maps.Copy(arguments, batchFilterArgs(model.BatchFilter{}))
+		page, err = itemsPage(ctx, tx, sql("find_items"), arguments, q.Limit, cursorAfter)
 		return err
 	})
 	return page, err
@@ -112,12 +113,15 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (page model.Page[mo
 			return page, err
 		}
 	}
-	arguments := args{"from_batch": fromBatch, "from_index": fromIndex, "state": orNull(f.State), "job": nil}
+	arguments := args{
+		"one_batch": false, "from_batch": fromBatch, "from_index": fromIndex, "state": orNull(f.State), "job": nil,
+	}
 	maps.Copy(arguments, batchFilterArgs(f.Batches))
 	pick := sql("find_items")
 	if f.Name != "" {
 		pick = sql("find_items_by_name")
 		maps.Copy(arguments, nameSearchArgs(f.Name))
+		arguments["all_sure"] = f.State == "" && f.Hash == nil && arguments["number_pattern"] == nil
 	}
 	cursorAfter := func(r itemRow) string { return itemsCursor.format(r.BatchID, r.Index+1) }
 	err = s.search(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {

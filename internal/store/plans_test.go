@@ -16,8 +16,9 @@ import (
 
 // node is a step of a plan that has run, as auto_explain reports it.
 type node struct {
-	Type     string  `json:"Node Type"`
-	Relation string  `json:"Relation Name"`
+	Type     string `json:"Node Type"`
+	Relation string `json:"Relation Name"`
+	Alias    string
 	Index    string  `json:"Index Name"`
 	Rows     float64 `json:"Actual Rows"`
 	Loops    float64 `json:"Actual Loops"`
@@ -25,9 +26,9 @@ type node struct {
 	Plans    []node
 }
 
-// heaviest returns the scan of a table that went through the most rows, and how many.
+// heaviest returns the scan of a table, or of the items in runs, that went through the most rows, and how many.
 func (n node) heaviest() (name string, rows float64) {
-	if strings.HasSuffix(n.Type, "Scan") && n.Relation+n.Index != "" {
+	if strings.HasSuffix(n.Type, "Scan") && n.Relation+n.Index != "" || n.Alias == "item" {
 		name, rows = n.Type+" of "+n.Relation+" "+n.Index, (n.Rows+n.Filtered)*n.Loops
 	}
 	for _, child := range n.Plans {
@@ -66,10 +67,7 @@ func grownSinceItsPlans(t *testing.T) *watched {
 	h.Exec(url, `SELECT setval('jobs_id_seq', 1e6::int), setval('batches_id_seq', 1e6::int), setval('slices_id_seq', 1e6::int)`)
 	w.useSingles()
 	h.Exec(url, `ANALYZE`)
-	for range 7 {
-		w.useSingles()
-		w.useBatch(func(step func()) { step() })
-	}
+	w.useQueueUntilPlansAreKept()
 	h.Exec(url, string(h.Must(os.ReadFile("testdata/many_runs.sql"))))
 	return w
 }
@@ -89,29 +87,35 @@ func (w *watched) check(notice string) {
 	}
 }
 
-func (w *watched) checked(step func()) {
-	w.checking = true
-	step()
-	w.checking = false
-}
-
 // It fails without Tx.PlanAfresh.
 func TestWorkOnManyRowsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
 	w := grownSinceItsPlans(t)
-	w.useBatch(w.checked)
+	ctx, items := t.Context(), w.newItems(110)
+	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
+	w.checking = true
+	added := h.Must(w.AddItems(ctx, upload.Key, 0, items, false))
+	w.checking = false
+	lease := h.Must(w.Claim(ctx, claim(time.Minute, added.Tickets[0].SliceID)))
+	w.checking = true
+	h.Check(w.Settle(ctx, lease, solved(h.Must(w.Load(ctx, lease)), 1, "SK")))
+	h.Equal(t, "cached", h.Must(w.AddItems(ctx, upload.Key, 110, items, false)).Cached, 110)
+	h.Equal(t, "a page", len(h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10})).Data), 10)
 }
 
 // It fails without AnalyzeGrownTables.
 func TestTheQueueAndThePromisedPagesScanNoTable(t *testing.T) {
 	w := grownSinceItsPlans(t)
 	h.Check(w.AnalyzeGrownTables(t.Context()))
-	w.checked(func() {
-		for range 7 {
-			w.useSingles()
-			w.useBatch(func(step func()) { step() })
-		}
-		w.useHistory()
-	})
+	w.checking = true
+	w.useQueueUntilPlansAreKept()
+	w.useHistory()
+}
+
+func (w *watched) useQueueUntilPlansAreKept() {
+	for range 7 {
+		w.useSingles()
+		w.useBatch()
+	}
 }
 
 var versions = map[string]int{"g": 1}
@@ -127,8 +131,8 @@ func (w *watched) newItems(count int) (items []store.NewItem) {
 	return items
 }
 
-// work takes a slice through every step, and leaves its first job pending. It runs those on many rows through bulk.
-func (w *watched) work(ticket store.Ticket, bulk func(step func())) {
+// work takes a slice through every step, and leaves its first job pending.
+func (w *watched) work(ticket store.Ticket) {
 	ctx := w.t.Context()
 	h.Must(w.Offer(ctx, []store.Window{ticket.Window()}, 0))
 	h.Must(w.Unclaimed(ctx, ticket.SliceID))
@@ -137,13 +141,10 @@ func (w *watched) work(ticket store.Ticket, bulk func(step func())) {
 	h.Check(w.Release(ctx, lease, 0))
 	lease = h.Must(w.Claim(ctx, claim(time.Minute, ticket.SliceID)))
 	h.Must(w.Members(ctx, lease))
-	var jobs []store.Work
-	bulk(func() {
-		jobs = h.Must(w.Load(ctx, lease))
-		outcome := solved(jobs[1:], 1, "SK")
-		outcome.Remainders = []store.Remainder{{Members: []store.Member{jobs[0].Member}, Need: need, State: model.Pending}}
-		h.Check(w.Settle(ctx, lease, outcome))
-	})
+	jobs := h.Must(w.Load(ctx, lease))
+	outcome := solved(jobs[1:], 1, "SK")
+	outcome.Remainders = []store.Remainder{{Members: []store.Member{jobs[0].Member}, Need: need, State: model.Pending}}
+	h.Check(w.Settle(ctx, lease, outcome))
 	h.Must(w.Jobs(ctx, []int64{jobs[0].JobID, jobs[1].JobID}, versions))
 	h.Must(w.NumberEndings(ctx))
 	h.Must(w.MergeTotals(ctx))
@@ -153,18 +154,16 @@ func (w *watched) useSingles() {
 	ctx, items := w.t.Context(), w.newItems(5)
 	singles := h.Must(w.AddSingles(ctx, items, versions))
 	h.Must(w.CancelSingles(ctx, singles.Jobs[items[2].Job.Hash].ID))
-	w.work(singles.Tickets[0], func(step func()) { step() })
+	w.work(singles.Tickets[0])
 	h.Must(w.AddSingles(ctx, items, versions))
 	h.Must(w.Job(ctx, items[0].Job.Hash, versions))
 }
 
-func (w *watched) useBatch(bulk func(step func())) {
+func (w *watched) useBatch() {
 	ctx, items := w.t.Context(), w.newItems(110)
 	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
-	var added store.Added
-	bulk(func() { added = h.Must(w.AddItems(ctx, upload.Key, 0, items, false)) })
-	w.work(added.Tickets[0], bulk)
-	bulk(func() { h.Equal(w.t, "cached", h.Must(w.AddItems(ctx, upload.Key, 110, items, false)).Cached, 109) })
+	w.work(h.Must(w.AddItems(ctx, upload.Key, 0, items, false)).Tickets[0])
+	h.Equal(w.t, "cached", h.Must(w.AddItems(ctx, upload.Key, 110, items, false)).Cached, 109)
 	h.Check(w.CompleteUpload(ctx, upload.Key, []byte{1}, nil))
 	h.Must(w.Unfinished(ctx, []int64{upload.Key, 1}))
 	h.Must(w.DemandOf(ctx, []int64{upload.Key}))
@@ -173,14 +172,14 @@ func (w *watched) useBatch(bulk func(step func())) {
 	h.Must(w.Fail(ctx, h.Must(w.Claim(ctx, claim(time.Minute, offered[0].SliceID))), &model.Error{}))
 	h.Must(w.Batch(ctx, upload.ID))
 	h.Must(w.Batches(ctx, model.BatchFilter{}, "", 10))
-	bulk(func() { h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10})) })
+	h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))
 	h.Check(w.Delete(ctx, upload.ID, true))
 }
 
 func (w *watched) useHistory() {
 	ctx, t := w.t.Context(), w.t
 	for want, filters := range map[int][]model.Filter{
-		10: {{}, {Until: time.Now().Add(-time.Minute)}, {Players: 2}, {Batch: "b1"}},
+		10: {{}, {Until: time.Now().Add(-time.Minute)}, {Players: 2}, {Batch: "b2"}},
 		1:  {{Players: 9}, {Moves: model.Moves{Start: "1,7", Hash: 7}}, {Batch: "b77"}, {Labels: []string{"rare"}}},
 	} {
 		for _, f := range filters {
@@ -188,7 +187,7 @@ func (w *watched) useHistory() {
 		}
 	}
 	for want, searches := range map[int][]store.ItemSearch{
-		10: {{}, {Name: "sample.in"}},
+		10: {{}, {Name: "sample.in"}, {Name: "many.in"}, {Batches: model.BatchFilter{Labels: []string{"large"}}}},
 		1:  {{Name: "77.in"}, {Name: "SET/77.in"}, {Hash: hashOfJob(9)}},
 	} {
 		for _, search := range searches {
@@ -201,7 +200,7 @@ func (w *watched) useHistory() {
 	h.Equal(t, "all stats", h.Must(w.Stats(ctx, store.StatsQuery{})).Results > 60_000, true)
 	h.Equal(t, "a batch's own stats", h.Must(w.BatchStats(ctx, "b77")).Items, 1)
 
-	for _, labels := range [][]string{nil, {"common"}} {
+	for _, labels := range [][]string{nil, {"common"}, {"large"}} {
 		first := h.Must(w.Feed(ctx, "", labels, 10))
 		h.Equal(t, "steps of the feed", []int{len(first.Data), len(h.Must(w.Feed(ctx, first.Next, labels, 10)).Data)}, []int{10, 10})
 		h.Equal(t, "its end", len(h.Must(w.Feed(ctx, "now", labels, 10)).Data), 0)

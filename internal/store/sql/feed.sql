@@ -34,16 +34,28 @@ SELECT last_number FROM feed;
 
 -- name: feed_page
 -- Lists items from an index of the slice that has some number, and then those of the slices after it.
-SELECT s.batch_id, b.public_id, s.feed_number, i.index, i.job_id, i.name, i.file, i.state, i.error, i.cached
-FROM slices s
-JOIN batches b ON b.id = s.batch_id
+-- It has the three parts that item_lists.sql describes.
+WITH ended AS (
+    SELECT s.id, s.batch_id, b.public_id, s.feed_number,
+        CASE WHEN s.feed_number > @from_number THEN s.size ELSE 0 END AS sure
+    FROM slices s
+    JOIN batches b ON b.id = s.batch_id
+    WHERE s.feed_number >= @from_number AND b.public_id IS NOT NULL
+        AND (@labels::text[] IS NULL OR b.labels @> @labels)
+    ORDER BY s.feed_number
+    LIMIT @limit::int + 1
+), needed AS (
+    SELECT *
+    FROM (SELECT *, sum(sure) OVER (ORDER BY feed_number) - sure AS before FROM ended) counted
+    WHERE before < @limit
+)
+SELECT s.batch_id, s.public_id, s.feed_number, i.index, i.job_id, i.name, i.file, i.state, i.error, i.cached
+FROM needed s
 CROSS JOIN LATERAL (
     SELECT * FROM item_rows
     WHERE slice_id = s.id AND (s.feed_number > @from_number OR index >= @from_index)
     ORDER BY index
     LIMIT @limit
 ) i
-WHERE s.feed_number >= @from_number AND b.public_id IS NOT NULL
-    AND (@labels::text[] IS NULL OR b.labels @> @labels)
 ORDER BY s.feed_number, i.index
 LIMIT @limit;

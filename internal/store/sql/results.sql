@@ -115,15 +115,13 @@ LIMIT @limit;
 
 -- name: results_page_of_batches
 -- The same, for the solved items of some batches. It goes through the commits that stored results among
--- those batches' jobs, and keeps the results of each that the batches name.
+-- those batches' jobs, and keeps the results of each that the batches name. If the planner could see the limit,
+-- it would expect a full page among the newest results, and go through all of those to find an old batch.
 WITH commits AS (
     SELECT DISTINCT solved_at, block
-    FROM results r
-    WHERE EXISTS (
-            SELECT FROM items i
-            WHERE i.batch_id = ANY(@batches::bigint[])
-                AND i.job_block = r.block AND i.first_job <= r.last_job AND i.last_job >= r.first_job
-        )
+    FROM items i
+    JOIN results r ON r.block = i.job_block AND r.last_job >= i.first_job AND r.first_job <= i.last_job
+    WHERE i.batch_id = ANY(@batches::bigint[])
         AND solved_at >= @since
         AND (solved_at, block) <= (@below_time, @below_job::bigint >> 10)
     ORDER BY solved_at DESC, block DESC
@@ -150,4 +148,4 @@ CROSS JOIN LATERAL (
     WHERE i.job_block = c.block AND i.batch_id = ANY(@batches) AND s.state = 'solved'
 ) found
 ORDER BY c.solved_at DESC, c.block DESC, found.job_id DESC
-LIMIT @limit;
+LIMIT (SELECT @limit::int);

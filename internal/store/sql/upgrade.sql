@@ -62,10 +62,10 @@ LIMIT @limit;
 -- name: copy_items
 -- Copies the same items.
 INSERT INTO items (
-    slice_id, batch_id, index_block, job_block, first_index, last_index, first_job, last_job,
+    slice_id, batch_id, index_block, job_block, first_index, last_index, first_job, last_job, count,
     indexes, job_ids, files, names, errors
 )
-SELECT slice_id, batch_id, index >> 10, job_id >> 10, min(index), max(index), min(job_id), max(job_id),
+SELECT slice_id, batch_id, index >> 10, job_id >> 10, min(index), max(index), min(job_id), max(job_id), count(*),
     array_agg(index), array_agg(job_id), array_agg(file), array_agg(name), array_agg(error::text)
 FROM (
     SELECT * FROM old_items
