@@ -148,7 +148,7 @@ func BenchmarkResendAndRemove(b *testing.B) {
 		inOrder := inOneBody(games)
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(games), func(i, j int) { games[i], games[j] = games[j], games[i] })
 		shuffled := inOneBody(games)
-		compare(b, bulkTurns, row, kind.name, func(b *testing.B, c *h.Cluster) (figures []figure) {
+		compare(b, 1, row, kind.name, func(b *testing.B, c *h.Cluster) (figures []figure) {
 			api := c.API()
 			c.Worker()
 			var first []model.Batch

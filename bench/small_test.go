@@ -73,7 +73,7 @@ func BenchmarkSmallWork(b *testing.B) {
 	versus(b, row, "one job of the class of 32 MiB", "ms", oneJob(31, 0, func() string {
 		return fmt.Sprintf("1 1000000 1\n%d\n1%s\n", seeds.Add(1), strings.Repeat("#", 999_999))
 	}))
-	versus(b, row, "16 clients", "jobs/s", manyJobs(16, 0))
+	versusInTurns(b, 3, row, "16 clients", "jobs/s", manyJobs(16, 0))
 	versus(b, row, "one job, with 20 ms to Postgres and Redis", "ms", oneJob(21, 20*time.Millisecond, smallBoard))
 	versus(b, row, "32 clients, with that delay", "jobs/s", manyJobs(32, 20*time.Millisecond))
 }

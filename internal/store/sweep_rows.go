@@ -53,19 +53,23 @@ func (s *Store) SettleRows(ctx context.Context, l Lease, t Turn) error {
 		tx.Queue(sql("share_batch"), l.args())
 		tx.Queue(sql("hold_slice"), l.args())
 		queueRanges(tx, l.BatchID, t.Rest, l.Need, model.Pending)
-		if t.Failure != nil {
-			queueEndOfTurn(tx, l, t.Next, model.Failed, t.Failure)
-			return nil
-		}
-		complete, err := addRows(ctx, tx, t, t.Next-l.First)
-		state := model.Solved
-		if _, choosesAnew := t.Sheet.(sweep.Rechooser); complete && choosesAnew {
-			state = model.Pending
-		}
-		queueEndOfTurn(tx, l, t.Next, state, nil)
+		state, err := storeTurn(ctx, tx, l, t)
+		queueEndOfTurn(tx, l, t.Next, state, t.Failure)
 		return err
 	})
 	return orLeaseLost(err)
+}
+
+// storeTurn adds a turn's rows, unless it has failed, and returns the state in which that leaves its slice.
+func storeTurn(ctx context.Context, tx *postgres.Tx, l Lease, t Turn) (model.State, error) {
+	if failed := t.Failure != nil; failed {
+		return model.Failed, nil
+	}
+	complete, err := addRows(ctx, tx, t, t.Next-l.First)
+	if _, choosesAnew := t.Sheet.(sweep.Rechooser); complete && choosesAnew {
+		return model.Pending, err
+	}
+	return model.Solved, err
 }
 
 // addRows stores a turn's rows and summary, and reports whether the question now has all its rows.
