@@ -36,6 +36,18 @@ func (a *API) admit(r *http.Request, pattern string) (model.Key, error) {
 	return key, err
 }
 
+type keyNameInContext struct{}
+
+func withKeyName(ctx context.Context, name string) context.Context {
+	return context.WithValue(ctx, keyNameInContext{}, name)
+}
+
+// keyName returns the name of the key that a request was admitted with. It is empty if the request needed none.
+func keyName(ctx context.Context) string {
+	name, _ := ctx.Value(keyNameInContext{}).(string)
+	return name
+}
+
 func presentedSecret(r *http.Request) (secret string, explicit bool) {
 	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return strings.TrimSpace(secret), true

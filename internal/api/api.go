@@ -44,7 +44,8 @@ type API struct {
 	roles map[string]model.Role
 	keys  *keyring
 
-	uploads, smallUploads, downloads, waits, drawings, mapChecks *semaphore.Weighted
+	uploads, downloads, waits         *quota
+	smallUploads, drawings, mapChecks *semaphore.Weighted
 
 	serving context.Context // ends at Drain
 	drain   context.CancelFunc
@@ -60,10 +61,10 @@ func New(config Config) *API {
 		mux:          http.NewServeMux(),
 		roles:        map[string]model.Role{},
 		keys:         newKeyring(config.Store, config.Rate),
-		uploads:      semaphore.NewWeighted(config.MaxUploads),
+		uploads:      newQuota(config.MaxUploads, "uploads at once", "--max-uploads"),
 		smallUploads: semaphore.NewWeighted(smallPlaces),
-		downloads:    semaphore.NewWeighted(config.MaxDownloads),
-		waits:        semaphore.NewWeighted(config.MaxWaits),
+		downloads:    newQuota(config.MaxDownloads, "downloads at once", "--max-downloads"),
+		waits:        newQuota(config.MaxWaits, "waiting requests", "--max-waits"),
 		drawings:     semaphore.NewWeighted(maxDrawings),
 		mapChecks:    semaphore.NewWeighted(maxMapChecks),
 	}

@@ -115,7 +115,7 @@ type getBatchRequest struct {
 }
 
 func (a *API) getBatch(ctx context.Context, in *getBatchRequest) (*reply[model.Batch], error) {
-	wait, release, err := a.hold(in.WaitParam)
+	wait, release, err := a.hold(ctx, in.WaitParam)
 	if err != nil {
 		return nil, err
 	}

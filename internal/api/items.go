@@ -66,7 +66,7 @@ type feedRequest struct {
 }
 
 func (a *API) getFeed(ctx context.Context, in *feedRequest) (*reply[model.FeedPage], error) {
-	wait, release, err := a.hold(WaitParam{in.Wait})
+	wait, release, err := a.hold(ctx, WaitParam{in.Wait})
 	if err != nil {
 		return nil, err
 	}

@@ -71,7 +71,7 @@ func (a *API) receive(ctx context.Context, in Submission, submit func(game.Sourc
 		return jobs.Wait{}, nil, err
 	}
 	options.MaxCells = a.MaxCells
-	wait, release, err := a.hold(in.WaitParam)
+	wait, release, err := a.hold(ctx, in.WaitParam)
 	if err != nil {
 		return wait, nil, err
 	}
@@ -108,7 +108,7 @@ type getJobRequest struct {
 }
 
 func (a *API) getJob(ctx context.Context, in *getJobRequest) (*reply[model.Job], error) {
-	wait, release, err := a.hold(in.WaitParam)
+	wait, release, err := a.hold(ctx, in.WaitParam)
 	if err != nil {
 		return nil, err
 	}

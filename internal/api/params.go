@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"strconv"
 	"time"
 
@@ -22,7 +23,7 @@ type WaitParam struct {
 }
 
 // hold takes one of the MaxWaits places, if the request asks to wait.
-func (a *API) hold(p WaitParam) (wait jobs.Wait, release func(), err error) {
+func (a *API) hold(ctx context.Context, p WaitParam) (wait jobs.Wait, release func(), err error) {
 	if p.Wait != "" {
 		if _, err := strconv.ParseUint(p.Wait, 10, 16); err == nil {
 			p.Wait += "s"
@@ -34,11 +35,9 @@ func (a *API) hold(p WaitParam) (wait jobs.Wait, release func(), err error) {
 	if wait.For == 0 {
 		return wait, func() {}, nil
 	}
-	if !a.waits.TryAcquire(1) {
-		return wait, nil, model.Errorf(model.RateLimited, "the API is at its limit of %d waiting requests (--max-waits)", a.MaxWaits)
-	}
 	wait.Stop = a.serving
-	return wait, func() { a.waits.Release(1) }, nil
+	release, err = a.waits.tryAcquire(ctx)
+	return wait, release, err
 }
 
 // RuleParams are the defaults for stone games.

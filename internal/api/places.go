@@ -7,8 +7,6 @@ import (
 	"io"
 	"net/http"
 	"time"
-
-	"cairn/internal/model"
 )
 
 // A body takes one of MaxUploads places while it is read, for as long as its sender
@@ -22,21 +20,23 @@ const (
 // placeFor finds a request a place in which to be read, and returns its body.
 func (a *API) placeFor(ctx context.Context, e exchange) (body io.Reader, leave func(), err error) {
 	control := http.NewResponseController(e.response)
-	body, leave = steadyReader{ctx, e.request.Body, control}, func() { a.uploads.Release(1) }
-	if a.uploads.TryAcquire(1) {
+	body = steadyReader{ctx, e.request.Body, control}
+	leave, err = a.uploads.tryAcquire(ctx)
+	if err == nil {
 		return body, leave, nil
 	}
 	queueing, cancel := context.WithTimeout(ctx, uploadQueueing)
 	defer cancel()
 	head := readHead(e.request.Body, cancel)
-	if a.uploads.Acquire(queueing, 1) == nil {
+	leave, refusal := a.uploads.acquire(queueing)
+	if refusal == nil {
 		return io.MultiReader(head, body), leave, nil
 	}
 	if head.arriving() {
 		_ = control.SetReadDeadline(time.Now()) // if this fails, the connection is gone, and the read with it
 	}
 	if <-head.done; !head.whole {
-		return nil, nil, model.Errorf(model.RateLimited, "the API is at its limit of %d uploads at once (--max-uploads)", a.MaxUploads)
+		return nil, nil, refusal
 	}
 	return io.MultiReader(head, body), func() { a.smallUploads.Release(1) }, a.smallUploads.Acquire(ctx, 1)
 }
@@ -79,9 +79,10 @@ func (h *head) Read(p []byte) (int, error) {
 
 // download takes one of the MaxDownloads places, until the request ends. A reader that stalls keeps its own for idleTimeout.
 func (a *API) download(ctx context.Context) error {
-	if !a.downloads.TryAcquire(1) {
-		return model.Errorf(model.RateLimited, "the API is at its limit of %d downloads at once (--max-downloads)", a.MaxDownloads)
+	release, err := a.downloads.tryAcquire(ctx)
+	if err != nil {
+		return err
 	}
-	context.AfterFunc(ctx, func() { a.downloads.Release(1) })
+	context.AfterFunc(ctx, release)
 	return nil
 }

@@ -46,7 +46,8 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		a.refuse(response, r, err)
 		return
 	}
-	r = r.WithContext(web.WithRole(r.Context(), key.Role))
+	ctx := withKeyName(r.Context(), key.Name)
+	r = r.WithContext(web.WithRole(ctx, key.Role))
 	response.filename = takeFilename(r)
 	if key.Role == "" {
 		a.mux.ServeHTTP(response, r)

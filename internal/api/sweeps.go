@@ -100,7 +100,7 @@ func (a *API) submitSweep(ctx context.Context, in SweepSubmission, ask func() (*
 	if err != nil {
 		return nil, err
 	}
-	wait, release, err := a.hold(in.WaitParam)
+	wait, release, err := a.hold(ctx, in.WaitParam)
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +159,7 @@ type getSweepRequest struct {
 }
 
 func (a *API) getSweep(ctx context.Context, in *getSweepRequest) (*reply[model.Sweep], error) {
-	wait, release, err := a.hold(in.WaitParam)
+	wait, release, err := a.hold(ctx, in.WaitParam)
 	if err != nil {
 		return nil, err
 	}

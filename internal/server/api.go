@@ -24,9 +24,9 @@ type APILimits struct {
 	MaxItems     int64        `default:"10000000" help:"Most items in a batch."`
 	MaxRows      int64        `default:"1000000000" help:"Most rows in a sweep, up to 2,000,000,000."`
 	MaxBody      program.Size `default:"8GiB" help:"Largest request: as sent, decompressed, and as stored."`
-	MaxUploads   int64        `default:"64" help:"Most request bodies being read at once."`
-	MaxDownloads int64        `default:"64" help:"Most exports and large inputs being sent at once."`
-	MaxWaits     int64        `default:"1024" help:"Most replies being held by ?wait= at once."`
+	MaxUploads   int64        `default:"64" help:"Most request bodies being read at once; one key gets three quarters."`
+	MaxDownloads int64        `default:"64" help:"Most exports and large inputs being sent at once; one key gets three quarters."`
+	MaxWaits     int64        `default:"1024" help:"Most replies being held by ?wait= at once; one key gets three quarters."`
 	Rate         float64      `default:"500" help:"Most requests a second for each key."`
 	DrawMemory   program.Size `default:"64MiB" help:"Most memory for drawing one board."`
 
