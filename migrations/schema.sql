@@ -41,6 +41,7 @@ CREATE TABLE public.batches (
     question_id bigint,
     folded_name bytea,
     folded_last_part bytea,
+    submitted_by text,
     CONSTRAINT batches_priority_check CHECK ((priority = ANY (ARRAY['high'::text, 'normal'::text, 'low'::text]))),
     CONSTRAINT batches_state_check CHECK ((state = ANY (ARRAY['receiving'::text, 'running'::text, 'cancelled'::text, 'aborted'::text, 'deleted'::text])))
 );
@@ -130,7 +131,8 @@ CREATE VIEW public.counted_batches AS
     s.invalid,
     s.cancelled,
     s.cached,
-    s.solve_seconds
+    s.solve_seconds,
+    NULLIF(b.submitted_by, ''::text) AS submitted_by
    FROM (public.batches b
      CROSS JOIN LATERAL ( SELECT max(slices.changed_at) AS changed_at,
             COALESCE(sum(slices.size) FILTER (WHERE (slices.state = 'pending'::text)), (0)::bigint) AS pending,
@@ -155,7 +157,8 @@ CREATE VIEW public.cairn_batches AS
         CASE
             WHEN ((counted_batches.state <> 'receiving'::text) AND (counted_batches.pending = 0)) THEN counted_batches.changed_at
             ELSE NULL::timestamp with time zone
-        END AS finished_at
+        END AS finished_at,
+    counted_batches.submitted_by
    FROM public.counted_batches
   WHERE (counted_batches.public_id IS NOT NULL);
 
@@ -460,9 +463,6 @@ ALTER TABLE ONLY public.api_keys
     ADD CONSTRAINT api_keys_pkey PRIMARY KEY (hash);
 
 ALTER TABLE ONLY public.batches
-    ADD CONSTRAINT batches_idempotency_key_key UNIQUE (idempotency_key);
-
-ALTER TABLE ONLY public.batches
     ADD CONSTRAINT batches_pkey PRIMARY KEY (id);
 
 ALTER TABLE ONLY public.batches
@@ -530,11 +530,15 @@ ALTER TABLE ONLY public.workers
 
 CREATE UNIQUE INDEX api_keys_live_name ON public.api_keys USING btree (name) WHERE (revoked_at IS NULL);
 
+CREATE UNIQUE INDEX batches_by_idempotency_key ON public.batches USING btree (idempotency_key, submitted_by) WHERE (idempotency_key IS NOT NULL);
+
 CREATE INDEX batches_by_label ON public.batches USING gin (labels) WITH (fastupdate=off);
 
 CREATE INDEX batches_by_last_part ON public.batches USING btree (folded_last_part, id) WHERE (folded_last_part IS NOT NULL);
 
 CREATE INDEX batches_by_name ON public.batches USING btree (folded_name, id) WHERE (folded_name IS NOT NULL);
+
+CREATE INDEX batches_by_sender ON public.batches USING btree (submitted_by, id) WHERE (submitted_by <> ''::text);
 
 CREATE INDEX batches_by_time ON public.batches USING btree (created_at);
 

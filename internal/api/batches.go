@@ -51,6 +51,7 @@ type deleteBatchRequest struct {
 type listBatchesRequest struct {
 	NameParam
 	State model.BatchState `query:"state" enum:"receiving,running,done,cancelled,aborted"`
+	SenderParam
 	BatchFilterParams
 	PageParams
 }
@@ -60,7 +61,9 @@ func (a *API) listBatches(ctx context.Context, in *listBatchesRequest) (*reply[m
 	if err != nil {
 		return nil, err
 	}
-	filter.Name, filter.State = in.Name, in.State
+	filter.Name = in.Name
+	filter.State = in.State
+	filter.SubmittedBy = in.SubmittedBy
 	return replyWith(a.Service.Batches(ctx, filter, in.Cursor, in.Limit))
 }
 
@@ -74,15 +77,21 @@ type NewBatchParams struct {
 	Name           string         `query:"name"`
 	Labels         []string       `query:"label,explode" doc:"Up to 16, each of 1 to 255 characters, with no comma or control character."`
 	Priority       model.Priority `query:"priority" enum:"high,normal,low" default:"normal"`
-	IdempotencyKey string         `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key and the same content returns the first one."`
+	IdempotencyKey string         `header:"Idempotency-Key" maxLength:"255" doc:"A repeat by the same API key, with the same content, returns the first one."`
 }
 
-func (p NewBatchParams) batch() (store.NewBatch, error) {
+func (p NewBatchParams) batch(ctx context.Context) (store.NewBatch, error) {
 	if len(p.Name) > input.MaxNameBytes {
 		return store.NewBatch{}, badParameter("name", "over the limit of 1,024 bytes")
 	}
 	labels, err := model.TidyLabels(p.Labels)
-	return store.NewBatch{Name: model.CleanText(p.Name), Labels: labels, Priority: p.Priority, IdempotencyKey: model.CleanText(p.IdempotencyKey)}, err
+	return store.NewBatch{
+		Name:           model.CleanText(p.Name),
+		Labels:         labels,
+		Priority:       p.Priority,
+		IdempotencyKey: model.CleanText(p.IdempotencyKey),
+		SubmittedBy:    keyName(ctx),
+	}, err
 }
 
 type submitBatchRequest struct {
@@ -91,7 +100,7 @@ type submitBatchRequest struct {
 }
 
 func (a *API) submitBatch(ctx context.Context, in *submitBatchRequest) (*accepted[model.Batch], error) {
-	described, err := in.batch()
+	described, err := in.batch(ctx)
 	if err != nil {
 		return nil, err
 	}

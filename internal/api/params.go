@@ -83,6 +83,11 @@ type NameParam struct {
 	Name string `query:"name" maxLength:"1100" doc:"A whole name or its last path part, in any letter case. A final * makes it a prefix of either."`
 }
 
+// SenderParam picks batches or sweeps by who sent them.
+type SenderParam struct {
+	SubmittedBy string `query:"submitted_by" doc:"The exact name of the API key that sent it."`
+}
+
 // BatchFilterParams pick batches.
 type BatchFilterParams struct {
 	LabelParam

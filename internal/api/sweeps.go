@@ -96,7 +96,7 @@ type sweepRulesRequest struct {
 }
 
 func (a *API) submitSweep(ctx context.Context, in SweepSubmission, ask func() (*sweep.Question, error)) (*accepted[model.Sweep], error) {
-	batch, err := in.batch()
+	batch, err := in.batch(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -140,6 +140,7 @@ func (a *API) previewMap(ctx context.Context, in *exchange) (*reply[mapsweep.Map
 type listSweepsRequest struct {
 	NameParam
 	State model.BatchState `query:"state" enum:"running,done,cancelled"`
+	SenderParam
 	BatchFilterParams
 	PageParams
 }
@@ -149,7 +150,9 @@ func (a *API) listSweeps(ctx context.Context, in *listSweepsRequest) (*reply[mod
 	if err != nil {
 		return nil, err
 	}
-	filter.Name, filter.State = in.Name, in.State
+	filter.Name = in.Name
+	filter.State = in.State
+	filter.SubmittedBy = in.SubmittedBy
 	return replyWith(a.Service.Sweeps(ctx, filter, in.Cursor, in.Limit))
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"cairn/internal/client"
 	"cairn/internal/model"
@@ -30,12 +29,13 @@ func (f ListFlags) limit() int {
 type batchesCommand struct {
 	Name  string `help:"Only batches of this name, in any letter case. A final * makes it a prefix."`
 	State string `default:"" enum:",receiving,running,done,cancelled,aborted" help:"Only receiving, running, done, cancelled or aborted batches."`
+	SenderFlag
 	BatchFilterFlags
 	ListFlags
 }
 
 func (c *batchesCommand) Run(ctx context.Context) error {
-	filter := c.query(map[string]string{"name": c.Name, "state": c.State})
+	filter := c.query(map[string]string{"name": c.Name, "state": c.State, "submitted_by": c.SubmittedBy})
 	return c.use(func(api *client.Client) error { return batchView.print(c.Format, api.Batches(ctx, filter, c.limit())) })
 }
 
@@ -118,29 +118,6 @@ func printSweep(s model.Sweep, err error) error {
 		fmt.Println(printable(describeSweep(s)))
 	}
 	return err
-}
-
-type cancelCommand struct {
-	Target string `arg:"" name:"id|hash" help:"The id of a batch or a sweep; or a job's hash, or a prefix that fits no other, to withdraw its single submissions."`
-	Remote
-}
-
-func (c *cancelCommand) Run(ctx context.Context) error {
-	return c.use(func(api *client.Client) error {
-		err := orSweep(c.Target, printBatch(api.Cancel(ctx, c.Target)), func() error { return printSweep(api.CancelSweep(ctx, c.Target)) })
-		if !client.NotFound(err) || !model.IsHashPrefix(c.Target) {
-			return err
-		}
-		job, err := api.CancelJob(ctx, strings.ToLower(c.Target))
-		if err != nil {
-			return err
-		}
-		fmt.Printf("job %s %s\n", shortHash(job.Hash), job.State)
-		if job.State == model.Pending {
-			say("a batch still awaits it; cairn status shows which, if it is running")
-		}
-		return nil
-	})
 }
 
 type retryCommand struct{ BatchArgument }

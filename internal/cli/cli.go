@@ -26,7 +26,7 @@ type grammar struct {
 	Batches batchesCommand `cmd:"" group:"Batches" help:"List batches, newest first."`
 	Watch   watchCommand   `cmd:"" group:"Batches" help:"Follow a batch or a sweep until it finishes."`
 	Items   itemsCommand   `cmd:"" group:"Batches" help:"List a batch's items, or search those of all batches."`
-	Cancel  cancelCommand  `cmd:"" group:"Batches" help:"Stop what is pending in a batch or a sweep, or a single job."`
+	Cancel  cancelCommand  `cmd:"" group:"Batches" help:"Stop what is pending in batches, sweeps or single jobs."`
 	Retry   retryCommand   `cmd:"" group:"Batches" help:"Run what failed or was cancelled in a batch or a sweep."`
 	Delete  deleteCommand  `cmd:"" group:"Batches" help:"Cancel a batch or a sweep, and forget it."`
 

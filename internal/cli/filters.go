@@ -26,6 +26,11 @@ func (f LabelFlag) query(parameters map[string]string) url.Values {
 	return query
 }
 
+// SenderFlag picks batches or sweeps by who sent them.
+type SenderFlag struct {
+	SubmittedBy string `placeholder:"NAME" help:"Only what the API key of this name sent."`
+}
+
 // BatchFilterFlags pick batches.
 type BatchFilterFlags struct {
 	LabelFlag

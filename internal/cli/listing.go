@@ -100,11 +100,11 @@ var resultView = view[model.Job]{
 }
 
 var batchView = view[model.Batch]{
-	headings: []string{"ID", "CREATED", "STATE", "PRIORITY", "ITEMS", "NAME", "LABELS"},
+	headings: []string{"ID", "CREATED", "STATE", "PRIORITY", "ITEMS", "NAME", "LABELS", "SUBMITTED BY"},
 	cells: func(b model.Batch) []string {
 		return []string{
 			b.ID, shownTime(b.CreatedAt), string(b.State), string(b.Priority),
-			describeCounts(b.Counts), model.Text(b.Name), strings.Join(b.Labels, ","),
+			describeCounts(b.Counts), model.Text(b.Name), strings.Join(b.Labels, ","), model.Text(b.SubmittedBy),
 		}
 	},
 	csv: export.Batches,

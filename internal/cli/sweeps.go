@@ -87,12 +87,13 @@ func (c *sweepShowCommand) Run(ctx context.Context) error {
 type sweepsCommand struct {
 	Name  string `help:"Only sweeps of this name, in any letter case. A final * makes it a prefix."`
 	State string `default:"" enum:",running,done,cancelled" help:"Only running, done or cancelled sweeps."`
+	SenderFlag
 	BatchFilterFlags
 	ListFlags
 }
 
 func (c *sweepsCommand) Run(ctx context.Context) error {
-	filter := c.query(map[string]string{"name": c.Name, "state": c.State})
+	filter := c.query(map[string]string{"name": c.Name, "state": c.State, "submitted_by": c.SubmittedBy})
 	return c.use(func(api *client.Client) error { return sweepView.print(c.Format, api.Sweeps(ctx, filter, c.limit())) })
 }
 
@@ -131,11 +132,11 @@ func describeSweep(s model.Sweep) string {
 }
 
 var sweepView = view[model.Sweep]{
-	headings: []string{"ID", "CREATED", "KIND", "STATE", "PRIORITY", "ROWS", "NAME", "LABELS"},
+	headings: []string{"ID", "CREATED", "KIND", "STATE", "PRIORITY", "ROWS", "NAME", "LABELS", "SUBMITTED BY"},
 	cells: func(s model.Sweep) []string {
 		return []string{
 			s.ID, shownTime(s.CreatedAt), s.Kind, string(s.State), string(s.Priority),
-			describeRows(s), model.Text(s.Name), strings.Join(s.Labels, ","),
+			describeRows(s), model.Text(s.Name), strings.Join(s.Labels, ","), model.Text(s.SubmittedBy),
 		}
 	},
 	csv: export.Sweeps,

@@ -9,13 +9,18 @@ import (
 
 // Sweeps returns the table of sweeps.
 func Sweeps() Table[model.Sweep] {
-	columns := strings.Fields("id name kind hash state priority cached total pending solved failed cancelled created_at finished_at solve_seconds labels")
+	columns := []string{
+		"id", "name", "kind", "hash", "state", "priority", "cached",
+		"total", "pending", "solved", "failed", "cancelled",
+		"created_at", "finished_at", "solve_seconds", "labels", "submitted_by",
+	}
 	return Table[model.Sweep]{columns, func(s model.Sweep) []string {
 		cells, c := []string{s.ID, asText(model.Text(s.Name)), s.Kind, s.Hash, string(s.State), string(s.Priority), cell(s.Cached)}, s.Counts
 		for _, n := range []int64{c.Total, c.Pending, c.Solved, c.Failed, c.Cancelled} {
 			cells = append(cells, whole(n))
 		}
-		return append(cells, timestamp(s.CreatedAt), timestamp(orZero(s.FinishedAt)), decimal(s.SolveSeconds), asText(strings.Join(s.Labels, ",")))
+		return append(cells, timestamp(s.CreatedAt), timestamp(orZero(s.FinishedAt)), decimal(s.SolveSeconds),
+			asText(strings.Join(s.Labels, ",")), asText(model.Text(s.SubmittedBy)))
 	}}
 }
 

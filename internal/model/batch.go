@@ -35,6 +35,7 @@ type Batch struct {
 	WaitingFor   *string    `json:"waiting_for" doc:"What blocks the work, if anything does."`
 	Warnings     []Warning  `json:"warnings" doc:"The first 100."`
 	SolveSeconds float64    `json:"solve_seconds" doc:"The time that workers spent solving it."`
+	SubmittedBy  *string    `json:"submitted_by" doc:"The name of the API key that sent it, or null."`
 	CreatedAt    time.Time  `json:"created_at"`
 	FinishedAt   *time.Time `json:"finished_at"`
 

@@ -29,6 +29,7 @@ type BatchFilter struct {
 	Labels       []string
 	Name         string
 	State        BatchState
+	SubmittedBy  string    // the name of an API key
 	Since, Until time.Time // of their creation
 }
 

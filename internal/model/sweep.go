@@ -19,6 +19,7 @@ type Sweep struct {
 	WaitingFor   *string      `json:"waiting_for" doc:"What blocks the work, if anything does."`
 	Warnings     []Warning    `json:"warnings"`
 	SolveSeconds float64      `json:"solve_seconds" doc:"The time that workers spent solving it."`
+	SubmittedBy  *string      `json:"submitted_by" doc:"The name of the API key that sent it, or null."`
 	CreatedAt    time.Time    `json:"created_at"`
 	FinishedAt   *time.Time   `json:"finished_at"`
 }

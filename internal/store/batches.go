@@ -29,7 +29,7 @@ func scanBatch(row pgx.CollectableRow) (b Batch, err error) {
 	c := &b.Counts
 	err = row.Scan(&b.Key, nil, nil, &b.ID, &b.isSweep, &b.Name, &b.Labels, &b.State, &b.Priority, &b.Warnings,
 		&b.UploadComplete, &b.CreatedAt, &changedAt,
-		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.SolveSeconds)
+		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.SolveSeconds, &b.SubmittedBy)
 	c.Total = c.Pending + c.Solved + c.Failed + c.Invalid + c.Cancelled
 	if b.State == model.BatchRunning && c.Pending == 0 {
 		b.State = model.BatchDone
@@ -87,6 +87,7 @@ func batchesPage(
 	arguments := args{
 		"sweeps": sweeps, "before": before, "limit": limit + 1,
 		"by_name": f.Name != "", "stored_state": orNull(f.State), "has_pending": nil,
+		"submitted_by": orNull(model.CleanText(f.SubmittedBy)),
 	}
 	if f.State == model.BatchRunning || f.State == model.BatchDone {
 		arguments["stored_state"] = model.BatchRunning

@@ -197,6 +197,10 @@ func (w *watched) useHistory() {
 	}
 	h.Equal(t, "late items", len(h.Must(w.Items(ctx, "b1", store.ItemQuery{From: 9000, Limit: 10})).Data), 10)
 	h.Equal(t, "batches", len(h.Must(w.Batches(ctx, model.BatchFilter{Name: "run77"}, "", 10)).Data), 1)
+	for sender, want := range map[string]int{"rare": 1, "common": 10, "nobody": 0} {
+		page := h.Must(w.Batches(ctx, model.BatchFilter{SubmittedBy: sender}, "", 10))
+		h.Equal(t, "batches sent by "+sender, len(page.Data), want)
+	}
 	h.Equal(t, "all stats", h.Must(w.Stats(ctx, store.StatsQuery{})).Results > 60_000, true)
 	h.Equal(t, "a batch's own stats", h.Must(w.BatchStats(ctx, "b77")).Items, 1)
 

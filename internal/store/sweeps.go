@@ -56,7 +56,7 @@ func (s Sweep) Model() model.Sweep {
 		ID: s.ID, Hash: hex.EncodeToString(s.Hash), Kind: s.Kind, Name: s.Name, Labels: s.Labels, State: s.State, Priority: s.Priority, Cached: c.Cached > 0,
 		Options: s.Options, Counts: model.RowCounts{Total: c.Total, Pending: c.Pending, Solved: c.Solved, Failed: c.Failed, Cancelled: c.Cancelled},
 		Best: append([]model.Row{}, s.Summary.Best...), Error: s.Error, WaitingFor: s.WaitingFor, Warnings: append([]model.Warning{}, s.Remarks...),
-		SolveSeconds: s.SolveSeconds, CreatedAt: s.CreatedAt, FinishedAt: s.FinishedAt,
+		SolveSeconds: s.SolveSeconds, SubmittedBy: s.SubmittedBy, CreatedAt: s.CreatedAt, FinishedAt: s.FinishedAt,
 	}
 }
 

@@ -24,6 +24,7 @@ type NewBatch struct {
 	Labels         []string // as model.TidyLabels gives them
 	Priority       model.Priority
 	IdempotencyKey string
+	SubmittedBy    string // the name of the API key, to which the idempotency key belongs; empty without keys
 }
 
 // args returns the arguments with which the batch is stored under a public id.
@@ -33,6 +34,7 @@ func (b NewBatch) args(publicID string) args {
 	arguments["labels"] = b.Labels
 	arguments["priority"] = b.Priority
 	arguments["idempotency_key"] = orNull(b.IdempotencyKey)
+	arguments["submitted_by"] = b.SubmittedBy
 	return arguments
 }
 

@@ -49,7 +49,7 @@ func TestLabelsAndTheFiltersOfBatches(t *testing.T) {
 	h.Eventually(t, "the quick game is solved", func() bool { return api.Batch(slow).Counts.Solved == 1 })
 	h.Equal(t, "results by label", []int{len(results(api, "label=contest:42").Data), len(results(api, "label=round:2&winner=1").Data)}, []int{3, 1})
 	h.Contains(t, api.Cairn("stats", "--label", "contest:42", "--format", "ndjson").Stdout, `"results":3`)
-	h.Contains(t, api.Cairn("batches", "--label", "round:2", "--format", "csv").Stdout, ",labels\n", `"contest:42,round:2"`)
+	h.Contains(t, api.Cairn("batches", "--label", "round:2", "--format", "csv").Stdout, ",labels,submitted_by\n", `"contest:42,round:2"`)
 
 	for _, query := range []string{"label=", "label=a,b", "label=a%09b", "label=%ff", "label=" + strings.Repeat("가", 256), strings.Repeat("label=a&", 17)} {
 		h.Contains(t, api.Post("/v1/batches?"+query, "5").Refused(422, model.InvalidParameter).Detail, "label")

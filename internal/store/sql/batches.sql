@@ -2,21 +2,22 @@
 -- so that its next ending gets an event.
 
 -- name: begin_upload
+-- An idempotency key belongs to its sender. An earlier release recorded no sender, so its keys are taken for everyone.
 INSERT INTO batches (
-    public_id, name, folded_name, folded_last_part, labels, priority, idempotency_key, state, lease_until
+    public_id, name, folded_name, folded_last_part, labels, priority, idempotency_key, submitted_by, state, lease_until
 )
-VALUES (
-    @public_id, @name, @folded_name, @folded_last_part, coalesce(@labels::text[], '{}'), @priority,
-    @idempotency_key, 'receiving', now() + @term::interval
-)
-ON CONFLICT (idempotency_key) DO NOTHING
+SELECT @public_id, @name, @folded_name, @folded_last_part, coalesce(@labels::text[], '{}'), @priority,
+    @idempotency_key, @submitted_by, 'receiving', now() + @term::interval
+WHERE NOT EXISTS (SELECT FROM batches WHERE idempotency_key = @idempotency_key AND submitted_by IS NULL)
+ON CONFLICT (idempotency_key, submitted_by) WHERE idempotency_key IS NOT NULL DO NOTHING
 RETURNING id;
 
 -- name: completed_upload
--- The batch or sweep that an idempotency key belongs to.
+-- The batch or sweep that a sender's idempotency key belongs to.
 SELECT id, coalesce(public_id, sweep_id), fingerprint, labels
 FROM batches
-WHERE idempotency_key = @idempotency_key AND fingerprint IS NOT NULL;
+WHERE idempotency_key = @idempotency_key AND (submitted_by = @submitted_by OR submitted_by IS NULL)
+    AND fingerprint IS NOT NULL;
 
 -- name: batch_is_receiving
 SELECT EXISTS (SELECT FROM batches WHERE id = @batch AND state = 'receiving');
@@ -86,6 +87,7 @@ WITH page AS (
     WHERE id < @before
         AND (@sweeps AND sweep_id IS NOT NULL OR NOT @sweeps AND public_id IS NOT NULL)
         AND (@labels::text[] IS NULL OR labels @> @labels)
+        AND (@submitted_by::text IS NULL OR submitted_by = @submitted_by)
         AND (@since::timestamptz IS NULL OR created_at >= @since)
         AND (@until::timestamptz IS NULL OR created_at < @until)
         AND (@stored_state::text IS NULL OR state = @stored_state)

@@ -9,11 +9,12 @@ RETURNING id;
 
 -- name: add_sweep
 INSERT INTO batches (
-    sweep_id, question_id, fingerprint, name, folded_name, folded_last_part, labels, priority, idempotency_key, state
+    sweep_id, question_id, fingerprint, name, folded_name, folded_last_part, labels, priority, idempotency_key, state,
+    submitted_by
 )
 VALUES (
     @public_id, @question, @hash, @name, @folded_name, @folded_last_part, coalesce(@labels::text[], '{}'), @priority,
-    @idempotency_key, 'running'
+    @idempotency_key, 'running', @submitted_by
 )
 RETURNING id;
 

@@ -4,6 +4,7 @@ INSERT INTO batches (id, public_id, name, folded_name, folded_last_part, labels,
 SELECT n, 'b' || n, 'Run' || n, ('run' || n)::bytea, ('run' || n)::bytea,
     CASE WHEN n = 1 THEN '{large}' WHEN n = 77 THEN '{rare}' WHEN n % 2 = 0 THEN '{common}' ELSE '{}' END::text[], 'normal', 'running', '', true
 FROM generate_series(1, 20002) n;
+UPDATE batches SET submitted_by = CASE WHEN id = 77 THEN 'rare' ELSE 'common' END WHERE id BETWEEN 1 AND 20002;
 
 INSERT INTO jobs (id, hash, game, input, text_bytes, tail, created_at)
 SELECT n, sha256(int8send(n)), 'g', '{}', 0, '', CASE WHEN n > 80000 THEN '2000-01-01' ELSE now() END

@@ -15,7 +15,8 @@ import { withKey } from "./key.js";
  * @typedef {Record<"total" | "pending" | "solved" | "failed" | "invalid" | "cancelled" | "cached", number>} Counts
  * @typedef {{message: string, name: string | null, line: number}} Warning
  * @typedef {{id: string, name: string | null, labels: string[], state: string, priority: string, counts: Counts, waiting_for: string | null,
- *   warnings: Warning[], solve_seconds: number, created_at: string, finished_at: string | null, upload_complete?: boolean}} Batch
+ *   warnings: Warning[], solve_seconds: number, created_at: string, finished_at: string | null,
+ *   upload_complete?: boolean, submitted_by: string | null}} Batch
  * @typedef {{results: number, wins: Record<string, number>, ties: number}} Stats
  * @typedef {Stats & {key: string}} Group
  * @typedef {{id: string, version: string, memory_bytes: number, reserved_bytes: number, slots: number, busy_slots: number,

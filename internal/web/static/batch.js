@@ -5,7 +5,9 @@ import * as format from "./format.js";
 import { keepFresh } from "./live.js";
 import { onPress } from "./notices.js";
 import { pager } from "./pager.js";
-import { badge, cutShort, empty, facts, itemTable, labels, offerDownloads, progress, text, time, waiting, wins } from "./widgets.js";
+import {
+  badge, cutShort, empty, facts, itemTable, labels, offerDownloads, progress, sender, text, time, waiting, wins,
+} from "./widgets.js";
 
 /** @typedef {import("./api.js").Batch} Batch */
 
@@ -22,6 +24,7 @@ function showBatch(batch) {
     ["Id", h("code", {}, batch.id)],
     ["Labels", labels(batch.labels)],
     ["Priority", batch.priority],
+    ["Submitted by", sender(batch.submitted_by, "/batches")],
     ["Created", time(batch.created_at)],
     ["Took", finished && format.duration((Date.parse(finished) - Date.parse(batch.created_at)) / 1000)],
     ["Solving", batch.solve_seconds > 0 && `${format.duration(batch.solve_seconds)} of workers' time`],

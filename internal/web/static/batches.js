@@ -4,7 +4,7 @@ import { fill, h } from "./dom.js";
 import { useFilters } from "./filters.js";
 import { keepFresh } from "./live.js";
 import { pager } from "./pager.js";
-import { badge, empty, labels, progress, table, text, time, waiting } from "./widgets.js";
+import { badge, created, empty, labels, progress, table, text, waiting } from "./widgets.js";
 
 const filters = useFilters("Batches");
 
@@ -16,7 +16,7 @@ keepFresh(async () => {
     badge(batch.state),
     h("div", {}, progress(batch), waiting(batch.waiting_for)),
     batch.priority,
-    time(batch.created_at),
+    created(batch, "/batches"),
   ]);
   if (rows.length > 0) fill("list", table(["Batch", "State", "Progress", "Priority", "Created"], rows), pager(page.next));
   else if (here.cursor) fill("list", empty("No more batches."), pager(null));

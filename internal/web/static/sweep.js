@@ -7,7 +7,7 @@ import { keepFresh } from "./live.js";
 import { onPress } from "./notices.js";
 import { showPeriods } from "./periods.js";
 import { progress, question } from "./sweepparts.js";
-import { badge, facts, labels, offerDownloads, text, time, waiting } from "./widgets.js";
+import { badge, facts, labels, offerDownloads, sender, text, time, waiting } from "./widgets.js";
 
 const path = `/v1/sweeps/${subject}`;
 
@@ -26,6 +26,7 @@ function showSweep(sweep) {
       ...(sweep.kind === "map" ? mapFacts(sweep.options) : []),
       ["Id", h("code", {}, sweep.id)],
       ["Labels", labels(sweep.labels, "/sweeps")],
+      ["Submitted by", sender(sweep.submitted_by, "/sweeps")],
       ["Created", time(sweep.created_at)],
       ["Took", finished && format.duration((Date.parse(finished) - Date.parse(sweep.created_at)) / 1000)],
     ]));

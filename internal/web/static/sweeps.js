@@ -5,7 +5,7 @@ import { useFilters } from "./filters.js";
 import { keepFresh } from "./live.js";
 import { pager } from "./pager.js";
 import { progress, question } from "./sweepparts.js";
-import { badge, empty, labels, table, text, time, waiting } from "./widgets.js";
+import { badge, created, empty, labels, table, text, waiting } from "./widgets.js";
 
 const filters = useFilters("Sweeps");
 
@@ -17,7 +17,7 @@ keepFresh(async () => {
     question(sweep),
     badge(sweep.state),
     h("div", {}, progress(sweep), waiting(sweep.waiting_for)),
-    time(sweep.created_at),
+    created(sweep, "/sweeps"),
   ]);
   if (rows.length > 0) fill("list", table(["Sweep", "Question", "State", "Rows", "Created"], rows), pager(page.next));
   else if (here.cursor) fill("list", empty("No more sweeps."), pager(null));

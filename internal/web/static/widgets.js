@@ -21,6 +21,21 @@ export const time = (when) => h("time", { datetime: when }, timeFormat.format(ne
  */
 export const text = (content) => h("bdi", { class: "text" }, content);
 
+/**
+ * The name of the key that sent a batch or a sweep, as a link to all that it sent.
+ * @param {string | null} name
+ * @param {string} list the path of the list that the link leads to
+ */
+export const sender = (name, list) => name && h("a", { href: withQuery(list, { submitted_by: name }) }, text(name));
+
+/**
+ * When a batch or a sweep was sent, and by whom. They share a cell, since a service without keys has no senders.
+ * @param {{created_at: string, submitted_by: string | null}} sent
+ * @param {string} list
+ */
+export const created = ({ created_at: when, submitted_by: name }, list) =>
+  h("div", {}, time(when), name && h("div", {}, "by ", sender(name, list)));
+
 /** @param {string} hash */
 export const jobLink = (hash) => h("a", { href: `/jobs/${hash}`, class: "mono" }, hash.slice(0, 12));
 
