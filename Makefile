@@ -37,9 +37,10 @@ test-faults: ## Kill, freeze and restart real processes in mid-batch
 	@scripts/need postgres redis
 	$(GO_TEST) -tags faults -parallel 4 -timeout 20m ./test/faults
 
-storm: ## Throw random faults at a busy service; FAULTS=1000 and SEED=1 by default
-	@scripts/need postgres redis
-	$(GO_TEST) -v -tags faults -timeout 2h ./test/storm -faults $(or $(FAULTS),1000) -seed $(or $(SEED),1)
+storm: ## Throw random faults at a busy service; FAULTS=1000 and SEED=1 by default, POOLED=true for PgBouncer
+	@scripts/need postgres redis pgbouncer
+	$(GO_TEST) -v -tags faults -timeout 2h ./test/storm -faults $(or $(FAULTS),1000) -seed $(or $(SEED),1) \
+		-pooled=$(or $(POOLED),false)
 
 test-browser: ## Drive the web page in headless Chromium and Firefox
 	@scripts/need postgres redis chromium firefox

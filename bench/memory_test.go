@@ -42,7 +42,7 @@ func BenchmarkMemory(b *testing.B) {
 	answers, files = boards(2400, "open", "maze", "scatter", "rooms")
 	run("four 2400x2400, and 100,000 16x16", "40MiB", append(answers, h.Answers(100_000, side, 1)...), append(files, writeFile(b, []byte(h.Boards(100_000, side, 1))))...)
 
-	// Stone games that fill a class hold the slots, while the quick lane takes the largest slices that it can get.
+	// Stone games that fill a class hold the slots, while short work takes the largest slices that it can get.
 	small := writeFile(b, []byte(h.Boards(100_000, 31, 1)+h.Boards(20, 1200, 1)))
 	for i, memory := range []string{"40MiB", "64MiB", "128MiB", "256MiB"} {
 		move := []int{16e6, 115e6, 380e6, 780e6}[i]
@@ -53,7 +53,7 @@ func BenchmarkMemory(b *testing.B) {
 			return slices.ContainsFunc(api.Status().Running, func(r model.Running) bool { return r.Seconds > 5 })
 		})
 		cli := measure(b, api.Command("submit", "--format", "text", small))
-		row("a full class, and the quick lane beside it\t%s\t%s\t%s\t%s\t%.1f s", memory, mib(worker.PeakBytes()), mib(api.PeakBytes()), mib(cli.peak), cli.time.Seconds())
+		row("a full class, and short work beside it\t%s\t%s\t%s\t%s\t%.1f s", memory, mib(worker.PeakBytes()), mib(api.PeakBytes()), mib(cli.peak), cli.time.Seconds())
 		worker.Kill()
 	}
 }

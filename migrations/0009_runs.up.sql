@@ -41,17 +41,17 @@ END $$;
 
 -- One row, which says who runs the background loops.
 CREATE TABLE maintenance (
-    only_row      boolean PRIMARY KEY DEFAULT true CHECK (only_row),
-    holder        text,
-    reaches_redis boolean NOT NULL DEFAULT false,
-    renewed_at    timestamptz NOT NULL DEFAULT '-infinity'
+    only_row   boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    holder     text,
+    fitness    integer NOT NULL DEFAULT 0, -- of the holder; a fitter process takes over
+    renewed_at timestamptz NOT NULL DEFAULT '-infinity'
 );
 INSERT INTO maintenance DEFAULT VALUES;
 
 ---- Work that is still owed.
 
--- Every process has stopped, so no lease stands and no task can be relied on.
-UPDATE slices SET lease_generation = lease_generation + 1, lease_until = NULL, queued_at = NULL
+-- Every process has stopped, so no lease stands.
+UPDATE slices SET lease_generation = lease_generation + 1, lease_until = NULL
 WHERE state = 'pending';
 
 UPDATE slices SET class = -class WHERE class < 0;

@@ -28,8 +28,6 @@ CREATE UNIQUE INDEX IF NOT EXISTS sweeps_by_id ON batches (sweep_id) WHERE sweep
 CREATE INDEX IF NOT EXISTS sweeps_in_order ON batches (id) WHERE sweep_id IS NOT NULL;
 CREATE INDEX IF NOT EXISTS sweeps_of_question ON batches (question_id) WHERE question_id IS NOT NULL;
 
-DROP INDEX slices_pending;
-CREATE INDEX slices_pending ON slices (batch_id, class, first_index, id) WHERE state = 'pending';
 CREATE INDEX IF NOT EXISTS slices_in_feed ON slices (feed_number) WHERE feed_number IS NOT NULL;
 CREATE INDEX IF NOT EXISTS slices_to_number ON slices (changed_at, id)
     WHERE feed_number IS NULL AND state <> 'pending' AND batch_id > 0;

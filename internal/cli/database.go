@@ -20,11 +20,27 @@ import (
 // Database is the flag of every command that goes straight to Postgres.
 type Database struct {
 	DatabaseURL string `required:"" env:"CAIRN_DATABASE_URL" placeholder:"URL" help:"Postgres; cairn up prints the URL of its own."`
+	Pooled      bool   `env:"CAIRN_POOLED" help:"The database URL leads to a pooler in transaction mode."`
 }
 
 // use runs a command's work on the database, and gives its error a status.
 func (d Database) use(ctx context.Context, work func(*store.Store) error) error {
-	db, err := store.Open(ctx, store.Config{Config: postgres.Config{URL: d.DatabaseURL, Connections: 2}})
+	return d.useUnchecked(ctx, func(db *store.Store) error {
+		err := db.CheckPooler(ctx)
+		if errors.Is(err, postgres.ErrPooler) {
+			return &program.ExitError{Status: program.Usage, Err: err}
+		}
+		if err != nil {
+			return err
+		}
+		return work(db)
+	})
+}
+
+// useUnchecked is use for work that itself finds out what the URL leads to.
+func (d Database) useUnchecked(ctx context.Context, work func(*store.Store) error) error {
+	config := postgres.Config{URL: d.DatabaseURL, Connections: 2, Pooled: d.Pooled}
+	db, err := store.Open(ctx, store.Config{Config: config})
 	if err != nil {
 		return &program.ExitError{Status: program.Usage, Err: err}
 	}
@@ -64,7 +80,13 @@ func (d Database) useEvenIfNew(ctx context.Context, work func(*store.Store) erro
 type migrateCommand struct{ Database }
 
 func (c *migrateCommand) Run(ctx context.Context) error {
-	return c.use(ctx, func(db *store.Store) error {
+	c.Pooled = false // the servers' variable may be set here too, so what counts is where the URL leads
+	return c.useUnchecked(ctx, func(db *store.Store) error {
+		if err := db.CheckPooler(ctx); errors.Is(err, postgres.ErrPooler) {
+			return &program.ExitError{Status: program.Usage, Err: postgres.ErrPooledMigration}
+		} else if err != nil {
+			return err
+		}
 		if err := db.Migrate(ctx, func(step string) { say("%s", step) }); err != nil {
 			return err
 		}

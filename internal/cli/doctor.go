@@ -22,7 +22,7 @@ type doctorCommand struct {
 }
 
 func (c *doctorCommand) Run(ctx context.Context) error {
-	return c.use(ctx, func(db *store.Store) error {
+	return c.useUnchecked(ctx, func(db *store.Store) error {
 		server, usable := c.checkPostgres(ctx, db)
 		var deployment string
 		if usable = usable && c.checkSchema(ctx, db, server); usable {
@@ -41,7 +41,11 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 	})
 }
 
-const freeSpace = "free space on it or enlarge it, and then run cairn prune"
+const (
+	freeSpace       = "free space on it or enlarge it, and then run cairn prune"
+	moreConnections = "raise max_connections, or the limit of the user, database or pooler; " +
+		"or put PgBouncer in transaction mode before Postgres, and give --pooled; or run fewer workers"
+)
 
 func (c *doctorCommand) pass(what, finding string) { fmt.Printf("ok    %-9s %s\n", what, finding) }
 
@@ -52,11 +56,8 @@ func (c *doctorCommand) fail(status int, what string, finding any, remedy string
 
 func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s postgres.Server, usable bool) {
 	s, err := db.Inspect(ctx)
-	if postgres.DiskFull(err) {
-		c.fail(program.Unreachable, "Postgres", err, freeSpace)
-		return s, false
-	} else if err != nil {
-		c.fail(program.Unreachable, "Postgres", err, "start it, or correct --database-url")
+	if err != nil {
+		c.fail(program.Unreachable, "Postgres", err, remedyForUnreachable(err))
 		return s, false
 	}
 	usable = true
@@ -68,7 +69,10 @@ func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s p
 		{s.Standby, true, "this server is a read-only standby", "point --database-url at the primary, or promote this server"},
 		{s.ReadOnly && !s.Standby, true, "it is read-only: default_transaction_read_only is on", "turn that off for Cairn's database and user"},
 		{s.DiskFull, true, "its disk is full", freeSpace},
-		{s.SharedSessions, true, "a pooler in transaction mode stands before it", "set pool_mode = session for Cairn, or connect to Postgres directly"},
+		{
+			s.SharedSessions && !c.Pooled, true, "a pooler in transaction mode stands before it",
+			"give each of Cairn's programs --pooled (CAIRN_POOLED=true), or set pool_mode = session",
+		},
 		{!s.Fsync, false, "fsync is off, so a crash can lose accepted jobs", "set fsync = on in postgresql.conf"},
 	} {
 		if check.failed {
@@ -79,7 +83,21 @@ func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s p
 	if usable {
 		c.pass("Postgres", "version "+s.Version)
 	}
+	if s.Connections*5 >= s.MaxConnections*4 {
+		fmt.Printf("warn  %-9s %d of the %d connections that it allows are in use\n      %-9s %s\n",
+			"Postgres", s.Connections, s.MaxConnections, "to mend:", moreConnections)
+	}
 	return s, usable
+}
+
+func remedyForUnreachable(err error) string {
+	switch {
+	case postgres.DiskFull(err):
+		return freeSpace
+	case postgres.OutOfConnections(err):
+		return moreConnections
+	}
+	return "start it, or correct --database-url"
 }
 
 func (c *doctorCommand) checkSchema(ctx context.Context, db *store.Store, s postgres.Server) bool {

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -55,7 +54,7 @@ func (s *source) fill(n int) {
 		buf := s.storage[:copy(s.storage[:cap(s.storage)], s.unread)]
 		for len(buf) < n && s.end == nil {
 			if len(buf) == cap(buf) {
-				buf = slices.Grow(buf, max(readSize, n-len(buf)))
+				buf = append(make([]byte, 0, max(n, len(buf)*5/4+readSize)), buf...)
 			}
 			var got int
 			got, s.end = s.r.Read(buf[len(buf):cap(buf)])

@@ -73,8 +73,8 @@ func (s *Service) change(ctx context.Context, id string, change func(context.Con
 }
 
 func (s *Service) retry(ctx context.Context, key int64) error {
-	windows, err := s.Store.Retry(ctx, key)
-	s.Refill(windows...)
+	pending, err := s.Store.Retry(ctx, key)
+	s.Enqueue(pending...)
 	return err
 }
 

@@ -34,8 +34,8 @@ type intake struct {
 	packed []byte
 	blobs  []int64 // all that were begun
 
-	need store.Need // of the last game, whose type is below
-	of   *game.Type
+	lastType  *game.Type
+	lastSkill string // of that type
 }
 
 // each passes every entry on, in order.
@@ -74,10 +74,11 @@ func (in *intake) entry(read game.Entry) (e entry, err error) {
 	e.Job.Input, err = read.Input()
 	e.cost = read.Game.Cost()
 	class, _ := queue.ClassFor(e.cost.Memory) // if none will do, the worker says so
-	if t != in.of || class != in.need.Class {
-		in.of, in.need = t, needOf(t, class)
+	if t != in.lastType {
+		in.lastType = t
+		in.lastSkill = skill(t.Name, t.Version)
 	}
-	e.Need = in.need
+	e.Need = store.Need{Skill: in.lastSkill, Class: class, Length: lengthOf(e.cost)}
 	return e, err
 }
 

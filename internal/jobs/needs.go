@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cairn/internal/game"
+	"cairn/internal/jobs/queue"
 	"cairn/internal/store"
 )
 
@@ -14,9 +15,18 @@ const anyGame = "games"
 // skill names the ability to solve a game at a version. A later version has it too.
 func skill(name string, version int) string { return fmt.Sprintf("%s/%s/%d", anyGame, name, version) }
 
-// needOf returns what a type's games of some class ask of a worker.
-func needOf(t *game.Type, class int) store.Need {
-	return store.Need{Skill: skill(t.Name, t.Version), Track: store.Track{Class: class}}
+// shortSteps take a solver a few hundredths of a second.
+const shortSteps = 5e7
+
+// lengthOf judges by a game's cost how long it takes. Many steps prove nothing, since a cycle may cut them short.
+func lengthOf(cost game.Cost) store.Length {
+	switch {
+	case cost.Time > queue.ShortTime:
+		return store.Long
+	case cost.Steps > shortSteps:
+		return store.Unknown
+	}
+	return store.Short
 }
 
 // Noun returns a function that gives the word for one item of a skill.

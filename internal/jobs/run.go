@@ -45,18 +45,17 @@ func (r *run) solve(ctx context.Context, work []store.Work) error {
 		return err
 	}
 	r.settlement.Results = make([]store.NewResult, 0, len(work))
-	// Only work that nothing else waits behind may take long. A group first has a
-	// short turn as well, in which its quick games are answered.
-	hasAllTheTime := !r.Quick && len(parts) == 1 && (len(parts[0].work) == 1 || r.Overstayed)
+	// A part may take long only if no other waits behind it.
+	hasAllTheTime := r.MayTakeLong() && len(parts) == 1
 	limit := r.timeout
 	if !hasAllTheTime {
-		limit = min(limit, 2*queue.Quantum)
+		limit = min(limit, r.Allowance())
 	}
 	start := time.Now()
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	for i, p := range parts {
-		if i > 0 && time.Since(start) > limit/2 {
+		if i > 0 && time.Since(start) > min(queue.Quantum, limit/2) {
 			r.handOn(parts[i:])
 			break
 		}
@@ -71,7 +70,7 @@ func (r *run) solve(ctx context.Context, work []store.Work) error {
 			case cutShort && hasAllTheTime:
 				r.fail(p.work[j], game.TimedOut(r.timeout), nil)
 			case cutShort:
-				r.overstay(p.work[j], r.Class)
+				r.handOnAsLong(p.work[j], r.Class)
 			default:
 				if err := r.stumble(p.work[j], outcome.Err); err != nil {
 					return err
@@ -91,7 +90,7 @@ func (r *run) divide(ctx context.Context, work []store.Work) (parts []part, err 
 		switch t := r.games.Named(w.Game); {
 		case t == nil:
 			// Its slice should have said so, and now will.
-			r.move(w, fate{need: store.Need{Skill: skill(w.Game, 1), Track: store.Track{Class: r.Class}}})
+			r.move(w, fate{need: store.Need{Skill: skill(w.Game, 1), Class: r.Class, Length: r.Length}})
 		case w.Result.Version >= t.Version:
 			r.settlement.Known = append(r.settlement.Known, w)
 			r.ending.Solved, r.ending.Cached = r.ending.Solved+w.Items, r.ending.Cached+w.Items
@@ -147,7 +146,7 @@ func (r *run) stumble(w *store.Work, err error) error {
 		return nil
 	}
 	if class, fits := queue.ClassFor(short.Need); fits {
-		r.overstay(w, max(class, r.Class))
+		r.handOnAsLong(w, max(class, r.Class))
 	} else {
 		r.fail(w, model.Errorf(model.MemoryLimit, "%v, more than the largest size class, %s", short, model.FormatBytes(int64(class)<<20)), nil)
 	}
@@ -160,11 +159,9 @@ func (r *run) fail(w *store.Work, verdict *model.Error, cause error) {
 	r.ending.Failures = append(r.ending.Failures, queue.Failure{Failure: store.Failure{Items: w.Items, Hash: w.Hash.String()}, Cause: cmp.Or[error](cause, verdict)})
 }
 
-// overstay hands a job on as long work of a class.
-func (r *run) overstay(w *store.Work, class int) {
-	need := r.Need
-	need.Class, need.Overstayed = class, true
-	r.move(w, fate{need: need})
+// handOnAsLong hands a job on as long work of a class.
+func (r *run) handOnAsLong(w *store.Work, class int) {
+	r.move(w, fate{need: store.Need{Skill: r.Skill, Class: class, Length: store.Long}})
 }
 
 // handOn makes two slices of the parts that had no turn, so that two workers can share them.

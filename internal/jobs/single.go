@@ -90,7 +90,7 @@ func (s *Service) addSingles(ctx context.Context, entries []entry) (jobs map[sto
 	err = queue.Step(ctx, func(ctx context.Context) error {
 		added, err := s.Store.AddSingles(ctx, plan(entries), s.versions)
 		if jobs = added.Jobs; err == nil {
-			s.Submitted(added.Tickets)
+			s.Enqueue(added.Pending...)
 		}
 		return err
 	})
@@ -154,11 +154,11 @@ func (s *Service) CancelJob(ctx context.Context, hash store.Hash) (store.JobStat
 	if err != nil {
 		return job, err
 	}
-	windows, err := s.Store.CancelSingles(ctx, job.ID)
+	freed, err := s.Store.CancelSingles(ctx, job.ID)
 	if err != nil {
 		return job, err
 	}
-	s.Refill(windows...)
+	s.Enqueue(freed...)
 	s.Changed(jobsTopic, job.ID)
 	return s.Job(ctx, hash, Wait{})
 }

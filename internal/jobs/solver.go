@@ -76,8 +76,8 @@ func (s *Solver) Split(ctx context.Context, l store.Lease, most int, delay time.
 // settle completes an ending with the commit of a settlement.
 func (s *Solver) settle(e queue.Ending, settlement store.Settlement) queue.Ending {
 	for _, r := range settlement.Remainders {
-		if r.State == model.Pending && !slices.Contains(e.HandedOn, r.Track) {
-			e.HandedOn = append(e.HandedOn, r.Track)
+		if r.State == model.Pending {
+			e.HandedOn = append(e.HandedOn, r.Need)
 		}
 	}
 	e.Commit = func(ctx context.Context, l store.Lease) error { return s.store.Settle(ctx, l, settlement) }

@@ -20,7 +20,7 @@ func (s *Service) Status(ctx context.Context) (model.Status, error) {
 		running[r.Worker]++
 	}
 	for _, w := range overview.Workers {
-		w.BusySlots = min(running[w.ID], w.Slots) // one more would be in the quick lane
+		w.BusySlots = min(running[w.ID], w.Slots) // short or urgent work may run beside them
 		status.Workers = append(status.Workers, w.Worker)
 	}
 	for _, b := range overview.Backlog {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 	"weak"
@@ -32,7 +33,7 @@ type Sweeper struct {
 	timeout time.Duration // for one turn
 	rows    prometheus.Counter
 
-	// A question is prepared once, for as long as the collector leaves it. No seat's memory stands for it between turns.
+	// A question is prepared once, for as long as the collector leaves it. No slot's memory stands for it between turns.
 	mu       sync.Mutex
 	prepared map[string]weak.Pointer[prepared] // by hash
 }
@@ -73,12 +74,16 @@ func (s *Sweeper) Work(ctx context.Context, a queue.Attempt) (queue.Ending, erro
 	case q.Unsolved == 0:
 		return s.finish(ctx, q, kind.Open(q.Options))
 	}
+	if answered, err := s.store.IsAnswered(ctx, q); answered || err != nil {
+		share := func(ctx context.Context, l store.Lease) error { return s.store.ShareAnswer(ctx, l, q) }
+		return queue.Ending{Commit: share}, err
+	}
 	return s.takeTurn(ctx, a, q, kind.Open(q.Options))
 }
 
 // restart has a sweep that an older solver began start again, since all its rows must come from one version.
 func (s *Sweeper) restart(a queue.Attempt, q store.Question, kind *sweep.Kind) queue.Ending {
-	need := store.Need{Skill: sweepSkill(kind.Name, kind.Version), Track: a.Track}
+	need := store.Need{Skill: sweepSkill(kind.Name, kind.Version), Class: a.Class, Length: store.Long}
 	return queue.Ending{Commit: func(ctx context.Context, l store.Lease) error {
 		return s.store.RestartSweep(ctx, l, q, kind.Version, need)
 	}}
@@ -96,16 +101,21 @@ func (s *Sweeper) finish(ctx context.Context, q store.Question, sheet sweep.Shee
 	return ending, err
 }
 
-// takeTurn takes one turn at the start of a slice, however long that is.
+// takeTurn takes one turn at the start of a slice. Whatever is left after a turn is long work.
 func (s *Sweeper) takeTurn(
 	ctx context.Context, a queue.Attempt, q store.Question, sheet sweep.Sheet,
 ) (queue.Ending, error) {
-	turn := store.Turn{QuestionID: q.QuestionID, Sheet: sheet}
+	turn := store.Turn{QuestionID: q.QuestionID, Sheet: sheet, RestNeed: a.Need}
+	turn.RestNeed.Length = store.Long
 	solver, err := s.solverOf(ctx, q, turn.Sheet)
 	if err != nil {
 		return queue.Ending{}, err
 	}
-	timed, cancel := context.WithTimeout(ctx, s.timeout)
+	limit := s.timeout
+	if !a.MayTakeLong() {
+		limit = min(limit, a.Allowance())
+	}
+	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	span := sweep.Span{From: a.First, To: a.Last + 1}
 	turn.Part, turn.Rest, err = sweep.TakeTurn(timed, solver, span)
@@ -115,11 +125,16 @@ func (s *Sweeper) takeTurn(
 		return ending, ctx.Err()
 	case err != nil && !errors.Is(err, context.DeadlineExceeded):
 		return ending, err
+	case ending.Rows == 0 && !a.MayTakeLong():
+		return s.handOnAsLong(turn.RestNeed), nil
 	case ending.Rows == 0:
-		turn.Next, turn.Failure = min(span.From+solver.Grain(), span.To), game.TimedOut(s.timeout)
+		turn.Next = min(span.From+solver.Grain(), span.To)
+		turn.Failure = game.TimedOut(s.timeout)
 		turn.Rest = sweep.Span{From: turn.Next, To: span.To}.Cut(2, solver.Grain())
-		ending.Failures = []queue.Failure{{Failure: store.Failure{Items: int(turn.Next - span.From)}, Cause: turn.Failure}}
+		failure := store.Failure{Items: int(turn.Next - span.From)}
+		ending.Failures = []queue.Failure{{Failure: failure, Cause: turn.Failure}}
 	}
+	ending.HandedOn = slices.Repeat([]store.Need{turn.RestNeed}, len(turn.Rest))
 	ending.Commit = func(ctx context.Context, l store.Lease) error {
 		err := s.store.SettleRows(ctx, l, turn)
 		if err == nil {
@@ -128,6 +143,14 @@ func (s *Sweeper) takeTurn(
 		return err
 	}
 	return ending, nil
+}
+
+// handOnAsLong hands back a slice whose first row took longer than its estimate allowed.
+func (s *Sweeper) handOnAsLong(need store.Need) queue.Ending {
+	return queue.Ending{HandedOn: []store.Need{need}, Commit: func(ctx context.Context, l store.Lease) error {
+		l.Need = need
+		return s.store.Release(ctx, l, 0)
+	}}
 }
 
 func (s *Sweeper) solverOf(ctx context.Context, q store.Question, sheet sweep.Sheet) (*prepared, error) {

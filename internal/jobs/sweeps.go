@@ -14,14 +14,16 @@ import (
 // SubmitSweep stores a sweep, and returns its id.
 func (s *Service) SubmitSweep(ctx context.Context, b store.NewBatch, q *sweep.Question) (string, error) {
 	class, _ := queue.ClassFor(q.Memory) // the largest has room for any question
-	// It is long work from the start, and so leaves the quick lane to small jobs.
-	need := store.Need{Skill: sweepSkill(q.Kind.Name, q.Kind.Version), Track: store.Track{Class: class, Overstayed: true}}
+	need := store.Need{Skill: sweepSkill(q.Kind.Name, q.Kind.Version), Class: class, Length: store.Long}
+	if float64(q.Rows)*q.RowTime.Seconds() <= queue.Quantum.Seconds() {
+		need.Length = store.Short
+	}
 	added, err := s.Store.AddSweep(ctx, b, q, need)
 	switch {
 	case err != nil:
 		return "", err
 	case added.Fingerprint == nil:
-		s.Refill(store.Window{BatchID: added.Key, Track: need.Track})
+		s.Enqueue(slices.Repeat([]store.Need{need}, len(q.FirstSpans()))...)
 	case !bytes.Equal(added.Fingerprint, q.Hash[:]) || !slices.Equal(added.Labels, b.Labels):
 		return "", model.Errorf(model.KeyReused, "this Idempotency-Key belongs to the sweep %s, which has another question or other labels", added.ID)
 	}

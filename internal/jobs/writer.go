@@ -8,7 +8,6 @@ import (
 
 	"cairn/internal/game"
 	"cairn/internal/model"
-	"cairn/internal/store"
 )
 
 // One transaction stores a chunk: as many entries as come within chunkDelay, up to these bounds.
@@ -43,8 +42,12 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 				fail(err)
 				return
 			}
-			s.announce(added, index == 0)
-			index, most, allNew = index+int64(len(chunk)), chunkItems, allNew && !added.Known
+			s.Enqueue(added.Pending...)
+			s.Metrics.CountSolved(added.Cached, added.Cached)
+			s.Metrics.Count(model.Invalid, added.Invalid)
+			index += int64(len(chunk))
+			most = chunkItems
+			allNew = allNew && !added.Known
 			w.room.Release(bytes)
 		}
 	}()
@@ -85,17 +88,4 @@ func (w *writer) gather(first entry, most int) (chunk []entry, bytes int64) {
 		}
 	}
 	return chunk, bytes
-}
-
-// announce counts a committed chunk, and has its slices queued. The first may be all of a small batch.
-func (s *Service) announce(added store.Added, first bool) {
-	s.Metrics.CountSolved(added.Cached, added.Cached)
-	s.Metrics.Count(model.Invalid, added.Invalid)
-	if first {
-		s.Submitted(added.Tickets)
-		return
-	}
-	for _, ticket := range added.Tickets {
-		s.Refill(ticket.Window())
-	}
 }

@@ -18,7 +18,7 @@ func (m *Maintainer) numberFeed(ctx context.Context) {
 	}
 }
 
-func (m *Maintainer) wakeFeed() {
+func (m *Maintainer) wakeFeed([]int64) {
 	select {
 	case m.feedIsRead <- struct{}{}:
 	default:

@@ -25,15 +25,26 @@ const (
 type Maintainer struct {
 	*queue.Queue
 	id         string
+	isAPI      bool
 	feedIsRead chan struct{} // holds a token once a reader waits for the feed
 	lastOutage time.Time     // of Postgres, as this process saw it
 }
 
-// New returns a maintainer on a queue that has yet to start.
-func New(q *queue.Queue) *Maintainer {
-	m := &Maintainer{Queue: q, id: rand.Text(), feedIsRead: make(chan struct{}, 1)}
-	q.OnChange(queue.Feed, m.wakeFeed)
-	return m
+// New returns the maintainer of an API, or else of a worker.
+func New(q *queue.Queue, isAPI bool) *Maintainer {
+	return &Maintainer{Queue: q, id: rand.Text(), isAPI: isAPI, feedIsRead: make(chan struct{}, 1)}
+}
+
+// fitness decides who runs the loops. Above all that should be a process which reaches Redis.
+// Then it should be an API, so that workers keep to one connection while they are idle.
+func (m *Maintainer) fitness() (fitness int) {
+	if !m.Surroundings().RedisDown {
+		fitness += 2
+	}
+	if m.isAPI {
+		fitness++
+	}
+	return fitness
 }
 
 // Run asks for the lease until the context ends, and runs the loops whenever it has it.
@@ -65,7 +76,7 @@ func (m *Maintainer) Run(ctx context.Context) {
 func (m *Maintainer) renewLease(ctx context.Context) (leads bool, err error) {
 	start := time.Now()
 	err = queue.Step(ctx, func(ctx context.Context) error {
-		leads, err = m.Store.LeadMaintenance(ctx, m.id, !m.Surroundings().RedisDown, term)
+		leads, err = m.Store.LeadMaintenance(ctx, m.id, m.fitness(), term)
 		return err
 	})
 	if err != nil || time.Since(start) > queue.DeadTerm/2 {
@@ -78,6 +89,7 @@ func (m *Maintainer) startLoops(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var loops sync.WaitGroup
 	loops.Go(func() { m.numberFeed(ctx) })
+	loops.Go(func() { m.Subscribe(ctx, queue.Feed, m.wakeFeed) })
 	loops.Go(func() { m.keepUp(ctx) })
 	loops.Go(func() { webhook.Deliver(ctx, m.Queue) })
 	return func() {

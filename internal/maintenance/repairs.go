@@ -24,7 +24,7 @@ func (m *Maintainer) repair(ctx context.Context) {
 	m.Report(ctx, "take back lapsed leases", queue.Step(ctx, m.expireLeases))
 	m.Report(ctx, "abort lapsed uploads", queue.Step(ctx, m.abortLapsedUploads))
 	if !m.Surroundings().RedisDown {
-		m.Report(ctx, "put back lost tasks", queue.Step(ctx, m.RestoreTasks))
+		m.Report(ctx, "enqueue what waits", queue.Step(ctx, m.EnqueueClaimable))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"strings"
 
 	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -17,8 +18,9 @@ var (
 	errUnavailable = model.Errorf(model.Unavailable, "the database is unavailable")
 	errReadOnly    = model.Errorf(model.Unavailable,
 		"the database is read-only: a standby, or under default_transaction_read_only")
-	errDiskFull = model.Errorf(model.Unavailable, "the database's disk is full")
-	errHeldUp   = model.Errorf(model.Unavailable, "the database held a query up for too long, or cancelled it")
+	errNoConnection = model.Errorf(model.Unavailable, "the database has no connection left")
+	errDiskFull     = model.Errorf(model.Unavailable, "the database's disk is full")
+	errHeldUp       = model.Errorf(model.Unavailable, "the database held a query up for too long, or cancelled it")
 )
 
 var errEncoding = model.Errorf(model.InvalidParameter,
@@ -44,6 +46,9 @@ func translate(err error) error {
 
 // outageOf returns the outage that an error stands for, or nil.
 func outageOf(err error) *model.Error {
+	if OutOfConnections(err) {
+		return errNoConnection
+	}
 	if _, connecting := errors.AsType[*pgconn.ConnectError](err); connecting && !DiskFull(err) {
 		return errUnavailable
 	}
@@ -86,6 +91,14 @@ func isBrokenConnection(err error) bool {
 func Refused(err error) bool {
 	state := SQLState(err)
 	return pgerrcode.IsInvalidAuthorizationSpecification(state) || pgerrcode.IsInvalidCatalogName(state)
+}
+
+// OutOfConnections reports whether Postgres, or a pooler before it, had no connection to give.
+func OutOfConnections(err error) bool {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return e.Code == pgerrcode.TooManyConnections || strings.Contains(e.Message, "(max_client_conn)")
+	}
+	return errors.Is(err, errNoConnection)
 }
 
 // DiskFull reports whether Postgres refused for want of space.

@@ -21,7 +21,26 @@ type Server struct {
 
 	SharedSessions bool // a pooler gives one session's server to another between transactions
 	DiskFull       bool
+
+	Connections, MaxConnections int // in use, and allowed, under whichever limit is nearest to being reached
 }
+
+// nearestLimit picks among the limits on connections of the server, the database and the user.
+const nearestLimit = `
+	WITH sessions AS (SELECT datid, usesysid FROM pg_stat_activity WHERE datid IS NOT NULL AND usesysid IS NOT NULL)
+	SELECT * FROM (
+		SELECT (SELECT count(*) FROM sessions),
+			current_setting('max_connections')::int - current_setting('superuser_reserved_connections')::int
+		UNION ALL
+		SELECT (SELECT count(*) FROM sessions WHERE datid = d.oid), datconnlimit
+		FROM pg_database d WHERE datname = current_database()
+		UNION ALL
+		SELECT (SELECT count(*) FROM sessions WHERE usesysid = r.oid), rolconnlimit
+		FROM pg_roles r WHERE rolname = session_user
+	) AS limits (used, allowed)
+	WHERE allowed > 0
+	ORDER BY used::float8 / allowed DESC
+	LIMIT 1`
 
 // Inspect looks at the server. It relies on nothing that it checks, and so does not use the pool.
 func (db *DB) Inspect(ctx context.Context) (found Server, err error) {
@@ -34,6 +53,9 @@ func (db *DB) Inspect(ctx context.Context) (found Server, err error) {
 		err = row.Scan(&found.Version, &found.Major, &found.Standby, &found.ReadOnly,
 			&found.Fsync, &found.User, &found.Schema, &found.MayCreate)
 		if err != nil {
+			return err
+		}
+		if err := conn.QueryRow(ctx, nearestLimit).Scan(&found.Connections, &found.MaxConnections); err != nil {
 			return err
 		}
 		found.DiskFull = !found.ReadOnly && diskIsFull(ctx, conn, found.MayCreate)
@@ -49,31 +71,4 @@ func diskIsFull(ctx context.Context, conn *pgx.Conn, mayCreate bool) bool {
 	_, err := conn.Exec(ctx, `BEGIN; CREATE `+table+` cairn_probe AS SELECT repeat('x', 1000) FROM generate_series(1, 1000)`)
 	_, _ = conn.Exec(ctx, `ROLLBACK`) // if this fails, so does the next look
 	return DiskFull(err)
-}
-
-// sharesSessions has a second client ask for a server while the first is between
-// transactions. A pooler in transaction mode gives it the first's, or the first another.
-func (db *DB) sharesSessions(ctx context.Context, first *pgx.Conn) (shared bool, err error) {
-	before, err := backendOf(ctx, first)
-	if err != nil {
-		return false, err
-	}
-	err = db.directly(ctx, func(ctx context.Context, second *pgx.Conn) error {
-		return pgx.BeginFunc(ctx, second, func(tx pgx.Tx) error {
-			other, err := backendOf(ctx, tx.Conn())
-			shared = other == before
-			if shared || err != nil {
-				return err
-			}
-			after, err := backendOf(ctx, first)
-			shared = after != before
-			return err
-		})
-	})
-	return shared, err
-}
-
-func backendOf(ctx context.Context, conn *pgx.Conn) (pid int, err error) {
-	err = conn.QueryRow(ctx, `SELECT pg_backend_pid()`).Scan(&pid)
-	return pid, err
 }

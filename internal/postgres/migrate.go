@@ -44,9 +44,8 @@ func (s *Session) Transact(ctx context.Context, work func(*Tx) error) error {
 
 // migrationSettings make a migration give way to a backup or a long query, since all else would queue behind
 // its wait for a table. And no timeout of the server's may end a step that is merely long.
-const migrationSettings = requiredSettings + `
+const migrationSettings = `
 	SET lock_timeout = '500ms';
-	SET jit = off;
 	SELECT set_config(name, '0', false) FROM pg_settings
 	WHERE name IN ('transaction_timeout', 'idle_in_transaction_session_timeout', 'idle_session_timeout')`
 
@@ -69,6 +68,10 @@ func (db *DB) Migrate(ctx context.Context, m Migration) error {
 	if err != nil || version == LatestSchema() {
 		return err
 	}
+	if db.config.Pooled {
+		return fmt.Errorf("the schema is at version %d, and this build needs %d; %w",
+			version, LatestSchema(), ErrPooledMigration)
+	}
 	report := reporter(m.Progress)
 	if version == 0 {
 		report = func(string, ...any) {}
@@ -82,6 +85,8 @@ func (db *DB) Migrate(ctx context.Context, m Migration) error {
 			report("waiting for another process, which is migrating the database")
 		case state == pgerrcode.LockNotAvailable, state == pgerrcode.DeadlockDetected:
 			report("waiting for a backup or a long query, which holds Cairn's tables")
+		case OutOfConnections(err):
+			report("waiting for Postgres, which has no connection left")
 		default:
 			return fmt.Errorf("migrate: %w", translate(err))
 		}
@@ -130,6 +135,9 @@ func (db *DB) migrateInTurn(ctx context.Context, m Migration, session *Session) 
 }
 
 func takeTurn(ctx context.Context, conn *pgx.Conn) error {
+	if _, err := Exec(ctx, &Tx{conn: conn}, applySettings, Args{"local": false}); err != nil {
+		return err
+	}
 	if _, err := conn.Exec(ctx, migrationSettings); err != nil {
 		return err
 	}

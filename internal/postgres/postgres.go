@@ -17,9 +17,13 @@ import (
 
 // DB is a pool of connections to Cairn's database.
 type DB struct {
-	pool *pgxpool.Pool
+	config Config
+	pool   *pgxpool.Pool
 	// direct makes connections outside the pool, which have none of its settings.
 	direct *pgx.ConnConfig
+
+	released chan struct{} // wakes a caller that waits for a connection
+	shortage shortage
 }
 
 // Config says how to connect.
@@ -27,38 +31,21 @@ type Config struct {
 	URL         string
 	Connections int    // the most, unless the URL sets pool_max_conns
 	Worker      string // the id of the worker that this process is, if it is one
+	Pooled      bool   // the URL leads to a pooler in transaction mode
 
+	// Deadline ends a wait for an answer where Postgres cannot be asked whether one is coming. Zero means never.
+	Deadline time.Duration
+
+	// OnShortage, if set, is told whenever the server has no connection to give.
+	OnShortage func(error)
 	// OnNotice, if set, gets the server's notices.
 	OnNotice func(message string)
 }
 
-// requiredSettings replace those defaults of a server that would make Cairn wrong, or stop it.
-//
-//   - Each statement must see what was committed while the one before it waited for a lock.
-//   - A commit must be on disk before anyone is told of it. Any level but "off" sees to that, and so stays.
-//   - Cairn bounds its statements itself.
-const requiredSettings = `
-	SET default_transaction_isolation = 'read committed';
-	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
-	SET statement_timeout = 0;`
-
-// poolSettings are those of every session in the pool.
-//
-//   - Compiling a statement takes longer than any of Cairn's gains by it.
-//   - The first timeout frees the locks of a process that freezes between round trips, and the second outlasts it.
-//   - The third ends a session whose client has left without a word. The pool keeps none idle for that long.
-const poolSettings = requiredSettings + `
-	SET jit = off;
-	SET idle_in_transaction_session_timeout = '8s';
-	SET lock_timeout = '10s';
-	SET idle_session_timeout = '5min'`
-
-// SessionLockClass is the class of the advisory lock that each session of the pool holds for as long as it lasts.
-// A worker's sessions share a lock on its id, which is therefore free once the worker is dead. Those of other
-// processes share one on the empty name. So these locks also tell Cairn's sessions from any others.
-const SessionLockClass = 1128352075
-
-const connectTimeout = 5 * time.Second
+const (
+	connectTimeout = 5 * time.Second
+	setUpTimeout   = 2 * time.Second
+)
 
 // ErrBadURL is returned for a database URL that cannot be read. It omits the URL, which may hold a password.
 var ErrBadURL = errors.New("the database URL is not valid; it looks like postgres://user:password@host:5432/cairn")
@@ -69,27 +56,50 @@ func Open(ctx context.Context, c Config) (*DB, error) {
 	if err != nil {
 		return nil, ErrBadURL
 	}
-	db := &DB{direct: config.ConnConfig.Copy()}
+	db := &DB{config: c, direct: config.ConnConfig.Copy(), released: make(chan struct{})}
 	watch := &watchdog{db: db}
 	config.ConnConfig.DialFunc = watch.dialer(config.ConnConfig.DialFunc)
-	config.ConnConfig.OnPgError = func(_ *pgconn.PgConn, e *pgconn.PgError) bool {
-		if e.Code == pgerrcode.ReadOnlySQLTransaction {
-			go db.pool.Reset() // the address may lead to the primary by now
-		}
-		return e.SeverityUnlocalized != "FATAL"
-	}
+	config.ConnConfig.OnPgError = db.onServerError
+	config.BeforeConnect = func(context.Context, *pgx.ConnConfig) error { return db.shortage.recent() }
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-		defer cancel()
-		if err := setUpSession(ctx, conn, c.Worker); err != nil {
-			return err
-		}
-		return watch.enrol(ctx, conn)
+		err := unserved(db.setUp(ctx, conn, watch))
+		db.noteShortage(err)
+		return err
 	}
 	if db.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
 	return db, nil
+}
+
+// onServerError sees each error that Postgres sends, and says whether its connection can stay open.
+func (db *DB) onServerError(_ *pgconn.PgConn, e *pgconn.PgError) bool {
+	if e.Code == pgerrcode.ReadOnlySQLTransaction {
+		go db.pool.Reset() // the address may lead to the primary by now
+	}
+	db.noteShortage(e)
+	return e.Severity != "FATAL" && e.SeverityUnlocalized != "FATAL" // a pooler sends only the first
+}
+
+// setUp prepares a new connection of the pool.
+func (db *DB) setUp(ctx context.Context, conn *pgx.Conn, watch *watchdog) error {
+	ctx, cancel := context.WithTimeout(ctx, setUpTimeout)
+	defer cancel()
+	conn.TypeMap().RegisterType(&pgtype.Type{
+		Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
+	})
+	if db.config.Pooled {
+		watch.enrol(conn, session{})
+		return nil
+	}
+	if err := db.setUpSession(ctx, conn); err != nil {
+		return err
+	}
+	own, err := listSessions(ctx, conn, ownSession)
+	if err == nil {
+		watch.enrol(conn, own[0])
+	}
+	return err
 }
 
 // parseConfig reads the URL, and fills in what it leaves unsaid.
@@ -103,6 +113,19 @@ func parseConfig(c Config) (*pgxpool.Config, error) {
 		return nil, err
 	}
 	config.MaxConnIdleTime = time.Minute
+	if c.Worker != "" {
+		// Workers are many, so each soon closes what it does not use. A check reverses the order in which the pool
+		// hands connections out. So it must come less often than the limit, or two would take turns and both stay.
+		config.MaxConnIdleTime = 2 * time.Second
+		config.HealthCheckPeriod = 3 * time.Second
+	}
+	// By default, each statement of an idle process would be preceded by a ping.
+	config.ShouldPing = func(_ context.Context, conn pgxpool.ShouldPingParams) bool {
+		return conn.IdleDuration > 2*time.Second
+	}
+	if c.Pooled {
+		config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe // it prepares no statement
+	}
 	if asGiven.RuntimeParams["pool_max_conns"] == "" {
 		config.MaxConns = int32(c.Connections)
 	}
@@ -118,16 +141,8 @@ func parseConfig(c Config) (*pgxpool.Config, error) {
 	return config, nil
 }
 
-func setUpSession(ctx context.Context, conn *pgx.Conn, worker string) error {
-	conn.TypeMap().RegisterType(&pgtype.Type{
-		Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
-	})
-	if _, err := conn.Exec(ctx, poolSettings); err != nil {
-		return err
-	}
-	_, err := conn.Exec(ctx, `SELECT pg_advisory_lock_shared($1, hashtext($2))`, SessionLockClass, worker)
-	return err
-}
+// Pooled reports whether the URL is said to lead to a pooler in transaction mode.
+func (db *DB) Pooled() bool { return db.config.Pooled }
 
 // MaxConnections returns the size of the pool.
 func (db *DB) MaxConnections() int { return int(db.pool.Config().MaxConns) }
@@ -145,28 +160,14 @@ func (db *DB) Close() {
 	}
 }
 
+var isReadOnly = newStatement("is_read_only", `SELECT current_setting('transaction_read_only')::boolean`)
+
 // Ready checks that Postgres answers, and takes writes.
 func (db *DB) Ready(ctx context.Context) error {
-	var readOnly bool
-	err := db.pool.QueryRow(ctx, `SELECT current_setting('transaction_read_only')::boolean`).Scan(&readOnly)
+	readOnly, err := Value[bool](ctx, db, isReadOnly, nil)
 	if readOnly {
 		db.pool.Reset()
 		return errReadOnly
 	}
-	return translate(err)
-}
-
-// directly does a little work on a new connection, outside the pool.
-// It names no prepared statement, and so also works through any pooler.
-func (db *DB) directly(ctx context.Context, work func(context.Context, *pgx.Conn) error) error {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-	defer cancel()
-	config := db.direct.Copy()
-	config.DefaultQueryExecMode = pgx.QueryExecModeExec
-	conn, err := pgx.ConnectConfig(ctx, config)
-	if err != nil {
-		return translate(err)
-	}
-	defer conn.Close(ctx)
-	return translate(work(ctx, conn))
+	return err
 }

@@ -14,9 +14,15 @@ type Querier interface {
 }
 
 func (db *DB) run(ctx context.Context, s Statement, args Args, read func(*pgx.QueuedQuery)) error {
-	var batch pgx.Batch
-	read(batch.Queue(s.SQL, s.values(args)...))
-	return translate(db.pool.SendBatch(ctx, &batch).Close())
+	if db.config.Pooled { // only a transaction can have settings there
+		return db.transact(ctx, beginWriting, func(tx *Tx) error {
+			read(tx.Queue(s, args))
+			return nil
+		})
+	}
+	return db.withConnection(ctx, func(conn *pgx.Conn) error {
+		return (&Tx{conn: conn}).run(ctx, s, args, read)
+	})
 }
 
 func (tx *Tx) run(ctx context.Context, s Statement, args Args, read func(*pgx.QueuedQuery)) error {

@@ -23,8 +23,8 @@ func (db *DB) AnalyzeGrownTables(ctx context.Context) error {
 		return err
 	}
 	for _, table := range grown { // Postgres has quoted the name
-		if _, err := db.pool.Exec(ctx, `ANALYZE (SKIP_LOCKED) `+table); err != nil {
-			return translate(err)
+		if _, err := Exec(ctx, db, Statement{SQL: `ANALYZE (SKIP_LOCKED) ` + table}, nil); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -40,18 +40,23 @@ func (tx *Tx) Copy(ctx context.Context, table string, columns []string, rows pgx
 }
 
 // PlanAfresh has the transaction's statements planned for their own arguments, and for the present size of the
-// tables. Otherwise a session soon keeps one plan for a statement, which may date from when the tables were tiny.
+// tables. Otherwise a session keeps one plan for a statement, which may date from when the tables were tiny.
 // That saves time on small work, but a search or a statement on thousands of rows cannot afford it.
 func (tx *Tx) PlanAfresh() {
 	tx.queued.Queue(`SET LOCAL plan_cache_mode = force_custom_plan`)
 }
+
+const (
+	beginWriting = `BEGIN ISOLATION LEVEL READ COMMITTED`
+	beginReading = `BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY`
+)
 
 // Transact runs work in a transaction, and again for as long as that loses a race for a unique key, or a
 // deadlock. Each loss is another transaction's progress.
 func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
 	const maxAttempts = 20
 	for attempt := 1; ; attempt++ {
-		err := db.transact(ctx, `BEGIN`, work)
+		err := db.transact(ctx, beginWriting, work)
 		state := SQLState(err)
 		lostRace := state == pgerrcode.UniqueViolation || state == pgerrcode.DeadlockDetected
 		if !lostRace || attempt == maxAttempts {
@@ -62,16 +67,18 @@ func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
 
 // Snapshot runs work in a transaction that only reads, and that sees the database as of one moment.
 func (db *DB) Snapshot(ctx context.Context, work func(*Tx) error) error {
-	return db.transact(ctx, `BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY`, work)
+	return db.transact(ctx, beginReading, work)
 }
 
 func (db *DB) transact(ctx context.Context, begin string, work func(*Tx) error) error {
-	conn, err := db.pool.Acquire(ctx)
-	if err != nil {
-		return translate(err)
-	}
-	defer conn.Release()
-	return transactOn(ctx, conn.Conn(), begin, work)
+	return db.withConnection(ctx, func(conn *pgx.Conn) error {
+		return transactOn(ctx, conn, begin, func(tx *Tx) error {
+			if db.config.Pooled {
+				db.setUpTransaction(tx)
+			}
+			return work(tx)
+		})
+	})
 }
 
 func transactOn(ctx context.Context, conn *pgx.Conn, begin string, work func(*Tx) error) error {

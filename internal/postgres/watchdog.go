@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"golang.org/x/sync/singleflight"
@@ -17,6 +16,8 @@ import (
 // deadline could not tell that from a long query. So when a connection has been
 // quiet for a while, the watchdog asks Postgres, over a new one, what the
 // session is doing. Unless it is at work, the connection is cut.
+//
+// Behind a pooler, or when connections have run out, Postgres cannot be asked. Then [Config.Deadline] stands in.
 type watchdog struct {
 	db     *DB
 	asking singleflight.Group
@@ -67,6 +68,7 @@ type watchedConn struct {
 	waiting    atomic.Int32            // reads and writes under way
 	moves      atomic.Int64            // those that have ended
 	unanswered atomic.Int64            // bytes written since the last read
+	quietSince atomic.Pointer[time.Time]
 }
 
 func (d *watchdog) dialer(dial pgconn.DialFunc) pgconn.DialFunc {
@@ -82,17 +84,12 @@ func (d *watchdog) dialer(dial pgconn.DialFunc) pgconn.DialFunc {
 }
 
 // enrol starts the watch over a connection.
-func (d *watchdog) enrol(ctx context.Context, conn *pgx.Conn) error {
+func (d *watchdog) enrol(conn *pgx.Conn, own session) {
 	transport := conn.PgConn().Conn()
 	if secure, ok := transport.(*tls.Conn); ok {
 		transport = secure.NetConn()
 	}
-	own, err := listSessions(ctx, conn, ownSession)
-	if err != nil {
-		return err
-	}
-	transport.(*watchedConn).session.Store(&own[0])
-	return nil
+	transport.(*watchedConn).session.Store(&own)
 }
 
 func (w *watchedConn) Read(p []byte) (int, error) {
@@ -106,6 +103,7 @@ func (w *watchedConn) Write(p []byte) (int, error) {
 }
 
 func (w *watchedConn) move(bytes func([]byte) (int, error), p []byte) (int, error) {
+	w.quietSince.Store(new(time.Now()))
 	w.waiting.Add(1)
 	defer w.waiting.Add(-1)
 	defer w.moves.Add(1)
@@ -120,21 +118,35 @@ func (w *watchedConn) Close() error {
 
 // look cuts a connection that is waiting in vain. The pool's others are likely dead too, so they go as well.
 func (d *watchdog) look(w *watchedConn) {
-	moves, s := w.moves.Load(), w.session.Load()
+	moves := w.moves.Load()
+	s := w.session.Load()
 	if s == nil || w.waiting.Load() == 0 {
 		return
 	}
-	working, err, _ := d.asking.Do("", func() (any, error) { return d.workingSessions() })
+	dead, reached := d.judge(*s, time.Since(*w.quietSince.Load()))
 	time.Sleep(100 * time.Millisecond) // for an answer that was just on its way
-	if w.moves.Load() != moves || working.(map[session]bool)[*s] || SQLState(err) == pgerrcode.TooManyConnections {
+	if !dead || w.moves.Load() != moves {
 		w.alarm.Reset(quietFor)
 		return
 	}
 	d.db.pool.Reset()
 	_ = w.Close() // whoever waits on it gets the error
-	if err == nil {
+	if reached {
 		d.end(*s)
 	}
+}
+
+// judge says whether a session that has been quiet for a time will never answer, and whether Postgres was reached.
+func (d *watchdog) judge(s session, quiet time.Duration) (dead, reached bool) {
+	overdue := d.db.config.Deadline > 0 && quiet > d.db.config.Deadline
+	if d.db.config.Pooled {
+		return overdue, false
+	}
+	working, err, _ := d.asking.Do("", func() (any, error) { return d.workingSessions() })
+	if OutOfConnections(err) {
+		return overdue, false
+	}
+	return !working.(map[session]bool)[s], err == nil
 }
 
 // workingSessions returns the sessions that are not waiting for their client.

@@ -94,7 +94,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		MaxCells: a.MaxCells, MaxRows: a.MaxRows, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxDownloads: a.MaxDownloads, MaxWaits: a.MaxWaits,
 		Rate: a.Rate, DrawMemory: int64(a.DrawMemory), OwnerOnly: a.OwnerOnly,
 	})
-	defer p.start(ctx)()
+	defer p.start(ctx, true)()
 	requests, cutRequests := context.WithCancel(context.WithoutCancel(ctx))
 	defer cutRequests()
 	server, ended := p.serve(requests, listener, handler)

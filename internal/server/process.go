@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/time/rate"
 
 	"cairn/internal/api"
 	"cairn/internal/jobs/queue"
@@ -30,6 +31,7 @@ import (
 type Backing struct {
 	DatabaseURL string `required:"" placeholder:"URL" help:"Postgres, such as postgres://user:password@host/cairn."`
 	RedisURL    string `required:"" placeholder:"URL" help:"Redis: redis://, rediss://, unix:// or redis-sentinel://."`
+	Pooled      bool   `help:"The database URL leads to a pooler in transaction mode. The server then does not migrate."`
 	NoMigrate   bool   `help:"Do not apply pending migrations at start."`
 	program.LogFlags
 }
@@ -49,26 +51,38 @@ type process struct {
 func (b Backing) open(ctx context.Context, config store.Config) (p *process, err error) {
 	p = &process{log: b.Logger(), registry: prometheus.NewRegistry()}
 	config.URL = b.DatabaseURL
+	config.Pooled = b.Pooled
+	config.Deadline = max(config.QueryTimeout, store.DefaultQueryTimeout) + 5*time.Second
+	config.OnShortage = warnOfShortage(p.log)
 	if p.store, err = store.Open(ctx, config); err != nil {
 		return nil, &program.ExitError{Status: program.Usage, Err: err}
 	}
 	p.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	if err = b.prepare(ctx, p.store, p.log); err == nil {
-		p.queue, err = queue.New(ctx, p.store, b.RedisURL, p.log, p.registry)
-	}
+	err = p.awaitPostgres(ctx, func() error { return b.prepare(ctx, p) })
 	if err == nil {
 		return p, nil
 	}
 	p.store.Close()
-	if errors.Is(err, queue.ErrBadRedisURL) {
+	if errors.Is(err, queue.ErrBadRedisURL) || errors.Is(err, postgres.ErrPooler) {
 		return nil, &program.ExitError{Status: program.Usage, Err: err}
 	}
 	return nil, program.Exitf(program.Unreachable, "%w\nTry: cairn doctor", err)
 }
 
 // start starts the queue, and this process's part in maintenance.
-func (p *process) start(ctx context.Context) (stop func()) {
-	return p.queue.Start(ctx, maintenance.New(p.queue).Run)
+func (p *process) start(ctx context.Context, isAPI bool) (stop func()) {
+	return p.queue.Start(ctx, maintenance.New(p.queue, isAPI).Run)
+}
+
+// warnOfShortage returns a function that logs, now and then, that connections have run out.
+func warnOfShortage(log *slog.Logger) func(error) {
+	sometimes := rate.Sometimes{Interval: time.Minute}
+	return func(err error) {
+		sometimes.Do(func() {
+			log.Warn("waiting for a connection, since Postgres has none left; cairn doctor says how to mend that",
+				"error", err)
+		})
+	}
 }
 
 func serveMetrics(from prometheus.Gatherer) http.Handler {
@@ -84,20 +98,39 @@ func collectSeldom(percent int, limit int64) {
 	}
 }
 
-func (b Backing) prepare(ctx context.Context, db *store.Store, log *slog.Logger) error {
-	_, err := db.Schema(ctx)
-	for start := time.Now(); model.CodeOf(err) == model.Unavailable && !postgres.Refused(err) && time.Since(start) < startWait && ctx.Err() == nil; {
-		log.Warn("waiting for Postgres", "error", err)
-		time.Sleep(time.Second)
-		_, err = db.Schema(ctx)
+// awaitPostgres tries a step again while Postgres is starting, and for as long as it has no connection left.
+func (p *process) awaitPostgres(ctx context.Context, step func() error) error {
+	warn := warnOfShortage(p.log)
+	for start := time.Now(); ; {
+		err := step()
+		switch {
+		case postgres.OutOfConnections(err):
+			warn(err)
+		case model.CodeOf(err) == model.Unavailable && !postgres.Refused(err) && time.Since(start) < startWait:
+			p.log.Warn("waiting for Postgres", "error", err)
+		default:
+			return err
+		}
+		if !queue.Sleep(ctx, time.Second) {
+			return err
+		}
 	}
-	if err != nil {
+}
+
+// prepare sees to the schema, and opens the queue.
+func (b Backing) prepare(ctx context.Context, p *process) (err error) {
+	if err := p.store.CheckPooler(ctx); err != nil {
 		return err
 	}
 	if b.NoMigrate {
-		return db.CheckSchema(ctx)
+		err = p.store.CheckSchema(ctx)
+	} else {
+		err = p.store.Migrate(ctx, func(step string) { p.log.Warn("upgrading the database", "step", step) })
 	}
-	return db.Migrate(ctx, func(step string) { log.Warn("upgrading the database", "step", step) })
+	if err == nil {
+		p.queue, err = queue.New(ctx, p.store, b.RedisURL, p.log, p.registry)
+	}
+	return err
 }
 
 // serve serves HTTP in the background. Its channel gets the reason why that ended.

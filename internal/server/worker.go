@@ -22,7 +22,7 @@ import (
 // WorkerLimits is the flags that size a worker.
 type WorkerLimits struct {
 	Memory      program.Size  `placeholder:"SIZE" help:"Cap on the whole worker process (default: 90% of the cgroup limit, or half the RAM)."`
-	Concurrency int           `placeholder:"N" help:"Solves at once, beside one quick lane for short work (default: one for each core)."`
+	Concurrency int           `placeholder:"N" help:"Solves of one kind at once; shorter or more urgent work runs beside them (default: one for each core)."`
 	JobTimeout  time.Duration `default:"10m" help:"Longest time for one solve."`
 }
 
@@ -61,14 +61,14 @@ func (w *Worker) Run(ctx context.Context) error {
 		runtime.GOMAXPROCS(max(cores, min(config.Concurrency, cores)+2))
 	}
 	collectSeldom(400, queue.GoMemoryLimit(config.Memory))
-	// One connection for each slot, and a few to keep the quick lane and heartbeats from waiting for them.
+	// One connection for each slot, and a few to keep short work, claims and heartbeats from waiting for them.
 	p, err := w.open(ctx, store.Config{Config: postgres.Config{Connections: config.Concurrency + 4, Worker: config.ID}})
 	if err != nil {
 		return err
 	}
 	defer p.store.Close()
 	worker := queue.NewWorker(ctx, p.queue, config, jobs.NewSolver(p.queue, games.All, w.JobTimeout), jobs.NewSweeper(p.queue, sweeps.All, w.JobTimeout))
-	defer p.start(ctx)()
+	defer p.start(ctx, false)()
 	if w.Listen != "" {
 		listener, err := Listen(ctx, w.Listen)
 		if err != nil {
@@ -78,7 +78,8 @@ func (w *Worker) Run(ctx context.Context) error {
 		defer server.Close()
 		p.log.Info("worker listening", "url", "http://"+listener.Addr().String())
 	}
-	return worker.Run()
+	worker.Run()
+	return nil
 }
 
 func (p *process) workerRoutes(running context.Context) http.Handler {

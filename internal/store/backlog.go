@@ -13,11 +13,16 @@ import (
 type Backlog struct {
 	BatchID int64
 	Need
+	Priority      model.Priority
 	Items         int64
-	Unleased      int64 // of those items
+	Unleased      int64 // of those items: the ones that a worker could claim
+	Duplicates    int64 // of those items: the ones that wait for another slice to work out the same
 	Retried       int64 // of those items: the ones being tried again after an error
 	OldestSeconds float64
 }
+
+// Line returns the line in which the items wait.
+func (b Backlog) Line() Line { return Line{b.Class, b.Length, b.Priority} }
 
 // Demand is pending work, and the workers that there are for it.
 type Demand struct {

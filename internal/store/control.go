@@ -34,8 +34,8 @@ func cancel(ctx context.Context, tx *postgres.Tx, id int64) error {
 var errUploadIncomplete = model.Errorf(model.Conflict,
 	"the batch's upload did not complete, so it cannot be retried; submit it again, and what was solved comes back cached")
 
-// Retry makes a batch's failed and cancelled items pending again, and returns their windows.
-func (s *Store) Retry(ctx context.Context, id int64) (windows []Window, err error) {
+// Retry makes a batch's failed and cancelled items pending again, and returns the needs of their slices.
+func (s *Store) Retry(ctx context.Context, id int64) (pending []Need, err error) {
 	err = s.control(ctx, id, func(tx *postgres.Tx) error {
 		complete, err := postgres.Value[bool](ctx, tx, sql("upload_is_complete"), args{"batch": id})
 		if err != nil {
@@ -44,8 +44,8 @@ func (s *Store) Retry(ctx context.Context, id int64) (windows []Window, err erro
 		if !complete {
 			return errUploadIncomplete
 		}
-		windows, err = postgres.All(ctx, tx, pgx.RowToStructByPos[Window], sql("retry_batch"), args{"batch": id})
+		pending, err = postgres.All(ctx, tx, pgx.RowToStructByPos[Need], sql("retry_batch"), args{"batch": id})
 		return err
 	})
-	return windows, err
+	return pending, err
 }

@@ -27,8 +27,9 @@ func (s *Store) DeploymentID(ctx context.Context) (string, error) {
 }
 
 // LeadMaintenance reports whether a process is the one to run the background loops, for a term from now.
-func (s *Store) LeadMaintenance(ctx context.Context, process string, reachesRedis bool, term time.Duration) (bool, error) {
-	arguments := args{"process": process, "reaches_redis": reachesRedis, "term": term}
+// A process takes over at once from one of lower fitness.
+func (s *Store) LeadMaintenance(ctx context.Context, process string, fitness int, term time.Duration) (bool, error) {
+	arguments := args{"process": process, "fitness": fitness, "term": term}
 	renewed, err := postgres.Exec(ctx, s.DB, sql("lead_maintenance"), arguments)
 	return renewed > 0, err
 }

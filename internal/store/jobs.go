@@ -40,7 +40,8 @@ func scanJobStatus(row pgx.CollectableRow) (JobStatus, error) {
 	owed := Backlog{Items: 1}
 	err := row.Scan(&job.ID, &job.Hash, &job.Game, &job.Input, &job.CreatedAt,
 		&result.Version, &result.SolvedAt, &result.Document,
-		&sliceState, &sliceError, &owed.Skill, &owed.Class, &owed.Overstayed, &owed.Unleased, &owed.Retried)
+		&sliceState, &sliceError, &owed.Skill, &owed.Class, &owed.Length, &owed.Priority,
+		&owed.Unleased, &owed.Retried)
 	if err != nil {
 		return JobStatus{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
@@ -36,6 +37,7 @@ type Lease struct {
 	Slice
 	Generation int
 	Need
+	Priority     model.Priority
 	Batch        *string // its public id, for logs
 	Lapses       int     // earlier leases that ran out
 	Errors       int     // earlier attempts that ended in one
@@ -46,35 +48,49 @@ func (l Lease) args() args {
 	return args{"slice": l.SliceID, "generation": l.Generation, "batch": l.BatchID, "solve_seconds": l.SolveSeconds}
 }
 
-// Claim is a worker's bid for one of some slices, for which it has room.
+// Line returns the line from which the slice was claimed.
+func (l Lease) Line() Line { return Line{l.Class, l.Length, l.Priority} }
+
+// Claim is a worker's bid for a slice.
 type Claim struct {
-	SliceIDs []int64 // in order of preference
-	Class    int
-	Worker   string
-	Skills   []string
-	Term     time.Duration
-	Quick    bool // the room is for quick work only
-	Alone    bool // the worker has no other solve in its slots, so the slice is to blame if it dies
-
-	// Unheard also allows a slice that is leased to this worker, unless it is one of
-	// Held. The answer to an earlier claim may have been lost.
-	Unheard bool
-	Held    []int64
+	Worker string
+	Skills []string
+	Lines  []Line // in order of preference
+	// Oldest asks for a line's oldest slice. Otherwise it is the foremost: the nearest to the start of its batch,
+	// and of those the newest. The first order starves nothing, and the second lets a small batch pass large ones.
+	Oldest bool
+	Term   time.Duration
 }
 
-// Claim leases the first of the slices that is pending, free, and within the worker's skills.
-func (s *Store) Claim(ctx context.Context, c Claim) (Lease, error) {
-	lease, err := postgres.One(ctx, s.DB, pgx.RowToStructByPos[Lease], sql("claim_slice"), args{
-		"slices": c.SliceIDs, "class": c.Class, "worker": c.Worker, "skills": c.Skills, "term": c.Term,
-		"quick": c.Quick, "alone": c.Alone, "unheard": c.Unheard, "held": c.Held,
-	})
-	return lease, orLeaseLost(err)
+// Claim leases a slice. It returns nil if there is none for the worker.
+func (s *Store) Claim(ctx context.Context, c Claim) (*Lease, error) {
+	arguments := lineArgs(c.Lines, c.Skills)
+	arguments["worker"] = c.Worker
+	arguments["oldest"] = c.Oldest
+	arguments["term"] = c.Term
+	for {
+		leases, err := postgres.All(ctx, s.DB, pgx.RowToAddrOfStructByPos[Lease], sql("claim_slice"), arguments)
+		switch {
+		case postgres.SQLState(err) == pgerrcode.UniqueViolation:
+			continue // another worker has just claimed a slice with the same main job
+		case err != nil || len(leases) == 0:
+			return nil, err
+		}
+		return leases[0], nil
+	}
 }
 
-// Release hands a slice back, with the lease's Overstayed, Errors and SolveSeconds. It is not tried again before a delay.
+// ReleaseUnheard hands back the slices that are leased to a worker, except those that it knows it holds.
+func (s *Store) ReleaseUnheard(ctx context.Context, worker string, held []int64) error {
+	_, err := postgres.Exec(ctx, s.DB, sql("release_unheard_claims"), args{"worker": worker, "held": held})
+	return err
+}
+
+// Release hands a slice back, with the lease's Length, Errors and SolveSeconds.
+// It is not tried again before a delay.
 func (s *Store) Release(ctx context.Context, l Lease, delay time.Duration) error {
 	arguments := l.args()
-	arguments["overstayed"] = l.Overstayed
+	arguments["length"] = l.Length
 	arguments["errors"] = l.Errors
 	arguments["delay"] = delay
 	return fenced(postgres.Exec(ctx, s.DB, sql("release_slice"), arguments))
@@ -117,7 +133,7 @@ type Expiry struct {
 	DeadTerm time.Duration
 	// Reachable is how long Postgres has been answering. No lease runs out sooner than its term after that began.
 	Reachable time.Duration
-	// A slice that has lapsed MaxStrikes times while alone fails with the Verdict.
+	// A slice that has lapsed MaxStrikes times as a suspect fails with the Verdict.
 	MaxStrikes int
 	Verdict    *model.Error
 }

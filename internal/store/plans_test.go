@@ -50,6 +50,7 @@ var pruneLooksThrough = regexp.MustCompile(`^/\* (finished_batches|drop_old_sing
 type watched struct {
 	*store.Store
 	t        *testing.T
+	url      string
 	checking bool
 	round    byte // makes the jobs of each use new
 }
@@ -57,7 +58,7 @@ type watched struct {
 // grownSinceItsPlans returns a store whose session made its plans when the tables were tiny, and has kept them.
 func grownSinceItsPlans(t *testing.T) *watched {
 	_, url := migrated(t)
-	w := &watched{t: t}
+	w := &watched{t: t, url: url}
 	config := postgres.Config{URL: url + explainAll, Connections: 1, OnNotice: w.check}
 	w.Store = h.Must(store.Open(t.Context(), store.Config{Config: config}))
 	t.Cleanup(w.Close)
@@ -93,9 +94,9 @@ func TestWorkOnManyRowsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
 	ctx, items := t.Context(), w.newItems(110)
 	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
 	w.checking = true
-	added := h.Must(w.AddItems(ctx, upload.Key, 0, items, false))
+	h.Must(w.AddItems(ctx, upload.Key, 0, items, false))
 	w.checking = false
-	lease := h.Must(w.Claim(ctx, claim(time.Minute, added.Tickets[0].SliceID)))
+	lease := claim(t, w.Store, time.Minute)
 	w.checking = true
 	h.Check(w.Settle(ctx, lease, solved(h.Must(w.Load(ctx, lease)), 1, "SK")))
 	h.Equal(t, "cached", h.Must(w.AddItems(ctx, upload.Key, 110, items, false)).Cached, 110)
@@ -109,6 +110,18 @@ func TestTheQueueAndThePromisedPagesScanNoTable(t *testing.T) {
 	w.checking = true
 	w.useQueueUntilPlansAreKept()
 	w.useHistory()
+}
+
+// A backlog comes and goes faster than statistics are taken.
+func TestAClaimReadsLittleOfABacklogThatTheStatisticsHaveMissed(t *testing.T) {
+	w := grownSinceItsPlans(t)
+	h.Exec(w.url, `UPDATE slices SET state = 'solved' WHERE state = 'pending'`)
+	h.Exec(w.url, `VACUUM FULL ANALYZE`)
+	w.useQueueUntilPlansAreKept()
+	h.Exec(w.url, `INSERT INTO slices (batch_id, first_index, last_index, size, state, needs, class, length)
+		SELECT 1, n, n, 1, 'pending', 'games', 8, 'short' FROM generate_series(1000, 9000) n`)
+	w.checking = true
+	w.useSingles()
 }
 
 func (w *watched) useQueueUntilPlansAreKept() {
@@ -131,15 +144,17 @@ func (w *watched) newItems(count int) (items []store.NewItem) {
 	return items
 }
 
-// work takes a slice through every step, and leaves its first job pending.
-func (w *watched) work(ticket store.Ticket) {
+// work takes the newest slice through every step, and leaves its first job pending.
+func (w *watched) work() {
 	ctx := w.t.Context()
-	h.Must(w.Offer(ctx, []store.Window{ticket.Window()}, 0))
-	h.Must(w.Unclaimed(ctx, ticket.SliceID))
-	lease := h.Must(w.Claim(ctx, claim(time.Minute, ticket.SliceID)))
+	h.Must(w.LinesWithWork(ctx, []store.Line{line}, []string{need.Skill}))
+	oldest := bid(time.Minute)
+	oldest.Oldest = true
+	h.Check(w.Release(ctx, *h.Must(w.Claim(ctx, oldest)), 0))
+	lease := claim(w.t, w.Store, time.Minute)
 	h.Must(w.Heartbeat(ctx, store.Worker{Skills: []string{need.Skill}}, []store.Lease{lease}, time.Minute))
 	h.Check(w.Release(ctx, lease, 0))
-	lease = h.Must(w.Claim(ctx, claim(time.Minute, ticket.SliceID)))
+	lease = claim(w.t, w.Store, time.Minute)
 	h.Must(w.Members(ctx, lease))
 	jobs := h.Must(w.Load(ctx, lease))
 	outcome := solved(jobs[1:], 1, "SK")
@@ -154,7 +169,7 @@ func (w *watched) useSingles() {
 	ctx, items := w.t.Context(), w.newItems(5)
 	singles := h.Must(w.AddSingles(ctx, items, versions))
 	h.Must(w.CancelSingles(ctx, singles.Jobs[items[2].Job.Hash].ID))
-	w.work(singles.Tickets[0])
+	w.work()
 	h.Must(w.AddSingles(ctx, items, versions))
 	h.Must(w.Job(ctx, items[0].Job.Hash, versions))
 }
@@ -162,14 +177,15 @@ func (w *watched) useSingles() {
 func (w *watched) useBatch() {
 	ctx, items := w.t.Context(), w.newItems(110)
 	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
-	w.work(h.Must(w.AddItems(ctx, upload.Key, 0, items, false)).Tickets[0])
+	h.Must(w.AddItems(ctx, upload.Key, 0, items, false))
+	w.work()
 	h.Equal(w.t, "cached", h.Must(w.AddItems(ctx, upload.Key, 110, items, false)).Cached, 109)
 	h.Check(w.CompleteUpload(ctx, upload.Key, []byte{1}, nil))
 	h.Must(w.Unfinished(ctx, []int64{upload.Key, 1}))
 	h.Must(w.DemandOf(ctx, []int64{upload.Key}))
 	h.Check(w.Cancel(ctx, upload.Key))
-	offered := h.Must(w.Offer(ctx, h.Must(w.Retry(ctx, upload.Key)), 0))
-	h.Must(w.Fail(ctx, h.Must(w.Claim(ctx, claim(time.Minute, offered[0].SliceID))), &model.Error{}))
+	h.Must(w.Retry(ctx, upload.Key))
+	h.Must(w.Fail(ctx, claim(w.t, w.Store, time.Minute), &model.Error{}))
 	h.Must(w.Batch(ctx, upload.ID))
 	h.Must(w.Batches(ctx, model.BatchFilter{}, "", 10))
 	h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))

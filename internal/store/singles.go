@@ -16,16 +16,16 @@ const SinglesBatch = 0
 // Singles is what became of some single submissions.
 type Singles struct {
 	Jobs    map[Hash]JobStatus
-	Tickets []Ticket
+	Pending []Need // of each new slice
 }
 
 // AddSingles submits jobs outside any visible batch. It queues none that has a current result, or that an
 // earlier single submission awaits.
 func (s *Store) AddSingles(ctx context.Context, items []NewItem, versions map[string]int) (Singles, error) {
-	var tickets []Ticket
+	var pending []Need
 	var statuses []JobStatus
 	err := s.Transact(ctx, func(tx *postgres.Tx) error {
-		tickets, statuses = nil, nil
+		statuses = nil
 		jobs, err := findJobs(ctx, tx, items, false)
 		if err != nil {
 			return err
@@ -37,7 +37,7 @@ func (s *Store) AddSingles(ctx context.Context, items []NewItem, versions map[st
 		if err := addNewJobs(ctx, tx, jobs); err != nil {
 			return err
 		}
-		sorter.queue(tx, &tickets)
+		pending = sorter.queue(tx)
 		if len(hits) > 0 {
 			tx.Queue(sql("record_cache_hits"), args{"jobs": hits})
 		}
@@ -46,7 +46,7 @@ func (s *Store) AddSingles(ctx context.Context, items []NewItem, versions map[st
 		postgres.Collect(query, &statuses, scanJobStatus)
 		return nil
 	})
-	added := Singles{Jobs: make(map[Hash]JobStatus, len(statuses)), Tickets: tickets}
+	added := Singles{Jobs: make(map[Hash]JobStatus, len(statuses)), Pending: pending}
 	for _, status := range statuses {
 		added.Jobs[status.Sum] = status
 	}
@@ -105,14 +105,15 @@ func awaitedSingles(ctx context.Context, tx *postgres.Tx, jobIDs []int64) ([]awa
 }
 
 // CancelSingles withdraws the single submissions of a job.
-// It returns the windows of the jobs that shared a slice with one, whose lease it has ended.
-func (s *Store) CancelSingles(ctx context.Context, jobID int64) (windows []Window, err error) {
+// It ends the lease of any slice that one shared with other jobs, and returns the needs of those slices.
+func (s *Store) CancelSingles(ctx context.Context, jobID int64) (freed []Need, err error) {
 	type pendingSlice struct {
 		Slice
 		Need
 	}
 	err = s.control(ctx, SinglesBatch, func(tx *postgres.Tx) error {
-		windows = nil
+		freed = nil
+		tx.PlanAfresh()
 		awaited, err := awaitedSingles(ctx, tx, []int64{jobID})
 		if err != nil {
 			return err
@@ -130,10 +131,10 @@ func (s *Store) CancelSingles(ctx context.Context, jobID int64) (windows []Windo
 			}
 			if staying > 0 {
 				tx.Queue(sql("shrink_slice"), args{"slice": slice.SliceID, "size": staying})
-				windows = append(windows, Window{SinglesBatch, slice.Track})
+				freed = append(freed, slice.Need)
 			}
 		}
 		return nil
 	})
-	return windows, err
+	return freed, err
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -9,29 +10,6 @@ import (
 	"cairn/internal/model"
 	"cairn/internal/postgres"
 )
-
-// Track is what decides where a slice queues.
-type Track struct {
-	Class      int  // MiB that a worker reserves for it
-	Overstayed bool // it is known not to be quick
-}
-
-// Need is what a slice asks of a worker.
-type Need struct {
-	Skill string // its kind of work, and then any detail after a slash
-	Track
-}
-
-// Ticket names a pending slice.
-type Ticket struct {
-	SliceID    int64
-	Generation int
-	BatchID    int64
-	Need
-	Priority model.Priority
-}
-
-var scanTicket = pgx.RowToStructByPos[Ticket]
 
 // Slice is some items of one batch that are all in the same state, or a range of a sweep's rows.
 type Slice struct {
@@ -64,16 +42,29 @@ type newSlice struct {
 	solveSeconds   float64
 }
 
-// queue stores the slice and its items. It returns the statement that gives the slice's ticket.
-func (s *newSlice) queue(tx *postgres.Tx, batchID int64) *pgx.QueuedQuery {
-	added := tx.Queue(sql("add_slice"), args{
+// queue stores the slice and its items.
+func (s *newSlice) queue(tx *postgres.Tx, batchID int64) {
+	tx.Queue(sql("add_slice"), s.need.args(args{
 		"batch": batchID, "first_index": s.items[0].Index, "last_index": s.items[len(s.items)-1].Index,
 		"size": len(s.items), "state": s.state, "cached": s.cached, "tally": s.tally, "error": s.fault,
-		"needs": s.need.Skill, "class": s.need.Class, "overstayed": s.need.Overstayed,
-		"lapses": s.lapses, "errors": s.errors, "delay": orNull(s.delay), "solve_seconds": s.solveSeconds,
-	})
+		"main_job": s.mainJob(), "lapses": s.lapses, "errors": s.errors, "delay": orNull(s.delay),
+		"solve_seconds": s.solveSeconds,
+	}))
 	queueItems(tx, batchID, nil, s.items)
-	return added
+}
+
+// mainJob returns the game that the slice may spend long on, or nil. No two slices run with the same one at once.
+// Several games of unknown length have none, since the quick ones among them must not wait.
+func (s *newSlice) mainJob() *int64 {
+	if s.need.Length == Short || s.state == model.Solved || s.state == model.Invalid {
+		return nil
+	}
+	jobs := column(s.items, func(i storedItem) int64 { return i.JobID })
+	first := slices.Min(jobs)
+	if s.need.Length == Unknown && first != slices.Max(jobs) {
+		return nil
+	}
+	return &first
 }
 
 // queueItems stores items in a slice. A nil id stands for the slice that was queued last.

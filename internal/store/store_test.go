@@ -38,10 +38,23 @@ func migrated(t *testing.T) (*store.Store, string) {
 // hashOfJob returns the hash that these tests' SQL gives a job.
 func hashOfJob(id byte) *store.Hash { return new(store.Hash(sha256.Sum256([]byte{7: id}))) }
 
-var need = store.Need{Skill: "games", Track: store.Track{Class: 8}}
+var (
+	need = store.Need{Skill: "games", Class: 8, Length: store.Short}
+	line = store.Line{Class: need.Class, Length: need.Length, Priority: model.Normal}
+)
 
-func claim(term time.Duration, ids ...int64) store.Claim {
-	return store.Claim{SliceIDs: ids, Class: need.Class, Worker: "w", Skills: []string{need.Skill}, Term: term}
+func bid(term time.Duration) store.Claim {
+	return store.Claim{Worker: "w", Skills: []string{need.Skill}, Lines: []store.Line{line}, Term: term}
+}
+
+// claim leases the foremost slice, which must be there.
+func claim(t *testing.T, db *store.Store, term time.Duration) store.Lease {
+	t.Helper()
+	lease := h.Must(db.Claim(t.Context(), bid(term)))
+	if lease == nil {
+		t.Fatal("there is no slice to claim")
+	}
+	return *lease
 }
 
 // expiry makes no allowance for the start of Postgres.
@@ -56,9 +69,9 @@ func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Le
 	for _, n := range []byte{1, 2, 1} {
 		items = append(items, store.NewItem{Need: need, Job: &store.NewJob{Hash: store.Hash{n}, Game: "stones", Version: 9, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}}})
 	}
-	added := h.Must(db.AddItems(ctx, upload.Key, 0, items, true))
+	h.Must(db.AddItems(ctx, upload.Key, 0, items, true))
 	h.Check(db.CompleteUpload(ctx, upload.Key, []byte{1}, nil))
-	lease := h.Must(db.Claim(ctx, claim(term, added.Tickets[0].SliceID)))
+	lease := claim(t, db, term)
 	return upload.ID, lease, h.Must(db.Load(ctx, lease))
 }
 
@@ -82,12 +95,11 @@ func TestALapsedLeaseIsFencedOut(t *testing.T) {
 	db, _ := open(t)
 	ctx := t.Context()
 	id, stale, work := leased(t, db, -time.Second)
-	_, err := db.Claim(ctx, claim(time.Minute, stale.SliceID))
-	h.Equal(t, "a claim before the lapse is counted", err, store.ErrLeaseLost)
+	h.Equal(t, "a claim before the lapse is counted", h.Must(db.Claim(ctx, bid(time.Minute))), nil)
 	lapsed, _, err := db.ExpireLeases(ctx, expiry)
 	h.Equal(t, "lapsed", []any{lapsed, err}, []any{1, nil})
 
-	fresh := h.Must(db.Claim(ctx, claim(time.Minute, stale.SliceID)))
+	fresh := claim(t, db, time.Minute)
 	lost := h.Must(db.Heartbeat(ctx, store.Worker{Skills: []string{}}, []store.Lease{stale, fresh}, time.Minute))
 	h.Equal(t, "lost leases", lost, []store.Lease{stale})
 	_, failed := db.Fail(ctx, stale, &model.Error{})
@@ -126,17 +138,14 @@ func TestOnlyAWorkerWithNoConnectionLosesItsLeaseEarly(t *testing.T) {
 	h.Eventually(t, "the lease lapses", func() bool { return lapsed() == 1 })
 }
 
-func TestAClaimNeedsTheSkill(t *testing.T) {
+func TestAPooledWorkerAlwaysHasItsWholeTerm(t *testing.T) {
 	db, url := open(t)
-	_, lease, _ := leased(t, db, time.Minute)
-	h.Check(db.Release(t.Context(), lease, 0))
-	h.Exec(url, `UPDATE slices SET needs = 'games/chess/2'`)
-	bid := claim(time.Minute, lease.SliceID)
-	bid.Skills = []string{"games", "games/chess/1"}
-	_, err := db.Claim(t.Context(), bid)
-	h.Equal(t, "an older solver's claim", err, store.ErrLeaseLost)
-	bid.Skills = append(bid.Skills, "games/chess/2")
-	h.Must(db.Claim(t.Context(), bid))
+	leased(t, db, time.Hour)
+	pooled := h.Must(store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 1, Pooled: true}}))
+	h.Must(pooled.Heartbeat(t.Context(), store.Worker{Worker: model.Worker{ID: "w"}, Skills: []string{}}, nil, 0))
+	pooled.Close()
+	lapsed, _, err := db.ExpireLeases(t.Context(), store.Expiry{Term: time.Hour, Reachable: time.Minute, MaxStrikes: 2})
+	h.Equal(t, "lapsed", []any{lapsed, err}, []any{0, nil})
 }
 
 func TestOnlyANewerSolverReplacesAResult(t *testing.T) {

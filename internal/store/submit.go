@@ -24,7 +24,7 @@ type NewItem struct {
 
 // Added counts what became of new items.
 type Added struct {
-	Tickets         []Ticket // of the pending ones
+	Pending         []Need // of each new slice that waits for a worker
 	Cached, Invalid int
 	Known           bool // some of their jobs were stored before
 }
@@ -64,7 +64,7 @@ func (s *Store) AddItems(
 			}
 		}
 		added = Added{Cached: len(sorter.cached.items), Invalid: len(sorter.invalid.items), Known: len(jobs.known) > 0}
-		sorter.queue(tx, &added.Tickets)
+		added.Pending = sorter.queue(tx)
 		return names.store(ctx, tx)
 	})
 	return added, err
@@ -120,12 +120,13 @@ func (s *sorter) addTo(slice *newSlice, item storedItem) {
 	slice.items = append(slice.items, item)
 }
 
-// queue stores the slices. Once that is sent, the tickets of the pending ones are in the list.
-func (s *sorter) queue(tx *postgres.Tx, tickets *[]Ticket) {
+// queue stores the slices, and returns the needs of the pending ones.
+func (s *sorter) queue(tx *postgres.Tx) (pending []Need) {
 	for _, slice := range s.inOrder {
-		added := slice.queue(tx, s.batchID)
+		slice.queue(tx, s.batchID)
 		if slice.state == model.Pending {
-			postgres.Collect(added, tickets, scanTicket)
+			pending = append(pending, slice.need)
 		}
 	}
+	return pending
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"reflect"
 
 	"github.com/jackc/pgx/v5"
@@ -11,13 +12,13 @@ import (
 	"cairn/internal/sweep"
 )
 
-// queueRanges makes a slice of each range of rows.
-func queueRanges(tx *postgres.Tx, batchID int64, spans []sweep.Span, need Need, state model.State) {
-	tx.Queue(sql("add_ranges_of_rows"), args{
-		"batch": batchID, "state": state, "needs": need.Skill, "class": need.Class, "overstayed": need.Overstayed,
+// queueRanges makes a slice of each range of rows. If they are the rest of a slice, from is its id, and otherwise zero.
+func queueRanges(tx *postgres.Tx, batchID, from int64, spans []sweep.Span, need Need, state model.State) {
+	tx.Queue(sql("add_ranges_of_rows"), need.args(args{
+		"batch": batchID, "slice": from, "state": state,
 		"firsts":  column(spans, func(s sweep.Span) int64 { return s.From }),
 		"beyonds": column(spans, func(s sweep.Span) int64 { return s.To }),
-	})
+	}))
 }
 
 // QuestionOf returns the question of a leased slice.
@@ -40,8 +41,9 @@ type Turn struct {
 	QuestionID int64
 	Sheet      sweep.Sheet
 	*sweep.Part
-	Failure *model.Error // of the rows up to the part's next
-	Rest    []sweep.Span
+	Failure  *model.Error // of the rows up to the part's next
+	Rest     []sweep.Span
+	RestNeed Need
 }
 
 // SettleRows ends a lease. The rows, their summary and the slices commit together, or, if the lease is lost, not at all.
@@ -49,22 +51,22 @@ type Turn struct {
 // Some sweeps choose their best rows anew once they have them all. The slice that brings the last rows
 // of such a one stays pending, and its next worker ends it with [Store.FinishSweep].
 func (s *Store) SettleRows(ctx context.Context, l Lease, t Turn) error {
-	err := s.Transact(ctx, func(tx *postgres.Tx) error {
+	err := s.Transact(ctx, func(tx *postgres.Tx) (err error) {
 		tx.Queue(sql("share_batch"), l.args())
 		tx.Queue(sql("hold_slice"), l.args())
-		queueRanges(tx, l.BatchID, t.Rest, l.Need, model.Pending)
-		state, err := storeTurn(ctx, tx, l, t)
+		queueRanges(tx, l.BatchID, l.SliceID, t.Rest, t.RestNeed, model.Pending)
+		state := model.Failed
+		if t.Failure == nil {
+			state, err = storeTurn(ctx, tx, l, t)
+		}
 		queueEndOfTurn(tx, l, t.Next, state, t.Failure)
 		return err
 	})
 	return orLeaseLost(err)
 }
 
-// storeTurn adds a turn's rows, unless it has failed, and returns the state in which that leaves its slice.
+// storeTurn adds a turn's rows, and returns the state in which that leaves its slice.
 func storeTurn(ctx context.Context, tx *postgres.Tx, l Lease, t Turn) (model.State, error) {
-	if failed := t.Failure != nil; failed {
-		return model.Failed, nil
-	}
 	complete, err := addRows(ctx, tx, t, t.Next-l.First)
 	if _, choosesAnew := t.Sheet.(sweep.Rechooser); complete && choosesAnew {
 		return model.Pending, err
@@ -121,12 +123,33 @@ func (s *Store) FinishSweep(ctx context.Context, l Lease, q Question) error {
 func (s *Store) RestartSweep(ctx context.Context, l Lease, q Question, version int, need Need) error {
 	err := s.control(ctx, l.BatchID, func(tx *postgres.Tx) error {
 		tx.Queue(sql("hold_slice"), l.args())
-		tx.Queue(sql("restart_sweep"), args{
-			"batch": l.BatchID, "question": q.QuestionID, "version": version,
-			"needs": need.Skill, "class": need.Class, "overstayed": need.Overstayed,
-		})
+		tx.Queue(sql("restart_sweep"), need.args(args{
+			"batch": l.BatchID, "question": q.QuestionID, "version": version, "priority": l.Priority,
+		}))
 		return nil
 	})
+	return orLeaseLost(err)
+}
+
+// IsAnswered reports whether some sweep has answered the same as a question, under that solver or a later one.
+func (s *Store) IsAnswered(ctx context.Context, q Question) (bool, error) {
+	return postgres.Value[bool](ctx, s.DB, sql("question_is_answered"), args{"hash": q.Hash, "version": q.Version})
+}
+
+// ShareAnswer ends the sweep of a leased slice as cached, with the rows of one that has answered the same.
+// If that one has been deleted meanwhile, it only hands the slice back.
+func (s *Store) ShareAnswer(ctx context.Context, l Lease, q Question) error {
+	err := s.control(ctx, l.BatchID, func(tx *postgres.Tx) error {
+		tx.Queue(sql("hold_slice"), l.args())
+		answered, err := postgres.Value[int64](ctx, tx, sql("answered_question"), args{"hash": q.Hash, "version": q.Version})
+		if err == nil {
+			tx.Queue(sql("share_answer"), l.Need.args(args{"batch": l.BatchID, "question": q.QuestionID, "answered": answered}))
+		}
+		return err
+	})
+	if errors.Is(err, pgx.ErrNoRows) {
+		return s.Release(ctx, l, 0)
+	}
 	return orLeaseLost(err)
 }
 

@@ -106,6 +106,7 @@ func (s *Store) AddSweep(ctx context.Context, b NewBatch, q *sweep.Question, nee
 	arguments := b.args(id)
 	arguments["hash"] = q.Hash[:]
 	err = s.Transact(ctx, func(tx *postgres.Tx) (err error) {
+		tx.Queue(sql("hold_sweep_hash"), arguments)
 		added, err = postgres.One(ctx, tx, pgx.RowToStructByPos[Upload], sql("completed_upload"), arguments)
 		if !errors.Is(err, pgx.ErrNoRows) {
 			return err
@@ -120,11 +121,16 @@ func (s *Store) AddSweep(ctx context.Context, b NewBatch, q *sweep.Question, nee
 			return err
 		}
 		if cached {
-			queueRanges(tx, added.Key, []sweep.Span{{To: q.Rows}}, need, model.Solved)
-		} else {
-			queueRanges(tx, added.Key, q.FirstSpans(), need, model.Pending)
+			queueRanges(tx, added.Key, 0, []sweep.Span{{To: q.Rows}}, need, model.Solved)
+			return nil
 		}
-		return nil
+		isDuplicate, err := postgres.Value[bool](ctx, tx, sql("hurry_same_sweeps"), arguments)
+		spans := q.FirstSpans()
+		if isDuplicate { // it will most likely share an answer, and until then each claim must pass its slices by
+			spans = []sweep.Span{{To: q.Rows}}
+		}
+		queueRanges(tx, added.Key, 0, spans, need, model.Pending)
+		return err
 	})
 	return added, err
 }

@@ -141,11 +141,10 @@ func TestHighGoesFirstAndLowIsNotStarved(t *testing.T) {
 		api.Submit("?priority=low", h.Boards(1, 4, i))
 		api.Submit("?priority=high", h.Boards(1, 4, batches+i))
 	}
-	h.Eventually(t, "all are queued", func() bool { return c.Count(`SELECT count(*) FROM slices WHERE queued_at IS NULL`) == 0 })
 	c.Worker("--concurrency", "1")
 	h.Eventually(t, "all are solved", func() bool { return api.Status().PendingItems == 0 })
 	// The weights make it 15 of the first 150; either bound is crossed once in millions of runs.
-	low := c.Count(`SELECT count(*) FROM (SELECT priority FROM slices JOIN batches b ON b.id = batch_id ORDER BY slices.changed_at LIMIT $1) s
+	low := c.Count(`SELECT count(*) FROM (SELECT priority FROM slices ORDER BY changed_at LIMIT $1) s
 		WHERE priority = 'low'`, batches)
 	if low == 0 || low > 45 {
 		t.Errorf("%d of the first %d were low", low, batches)
@@ -156,12 +155,8 @@ func TestASmallBatchPassesALargeOne(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	api := c.API()
-	large := api.Submit("", h.Boards(20_000, 4, 1))
+	large := api.Submit("", h.Boards(30_000, 4, 1))
 	small := api.Submit("", board)
-	h.Eventually(t, "the small one is queued", func() bool {
-		return c.Count(`SELECT count(*) FROM slices WHERE size = 1 AND batch_id = 2 AND queued_at IS NOT NULL`) == 1
-	})
-	h.Equal(t, "slices in Redis", c.Count(`SELECT count(*) FROM slices WHERE queued_at IS NOT NULL`), 5)
 	c.Worker("--concurrency", "1")
 	if first, last := api.Finish(small).FinishedAt, api.Finish(large).FinishedAt; !first.Before(*last) {
 		t.Errorf("the small batch finished at %v, after the large one at %v", first, last)

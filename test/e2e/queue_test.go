@@ -34,27 +34,6 @@ func TestALastingSQLErrorFailsThatGameAlone(t *testing.T) {
 	h.Equal(t, "after a retry", api.Finish(h.Decode[model.Batch](api.Post("/v1/batches/"+batch.ID+"/retry", ""), 200)).Counts.Solved, 1000)
 }
 
-func TestQuickWorkPassesAnyNumberOfSlowGames(t *testing.T) {
-	t.Parallel()
-	for _, memory := range []string{"40MiB", "256MiB"} {
-		c := h.New(t)
-		api := c.API()
-		c.Worker("--concurrency", "2", "--memory", memory)
-		slow := h.SlowGames(300)
-		api.Submit("?priority=high", strings.Join(slow[:100], ""))
-		for i := range 100 {
-			api.Submit("?priority=high", slow[100+i])
-			api.Post("/v1/jobs", slow[200+i]).Expect(202)
-		}
-		api.Verify(api.Submit("?priority=low", "424242"), []string{"CY"})
-		api.Post("/v1/jobs?wait=60s", board).Expect(200)
-		// Each slow game needs a turn to show that it is slow, and the quick ones did not wait for those.
-		if untried := c.Count(`SELECT sum(size) FROM slices WHERE state = 'pending' AND NOT overstayed`); untried < 100 {
-			t.Errorf("only %d slow games were still to be tried", untried)
-		}
-	}
-}
-
 func TestAQuickGameDoesNotWaitForASlowOneOfItsRule(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
@@ -122,7 +101,7 @@ func TestJobsThatArriveTogetherShareASliceAndKeepTheirOwnFates(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	api := c.Proxied(20 * time.Millisecond).API()
-	h.Exec(c.DatabaseURL, `ALTER TABLE jobs ADD CHECK (tail <> E'13\n')`)
+	h.Exec(c.DatabaseURL, `ALTER TABLE jobs ADD CHECK (hash <> sha256(E'13\n'))`)
 	var replies [40]h.Reply
 	var senders sync.WaitGroup
 	for i := range replies {
@@ -139,7 +118,7 @@ func TestJobsThatArriveTogetherShareASliceAndKeepTheirOwnFates(t *testing.T) {
 		senders.Wait()
 	}
 
-	shared := c.Count(`SELECT min(convert_from(tail, 'UTF8')::int) FROM jobs j JOIN item_rows ON job_id = j.id JOIN slices s ON s.id = slice_id WHERE size > 1`)
+	shared := c.Count(`SELECT min((input ->> 'stones')::int) FROM jobs j JOIN item_rows ON job_id = j.id JOIN slices s ON s.id = slice_id WHERE size > 1`)
 	api.Post(fmt.Sprintf("/v1/jobs/%s/cancel", hashOf(fmt.Sprintln(shared))), "").Expect(200)
 	c.Worker()
 	h.Eventually(t, "the others are solved", func() bool { return api.Status().PendingItems == 0 })
@@ -153,7 +132,9 @@ func TestAWorkerAnswersNoTextThatItCannotVouchFor(t *testing.T) {
 	c := h.New(t)
 	api := c.API()
 	batch := api.Submit("", "5\n6\n7\n")
-	h.Exec(c.DatabaseURL, `UPDATE jobs SET game = 'chess' WHERE tail = E'5\n'; UPDATE jobs SET tail = E'6,000\n' WHERE tail = E'6\n'`)
+	h.Exec(c.DatabaseURL, `
+		UPDATE jobs SET game = 'chess' WHERE hash = sha256(E'5\n');
+		UPDATE jobs SET tail = E'6,000\n' WHERE hash = sha256(E'6\n')`)
 	c.Worker()
 	h.Eventually(t, "the unknown game waits", func() bool {
 		return strings.HasPrefix(model.Text(api.Batch(batch.ID).WaitingFor), "1 game needs a newer worker")
@@ -165,7 +146,7 @@ func TestAWorkerAnswersNoTextThatItCannotVouchFor(t *testing.T) {
 func TestWorkAndWaitsGoOnWithoutHints(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
-	c.RedisDo("ACL", "SETUSER", "default", "-publish")
+	c.RedisDo("ACL", "SETUSER", "default", "-publish", "-brpop")
 	api := c.API()
 	c.Worker()
 	api.Post("/v1/jobs?wait=60s", board).Expect(200)

@@ -114,8 +114,8 @@ func TestACursorSkipsNoRowOfARunningSweep(t *testing.T) {
 	// The rows from 1,000 to 1,999 are held back, while those after them are finished.
 	h.Exec(c.DatabaseURL, `
 		WITH whole AS (DELETE FROM slices RETURNING *)
-		INSERT INTO slices (batch_id, first_index, last_index, size, state, class, needs, overstayed, retry_at)
-		SELECT DISTINCT batch_id, first, last, last - first + 1, state, class, needs, overstayed, due::timestamptz
+		INSERT INTO slices (batch_id, first_index, last_index, size, state, class, needs, length, retry_at)
+		SELECT DISTINCT batch_id, first, last, last - first + 1, state, class, needs, length, due::timestamptz
 		FROM whole, (VALUES (0, 999, NULL), (1000, 1999, 'infinity'), (2000, 4094, NULL)) AS part (first, last, due)`)
 	c.Worker()
 	h.Eventually(t, "the others are finished", func() bool { return api.Sweep(sweep.ID).Counts.Pending == 1000 })

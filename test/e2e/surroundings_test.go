@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -106,9 +107,15 @@ func TestProcessesFollowTheirAddressToARestoredCopy(t *testing.T) {
 	twin.RedisURL = c.RedisURL
 	api := twin.API()
 	api.Verify(api.Submit("", board), []string{"6 3"})
-	h.Eventually(t, "both listen for the same hints", func() bool {
-		channels := c.RedisDo("PUBSUB", "CHANNELS", "asynq:cairn-*").([]any)
-		return len(channels) == 1 && c.RedisDo("PUBSUB", "NUMSUB", channels[0]).([]any)[1] == int64(2)
+	const id = `SELECT count(*) FROM deployment WHERE id = $1`
+	h.Eventually(t, "the worker serves the copy's queues", func() bool {
+		for _, server := range c.RedisDo("KEYS", "asynq:servers:*").([]any) {
+			queue := regexp.MustCompile(`cairn-(\w+)-8MiB`).FindStringSubmatch(fmt.Sprint(c.RedisDo("GET", server)))
+			if queue != nil && twin.Count(id, queue[1]) == 1 {
+				return true
+			}
+		}
+		return false
 	})
 }
 
@@ -134,30 +141,6 @@ func TestDoctorNamesWhatIsWrongWithPostgres(t *testing.T) {
 		RETURN CASE $1 WHEN 'server_version' THEN '13.4' WHEN 'server_version_num' THEN '130004' ELSE pg_catalog.current_setting($1) END`)
 	h.Contains(t, doctor(old+"&search_path=public,pg_catalog"), "version 13.4 is too old", "Postgres 15 or later")
 	h.Contains(t, h.Run(h.Command("cairn", "migrate", "--database-url", old+"&search_path=public,pg_catalog")).Expect(t, 1).Stderr, "Postgres 13, which is too old")
-}
-
-// pooled returns a cluster's database through a new PgBouncer.
-func pooled(t *testing.T, c *h.Cluster, mode string) string {
-	server, port := h.Must(url.Parse(c.Proxied(0).DatabaseURL)), h.FreePort(t)
-	config := fmt.Sprintf("[databases]\npooled = host=127.0.0.1 port=%s dbname=%s user=cairn\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = %s\n"+
-		"unix_socket_dir =\nauth_type = any\ndefault_pool_size = 40\npool_mode = %s\n", server.Port(), server.Path[1:], port, mode)
-	if os.Geteuid() == 0 {
-		config += "user = nobody\n" // it will not run as root
-	}
-	h.StartServer(t, port, "pgbouncer", h.WriteFile(t, "pgbouncer.ini", config))
-	return "postgres://cairn@127.0.0.1:" + port + "/pooled?sslmode=disable"
-}
-
-func TestAPoolerMustPoolBySession(t *testing.T) {
-	t.Parallel()
-	c := h.New(t)
-	byTransaction, bySession := pooled(t, c, "transaction"), pooled(t, c, "session")
-	c.DatabaseURL = bySession
-	api := c.API()
-	c.Worker()
-	api.Verify(api.Submit("", h.Boards(300, 4, 1)), h.Answers(300, 4, 1))
-	c.Cairn("doctor").Expect(t, 0)
-	h.Contains(t, c.Cairn("doctor", "--database-url", byTransaction).Expect(t, 1).Stdout, "transaction mode", "pool_mode = session")
 }
 
 func TestDoctorAndStatusNameWhatIsWrongWithRedis(t *testing.T) {

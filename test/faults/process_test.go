@@ -104,7 +104,7 @@ func TestAGameWhoseWorkersWereKilledForOtherReasonsIsMendedByARetry(t *testing.T
 	for deaths := range int64(4) {
 		worker := c.Worker()
 		h.Eventually(t, "it runs, and from the third time on alone", func() bool {
-			return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL AND alone = (lapses >= 2)`) == 1
+			return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL AND length = CASE WHEN lapses >= 2 THEN 'suspect' ELSE 'long' END`) == 1
 		})
 		worker.Kill()
 		start := time.Now()
@@ -118,6 +118,6 @@ func TestAGameWhoseWorkersWereKilledForOtherReasonsIsMendedByARetry(t *testing.T
 	api.Post("/v1/batches/"+batch.ID+"/retry", "").Expect(200)
 	c.Worker()
 	h.Eventually(t, "it runs again, like any other", func() bool {
-		return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL AND NOT alone`) == 1
+		return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL AND length = 'long'`) == 1
 	})
 }

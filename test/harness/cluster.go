@@ -17,6 +17,7 @@ type Cluster struct {
 	DatabaseURL, RedisURL string
 	Postgres              *local.Postgres // nil unless the whole server is the test's own
 	Redis                 *local.Redis
+	IsPooled              bool // its programs are told that DatabaseURL leads to a pooler
 
 	t    testing.TB
 	dir  string
@@ -76,6 +77,9 @@ func (c *Cluster) RedisDo(args ...any) any {
 func (c *Cluster) Command(program string, args ...string) *exec.Cmd {
 	cmd := c.command(program, args...)
 	cmd.Env = append(cmd.Env, "CAIRN_DATABASE_URL="+c.DatabaseURL, "CAIRN_REDIS_URL="+c.RedisURL)
+	if c.IsPooled {
+		cmd.Env = append(cmd.Env, "CAIRN_POOLED=true")
+	}
 	return cmd
 }
 

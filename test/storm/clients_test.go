@@ -127,7 +127,7 @@ func (s *storm) check(random *rand.Rand, batch model.Batch, answers []string) {
 	s.checked.Add(int64(len(answers)))
 }
 
-// submitJob takes one single job to its answer. Some of them outstay the quick lane, and move up a class.
+// submitJob takes one single job to its answer. Some of them prove to be long, and move up a class.
 func (s *storm) submitJob(random *rand.Rand) {
 	heap := 4*random.Int64N(1e12) + 1
 	text, answer := fmt.Sprint(heap), "SK"

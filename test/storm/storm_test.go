@@ -19,6 +19,7 @@ import (
 
 var (
 	faultCount = flag.Int("faults", 60, "how many faults to cause")
+	pooled     = flag.Bool("pooled", false, "reach Postgres through PgBouncer, in transaction mode")
 	seed       = flag.Uint64("seed", 1, "the seed of the faults and the games")
 )
 
@@ -50,6 +51,10 @@ func TestStorm(t *testing.T) {
 	s.questions = s.localQuestions()
 	receiver := s.cluster.Receiver("storm", nil)
 	s.proxied = s.cluster.Proxied(0)
+	if *pooled { // the faults of the proxy then strike between the pooler and Postgres
+		s.proxied.IsPooled = true
+		s.proxied.DatabaseURL = s.cluster.Pooler(s.proxied.DatabaseURL, "pool_mode = transaction")
+	}
 	for i := range s.apis {
 		s.apis[i] = s.proxied.API()
 		s.clients[i] = h.At(t, s.apis[i].URL)

@@ -83,8 +83,8 @@ func TestANewerSolverStartsAPendingSweepAgain(t *testing.T) {
 	// The older solver gets as far as the first 1,000 rows.
 	h.Exec(c.DatabaseURL, `
 		WITH whole AS (DELETE FROM slices RETURNING *)
-		INSERT INTO slices (batch_id, first_index, last_index, size, state, class, needs, overstayed, retry_at)
-		SELECT DISTINCT batch_id, first, last, last - first + 1, state, class, needs, overstayed, due::timestamptz
+		INSERT INTO slices (batch_id, first_index, last_index, size, state, class, needs, length, retry_at)
+		SELECT DISTINCT batch_id, first, last, last - first + 1, state, class, needs, length, due::timestamptz
 		FROM whole, (VALUES (0, 999, NULL), (1000, 4094, 'infinity')) AS part (first, last, due)`)
 	worker := older.Worker()
 	h.Eventually(t, "those are solved", func() bool { return api.Sweep(sweep.ID).Counts.Solved == 1000 })

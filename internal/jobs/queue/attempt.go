@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"maps"
 	"math"
 	"runtime/debug"
 	"time"
@@ -21,7 +20,7 @@ const (
 )
 
 // Only a lapsed lease counts against an input. After suspectLapses, a slice's jobs run one by one,
-// each with all the slots of its worker.
+// each alone on its worker.
 const suspectLapses = 2
 
 // ErrInternal is the verdict on work that fails by a fault of Cairn's own.
@@ -31,45 +30,46 @@ var ErrInternal = model.Errorf(model.Internal, "Cairn could not solve or store t
 type attempt struct {
 	*Worker
 	store.Lease
+	slot      *slot
 	kind      Kind
 	log       *slog.Logger
 	began     time.Time
+	working   context.Context // ends if the lease is lost, or the worker has drained for long enough
 	interrupt context.CancelFunc
 	announced bool // as a long one; the heartbeat's alone
 }
 
-// attempt holds a lease until the slice is settled or handed back. Then it gives up the seat, and refills the slice's window.
-func (w *Worker) attempt(s *seat, lease store.Lease, refill func(...store.Window)) {
-	ctx, interrupt := context.WithCancel(w.solving)
-	defer interrupt()
+// begin gives a lease its slot, and has the heartbeat renew it.
+func (w *Worker) begin(lease store.Lease) *attempt {
 	a := &attempt{
-		Worker: w, Lease: lease, kind: w.kinds[lease.Skill], began: time.Now(), interrupt: interrupt,
+		Worker: w, Lease: lease, slot: w.slots.take(lease.Line()), kind: w.kinds[lease.Skill], began: time.Now(),
 		log: w.log.With("batch", model.Text(lease.Batch), "slice", lease.SliceID),
 	}
+	a.working, a.interrupt = context.WithCancel(w.solving)
 	w.pulse.hold(a)
-	var err error
-	var wantsEverySlot bool
-	if lease.Lapses >= suspectLapses && !s.alone {
-		wantsEverySlot, err = a.isolate(ctx)
-	} else {
-		err = a.work(ctx, s)
+	return a
+}
+
+// run holds the lease until the slice is settled or handed back. Then it gives up the slot.
+func (a *attempt) run() {
+	defer a.interrupt()
+	work := a.work
+	if a.Lapses >= suspectLapses && a.Length != store.Suspect {
+		work = a.isolate
 	}
+	err := work(a.working)
 	if err != nil && !errors.Is(err, store.ErrLeaseLost) {
-		err = a.recoverFrom(ctx, err)
+		err = a.recoverFrom(a.working, err)
 	}
 	if !errors.Is(err, store.ErrLeaseLost) {
-		w.Report(w.solving, "end a lease", err)
+		a.Report(a.solving, "end a lease", err)
 	}
-	w.pulse.drop(a)
-	if s.class > classes[1] {
+	a.pulse.drop(a)
+	if a.Class > classes[1] {
 		debug.FreeOSMemory()
 	}
-	w.room.leave(s)
-	if wantsEverySlot {
-		w.awaitRoomAndWork(lease.SliceID, demand{class: s.class, alone: true})
-	} else {
-		refill(store.Window{BatchID: lease.BatchID, Track: lease.Track})
-	}
+	a.slots.release(a.slot)
+	a.wake()
 }
 
 // current returns the lease, with the time spent on it up to now.
@@ -79,29 +79,27 @@ func (a *attempt) current() store.Lease {
 	return lease
 }
 
-func (a *attempt) work(ctx context.Context, s *seat) error {
-	ending, err := a.kind.Work(ctx, Attempt{Lease: a.Lease, Log: a.log, SolverBytes: a.room.solverBytes(s), Quick: s.inLane})
+func (a *attempt) work(ctx context.Context) error {
+	ending, err := a.kind.Work(ctx, Attempt{Lease: a.Lease, Log: a.log, SolverBytes: a.slots.solverBytes(a.slot)})
 	if err != nil {
 		return err
 	}
 	return a.end(ending, 0)
 }
 
-// isolate deals with a slice that may be killing workers. Its parts will run one by one, each with every slot.
-func (a *attempt) isolate(ctx context.Context) (wantsEverySlot bool, err error) {
+// isolate deals with a slice that may be killing workers. It makes a suspect of each of its parts.
+func (a *attempt) isolate(ctx context.Context) error {
 	lease := a.current()
-	lease.Overstayed = true // so that its wait for the slots holds up no short work
+	lease.Length = store.Suspect
 	ending, err := a.kind.Split(ctx, lease, math.MaxInt, 0)
-	switch {
-	case err != nil:
-		return false, err
-	case ending.Commit != nil:
-		a.log.Warn("the slice has lost two workers; its jobs will run one by one")
-		return false, a.end(ending, 0)
-	case !a.Overstayed:
-		return false, a.end(a.release(lease, 0), 0)
+	if err != nil {
+		return err
 	}
-	return true, a.end(Ending{Commit: a.release(lease, 0).Commit}, 0)
+	if ending.Commit == nil {
+		return a.end(a.release(lease, 0), 0)
+	}
+	a.log.Warn("the slice has lost two workers; its jobs will run one by one")
+	return a.end(ending, 0)
 }
 
 // recoverFrom ends a lease whose work has ended in an error.
@@ -137,7 +135,7 @@ func (a *attempt) recoverFrom(ctx context.Context, cause error) error {
 
 // release returns the ending that hands the slice back. It is tried once even after the drain.
 func (a *attempt) release(lease store.Lease, delay time.Duration) Ending {
-	return Ending{HandedOn: []store.Track{lease.Track}, Commit: func(ctx context.Context, _ store.Lease) error {
+	return Ending{HandedOn: []store.Need{lease.Need}, Commit: func(ctx context.Context, _ store.Lease) error {
 		return Regardless(ctx, func(ctx context.Context) error { return a.Store.Release(ctx, lease, delay) })
 	}}
 }
@@ -148,11 +146,14 @@ func (a *attempt) end(e Ending, delay time.Duration) error {
 	if err := a.persist(a.solving, "store the end of a slice", func(ctx context.Context) error { return e.Commit(ctx, lease) }); err != nil {
 		return err
 	}
-	changed := map[Topic][]int64{Batches: {a.BatchID}}
-	maps.Copy(changed, e.Changed)
-	a.outgoing.send(hint{Changed: changed})
-	for _, track := range e.HandedOn {
-		time.AfterFunc(delay, func() { a.Refill(store.Window{BatchID: a.BatchID, Track: track}) })
+	for topic, ids := range e.Changed {
+		a.Changed(topic, ids...)
+	}
+	if a.BatchID != store.SinglesBatch {
+		a.Changed(Batches, a.BatchID)
+	}
+	if len(e.HandedOn) > 0 {
+		time.AfterFunc(delay, func() { a.Enqueue(e.HandedOn...) })
 	}
 	a.Metrics.CountSolved(e.Solved, e.Cached)
 	a.pulse.count(e.Solved + e.Rows)

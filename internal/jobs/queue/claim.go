@@ -3,64 +3,59 @@ package queue
 import (
 	"context"
 	"errors"
-	"slices"
+	"math/rand/v2"
+	"sync"
 
 	"cairn/internal/model"
 	"cairn/internal/store"
 )
 
-// awaitRoomAndWork works on a slice once there is room, and reports whether it came to that.
-func (w *Worker) awaitRoomAndWork(sliceID int64, d demand) bool {
-	s, err := w.room.admit(w.taking, d, func() bool {
-		unclaimed, err := w.Store.Unclaimed(w.taking, sliceID)
-		return unclaimed || err != nil
-	})
-	if err != nil {
-		return false
-	}
-	if lease, ok := w.claim(s, sliceID); ok {
-		w.attempt(s, lease, w.Refill)
-	} else {
-		w.room.leave(s)
-	}
-	return true
-}
-
-// followRumours works on the first of some hinted slices that is still to be had. That makes its task a no-op.
-func (w *Worker) followRumours(s *seat, rumours []rumour) {
-	ids := make([]int64, len(rumours))
-	for i, r := range rumours {
-		ids[i] = r.SliceID
-	}
-	lease, ok := w.claim(s, ids...)
-	if !ok {
-		w.room.leave(s)
-		return
-	}
-	i := slices.Index(ids, lease.SliceID)
-	w.room.hear(rumours[i+1:])
-	if rumours[i].submitted {
-		w.attempt(s, lease, w.refillLater)
-	} else {
-		w.attempt(s, lease, w.Refill)
+// wake has the worker look for work. A task, a hint and the end of a slice all mean just that.
+func (w *Worker) wake() {
+	select {
+	case w.awake <- struct{}{}:
+	default: // a look is already due
 	}
 }
 
-// claim leases one of some slices for a seat.
-func (w *Worker) claim(s *seat, sliceIDs ...int64) (lease store.Lease, ok bool) {
-	claim := store.Claim{SliceIDs: sliceIDs, Class: s.class, Worker: w.config.ID, Skills: w.skills, Term: LeaseTerm, Quick: s.inLane, Alone: s.alone}
-	err := w.persist(w.taking, "claim a slice", func(ctx context.Context) (err error) {
-		if claim.Unheard {
-			claim.Held = w.pulse.heldIDs()
+// claimSlices starts every slice that it can, and then sleeps until it is woken.
+// Once the worker is told to stop, it returns when those slices have ended.
+func (w *Worker) claimSlices() {
+	var attempts sync.WaitGroup
+	defer attempts.Wait()
+	for w.taking.Err() == nil {
+		if lease := w.claim(); lease != nil {
+			attempts.Go(w.begin(*lease).run)
+			continue
 		}
-		lease, err = w.Store.Claim(ctx, claim)
-		claim.Unheard = true
+		w.widenHints()
+		select {
+		case <-w.awake:
+		case <-w.taking.Done():
+		}
+	}
+}
+
+// claim leases a slice for which the worker has a slot and memory, or returns nil.
+func (w *Worker) claim() (lease *store.Lease) {
+	var isRetry bool
+	err := w.persist(w.taking, "claim a slice", func(ctx context.Context) (err error) {
+		if isRetry { // the last claim may have committed, though its answer was lost
+			if err := w.Store.ReleaseUnheard(ctx, w.config.ID, w.pulse.heldIDs()); err != nil {
+				return err
+			}
+		}
+		isRetry = true
+		claim := store.Claim{
+			Worker: w.config.ID, Skills: w.skills, Lines: w.slots.open(), Oldest: rand.N(2) == 0, Term: LeaseTerm,
+		}
+		if len(claim.Lines) > 0 {
+			lease, err = w.Store.Claim(ctx, claim)
+		}
 		return err
 	})
-	if !errors.Is(err, store.ErrLeaseLost) {
-		w.Report(w.taking, "claim a slice", err)
-	}
-	return lease, err == nil
+	w.Report(w.taking, "claim a slice", err)
+	return lease
 }
 
 // persist tries an exchange until Postgres is back, so that its outage neither
@@ -72,7 +67,8 @@ func (w *Worker) persist(ctx context.Context, what string, exchange func(context
 		if model.CodeOf(err) != model.Unavailable && !errors.Is(err, context.DeadlineExceeded) {
 			return err
 		}
-		if w.Report(ctx, what, err); !Sleep(ctx, renewEvery) {
+		w.Report(ctx, what, err)
+		if !Sleep(ctx, renewEvery) {
 			return err
 		}
 	}

@@ -7,11 +7,11 @@ import (
 const mebibyte = 1 << 20
 
 // classes are the amounts of memory, in MiB, that a worker reserves for a
-// slice. Each has its own asynq queues. Slices in Postgres name their class,
+// slice. Each has its own asynq queue. Slices in Postgres name their class,
 // so one may be added but none removed.
 var classes = []int{SmallestClass, 32, 96, 192, 768, 3072}
 
-// SmallestClass is the one that every worker serves, and that has a quick lane.
+// SmallestClass is the one that every worker serves.
 const SmallestClass = 8
 
 const (

@@ -82,11 +82,14 @@ func (q *Queue) checkRedis(ctx context.Context) bool {
 	return err == nil
 }
 
-func (q *Queue) warnOfEviction(ctx context.Context) {
-	if !q.checkRedis(ctx) {
-		return
+// watchRedis checks Redis until the context ends.
+func (q *Queue) watchRedis(ctx context.Context) {
+	if q.checkRedis(ctx) {
+		if policy := evictionPolicy(ctx, q.redis); policy != "" && policy != "noeviction" {
+			q.Log.Warn("Redis may evict tasks, which delays work; set maxmemory-policy to noeviction", "policy", policy)
+		}
 	}
-	if policy := evictionPolicy(ctx, q.redis); policy != "" && policy != "noeviction" {
-		q.Log.Warn("Redis may evict tasks, which delays work; set maxmemory-policy to noeviction", "policy", policy)
+	for Sleep(ctx, redisCheckEvery) {
+		q.checkRedis(ctx)
 	}
 }

@@ -83,19 +83,15 @@ const announceAfter = 5 * time.Second
 // heartbeat tells that the worker lives, renews its leases, and stops the work on those that are lost.
 func (w *Worker) heartbeat(ctx context.Context) {
 	attempts := w.pulse.held()
-	if len(attempts) == 0 && !w.pulse.wasBusy && time.Since(w.pulse.sent) < 3*renewEvery/2 {
+	busy := len(attempts) > 0 || w.pulse.wasBusy
+	if !busy && time.Since(w.pulse.sent) < idleHeartbeatEvery {
 		return
 	}
-	w.pulse.sent, w.pulse.wasBusy = time.Now(), len(attempts) > 0
-	var leases, lost []store.Lease
-	for _, a := range attempts {
-		if age := time.Since(a.began); age > renewEvery/2 { // most end sooner
-			if leases = append(leases, a.current()); age > announceAfter && !a.announced {
-				a.announced = true
-				a.log.Info("a long solve is under way, and holds a slot; short work goes on in the quick lane", "items", a.Size)
-			}
-		}
-	}
+	w.pulse.sent = time.Now()
+	w.pulse.wasBusy = len(attempts) > 0
+
+	leases := leasesToRenew(attempts)
+	var lost []store.Lease
 	send := func(ctx context.Context) (err error) {
 		lost, err = w.Store.Heartbeat(ctx, w.describe(), leases, LeaseTerm)
 		return err
@@ -106,8 +102,39 @@ func (w *Worker) heartbeat(ctx context.Context) {
 	}
 	w.Report(ctx, "send a heartbeat", err)
 	for _, a := range attempts {
-		if slices.ContainsFunc(lost, func(l store.Lease) bool { return l.SliceID == a.SliceID && l.Generation == a.Generation }) {
+		isOwn := func(l store.Lease) bool { return l.SliceID == a.SliceID && l.Generation == a.Generation }
+		if slices.ContainsFunc(lost, isOwn) {
 			a.interrupt()
 		}
 	}
+	if busy {
+		w.Report(ctx, "look at the waiting work", Step(ctx, w.lookAtLines))
+	}
+}
+
+// leasesToRenew leaves out those that are new, since most end before they need it. It logs a solve that is long.
+func leasesToRenew(attempts []*attempt) (leases []store.Lease) {
+	for _, a := range attempts {
+		age := time.Since(a.began)
+		if age > renewEvery/2 {
+			leases = append(leases, a.current())
+		}
+		if age > announceAfter && !a.announced {
+			a.announced = true
+			a.log.Info("a long solve is under way; short or more urgent work goes on beside it", "items", a.Size)
+		}
+	}
+	return leases
+}
+
+// lookAtLines lets a busy worker learn of work for which it takes no hints:
+// large work that it must save memory for, and urgent work that may start beside its long solves.
+func (w *Worker) lookAtLines(ctx context.Context) error {
+	withWork, err := w.Store.LinesWithWork(ctx, w.slots.lines, w.skills)
+	w.slots.saveFor(withWork)
+	if slices.ContainsFunc(w.slots.open(), func(line store.Line) bool { return slices.Contains(withWork, line) }) {
+		w.wake()
+	}
+	w.widenHints()
+	return err
 }

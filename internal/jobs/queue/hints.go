@@ -2,70 +2,98 @@ package queue
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"cairn/internal/model"
 	"cairn/internal/store"
 )
 
-// hint tells every process of something that it would otherwise learn from its next poll. It may be lost.
-type hint struct {
-	// Submitted slices have just been stored, and somebody may be waiting for them. They have no task yet.
-	Submitted []store.Ticket `json:",omitempty"`
-	// Offered slices have just been given a task.
-	Offered []store.Ticket `json:",omitempty"`
-	// Changed is what may have finished, by the topic of a [Watch].
-	Changed map[Topic][]int64 `json:",omitempty"`
+// A hint saves the wait for asynq's poll. Each need has a list in Redis, and a worker blocks on the lists of the
+// needs that it could meet now. So one hint wakes one worker, and that one can do the work.
+
+// hintWait is how long a worker blocks at a time. It is within redisTimeout.
+const hintWait = time.Second
+
+func hintList(deployment string, need store.Need) string {
+	return "asynq:{cairn-" + deployment + "}:" + need.Skill + ":" + strconv.Itoa(need.Class) + ":" + string(need.Length)
 }
 
-func channel(deployment string) string { return "asynq:cairn-" + deployment + ":hints" }
+// sendHints wakes a worker for each slice. If none is free, one hint stays for the first that is.
+func (q *Queue) sendHints(ctx context.Context, needs []store.Need) {
+	counts := map[store.Need]int{}
+	for _, need := range needs {
+		counts[need]++
+	}
+	pipeline := q.redis.Pipeline()
+	for need, count := range counts {
+		list := hintList(*q.deployment.Load(), need)
+		pipeline.LPush(ctx, list, slices.Repeat([]any{""}, min(count, maxHints))...)
+		pipeline.LTrim(ctx, list, 0, 0) // Redis has served the blocked workers by now
+		pipeline.Expire(ctx, list, time.Minute)
+	}
+	_, _ = pipeline.Exec(ctx) // the tasks make up for a failure
+}
 
-// publish sends hints, all that have gathered in one message.
-func (q *Queue) publish(ctx context.Context) {
-	for q.outgoing.wait(ctx) {
-		message, _ := json.Marshal(q.outgoing.take()) // it holds only numbers and strings
-		if !q.Surroundings().RedisDown {
-			q.redis.Publish(ctx, channel(*q.deployment.Load()), message) // the polls make up for a failure
+// ownNeed names a list on which only this worker blocks. A hint there has it choose its lists again.
+func (w *Worker) ownNeed() store.Need { return store.Need{Skill: w.config.ID} }
+
+// hintedLines returns a line for each class and length that the worker could take at any priority.
+// Work for which it has a slot only if that is urgent is found by its heartbeat.
+func (w *Worker) hintedLines() []store.Line {
+	return slices.DeleteFunc(w.slots.open(), func(line store.Line) bool { return line.Priority != model.Low })
+}
+
+// awaitHints wakes the worker at each hint, until it is told to stop.
+func (w *Worker) awaitHints() {
+	for w.taking.Err() == nil {
+		lines := w.hintedLines()
+		w.listening.Store(&lines)
+		need, err := w.popHint(lines)
+		line := store.Line{Class: need.Class, Length: need.Length, Priority: model.Low}
+		switch {
+		case errors.Is(err, redis.Nil), need == w.ownNeed():
+		case err != nil:
+			Sleep(w.taking, renewEvery)
+		case w.taking.Err() == nil && slices.Contains(w.hintedLines(), line):
+			w.wake()
+		default:
+			w.hints.send(need) // the slot was taken meanwhile, so another worker should have it
 		}
 	}
 }
 
-// subscribe passes hints to the listeners, over one connection after another.
-func (q *Queue) subscribe(ctx context.Context) {
-	for q.listen(ctx); Sleep(ctx, renewEvery); {
-		q.listen(ctx)
-	}
-}
-
-// listen returns when its connection has failed or gone silent, or the deployment has another id.
-func (q *Queue) listen(ctx context.Context) {
-	deployment := q.deployment.Load()
-	subscription := q.redis.Subscribe(ctx, channel(*deployment))
-	defer subscription.Close()
-	for pinged := false; deployment == q.deployment.Load(); {
-		received, err := subscription.ReceiveTimeout(ctx, redisTimeout+time.Second)
-		quiet := errors.Is(err, os.ErrDeadlineExceeded)
-		if quiet && !pinged {
-			err = subscription.Ping(ctx)
-		}
-		if pinged = quiet; err != nil {
-			return
-		}
-		var hints []hint
-		if message, ok := received.(*redis.Message); ok && json.Unmarshal([]byte(message.Payload), &hints) == nil {
-			q.hear(hints)
+// popHint waits for a hint of work in some lines, and returns its need.
+func (w *Worker) popHint(lines []store.Line) (store.Need, error) {
+	needs := []store.Need{w.ownNeed()}
+	for _, line := range lines {
+		for _, skill := range w.skills {
+			needs = append(needs, store.Need{Skill: skill, Class: line.Class, Length: line.Length})
 		}
 	}
+	deployment := *w.deployment.Load()
+	lists := make([]string, len(needs))
+	for i, need := range needs {
+		lists[i] = hintList(deployment, need)
+	}
+	popped, err := w.redis.BRPop(w.taking, hintWait, lists...).Result()
+	if err != nil {
+		return store.Need{}, err
+	}
+	return needs[slices.Index(lists, popped[0])], nil
 }
 
-func (q *Queue) hear(hints []hint) {
-	for _, h := range hints {
-		for _, listener := range q.listeners {
-			listener(h)
-		}
+// widenHints has the worker block on more lists, if slots have come free since it chose them.
+func (w *Worker) widenHints() {
+	listening := w.listening.Load()
+	if listening == nil {
+		return
+	}
+	if slices.ContainsFunc(w.hintedLines(), func(line store.Line) bool { return !slices.Contains(*listening, line) }) {
+		w.hints.send(w.ownNeed())
 	}
 }

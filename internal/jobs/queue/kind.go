@@ -24,9 +24,21 @@ type Attempt struct {
 	store.Lease
 	Log         *slog.Logger
 	SolverBytes int64
-	// Quick work must end within twice the Quantum. What is left then goes back as overstayed.
-	Quick bool
 }
+
+// MayTakeLong reports whether the slice has a slot for long work.
+func (a Attempt) MayTakeLong() bool { return a.Length == store.Long || a.Length == store.Suspect }
+
+// Allowance is the time for work that may not take long. What is unfinished by then is handed on as long.
+func (a Attempt) Allowance() time.Duration {
+	if a.Length == store.Short {
+		return 4 * ShortTime // only in case its estimate is far off
+	}
+	return 2 * Quantum
+}
+
+// ShortTime is the longest estimate with which work counts as short.
+const ShortTime = 500 * time.Millisecond
 
 // Quantum is how long a slice may go on starting more of its parts, and the least time that each is given.
 // Estimates can be far off, and then one slow part must not hold up the rest, nor one worker keep them all.
@@ -40,7 +52,7 @@ type Ending struct {
 	Solved, Cached int // items; the cached ones are among the solved
 	Rows           int // solved by work that has no items
 	Failures       []Failure
-	HandedOn       []store.Track // of the pending slices that Commit makes
+	HandedOn       []store.Need // of each pending slice that Commit makes
 	Changed        map[Topic][]int64
 }
 

@@ -17,8 +17,6 @@ const (
 	LapsedLease    = "lapsed_lease"
 	LapsedUpload   = "lapsed_upload"
 	StalledSession = "stalled_session"
-	missingTask    = "missing_task"
-	stuckTask      = "stuck_task"
 )
 
 // Metrics are those of every process.
@@ -38,7 +36,7 @@ func newMetrics(registry prometheus.Registerer) *Metrics {
 	for _, outcome := range []model.State{model.Solved, model.Failed, model.Invalid} {
 		m.Count(outcome, 0)
 	}
-	for _, kind := range []string{LapsedLease, LapsedUpload, StalledSession, missingTask, stuckTask} {
+	for _, kind := range []string{LapsedLease, LapsedUpload, StalledSession} {
 		m.recoveries.WithLabelValues(kind)
 	}
 	return m

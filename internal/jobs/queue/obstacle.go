@@ -29,7 +29,7 @@ func Obstacle(d store.Demand, s Surroundings, nounOf func(skill string) string) 
 		return new("Redis is unreachable or full; nothing is lost, and work resumes when it returns")
 	}
 	o := obstacles{d, nounOf}
-	for _, find := range []func() string{o.memory, o.noWorker, o.skill, o.errors, o.slots} {
+	for _, find := range []func() string{o.memory, o.noWorker, o.skill, o.errors, o.slots, o.duplicates} {
 		if reason := find(); reason != "" {
 			return &reason
 		}
@@ -130,10 +130,17 @@ func (o obstacles) errors() string {
 
 func (o obstacles) slots() string {
 	b := o.sum(o.lacking(func(w store.Worker, b store.Backlog) bool {
-		return canTake(w, b) && (b.Class <= w.OpenClass || demandOf(b.Track).short)
+		return canTake(w, b) && !slices.Contains(w.BlockedLines, b.Line())
 	}))
 	if b.items > 0 {
 		return b.do("waits", "wait") + " for a free slot: long solves keep the workers busy; cancel them, or add a worker"
+	}
+	return ""
+}
+
+func (o obstacles) duplicates() string {
+	if b := o.sum(func(b store.Backlog) int64 { return b.Duplicates }); b.items > 0 {
+		return b.do("waits", "wait") + " for an earlier request of the same, and will then share its answer"
 	}
 	return ""
 }

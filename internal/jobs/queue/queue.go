@@ -1,9 +1,8 @@
-// Package queue hands slices of work to workers through asynq.
-// It knows leases, room, attempts and windows,
+// Package queue hands slices of work to workers. It knows lines, slots, leases and attempts,
 // but no game, and nothing of what a slice means: that is a [Kind].
 //
-// Postgres records what is owed. Redis holds only the ids of slices, and
-// carries hints that save waiting for a poll, so it may be wiped at any moment.
+// Postgres records what is owed, and one statement there decides which slice a worker gets. Redis only
+// tells idle workers when to ask, by an asynq task and by a quicker hint. So it may be wiped at any moment.
 package queue
 
 import (
@@ -17,29 +16,28 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
 )
 
-// Queue keeps Redis in step with what Postgres says is owed. Every process has one.
+// Queue tells the other processes of work, and of its end. Every process has one.
 type Queue struct {
 	Store   *store.Store
 	Log     *slog.Logger
 	Metrics *Metrics
 
-	redisURL   string
 	redis      *redis.Client
 	deployment atomic.Pointer[string]
 	health     health
 
-	refills, laterRefills *mailbox[store.Window]
-	outgoing              *mailbox[hint]
-	listeners             []func(hint)
-	loops                 []func(context.Context)
+	tasks, hints *mailbox[store.Need]
+	changes      *mailbox[change]
+	loops        []func(context.Context)
 }
 
 // New returns a queue on a migrated database. Redis need not be up yet.
-func New(ctx context.Context, db *store.Store, redisURL string, log *slog.Logger, registry prometheus.Registerer) (*Queue, error) {
+func New(
+	ctx context.Context, db *store.Store, redisURL string, log *slog.Logger, registry prometheus.Registerer,
+) (*Queue, error) {
 	deployment, err := db.DeploymentID(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("read the deployment's id: %w", err)
@@ -49,48 +47,44 @@ func New(ctx context.Context, db *store.Store, redisURL string, log *slog.Logger
 		return nil, err
 	}
 	q := &Queue{
-		Store: db, Log: log, Metrics: newMetrics(registry), redisURL: redisURL, redis: client,
-		refills: newMailbox[store.Window](), laterRefills: newMailbox[store.Window](), outgoing: newMailbox[hint](),
+		Store: db, Log: log, Metrics: newMetrics(registry), redis: client,
+		tasks: newMailbox[store.Need](), hints: newMailbox[store.Need](), changes: newMailbox[change](),
 	}
 	q.deployment.Store(&deployment)
 	return q, nil
 }
 
-// Start dispatches until stop is called, which also closes the connection to Redis.
-// It runs some other loops for as long. Any [Watch] or [Worker] must have been made before.
+// Start runs the queue's loops, and some others, until stop is called. Any [Watch] must have been made before.
+//
+// The client of Redis stays open after that. asynq's server may outlive the queue by a poll,
+// and would panic if its client were closed.
 func (q *Queue) Start(ctx context.Context, others ...func(context.Context)) (stop func()) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
-	own := []func(context.Context){q.dispatch, q.dispatchLater, q.publish, q.subscribe, q.warnOfEviction}
+	own := []func(context.Context){
+		relay(q, q.tasks, q.sendTasks), relay(q, q.hints, q.sendHints), relay(q, q.changes, q.publish),
+		q.watchRedis, q.watchDeployment,
+	}
 	for _, loop := range slices.Concat(own, q.loops, others) {
 		running.Go(func() { loop(ctx) })
 	}
-	stopLooking := Every(ctx, reconcileEvery, q.lookAround)
 	return func() {
 		cancel()
-		_ = q.redis.Close() // which ends any exchange under way
-		stopLooking()
 		running.Wait()
 	}
 }
 
-// lookAround checks Redis, and whether the database's address now leads to a restored copy, with queues of its own.
-func (q *Queue) lookAround(ctx context.Context) {
-	q.checkRedis(ctx)
-	q.Report(ctx, "read the deployment's id", Step(ctx, func(ctx context.Context) error {
-		id, err := q.Store.DeploymentID(ctx)
-		if err == nil && id != *q.deployment.Load() {
-			q.deployment.Store(&id)
-		}
-		return err
-	}))
+// watchDeployment notices if the database's address comes to lead to a restored copy, which has queues of its own.
+func (q *Queue) watchDeployment(ctx context.Context) {
+	for Sleep(ctx, deploymentCheckEvery) {
+		q.Report(ctx, "read the deployment's id", Step(ctx, q.readDeployment))
+	}
 }
 
-// name returns the asynq queue of a track and priority.
-func (q *Queue) name(track store.Track, priority model.Priority) string {
-	name := fmt.Sprintf("cairn-%s-%dMiB-%s", *q.deployment.Load(), track.Class, priority)
-	if track.Overstayed && track.Class == SmallestClass {
-		return name + "-long"
+func (q *Queue) readDeployment(ctx context.Context) error {
+	id, err := q.Store.DeploymentID(ctx)
+	if err == nil && id != *q.deployment.Load() {
+		q.deployment.Store(&id)
 	}
-	return name
+	return err
 }

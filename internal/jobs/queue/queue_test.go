@@ -15,21 +15,34 @@ func TestEachClassFitsTheWorkerThatItNames(t *testing.T) {
 		if want := []int64{40, 64, 128, 256, 1024, 4096}[i] * mebibyte; memory != want {
 			t.Errorf("class %d needs %s, want %s", class, model.FormatBytes(memory), model.FormatBytes(want))
 		}
-		if slices.Contains(classesWithin(memory-1), class) || newRoom(memory, 4).capacity(class) < 1 {
+		if slices.Contains(classesWithin(memory-1), class) || len(fill(newSlots(memory, 1), line(class, store.Long, model.Normal))) < 1 {
 			t.Errorf("class %d does not start at %s", class, model.FormatBytes(memory))
 		}
 	}
 }
 
 func TestObstacle(t *testing.T) {
+	// A worker's long solves leave it slots for the classes up to some size, and for short work of the smallest.
 	workers := func(open int, skills ...string) []store.Worker {
-		return []store.Worker{{Worker: model.Worker{MemoryBytes: 256 * mebibyte}, LargestClass: 192, OpenClass: open, Skills: append(skills, "board")}}
+		blocked := slices.DeleteFunc(newSlots(256*mebibyte, 1).lines, func(l store.Line) bool {
+			return l.Class <= open || l == short
+		})
+		return []store.Worker{{
+			Worker: model.Worker{MemoryBytes: 256 * mebibyte}, LargestClass: 192, BlockedLines: blocked,
+			Skills: append(skills, "board"),
+		}}
 	}
 	boards := func(class int, items int64) store.Backlog {
-		return store.Backlog{Need: store.Need{Skill: "board", Track: store.Track{Class: class}}, Items: items, Unleased: items}
+		need := store.Need{Skill: "board", Class: class, Length: store.Short}
+		return store.Backlog{Need: need, Priority: model.Normal, Items: items, Unleased: items}
 	}
 	slow, newer, retried, running := boards(8, 2), boards(8, 1), boards(8, 9), boards(96, 1)
-	slow.Overstayed, newer.Skill, retried.Retried, running.Unleased = true, "cube", 1, 0
+	slow.Length = store.Long
+	newer.Skill = "cube"
+	retried.Retried = 1
+	running.Unleased = 0
+	duplicate := running
+	duplicate.Duplicates = 1
 	for _, c := range []struct {
 		workers []store.Worker
 		backlog []store.Backlog
@@ -44,6 +57,7 @@ func TestObstacle(t *testing.T) {
 		{workers(192, "other"), []store.Backlog{newer}, "1 cube needs a newer worker"},
 		{workers(192, "cube"), []store.Backlog{newer}, ""},
 		{workers(192), []store.Backlog{retried}, "1 board is being tried again after an error"},
+		{workers(0), []store.Backlog{duplicate}, "1 board waits for an earlier request of the same"},
 		{workers(0), []store.Backlog{slow}, "2 boards wait for a free slot"},
 		{workers(32), []store.Backlog{slow, boards(96, 1)}, "1 board waits for a free slot"},
 	} {

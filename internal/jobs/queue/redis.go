@@ -17,6 +17,10 @@ const redisTimeout = 2 * time.Second
 // redisIdleTime is short, so that after one connection has proved silent, the others need not each prove it too.
 const redisIdleTime = redisTimeout
 
+// redisConnections is the size of a process's pool. A worker's wait for hints takes one of them.
+// Each subscription, of which asynq's server has one, takes a connection outside it.
+const redisConnections = 3
+
 // ErrBadRedisURL is returned for a Redis URL that cannot be read. It omits the
 // URL, which may hold a password.
 var ErrBadRedisURL = errors.New("the Redis URL is not valid; it looks like redis://user:password@host:6379/0, " +
@@ -37,14 +41,18 @@ func openRedis(address string) (*redis.Client, error) {
 		if err != nil {
 			return nil, ErrBadRedisURL
 		}
-		options.ContextTimeoutEnabled, options.ConnMaxIdleTime = true, redisIdleTime
+		options.ContextTimeoutEnabled = true
+		options.ConnMaxIdleTime = redisIdleTime
+		options.PoolSize = redisConnections
 		return withHook(redis.NewFailoverClient(options)), nil
 	}
 	options, err := redis.ParseURL(address)
 	if err != nil {
 		return nil, ErrBadRedisURL
 	}
-	options.ContextTimeoutEnabled, options.ConnMaxIdleTime = true, redisIdleTime
+	options.ContextTimeoutEnabled = true
+	options.ConnMaxIdleTime = redisIdleTime
+	options.PoolSize = redisConnections
 	return withHook(redis.NewClient(options)), nil
 }
 
@@ -78,7 +86,11 @@ type boundedCommands struct{}
 func (boundedCommands) DialHook(next redis.DialHook) redis.DialHook { return next }
 
 func (boundedCommands) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return next
+	return func(ctx context.Context, commands []redis.Cmder) error {
+		bounded, cancel := context.WithTimeout(ctx, redisTimeout)
+		defer cancel()
+		return next(bounded, commands)
+	}
 }
 
 func (boundedCommands) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
@@ -131,7 +143,7 @@ func CheckRedis(ctx context.Context, address, deployment string) (r RedisReport,
 		return r, nil
 	}
 	if r.Outage, err = probe(ctx, client, deployment, ""); err == nil {
-		err = client.Publish(ctx, channel(deployment), "[]").Err()
+		err = client.Publish(ctx, channel(deployment, Batches), "[]").Err()
 	}
 	switch {
 	case err == nil:

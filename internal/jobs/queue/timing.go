@@ -5,16 +5,16 @@ import (
 	"time"
 )
 
-// The intervals from which recovery times follow. A slice runs again a
-// reconcileEvery or two after its lease has lapsed; a wiped Redis is refilled
-// within requeueAfter and the same.
+// The intervals from which recovery times follow.
 const (
 	LeaseTerm = 10 * time.Second
 	// DeadTerm is the term of a lease whose worker has no connection left. A worker that is only slow keeps its own.
-	DeadTerm       = 3500 * time.Millisecond
-	renewEvery     = 500 * time.Millisecond // also how soon a worker notices a cancel
-	reconcileEvery = time.Second
-	requeueAfter   = 4 * time.Second
+	DeadTerm   = 3500 * time.Millisecond
+	renewEvery = 500 * time.Millisecond // also how soon a worker notices a cancel
+	// idleHeartbeatEvery is the heartbeat of a worker that has no lease to renew.
+	idleHeartbeatEvery   = 2 * time.Second
+	redisCheckEvery      = time.Second
+	deploymentCheckEvery = 5 * time.Second
 	// stepTimeout bounds one exchange with Postgres that no request waits for.
 	stepTimeout = 30 * time.Second
 )

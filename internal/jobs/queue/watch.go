@@ -9,30 +9,7 @@ import (
 	"time"
 )
 
-// Topic is a sort of thing that can be waited for, each of which has a numeric key.
-type Topic string
-
-// Batches is the topic of whatever owns slices. The queue itself tells when one of those ends.
-const Batches Topic = "batches"
-
-// Feed is the topic of the feed's numbers. A reader changes it to say that it waits for the latest endings.
-const Feed Topic = "feed"
-
-// OnChange has a function called whenever a hint names a topic. It must not block.
-func (q *Queue) OnChange(topic Topic, call func()) {
-	q.listeners = append(q.listeners, func(h hint) {
-		if _, named := h.Changed[topic]; named {
-			call()
-		}
-	})
-}
-
-// Changed tells the waiters of every process that some things may have finished.
-func (q *Queue) Changed(topic Topic, keys ...int64) {
-	q.outgoing.send(hint{Changed: map[Topic][]int64{topic: keys}})
-}
-
-// watchEvery is the poll that stands in for lost hints.
+// watchEvery is the poll that stands in for lost changes.
 const watchEvery = 250 * time.Millisecond
 
 // Watch serves all of a process's waiters on one topic, with one query at a time.
@@ -40,21 +17,22 @@ const watchEvery = 250 * time.Millisecond
 type Watch[V any] struct {
 	queue *Queue
 	// look returns a value for each of the keys that need no more waiting.
-	look   func(context.Context, []int64) (map[int64]V, error)
-	hinted *mailbox[int64]
+	look    func(context.Context, []int64) (map[int64]V, error)
+	changed *mailbox[int64]
 
 	mu      sync.Mutex
 	waiters map[int64][]chan V
-	hints   Mark
+	heard   Mark
 }
 
-// Mark is a moment in a watch's stream of hints.
+// Mark is a moment in a watch's stream of changes.
 type Mark int64
 
 // NewWatch returns a watch that runs with the queue.
 func NewWatch[V any](q *Queue, topic Topic, look func(context.Context, []int64) (map[int64]V, error)) *Watch[V] {
-	w := &Watch[V]{queue: q, look: look, hinted: newMailbox[int64](), waiters: map[int64][]chan V{}}
-	q.listeners, q.loops = append(q.listeners, func(h hint) { w.hear(h.Changed[topic]) }), append(q.loops, w.run)
+	w := &Watch[V]{queue: q, look: look, changed: newMailbox[int64](), waiters: map[int64][]chan V{}}
+	subscribe := func(ctx context.Context) { q.Subscribe(ctx, topic, w.hear) }
+	q.loops = append(q.loops, subscribe, w.run)
 	return w
 }
 
@@ -62,25 +40,26 @@ func (w *Watch[V]) hear(keys []int64) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, key := range keys {
-		if w.hints++; w.waiters[key] != nil {
-			w.hinted.send(key)
+		w.heard++
+		if w.waiters[key] != nil {
+			w.changed.send(key)
 		}
 	}
 }
 
-// Mark is taken before the look that finds a thing unfinished, so that no hint between that and Await is missed.
+// Mark is taken before the look that finds a thing unfinished, so that no change between that and Await is missed.
 func (w *Watch[V]) Mark() Mark {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.hints
+	return w.heard
 }
 
 // Await returns the value of a key once it has one, or false if the context ends first.
 func (w *Watch[V]) Await(ctx context.Context, key int64, since Mark) (value V, finished bool) {
 	answer := make(chan V, 1)
 	w.mu.Lock()
-	if w.waiters[key] = append(w.waiters[key], answer); w.hints != since {
-		w.hinted.send(key)
+	if w.waiters[key] = append(w.waiters[key], answer); w.heard != since {
+		w.changed.send(key)
 	}
 	w.mu.Unlock()
 	defer w.leave(key, answer)
@@ -105,8 +84,8 @@ func (w *Watch[V]) run(ctx context.Context) {
 	defer poll.Stop()
 	for {
 		select {
-		case <-w.hinted.filled:
-			w.answer(ctx, w.waitersOf(slices.Values(w.hinted.take())))
+		case <-w.changed.filled:
+			w.answer(ctx, w.waitersOf(slices.Values(w.changed.take())))
 		case <-poll.C:
 			w.answer(ctx, w.waitersOf(maps.Keys(w.waiters)))
 		case <-ctx.Done():

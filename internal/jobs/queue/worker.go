@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"cairn/internal/model"
@@ -19,7 +20,7 @@ type WorkerConfig struct {
 	ID          string // from NewWorkerID; the store must have it too
 	Version     string
 	Memory      int64         // caps the whole process; at least MinMemory
-	Concurrency int           // slots
+	Concurrency int           // slots for each class and length
 	Drain       time.Duration // how long running solves may go on after a stop, before they are handed back
 }
 
@@ -37,68 +38,63 @@ type Worker struct {
 	classes []int
 	kinds   map[string]Kind // by skill
 	skills  []string
-	room    *room
+	slots   *slots
 	pulse   *pulse
+
+	awake     chan struct{}                // holds a token while a look for work is due
+	listening atomic.Pointer[[]store.Line] // for whose hints it now waits
 
 	taking   context.Context // ends when the worker is told to stop
 	solving  context.Context // ends when it has drained for long enough
 	handBack context.CancelFunc
 }
 
-// NewWorker returns a worker that takes work until the context ends, on a queue that has yet to start.
+// NewWorker returns a worker that takes work until the context ends.
 func NewWorker(ctx context.Context, q *Queue, config WorkerConfig, kinds ...Kind) *Worker {
 	w := &Worker{
 		Queue: q, config: config, log: q.Log.With("worker", config.ID), classes: classesWithin(config.Memory),
-		kinds: map[string]Kind{}, room: newRoom(config.Memory, config.Concurrency), pulse: newPulse(), taking: ctx,
+		kinds: map[string]Kind{}, slots: newSlots(config.Memory, config.Concurrency), pulse: newPulse(),
+		awake: make(chan struct{}, 1), taking: ctx,
 	}
 	w.solving, w.handBack = context.WithCancel(context.WithoutCancel(ctx))
 	for _, kind := range kinds {
 		for _, skill := range kind.Skills() {
-			w.kinds[skill], w.skills = kind, append(w.skills, skill)
+			w.kinds[skill] = kind
+			w.skills = append(w.skills, skill)
 		}
 	}
-	w.room.startHinted = func(s *seat, rumours []rumour) { go w.followRumours(s, rumours) }
-	q.listeners = append(q.listeners, w.hear)
 	q.Metrics.gauge("cairn_memory_cap_bytes", "The worker's memory cap.", func() int64 { return config.Memory })
-	q.Metrics.gauge("cairn_memory_reserved_bytes", "Memory set aside for the solves under way.", w.room.reserved)
+	q.Metrics.gauge("cairn_memory_reserved_bytes", "Memory set aside for the solves under way.", w.slots.reserved)
 	return w
-}
-
-// hear notes the hinted slices that this worker could take.
-func (w *Worker) hear(h hint) {
-	var rumours []rumour
-	for i, ticket := range slices.Concat(h.Submitted, h.Offered) {
-		if w.kinds[ticket.Skill] != nil && slices.Contains(w.classes, ticket.Class) {
-			rumours = append(rumours, rumour{ticket, i < len(h.Submitted), time.Now()})
-		}
-	}
-	if len(rumours) > 0 {
-		w.room.hear(rumours)
-	}
 }
 
 // Run works until the worker's context ends. Then it stops in this order: take
 // no more work; let running solves drain; hand back those that remain; sign off.
-func (w *Worker) Run() error {
+func (w *Worker) Run() {
 	defer w.handBack()
+	context.AfterFunc(w.taking, func() { time.AfterFunc(w.config.Drain, w.handBack) })
 	w.heartbeat(w.taking)
 	stopHeartbeat := Every(w.solving, renewEvery, w.heartbeat)
-	stopped, err := w.takeTasks(func() {
-		w.log.Info("worker ready", "memory", model.FormatBytes(w.config.Memory), "concurrency", w.config.Concurrency, "classes_mib", w.classes)
-	})
+	// Neither of these holds any work, so a stop need not wait for them.
+	go w.serveTasks()
+	go w.awaitHints()
+	w.log.Info("worker ready",
+		"memory", model.FormatBytes(w.config.Memory), "concurrency", w.config.Concurrency, "classes_mib", w.classes)
 
-	defer time.AfterFunc(w.config.Drain, w.handBack).Stop()
-	w.room.close()
+	w.claimSlices()
 	stopHeartbeat()
-	w.Report(w.taking, "sign off", Regardless(w.taking, func(ctx context.Context) error { return w.Store.RemoveWorker(ctx, w.config.ID) }))
-	stopped()
+	w.Report(w.taking, "sign off", Regardless(w.taking, func(ctx context.Context) error {
+		return w.Store.RemoveWorker(ctx, w.config.ID)
+	}))
 	w.log.Info("worker stopped")
-	return err
 }
 
 func (w *Worker) describe() store.Worker {
-	return store.Worker{Skills: w.skills, LargestClass: slices.Max(w.classes), OpenClass: w.room.openClass(), Worker: model.Worker{
-		ID: w.config.ID, Version: w.config.Version, MemoryBytes: w.config.Memory, ReservedBytes: w.room.reserved(),
-		Concurrency: w.config.Concurrency, ItemsPerSecond: w.pulse.rate(),
-	}}
+	return store.Worker{
+		Skills: w.skills, LargestClass: slices.Max(w.classes), BlockedLines: w.slots.blocked(),
+		Worker: model.Worker{
+			ID: w.config.ID, Version: w.config.Version, MemoryBytes: w.config.Memory, ReservedBytes: w.slots.reserved(),
+			Concurrency: w.config.Concurrency, ItemsPerSecond: w.pulse.rate(),
+		},
+	}
 }

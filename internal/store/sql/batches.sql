@@ -52,18 +52,19 @@ WHERE id = @batch AND (state = 'receiving' OR @had_pending_items);
 SELECT fingerprint IS NOT NULL FROM batches WHERE id = @batch AND coalesce(public_id, sweep_id) IS NOT NULL;
 
 -- name: retry_batch
--- Returns the windows of the slices that are pending again. Each gets a new place in the feed when it ends.
+-- Returns the needs of the slices that are pending again. Each gets a new place in the feed when it ends.
 WITH retried AS (
     UPDATE slices
     SET state = 'pending', lease_generation = lease_generation + 1, changed_at = now(), feed_number = NULL,
-        error = NULL, queued_at = NULL, lapses = 0, strikes = 0, errors = 0, retry_at = NULL
+        error = NULL, worker = NULL, lapses = 0, strikes = 0, errors = 0, retry_at = NULL,
+        length = CASE WHEN length = 'suspect' THEN 'long' ELSE length END
     WHERE batch_id = @batch AND state IN ('failed', 'cancelled')
-    RETURNING batch_id, class, overstayed
+    RETURNING needs, class, length
 ), resumed AS (
     UPDATE batches SET state = 'running', changed_at = now(), announced = false
     WHERE id = @batch AND EXISTS (SELECT FROM retried)
 )
-SELECT DISTINCT batch_id, class, overstayed FROM retried;
+SELECT * FROM retried;
 
 -- name: batch_id
 SELECT id FROM batches WHERE public_id = @public_id;

@@ -12,11 +12,11 @@ WHERE d.datname = current_database() AND home IS DISTINCT FROM system_identifier
 
 -- name: lead_maintenance
 -- Renews the process's lease on the background loops, or takes one that has run out.
--- A process that reaches Redis also takes it from one that does not.
-UPDATE maintenance SET holder = @process, reaches_redis = @reaches_redis, renewed_at = now()
+-- It also takes it from a process that is less fit for it.
+UPDATE maintenance SET holder = @process, fitness = @fitness, renewed_at = now()
 WHERE holder IS NULL OR holder = @process
     OR renewed_at NOT BETWEEN now() - @term::interval AND now() + @term::interval
-    OR @reaches_redis AND NOT reaches_redis;
+    OR fitness < @fitness;
 
 -- name: resign_maintenance
 UPDATE maintenance SET holder = NULL WHERE holder = @process;

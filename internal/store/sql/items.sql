@@ -29,9 +29,10 @@ SELECT job_ids FROM items WHERE slice_id = @slice;
 
 -- name: awaited_single_jobs
 -- Those of some jobs that a single submission awaits, each with the slice in which it does.
+-- The test of the state is spelt so that no kept plan goes through the index of all pending slices.
 SELECT wanted.id, s.id, s.needs
 FROM unnest(@jobs::bigint[]) AS wanted (id)
 JOIN items i ON i.job_block = wanted.id >> 10
     AND wanted.id BETWEEN i.first_job AND i.last_job AND wanted.id = ANY(i.job_ids)
 JOIN slices s ON s.id = i.slice_id
-WHERE i.batch_id = 0 AND s.state = 'pending';
+WHERE i.batch_id = 0 AND (s.state = 'pending') IS TRUE;

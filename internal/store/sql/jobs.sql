@@ -25,8 +25,8 @@ FROM unnest(
 -- Takes some ids, or one hash. Unless a job's result is current, one slice speaks for it:
 -- a pending one, above all a leased one, or else the last to change.
 SELECT j.id, j.hash, j.game, j.input, j.created_at, r.version, r.solved_at, r.document,
-    s.state, s.error, coalesce(s.needs, ''), coalesce(s.class, 0), s.overstayed IS TRUE,
-    (s.lease_until IS NULL)::int AS unleased, ((s.errors > 0) IS TRUE)::int AS retried
+    s.state, s.error, coalesce(s.needs, ''), coalesce(s.class, 0), coalesce(s.length, ''),
+    coalesce(s.priority, ''), (s.lease_until IS NULL)::int AS unleased, ((s.errors > 0) IS TRUE)::int AS retried
 FROM jobs j
 LEFT JOIN LATERAL (
     SELECT version, solved_at, documents[array_position(job_ids, j.id)] AS document

@@ -9,6 +9,10 @@ SELECT pg_advisory_xact_lock_shared(1128352073, (@batch::bigint % 2147483647)::i
 -- Whoever changes all the slices of a batch holds its lock alone.
 SELECT pg_advisory_xact_lock(1128352073, (@batch::bigint % 2147483647)::int);
 
+-- name: hold_sweep_hash
+-- Whoever adds a sweep holds its hash. So sweeps of one question commit in the order of their ids.
+SELECT pg_advisory_xact_lock(1128352079, hashtext(encode(@hash, 'hex')));
+
 -- name: share_jobs
 -- Whoever comes to refer to jobs shares this lock.
 SELECT pg_advisory_xact_lock_shared(1128352074, 0);

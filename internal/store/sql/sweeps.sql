@@ -18,11 +18,27 @@ VALUES (
 )
 RETURNING id;
 
+-- name: hurry_same_sweeps
+-- A new sweep waits for those that ask the same, so they go on at its priority if theirs is lower.
+-- It says whether there are any.
+WITH same AS (
+    SELECT id FROM slices WHERE sweep_hash = @hash AND state = 'pending'
+), hurried AS (
+    UPDATE slices SET priority = @priority
+    WHERE id = ANY(ARRAY(SELECT id FROM same))
+        AND array_position('{high,normal,low}', priority) > array_position('{high,normal,low}', @priority)
+)
+SELECT EXISTS (SELECT FROM same);
+
 -- name: add_ranges_of_rows
 -- Makes a slice of each range. One that starts out solved is cached.
-INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, needs, class, overstayed)
-SELECT @batch, first, beyond - 1, beyond - first, @state, @state = 'solved', @needs, @class, @overstayed
-FROM unnest(@firsts::bigint[], @beyonds::bigint[]) AS span (first, beyond);
+-- The rest of a slice keeps that slice's priority.
+INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, needs, class, length, priority, sweep_hash)
+SELECT b.id, first, beyond - 1, beyond - first, @state, @state = 'solved', @needs, @class, @length,
+    coalesce((SELECT priority FROM slices WHERE id = @slice::bigint), b.priority), q.hash
+FROM unnest(@firsts::bigint[], @beyonds::bigint[]) AS span (first, beyond)
+JOIN batches b ON b.id = @batch
+JOIN sweep_questions q ON q.id = b.question_id;
 
 -- name: questions_of_sweeps
 -- Each comes with the error of its sweep's first failed slice.
@@ -31,6 +47,9 @@ SELECT b.id, q.id, q.hash, q.kind, q.version, q.options, q.warnings, q.summary, 
 FROM batches b
 JOIN sweep_questions q ON q.id = b.question_id
 WHERE b.id = ANY(@batches::bigint[]);
+
+-- name: question_is_answered
+SELECT EXISTS (SELECT FROM sweep_questions WHERE hash = @hash AND version >= @version AND finished);
 
 -- name: subject
 SELECT subject FROM sweep_questions WHERE id = @question;
@@ -51,7 +70,7 @@ UPDATE sweep_questions SET summary = @summary, finished = @finished WHERE id = @
 UPDATE slices
 SET state = @state, error = @error, errors = 0, last_index = @beyond::bigint - 1, size = @beyond::bigint - first_index,
     solve_seconds = @solve_seconds, changed_at = clock_timestamp(), feed_number = -1,
-    lease_generation = lease_generation + 1, lease_until = NULL, queued_at = NULL
+    lease_generation = lease_generation + 1, lease_until = NULL, worker = NULL
 WHERE id = @slice;
 
 -- name: restart_sweep
@@ -62,14 +81,26 @@ WITH dropped AS (
     INSERT INTO sweep_questions (hash, kind, version, options, subject, warnings, unsolved)
     SELECT hash, kind, @version, options, subject, warnings, (SELECT sum(size) FROM dropped)
     FROM sweep_questions WHERE id = @question
-    RETURNING id, unsolved
+    RETURNING id, hash, unsolved
 ), given_up AS (
     UPDATE sweep_questions SET hash = NULL WHERE id = @question
 ), moved AS (
     UPDATE batches SET question_id = (SELECT id FROM copy) WHERE id = @batch
 )
-INSERT INTO slices (batch_id, first_index, last_index, size, state, needs, class, overstayed)
-SELECT @batch, 0, unsolved - 1, unsolved, 'pending', @needs, @class, @overstayed FROM copy;
+INSERT INTO slices (batch_id, first_index, last_index, size, state, needs, class, length, priority, sweep_hash)
+SELECT @batch, 0, unsolved - 1, unsolved, 'pending', @needs, @class, @length, @priority, hash FROM copy;
+
+-- name: share_answer
+-- Gives a sweep the answered question of another, and one cached slice for all rows. Its own question is given up.
+WITH dropped AS (
+    DELETE FROM slices WHERE batch_id = @batch RETURNING size
+), given_up AS (
+    UPDATE sweep_questions SET hash = NULL WHERE id = @question
+), moved AS (
+    UPDATE batches SET question_id = @answered WHERE id = @batch
+)
+INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, needs, class, feed_number)
+SELECT @batch, 0, sum(size) - 1, sum(size), 'solved', true, @needs, @class, -1 FROM dropped;
 
 -- name: first_pending_row
 -- The first row from some index on that is still being worked out, or null.

@@ -1,13 +1,14 @@
 -- name: record_heartbeat
 INSERT INTO workers (
-    id, version, memory_bytes, reserved_bytes, concurrency, largest_class, skills, open_class, items_per_second
+    id, version, memory_bytes, reserved_bytes, concurrency, largest_class, skills, pooled, blocked_lines,
+    items_per_second
 )
 VALUES (
-    @worker, @version, @memory_bytes, @reserved_bytes, @concurrency, @largest_class, @skills, @open_class,
-    @items_per_second
+    @worker, @version, @memory_bytes, @reserved_bytes, @concurrency, @largest_class, @skills, @pooled,
+    coalesce(@blocked_lines::jsonb, '[]'), @items_per_second
 )
 ON CONFLICT (id) DO UPDATE
-SET reserved_bytes = excluded.reserved_bytes, open_class = excluded.open_class,
+SET reserved_bytes = excluded.reserved_bytes, blocked_lines = excluded.blocked_lines,
     items_per_second = excluded.items_per_second, heartbeat_at = now();
 
 -- name: drop_worker
@@ -15,7 +16,7 @@ SET reserved_bytes = excluded.reserved_bytes, open_class = excluded.open_class,
 DELETE FROM workers WHERE id = @worker OR heartbeat_at < now() - interval '1 hour';
 
 -- name: live_workers
-SELECT id, version, memory_bytes, reserved_bytes, concurrency, items_per_second, skills, largest_class, open_class
+SELECT id, version, memory_bytes, reserved_bytes, concurrency, items_per_second, skills, largest_class, blocked_lines
 FROM workers
 WHERE heartbeat_at > now() - interval '10 seconds'
 ORDER BY id;

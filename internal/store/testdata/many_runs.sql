@@ -19,9 +19,9 @@ FROM generate_series(1, 80000::bigint) n
 GROUP BY CASE WHEN n <= 20000 THEN n >> 10 ELSE n END
 ORDER BY 1;
 
-INSERT INTO slices (id, batch_id, first_index, last_index, size, state, needs, class, feed_number, tally)
+INSERT INTO slices (id, batch_id, first_index, last_index, size, state, needs, class, length, feed_number, tally)
 SELECT first_job, batch, indexes[1], indexes[size], size, CASE WHEN first_job > 60000 THEN 'pending' ELSE 'solved' END,
-    'games', 8, CASE WHEN batch > 0 THEN first_job END, ARRAY[size, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+    'games', 8, 'short', CASE WHEN batch > 0 THEN first_job END, ARRAY[size, 0, 0, 0, 0, 0, 0, 0, 0, 0]
 FROM run;
 UPDATE feed SET last_number = greatest(last_number, 80000);
 
