@@ -197,11 +197,12 @@ func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
 		known += " " + strings.Join(matches(`CREATE OR REPLACE VIEW (\w+)`, migration), " ")
 	}
 	known += " --scale --build --data-binary --no-owner --dbname --file --from-literal --rm --now --no-cache --from --save --maxmemory --maxmemory-policy --requirepass" + // of other programs
-		" --no-tie --no-misere CAIRN_CASES CAIRN_CHROMIUM CAIRN_FIREFOX CAIRN_SCREENSHOTS "
+		" CAIRN_CASES CAIRN_CHROMIUM CAIRN_FIREFOX CAIRN_SCREENSHOTS "
+	known = regexp.MustCompile(`--\[no-\]([\w-]+)`).ReplaceAllString(known, "--$1 --no-$1")
 	for path, text := range filesUnder("deploy", "docs", "README.md") {
 		for _, name := range matches(`(CAIRN_[A-Z_]+[A-Z]|\bcairn_[a-z_]+[a-z]|(?:^|[^\w-])--[a-z][a-z-]*[a-z])\b`, text) {
 			name = regexp.MustCompile(`^[^\w-]`).ReplaceAllString(name, "")
-			if !regexp.MustCompile(strings.Replace(name, "--", `--(\[no-\])?`, 1) + `[^\w-]`).MatchString(known) {
+			if !regexp.MustCompile(name + `[^\w-]`).MatchString(known) {
 				t.Errorf("%s names %s, which no program has", path, name)
 			}
 		}

@@ -63,7 +63,7 @@ func TestAnOperatorSeesWhatHoldsTheSlots(t *testing.T) {
 	}
 	h.Equal(t, "running", running, map[string]any{hashOf(slow[0]): []any{w.ID, first.ID, 1}, hashOf(slow[1]): []any{w.ID, "", 1}})
 
-	third := api.Submit("", slow[2])
+	third := api.Submit("?priority=low", slow[2])
 	const reason = "1 game waits for a free slot"
 	h.Eventually(t, "the third waits", func() bool { return strings.HasPrefix(model.Text(api.Batch(third.ID).WaitingFor), reason) })
 	h.Contains(t, model.Text(job(api, slow[2]).WaitingFor), reason)

@@ -21,6 +21,9 @@ const redisIdleTime = redisTimeout
 // Each subscription, of which asynq's server has one, takes a connection outside it.
 const redisConnections = 3
 
+// noPool has pipelines share that pool, where go-redis would give them another.
+const noPool = -1
+
 // ErrBadRedisURL is returned for a Redis URL that cannot be read. It omits the
 // URL, which may hold a password.
 var ErrBadRedisURL = errors.New("the Redis URL is not valid; it looks like redis://user:password@host:6379/0, " +
@@ -44,6 +47,7 @@ func openRedis(address string) (*redis.Client, error) {
 		options.ContextTimeoutEnabled = true
 		options.ConnMaxIdleTime = redisIdleTime
 		options.PoolSize = redisConnections
+		options.PipelinePoolSize = noPool
 		return withHook(redis.NewFailoverClient(options)), nil
 	}
 	options, err := redis.ParseURL(address)
@@ -53,6 +57,7 @@ func openRedis(address string) (*redis.Client, error) {
 	options.ContextTimeoutEnabled = true
 	options.ConnMaxIdleTime = redisIdleTime
 	options.PoolSize = redisConnections
+	options.PipelinePoolSize = noPool
 	return withHook(redis.NewClient(options)), nil
 }
 
