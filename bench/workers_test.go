@@ -14,10 +14,8 @@ import (
 // counting restarts a cluster's Postgres with a count of its statements, and with some limit on connections.
 // It returns a function that reads the count.
 func counting(c *h.Cluster, maxConnections int) (statements func() int64) {
-	h.Exec(c.DatabaseURL, `ALTER SYSTEM SET shared_preload_libraries = pg_stat_statements`)
-	h.Exec(c.DatabaseURL, fmt.Sprint(`ALTER SYSTEM SET max_connections = `, maxConnections))
 	c.Postgres.Stop()
-	c.StartPostgres()
+	c.StartPostgres("shared_preload_libraries=pg_stat_statements", fmt.Sprint("max_connections=", maxConnections))
 	other := c.Postgres.DatabaseURL("template1") // Cairn's own tables stay as they are
 	h.Exec(other, `CREATE EXTENSION pg_stat_statements`)
 	return func() int64 { return h.Count(other, `SELECT sum(calls) FROM pg_stat_statements`) }

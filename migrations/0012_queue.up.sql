@@ -9,7 +9,7 @@ ALTER TABLE slices
     ADD COLUMN main_job   bigint, -- the game that it may spend long on
     ADD COLUMN sweep_hash bytea;  -- of its sweep's question
 
--- From here on, a pending slice names a worker only while that has its lease.
+-- From here on, an unfinished slice names a worker only while that has its lease.
 UPDATE slices s
 SET worker = NULL,
     length = CASE WHEN overstayed THEN 'long' ELSE 'unknown' END,
@@ -31,22 +31,27 @@ ALTER TABLE workers
 
 DROP INDEX slices_pending;
 CREATE INDEX slices_pending ON slices (batch_id) WHERE state = 'pending';
-CREATE INDEX slices_oldest_first ON slices (class, length, priority, id) WHERE state = 'pending' AND worker IS NULL;
+CREATE INDEX slices_oldest_first ON slices (class, length, priority, changed_at, id)
+    WHERE state = 'pending' AND worker IS NULL;
 CREATE INDEX slices_foremost_first ON slices (class, length, priority, first_index, id DESC)
     WHERE state = 'pending' AND worker IS NULL;
-CREATE UNIQUE INDEX slices_running_game ON slices (main_job)
-    WHERE state = 'pending' AND worker IS NOT NULL AND main_job IS NOT NULL;
-CREATE INDEX slices_of_same_sweep ON slices (sweep_hash, batch_id) WHERE state = 'pending' AND sweep_hash IS NOT NULL;
+
+-- These two, and the view, avoid "state = 'pending'". Statistics mostly date from when nothing was pending,
+-- and then that condition draws the planner to slices_pending, however long that has grown since.
+CREATE UNIQUE INDEX slices_running_game ON slices (main_job) WHERE main_job IS NOT NULL AND worker IS NOT NULL;
+CREATE INDEX slices_of_same_sweep ON slices (sweep_hash, batch_id)
+    WHERE sweep_hash IS NOT NULL AND state NOT IN ('solved', 'failed', 'cancelled');
 
 -- The pending slices that no worker has. A duplicate asks what is already being worked out: it has the main job
 -- of a running slice, or the question of an earlier sweep that is unfinished. It waits, and may then find the answer.
 CREATE VIEW unleased_slices AS
-SELECT id, batch_id, first_index, size, needs, class, length, priority,
+SELECT id, first_index, changed_at, needs, class, length, priority,
     retry_at IS NULL OR retry_at <= now() AS is_due,
     main_job IS NOT NULL AND EXISTS (
-        SELECT FROM slices WHERE main_job = s.main_job AND state = 'pending' AND worker IS NOT NULL
+        SELECT FROM slices WHERE main_job = s.main_job AND worker IS NOT NULL
     ) OR sweep_hash IS NOT NULL AND EXISTS (
-        SELECT FROM slices WHERE sweep_hash = s.sweep_hash AND state = 'pending' AND batch_id < s.batch_id
+        SELECT FROM slices
+        WHERE sweep_hash = s.sweep_hash AND batch_id < s.batch_id AND state NOT IN ('solved', 'failed', 'cancelled')
     ) AS is_duplicate
 FROM slices s
 WHERE state = 'pending' AND worker IS NULL;

@@ -430,9 +430,8 @@ ALTER TABLE public.totals ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
 
 CREATE VIEW public.unleased_slices AS
  SELECT s.id,
-    s.batch_id,
     s.first_index,
-    s.size,
+    s.changed_at,
     s.needs,
     s.class,
     s.length,
@@ -440,9 +439,9 @@ CREATE VIEW public.unleased_slices AS
     ((s.retry_at IS NULL) OR (s.retry_at <= now())) AS is_due,
     (((s.main_job IS NOT NULL) AND (EXISTS ( SELECT
            FROM public.slices
-          WHERE ((slices.main_job = s.main_job) AND (slices.state = 'pending'::text) AND (slices.worker IS NOT NULL))))) OR ((s.sweep_hash IS NOT NULL) AND (EXISTS ( SELECT
+          WHERE ((slices.main_job = s.main_job) AND (slices.worker IS NOT NULL))))) OR ((s.sweep_hash IS NOT NULL) AND (EXISTS ( SELECT
            FROM public.slices
-          WHERE ((slices.sweep_hash = s.sweep_hash) AND (slices.state = 'pending'::text) AND (slices.batch_id < s.batch_id)))))) AS is_duplicate
+          WHERE ((slices.sweep_hash = s.sweep_hash) AND (slices.batch_id < s.batch_id) AND (slices.state <> ALL (ARRAY['solved'::text, 'failed'::text, 'cancelled'::text]))))))) AS is_duplicate
    FROM public.slices s
   WHERE ((s.state = 'pending'::text) AND (s.worker IS NULL));
 
@@ -590,13 +589,13 @@ CREATE INDEX slices_in_feed ON public.slices USING btree (feed_number) WHERE (fe
 
 CREATE INDEX slices_of_batch ON public.slices USING btree (batch_id, last_index);
 
-CREATE INDEX slices_of_same_sweep ON public.slices USING btree (sweep_hash, batch_id) WHERE ((state = 'pending'::text) AND (sweep_hash IS NOT NULL));
+CREATE INDEX slices_of_same_sweep ON public.slices USING btree (sweep_hash, batch_id) WHERE ((sweep_hash IS NOT NULL) AND (state <> ALL (ARRAY['solved'::text, 'failed'::text, 'cancelled'::text])));
 
-CREATE INDEX slices_oldest_first ON public.slices USING btree (class, length, priority, id) WHERE ((state = 'pending'::text) AND (worker IS NULL));
+CREATE INDEX slices_oldest_first ON public.slices USING btree (class, length, priority, changed_at, id) WHERE ((state = 'pending'::text) AND (worker IS NULL));
 
 CREATE INDEX slices_pending ON public.slices USING btree (batch_id) WHERE (state = 'pending'::text);
 
-CREATE UNIQUE INDEX slices_running_game ON public.slices USING btree (main_job) WHERE ((state = 'pending'::text) AND (worker IS NOT NULL) AND (main_job IS NOT NULL));
+CREATE UNIQUE INDEX slices_running_game ON public.slices USING btree (main_job) WHERE ((main_job IS NOT NULL) AND (worker IS NOT NULL));
 
 CREATE INDEX slices_to_number ON public.slices USING btree (changed_at, id) WHERE ((feed_number IS NULL) AND (state <> 'pending'::text) AND (batch_id > 0));
 

@@ -32,7 +32,8 @@ func databaseURL(h *home, name string) string {
 }
 
 // StartPostgres starts a server in a folder, on new data if there is none.
-func StartPostgres(ctx context.Context, dir string) (p *Postgres, err error) {
+// Any settings, as in "max_connections=100", replace its own.
+func StartPostgres(ctx context.Context, dir string, settings ...string) (p *Postgres, err error) {
 	h, err := openHome(ctx, dir, "data/postmaster.pid")
 	if err != nil {
 		return nil, err
@@ -64,6 +65,9 @@ func StartPostgres(ctx context.Context, dir string) (p *Postgres, err error) {
 	url := databaseURL(h, "postgres")
 	cmd := c.command(context.WithoutCancel(ctx), "postgres", "-D", c.root+"/data", "-k", c.root, "-p", "5432", "-c", "listen_addresses=",
 		"-c", "max_connections=300", "-c", "shared_buffers=256MB", "-c", "max_wal_size=4GB")
+	for _, setting := range settings {
+		cmd.Args = append(cmd.Args, "-c", setting)
+	}
 	s, err := startServer(ctx, h, cmd, func() bool {
 		conn, err := pgconn.Connect(ctx, url)
 		return err == nil && conn.Close(ctx) == nil

@@ -12,14 +12,13 @@ import (
 //   - A commit must be on disk before anyone is told of it. Any level but "off" sees to that, and so stays.
 //   - Each statement must see what was committed while the one before it waited for a lock.
 //   - Cairn bounds its statements itself.
-//   - Compiling one of Cairn's statements takes longer than it saves. So does planning a small one for each call.
+//   - Compiling one of Cairn's statements takes longer than it saves.
 //   - The first timeout frees the locks of a process that freezes between round trips, and the second outlasts it.
 var applySettings = newStatement("apply_settings", `
 	SELECT set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), @local),
 		set_config('default_transaction_isolation', 'read committed', @local),
 		set_config('statement_timeout', '0', @local),
 		set_config('jit', 'off', @local),
-		set_config('plan_cache_mode', 'force_generic_plan', @local),
 		set_config('idle_in_transaction_session_timeout', '8s', @local),
 		set_config('lock_timeout', '10s', @local)`)
 

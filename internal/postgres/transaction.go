@@ -40,10 +40,25 @@ func (tx *Tx) Copy(ctx context.Context, table string, columns []string, rows pgx
 }
 
 // PlanAfresh has the transaction's statements planned for their own arguments, and for the present size of the
-// tables. Otherwise a session keeps one plan for a statement, which may date from when the tables were tiny.
-// That saves time on small work, but a search or a statement on thousands of rows cannot afford it.
+// tables. Otherwise a session soon keeps one plan for a statement, which may date from when the tables were tiny.
+// A search, or a statement on thousands of rows, cannot afford that.
 func (tx *Tx) PlanAfresh() {
 	tx.queued.Queue(`SET LOCAL plan_cache_mode = force_custom_plan`)
+}
+
+// KeepPlans is for a transaction on a few rows, whose statements take longer to plan than to run.
+// Each is planned once, and by index even where a table is still small enough to scan.
+func (tx *Tx) KeepPlans() {
+	tx.queued.Queue(`SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
+		set_config('enable_seqscan', 'off', true),
+		set_config('enable_hashjoin', 'off', true),
+		set_config('enable_mergejoin', 'off', true)`)
+}
+
+// AvoidSorting has the transaction's statements read their rows in the order of an index. The planner would
+// otherwise sort what it takes for a row or two, and keep that plan when they have become thousands.
+func (tx *Tx) AvoidSorting() {
+	tx.queued.Queue(`SET LOCAL enable_sort = off`)
 }
 
 const (

@@ -68,15 +68,28 @@ const noSuchJob = "no job has the hash %s"
 
 // Job returns the job with a hash. versions are those of the current solvers.
 func (s *Store) Job(ctx context.Context, hash Hash, versions map[string]int) (JobStatus, error) {
-	job, err := postgres.One(ctx, s.DB, scanJobStatus, sql("job_statuses"),
-		args{"jobs": nil, "hash": hash[:], "versions": versions})
-	return job, orNotFound(err, noSuchJob, hash)
+	jobs, err := s.jobStatuses(ctx, args{"jobs": nil, "hash": hash[:], "versions": versions})
+	if err != nil {
+		return JobStatus{}, err
+	}
+	if len(jobs) == 0 {
+		return JobStatus{}, model.Errorf(model.NotFound, noSuchJob, hash)
+	}
+	return jobs[0], nil
 }
 
 // Jobs returns those of some jobs that exist.
 func (s *Store) Jobs(ctx context.Context, ids []int64, versions map[string]int) ([]JobStatus, error) {
-	return postgres.All(ctx, s.DB, scanJobStatus, sql("job_statuses"),
-		args{"jobs": ids, "hash": nil, "versions": versions})
+	return s.jobStatuses(ctx, args{"jobs": ids, "hash": nil, "versions": versions})
+}
+
+func (s *Store) jobStatuses(ctx context.Context, arguments args) (jobs []JobStatus, err error) {
+	err = s.Snapshot(ctx, func(tx *postgres.Tx) error {
+		tx.KeepPlans()
+		postgres.Collect(tx.Queue(sql("job_statuses"), arguments), &jobs, scanJobStatus)
+		return nil
+	})
+	return jobs, err
 }
 
 // FindHash completes a hash from its first hex digits, which must fit one job only.

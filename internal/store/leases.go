@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/model"
@@ -42,6 +41,7 @@ type Lease struct {
 	Lapses       int     // earlier leases that ran out
 	Errors       int     // earlier attempts that ended in one
 	SolveSeconds float64 // spent on it so far; its holder adds to this
+	WasLast      bool    // no other slice was waiting when it was claimed
 }
 
 func (l Lease) args() args {
@@ -68,16 +68,19 @@ func (s *Store) Claim(ctx context.Context, c Claim) (*Lease, error) {
 	arguments["worker"] = c.Worker
 	arguments["oldest"] = c.Oldest
 	arguments["term"] = c.Term
-	for {
-		leases, err := postgres.All(ctx, s.DB, pgx.RowToAddrOfStructByPos[Lease], sql("claim_slice"), arguments)
-		switch {
-		case postgres.SQLState(err) == pgerrcode.UniqueViolation:
-			continue // another worker has just claimed a slice with the same main job
-		case err != nil || len(leases) == 0:
-			return nil, err
-		}
-		return leases[0], nil
+	var leases []*Lease
+	// If another worker claims a slice with the same main job at this moment, one of the two tries again.
+	err := s.Transact(ctx, func(tx *postgres.Tx) error {
+		leases = nil
+		tx.KeepPlans()
+		tx.AvoidSorting()
+		postgres.Collect(tx.Queue(sql("claim_slice"), arguments), &leases, pgx.RowToAddrOfStructByPos[Lease])
+		return nil
+	})
+	if err != nil || len(leases) == 0 {
+		return nil, err
 	}
+	return leases[0], nil
 }
 
 // ReleaseUnheard hands back the slices that are leased to a worker, except those that it knows it holds.

@@ -56,7 +56,14 @@ func lineArgs(lines []Line, skills []string) args {
 
 // LinesWithWork returns those of some lines in which a worker with some skills could claim a slice.
 func (s *Store) LinesWithWork(ctx context.Context, lines []Line, skills []string) ([]Line, error) {
-	return postgres.All(ctx, s.DB, pgx.RowToStructByPos[Line], sql("lines_with_work"), lineArgs(lines, skills))
+	var withWork []Line
+	err := s.Snapshot(ctx, func(tx *postgres.Tx) error {
+		tx.KeepPlans()
+		tx.AvoidSorting()
+		postgres.Collect(tx.Queue(sql("lines_with_work"), lineArgs(lines, skills)), &withWork, pgx.RowToStructByPos[Line])
+		return nil
+	})
+	return withWork, err
 }
 
 // Claimable returns the need of each slice that could be claimed now, but no need more than so many times.

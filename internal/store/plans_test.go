@@ -103,6 +103,15 @@ func TestWorkOnManyRowsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
 	h.Equal(t, "a page", len(h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10})).Data), 10)
 }
 
+// It fails without Tx.KeepPlans.
+func TestSubmittingSingleJobsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
+	w := grownSinceItsPlans(t)
+	ctx, items := t.Context(), w.newItems(5)
+	w.checking = true
+	h.Must(w.AddSingles(ctx, items, versions))
+	h.Equal(t, "state", h.Must(w.Job(ctx, items[0].Job.Hash, versions)).State, model.Pending)
+}
+
 // It fails without AnalyzeGrownTables.
 func TestTheQueueAndThePromisedPagesScanNoTable(t *testing.T) {
 	w := grownSinceItsPlans(t)
@@ -112,16 +121,20 @@ func TestTheQueueAndThePromisedPagesScanNoTable(t *testing.T) {
 	w.useHistory()
 }
 
-// A backlog comes and goes faster than statistics are taken.
+// A backlog comes and goes faster than statistics are taken. It fails without Tx.AvoidSorting.
 func TestAClaimReadsLittleOfABacklogThatTheStatisticsHaveMissed(t *testing.T) {
 	w := grownSinceItsPlans(t)
 	h.Exec(w.url, `UPDATE slices SET state = 'solved' WHERE state = 'pending'`)
-	h.Exec(w.url, `VACUUM FULL ANALYZE`)
+	h.Exec(w.url, `VACUUM ANALYZE`)
+	h.Exec(w.url, `REINDEX INDEX slices_pending`)
 	w.useQueueUntilPlansAreKept()
 	h.Exec(w.url, `INSERT INTO slices (batch_id, first_index, last_index, size, state, needs, class, length)
 		SELECT 1, n, n, 1, 'pending', 'games', 8, 'short' FROM generate_series(1000, 9000) n`)
 	w.checking = true
-	w.useSingles()
+	ctx, items := t.Context(), w.newItems(5)
+	h.Must(w.AddSingles(ctx, items, versions))
+	h.Equal(t, "slices for a repeat", len(h.Must(w.AddSingles(ctx, items, versions)).Pending), 0)
+	w.work()
 }
 
 func (w *watched) useQueueUntilPlansAreKept() {

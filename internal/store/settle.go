@@ -29,9 +29,7 @@ type Remainder struct {
 // Settle ends a lease. The results and the items' new states commit together, or, if the lease is lost, not at all.
 func (s *Store) Settle(ctx context.Context, l Lease, outcome Settlement) error {
 	err := s.Transact(ctx, func(tx *postgres.Tx) (err error) {
-		if l.Size >= manyRows {
-			tx.PlanAfresh()
-		}
+		planFor(tx, l.Size)
 		if len(outcome.Remainders) > 0 {
 			tx.Queue(sql("share_batch"), args{"batch": l.BatchID})
 		}

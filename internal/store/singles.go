@@ -26,6 +26,7 @@ func (s *Store) AddSingles(ctx context.Context, items []NewItem, versions map[st
 	var statuses []JobStatus
 	err := s.Transact(ctx, func(tx *postgres.Tx) error {
 		statuses = nil
+		planFor(tx, len(items))
 		jobs, err := findJobs(ctx, tx, items, false)
 		if err != nil {
 			return err
@@ -113,7 +114,6 @@ func (s *Store) CancelSingles(ctx context.Context, jobID int64) (freed []Need, e
 	}
 	err = s.control(ctx, SinglesBatch, func(tx *postgres.Tx) error {
 		freed = nil
-		tx.PlanAfresh()
 		awaited, err := awaitedSingles(ctx, tx, []int64{jobID})
 		if err != nil {
 			return err

@@ -74,6 +74,15 @@ type args = postgres.Args
 // manyRows is the number of rows from which a statement is worth planning afresh, and a COPY its round trips.
 const manyRows = 50
 
+// planFor chooses how a transaction on so many rows is planned.
+func planFor(tx *postgres.Tx, rows int) {
+	if rows >= manyRows {
+		tx.PlanAfresh()
+	} else {
+		tx.KeepPlans()
+	}
+}
+
 // orNotFound turns "no rows" into a NotFound error with the given message.
 func orNotFound(err error, format string, values ...any) error {
 	if errors.Is(err, pgx.ErrNoRows) {

@@ -39,9 +39,7 @@ func (s *Store) AddItems(
 		names.add(batchID, firstIndex+int64(i), item.Name)
 	}
 	err = s.Transact(ctx, func(tx *postgres.Tx) error {
-		if len(items) >= manyRows {
-			tx.PlanAfresh()
-		}
+		planFor(tx, len(items))
 		var receiving bool
 		tx.Queue(sql("share_batch"), args{"batch": batchID})
 		tx.Queue(sql("batch_is_receiving"), args{"batch": batchID}).

@@ -58,9 +58,7 @@ func (s *Store) Load(ctx context.Context, l Lease) ([]Work, error) {
 	work := make([]Work, 0, l.Size)
 	var runs []storedRun
 	err := s.Snapshot(ctx, func(tx *postgres.Tx) error {
-		if l.Size >= manyRows {
-			tx.PlanAfresh()
-		}
+		planFor(tx, l.Size)
 		postgres.Collect(tx.Queue(sql("job_ids_of_slice"), l.args()), &jobIDs, pgx.RowTo[[]int64])
 		postgres.Collect(tx.Queue(sql("jobs_of_slice"), l.args()), &work, scanWork)
 		postgres.Collect(tx.Queue(sql("runs_of_slice"), l.args()), &runs, pgx.RowToStructByPos[storedRun])

@@ -48,8 +48,8 @@ func TestAHintWakesOneWorker(t *testing.T) {
 	for heap := range jobs {
 		api.Post("/v1/jobs?wait=60s", fmt.Sprintln(heap)).Expect(200)
 	}
-	// A job takes one claim, a look for more, a look when it ends, and perhaps one for its task.
-	if claims := c.Count(`SELECT last_value FROM claims`); claims < jobs || claims > 5*jobs {
+	// A job takes one claim. A task, or the work that maintenance finds waiting, adds one now and then.
+	if claims := c.Count(`SELECT last_value FROM claims`); claims < jobs || claims > 4*jobs {
 		t.Errorf("%d jobs took %d claims", jobs, claims)
 	}
 }

@@ -51,8 +51,8 @@ func Running(t testing.TB) *API {
 }
 
 // StartPostgres starts the cluster's own server, at the same URL each time.
-func (c *Cluster) StartPostgres() {
-	c.Postgres = Must(local.StartPostgres(context.Background(), filepath.Join(c.dir, "postgres")))
+func (c *Cluster) StartPostgres(settings ...string) {
+	c.Postgres = Must(local.StartPostgres(context.Background(), filepath.Join(c.dir, "postgres"), settings...))
 	c.DatabaseURL = c.Postgres.URL
 	c.t.Cleanup(c.Postgres.Stop)
 }

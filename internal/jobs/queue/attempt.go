@@ -69,7 +69,11 @@ func (a *attempt) run() {
 		debug.FreeOSMemory()
 	}
 	a.slots.release(a.slot)
-	a.wake()
+	if a.tookLast.Load() {
+		a.widenHints() // whatever has come since has left a hint
+	} else {
+		a.wake()
+	}
 }
 
 // current returns the lease, with the time spent on it up to now.

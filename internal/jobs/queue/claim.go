@@ -24,9 +24,13 @@ func (w *Worker) claimSlices() {
 	var attempts sync.WaitGroup
 	defer attempts.Wait()
 	for w.taking.Err() == nil {
-		if lease := w.claim(); lease != nil {
+		lease := w.claim()
+		w.tookLast.Store(lease != nil && lease.WasLast)
+		if lease != nil {
 			attempts.Go(w.begin(*lease).run)
-			continue
+			if !lease.WasLast {
+				continue
+			}
 		}
 		w.widenHints()
 		select {

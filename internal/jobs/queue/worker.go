@@ -42,6 +42,7 @@ type Worker struct {
 	pulse   *pulse
 
 	awake     chan struct{}                // holds a token while a look for work is due
+	tookLast  atomic.Bool                  // its latest claim left no slice waiting
 	listening atomic.Pointer[[]store.Line] // for whose hints it now waits
 
 	taking   context.Context // ends when the worker is told to stop

@@ -56,7 +56,7 @@ SELECT fingerprint IS NOT NULL FROM batches WHERE id = @batch AND coalesce(publi
 WITH retried AS (
     UPDATE slices
     SET state = 'pending', lease_generation = lease_generation + 1, changed_at = now(), feed_number = NULL,
-        error = NULL, worker = NULL, lapses = 0, strikes = 0, errors = 0, retry_at = NULL,
+        error = NULL, lapses = 0, strikes = 0, errors = 0, retry_at = NULL,
         length = CASE WHEN length = 'suspect' THEN 'long' ELSE length END
     WHERE batch_id = @batch AND state IN ('failed', 'cancelled')
     RETURNING needs, class, length

@@ -14,7 +14,7 @@ WHERE id = (
             SELECT id FROM unleased_slices s
             WHERE @oldest AND (s.class, s.length, s.priority) = (line.class, line.length, line.priority)
                 AND needs = ANY(@skills::text[]) AND is_due AND NOT is_duplicate
-            ORDER BY id
+            ORDER BY changed_at, id
             LIMIT 1
             FOR UPDATE SKIP LOCKED
         ) oldest
@@ -32,7 +32,12 @@ WHERE id = (
     LIMIT 1
 )
 RETURNING id, batch_id, first_index, last_index, size, lease_generation, needs, class, length, priority,
-    (SELECT coalesce(public_id, sweep_id) FROM batches WHERE id = batch_id), lapses, errors, solve_seconds;
+    (SELECT coalesce(public_id, sweep_id) FROM batches WHERE id = batch_id), lapses, errors, solve_seconds,
+    (
+        SELECT true FROM unleased_slices other WHERE other.id <> slices.id
+        ORDER BY class, length, priority, changed_at
+        LIMIT 1
+    ) IS NULL AS was_last;
 
 -- name: release_unheard_claims
 -- Ends the leases that a worker has without knowing it, since the answer to its claim was lost.
@@ -46,7 +51,7 @@ CROSS JOIN LATERAL (
     SELECT FROM unleased_slices s
     WHERE (s.class, s.length, s.priority) = (line.class, line.length, line.priority)
         AND needs = ANY(@skills::text[]) AND is_due AND NOT is_duplicate
-    ORDER BY id
+    ORDER BY changed_at, id
     LIMIT 1
 ) found;
 

@@ -1,5 +1,5 @@
 -- Every change of a slice's state raises its lease_generation, which fences out whoever held it before.
--- A pending slice names a worker only while that has its lease.
+-- It also clears the worker, which a slice names only while that has its lease.
 
 -- name: add_slice
 INSERT INTO slices (
@@ -18,7 +18,7 @@ SELECT hold_slice(@slice, @generation);
 -- name: mark_solved
 UPDATE slices
 SET state = 'solved', size = @size, tally = @tally, solve_seconds = @solve_seconds, changed_at = clock_timestamp(),
-    lease_generation = lease_generation + 1, lease_until = NULL
+    lease_generation = lease_generation + 1, lease_until = NULL, worker = NULL
 WHERE id = @slice;
 
 -- name: drop_slice
@@ -39,7 +39,7 @@ WHERE id = @slice;
 
 -- name: cancel_slices
 UPDATE slices
-SET state = 'cancelled', changed_at = now(), lease_generation = lease_generation + 1, lease_until = NULL
+SET state = 'cancelled', changed_at = now(), lease_generation = lease_generation + 1, lease_until = NULL, worker = NULL
 WHERE batch_id = @batch AND state = 'pending';
 
 -- name: renew_lease
@@ -59,7 +59,7 @@ WHERE id = @slice AND lease_generation = @generation;
 -- name: fail_slice
 UPDATE slices
 SET state = 'failed', error = @error, errors = 0, solve_seconds = @solve_seconds, changed_at = now(),
-    lease_generation = lease_generation + 1, lease_until = NULL
+    lease_generation = lease_generation + 1, lease_until = NULL, worker = NULL
 WHERE id = @slice AND lease_generation = @generation;
 
 -- name: expire_leases

@@ -22,7 +22,7 @@ RETURNING id;
 -- A new sweep waits for those that ask the same, so they go on at its priority if theirs is lower.
 -- It says whether there are any.
 WITH same AS (
-    SELECT id FROM slices WHERE sweep_hash = @hash AND state = 'pending'
+    SELECT id FROM slices WHERE sweep_hash = @hash AND state NOT IN ('solved', 'failed', 'cancelled')
 ), hurried AS (
     UPDATE slices SET priority = @priority
     WHERE id = ANY(ARRAY(SELECT id FROM same))
