@@ -124,12 +124,14 @@ func TestTheQueueAndThePromisedPagesScanNoTable(t *testing.T) {
 // A backlog comes and goes faster than statistics are taken. It fails without Tx.AvoidSorting.
 func TestAClaimReadsLittleOfABacklogThatTheStatisticsHaveMissed(t *testing.T) {
 	w := grownSinceItsPlans(t)
+	const backlog = `INSERT INTO slices (batch_id, first_index, last_index, size, state, needs, class, length)
+		SELECT 1, n, n, 1, 'pending', 'games', 8, 'short' FROM generate_series(1000, 9000) n`
+	h.Exec(w.url, backlog)
 	h.Exec(w.url, `UPDATE slices SET state = 'solved' WHERE state = 'pending'`)
-	h.Exec(w.url, `VACUUM ANALYZE`)
 	h.Exec(w.url, `REINDEX INDEX slices_pending`)
+	h.Exec(w.url, `ANALYZE`)
 	w.useQueueUntilPlansAreKept()
-	h.Exec(w.url, `INSERT INTO slices (batch_id, first_index, last_index, size, state, needs, class, length)
-		SELECT 1, n, n, 1, 'pending', 'games', 8, 'short' FROM generate_series(1000, 9000) n`)
+	h.Exec(w.url, backlog)
 	w.checking = true
 	ctx, items := t.Context(), w.newItems(5)
 	h.Must(w.AddSingles(ctx, items, versions))
