@@ -3,8 +3,9 @@ run:
   build-tags: [faults, browser, deploy]
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, gocritic, nilerr, noctx, revive, unconvert, unparam, usetesting]
+  enable: [bodyclose, depguard, errorlint, gocritic, lll, nilerr, noctx, revive, unconvert, unparam, usetesting]
   settings:
+    lll: {line-length: 120, tab-width: 4}
     depguard:
       rules:
         solver:
@@ -50,19 +51,19 @@ linters:
           files: ["**/internal/jobs/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: jobs name no game}]
-          allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/sweep$, cairn/internal/store, cairn/internal/jobs/queue]
+          allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/sweep$, cairn/internal/store, cairn/internal/queue]
         webhook:
           files: ["**/internal/webhook/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/store, cairn/internal/jobs/queue]
+          allow: [cairn/internal/model, cairn/internal/store, cairn/internal/queue]
         maintenance:
           files: ["**/internal/maintenance/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/store, cairn/internal/jobs/queue, cairn/internal/webhook]
+          allow: [cairn/internal/model, cairn/internal/store, cairn/internal/queue, cairn/internal/webhook]
         queue:
-          files: ["**/internal/jobs/queue/**", "!$test"]
+          files: ["**/internal/queue/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: the queue knows no game and no kind}]
           allow: [cairn/internal/model, cairn/internal/store]
@@ -70,15 +71,17 @@ linters:
           files: ["**/internal/api/**", "**/internal/web/**", "**/internal/client/**", "!$test"]
           deny: [{pkg: cairn/internal/cli$, desc: imports run downwards}, {pkg: cairn/internal/server, desc: imports run downwards}]
         asynq:
-          files: ["$all", "!**/internal/jobs/queue/**", "!**/bench/**"]
-          deny: [{pkg: github.com/hibiken/asynq, desc: only internal/jobs/queue knows asynq}]
+          files: ["$all", "!**/internal/queue/**", "!**/bench/**"]
+          deny: [{pkg: github.com/hibiken/asynq, desc: only internal/queue knows asynq}]
         sql:
           files: ["**/internal/**", "!**/internal/store/**", "!**/internal/postgres/**", "!**/internal/local/**"]
           deny: [{pkg: github.com/jackc/pgx, desc: only internal/store and internal/postgres speak SQL}]
   exclusions:
     presets: [std-error-handling]
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, golines]
+  settings:
+    golines: {max-len: 120, tab-len: 4, reformat-tags: false}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

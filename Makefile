@@ -7,7 +7,7 @@ GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X cairn/internal/p
 GO_TEST  := CAIRN_CASES='$(abspath $(CAIRN_CASES))' go test -count=1 $(TESTFLAGS)
 
 .DEFAULT_GOAL := help
-.PHONY: help build run demo test test-postgres-18 test-faults test-browser test-deploy storm fuzz lint bench schema openapi install dist clean
+.PHONY: help build run demo test test-postgres-18 test-faults test-browser test-deploy storm fuzz lint format bench schema openapi install dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -62,6 +62,10 @@ lint: .tools/golangci-lint ## Run go vet, golangci-lint, and tsc on the page's s
 	.tools/golangci-lint run ./...
 	cd bench && ../.tools/golangci-lint run ./...
 	npx --yes --package typescript@5.9.3 tsc --project internal/web/jsconfig.json
+
+format: .tools/golangci-lint ## Format the Go code, and wrap its long lines
+	.tools/golangci-lint fmt ./...
+	cd bench && ../.tools/golangci-lint fmt ./...
 
 bench: ## Measure solvers, memory, queue and queries; ONLY=Queue picks by name
 	@scripts/need postgres redis cc git /usr/bin/time

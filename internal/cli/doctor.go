@@ -8,9 +8,9 @@ import (
 
 	"cairn/internal/games"
 	"cairn/internal/jobs"
-	"cairn/internal/jobs/queue"
 	"cairn/internal/postgres"
 	"cairn/internal/program"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 )
 

@@ -11,10 +11,10 @@ import (
 	"cairn/internal/game"
 	"cairn/internal/games/boardgame"
 	"cairn/internal/input"
-	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
 	"cairn/internal/picture"
 	"cairn/internal/program"
+	"cairn/internal/queue"
 	"cairn/internal/testset"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
 	"cairn/internal/postgres"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 	h "cairn/test/harness"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"cairn/internal/game"
-	"cairn/internal/jobs/queue"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"cairn/internal/game"
-	"cairn/internal/jobs/queue"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 )
 

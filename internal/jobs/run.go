@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"cairn/internal/game"
-	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 )
 

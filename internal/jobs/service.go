@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"cairn/internal/game"
-	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 	"cairn/internal/sweep"
 )

@@ -12,8 +12,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"cairn/internal/game"
-	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 	"cairn/internal/sweep"
 )

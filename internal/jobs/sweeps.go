@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 	"cairn/internal/sweep"
 )

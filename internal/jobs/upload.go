@@ -12,8 +12,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cairn/internal/game"
-	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 )
 

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"cairn/internal/jobs/queue"
+	"cairn/internal/queue"
 	"cairn/internal/webhook"
 )
 

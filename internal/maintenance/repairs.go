@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 )
 

@@ -3,7 +3,7 @@ package maintenance
 import (
 	"context"
 
-	"cairn/internal/jobs/queue"
+	"cairn/internal/queue"
 )
 
 // keepUp does what follows from the commits of any process, each duty for a moment at a time.

@@ -19,11 +19,11 @@ import (
 	"golang.org/x/time/rate"
 
 	"cairn/internal/api"
-	"cairn/internal/jobs/queue"
 	"cairn/internal/maintenance"
 	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/program"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"cairn/internal/games"
 	"cairn/internal/jobs"
-	"cairn/internal/jobs/queue"
 	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/program"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 	"cairn/internal/sweeps"
 )

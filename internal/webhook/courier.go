@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"cairn/internal/jobs/queue"
+	"cairn/internal/queue"
 	"cairn/internal/store"
 )
 
