@@ -78,6 +78,9 @@ linters:
           deny: [{pkg: github.com/jackc/pgx, desc: only internal/store and internal/postgres speak SQL}]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Go has no way to continue a struct tag on another line.
+      - {linters: [lll], source: '^\s*\w+\s+\S+\s+`\w+:".*"`$'}
 formatters:
   enable: [gofmt, golines]
   settings:

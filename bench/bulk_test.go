@@ -156,13 +156,20 @@ func BenchmarkResendAndRemove(b *testing.B) {
 			measure := func(what string, work func()) {
 				var took time.Duration
 				postgres := postgresCPU(c, func() { took = timed(work) })
-				figures = append(figures, figure{kind.name + ", " + what, "µs", perGame(took.Seconds())}, figure{"  Postgres's CPU", "µs", postgres})
+				figures = append(
+					figures,
+					figure{kind.name + ", " + what, "µs", perGame(took.Seconds())},
+					figure{"  Postgres's CPU", "µs", postgres},
+				)
 			}
 			noneLeft := func() { h.Equal(b, "jobs left", c.Count(`SELECT count(*) FROM jobs`), 0) }
 			prune := func() { c.Cairn("prune", "--older-than", "0s").Expect(b, 0) }
 
 			store()
-			measure("delete --results", func() { api.Do("DELETE", "/v1/batches/"+first[0].ID+"?results=true", "").Expect(204) })
+			measure(
+				"delete --results",
+				func() { api.Do("DELETE", "/v1/batches/"+first[0].ID+"?results=true", "").Expect(204) },
+			)
 			noneLeft()
 			h.Exec(c.DatabaseURL, `VACUUM`)
 			store()

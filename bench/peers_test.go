@@ -43,7 +43,12 @@ func newPeer(b *testing.B, c *h.Cluster, items int) *peer {
 	config := h.Must(pgxpool.ParseConfig(c.DatabaseURL))
 	config.MaxConns = peerConnections
 	p := &peer{pool: h.Must(pgxpool.NewWithConfig(b.Context(), config))}
-	h.Must(p.pool.Exec(b.Context(), `CREATE TABLE results (hash bytea PRIMARY KEY, input text, result json, solved_at timestamptz DEFAULT now())`))
+	h.Must(
+		p.pool.Exec(
+			b.Context(),
+			`CREATE TABLE results (hash bytea PRIMARY KEY, input text, result json, solved_at timestamptz DEFAULT now())`,
+		),
+	)
 	p.left.Add(items)
 	return p
 }
@@ -54,7 +59,9 @@ type tools struct {
 	solver    *boardgame.Solver
 }
 
-var toolPool = sync.Pool{New: func() any { return &tools{solver: boardgame.Type.NewSolver(1 << 20).(*boardgame.Solver)} }}
+var toolPool = sync.Pool{
+	New: func() any { return &tools{solver: boardgame.Type.NewSolver(1 << 20).(*boardgame.Solver)} },
+}
 
 func solveToRow(ctx context.Context, board string) []any {
 	t := toolPool.Get().(*tools)
@@ -66,7 +73,10 @@ func solveToRow(ctx context.Context, board string) []any {
 }
 
 func (p *peer) handle(ctx context.Context, board string) error {
-	tag, err := p.pool.Exec(ctx, `INSERT INTO results (hash, input, result) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, solveToRow(ctx, board)...)
+	tag, err := p.pool.Exec(
+		ctx,
+		`INSERT INTO results (hash, input, result) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+		solveToRow(ctx, board)...)
 	if tag.RowsAffected() == 1 {
 		p.left.Done()
 	}
@@ -81,8 +91,17 @@ func runAsynq(b *testing.B, c *h.Cluster, boards []string) time.Duration {
 	options.PoolSize = peerWorkers + peerProducers
 	connection := redis.NewClient(options)
 	defer connection.Close()
-	server := asynq.NewServerFromRedisClient(connection, asynq.Config{Concurrency: peerWorkers, TaskCheckInterval: 25 * time.Millisecond, LogLevel: asynq.ErrorLevel})
-	h.Check(server.Start(asynq.HandlerFunc(func(ctx context.Context, t *asynq.Task) error { return p.handle(ctx, string(t.Payload())) })))
+	server := asynq.NewServerFromRedisClient(
+		connection,
+		asynq.Config{Concurrency: peerWorkers, TaskCheckInterval: 25 * time.Millisecond, LogLevel: asynq.ErrorLevel},
+	)
+	h.Check(
+		server.Start(
+			asynq.HandlerFunc(
+				func(ctx context.Context, t *asynq.Task) error { return p.handle(ctx, string(t.Payload())) },
+			),
+		),
+	)
 	defer server.Shutdown()
 	client := asynq.NewClientFromRedisClient(connection)
 	return timed(func() {
@@ -109,9 +128,17 @@ func runRiver(b *testing.B, c *h.Cluster, boards []string) time.Duration {
 	p := newPeer(b, c, len(boards))
 	defer p.pool.Close()
 	driver, quiet := riverpgxv5.New(p.pool), slog.New(slog.DiscardHandler)
-	h.Must(h.Must(rivermigrate.New(driver, &rivermigrate.Config{Logger: quiet})).Migrate(b.Context(), rivermigrate.DirectionUp, nil))
+	h.Must(
+		h.Must(rivermigrate.New(driver, &rivermigrate.Config{Logger: quiet})).
+			Migrate(b.Context(), rivermigrate.DirectionUp, nil),
+	)
 	workers := river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[riverArgs]) error { return p.handle(ctx, job.Args.Board) }))
+	river.AddWorker(
+		workers,
+		river.WorkFunc(
+			func(ctx context.Context, job *river.Job[riverArgs]) error { return p.handle(ctx, job.Args.Board) },
+		),
+	)
 	client := h.Must(river.NewClient(driver, &river.Config{
 		Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2000}}, Workers: workers, Logger: quiet,
 		FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 50 * time.Millisecond,
@@ -139,6 +166,13 @@ func runCopy(b *testing.B, c *h.Cluster, boards []string) time.Duration {
 		rows[i] = solveToRow(b.Context(), board)
 	}
 	return timed(func() {
-		h.Must(p.pool.CopyFrom(b.Context(), pgx.Identifier{"results"}, []string{"hash", "input", "result"}, pgx.CopyFromRows(rows)))
+		h.Must(
+			p.pool.CopyFrom(
+				b.Context(),
+				pgx.Identifier{"results"},
+				[]string{"hash", "input", "result"},
+				pgx.CopyFromRows(rows),
+			),
+		)
 	})
 }

@@ -86,7 +86,10 @@ func upgradedHistory(b *testing.B, size int) *h.API {
 	row := newTable(b, fmt.Sprintf("Upgrade of %d results", size), "time\tdatabase before\tat most\tafter")
 	c := h.NewIsolated(b)
 	h.MigrateTo(c.DatabaseURL, 3)
-	h.Exec(c.DatabaseURL, strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/history.sql"))), "SIZE", strconv.Itoa(size)))
+	h.Exec(
+		c.DatabaseURL,
+		strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/history.sql"))), "SIZE", strconv.Itoa(size)),
+	)
 	h.Exec(c.DatabaseURL, `VACUUM ANALYZE`)
 	before := databaseBytes(c)
 	most := before
@@ -117,7 +120,11 @@ func BenchmarkQuery(b *testing.B) {
 				title   string
 				queries []string
 			}{{"Queries that should be quick", quickQueries}, {"Queries that may read every run", otherQueries}} {
-				row := newTable(b, fmt.Sprintf("%s, over HTTP, at %d results", list.title, size), "query\tmedian\ttimes the newest page")
+				row := newTable(
+					b,
+					fmt.Sprintf("%s, over HTTP, at %d results", list.title, size),
+					"query\tmedian\ttimes the newest page",
+				)
 				for _, query := range list.queries {
 					took, newestPage := besideTheNewestPage(api, "/v1/"+words.Replace(query))
 					row("%s\t%s\t%.1f", query, ms(took), took.Seconds()/newestPage.Seconds())

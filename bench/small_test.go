@@ -103,14 +103,26 @@ func BenchmarkIdleCost(b *testing.B) {
 		}
 		return perSecond(p.ToPostgres.Turns.Load)
 	})
-	versus(b, row, "eight idle workers, of every class: Redis commands", "a second", func(_ *testing.B, c *h.Cluster) float64 {
-		for range 8 {
-			c.Worker("--memory", "4GiB")
-		}
-		return perSecond(func() int64 {
-			return h.Must(strconv.ParseInt(regexp.MustCompile(`total_commands_processed:(\d+)`).FindStringSubmatch(c.RedisDo("INFO", "stats").(string))[1], 10, 64))
-		})
-	})
+	versus(
+		b,
+		row,
+		"eight idle workers, of every class: Redis commands",
+		"a second",
+		func(_ *testing.B, c *h.Cluster) float64 {
+			for range 8 {
+				c.Worker("--memory", "4GiB")
+			}
+			return perSecond(func() int64 {
+				return h.Must(
+					strconv.ParseInt(
+						regexp.MustCompile(`total_commands_processed:(\d+)`).FindStringSubmatch(c.RedisDo("INFO", "stats").(string))[1],
+						10,
+						64,
+					),
+				)
+			})
+		},
+	)
 	versus(b, row, "listing 1,000 running batches", "ms", func(_ *testing.B, c *h.Cluster) float64 {
 		api := c.API()
 		for range 1000 {

@@ -22,13 +22,31 @@ func versus(b *testing.B, row func(string, ...any), what, unit string, measure f
 }
 
 // versusInTurns is versus for a figure that follows the machine's drift.
-func versusInTurns(b *testing.B, turns int, row func(string, ...any), what, unit string, measure func(*testing.B, *h.Cluster) float64) {
-	compare(b, turns, row, what, func(b *testing.B, c *h.Cluster) []figure { return []figure{{what, unit, measure(b, c)}} })
+func versusInTurns(
+	b *testing.B,
+	turns int,
+	row func(string, ...any),
+	what, unit string,
+	measure func(*testing.B, *h.Cluster) float64,
+) {
+	compare(
+		b,
+		turns,
+		row,
+		what,
+		func(b *testing.B, c *h.Cluster) []figure { return []figure{{what, unit, measure(b, c)}} },
+	)
 }
 
 // compare adds a row for each figure of a run. It gives each side's median over some turns, and the median of the
 // turns' own ratios, in which the drift cancels. Each side goes first in every other turn.
-func compare(b *testing.B, turns int, row func(string, ...any), name string, run func(*testing.B, *h.Cluster) []figure) {
+func compare(
+	b *testing.B,
+	turns int,
+	row func(string, ...any),
+	name string,
+	run func(*testing.B, *h.Cluster) []figure,
+) {
 	var runs [2][][]figure
 	for turn := range turns {
 		for _, i := range []int{turn % 2, 1 - turn%2} {
@@ -88,25 +106,37 @@ func BenchmarkOfflineSolve(b *testing.B) {
 func BenchmarkRecovery(b *testing.B) {
 	row := newTable(b, "Recovery", versusHeadings)
 	text := h.Boards(20_000, side, 1)
-	versus(b, row, "kill -9 of a worker, to its slice running on another", "s", func(b *testing.B, c *h.Cluster) float64 {
-		api, worker := c.API(), c.Worker()
-		api.Submit("", h.SlowGame)
-		time.Sleep(11 * time.Second) // no lease lapses just after Postgres has started
-		c.Worker()
-		return timed(func() {
-			worker.Kill()
-			h.Eventually(b, "it runs again", func() bool {
-				return c.Count(`SELECT count(*) FROM slices WHERE lapses = 1 AND lease_until IS NOT NULL`) == 1
-			})
-		}).Seconds()
-	})
-	versus(b, row, "all of a worker's connections go silent, to a new batch's end", "s", func(b *testing.B, c *h.Cluster) float64 {
-		api, p := c.API(), c.Proxied(0)
-		p.Worker()
-		ingest(b, api, text)
-		p.ToPostgres.Silence()
-		p.ToRedis.Silence()
-		_, took := ingest(b, api, h.Boards(1000, side, 2))
-		return took.Seconds()
-	})
+	versus(
+		b,
+		row,
+		"kill -9 of a worker, to its slice running on another",
+		"s",
+		func(b *testing.B, c *h.Cluster) float64 {
+			api, worker := c.API(), c.Worker()
+			api.Submit("", h.SlowGame)
+			time.Sleep(11 * time.Second) // no lease lapses just after Postgres has started
+			c.Worker()
+			return timed(func() {
+				worker.Kill()
+				h.Eventually(b, "it runs again", func() bool {
+					return c.Count(`SELECT count(*) FROM slices WHERE lapses = 1 AND lease_until IS NOT NULL`) == 1
+				})
+			}).Seconds()
+		},
+	)
+	versus(
+		b,
+		row,
+		"all of a worker's connections go silent, to a new batch's end",
+		"s",
+		func(b *testing.B, c *h.Cluster) float64 {
+			api, p := c.API(), c.Proxied(0)
+			p.Worker()
+			ingest(b, api, text)
+			p.ToPostgres.Silence()
+			p.ToRedis.Silence()
+			_, took := ingest(b, api, h.Boards(1000, side, 2))
+			return took.Seconds()
+		},
+	)
 }

@@ -63,10 +63,17 @@ type sessionReply struct {
 }
 
 func sessionCookie(r *http.Request, secret string, lifetime time.Duration) *sessionReply {
-	return &sessionReply{http.Cookie{
-		Name: keyCookie, Value: secret, Path: "/", MaxAge: int(lifetime.Seconds()), HttpOnly: true, SameSite: http.SameSiteStrictMode,
-		Secure: overHTTPS(r),
-	}}
+	return &sessionReply{
+		http.Cookie{
+			Name:     keyCookie,
+			Value:    secret,
+			Path:     "/",
+			MaxAge:   int(lifetime.Seconds()),
+			HttpOnly: true,
+			SameSite: http.SameSiteStrictMode,
+			Secure:   overHTTPS(r),
+		},
+	}
 }
 
 // overHTTPS reports whether the browser used HTTPS. Its Origin says so even if a proxy does not.

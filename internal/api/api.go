@@ -95,7 +95,12 @@ func (a *API) mount(pattern string, role model.Role, handler http.Handler) {
 }
 
 // route adds an operation. It is the one place where a handler's error becomes a reply.
-func route[I, O any](a *API, role model.Role, op huma.Operation, handle func(context.Context, *I) (*O, error)) *huma.Operation {
+func route[I, O any](
+	a *API,
+	role model.Role,
+	op huma.Operation,
+	handle func(context.Context, *I) (*O, error),
+) *huma.Operation {
 	a.roles[op.Method+" "+op.Path] = role
 	if role != public {
 		op.Security = []map[string][]string{{"key": {}}}

@@ -36,7 +36,12 @@ func TestEveryRouteNeedsAKeyButHealthDocsAndSignIn(t *testing.T) {
 			continue
 		}
 		method, path, _ := strings.Cut(strings.TrimSuffix(pattern, "{$}"), " ")
-		h.Equal(t, pattern, get(t, a, method, regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "x")).Code, http.StatusUnauthorized)
+		h.Equal(
+			t,
+			pattern,
+			get(t, a, method, regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "x")).Code,
+			http.StatusUnauthorized,
+		)
 	}
 	slices.Sort(open)
 	h.Equal(t, "open routes", open, []string{

@@ -14,7 +14,13 @@ import (
 
 func (a *API) addBatchRoutes() {
 	op := func(method, path, id, summary string) huma.Operation {
-		return huma.Operation{Method: method, Path: "/v1/batches" + path, OperationID: id, Summary: summary, Tags: []string{"Batches"}}
+		return huma.Operation{
+			Method:      method,
+			Path:        "/v1/batches" + path,
+			OperationID: id,
+			Summary:     summary,
+			Tags:        []string{"Batches"},
+		}
 	}
 	submit := op(http.MethodPost, "", "submit-batch", "Submit many games")
 	submit.DefaultStatus = http.StatusAccepted
@@ -23,12 +29,29 @@ func (a *API) addBatchRoutes() {
 	submit.DefaultStatus, submit.Description = http.StatusAccepted, "The same as POST /v1/batches, for generated clients, which send one type of body to each route."
 	takesFiles(route(a, model.Submit, submit, a.submitBatch))
 	route(a, model.Read, op(http.MethodGet, "", "list-batches", "List batches, newest first"), a.listBatches)
-	route(a, model.Read, op(http.MethodGet, "/{id}/stats", "get-batch-stats", "Count the wins and ties of a batch's solved items, repeats included"),
+	route(
+		a,
+		model.Read,
+		op(
+			http.MethodGet,
+			"/{id}/stats",
+			"get-batch-stats",
+			"Count the wins and ties of a batch's solved items, repeats included",
+		),
 		func(ctx context.Context, in *BatchParam) (*reply[model.BatchStats], error) {
 			return replyWith(a.Store.BatchStats(ctx, in.ID))
-		})
+		},
+	)
 	route(a, model.Read, op(http.MethodGet, "/{id}", "get-batch", "Get a batch"), a.getBatch)
-	lists[model.Item](a, route(a, model.Read, op(http.MethodGet, "/{id}/items", "list-items", "List a batch's items in upload order"), a.listItems))
+	lists[model.Item](
+		a,
+		route(
+			a,
+			model.Read,
+			op(http.MethodGet, "/{id}/items", "list-items", "List a batch's items in upload order"),
+			a.listItems,
+		),
+	)
 	route(a, model.Submit, op(http.MethodPost, "/{id}/cancel", "cancel-batch", "Stop what is pending"),
 		func(ctx context.Context, in *BatchParam) (*reply[model.Batch], error) {
 			return replyWith(a.Service.Cancel(ctx, in.ID))

@@ -50,14 +50,22 @@ func (a *API) withRoom(ctx context.Context, work func() error) error {
 	defer a.drawings.Release(1)
 	err := work()
 	if short := game.Shortfall(err); short != nil {
-		return model.Errorf(model.TooLarge, "too large to draw: %v, over the limit of %s (--draw-memory); cairn show --png can draw it on your machine",
-			short, model.FormatBytes(a.DrawMemory))
+		return model.Errorf(
+			model.TooLarge,
+			"too large to draw: %v, over the limit of %s (--draw-memory); cairn show --png can draw it on your machine",
+			short,
+			model.FormatBytes(a.DrawMemory),
+		)
 	}
 	return err
 }
 
 // drawBoard plays the board whose canonical text a function opens.
-func (a *API) drawBoard(ctx context.Context, in RoundParam, open func() (io.Reader, error)) (*huma.StreamResponse, error) {
+func (a *API) drawBoard(
+	ctx context.Context,
+	in RoundParam,
+	open func() (io.Reader, error),
+) (*huma.StreamResponse, error) {
 	round := int64(picture.Final)
 	if in.Round.set {
 		round = in.Round.Value

@@ -21,7 +21,11 @@ import (
 
 // withFiles calls submit with the files of a request's body, which it streams.
 func (a *API) withFiles(ctx context.Context, e exchange, submit func(iter.Seq2[input.File, error]) error) error {
-	tooLarge := model.Errorf(model.TooLarge, "the request body is over the limit of %s (--max-body)", model.FormatBytes(a.MaxBody))
+	tooLarge := model.Errorf(
+		model.TooLarge,
+		"the request body is over the limit of %s (--max-body)",
+		model.FormatBytes(a.MaxBody),
+	)
 	if e.request.ContentLength > a.MaxBody {
 		return tooLarge
 	}
@@ -91,7 +95,10 @@ func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File
 		body = bufio.NewReaderSize(body, formBuffer)
 		// A body that ends within a part's headers would read as complete. With no
 		// io.EOF underneath, only the closing boundary can end it.
-		parts := multipart.NewReader(io.MultiReader(body, strings.NewReader("\r\n"), unexpectedEnd{}), parameters["boundary"])
+		parts := multipart.NewReader(
+			io.MultiReader(body, strings.NewReader("\r\n"), unexpectedEnd{}),
+			parameters["boundary"],
+		)
 		for number := 0; ; number++ {
 			part, err := parts.NextPart()
 			if errors.Is(err, io.EOF) {

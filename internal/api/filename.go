@@ -20,7 +20,10 @@ func takeFilename(r *http.Request) string {
 	if format := query.Get("format"); format != "csv" && format != "ndjson" {
 		return ""
 	}
-	words := strings.FieldsFunc(query.Get("filename"), func(c rune) bool { return !unicode.In(c, unicode.Letter, unicode.Mark, unicode.Number) })
+	words := strings.FieldsFunc(
+		query.Get("filename"),
+		func(c rune) bool { return !unicode.In(c, unicode.Letter, unicode.Mark, unicode.Number) },
+	)
 	name := []rune(strings.Join(words, "-"))
 	query.Del("filename")
 	address := *r.URL

@@ -19,11 +19,28 @@ import (
 
 func (a *API) addHistoryRoutes() {
 	op := func(path, id, summary string) huma.Operation {
-		return huma.Operation{Method: http.MethodGet, Path: path, OperationID: id, Summary: summary, Tags: []string{"History"}}
+		return huma.Operation{
+			Method:      http.MethodGet,
+			Path:        path,
+			OperationID: id,
+			Summary:     summary,
+			Tags:        []string{"History"},
+		}
 	}
-	lists[model.Job](a, route(a, model.Read, op("/v1/results", "list-results", "List solved jobs, newest first"), a.listResults))
+	lists[model.Job](
+		a,
+		route(a, model.Read, op("/v1/results", "list-results", "List solved jobs, newest first"), a.listResults),
+	)
 	route(a, model.Read, op("/v1/stats", "get-stats", "Count wins and ties"), a.getStats)
-	lists[model.Item](a, route(a, model.Read, op("/v1/items", "find-items", "Find items in all batches, newest batch first"), a.findItems))
+	lists[model.Item](
+		a,
+		route(
+			a,
+			model.Read,
+			op("/v1/items", "find-items", "Find items in all batches, newest batch first"),
+			a.findItems,
+		),
+	)
 	route(a, model.Read, op("/v1/feed", "get-feed", "Follow items as they end"), a.getFeed)
 }
 
@@ -116,9 +133,16 @@ func (a *API) listResults(ctx context.Context, in *listResultsRequest) (*huma.St
 	if err != nil {
 		return nil, err
 	}
-	return list(ctx, a, in.ListParams, "results", export.Results(), func(cursor string, limit int) (model.Page[model.Job], error) {
-		return a.Store.Results(ctx, filter, cursor, limit)
-	})
+	return list(
+		ctx,
+		a,
+		in.ListParams,
+		"results",
+		export.Results(),
+		func(cursor string, limit int) (model.Page[model.Job], error) {
+			return a.Store.Results(ctx, filter, cursor, limit)
+		},
+	)
 }
 
 type statsRequest struct {
@@ -132,5 +156,7 @@ func (a *API) getStats(ctx context.Context, in *statsRequest) (*reply[model.Stat
 	if err != nil {
 		return nil, err
 	}
-	return replyWith(a.Store.Stats(ctx, store.StatsQuery{Filter: filter, GroupBy: in.GroupBy, Cursor: in.Cursor, Limit: in.Limit}))
+	return replyWith(
+		a.Store.Stats(ctx, store.StatsQuery{Filter: filter, GroupBy: in.GroupBy, Cursor: in.Cursor, Limit: in.Limit}),
+	)
 }

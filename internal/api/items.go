@@ -23,9 +23,20 @@ type listItemsRequest struct {
 }
 
 func (a *API) listItems(ctx context.Context, in *listItemsRequest) (*huma.StreamResponse, error) {
-	return list(ctx, a, in.ListParams, "items", export.Items(), func(cursor string, limit int) (model.Page[model.Item], error) {
-		return a.Store.Items(ctx, in.ID, store.ItemQuery{State: in.State, From: in.From, Cursor: cursor, Limit: limit})
-	})
+	return list(
+		ctx,
+		a,
+		in.ListParams,
+		"items",
+		export.Items(),
+		func(cursor string, limit int) (model.Page[model.Item], error) {
+			return a.Store.Items(
+				ctx,
+				in.ID,
+				store.ItemQuery{State: in.State, From: in.From, Cursor: cursor, Limit: limit},
+			)
+		},
+	)
 }
 
 type findItemsRequest struct {
@@ -52,10 +63,17 @@ func (a *API) findItems(ctx context.Context, in *findItemsRequest) (*huma.Stream
 		}
 		search.Hash = &hash // no job has the zero hash
 	}
-	return list(ctx, a, in.ListParams, "items", export.ItemsOfAllBatches(), func(cursor string, limit int) (model.Page[model.Item], error) {
-		search.Cursor, search.Limit = cursor, limit
-		return a.Store.FindItems(ctx, search)
-	})
+	return list(
+		ctx,
+		a,
+		in.ListParams,
+		"items",
+		export.ItemsOfAllBatches(),
+		func(cursor string, limit int) (model.Page[model.Item], error) {
+			search.Cursor, search.Limit = cursor, limit
+			return a.Store.FindItems(ctx, search)
+		},
+	)
 }
 
 type feedRequest struct {

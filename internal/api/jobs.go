@@ -17,14 +17,47 @@ import (
 
 func (a *API) addJobRoutes() {
 	op := func(method, path, id, summary string) huma.Operation {
-		return huma.Operation{Method: method, Path: "/v1/jobs" + path, OperationID: id, Summary: summary, Tags: []string{"Jobs"}}
+		return huma.Operation{
+			Method:      method,
+			Path:        "/v1/jobs" + path,
+			OperationID: id,
+			Summary:     summary,
+			Tags:        []string{"Jobs"},
+		}
 	}
-	submit := takesGames(route(a, model.Submit, op(http.MethodPost, "", "submit-job", "Submit one game"), a.submitJob), a.gameSchemas().one)
-	submit.Responses["202"] = &huma.Response{Description: "Stored, and not yet finished", Content: submit.Responses["200"].Content}
+	submit := takesGames(
+		route(a, model.Submit, op(http.MethodPost, "", "submit-job", "Submit one game"), a.submitJob),
+		a.gameSchemas().one,
+	)
+	submit.Responses["202"] = &huma.Response{
+		Description: "Stored, and not yet finished",
+		Content:     submit.Responses["200"].Content,
+	}
 	route(a, model.Read, op(http.MethodGet, "/{hash}", "get-job", "Get a job"), a.getJob)
-	route(a, model.Submit, op(http.MethodPost, "/{hash}/cancel", "cancel-job", "Withdraw a job's single submissions; batches keep their claim"), a.cancelJob)
-	streams(route(a, model.Read, op(http.MethodGet, "/{hash}/input", "get-input", "Get a job's canonical text"), a.getInput), "text/plain")
-	streams(route(a, model.Read, op(http.MethodGet, "/{hash}/board.png", "get-board", "Draw a board"), a.getBoard), "image/png")
+	route(
+		a,
+		model.Submit,
+		op(
+			http.MethodPost,
+			"/{hash}/cancel",
+			"cancel-job",
+			"Withdraw a job's single submissions; batches keep their claim",
+		),
+		a.cancelJob,
+	)
+	streams(
+		route(
+			a,
+			model.Read,
+			op(http.MethodGet, "/{hash}/input", "get-input", "Get a job's canonical text"),
+			a.getInput,
+		),
+		"text/plain",
+	)
+	streams(
+		route(a, model.Read, op(http.MethodGet, "/{hash}/board.png", "get-board", "Draw a board"), a.getBoard),
+		"image/png",
+	)
 }
 
 // HashParam names a job.
@@ -95,7 +128,11 @@ func (a *API) submitJob(ctx context.Context, in *Submission) (*accepted[model.Su
 	}
 	defer release()
 	job, err := a.Service.Follow(ctx, receipt, wait)
-	out := &accepted[model.Submitted]{http.StatusOK, "/v1/jobs/" + job.Hash, model.Submitted{Job: job.Job, Cached: receipt.Cached, Warnings: receipt.Warnings}}
+	out := &accepted[model.Submitted]{
+		http.StatusOK,
+		"/v1/jobs/" + job.Hash,
+		model.Submitted{Job: job.Job, Cached: receipt.Cached, Warnings: receipt.Warnings},
+	}
 	if job.Owed != nil {
 		out.Status = http.StatusAccepted
 	}

@@ -51,7 +51,12 @@ func (digits) Schema(huma.Registry) *huma.Schema {
 type moveList string
 
 func (moveList) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{AnyOf: []*huma.Schema{{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeInteger}}, {Type: huma.TypeString}}}
+	return &huma.Schema{
+		AnyOf: []*huma.Schema{
+			{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeInteger}},
+			{Type: huma.TypeString},
+		},
+	}
 }
 
 // describeGames gives a job's input and result the fields of every game. A game has only its own, so none is required.
@@ -70,7 +75,8 @@ func describeGames(registry huma.Registry) {
 // allowNewFields keeps clients from refusing what later releases add.
 func allowNewFields(registry huma.Registry) {
 	for name, schema := range registry.Map() {
-		if schema.AdditionalProperties == false && !strings.HasSuffix(name, "Game") { // the reader refuses a field that it does not know
+		if schema.AdditionalProperties == false &&
+			!strings.HasSuffix(name, "Game") { // the reader refuses a field that it does not know
 			schema.AdditionalProperties = true
 		}
 	}
@@ -80,7 +86,10 @@ func allowNewFields(registry huma.Registry) {
 type bodySchemas struct{ one, many *huma.Schema }
 
 func (a *API) gameSchemas() bodySchemas {
-	registry, text := a.huma.OpenAPI().Components.Schemas, &huma.Schema{Type: huma.TypeString, Description: "Games as text, up to 32 MiB."}
+	registry, text := a.huma.OpenAPI().Components.Schemas, &huma.Schema{
+		Type:        huma.TypeString,
+		Description: "Games as text, up to 32 MiB.",
+	}
 	var kinds []*huma.Schema
 	for _, t := range games.All {
 		if t.Submitted != nil {
@@ -88,15 +97,20 @@ func (a *API) gameSchemas() bodySchemas {
 		}
 	}
 	list := &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{AnyOf: kinds}}
-	return bodySchemas{&huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{text})}, &huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{list, text})}}
+	return bodySchemas{
+		&huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{text})},
+		&huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{list, text})},
+	}
 }
 
 // takesFiles documents a body of files, after registration, so that huma does not buffer it.
 func takesFiles(op *huma.Operation) {
 	op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-		"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Required: []string{"file"}, Properties: map[string]*huma.Schema{
-			"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-		}}},
+		"multipart/form-data": {
+			Schema: &huma.Schema{Type: huma.TypeObject, Required: []string{"file"}, Properties: map[string]*huma.Schema{
+				"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+			}},
+		},
 	}}
 }
 
@@ -106,9 +120,15 @@ func takesGames(op *huma.Operation, asJSON *huma.Schema) *huma.Operation {
 	text := &huma.Schema{Type: huma.TypeString}
 	op.RequestBody.Description = "Text, JSON or JSON lines, told apart by content, or multipart files of them. Content-Encoding may be gzip or zstd."
 	maps.Copy(op.RequestBody.Content, map[string]*huma.MediaType{
-		"text/plain":           {Schema: text, Example: "3 3 2\n1 1\n1..\n...\n..2\n"},
-		"application/json":     {Schema: asJSON, Example: map[string]any{"stones": "6", "moves": []int{1, 3, 4}, "misere": true}},
-		"application/x-ndjson": {Schema: text, Example: `{"stones":6,"moves":[1,3,4]}` + "\n" + `{"heaps":[3,5,7],"moves":"any"}` + "\n"},
+		"text/plain": {Schema: text, Example: "3 3 2\n1 1\n1..\n...\n..2\n"},
+		"application/json": {
+			Schema:  asJSON,
+			Example: map[string]any{"stones": "6", "moves": []int{1, 3, 4}, "misere": true},
+		},
+		"application/x-ndjson": {
+			Schema:  text,
+			Example: `{"stones":6,"moves":[1,3,4]}` + "\n" + `{"heaps":[3,5,7],"moves":"any"}` + "\n",
+		},
 	})
 	return op
 }
@@ -116,8 +136,11 @@ func takesGames(op *huma.Operation, asJSON *huma.Schema) *huma.Operation {
 // takesMap is takesFiles for one map.
 func takesMap(op *huma.Operation) {
 	op.RequestBody = &huma.RequestBody{
-		Required: true, Description: "A board, on which a player may lack a castle, or a Moving AI .map file. It may also be the one file of a form, or be compressed.",
-		Content: map[string]*huma.MediaType{"text/plain": {Schema: &huma.Schema{Type: huma.TypeString}, Example: "3 5 2\n1 1\n1....\n..#..\n.....\n"}},
+		Required:    true,
+		Description: "A board, on which a player may lack a castle, or a Moving AI .map file. It may also be the one file of a form, or be compressed.",
+		Content: map[string]*huma.MediaType{
+			"text/plain": {Schema: &huma.Schema{Type: huma.TypeString}, Example: "3 5 2\n1 1\n1....\n..#..\n.....\n"},
+		},
 	}
 }
 

@@ -35,14 +35,25 @@ var statuses = map[model.Code]int{
 
 const problemType = "application/problem+json"
 
-var errInternal = model.Errorf(model.Internal, "something went wrong; the API's log has the cause, under this reply's X-Request-Id")
+var errInternal = model.Errorf(
+	model.Internal,
+	"something went wrong; the API's log has the cause, under this reply's X-Request-Id",
+)
 
 // problem is a [model.Problem] that huma can send.
 type problem model.Problem
 
 func newProblem(e *model.Error) *problem {
 	status := statuses[e.Code]
-	return &problem{Title: http.StatusText(status), Status: status, Detail: e.Message, Code: e.Code, Reason: e.Reason, Line: e.Line, Column: e.Column}
+	return &problem{
+		Title:  http.StatusText(status),
+		Status: status,
+		Detail: e.Message,
+		Code:   e.Code,
+		Reason: e.Reason,
+		Line:   e.Line,
+		Column: e.Column,
+	}
 }
 
 func (p *problem) Error() string             { return p.Detail }

@@ -36,24 +36,31 @@ func (a *API) listRows(ctx context.Context, in *listRowsRequest) (*huma.StreamRe
 	if err != nil {
 		return nil, err
 	}
-	return list(ctx, a, in.ListParams, "rows", export.Rows(found.Options), func(cursor string, limit int) (page model.Page[model.Row], err error) {
-		from := uint64(in.From)
-		if cursor != "" {
-			if from, err = strconv.ParseUint(cursor, 10, 62); err != nil {
-				return page, badParameter("cursor", "this is not a cursor of this list")
+	return list(
+		ctx,
+		a,
+		in.ListParams,
+		"rows",
+		export.Rows(found.Options),
+		func(cursor string, limit int) (page model.Page[model.Row], err error) {
+			from := uint64(in.From)
+			if cursor != "" {
+				if from, err = strconv.ParseUint(cursor, 10, 62); err != nil {
+					return page, badParameter("cursor", "this is not a cursor of this list")
+				}
 			}
-		}
-		var next *int64
-		if in.Format == "json" {
-			page.Data, next, err = a.Service.RowsPage(ctx, found, int64(from), limit)
-		} else { // an export has the rows that are finished, and waits for no others
-			page.Data, next, err = a.Service.Rows(ctx, found, int64(from), exportRows)
-		}
-		if next != nil {
-			page.Next = new(strconv.FormatInt(*next, 10))
-		}
-		return page, err
-	})
+			var next *int64
+			if in.Format == "json" {
+				page.Data, next, err = a.Service.RowsPage(ctx, found, int64(from), limit)
+			} else { // an export has the rows that are finished, and waits for no others
+				page.Data, next, err = a.Service.Rows(ctx, found, int64(from), exportRows)
+			}
+			if next != nil {
+				page.Next = new(strconv.FormatInt(*next, 10))
+			}
+			return page, err
+		},
+	)
 }
 
 // mapOf returns the cells of a sweep's map. Its caller must have room for them.
@@ -100,7 +107,11 @@ func (a *API) boardOf(ctx context.Context, in RowParam) (*bytes.Buffer, error) {
 	case err != nil:
 		return nil, err
 	case in.Index >= found.Counts.Total:
-		return nil, model.Errorf(model.NotFound, "the sweep has %s, from index 0", game.Counted(found.Counts.Total, "row"))
+		return nil, model.Errorf(
+			model.NotFound,
+			"the sweep has %s, from index 0",
+			game.Counted(found.Counts.Total, "row"),
+		)
 	case len(rows) == 0 || rows[0].Index != in.Index:
 		return nil, model.Errorf(model.NotFound, "row %d is not finished", in.Index)
 	default:
@@ -145,7 +156,14 @@ func (a *API) getHeat(ctx context.Context, in *SweepParam) (*huma.StreamResponse
 		if err != nil {
 			return err
 		}
-		p, err := mapsweep.Draw(ctx, found.Options.MapOptions, cells, shown.Best, a.Store.Chunks(ctx, found.Question, 0), a.DrawMemory)
+		p, err := mapsweep.Draw(
+			ctx,
+			found.Options.MapOptions,
+			cells,
+			shown.Best,
+			a.Store.Chunks(ctx, found.Question, 0),
+			a.DrawMemory,
+		)
 		if err != nil {
 			return err
 		}

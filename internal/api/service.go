@@ -17,14 +17,28 @@ func (a *API) addServiceRoutes() {
 	op := func(method, path, id, summary string) huma.Operation {
 		return huma.Operation{Method: method, Path: path, OperationID: id, Summary: summary, Tags: []string{"Service"}}
 	}
-	route(a, model.Read, op(http.MethodGet, "/v1/status", "get-status", "Show the workers, what they run, and the backlog"),
+	route(
+		a,
+		model.Read,
+		op(http.MethodGet, "/v1/status", "get-status", "Show the workers, what they run, and the backlog"),
 		func(ctx context.Context, _ *struct{}) (*reply[model.Status], error) {
 			return replyWith(a.Service.Status(ctx))
-		})
+		},
+	)
 	route(a, public, op(http.MethodGet, "/healthz", "get-health", "Check that the process runs"),
 		func(context.Context, *struct{}) (*reply[health], error) { return replyWith(health{"ok"}, nil) })
-	route(a, public, op(http.MethodGet, "/readyz", "get-readiness", "Check that Postgres answers, and takes writes"), a.ready)
-	route(a, public, op(http.MethodPost, "/signin", "sign-in", "Keep the Bearer key in a cookie, for the web page"), a.signIn)
+	route(
+		a,
+		public,
+		op(http.MethodGet, "/readyz", "get-readiness", "Check that Postgres answers, and takes writes"),
+		a.ready,
+	)
+	route(
+		a,
+		public,
+		op(http.MethodPost, "/signin", "sign-in", "Keep the Bearer key in a cookie, for the web page"),
+		a.signIn,
+	)
 	route(a, public, op(http.MethodPost, "/signout", "sign-out", "Drop that cookie"), signOut)
 	a.mount(metricsRoute, model.Read, a.Metrics)
 	a.mount("GET /openapi.json", public, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

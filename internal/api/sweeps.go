@@ -15,29 +15,93 @@ import (
 
 func (a *API) addSweepRoutes() {
 	op := func(method, path, id, summary string) huma.Operation {
-		return huma.Operation{Method: method, Path: "/v1/sweeps" + path, OperationID: id, Summary: summary, Tags: []string{"Sweeps"}}
+		return huma.Operation{
+			Method:      method,
+			Path:        "/v1/sweeps" + path,
+			OperationID: id,
+			Summary:     summary,
+			Tags:        []string{"Sweeps"},
+		}
 	}
 	submit := func(path, id, summary string) huma.Operation {
 		o := op(http.MethodPost, path, id, summary)
 		o.DefaultStatus = http.StatusAccepted
 		return o
 	}
-	takesMap(route(a, model.Submit, submit("/map", "sweep-map", "Ask where the players of a map should start"), a.sweepMap))
+	takesMap(
+		route(a, model.Submit, submit("/map", "sweep-map", "Ask where the players of a map should start"), a.sweepMap),
+	)
 	route(a, model.Submit, submit("/rules", "sweep-rules", "Ask which sets of moves have the longest cycles"),
 		func(ctx context.Context, in *sweepRulesRequest) (*accepted[model.Sweep], error) {
-			return a.submitSweep(ctx, in.SweepSubmission, func() (*sweep.Question, error) { return rulesweep.Ask(in.request.URL.Query(), a.MaxRows) })
+			return a.submitSweep(
+				ctx,
+				in.SweepSubmission,
+				func() (*sweep.Question, error) { return rulesweep.Ask(in.request.URL.Query(), a.MaxRows) },
+			)
 		})
 	preview := op(http.MethodPost, "", "read-map", "Read a map as a sweep would, and store nothing")
 	preview.Path = "/v1/maps"
 	takesMap(route(a, model.Submit, preview, a.previewMap))
 	route(a, model.Read, op(http.MethodGet, "", "list-sweeps", "List sweeps, newest first"), a.listSweeps)
 	route(a, model.Read, op(http.MethodGet, "/{id}", "get-sweep", "Get a sweep"), a.getSweep)
-	lists[model.Row](a, route(a, model.Read, op(http.MethodGet, "/{id}/rows", "list-rows", "List a sweep's finished rows by index"), a.listRows))
-	streams(route(a, model.Read, op(http.MethodGet, "/{id}/rows/{index}/input", "get-row-input", "Get a row of a map sweep as a board"), a.getRowInput), "text/plain")
-	streams(route(a, model.Read, op(http.MethodGet, "/{id}/rows/{index}/board.png", "get-row-board", "Draw the game of a row of a map sweep"), a.getRowBoard), "image/png")
-	streams(route(a, model.Read, op(http.MethodGet, "/{id}/heat.png", "get-heat", "Draw the placed player's share from each cell, or else the best layout"), a.getHeat), "image/png")
-	route(a, model.Submit, op(http.MethodPost, "/{id}/cancel", "cancel-sweep", "Stop what is pending"), onSweep(a, a.Service.CancelSweep))
-	route(a, model.Submit, op(http.MethodPost, "/{id}/retry", "retry-sweep", "Run what failed or was cancelled"), onSweep(a, a.Service.RetrySweep))
+	lists[model.Row](
+		a,
+		route(
+			a,
+			model.Read,
+			op(http.MethodGet, "/{id}/rows", "list-rows", "List a sweep's finished rows by index"),
+			a.listRows,
+		),
+	)
+	streams(
+		route(
+			a,
+			model.Read,
+			op(http.MethodGet, "/{id}/rows/{index}/input", "get-row-input", "Get a row of a map sweep as a board"),
+			a.getRowInput,
+		),
+		"text/plain",
+	)
+	streams(
+		route(
+			a,
+			model.Read,
+			op(
+				http.MethodGet,
+				"/{id}/rows/{index}/board.png",
+				"get-row-board",
+				"Draw the game of a row of a map sweep",
+			),
+			a.getRowBoard,
+		),
+		"image/png",
+	)
+	streams(
+		route(
+			a,
+			model.Read,
+			op(
+				http.MethodGet,
+				"/{id}/heat.png",
+				"get-heat",
+				"Draw the placed player's share from each cell, or else the best layout",
+			),
+			a.getHeat,
+		),
+		"image/png",
+	)
+	route(
+		a,
+		model.Submit,
+		op(http.MethodPost, "/{id}/cancel", "cancel-sweep", "Stop what is pending"),
+		onSweep(a, a.Service.CancelSweep),
+	)
+	route(
+		a,
+		model.Submit,
+		op(http.MethodPost, "/{id}/retry", "retry-sweep", "Run what failed or was cancelled"),
+		onSweep(a, a.Service.RetrySweep),
+	)
 	route(a, model.Admin, op(http.MethodDelete, "/{id}", "delete-sweep", "Cancel a sweep and forget it"),
 		func(ctx context.Context, in *SweepParam) (*struct{}, error) {
 			found, err := a.Store.Sweep(ctx, in.ID)
@@ -53,7 +117,10 @@ type SweepParam struct {
 	ID string `path:"id"`
 }
 
-func onSweep(a *API, act func(context.Context, store.Sweep) (model.Sweep, error)) func(context.Context, *SweepParam) (*reply[model.Sweep], error) {
+func onSweep(
+	a *API,
+	act func(context.Context, store.Sweep) (model.Sweep, error),
+) func(context.Context, *SweepParam) (*reply[model.Sweep], error) {
 	return func(ctx context.Context, in *SweepParam) (*reply[model.Sweep], error) {
 		found, err := a.Store.Sweep(ctx, in.ID)
 		if err != nil {
@@ -95,7 +162,11 @@ type sweepRulesRequest struct {
 	MaxSteps int64  `query:"max_steps" minimum:"1" default:"1000000000" doc:"Give a set up if its start, period and largest move add up to more."`
 }
 
-func (a *API) submitSweep(ctx context.Context, in SweepSubmission, ask func() (*sweep.Question, error)) (*accepted[model.Sweep], error) {
+func (a *API) submitSweep(
+	ctx context.Context,
+	in SweepSubmission,
+	ask func() (*sweep.Question, error),
+) (*accepted[model.Sweep], error) {
 	batch, err := in.batch(ctx)
 	if err != nil {
 		return nil, err

@@ -36,7 +36,9 @@ type batchesCommand struct {
 
 func (c *batchesCommand) Run(ctx context.Context) error {
 	filter := c.query(map[string]string{"name": c.Name, "state": c.State, "submitted_by": c.SubmittedBy})
-	return c.use(func(api *client.Client) error { return batchView.print(c.Format, api.Batches(ctx, filter, c.limit())) })
+	return c.use(
+		func(api *client.Client) error { return batchView.print(c.Format, api.Batches(ctx, filter, c.limit())) },
+	)
 }
 
 // BatchArgument names a batch or a sweep.
@@ -85,7 +87,11 @@ func (c *watchCommand) watchBatch(ctx context.Context, api *client.Client) error
 	if err == nil {
 		batch, err = follow(ctx, api, batch)
 	}
-	if err = printBatch(batch, err); err == nil && (batch.State != model.BatchDone || batch.Counts.Solved < batch.Counts.Total) {
+	if err = printBatch(
+		batch,
+		err,
+	); err == nil &&
+		(batch.State != model.BatchDone || batch.Counts.Solved < batch.Counts.Total) {
 		say("see the items with: cairn items %s", batch.ID)
 		return errReported
 	}
@@ -124,7 +130,11 @@ type retryCommand struct{ BatchArgument }
 
 func (c *retryCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
-		return orSweep(c.Batch, printBatch(api.Retry(ctx, c.Batch)), func() error { return printSweep(api.RetrySweep(ctx, c.Batch)) })
+		return orSweep(
+			c.Batch,
+			printBatch(api.Retry(ctx, c.Batch)),
+			func() error { return printSweep(api.RetrySweep(ctx, c.Batch)) },
+		)
 	})
 }
 

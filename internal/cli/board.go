@@ -19,7 +19,8 @@ type pictureFile string
 // Validate keeps a picture off a file that is plainly none, such as an input, or the first of --png *.in.
 func (p pictureFile) Validate() error {
 	info, err := os.Stat(string(p))
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 || strings.EqualFold(filepath.Ext(string(p)), ".png") {
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 ||
+		strings.EqualFold(filepath.Ext(string(p)), ".png") {
 		return nil //nolint:nilerr // there is nothing to lose
 	}
 	file, err := os.Open(string(p))

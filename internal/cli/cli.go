@@ -51,7 +51,12 @@ type grammar struct {
 
 // Main runs the command line, and returns the exit status.
 func Main() int {
-	return program.Main("cairn", "A job queue and results database for expansion and stone games.", &grammar{}, kong.PostBuild(serverVariables))
+	return program.Main(
+		"cairn",
+		"A job queue and results database for expansion and stone games.",
+		&grammar{},
+		kong.PostBuild(serverVariables),
+	)
 }
 
 // serverVariables gives each flag of the commands that run servers its CAIRN_ variable.

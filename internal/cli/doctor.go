@@ -30,7 +30,12 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 		}
 		// Workers that Postgres keeps from working would seem to be missing.
 		if outage := c.checkRedis(ctx, deployment); outage != "" && usable {
-			c.fail(program.Failure, "Postgres", "Cairn's processes report that "+outage, "see their logs and Postgres's; if the disk is full, "+freeSpace)
+			c.fail(
+				program.Failure,
+				"Postgres",
+				"Cairn's processes report that "+outage,
+				"see their logs and Postgres's; if the disk is full, "+freeSpace,
+			)
 		} else if usable {
 			c.checkWorkers(ctx, db)
 		}
@@ -51,7 +56,13 @@ func (c *doctorCommand) pass(what, finding string) { fmt.Printf("ok    %-9s %s\n
 
 func (c *doctorCommand) fail(status int, what string, finding any, remedy string) {
 	c.status = max(c.status, status)
-	fmt.Printf("FAIL  %-9s %s\n      %-9s %s\n", what, strings.Join(strings.Fields(fmt.Sprint(finding)), " "), "to mend:", remedy)
+	fmt.Printf(
+		"FAIL  %-9s %s\n      %-9s %s\n",
+		what,
+		strings.Join(strings.Fields(fmt.Sprint(finding)), " "),
+		"to mend:",
+		remedy,
+	)
 }
 
 func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s postgres.Server, usable bool) {
@@ -138,14 +149,28 @@ func (c *doctorCommand) checkRedis(ctx context.Context, deployment string) (outa
 	case err != nil:
 		c.fail(program.Unreachable, "Redis", err, "start it, raise its maxmemory if it is full, or correct --redis-url")
 	case r.Cluster:
-		c.fail(program.Failure, "Redis", "it is a Redis Cluster, which Cairn does not support", "use a single Redis, or Sentinel")
+		c.fail(
+			program.Failure,
+			"Redis",
+			"it is a Redis Cluster, which Cairn does not support",
+			"use a single Redis, or Sentinel",
+		)
 	case r.Forbidden != nil:
-		c.fail(program.Failure, "Redis", "the user may not run the queue's scripts, or send its hints: "+r.Forbidden.Error(),
-			"ACL SETUSER its name with ~asynq:* &asynq:* +@read +@write +@scripting +@pubsub +@connection")
+		c.fail(
+			program.Failure,
+			"Redis",
+			"the user may not run the queue's scripts, or send its hints: "+r.Forbidden.Error(),
+			"ACL SETUSER its name with ~asynq:* &asynq:* +@read +@write +@scripting +@pubsub +@connection",
+		)
 	case r.Policy == "":
 		c.pass("Redis", "takes writes; it would not tell its maxmemory-policy, which should be noeviction")
 	case r.Policy != "noeviction":
-		c.fail(program.Failure, "Redis", "its maxmemory-policy is "+r.Policy+", so it may drop tasks and delay work", "set maxmemory-policy noeviction in redis.conf")
+		c.fail(
+			program.Failure,
+			"Redis",
+			"its maxmemory-policy is "+r.Policy+", so it may drop tasks and delay work",
+			"set maxmemory-policy noeviction in redis.conf",
+		)
 	default:
 		c.pass("Redis", "takes writes, maxmemory-policy noeviction")
 	}
@@ -159,7 +184,12 @@ func (c *doctorCommand) checkWorkers(ctx context.Context, db *store.Store) {
 		c.fail(program.Unreachable, "workers", err, "connect as the user who owns Cairn's tables")
 		return
 	case len(overview.Workers) == 0:
-		c.fail(program.Failure, "workers", "no worker is alive", "start cairn-worker with the same --database-url and --redis-url")
+		c.fail(
+			program.Failure,
+			"workers",
+			"no worker is alive",
+			"start cairn-worker with the same --database-url and --redis-url",
+		)
 		return
 	}
 	c.pass("workers", fmt.Sprintf("%d alive", len(overview.Workers)))

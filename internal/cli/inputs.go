@@ -75,12 +75,24 @@ func (f InputFlags) find(paths []string) (*testset.Set, error) {
 	if err := f.check(paths); err != nil {
 		return nil, &program.ExitError{Status: program.Usage, Err: err}
 	}
-	set := testset.Find(paths, testset.Options{Extension: f.extension(), AnswerFolder: f.Answers, Globs: f.Inputs, NameEncoding: f.ZipEncoding})
+	set := testset.Find(
+		paths,
+		testset.Options{
+			Extension:    f.extension(),
+			AnswerFolder: f.Answers,
+			Globs:        f.Inputs,
+			NameEncoding: f.ZipEncoding,
+		},
+	)
 	if set.PassedOver > 0 {
 		say("passed over %s: answers, hidden files and documents", game.Counted(set.PassedOver, "file"))
 	}
 	if len(set.SideFiles) > 0 {
-		say("passed over %s: %s; --inputs picks inputs by name", game.Counted(len(set.SideFiles), "side file"), firstFew(set.SideFiles))
+		say(
+			"passed over %s: %s; --inputs picks inputs by name",
+			game.Counted(len(set.SideFiles), "side file"),
+			firstFew(set.SideFiles),
+		)
 	}
 	for _, warning := range set.Warnings {
 		say("%s", warning)

@@ -60,7 +60,12 @@ func (c *itemsCommand) Run(ctx context.Context) error {
 		limit = 0
 	}
 	return c.use(func(api *client.Client) error {
-		return explainSweep(ctx, api, c.Batch, explainedItems(c.Batch == "").print(c.Format, api.Items(ctx, c.Batch, filter, limit)))
+		return explainSweep(
+			ctx,
+			api,
+			c.Batch,
+			explainedItems(c.Batch == "").print(c.Format, api.Items(ctx, c.Batch, filter, limit)),
+		)
 	})
 }
 

@@ -136,7 +136,11 @@ func describeCounts(c model.Counts) string {
 	}
 	for i, n := range []int64{c.Pending, c.Failed, c.Invalid, c.Cancelled} {
 		if n > 0 {
-			text += fmt.Sprintf(", %s %s", humanize.Comma(n), []model.State{model.Pending, model.Failed, model.Invalid, model.Cancelled}[i])
+			text += fmt.Sprintf(
+				", %s %s",
+				humanize.Comma(n),
+				[]model.State{model.Pending, model.Failed, model.Invalid, model.Cancelled}[i],
+			)
 		}
 	}
 	return text

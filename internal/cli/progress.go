@@ -31,7 +31,10 @@ func newBar(shown bool, caption func() string) bar {
 		out = os.Stderr
 	}
 	progress := mpb.New(mpb.WithOutput(out), mpb.WithWidth(24))
-	return bar{progress, progress.AddBar(0, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return caption() })))}
+	return bar{
+		progress,
+		progress.AddBar(0, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return caption() }))),
+	}
 }
 
 func (b bar) set(done, total int64) {
@@ -65,7 +68,12 @@ func newUploadMeter(files []*testset.File) (*uploadMeter, []client.File) {
 		}}
 	}
 	m.bar = newBar(true, func() string {
-		return fmt.Sprintf("uploading %s: %s of %s", game.Counted(len(files), "file"), humanize.IBytes(uint64(m.sent.Load())), humanize.IBytes(uint64(m.total)))
+		return fmt.Sprintf(
+			"uploading %s: %s of %s",
+			game.Counted(len(files), "file"),
+			humanize.IBytes(uint64(m.sent.Load())),
+			humanize.IBytes(uint64(m.total)),
+		)
 	})
 	return m, metered
 }
@@ -120,7 +128,8 @@ func (m *meter) show(p progress) {
 	}
 	m.caption.Store(text)
 	m.set(p.done, p.total)
-	if !program.IsTerminal(os.Stderr) && time.Since(m.start) > 400*time.Millisecond && (time.Since(m.lastSaid) > 5*time.Second || p.waitingFor != m.lastReason) {
+	if !program.IsTerminal(os.Stderr) && time.Since(m.start) > 400*time.Millisecond &&
+		(time.Since(m.lastSaid) > 5*time.Second || p.waitingFor != m.lastReason) {
 		say("%s: %s", m.subject, text)
 		m.lastSaid, m.lastReason = time.Now(), p.waitingFor
 	}
@@ -132,20 +141,42 @@ const pollWait = 500 * time.Millisecond
 // follow shows a batch's progress until it finishes. Ctrl-C leaves the batch running.
 func follow(ctx context.Context, api *client.Client, b model.Batch) (model.Batch, error) {
 	id := b.ID
-	return showProgress(ctx, "batch", id, "items", b, func() (model.Batch, error) { return api.Batch(ctx, id, pollWait) }, func(b model.Batch) progress {
-		return progress{b.Counts.Total - b.Counts.Pending, b.Counts.Total, model.Text(b.WaitingFor), b.Finished()}
-	})
+	return showProgress(
+		ctx,
+		"batch",
+		id,
+		"items",
+		b,
+		func() (model.Batch, error) { return api.Batch(ctx, id, pollWait) },
+		func(b model.Batch) progress {
+			return progress{b.Counts.Total - b.Counts.Pending, b.Counts.Total, model.Text(b.WaitingFor), b.Finished()}
+		},
+	)
 }
 
 // followSweep is follow for a sweep.
 func followSweep(ctx context.Context, api *client.Client, s model.Sweep) (model.Sweep, error) {
 	id := s.ID
-	return showProgress(ctx, "sweep", id, "rows", s, func() (model.Sweep, error) { return api.Sweep(ctx, id, pollWait) }, func(s model.Sweep) progress {
-		return progress{s.Counts.Total - s.Counts.Pending, s.Counts.Total, model.Text(s.WaitingFor), s.Finished()}
-	})
+	return showProgress(
+		ctx,
+		"sweep",
+		id,
+		"rows",
+		s,
+		func() (model.Sweep, error) { return api.Sweep(ctx, id, pollWait) },
+		func(s model.Sweep) progress {
+			return progress{s.Counts.Total - s.Counts.Pending, s.Counts.Total, model.Text(s.WaitingFor), s.Finished()}
+		},
+	)
 }
 
-func showProgress[T any](ctx context.Context, noun, id, unit string, work T, look func() (T, error), progressOf func(T) progress) (_ T, err error) {
+func showProgress[T any](
+	ctx context.Context,
+	noun, id, unit string,
+	work T,
+	look func() (T, error),
+	progressOf func(T) progress,
+) (_ T, err error) {
 	if progressOf(work).finished {
 		return work, nil
 	}

@@ -52,7 +52,11 @@ func (r Remote) use(exchange func(*client.Client) error) error {
 	case failure.Code == model.InvalidParameter:
 		return &program.ExitError{Status: program.Usage, Err: err}
 	case failure.Code == model.Unauthorized, failure.Code == model.Forbidden && key != "":
-		return program.Exitf(program.Unreachable, "%w\nTry: export CAIRN_KEY=$(cairn keys create NAME --role ROLE)", err)
+		return program.Exitf(
+			program.Unreachable,
+			"%w\nTry: export CAIRN_KEY=$(cairn keys create NAME --role ROLE)",
+			err,
+		)
 	}
 	return &program.ExitError{Status: program.Unreachable, Err: err}
 }

@@ -144,10 +144,19 @@ func (r *report) finish() error {
 		if rule.Misere {
 			play = "misere play (taking the last stone loses)"
 		}
-		say("stone games with no rule of their own used moves %s and %s; see --moves and --misere", stonegame.FormatMoves(rule.Moves), play)
+		say(
+			"stone games with no rule of their own used moves %s and %s; see --moves and --misere",
+			stonegame.FormatMoves(rule.Moves),
+			play,
+		)
 	}
 	if r.flags.Write != "" {
-		say("wrote %s for %s; %d already right", game.Counted(r.written, "answer file"), game.Counted(r.files, "input"), r.right)
+		say(
+			"wrote %s for %s; %d already right",
+			game.Counted(r.written, "answer file"),
+			game.Counted(r.files, "input"),
+			r.right,
+		)
 	} else if r.flags.Check != "" {
 		for _, name := range r.answers.Orphans() {
 			say("%s: warning: this answer file has no input", name)

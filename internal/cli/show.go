@@ -103,7 +103,11 @@ func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Jo
 	small := c.Format == "text" && isBoard && size.Rows <= shownRows && size.Cols <= shownCols
 	board := picture.New(int64(program.DefaultMemory()))
 	if small || c.PNG != "" {
-		if err := api.Input(ctx, job.Hash, func(text io.Reader) error { return board.Read(ctx, text, c.lastRound()) }); err != nil {
+		if err := api.Input(
+			ctx,
+			job.Hash,
+			func(text io.Reader) error { return board.Read(ctx, text, c.lastRound()) },
+		); err != nil {
 			return err
 		}
 	}

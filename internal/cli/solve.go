@@ -63,7 +63,11 @@ func (c *solveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer set.Close()
-	o := &offline{solveCommand: c, report: newReport(c.InputFlags, c.Format, set), runner: game.Runner{Limit: queue.SolverBytes(int64(c.Memory))}}
+	o := &offline{
+		solveCommand: c,
+		report:       newReport(c.InputFlags, c.Format, set),
+		runner:       game.Runner{Limit: queue.SolverBytes(int64(c.Memory))},
+	}
 	if c.Format != "text" {
 		o.canonical = &input.Canonical{}
 	}
@@ -174,7 +178,13 @@ func (o *offline) solve(ctx context.Context, group []game.Game, places ...int) {
 
 func (o *offline) verdict(err error) *model.Error {
 	if short := game.Shortfall(err); short != nil {
-		return model.Errorf(model.MemoryLimit, "%v, and --memory %s leaves it %s", short, model.FormatBytes(int64(o.Memory)), model.FormatBytes(o.runner.Limit))
+		return model.Errorf(
+			model.MemoryLimit,
+			"%v, and --memory %s leaves it %s",
+			short,
+			model.FormatBytes(int64(o.Memory)),
+			model.FormatBytes(o.runner.Limit),
+		)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return game.TimedOut(o.JobTimeout)

@@ -27,7 +27,10 @@ type statsCommand struct {
 
 func (c *statsCommand) Run(ctx context.Context) error {
 	if c.Items != "" && (c.By != "" || len(c.query()) > 0) {
-		return program.Exitf(program.Usage, "a batch's own stats take no filter and no --by; for its distinct results, give --batch")
+		return program.Exitf(
+			program.Usage,
+			"a batch's own stats take no filter and no --by; for its distinct results, give --batch",
+		)
 	}
 	return c.use(func(api *client.Client) error {
 		switch {
@@ -35,7 +38,11 @@ func (c *statsCommand) Run(ctx context.Context) error {
 			return groupView(c.By).print(c.Format, api.Groups(ctx, c.query(), c.By))
 		case c.Items != "":
 			stats, err := api.BatchStats(ctx, c.Items)
-			return c.print(stats, model.Totals{Results: stats.Items, Wins: stats.Wins, Ties: stats.Ties}, explainSweep(ctx, api, c.Items, err))
+			return c.print(
+				stats,
+				model.Totals{Results: stats.Items, Wins: stats.Wins, Ties: stats.Ties},
+				explainSweep(ctx, api, c.Items, err),
+			)
 		}
 		stats, err := api.Stats(ctx, c.query())
 		return c.print(stats, stats.Totals, err)
@@ -57,7 +64,12 @@ func (c *statsCommand) print(reply any, totals model.Totals, err error) error {
 		headings: []string{"WINNER", counted, "SHARE", ""},
 		cells: func(t export.Tally) []string {
 			share := float64(t.Results) / float64(max(totals.Results, 1))
-			return []string{t.Winner, humanize.Comma(t.Results), fmt.Sprintf("%5.1f%%", 100*share), strings.Repeat("█", int(30*share+0.5))}
+			return []string{
+				t.Winner,
+				humanize.Comma(t.Results),
+				fmt.Sprintf("%5.1f%%", 100*share),
+				strings.Repeat("█", int(30*share+0.5)),
+			}
 		},
 		csv: export.Tallies,
 	}.open(c.Format)
@@ -81,7 +93,12 @@ func groupView(by string) view[model.Group] {
 			for _, player := range slices.Sorted(maps.Keys(g.Wins)) {
 				wins = append(wins, player+": "+humanize.Comma(g.Wins[player]))
 			}
-			return []string{runewidth.Truncate(g.Key, 60, "…"), humanize.Comma(g.Results), humanize.Comma(g.Ties), strings.Join(wins, "  ")}
+			return []string{
+				runewidth.Truncate(g.Key, 60, "…"),
+				humanize.Comma(g.Results),
+				humanize.Comma(g.Ties),
+				strings.Join(wins, "  "),
+			}
 		},
 		csv: export.Groups,
 	}

@@ -56,8 +56,13 @@ func printWorkers(workers []model.Worker) error {
 	t := newTable("WORKER", "VERSION", "CONCURRENCY", "MEMORY", "RESERVED", "BUSY SLOTS", "ITEMS/S")
 	for _, w := range workers {
 		t.Write([]string{
-			w.ID, w.Version, fmt.Sprint(w.Concurrency), model.FormatBytes(w.MemoryBytes), model.FormatBytes(w.ReservedBytes),
-			fmt.Sprintf("%d of %d", w.BusySlots, w.Slots), humanize.CommafWithDigits(w.ItemsPerSecond, 2),
+			w.ID,
+			w.Version,
+			fmt.Sprint(w.Concurrency),
+			model.FormatBytes(w.MemoryBytes),
+			model.FormatBytes(w.ReservedBytes),
+			fmt.Sprintf("%d of %d", w.BusySlots, w.Slots),
+			humanize.CommafWithDigits(w.ItemsPerSecond, 2),
 		})
 	}
 	return t.Flush()
@@ -70,7 +75,15 @@ func printRunning(running []model.Running) error {
 	fmt.Println()
 	t := newTable("RUNNING ON", "FOR", "BATCH OR SWEEP", "ITEMS", "JOB")
 	for _, r := range running {
-		t.Write([]string{r.Worker, seconds(r.Seconds), cmp.Or(model.Text(r.Batch), model.Text(r.Sweep), "(single jobs)"), humanize.Comma(int64(r.Items)), shortHash(r.Hash)})
+		t.Write(
+			[]string{
+				r.Worker,
+				seconds(r.Seconds),
+				cmp.Or(model.Text(r.Batch), model.Text(r.Sweep), "(single jobs)"),
+				humanize.Comma(int64(r.Items)),
+				shortHash(r.Hash),
+			},
+		)
 	}
 	return t.Flush()
 }

@@ -32,7 +32,11 @@ func (c *submitCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer set.Close()
-	s := submission{report: newReport(c.InputFlags, c.Format, set), files: set.Files, unreadable: map[*testset.File]error{}}
+	s := submission{
+		report:     newReport(c.InputFlags, c.Format, set),
+		files:      set.Files,
+		unreadable: map[*testset.File]error{},
+	}
 	stop := exitOnInterrupt(ctx)
 	for _, file := range set.Files {
 		if err := set.MakeRepeatable(file); err != nil {
@@ -123,7 +127,11 @@ func (s *submission) collect(ctx context.Context, api *client.Client, batch mode
 			return err
 		}
 		if item.File == nil || *item.File >= len(s.sent) {
-			return program.Exitf(program.Unreachable, "the service returned item %d for a file that was not sent", item.Index)
+			return program.Exitf(
+				program.Unreachable,
+				"the service returned item %d for a file that was not sent",
+				item.Index,
+			)
 		}
 		s.reportUpTo(s.sent[*item.File])
 		s.report.add(s.sent[*item.File], item)

@@ -54,7 +54,10 @@ type asking struct {
 
 func (a asking) run(ctx context.Context, ask func(maxRows int64) (*sweep.Question, error)) (err error) {
 	if a.Detach && (a.All || a.png != "") {
-		return program.Exitf(program.Usage, "--detach prints only the id; later, give --all or --png to: cairn sweep show ID")
+		return program.Exitf(
+			program.Usage,
+			"--detach prints only the id; later, give --all or --png to: cairn sweep show ID",
+		)
 	}
 	if !a.Local {
 		a.MaxRows = sweep.MaxRowsEver // the service has a limit of its own
@@ -94,10 +97,22 @@ type sweepMapCommand struct {
 }
 
 func (c *sweepMapCommand) Run(ctx context.Context) error {
-	a := asking{SweepFlags: c.SweepFlags, file: (&testset.File{Name: c.File}).Label(), png: c.PNG, query: LabelFlag{}.query(map[string]string{
-		"speeds": c.Speeds, "players": c.Players, "step": c.Step, "clearance": c.Clearance, "apart": c.Apart, "any_order": ifSet(c.AnyOrder),
-		"tries": c.Tries, "seed": c.Seed, "top": c.Top,
-	})}
+	a := asking{
+		SweepFlags: c.SweepFlags,
+		file:       (&testset.File{Name: c.File}).Label(),
+		png:        c.PNG,
+		query: LabelFlag{}.query(map[string]string{
+			"speeds":    c.Speeds,
+			"players":   c.Players,
+			"step":      c.Step,
+			"clearance": c.Clearance,
+			"apart":     c.Apart,
+			"any_order": ifSet(c.AnyOrder),
+			"tries":     c.Tries,
+			"seed":      c.Seed,
+			"top":       c.Top,
+		}),
+	}
 	if a.query["castle"], a.query["place"] = c.Castle, c.Place; a.Name == "" && c.File != testset.Stdin {
 		a.Name = filepath.Base(c.File)
 	}
@@ -147,7 +162,12 @@ type sweepRulesCommand struct {
 
 func (c *sweepRulesCommand) Run(ctx context.Context) error {
 	a := asking{SweepFlags: c.SweepFlags, query: LabelFlag{}.query(map[string]string{
-		"min_move": c.MinMove, "max_move": c.MaxMove, "size": c.Size, "sequence": c.Sequence, "misere": ifSet(c.Misere), "max_steps": c.MaxSteps,
+		"min_move":  c.MinMove,
+		"max_move":  c.MaxMove,
+		"size":      c.Size,
+		"sequence":  c.Sequence,
+		"misere":    ifSet(c.Misere),
+		"max_steps": c.MaxSteps,
 	})}
 	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) { return rulesweep.Ask(a.query, maxRows) })
 }

@@ -59,7 +59,14 @@ func (a asking) drawHere(ctx context.Context, best []model.Row, rows []sweep.Chu
 	if a.png == "" {
 		return nil
 	}
-	p, err := mapsweep.Draw(ctx, a.Options.MapOptions, a.Subject, best, sweep.InMemory(rows), int64(program.DefaultMemory()))
+	p, err := mapsweep.Draw(
+		ctx,
+		a.Options.MapOptions,
+		a.Subject,
+		best,
+		sweep.InMemory(rows),
+		int64(program.DefaultMemory()),
+	)
 	if err != nil {
 		return err
 	}

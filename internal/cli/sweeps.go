@@ -44,7 +44,13 @@ func (a asking) detach(s model.Sweep) error {
 }
 
 // printRows prints the rows that a sweep has so far. It fails if they are not all.
-func (f RowFlags) printRows(ctx context.Context, api *client.Client, s model.Sweep, file string, png pictureFile) error {
+func (f RowFlags) printRows(
+	ctx context.Context,
+	api *client.Client,
+	s model.Sweep,
+	file string,
+	png pictureFile,
+) error {
 	rows := each(s.Best)
 	if f.All {
 		rows = api.Rows(ctx, s.ID)
@@ -94,7 +100,9 @@ type sweepsCommand struct {
 
 func (c *sweepsCommand) Run(ctx context.Context) error {
 	filter := c.query(map[string]string{"name": c.Name, "state": c.State, "submitted_by": c.SubmittedBy})
-	return c.use(func(api *client.Client) error { return sweepView.print(c.Format, api.Sweeps(ctx, filter, c.limit())) })
+	return c.use(
+		func(api *client.Client) error { return sweepView.print(c.Format, api.Sweeps(ctx, filter, c.limit())) },
+	)
 }
 
 func each[T any](rows []T) iter.Seq2[T, error] {
@@ -116,7 +124,13 @@ func warnOfSweep(file string, warnings []model.Warning) {
 }
 
 func describeRows(s model.Sweep) string {
-	c := model.Counts{Total: s.Counts.Total, Pending: s.Counts.Pending, Solved: s.Counts.Solved, Failed: s.Counts.Failed, Cancelled: s.Counts.Cancelled}
+	c := model.Counts{
+		Total:     s.Counts.Total,
+		Pending:   s.Counts.Pending,
+		Solved:    s.Counts.Solved,
+		Failed:    s.Counts.Failed,
+		Cancelled: s.Counts.Cancelled,
+	}
 	if s.Cached {
 		c.Cached = c.Solved
 	}
@@ -143,7 +157,11 @@ var sweepView = view[model.Sweep]{
 }
 
 func rowView(options model.SweepOptions) view[model.Row] {
-	v := view[model.Row]{headings: []string{"ROW", "UNFAIRNESS", "CASTLES", "TERRITORIES"}, cells: layoutCells, csv: func() export.Table[model.Row] { return export.Rows(options) }}
+	v := view[model.Row]{
+		headings: []string{"ROW", "UNFAIRNESS", "CASTLES", "TERRITORIES"},
+		cells:    layoutCells,
+		csv:      func() export.Table[model.Row] { return export.Rows(options) },
+	}
 	if options.MapOptions == nil {
 		v.headings, v.cells = []string{"ROW", "LARGEST", "PERIOD", "START", "MOVES"}, ruleCells
 	}
@@ -155,7 +173,12 @@ func layoutCells(r model.Row) []string {
 	for i, c := range r.Castles {
 		castles[i] = fmt.Sprintf("%d:%d,%d", c.Player, c.X, c.Y)
 	}
-	return []string{fmt.Sprint(r.Index), fmt.Sprintf("%.2f%%", 100*r.Unfairness), strings.Join(castles, " "), strings.Trim(fmt.Sprint(r.Territories), "[]")}
+	return []string{
+		fmt.Sprint(r.Index),
+		fmt.Sprintf("%.2f%%", 100*r.Unfairness),
+		strings.Join(castles, " "),
+		strings.Trim(fmt.Sprint(r.Territories), "[]"),
+	}
 }
 
 func ruleCells(r model.Row) []string {
@@ -163,5 +186,11 @@ func ruleCells(r model.Row) []string {
 	if r.Period != nil {
 		period, start = humanize.Comma(*r.Period), humanize.Comma(*r.Start)
 	}
-	return []string{fmt.Sprint(r.Index), fmt.Sprint(r.Moves[len(r.Moves)-1]), period, start, strings.ReplaceAll(joinPlayers(r.Moves), " ", ",")}
+	return []string{
+		fmt.Sprint(r.Index),
+		fmt.Sprint(r.Moves[len(r.Moves)-1]),
+		period,
+		start,
+		strings.ReplaceAll(joinPlayers(r.Moves), " ", ","),
+	}
 }

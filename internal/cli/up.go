@@ -64,8 +64,12 @@ func (c *upCommand) Run(ctx context.Context) (err error) {
 	}()
 	service := server.API{
 		Backing: server.Backing{DatabaseURL: stack.Postgres.URL, RedisURL: stack.Redis.URL, LogFlags: c.LogFlags},
-		NoAuth:  api.IsLoopback(c.Listen) && !c.Auth, APILimits: c.APILimits, Drain: upDrain, WorkerSocket: stack.Socket("worker"),
-		OwnerOnly: runtime.GOOS == "linux",
+		NoAuth: api.IsLoopback(c.Listen) &&
+			!c.Auth,
+		APILimits:    c.APILimits,
+		Drain:        upDrain,
+		WorkerSocket: stack.Socket("worker"),
+		OwnerOnly:    runtime.GOOS == "linux",
 	}
 	awaitWorker := func() {}
 	err = service.Serve(ctx, listener, func() {
@@ -101,8 +105,23 @@ func (c *upCommand) keepWorker(ctx context.Context, service server.API) error {
 		return err
 	}
 	args := []string{
-		"worker", "--database-url", service.DatabaseURL, "--redis-url", service.RedisURL, "--listen", "unix:" + service.WorkerSocket, "--drain", upDrain.String(),
-		"--concurrency", strconv.Itoa(c.Concurrency), "--job-timeout", c.JobTimeout.String(), "--log-level", c.LogLevel.String(), "--log-format", c.LogFormat,
+		"worker",
+		"--database-url",
+		service.DatabaseURL,
+		"--redis-url",
+		service.RedisURL,
+		"--listen",
+		"unix:" + service.WorkerSocket,
+		"--drain",
+		upDrain.String(),
+		"--concurrency",
+		strconv.Itoa(c.Concurrency),
+		"--job-timeout",
+		c.JobTimeout.String(),
+		"--log-level",
+		c.LogLevel.String(),
+		"--log-format",
+		c.LogFormat,
 	}
 	if c.Memory != 0 {
 		args = append(args, "--memory", strconv.FormatInt(int64(c.Memory), 10))

@@ -51,7 +51,10 @@ func (c *addWebhookCommand) Run(ctx context.Context, webhooks *webhooksCommand) 
 			return err
 		}
 		secret := webhook.NewSecret()
-		err := db.AddReceiver(ctx, store.Receiver{Name: c.clean(), URL: model.CleanText(c.URL), Secret: secret, Labels: labels})
+		err := db.AddReceiver(
+			ctx,
+			store.Receiver{Name: c.clean(), URL: model.CleanText(c.URL), Secret: secret, Labels: labels},
+		)
 		if err == nil {
 			fmt.Println(secret)
 			say("give the receiver this secret, with which it can verify each call")

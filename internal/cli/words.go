@@ -16,8 +16,11 @@ type words struct{ instead map[string]string }
 func (w *words) UnmarshalText(text []byte) error {
 	first, second, _ := strings.Cut(string(text), ",")
 	first, second = strings.TrimSpace(first), strings.TrimSpace(second)
-	if first == "" || second == "" || first == second || strings.Contains(second, ",") || printable(first+second) != first+second {
-		return errors.New("expected two different words, for the first player's win and the second's, as in First,Second")
+	if first == "" || second == "" || first == second || strings.Contains(second, ",") ||
+		printable(first+second) != first+second {
+		return errors.New(
+			"expected two different words, for the first player's win and the second's, as in First,Second",
+		)
 	}
 	w.instead = map[string]string{stonegame.Verdict(true).Answer: first, stonegame.Verdict(false).Answer: second}
 	return nil

@@ -58,7 +58,8 @@ func (e *Error) passing() bool {
 	if errors.Is(e.Cause, http.ErrSchemeMismatch) {
 		return false
 	}
-	return e.Cause != nil || e.retryAfter > 0 || e.Status == http.StatusRequestTimeout || e.Status == http.StatusTooManyRequests ||
+	return e.Cause != nil || e.retryAfter > 0 || e.Status == http.StatusRequestTimeout ||
+		e.Status == http.StatusTooManyRequests ||
 		e.Status > http.StatusNotImplemented
 }
 
@@ -126,7 +127,10 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 }
 
 func (c *Client) try(ctx context.Context, r request) error {
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { c.reached.Store(true) }})
+	ctx = httptrace.WithClientTrace(
+		ctx,
+		&httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { c.reached.Store(true) }},
+	)
 	req, err := http.NewRequestWithContext(ctx, r.method, strings.TrimRight(c.URL, "/")+r.path, nil)
 	if err != nil {
 		return err

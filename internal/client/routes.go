@@ -93,7 +93,13 @@ func (c *Client) Items(ctx context.Context, id string, filter url.Values, limit 
 
 // Feed returns the items that ended after a cursor, once there are some or the wait is over.
 func (c *Client) Feed(ctx context.Context, after string, labels []string, wait time.Duration) (model.FeedPage, error) {
-	return call[model.FeedPage](ctx, c, http.MethodGet, "/v1/feed", url.Values{"after": {after}, "label": labels, "limit": {"1000"}, "wait": {wait.String()}})
+	return call[model.FeedPage](
+		ctx,
+		c,
+		http.MethodGet,
+		"/v1/feed",
+		url.Values{"after": {after}, "label": labels, "limit": {"1000"}, "wait": {wait.String()}},
+	)
 }
 
 // BatchStats counts the wins of a batch's solved items.

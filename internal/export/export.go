@@ -76,7 +76,10 @@ type Tally struct {
 
 // Tallies returns the table of the stats.
 func Tallies() Table[Tally] {
-	return Table[Tally]{[]string{"winner", "results"}, func(t Tally) []string { return []string{t.Winner, strconv.FormatInt(t.Results, 10)} }}
+	return Table[Tally]{
+		[]string{"winner", "results"},
+		func(t Tally) []string { return []string{t.Winner, strconv.FormatInt(t.Results, 10)} },
+	}
 }
 
 // Groups returns the table of grouped stats. A key that lists numbers has spaces between them, as any list has.

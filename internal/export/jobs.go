@@ -26,11 +26,22 @@ func Items() Table[model.Item] { return itemTable() }
 func ItemsOfAllBatches() Table[model.Item] { return itemTable("batch") }
 
 func itemTable(more ...string) Table[model.Item] {
-	columns := slices.Concat([]string{"index", "name", "state", "cached"}, releasedColumns, []string{"error_code", "error", "line", "column"}, more)
+	columns := slices.Concat(
+		[]string{"index", "name", "state", "cached"},
+		releasedColumns,
+		[]string{"error_code", "error", "line", "column"},
+		more,
+	)
 	return jobTable(columns, func(item model.Item) map[string]any {
 		values, fault := jobValues(item.Job), orZero(item.Error)
-		values["index"], values["name"], values["state"], values["cached"] = item.Index, model.Text(item.Name), item.State, item.Cached
-		values["error_code"], values["error"], values["line"], values["column"] = fault.Code, fault.Message, positive(fault.Line), positive(fault.Column)
+		values["index"], values["name"], values["state"], values["cached"] = item.Index, model.Text(
+			item.Name,
+		), item.State, item.Cached
+		values["error_code"], values["error"], values["line"], values["column"] = fault.Code, fault.Message, positive(
+			fault.Line,
+		), positive(
+			fault.Column,
+		)
 		values["batch"] = item.Batch
 		return values
 	})
@@ -56,7 +67,13 @@ func jobTable[T any](columns []string, values func(T) map[string]any) Table[T] {
 
 func jobValues(job model.Job) map[string]any {
 	result := orZero(job.Result)
-	values := map[string]any{"hash": job.Hash, "game": job.Game, "answer": result.Answer, "winners": list(result.Winners), "solved_at": timestamp(job.SolvedAt)}
+	values := map[string]any{
+		"hash":      job.Hash,
+		"game":      job.Game,
+		"answer":    result.Answer,
+		"winners":   list(result.Winners),
+		"solved_at": timestamp(job.SolvedAt),
+	}
 	if t := games.All.Named(job.Game); t != nil {
 		maps.Copy(values, t.Cells(job))
 	}

@@ -15,7 +15,15 @@ func Sweeps() Table[model.Sweep] {
 		"created_at", "finished_at", "solve_seconds", "labels", "submitted_by",
 	}
 	return Table[model.Sweep]{columns, func(s model.Sweep) []string {
-		cells, c := []string{s.ID, asText(model.Text(s.Name)), s.Kind, s.Hash, string(s.State), string(s.Priority), cell(s.Cached)}, s.Counts
+		cells, c := []string{
+			s.ID,
+			asText(model.Text(s.Name)),
+			s.Kind,
+			s.Hash,
+			string(s.State),
+			string(s.Priority),
+			cell(s.Cached),
+		}, s.Counts
 		for _, n := range []int64{c.Total, c.Pending, c.Solved, c.Failed, c.Cancelled} {
 			cells = append(cells, whole(n))
 		}

@@ -22,7 +22,12 @@ func TestAStoredTextIsReadStrictly(t *testing.T) {
 		},
 	} {
 		for _, text := range texts {
-			if g, err := All.Named(name).NewSolver(1 << 20).Read(strings.NewReader(text)); !errors.Is(err, game.ErrNotCanonical) {
+			if g, err := All.Named(name).
+				NewSolver(1 << 20).
+				Read(strings.NewReader(text)); !errors.Is(
+				err,
+				game.ErrNotCanonical,
+			) {
 				t.Errorf("%s took %q for %+v, %v", name, text, g, err)
 			}
 		}

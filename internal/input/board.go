@@ -63,7 +63,12 @@ func (b *boardReader) readSpeeds(f *fields, players int) *Error {
 			return f.missing("too few speeds: %d for %s", len(b.Speeds), several(players, "player"))
 		}
 		if !allDigits(f.text) && looksLikeCells(f.text) {
-			return f.line.errorAt(f.at, "too few speeds: %d for %s, and then a row", len(b.Speeds), several(players, "player"))
+			return f.line.errorAt(
+				f.at,
+				"too few speeds: %d for %s, and then a row",
+				len(b.Speeds),
+				several(players, "player"),
+			)
 		}
 		speed, err := f.number(speedBounds)
 		if err != nil {

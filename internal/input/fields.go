@@ -13,7 +13,11 @@ func (f *fields) next() bool {
 	commaAllowed := len(f.text) > 0
 	for ; i < len(text) && isSeparator(text[i]); i++ {
 		if text[i] != ' ' && !commaAllowed {
-			f.err = f.line.errorAt(i, "empty field before this %s", map[byte]string{',': "comma", ';': "semicolon"}[text[i]])
+			f.err = f.line.errorAt(
+				i,
+				"empty field before this %s",
+				map[byte]string{',': "comma", ';': "semicolon"}[text[i]],
+			)
 			return false
 		}
 		commaAllowed = commaAllowed && text[i] == ' '

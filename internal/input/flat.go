@@ -46,7 +46,15 @@ func (b *boardReader) readFlatCells(l *line, from int) *Error {
 	}
 	if b.rows < b.Rows {
 		got := int64(b.rows)*int64(b.Cols) + int64(len(b.cells))
-		return b.endedEarly(l.errorAt(len(l.text), "too few cells: the line has %s, but the header says %d rows of %d", grouped(got), b.Rows, b.Cols))
+		return b.endedEarly(
+			l.errorAt(
+				len(l.text),
+				"too few cells: the line has %s, but the header says %d rows of %d",
+				grouped(got),
+				b.Rows,
+				b.Cols,
+			),
+		)
 	}
 	return b.endRun(l, len(l.text), &runs)
 }
@@ -83,6 +91,10 @@ func (b *boardReader) endRun(l *line, i int, runs *flatRuns) *Error {
 	if runs.length = 0; length == 0 || length == runs.width {
 		return nil
 	}
-	return l.errorAt(i-int(length), "a row of %s, but the board has %s; on one line, separate all rows, all cells, or nothing",
-		several(int(length), "cell"), several(b.Cols, "column"))
+	return l.errorAt(
+		i-int(length),
+		"a row of %s, but the board has %s; on one line, separate all rows, all cells, or nothing",
+		several(int(length), "cell"),
+		several(b.Cols, "column"),
+	)
 }

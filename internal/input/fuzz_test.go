@@ -31,7 +31,8 @@ func checkProperties(t *testing.T, content []byte, cut int) {
 	}
 	for _, e := range whole {
 		if e.err != nil {
-			if e.err.Line < 1 || e.err.Column < 1 || !utf8.ValidString(e.err.Message) || strings.Contains(e.err.Message, "\x00") {
+			if e.err.Line < 1 || e.err.Column < 1 || !utf8.ValidString(e.err.Message) ||
+				strings.Contains(e.err.Message, "\x00") {
 				t.Fatalf("%q has the unfit error %q", content, e.err)
 			}
 			continue

@@ -32,7 +32,12 @@ type grid struct {
 }
 
 func (g *grid) reset(sink Sink) {
-	*g = grid{Header: expansion.Header{Speeds: g.Speeds[:0]}, sink: sink, cells: g.cells[:0], castlesOptional: g.castlesOptional}
+	*g = grid{
+		Header:          expansion.Header{Speeds: g.Speeds[:0]},
+		sink:            sink,
+		cells:           g.cells[:0],
+		castlesOptional: g.castlesOptional,
+	}
 }
 
 // legal returns the kinds of the board's castles.
@@ -40,7 +45,10 @@ func (g *grid) legal() uint16 { return boardgame.CastleKinds(len(g.Speeds)) }
 
 // game returns the board whose rows have all been taken.
 func (g *grid) game() boardgame.Game {
-	return boardgame.Game{Header: expansion.Header{Rows: g.Rows, Cols: g.Cols, Speeds: slices.Clone(g.Speeds)}, Castles: g.castles}
+	return boardgame.Game{
+		Header:  expansion.Header{Rows: g.Rows, Cols: g.Cols, Speeds: slices.Clone(g.Speeds)},
+		Castles: g.castles,
+	}
 }
 
 // checkSize returns what is wrong with the board's area, if anything.
@@ -48,7 +56,11 @@ func (g *grid) checkSize(maxCells int64) string {
 	if g.Cells() <= maxCells {
 		return ""
 	}
-	return fmt.Sprintf("the board has %s cells, over the limit of %s (--max-cells)", grouped(g.Cells()), grouped(maxCells))
+	return fmt.Sprintf(
+		"the board has %s cells, over the limit of %s (--max-cells)",
+		grouped(g.Cells()),
+		grouped(maxCells),
+	)
 }
 
 // accept takes a row of the right length, if all its cells are legal.
@@ -100,13 +112,29 @@ func (g *grid) addRow(l *line) *Error {
 	case f.err != nil:
 		return f.err
 	case len(g.cells) > g.Cols:
-		return l.errorAt(excessAt, "row %d is too long: it has %s, but the board has %s", g.rows+1, several(len(g.cells), "cell"), several(g.Cols, "column"))
+		return l.errorAt(
+			excessAt,
+			"row %d is too long: it has %s, but the board has %s",
+			g.rows+1,
+			several(len(g.cells), "cell"),
+			several(g.Cols, "column"),
+		)
 	case len(g.cells) < g.Cols:
-		return l.errorAt(len(l.text), "row %d is too short: it has %s, but the board has %s", g.rows+1, several(len(g.cells), "cell"), several(g.Cols, "column"))
+		return l.errorAt(
+			len(l.text),
+			"row %d is too short: it has %s, but the board has %s",
+			g.rows+1,
+			several(len(g.cells), "cell"),
+			several(g.Cols, "column"),
+		)
 	case style == separated && clump >= 0:
 		return l.errorAt(clump, "row %d has separators between only some of its cells", g.rows+1)
 	case g.spacing != undecided && g.spacing != style:
-		return l.errorAt(l.start(), "row %d is spaced unlike the rows above: separate the cells of all rows, or of none", g.rows+1)
+		return l.errorAt(
+			l.start(),
+			"row %d is spaced unlike the rows above: separate the cells of all rows, or of none",
+			g.rows+1,
+		)
 	}
 	g.spacing = style
 	g.accept(g.cells)

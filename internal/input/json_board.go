@@ -89,7 +89,18 @@ func (j *jsonReader) measure(grid value, rows iter.Seq[jsonRow]) *Error {
 		if g.Rows++; g.Rows == 1 {
 			var l line
 			l.set(row.text)
-			g.Cols = len(l.text) - bytes.Count(l.text, []byte(" ")) - bytes.Count(l.text, []byte(",")) - bytes.Count(l.text, []byte(";"))
+			g.Cols = len(
+				l.text,
+			) - bytes.Count(
+				l.text,
+				[]byte(" "),
+			) - bytes.Count(
+				l.text,
+				[]byte(","),
+			) - bytes.Count(
+				l.text,
+				[]byte(";"),
+			)
 		}
 	}
 	for _, fault := range []string{rowBounds.check(int64(g.Rows)), colBounds.check(int64(g.Cols))} {

@@ -34,7 +34,10 @@ func (j *jsonReader) syntaxFault(syntax *jsontext.SyntacticError) *Error {
 const cutShort = "broken JSON: unexpected end of the game"
 
 func (j *jsonReader) tooLarge() *Error {
-	err := j.errorHere("the game is over the limit of %d MiB for JSON; send it as text, which has no such limit", MaxJSONBytes>>20)
+	err := j.errorHere(
+		"the game is over the limit of %d MiB for JSON; send it as text, which has no such limit",
+		MaxJSONBytes>>20,
+	)
 	err.TooLarge = true
 	return err
 }
@@ -94,7 +97,8 @@ func (w *wreck) add(r rune, line, column int) {
 // no object, so a brace that starts a line, or has a key and is no value, starts the next.
 func (j *jsonReader) isPast(w *wreck, r rune) bool {
 	if w.depth > 0 {
-		return r == '{' && (j.column == 0 || w.last != ':' && bytes.HasPrefix(bytes.TrimLeft(j.head(64)[1:], " \t\r\n"), []byte(`"`)))
+		return r == '{' &&
+			(j.column == 0 || w.last != ':' && bytes.HasPrefix(bytes.TrimLeft(j.head(64)[1:], " \t\r\n"), []byte(`"`)))
 	}
 	endsElement := !w.isObject && w.brackets <= 0 && (r == ',' || r == ']') || r == ']' && w.last == '}'
 	return r == '{' || r == '\n' && j.line == w.top || j.list != nil && endsElement

@@ -29,7 +29,19 @@ const (
 	misereField
 )
 
-var jsonKeys = [...]string{"game", "name", "speeds", "grid", "stones", "heaps", "from", "to", "moves", "any_move", "misere"}
+var jsonKeys = [...]string{
+	"game",
+	"name",
+	"speeds",
+	"grid",
+	"stones",
+	"heaps",
+	"from",
+	"to",
+	"moves",
+	"any_move",
+	"misere",
+}
 
 // spelling is the fields of a type of game. Those that it needs tell it from the others.
 type spelling struct {
@@ -125,7 +137,11 @@ func (j *jsonReader) readKind(o *object) (kind spelling, err *Error) {
 	if o.has(gameField) {
 		name := strings.ToLower(string(o[gameField].text()))
 		if i = slices.IndexFunc(jsonSpellings, func(s spelling) bool { return s.Name == name }); i < 0 {
-			return kind, j.errorAt(o[gameField].at, "unknown game %s: it is expansion, stones, heaps or range", excerpt(name))
+			return kind, j.errorAt(
+				o[gameField].at,
+				"unknown game %s: it is expansion, stones, heaps or range",
+				excerpt(name),
+			)
 		}
 	} else if i < 0 {
 		return kind, j.errorAt(0, missing, jsonKeys[stonesField])
@@ -133,7 +149,12 @@ func (j *jsonReader) readKind(o *object) (kind spelling, err *Error) {
 	kind = jsonSpellings[i]
 	for field := nameField + 1; field < len(o); field++ {
 		if o.has(field) && !slices.Contains(kind.needs, field) && !slices.Contains(kind.takes, field) {
-			return kind, j.errorAt(o[field].at, "the field %q does not belong in a game of %s", jsonKeys[field], kind.Name)
+			return kind, j.errorAt(
+				o[field].at,
+				"the field %q does not belong in a game of %s",
+				jsonKeys[field],
+				kind.Name,
+			)
 		}
 	}
 	for _, field := range kind.needs {

@@ -38,7 +38,8 @@ func (d *decoder) parts(v value) iter.Seq[value] {
 				return
 			}
 			var part []byte
-			if part, d.err = d.state.ReadValue(); d.err == nil && !yield(value{part, v.at + int(d.state.InputOffset()) - len(part)}) {
+			if part, d.err = d.state.ReadValue(); d.err == nil &&
+				!yield(value{part, v.at + int(d.state.InputOffset()) - len(part)}) {
 				return
 			}
 		}

@@ -47,7 +47,11 @@ func TestEndlessInputIsRefused(t *testing.T) {
 }
 
 func TestAnOversizedJSONGameDoesNotHoldBackTheNext(t *testing.T) {
-	content := io.MultiReader(strings.NewReader(`{"grid":"`), io.LimitReader(endless('.'), MaxJSONBytes), strings.NewReader(`"}{"stones":2}`))
+	content := io.MultiReader(
+		strings.NewReader(`{"grid":"`),
+		io.LimitReader(endless('.'), MaxJSONBytes),
+		strings.NewReader(`"}{"stones":2}`),
+	)
 	if got := readAll(t, content, Options{}); len(got) != 2 || !got[0].err.TooLarge || got[1].text != "2\n" {
 		t.Errorf("got %+v", got)
 	}
@@ -62,7 +66,11 @@ func TestLinesThatAreAllCutShortCostOnlyThemselves(t *testing.T) {
 
 func TestAJSONGameMayFillItsLimit(t *testing.T) {
 	const start, end = `{"name":null,"stones":"5`, `"}`
-	content := io.MultiReader(strings.NewReader(start), io.LimitReader(endless(' '), int64(MaxJSONBytes-len(start+end))), strings.NewReader(end))
+	content := io.MultiReader(
+		strings.NewReader(start),
+		io.LimitReader(endless(' '), int64(MaxJSONBytes-len(start+end))),
+		strings.NewReader(end),
+	)
 	if got := readAll(t, content, Options{}); len(got) != 1 || got[0].text != "5\n" {
 		t.Errorf("got %+v", got)
 	}
@@ -81,7 +89,12 @@ func TestAFalseHeaderAllocatesLittle(t *testing.T) {
 func TestLargeBoardsSpillWholeInEveryForm(t *testing.T) {
 	text := string(shapes.New("scatter", 2200, 2100, 1).Text())
 	for name, spelling := range map[string]string{"clean": text, "flat": strings.ReplaceAll(text, "\n", " ") + "\n"} {
-		if got := texts(readAll(t, strings.NewReader(spelling+other), Options{})); !slices.Equal(got, []string{text, other}) {
+		if got := texts(
+			readAll(t, strings.NewReader(spelling+other), Options{}),
+		); !slices.Equal(
+			got,
+			[]string{text, other},
+		) {
 			t.Errorf("%s: got %d games, or the wrong text", name, len(got))
 		}
 	}

@@ -32,7 +32,9 @@ func (r *Reader) findForm() form {
 	case l != nil && r.holdsBoards():
 		return boardText
 	case gameless && r.upcoming(1) != nil && !r.isGame(l):
-		return r.refuse(l.errorAt(l.start(), "this is no file of games: no line starts with a board's header, a heap or JSON"))
+		return r.refuse(
+			l.errorAt(l.start(), "this is no file of games: no line starts with a board's header, a heap or JSON"),
+		)
 	}
 	return lineText
 }
@@ -85,7 +87,8 @@ func (r *Reader) isGame(l *line) bool {
 // if the file starts with one.
 func (r *Reader) holdsBoards() bool {
 	isHeader := func(l *line) bool {
-		return l != nil && leadingNumbers(l) >= 3 && !namesRule(l) && (!bytes.Contains(l.text, []byte(",")) || !r.isGame(l)) // 1,000,000 is a heap
+		return l != nil && leadingNumbers(l) >= 3 && !namesRule(l) &&
+			(!bytes.Contains(l.text, []byte(",")) || !r.isGame(l)) // 1,000,000 is a heap
 	}
 	heapOrEnd := func(i int) bool { return r.upcoming(i) == nil || r.isGame(r.upcoming(i)) }
 	first := r.upcoming(0)
@@ -94,7 +97,8 @@ func (r *Reader) holdsBoards() bool {
 		return true
 	case isHeader(first):
 		// A stray list of moves, such as 1,3,4, also looks like a header.
-		return !bytes.Contains(first.text, []byte(",")) || r.board.atBoard() || r.upcoming(1) == nil || !heapOrEnd(1) || !heapOrEnd(2)
+		return !bytes.Contains(first.text, []byte(",")) || r.board.atBoard() || r.upcoming(1) == nil || !heapOrEnd(1) ||
+			!heapOrEnd(2)
 	case r.isGame(first) && (heapOrEnd(1) || countFields(r.upcoming(1)) == 1):
 		return false
 	case !isHeader(r.upcoming(1)) && !r.rowFollows(), r.isGame(first) && !onlyNumbers(first, 1):
@@ -116,7 +120,8 @@ func (r *Reader) rowFollows() bool {
 			r.refuse(errorAt(r.ahead[0].number, 1, "%s", otherFormat([]byte{0})))
 			return false
 		}
-		if looksLikeCells(bytes.ReplaceAll(l.text, []byte(" "), nil)) && !bytes.ContainsAny(l.text, "eE") && (headed || !rangeLike.Match(l.text)) {
+		if looksLikeCells(bytes.ReplaceAll(l.text, []byte(" "), nil)) && !bytes.ContainsAny(l.text, "eE") &&
+			(headed || !rangeLike.Match(l.text)) {
 			return true
 		}
 	}

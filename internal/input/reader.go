@@ -48,7 +48,11 @@ func (r *Reader) Reset(content io.Reader, options Options) {
 		options.MaxCells = DefaultMaxCells
 	}
 	options.Name = model.CleanText(options.Name)
-	r.lines = lines{source: source{r: content, storage: r.storage, line: 1}, ahead: r.ahead[:0], spare: append(r.spare, r.ahead...)}
+	r.lines = lines{
+		source: source{r: content, storage: r.storage, line: 1},
+		ahead:  r.ahead[:0],
+		spare:  append(r.spare, r.ahead...),
+	}
 	r.options = options
 	r.form = unread
 	r.games = 0

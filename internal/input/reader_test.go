@@ -47,7 +47,10 @@ func readAll(t testing.TB, content io.Reader, options Options) (entries []entry)
 			if end.Hash != sha256.Sum256([]byte(e.text)) || end.Size != int64(len(e.text)) {
 				t.Fatalf("the hash or size of %q is wrong", e.text)
 			}
-			if stored, err := g.Game.Type().NewSolver(1 << 30).Read(strings.NewReader(e.text)); err != nil || !cmp.Equal(stored, g.Game) {
+			if stored, err := g.Game.Type().
+				NewSolver(1 << 30).
+				Read(strings.NewReader(e.text)); err != nil ||
+				!cmp.Equal(stored, g.Game) {
 				t.Fatalf("a worker reads %q as %+v, %v", e.text, stored, err)
 			}
 		}
@@ -86,40 +89,76 @@ var spellings = map[string][]string{
 		"\n\n" + strings.ReplaceAll(board, "\n", "  \n\n\t"),
 		strings.ReplaceAll(board, " ", "\t"),
 		strings.ReplaceAll(board, " ", "\u00a0"),
-		board + "\x1a", strings.TrimSpace(board) + "\x1a", board + "\x1a\r\n",
+		board + "\x1a",
+		strings.TrimSpace(board) + "\x1a",
+		board + "\x1a\r\n",
 		"\uFEFF" + board,
-		utf16(board, unicode.LittleEndian), utf16("예제 입력 1\r\n"+board, unicode.BigEndian),
+		utf16(board, unicode.LittleEndian),
+		utf16("예제 입력 1\r\n"+board, unicode.BigEndian),
 		"３\u3000３ ２\n１ １\n１..\n.#.\n..２\n",
 		"3 3 2\n1 1\n1 . .\n. # .\n. . 2\n",
 		"3,3,2\n1,1,\n1,.,.\n.,#,.\n.,.,2\n,,\n",
-		"3;3;2\r\n1;1;\r\n1;.;.\r\n.;#;.\r\n.;.;2\r\n;;\r\n", "sep=;\n3;3;2\n1;1\n1..;;\n.#.;;\n..2;;\n", "3;3;2;1;1;1;.;.;.;#;.;.;.;2",
+		"3;3;2\r\n1;1;\r\n1;.;.\r\n.;#;.\r\n.;.;2\r\n;;\r\n",
+		"sep=;\n3;3;2\n1;1\n1..;;\n.#.;;\n..2;;\n",
+		"3;3;2;1;1;1;.;.;.;#;.;.;.;2",
 		`"Input","",""` + "\n" + `"3","3","2"` + "\n" + `"1","1",""` + "\n" + `"1",".","."` + "\n" + `".","#","."` + "\n" + `".",".","2"` + "\n" + `"","",""`,
-		"\"3 3 2\"\n\"1 1\"\n\"1..\"\n\".#.\"\n\"..2\"\n", "3\t3\t2\n1\t1\n1\t\".\"\t\".\"\n\".\"\t\"#\"\t\".\"\n\".\"\t\".\"\t2\n",
+		"\"3 3 2\"\n\"1 1\"\n\"1..\"\n\".#.\"\n\"..2\"\n",
+		"3\t3\t2\n1\t1\n1\t\".\"\t\".\"\n\".\"\t\"#\"\t\".\"\n\".\"\t\".\"\t2\n",
 		"03 003 02\n01, 1\n1..\n.#.\n..2\n",
-		"3 3 2 1 1 1.. .#. ..2", "3 3 2 1 1 1 . . . # . . . 2\n", "3,3,2,1,1,1...#...2,",
-		"예제 입력 1\n" + board, legacyKorean("예제 입력 1\n") + board, "\nInput:\n\n1\n" + board,
+		"3 3 2 1 1 1.. .#. ..2",
+		"3 3 2 1 1 1 . . . # . . . 2\n",
+		"3,3,2,1,1,1...#...2,",
+		"예제 입력 1\n" + board,
+		legacyKorean("예제 입력 1\n") + board,
+		"\nInput:\n\n1\n" + board,
 		"1\n" + board,
 		`{"game":"expansion","speeds":[1,1],"grid":["1..",".#.","..2"]}`,
 		`[{"GAME":"Expansion","Speeds":["1",1.0],"grid":"1..\r\n.#.\n..2\n"}]`,
 		"{\r\n  \"speeds\": [\r\n\t1,\u00a0１\r\n  ],\r\n  \"grid\": [\"1 . .\", \". # .\", \". . 2\"], \"name\": null\r\n}\r\n\x1a",
 	},
 	"1000000\n": {
-		"1000000", "001000000", "1,000,000", "1_000_000", "1e6", "10E+5", "1000000,,", `"1,000,000";;`, "1000000 moves=3,1,3", "Input\n1,000,000\n",
-		`{"stones":1e6}`, `{"stones":"1,000,000"}`, `{"stones":1000000.0,"misere":false}`, `{"stones":0.1e7,"moves":[3,"1"]}`,
+		"1000000",
+		"001000000",
+		"1,000,000",
+		"1_000_000",
+		"1e6",
+		"10E+5",
+		"1000000,,",
+		`"1,000,000";;`,
+		"1000000 moves=3,1,3",
+		"Input\n1,000,000\n",
+		`{"stones":1e6}`,
+		`{"stones":"1,000,000"}`,
+		`{"stones":1000000.0,"misere":false}`,
+		`{"stones":0.1e7,"moves":[3,"1"]}`,
 	},
 	"6 moves=1,3,4 misere\n": {
-		"6 MISÈRE Moves=4,3,1", "6,moves=1,3,4,misere", `6;"moves=1,3,4";misere`, "6 moves = 1, 3, 04 mise\u0300re", "6 moves=1,3,4, mis\xe8re",
+		"6 MISÈRE Moves=4,3,1",
+		"6,moves=1,3,4,misere",
+		`6;"moves=1,3,4";misere`,
+		"6 moves = 1, 3, 04 mise\u0300re",
+		"6 moves=1,3,4, mis\xe8re",
 		`{"stones":"6","moves":[4,1,3],"Misère":true}`,
 	},
 	"heaps=0,3,3,1000 moves=1,2,3,7\n": {
-		"heaps=3,1000,0,3 moves=7,1..3", "Heaps = 1_000, 3, 3, 0, moves = 1..2,2..3,7", "heaps=1e3,3,3,0,moves=1,2,3,7,,", "Games\nheaps=0,3,3,1000\tmoves=1,2,3,7",
-		`{"heaps":[3,"1,000",0,3.0],"moves":"1..3,7"}`, `{"game":"heaps","heaps":[0,3,3,1000],"moves":["1..3",7],"misere":false}`,
+		"heaps=3,1000,0,3 moves=7,1..3",
+		"Heaps = 1_000, 3, 3, 0, moves = 1..2,2..3,7",
+		"heaps=1e3,3,3,0,moves=1,2,3,7,,",
+		"Games\nheaps=0,3,3,1000\tmoves=1,2,3,7",
+		`{"heaps":[3,"1,000",0,3.0],"moves":"1..3,7"}`,
+		`{"game":"heaps","heaps":[0,3,3,1000],"moves":["1..3",7],"misere":false}`,
 	},
-	"heaps=7\n":                    {"heaps=7 moves=3,1", `{"heaps":[7]}`},
-	"heaps=1,2 moves=any misere\n": {"heaps=2,1 misere moves=ANY", `{"heaps":[1,2],"moves":"any","misere":true}`, `{"heaps":["1","2"],"any_move":true,"misere":true}`},
-	"1..2\n":                       {"1..2", " 01 .. 2 ", `{"from":1,"to":"2"}`},
+	"heaps=7\n": {"heaps=7 moves=3,1", `{"heaps":[7]}`},
+	"heaps=1,2 moves=any misere\n": {
+		"heaps=2,1 misere moves=ANY",
+		`{"heaps":[1,2],"moves":"any","misere":true}`,
+		`{"heaps":["1","2"],"any_move":true,"misere":true}`,
+	},
+	"1..2\n": {"1..2", " 01 .. 2 ", `{"from":1,"to":"2"}`},
 	"1000..1000000 moves=2 misere\n": {
-		"1,000..1,000,000 moves=2..2 misère", "1e3..1_000_000,moves=2,misere", `{"game":"range","from":1e3,"to":1e6,"moves":[2],"misere":true}`,
+		"1,000..1,000,000 moves=2..2 misère",
+		"1e3..1_000_000,moves=2,misere",
+		`{"game":"range","from":1e3,"to":1e6,"moves":[2],"misere":true}`,
 	},
 	"999999999999999999\n":     {`{"stones":999999999999999999}`, `{"stones":9.99999999999999999e17}`},
 	"0\n":                      {"0", "0e99", `{"stones":0.0}`},
@@ -265,10 +304,21 @@ func TestRefusalsNameTheCauseAndThePlace(t *testing.T) {
 
 func TestABrokenBoardIsOneItemAndReadingResumes(t *testing.T) {
 	broken := []string{
-		"3 3 2\n1 1\n1..\n..2\n", "3 3 2\n1 1\n1..\n.x.\n..2\n", "2 3 2\n1 1\n1..\n...\n..2\n...\n", "3 3 3\n1 0 1\n1..\n.3.\n..2\n",
-		"3 3\n1 1\n1..\n...\n..2\n", "0 3 3\n1 1 1\n123\n", "3 3 2\n1 1\n", "3 3 2\n", "3 3 2\n1..\n...\n..2\n", "3 3 2 1 1 1.. ..2\n",
+		"3 3 2\n1 1\n1..\n..2\n",
+		"3 3 2\n1 1\n1..\n.x.\n..2\n",
+		"2 3 2\n1 1\n1..\n...\n..2\n...\n",
+		"3 3 3\n1 0 1\n1..\n.3.\n..2\n",
+		"3 3\n1 1\n1..\n...\n..2\n",
+		"0 3 3\n1 1 1\n123\n",
+		"3 3 2\n1 1\n",
+		"3 3 2\n",
+		"3 3 2\n1..\n...\n..2\n",
+		"3 3 2 1 1 1.. ..2\n",
 		"3 3 3 3\n1 1 1\n1..\n.3.\n..2\n",
-		"3 3 3\n1 1 1\n1 . .\n2 . 3\n", "3 4 2\n1 1\n1 . x .\n1 2 1 2\n. . . 2\n", "3 3 2\n1 1\n1..\n...\n...\n", "예제 입력 2\n",
+		"3 3 3\n1 1 1\n1 . .\n2 . 3\n",
+		"3 4 2\n1 1\n1 . x .\n1 2 1 2\n. . . 2\n",
+		"3 3 2\n1 1\n1..\n...\n...\n",
+		"예제 입력 2\n",
 	}
 	for _, bad := range broken {
 		for _, next := range []string{board, "3 3 2 1 1 1.. .#. ..2\n"} {
@@ -279,7 +329,20 @@ func TestABrokenBoardIsOneItemAndReadingResumes(t *testing.T) {
 		}
 	}
 	twice := board + broken[1] + broken[3] + broken[0] + broken[1] + broken[4] + other
-	if got, want := texts(readAll(t, strings.NewReader(twice), Options{})), []string{board, "bad", "bad", "bad", "bad", "bad", other}; !slices.Equal(got, want) {
+	if got, want := texts(
+		readAll(t, strings.NewReader(twice), Options{}),
+	), []string{
+		board,
+		"bad",
+		"bad",
+		"bad",
+		"bad",
+		"bad",
+		other,
+	}; !slices.Equal(
+		got,
+		want,
+	) {
 		t.Errorf("broken boards in a row: got %q", got)
 	}
 }
@@ -307,12 +370,23 @@ var severalGames = map[string][]string{
 	"{\"stones\":1\n{\"stones\":2}\nx\n{\"n":                 {"bad", "2\n", "bad", "bad"},
 	"{\"stones\":\n{\"stones\":2}\n{\"stones\":3}":           {"bad", "2\n", "3\n"},
 	"\"stones\":1}\n{\"stones\":2}":                          {"bad"},
-	`[{"stones":1},"stones":2,"moves":[1,3]},{"name":"a{b}","stones":},{"stones":3},[1,2]]`: {"1\n", "bad", "bad", "3\n", "bad"},
-	"{\"stones\":\u00a0１２,\u3000\"name\":\"}\"}{\"stones\":３}":                              {"12\n", "3\n"},
-	`[{"stones":1},[{"stones":2},{"stones":3}]`:                                             {"1\n", "bad", "2\n", "3\n"},
-	`[{"heaps":[3},4],"moves":[1]},{"stones":2},{"stones":},]`:                              {"bad", "2\n", "bad"},
-	"{\"name\":\"a\n{\"stones\":2}":                                                         {"bad", "2\n"},
-	`{"stones":{"a":[1]}}{"stones":2}`:                                                      {"bad", "2\n"},
+	`[{"stones":1},"stones":2,"moves":[1,3]},{"name":"a{b}","stones":},{"stones":3},[1,2]]`: {
+		"1\n",
+		"bad",
+		"bad",
+		"3\n",
+		"bad",
+	},
+	"{\"stones\":\u00a0１２,\u3000\"name\":\"}\"}{\"stones\":３}": {"12\n", "3\n"},
+	`[{"stones":1},[{"stones":2},{"stones":3}]`: {
+		"1\n",
+		"bad",
+		"2\n",
+		"3\n",
+	},
+	`[{"heaps":[3},4],"moves":[1]},{"stones":2},{"stones":},]`: {"bad", "2\n", "bad"},
+	"{\"name\":\"a\n{\"stones\":2}":                            {"bad", "2\n"},
+	`{"stones":{"a":[1]}}{"stones":2}`:                         {"bad", "2\n"},
 }
 
 func TestFilesOfSeveralGames(t *testing.T) {
@@ -336,7 +410,15 @@ func TestCountedFiles(t *testing.T) {
 }
 
 func TestEverySpellingStartsLikeAGame(t *testing.T) {
-	cases := map[string]bool{"3 x 2\n": true, "": false, "#include <x>\n": false, `{"title":"a"}`: false, "a: 1\nb: 2\n": false, "1. Read it\n": false, "\x00\x01": false}
+	cases := map[string]bool{
+		"3 x 2\n":        true,
+		"":               false,
+		"#include <x>\n": false,
+		`{"title":"a"}`:  false,
+		"a: 1\nb: 2\n":   false,
+		"1. Read it\n":   false,
+		"\x00\x01":       false,
+	}
 	for _, list := range spellings {
 		for _, spelling := range list {
 			cases[spelling] = true
@@ -381,7 +463,11 @@ func TestWarnings(t *testing.T) {
 		"3\n5\n6\n":                     "",
 	} {
 		got := ""
-		readAll(t, strings.NewReader(content), Options{Warn: func(w Warning) { got += fmt.Sprint(w.Line, " ", w.Code, " ", w.Message) }})
+		readAll(
+			t,
+			strings.NewReader(content),
+			Options{Warn: func(w Warning) { got += fmt.Sprint(w.Line, " ", w.Code, " ", w.Message) }},
+		)
 		if !strings.HasPrefix(got, want) || want == "" && got != "" {
 			t.Errorf("%q: got %q, want %q", content, got, want)
 		}

@@ -56,7 +56,8 @@ func looksLikeCells(text []byte) bool {
 			cells++
 		}
 	}
-	isDecimal := ground == 1 && len(text) > 2 && isDigit(text[0]) && isDigit(text[len(text)-1]) && bytes.IndexByte(text, '.') > 0
+	isDecimal := ground == 1 && len(text) > 2 && isDigit(text[0]) && isDigit(text[len(text)-1]) &&
+		bytes.IndexByte(text, '.') > 0
 	return ground > 0 && 2*cells > len(text) && !isDecimal
 }
 
@@ -78,7 +79,8 @@ func (b *boardReader) looksLikeRow(l *line) bool {
 		return false
 	}
 	kinds, _ := boardgame.ScanCells(cells)
-	fits := kinds&boardgame.NotACell == 0 && (len(cells) == b.Cols || b.Cols == 0) && (parts == 1 || b.spacing == separated && kinds&^b.legal() == 0)
+	fits := kinds&boardgame.NotACell == 0 && (len(cells) == b.Cols || b.Cols == 0) &&
+		(parts == 1 || b.spacing == separated && kinds&^b.legal() == 0)
 	return fits || looksLikeCells(cells)
 }
 

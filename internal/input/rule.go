@@ -36,7 +36,10 @@ func parseRule(f fields, rule stones.Rule) (_ stones.Rule, err *Error) {
 
 func unknownOption(f *fields) *Error {
 	if isDigit(f.text[0]) {
-		return f.line.errorAt(f.at, "a second number on the line: give one heap a line, or several as heaps=3,4,5, and moves with commas, as in 5 moves=1,3")
+		return f.line.errorAt(
+			f.at,
+			"a second number on the line: give one heap a line, or several as heaps=3,4,5, and moves with commas, as in 5 moves=1,3",
+		)
 	}
 	if i := slices.IndexFunc(f.text, func(c byte) bool { return c < ' ' || c > '~' }); i >= 0 {
 		return f.line.unexpected(f.at+i, "after the heap")
@@ -78,7 +81,8 @@ func isMisere(f *fields) bool {
 }
 
 func spellsMisere(word string) bool {
-	return strings.EqualFold(word, "misere") || strings.EqualFold(word, "misère") || strings.EqualFold(word, "mise\u0300re")
+	return strings.EqualFold(word, "misere") || strings.EqualFold(word, "misère") ||
+		strings.EqualFold(word, "mise\u0300re")
 }
 
 // openList moves past a word that starts the current field, and the = after it.

@@ -24,7 +24,11 @@ func (s subject) under(rule stones.Rule) (g game.Game, fault string) {
 	case s.of == heapsgame.Type && len(s.heaps) == 0:
 		return nil, "the list of heaps is empty"
 	case len(s.heaps) > heapsgame.MaxHeaps:
-		return nil, "the game has " + grouped(int64(len(s.heaps))) + " heaps, over the limit of " + grouped(heapsgame.MaxHeaps)
+		return nil, "the game has " + grouped(
+			int64(len(s.heaps)),
+		) + " heaps, over the limit of " + grouped(
+			heapsgame.MaxHeaps,
+		)
 	case s.of == heapsgame.Type && rule.Misere && !isNim:
 		return nil, "misere over several heaps needs moves=any: no general theory exists for other moves; one heap takes it without heaps=, as in 5 misere"
 	case s.of == heapsgame.Type:
@@ -81,7 +85,11 @@ func parseSubject(l *line) (s subject, end int, err *Error) {
 func parseHeapList(f *fields) (heaps []int64, err *Error) {
 	for err == nil && f.nextInList(len(heaps) == 0) {
 		if len(f.text) > 1 && f.text[0] == '0' && isDigit(f.text[1]) {
-			return nil, f.line.errorAt(f.at, "the heap %s starts with 0: in heaps=, commas always separate, so write a thousand as 1_000", excerpt(string(f.text)))
+			return nil, f.line.errorAt(
+				f.at,
+				"the heap %s starts with 0: in heaps=, commas always separate, so write a thousand as 1_000",
+				excerpt(string(f.text)),
+			)
 		}
 		heap, end := leadingDigits(f.text)
 		if end < len(f.text) || heap > stonegame.MaxHeap {
@@ -104,7 +112,10 @@ func parseHeap(l *line, start, limit int) (heap int64, end int, err *Error) {
 		if text[start] == '-' && start+1 < len(text) && isDigit(text[start+1]) {
 			return 0, 0, l.errorAt(start, "%s", heapBounds.negative())
 		}
-		return 0, 0, l.unexpected(start, "where a heap of stones should be; a line is a number, and then any rule, as in 5 moves=1,3 misere")
+		return 0, 0, l.unexpected(
+			start,
+			"where a heap of stones should be; a line is a number, and then any rule, as in 5 moves=1,3 misere",
+		)
 	}
 	digits, end := groupedDigits(text, start)
 	var power int64
@@ -116,7 +127,10 @@ func parseHeap(l *line, start, limit int) (heap int64, end int, err *Error) {
 	heap, whole := scaled(digits, power)
 	switch ends := end == len(text) || isSeparator(text[end]) || bytes.HasPrefix(text[end:], []byte("..")); {
 	case !ends && text[end] == '.':
-		return 0, 0, l.errorAt(end, "the heap of stones has a decimal point, so it is a fraction or was rounded; write the whole number in full")
+		return 0, 0, l.errorAt(
+			end,
+			"the heap of stones has a decimal point, so it is a fraction or was rounded; write the whole number in full",
+		)
 	case !ends:
 		return 0, 0, l.unexpected(end, "in the heap of stones")
 	case !whole:

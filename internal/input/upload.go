@@ -32,7 +32,12 @@ type Upload struct {
 	warnings []model.Warning
 }
 
-var errNoInput = &model.Error{Code: model.InvalidInput, Message: "the request is empty: it holds no game", Line: 1, Column: 1}
+var errNoInput = &model.Error{
+	Code:    model.InvalidInput,
+	Message: "the request is empty: it holds no game",
+	Line:    1,
+	Column:  1,
+}
 
 var errJoinedHeaps = &model.Error{
 	Code: model.InvalidInput, Line: 1, Column: 1,
@@ -67,7 +72,16 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 			return err
 		}
 		if file.Field != "" {
-			u.warn(file, Warning{Code: "field_as_game", Line: 1, Message: "the form's field " + excerpt(file.Field) + " is no file, and was read as games; options go in the query"})
+			u.warn(
+				file,
+				Warning{
+					Code: "field_as_game",
+					Line: 1,
+					Message: "the form's field " + excerpt(
+						file.Field,
+					) + " is no file, and was read as games; options go in the query",
+				},
+			)
 		}
 		options := u.Options
 		options.Name, options.Warn = file.Name, func(w Warning) { u.warn(file, w) }
@@ -114,7 +128,10 @@ func (u *Upload) Warnings() []model.Warning { return u.warnings }
 func (u *Upload) warn(file File, w Warning) {
 	if len(u.warnings) < model.MaxWarnings {
 		name := model.CleanText(file.Name[:min(len(file.Name), MaxNameBytes)])
-		u.warnings = append(u.warnings, model.Warning{Code: w.Code, Message: w.Message, Name: model.Optional(name), Line: w.Line})
+		u.warnings = append(
+			u.warnings,
+			model.Warning{Code: w.Code, Message: w.Message, Name: model.Optional(name), Line: w.Line},
+		)
 	}
 }
 

@@ -19,7 +19,12 @@ func (s *Service) Batch(ctx context.Context, id string, wait Wait) (model.Batch,
 }
 
 // awaitBatch returns the batch or sweep that look finds, once it has finished or the wait is over.
-func awaitBatch[T interface{ Base() store.Batch }](ctx context.Context, s *Service, wait Wait, look func() (T, error)) (T, error) {
+func awaitBatch[T interface{ Base() store.Batch }](
+	ctx context.Context,
+	s *Service,
+	wait Wait,
+	look func() (T, error),
+) (T, error) {
 	mark := s.batchWatch.Mark()
 	found, err := look()
 	if err != nil || found.Base().Finished() || wait.For == 0 {
@@ -46,7 +51,12 @@ func (s *Service) finishedBatches(ctx context.Context, keys []int64) (map[int64]
 }
 
 // Batches returns a page of batches, newest first.
-func (s *Service) Batches(ctx context.Context, f model.BatchFilter, cursor string, limit int) (model.Page[model.Batch], error) {
+func (s *Service) Batches(
+	ctx context.Context,
+	f model.BatchFilter,
+	cursor string,
+	limit int,
+) (model.Page[model.Batch], error) {
 	page, err := s.Store.Batches(ctx, f, cursor, limit)
 	return model.Page[model.Batch]{Data: s.explain(ctx, page.Data...), Next: page.Next}, err
 }
@@ -61,7 +71,11 @@ func (s *Service) Retry(ctx context.Context, id string) (model.Batch, error) {
 	return s.change(ctx, id, s.retry)
 }
 
-func (s *Service) change(ctx context.Context, id string, change func(context.Context, int64) error) (model.Batch, error) {
+func (s *Service) change(
+	ctx context.Context,
+	id string,
+	change func(context.Context, int64) error,
+) (model.Batch, error) {
 	key, err := s.Store.BatchKey(ctx, id)
 	if err == nil {
 		err = change(ctx, key)
@@ -98,7 +112,11 @@ func (s *Service) explain(ctx context.Context, batches ...store.Batch) []model.B
 		backlogs[part.BatchID] = append(backlogs[part.BatchID], part)
 	}
 	for i, b := range batches {
-		explained[i].WaitingFor = queue.Obstacle(store.Demand{Backlog: backlogs[b.Key], Workers: demand.Workers}, s.Surroundings(), s.noun)
+		explained[i].WaitingFor = queue.Obstacle(
+			store.Demand{Backlog: backlogs[b.Key], Workers: demand.Workers},
+			s.Surroundings(),
+			s.noun,
+		)
 		if err != nil && b.Counts.Pending > 0 {
 			explained[i].WaitingFor = postgresAway
 		}

@@ -21,10 +21,18 @@ func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
 	db := h.Must(store.Open(ctx, store.Config{Config: postgres.Config{URL: c.DatabaseURL, Connections: 1}}))
 	defer db.Close()
 	h.Check(db.Migrate(ctx, nil))
-	service := NewService(h.Must(queue.New(ctx, db, c.RedisURL, slog.New(slog.DiscardHandler), prometheus.NewRegistry())), nil, nil, 1)
+	service := NewService(
+		h.Must(queue.New(ctx, db, c.RedisURL, slog.New(slog.DiscardHandler), prometheus.NewRegistry())),
+		nil,
+		nil,
+		1,
+	)
 	for i := range byte(100) {
 		upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
-		item := store.NewItem{Need: store.Need{Class: 8}, Job: &store.NewJob{Hash: store.Hash{i}, Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}}}
+		item := store.NewItem{
+			Need: store.Need{Class: 8},
+			Job:  &store.NewJob{Hash: store.Hash{i}, Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}},
+		}
 		h.Must(db.AddItems(ctx, upload.Key, 0, []store.NewItem{item}, true))
 	}
 	h.Must(service.Batches(ctx, model.BatchFilter{}, "", 1)) // which prepares the statements

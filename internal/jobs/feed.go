@@ -10,7 +10,13 @@ import (
 )
 
 // Feed returns the items that ended after a cursor. If there are none, it waits for some.
-func (s *Service) Feed(ctx context.Context, after string, labels []string, limit int, wait Wait) (model.FeedPage, error) {
+func (s *Service) Feed(
+	ctx context.Context,
+	after string,
+	labels []string,
+	limit int,
+	wait Wait,
+) (model.FeedPage, error) {
 	if err := s.awaitNumbering(ctx); err != nil {
 		return model.FeedPage{}, err
 	}
@@ -24,7 +30,10 @@ func (s *Service) Feed(ctx context.Context, after string, labels []string, limit
 		if _, moved := s.feedWatch.Await(waiting, step.LastNumber, s.feedWatch.Mark()); !moved {
 			break
 		}
-		step, err = lookAgain(step, func() (store.FeedStep, error) { return s.Store.Feed(ctx, step.Next, labels, limit) })
+		step, err = lookAgain(
+			step,
+			func() (store.FeedStep, error) { return s.Store.Feed(ctx, step.Next, labels, limit) },
+		)
 	}
 	return step.FeedPage, err
 }

@@ -65,12 +65,22 @@ func (in *intake) spill(ctx context.Context, piece []byte) (err error) {
 }
 
 func (in *intake) entry(read game.Entry) (e entry, err error) {
-	e = entry{NewItem: store.NewItem{Name: read.Name, File: read.File, Error: read.Fault}, line: read.Line, named: read.Named, tooLarge: read.TooLarge}
+	e = entry{
+		NewItem:  store.NewItem{Name: read.Name, File: read.File, Error: read.Fault},
+		line:     read.Line,
+		named:    read.Named,
+		tooLarge: read.TooLarge,
+	}
 	if read.Game == nil {
 		return e, nil
 	}
 	t, text := read.Game.Type(), read.Text
-	e.Job = &store.NewJob{Hash: text.Hash, Game: t.Name, Version: t.Version, Text: store.Text{Bytes: text.Size, BlobID: in.blob, Tail: pack(text.Tail)}}
+	e.Job = &store.NewJob{
+		Hash:    text.Hash,
+		Game:    t.Name,
+		Version: t.Version,
+		Text:    store.Text{Bytes: text.Size, BlobID: in.blob, Tail: pack(text.Tail)},
+	}
 	e.Job.Input, err = read.Input()
 	e.cost = read.Game.Cost()
 	class, _ := queue.ClassFor(e.cost.Memory) // if none will do, the worker says so

@@ -14,7 +14,10 @@ func TestASliceHasOneNeedAndKeepsRepeatsTogether(t *testing.T) {
 	first, second := &game.Type{Name: "first", Version: 1}, &game.Type{Name: "second", Version: 1}
 	job := func(hash byte, of *game.Type, class int, cost time.Duration) entry {
 		need := store.Need{Skill: of.Name, Class: class}
-		return entry{NewItem: store.NewItem{Need: need, Job: &store.NewJob{Hash: store.Hash{hash}}}, cost: game.Cost{Time: cost}}
+		return entry{
+			NewItem: store.NewItem{Need: need, Job: &store.NewJob{Hash: store.Hash{hash}}},
+			cost:    game.Cost{Time: cost},
+		}
 	}
 	const half = game.SliceTime / 2
 	var numbers []int

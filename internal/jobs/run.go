@@ -117,7 +117,9 @@ func (r *run) read(ctx context.Context, t *game.Type, w *store.Work) (game.Game,
 
 // solvePart returns an outcome for each job.
 func (r *run) solvePart(ctx context.Context, p *part) []game.Outcome {
-	defer func(start time.Time) { r.solveTime.WithLabelValues(p.of.Name).Observe(time.Since(start).Seconds()) }(time.Now())
+	defer func(start time.Time) { r.solveTime.WithLabelValues(p.of.Name).Observe(time.Since(start).Seconds()) }(
+		time.Now(),
+	)
 	if p.games == nil {
 		g, err := r.read(ctx, p.of, p.work[0])
 		if err != nil {
@@ -131,7 +133,12 @@ func (r *run) solvePart(ctx context.Context, p *part) []game.Outcome {
 func (r *run) succeed(w *store.Work, g game.Game, result model.Result) {
 	r.ending.Solved += w.Items
 	r.settlement.Results = append(r.settlement.Results, store.NewResult{
-		Member: w.Member, Game: w.Game, Version: g.Type().Version, Traits: g.Traits(), Result: result, Replaces: w.Result,
+		Member:   w.Member,
+		Game:     w.Game,
+		Version:  g.Type().Version,
+		Traits:   g.Traits(),
+		Result:   result,
+		Replaces: w.Result,
 	})
 }
 
@@ -148,7 +155,16 @@ func (r *run) stumble(w *store.Work, err error) error {
 	if class, fits := queue.ClassFor(short.Need); fits {
 		r.handOnAsLong(w, max(class, r.Class))
 	} else {
-		r.fail(w, model.Errorf(model.MemoryLimit, "%v, more than the largest size class, %s", short, model.FormatBytes(int64(class)<<20)), nil)
+		r.fail(
+			w,
+			model.Errorf(
+				model.MemoryLimit,
+				"%v, more than the largest size class, %s",
+				short,
+				model.FormatBytes(int64(class)<<20),
+			),
+			nil,
+		)
 	}
 	return nil
 }
@@ -156,7 +172,13 @@ func (r *run) stumble(w *store.Work, err error) error {
 // fail gives a job its verdict. The log gets the cause, if that says more.
 func (r *run) fail(w *store.Work, verdict *model.Error, cause error) {
 	r.move(w, fate{need: r.Need, fault: *verdict})
-	r.ending.Failures = append(r.ending.Failures, queue.Failure{Failure: store.Failure{Items: w.Items, Hash: w.Hash.String()}, Cause: cmp.Or[error](cause, verdict)})
+	r.ending.Failures = append(
+		r.ending.Failures,
+		queue.Failure{
+			Failure: store.Failure{Items: w.Items, Hash: w.Hash.String()},
+			Cause:   cmp.Or[error](cause, verdict),
+		},
+	)
 }
 
 // handOnAsLong hands a job on as long work of a class.

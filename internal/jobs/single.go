@@ -29,7 +29,10 @@ func (s *Service) SubmitJob(ctx context.Context, source game.Source) (Receipt, e
 	receipt := Receipt{Warnings: source.Warnings(), mark: s.jobWatch.Mark()}
 	if e.named {
 		receipt.Warnings = append(receipt.Warnings, model.Warning{
-			Code: "name_dropped", Message: "a single job keeps no name; to find it by its name, send it as a batch", Name: &e.Name, Line: e.line,
+			Code:    "name_dropped",
+			Message: "a single job keeps no name; to find it by its name, send it as a batch",
+			Name:    &e.Name,
+			Line:    e.line,
 		})
 	}
 	if receipt.job, err = s.singles.add(ctx, e); err != nil {
@@ -81,7 +84,12 @@ func refusalOf(e entry, place int) *model.Error {
 		}
 		return &fault
 	case place > 1:
-		return &model.Error{Code: model.InvalidInput, Message: "a second game starts here; a job is one game, so send several as a batch", Line: e.line, Column: 1}
+		return &model.Error{
+			Code:    model.InvalidInput,
+			Message: "a second game starts here; a job is one game, so send several as a batch",
+			Line:    e.line,
+			Column:  1,
+		}
 	}
 	return nil
 }
@@ -145,7 +153,11 @@ func (s *Service) obstacleOf(ctx context.Context, owed store.Backlog) *string {
 	if err != nil {
 		return postgresAway
 	}
-	return queue.Obstacle(store.Demand{Backlog: []store.Backlog{owed}, Workers: workers.([]store.Worker)}, s.Surroundings(), s.noun)
+	return queue.Obstacle(
+		store.Demand{Backlog: []store.Backlog{owed}, Workers: workers.([]store.Worker)},
+		s.Surroundings(),
+		s.noun,
+	)
 }
 
 // CancelJob withdraws the single submissions of a job. Batches keep their claim on it.

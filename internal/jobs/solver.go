@@ -24,7 +24,9 @@ type Solver struct {
 // NewSolver returns the kind, for a worker on a queue.
 func NewSolver(q *queue.Queue, games game.Table, timeout time.Duration) *Solver {
 	return &Solver{q.Store, games, timeout, q.Metrics.NewHistogramVec(prometheus.HistogramOpts{
-		Name: "cairn_solve_seconds", Help: "Time to read and solve a game, or the games that share one pass.", Buckets: prometheus.ExponentialBuckets(1e-5, 10, 9),
+		Name:    "cairn_solve_seconds",
+		Help:    "Time to read and solve a game, or the games that share one pass.",
+		Buckets: prometheus.ExponentialBuckets(1e-5, 10, 9),
 	}, []string{"game"})}
 }
 
@@ -45,7 +47,13 @@ func (s *Solver) Work(ctx context.Context, a queue.Attempt) (queue.Ending, error
 	if err != nil {
 		return queue.Ending{}, err
 	}
-	r := &run{Solver: s, Attempt: a, runner: game.Runner{Limit: a.SolverBytes}, text: textReader{store: s.store}, fates: map[fate]int{}}
+	r := &run{
+		Solver:  s,
+		Attempt: a,
+		runner:  game.Runner{Limit: a.SolverBytes},
+		text:    textReader{store: s.store},
+		fates:   map[fate]int{},
+	}
 	if err := r.solve(ctx, work); err != nil {
 		return queue.Ending{}, err
 	}
@@ -67,8 +75,17 @@ func (s *Solver) Split(ctx context.Context, l store.Lease, most int, delay time.
 	}
 	var settlement store.Settlement
 	for part := range slices.Chunk(members, (len(members)-1)/most+1) {
-		settlement.Remainders = append(settlement.Remainders,
-			store.Remainder{Members: part, Need: l.Need, State: model.Pending, Lapses: l.Lapses, Errors: l.Errors, Delay: delay})
+		settlement.Remainders = append(
+			settlement.Remainders,
+			store.Remainder{
+				Members: part,
+				Need:    l.Need,
+				State:   model.Pending,
+				Lapses:  l.Lapses,
+				Errors:  l.Errors,
+				Delay:   delay,
+			},
+		)
 	}
 	return s.settle(queue.Ending{}, settlement), nil
 }

@@ -12,8 +12,12 @@ func (s *Service) Status(ctx context.Context) (model.Status, error) {
 	overview, err := s.Store.Overview(ctx)
 	surroundings := s.Surroundings()
 	status := model.Status{
-		Workers: []model.Worker{}, Running: overview.Running, OldestPendingSeconds: overview.OldestSeconds(), DiskBytes: overview.DiskBytes,
-		WaitingFor: queue.Obstacle(overview.Demand, surroundings, s.noun), RedisReachable: !surroundings.RedisDown,
+		Workers:              []model.Worker{},
+		Running:              overview.Running,
+		OldestPendingSeconds: overview.OldestSeconds(),
+		DiskBytes:            overview.DiskBytes,
+		WaitingFor:           queue.Obstacle(overview.Demand, surroundings, s.noun),
+		RedisReachable:       !surroundings.RedisDown,
 	}
 	running := map[string]int{}
 	for _, r := range overview.Running {

@@ -46,8 +46,16 @@ type prepared struct {
 // NewSweeper returns the kind, for a worker on a queue.
 func NewSweeper(q *queue.Queue, kinds sweep.Table, timeout time.Duration) *Sweeper {
 	return &Sweeper{
-		store: q.Store, kinds: kinds, timeout: timeout, prepared: map[string]weak.Pointer[prepared]{},
-		rows: q.Metrics.NewCounter(prometheus.CounterOpts{Name: "cairn_sweep_rows_total", Help: "Rows of sweeps that this worker solved and stored."}),
+		store:    q.Store,
+		kinds:    kinds,
+		timeout:  timeout,
+		prepared: map[string]weak.Pointer[prepared]{},
+		rows: q.Metrics.NewCounter(
+			prometheus.CounterOpts{
+				Name: "cairn_sweep_rows_total",
+				Help: "Rows of sweeps that this worker solved and stored.",
+			},
+		),
 	}
 }
 

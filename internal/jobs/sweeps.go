@@ -25,7 +25,11 @@ func (s *Service) SubmitSweep(ctx context.Context, b store.NewBatch, q *sweep.Qu
 	case added.Fingerprint == nil:
 		s.Enqueue(slices.Repeat([]store.Need{need}, len(q.FirstSpans()))...)
 	case !bytes.Equal(added.Fingerprint, q.Hash[:]) || !slices.Equal(added.Labels, b.Labels):
-		return "", model.Errorf(model.KeyReused, "this Idempotency-Key belongs to the sweep %s, which has another question or other labels", added.ID)
+		return "", model.Errorf(
+			model.KeyReused,
+			"this Idempotency-Key belongs to the sweep %s, which has another question or other labels",
+			added.ID,
+		)
 	}
 	return added.ID, nil
 }
@@ -40,7 +44,12 @@ func (s *Service) Sweep(ctx context.Context, id string, wait Wait) (model.Sweep,
 }
 
 // Sweeps returns a page of sweeps, newest first.
-func (s *Service) Sweeps(ctx context.Context, f model.BatchFilter, cursor string, limit int) (model.Page[model.Sweep], error) {
+func (s *Service) Sweeps(
+	ctx context.Context,
+	f model.BatchFilter,
+	cursor string,
+	limit int,
+) (model.Page[model.Sweep], error) {
 	page, err := s.Store.Sweeps(ctx, f, cursor, limit)
 	if err != nil {
 		return model.Page[model.Sweep]{}, err

@@ -29,14 +29,22 @@ func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, source 
 		return "", err
 	}
 	if upload.Fingerprint != nil && !slices.Equal(upload.Labels, batch.Labels) {
-		return "", model.Errorf(model.KeyReused, "this Idempotency-Key belongs to the batch %s, which has other labels", upload.ID)
+		return "", model.Errorf(
+			model.KeyReused,
+			"this Idempotency-Key belongs to the batch %s, which has other labels",
+			upload.ID,
+		)
 	}
 	if upload.Fingerprint != nil {
 		return upload.ID, s.checkRepeat(ctx, upload, source)
 	}
 	if err := s.receive(ctx, upload, source); err != nil {
 		// If this fails too, the lease runs out.
-		s.Report(ctx, "abort an upload", queue.Regardless(ctx, func(ctx context.Context) error { return s.Store.AbortUpload(ctx, upload.Key) }))
+		s.Report(
+			ctx,
+			"abort an upload",
+			queue.Regardless(ctx, func(ctx context.Context) error { return s.Store.AbortUpload(ctx, upload.Key) }),
+		)
 		s.Log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
 		return "", err
 	}
@@ -74,7 +82,11 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, source game.
 func (s *Service) checkRepeat(ctx context.Context, first store.Upload, source game.Source) error {
 	fingerprint, err := s.readAll(ctx, &intake{source: source}, func(entry) error { return nil })
 	if err == nil && !bytes.Equal(fingerprint, first.Fingerprint) {
-		return model.Errorf(model.KeyReused, "this Idempotency-Key belongs to the batch %s, which holds different games or names", first.ID)
+		return model.Errorf(
+			model.KeyReused,
+			"this Idempotency-Key belongs to the batch %s, which holds different games or names",
+			first.ID,
+		)
 	}
 	return err
 }
@@ -86,7 +98,11 @@ func (s *Service) readAll(ctx context.Context, in *intake, take func(entry) erro
 	var count int64
 	err := in.each(ctx, func(e entry) error {
 		if count++; count > s.maxItems {
-			return model.Errorf(model.TooLarge, "the batch is over the limit of %s items (--max-items)", humanize.Comma(s.maxItems))
+			return model.Errorf(
+				model.TooLarge,
+				"the batch is over the limit of %s items (--max-items)",
+				humanize.Comma(s.maxItems),
+			)
 		}
 		var hash store.Hash
 		if e.Job != nil {

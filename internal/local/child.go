@@ -88,7 +88,12 @@ func startServer(ctx context.Context, h *home, cmd *exec.Cmd, answers func() boo
 		select {
 		case <-child.exited:
 			said, _ := os.ReadFile(logPath) // without it, the exit status must do
-			return false, fmt.Errorf("%s did not start (%v):\n%s", filepath.Base(cmd.Path), child.State(), said[max(len(said)-2000, 0):])
+			return false, fmt.Errorf(
+				"%s did not start (%v):\n%s",
+				filepath.Base(cmd.Path),
+				child.State(),
+				said[max(len(said)-2000, 0):],
+			)
 		default:
 			return answers(), nil
 		}

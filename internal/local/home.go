@@ -95,7 +95,8 @@ func shortPath(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || !info.IsDir() || info.Mode().Perm() != 0o700 || int(stat.Uid) != os.Geteuid() {
+	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || !info.IsDir() || info.Mode().Perm() != 0o700 ||
+		int(stat.Uid) != os.Geteuid() {
 		return "", fmt.Errorf("%s is not a private folder of this user; remove it", dir)
 	}
 	link := filepath.Join(dir, "home")

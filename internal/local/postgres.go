@@ -63,8 +63,24 @@ func StartPostgres(ctx context.Context, dir string, settings ...string) (p *Post
 		return nil, err
 	}
 	url := databaseURL(h, "postgres")
-	cmd := c.command(context.WithoutCancel(ctx), "postgres", "-D", c.root+"/data", "-k", c.root, "-p", "5432", "-c", "listen_addresses=",
-		"-c", "max_connections=300", "-c", "shared_buffers=256MB", "-c", "max_wal_size=4GB")
+	cmd := c.command(
+		context.WithoutCancel(ctx),
+		"postgres",
+		"-D",
+		c.root+"/data",
+		"-k",
+		c.root,
+		"-p",
+		"5432",
+		"-c",
+		"listen_addresses=",
+		"-c",
+		"max_connections=300",
+		"-c",
+		"shared_buffers=256MB",
+		"-c",
+		"max_wal_size=4GB",
+	)
 	for _, setting := range settings {
 		cmd.Args = append(cmd.Args, "-c", setting)
 	}
@@ -143,7 +159,10 @@ func FindPostgres(major string) (string, error) {
 		}
 	}
 	if major != "" {
-		return "", fmt.Errorf("the data was written by Postgres %s, which is not installed; install that version", major)
+		return "", fmt.Errorf(
+			"the data was written by Postgres %s, which is not installed; install that version",
+			major,
+		)
 	}
 	return "", errors.New("no Postgres server is installed\n" +
 		"Try: sudo apt install postgresql, sudo dnf install postgresql-server, or brew install postgresql@17")

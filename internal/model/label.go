@@ -32,7 +32,12 @@ func TidyLabels(given []string) ([]string, error) {
 	for _, label := range labels {
 		switch n := utf8.RuneCountInString(label); {
 		case n == 0 || n > MaxLabelRunes:
-			return nil, Errorf(InvalidParameter, "label: a label has 1 to %d characters, and one has %d", MaxLabelRunes, n)
+			return nil, Errorf(
+				InvalidParameter,
+				"label: a label has 1 to %d characters, and one has %d",
+				MaxLabelRunes,
+				n,
+			)
 		case strings.Contains(label, ","):
 			return nil, Errorf(InvalidParameter, "label: %q has a comma; give each label by itself", label)
 		case !utf8.ValidString(label) || strings.ContainsFunc(label, unicode.IsControl):

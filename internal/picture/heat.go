@@ -6,7 +6,13 @@ import (
 )
 
 // heatStops are a diverging scale, from far under a fair share, through it, to far over. The web page repeats them.
-var heatStops = [...][3]float64{{0x21, 0x66, 0xAC}, {0x92, 0xC5, 0xDE}, {0xFF, 0xFF, 0xBF}, {0xF4, 0xA5, 0x82}, {0xB2, 0x18, 0x2B}}
+var heatStops = [...][3]float64{
+	{0x21, 0x66, 0xAC},
+	{0x92, 0xC5, 0xDE},
+	{0xFF, 0xFF, 0xBF},
+	{0xF4, 0xA5, 0x82},
+	{0xB2, 0x18, 0x2B},
+}
 
 // The palette has heatLevels colours of that scale, from firstHeat on.
 const (
@@ -28,7 +34,9 @@ func heatColours() (colours color.Palette) {
 		place := float64(level*(len(heatStops)-1)) / (heatLevels - 1)
 		stop := min(int(place), len(heatStops)-2)
 		channel := func(i int) uint8 {
-			return uint8(math.Round(heatStops[stop][i] + (place-float64(stop))*(heatStops[stop+1][i]-heatStops[stop][i])))
+			return uint8(
+				math.Round(heatStops[stop][i] + (place-float64(stop))*(heatStops[stop+1][i]-heatStops[stop][i])),
+			)
 		}
 		colours = append(colours, color.RGBA{channel(0), channel(1), channel(2), 0xff})
 	}

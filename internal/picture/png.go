@@ -9,7 +9,17 @@ import (
 
 // playerColours are Paul Tol's "muted" scheme, whose nine colours stay distinct
 // under each common kind of colour blindness. The web page repeats them.
-var playerColours = [...]uint32{0xCC6677, 0x88CCEE, 0x117733, 0xDDCC77, 0x332288, 0x44AA99, 0x882255, 0x999933, 0xAA4499}
+var playerColours = [...]uint32{
+	0xCC6677,
+	0x88CCEE,
+	0x117733,
+	0xDDCC77,
+	0x332288,
+	0x44AA99,
+	0x882255,
+	0x999933,
+	0xAA4499,
+}
 
 // wallColour is dark, yet lighter than a dark page or terminal. The web page repeats it.
 const wallColour = 0x4A4A52
@@ -49,7 +59,10 @@ func (p *Picture) WritePNG(w io.Writer) error {
 	rows, cols := p.Size()
 	scale := min(max(enlargeTo/max(rows, cols), 1), maxScale)
 	high, wide := max(scale, (minSide+rows-1)/rows), max(scale, (minSide+cols-1)/cols)
-	img := image.NewPaletted(image.Rect(0, 0, cols*wide, rows*high), append(append(palette, color.White), heatColours()...))
+	img := image.NewPaletted(
+		image.Rect(0, 0, cols*wide, rows*high),
+		append(append(palette, color.White), heatColours()...),
+	)
 	for y := range rows * high {
 		for x := range cols * wide {
 			img.Pix[y*img.Stride+x] = uint8(p.At(y/high, x/wide))

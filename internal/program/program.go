@@ -55,7 +55,10 @@ func Main(name, description string, grammar any, options ...kong.Option) int {
 	command, err := parser.Parse(os.Args[1:])
 	if err != nil {
 		path := name
-		if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil && parse.Context.Selected() != nil {
+		if parse, ok := errors.AsType[*kong.ParseError](
+			err,
+		); ok && parse.Context != nil &&
+			parse.Context.Selected() != nil {
 			path += " " + parse.Context.Selected().Path()
 		}
 		if len(os.Args) == 1 && len(parser.Model.Children) > 0 {

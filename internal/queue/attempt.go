@@ -24,7 +24,10 @@ const (
 const suspectLapses = 2
 
 // ErrInternal is the verdict on work that fails by a fault of Cairn's own.
-var ErrInternal = model.Errorf(model.Internal, "Cairn could not solve or store this game; the worker's log has the cause")
+var ErrInternal = model.Errorf(
+	model.Internal,
+	"Cairn could not solve or store this game; the worker's log has the cause",
+)
 
 // attempt is a lease in a worker's hands.
 type attempt struct {
@@ -119,7 +122,13 @@ func (a *attempt) recoverFrom(ctx context.Context, cause error) error {
 	a.log.Warn("an attempt at a slice failed", "items", lease.Size, "error", cause)
 	halved := lease
 	halved.Errors = 1
-	if ending, err := a.kind.Split(ctx, halved, 2, firstBackOff); err == nil && ending.Commit != nil && a.end(ending, firstBackOff) == nil {
+	if ending, err := a.kind.Split(
+		ctx,
+		halved,
+		2,
+		firstBackOff,
+	); err == nil && ending.Commit != nil &&
+		a.end(ending, firstBackOff) == nil {
 		return nil
 	}
 	if lease.Errors++; lease.Errors < maxErrors {
@@ -147,7 +156,11 @@ func (a *attempt) release(lease store.Lease, delay time.Duration) Ending {
 // end commits an ending, and makes it known. What it hands on is due after a delay.
 func (a *attempt) end(e Ending, delay time.Duration) error {
 	lease := a.current()
-	if err := a.persist(a.solving, "store the end of a slice", func(ctx context.Context) error { return e.Commit(ctx, lease) }); err != nil {
+	if err := a.persist(
+		a.solving,
+		"store the end of a slice",
+		func(ctx context.Context) error { return e.Commit(ctx, lease) },
+	); err != nil {
 		return err
 	}
 	for topic, ids := range e.Changed {

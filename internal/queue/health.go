@@ -30,7 +30,10 @@ func (q *Queue) Report(ctx context.Context, what string, err error) {
 	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
 		return
 	}
-	if outage, ok := errors.AsType[*model.Error](err); ok && outage.Code == model.Unavailable && !q.health.meet(outage.Message) {
+	if outage, ok := errors.AsType[*model.Error](
+		err,
+	); ok && outage.Code == model.Unavailable &&
+		!q.health.meet(outage.Message) {
 		return
 	}
 	q.Log.Warn("could not "+what, "error", err)

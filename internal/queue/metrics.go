@@ -30,9 +30,17 @@ type Metrics struct {
 
 func newMetrics(registry prometheus.Registerer) *Metrics {
 	m := &Metrics{Factory: promauto.With(registry), registry: registry}
-	m.items = m.NewCounterVec(prometheus.CounterOpts{Name: "cairn_items_total", Help: "Items that this process gave an outcome."}, []string{"outcome"})
-	m.cacheHits = m.NewCounter(prometheus.CounterOpts{Name: "cairn_cache_hits_total", Help: "Items whose result was already stored."})
-	m.recoveries = m.NewCounterVec(prometheus.CounterOpts{Name: "cairn_recoveries_total", Help: "Repairs that this process made."}, []string{"kind"})
+	m.items = m.NewCounterVec(
+		prometheus.CounterOpts{Name: "cairn_items_total", Help: "Items that this process gave an outcome."},
+		[]string{"outcome"},
+	)
+	m.cacheHits = m.NewCounter(
+		prometheus.CounterOpts{Name: "cairn_cache_hits_total", Help: "Items whose result was already stored."},
+	)
+	m.recoveries = m.NewCounterVec(
+		prometheus.CounterOpts{Name: "cairn_recoveries_total", Help: "Repairs that this process made."},
+		[]string{"kind"},
+	)
 	for _, outcome := range []model.State{model.Solved, model.Failed, model.Invalid} {
 		m.Count(outcome, 0)
 	}
@@ -69,11 +77,21 @@ func (q *Queue) ReportBacklog() { q.Metrics.registry.MustRegister(backlogCollect
 type backlogCollector struct{ *Queue }
 
 var (
-	pendingDesc  = prometheus.NewDesc("cairn_pending_items", "Items that await a result, by size class in MiB.", []string{"class"}, nil)
+	pendingDesc = prometheus.NewDesc(
+		"cairn_pending_items",
+		"Items that await a result, by size class in MiB.",
+		[]string{"class"},
+		nil,
+	)
 	oldestDesc   = prometheus.NewDesc("cairn_oldest_pending_seconds", "Age of the oldest pending item.", nil, nil)
 	workersDesc  = prometheus.NewDesc("cairn_workers", "Live workers.", nil, nil)
-	postgresDesc = prometheus.NewDesc("cairn_postgres_up", "Whether Postgres answers this process, and takes writes.", nil, nil)
-	redisDesc    = prometheus.NewDesc("cairn_redis_up", "Whether Redis takes this process's writes.", nil, nil)
+	postgresDesc = prometheus.NewDesc(
+		"cairn_postgres_up",
+		"Whether Postgres answers this process, and takes writes.",
+		nil,
+		nil,
+	)
+	redisDesc = prometheus.NewDesc("cairn_redis_up", "Whether Redis takes this process's writes.", nil, nil)
 )
 
 func (c backlogCollector) Describe(out chan<- *prometheus.Desc) {

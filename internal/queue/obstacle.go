@@ -66,7 +66,12 @@ func (o obstacles) sum(count func(store.Backlog) int64) (b blocked) {
 
 // do says what the items do, as in "1 game waits" and "2 games wait".
 func (b blocked) do(oneDoes, manyDo string) string {
-	return fmt.Sprintf("%s %s %s", humanize.Comma(b.items), english.PluralWord(int(b.items), b.noun, ""), english.PluralWord(int(b.items), oneDoes, manyDo))
+	return fmt.Sprintf(
+		"%s %s %s",
+		humanize.Comma(b.items),
+		english.PluralWord(int(b.items), b.noun, ""),
+		english.PluralWord(int(b.items), oneDoes, manyDo),
+	)
 }
 
 // lacking returns a count of the items for which no worker passes a test.
@@ -133,7 +138,10 @@ func (o obstacles) slots() string {
 		return canTake(w, b) && !slices.Contains(w.BlockedLines, b.Line())
 	}))
 	if b.items > 0 {
-		return b.do("waits", "wait") + " for a free slot: long solves keep the workers busy; cancel them, or add a worker"
+		return b.do(
+			"waits",
+			"wait",
+		) + " for a free slot: long solves keep the workers busy; cancel them, or add a worker"
 	}
 	return ""
 }

@@ -15,7 +15,8 @@ func TestEachClassFitsTheWorkerThatItNames(t *testing.T) {
 		if want := []int64{40, 64, 128, 256, 1024, 4096}[i] * mebibyte; memory != want {
 			t.Errorf("class %d needs %s, want %s", class, model.FormatBytes(memory), model.FormatBytes(want))
 		}
-		if slices.Contains(classesWithin(memory-1), class) || len(fill(newSlots(memory, 1), line(class, store.Long, model.Normal))) < 1 {
+		if slices.Contains(classesWithin(memory-1), class) ||
+			len(fill(newSlots(memory, 1), line(class, store.Long, model.Normal))) < 1 {
 			t.Errorf("class %d does not start at %s", class, model.FormatBytes(memory))
 		}
 	}
@@ -61,7 +62,13 @@ func TestObstacle(t *testing.T) {
 		{workers(0), []store.Backlog{slow}, "2 boards wait for a free slot"},
 		{workers(32), []store.Backlog{slow, boards(96, 1)}, "1 board waits for a free slot"},
 	} {
-		got := model.Text(Obstacle(store.Demand{Backlog: c.backlog, Workers: c.workers}, Surroundings{}, func(skill string) string { return skill }))
+		got := model.Text(
+			Obstacle(
+				store.Demand{Backlog: c.backlog, Workers: c.workers},
+				Surroundings{},
+				func(skill string) string { return skill },
+			),
+		)
 		if !strings.HasPrefix(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("got %q, want %q", got, c.want)
 		}

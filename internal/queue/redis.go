@@ -120,7 +120,8 @@ var probeScript = redis.NewScript(`
 // probe checks that Redis runs a script that writes, as all of asynq's do. A full one still answers PING.
 func probe(ctx context.Context, client *redis.Client, deployment, outage string) (heard string, err error) {
 	prefix := "asynq:{cairn-" + deployment + "}:"
-	return probeScript.Run(ctx, client, []string{prefix + "probe", prefix + "outage"}, outage, outageLasts.Milliseconds()).Text()
+	return probeScript.Run(ctx, client, []string{prefix + "probe", prefix + "outage"}, outage, outageLasts.Milliseconds()).
+		Text()
 }
 
 // evictionPolicy returns Redis's maxmemory-policy, or "" if it will not say.
@@ -152,9 +153,13 @@ func CheckRedis(ctx context.Context, address, deployment string) (r RedisReport,
 	}
 	switch {
 	case err == nil:
-	case strings.Contains(err.Error(), "cluster mode"), strings.Contains(err.Error(), "CLUSTERDOWN"), redis.HasErrorPrefix(err, "MOVED"):
+	case strings.Contains(err.Error(), "cluster mode"),
+		strings.Contains(err.Error(), "CLUSTERDOWN"),
+		redis.HasErrorPrefix(err, "MOVED"):
 		r.Cluster, err = true, nil // it has refused the URL's database, or INFO
-	case redis.HasErrorPrefix(err, "NOPERM"), strings.Contains(err.Error(), "user executing the script"), strings.Contains(err.Error(), "ACL failure"):
+	case redis.HasErrorPrefix(err, "NOPERM"),
+		strings.Contains(err.Error(), "user executing the script"),
+		strings.Contains(err.Error(), "ACL failure"):
 		r.Forbidden, err = err, nil
 	default:
 		return r, err

@@ -74,7 +74,12 @@ func (w *Watch[V]) Await(ctx context.Context, key int64, since Mark) (value V, f
 func (w *Watch[V]) leave(key int64, answer chan V) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.waiters[key] = slices.DeleteFunc(w.waiters[key], func(c chan V) bool { return c == answer }); len(w.waiters[key]) == 0 {
+	if w.waiters[key] = slices.DeleteFunc(
+		w.waiters[key],
+		func(c chan V) bool { return c == answer },
+	); len(
+		w.waiters[key],
+	) == 0 {
 		delete(w.waiters, key)
 	}
 }

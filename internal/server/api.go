@@ -67,7 +67,11 @@ const apiConnections = 16
 // Run serves until the context ends.
 func (a *API) Run(ctx context.Context) error {
 	if a.NoAuth && !api.IsLoopback(a.Listen) {
-		return program.Exitf(program.Usage, "--no-auth needs a loopback address, and %s is not one\nTry: cairn keys create NAME --role admin", a.Listen)
+		return program.Exitf(
+			program.Usage,
+			"--no-auth needs a loopback address, and %s is not one\nTry: cairn keys create NAME --role admin",
+			a.Listen,
+		)
 	}
 	listener, err := Listen(ctx, a.Listen)
 	if err != nil {
@@ -79,7 +83,10 @@ func (a *API) Run(ctx context.Context) error {
 // Serve is Run on a port that is already open. It calls ready once requests are being answered.
 func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) error {
 	defer listener.Close()
-	p, err := a.open(ctx, store.Config{Config: postgres.Config{Connections: apiConnections}, QueryTimeout: a.QueryTimeout})
+	p, err := a.open(
+		ctx,
+		store.Config{Config: postgres.Config{Connections: apiConnections}, QueryTimeout: a.QueryTimeout},
+	)
 	if err != nil {
 		return err
 	}
@@ -90,9 +97,20 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		metrics = withWorker(metrics, a.WorkerSocket)
 	}
 	handler := api.New(api.Config{
-		Store: p.store, Service: jobs.NewService(p.queue, games.All, sweeps.All, a.MaxItems), Metrics: serveMetrics(metrics), Log: p.log, NoAuth: a.NoAuth,
-		MaxCells: a.MaxCells, MaxRows: a.MaxRows, MaxBody: int64(a.MaxBody), MaxUploads: a.MaxUploads, MaxDownloads: a.MaxDownloads, MaxWaits: a.MaxWaits,
-		Rate: a.Rate, DrawMemory: int64(a.DrawMemory), OwnerOnly: a.OwnerOnly,
+		Store:        p.store,
+		Service:      jobs.NewService(p.queue, games.All, sweeps.All, a.MaxItems),
+		Metrics:      serveMetrics(metrics),
+		Log:          p.log,
+		NoAuth:       a.NoAuth,
+		MaxCells:     a.MaxCells,
+		MaxRows:      a.MaxRows,
+		MaxBody:      int64(a.MaxBody),
+		MaxUploads:   a.MaxUploads,
+		MaxDownloads: a.MaxDownloads,
+		MaxWaits:     a.MaxWaits,
+		Rate:         a.Rate,
+		DrawMemory:   int64(a.DrawMemory),
+		OwnerOnly:    a.OwnerOnly,
 	})
 	defer p.start(ctx, true)()
 	requests, cutRequests := context.WithCancel(context.WithoutCancel(ctx))

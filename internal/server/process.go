@@ -57,7 +57,10 @@ func (b Backing) open(ctx context.Context, config store.Config) (p *process, err
 	if p.store, err = store.Open(ctx, config); err != nil {
 		return nil, &program.ExitError{Status: program.Usage, Err: err}
 	}
-	p.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	p.registry.MustRegister(
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	)
 	err = p.awaitPostgres(ctx, func() error { return b.prepare(ctx, p) })
 	if err == nil {
 		return p, nil

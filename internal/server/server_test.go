@@ -24,7 +24,11 @@ func TestBothServersStopWithoutLeavingAGoroutine(t *testing.T) {
 	listener := h.Must(Listen(ctx, "127.0.0.1:0"))
 	var servers errgroup.Group
 	servers.Go(func() error {
-		return (&API{Backing: backing, NoAuth: true, APILimits: limits, Drain: time.Minute}).Serve(ctx, listener, func() {})
+		return (&API{Backing: backing, NoAuth: true, APILimits: limits, Drain: time.Minute}).Serve(
+			ctx,
+			listener,
+			func() {},
+		)
 	})
 	servers.Go(func() error {
 		return (&Worker{Backing: backing, WorkerLimits: WorkerLimits{JobTimeout: time.Minute}}).Run(ctx)

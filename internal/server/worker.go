@@ -49,7 +49,13 @@ type Worker struct {
 
 // Run works until the context ends. It sets the memory limit of the whole process.
 func (w *Worker) Run(ctx context.Context) error {
-	config := queue.WorkerConfig{ID: queue.NewWorkerID(), Version: program.Version, Memory: int64(w.Memory), Concurrency: w.Concurrency, Drain: w.Drain}
+	config := queue.WorkerConfig{
+		ID:          queue.NewWorkerID(),
+		Version:     program.Version,
+		Memory:      int64(w.Memory),
+		Concurrency: w.Concurrency,
+		Drain:       w.Drain,
+	}
 	if config.Memory == 0 {
 		config.Memory = max(int64(program.DefaultMemory()), queue.MinMemory)
 	}
@@ -67,7 +73,13 @@ func (w *Worker) Run(ctx context.Context) error {
 		return err
 	}
 	defer p.store.Close()
-	worker := queue.NewWorker(ctx, p.queue, config, jobs.NewSolver(p.queue, games.All, w.JobTimeout), jobs.NewSweeper(p.queue, sweeps.All, w.JobTimeout))
+	worker := queue.NewWorker(
+		ctx,
+		p.queue,
+		config,
+		jobs.NewSolver(p.queue, games.All, w.JobTimeout),
+		jobs.NewSweeper(p.queue, sweeps.All, w.JobTimeout),
+	)
 	defer p.start(ctx, false)()
 	if w.Listen != "" {
 		listener, err := Listen(ctx, w.Listen)

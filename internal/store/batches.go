@@ -44,7 +44,13 @@ const noSuchBatch = "no batch has the id %q"
 
 // Batch returns one batch.
 func (s *Store) Batch(ctx context.Context, publicID string) (Batch, error) {
-	b, err := postgres.One(ctx, s.DB, scanBatch, sql("batch_by_public_id"), args{"public_id": model.CleanText(publicID)})
+	b, err := postgres.One(
+		ctx,
+		s.DB,
+		scanBatch,
+		sql("batch_by_public_id"),
+		args{"public_id": model.CleanText(publicID)},
+	)
 	return b, orNotFound(err, noSuchBatch, publicID)
 }
 

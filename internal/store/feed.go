@@ -39,7 +39,13 @@ type FeedLag struct {
 
 // FeedLag returns the lag as of a time. The zero time stands for now, by the clock of Postgres.
 func (s *Store) FeedLag(ctx context.Context, at time.Time) (FeedLag, error) {
-	return postgres.One(ctx, s.DB, pgx.RowToStructByPos[FeedLag], sql("has_unnumbered_endings"), args{"time": orNull(at)})
+	return postgres.One(
+		ctx,
+		s.DB,
+		pgx.RowToStructByPos[FeedLag],
+		sql("has_unnumbered_endings"),
+		args{"time": orNull(at)},
+	)
 }
 
 // LastFeedNumber returns the last number in the feed.

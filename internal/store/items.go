@@ -87,7 +87,13 @@ func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (page m
 		if err != nil {
 			return err
 		}
-		arguments := args{"one_batch": true, "from_batch": id, "from_index": q.From, "state": orNull(q.State), "job": nil}
+		arguments := args{
+			"one_batch":  true,
+			"from_batch": id,
+			"from_index": q.From,
+			"state":      orNull(q.State),
+			"job":        nil,
+		}
 		maps.Copy(arguments, batchFilterArgs(model.BatchFilter{}))
 		page, err = itemsPage(ctx, tx, sql("find_items"), arguments, q.Limit, cursorAfter)
 		return err

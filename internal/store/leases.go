@@ -108,7 +108,10 @@ type Failure struct {
 
 func describeFailures(ctx context.Context, q postgres.Querier, sliceIDs []int64) ([]Failure, error) {
 	reports, err := describeSlices(ctx, q, sliceIDs)
-	return column(reports, func(r sliceReport) Failure { return Failure{cmp.Or(r.Batch, r.Sweep), r.Items, r.Hash} }), err
+	return column(
+		reports,
+		func(r sliceReport) Failure { return Failure{cmp.Or(r.Batch, r.Sweep), r.Items, r.Hash} },
+	), err
 }
 
 // Fail ends a lease, and fails all the slice's items.

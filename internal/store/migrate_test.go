@@ -68,7 +68,10 @@ func TestAMigrationThatWasInterruptedIsFinished(t *testing.T) {
 		for _, applied := range []int{version - 1, version} {
 			url := h.NewDatabase(t)
 			h.MigrateTo(url, version-1)
-			h.Exec(url, `DELETE FROM schema_migrations; INSERT INTO schema_migrations VALUES (`+fmt.Sprint(version)+`, true)`)
+			h.Exec(
+				url,
+				`DELETE FROM schema_migrations; INSERT INTO schema_migrations VALUES (`+fmt.Sprint(version)+`, true)`,
+			)
 			if applied == version {
 				h.Exec(url, h.Migration(version))
 			}
@@ -102,7 +105,11 @@ func TestAMigrationGivesWayToABackup(t *testing.T) {
 		db := openAt(t, url)
 		go func() { ended <- db.Migrate(t.Context(), func(step string) { steps <- step }) }()
 		h.Eventually(t, "the migration waits", func() bool {
-			return h.Count(url, `SELECT count(*) FROM pg_locks WHERE relation = $1::regclass AND NOT granted`, table) > 0
+			return h.Count(
+				url,
+				`SELECT count(*) FROM pg_locks WHERE relation = $1::regclass AND NOT granted`,
+				table,
+			) > 0
 		})
 		h.Count(url+"&lock_timeout=1min", `SELECT count(*) FROM `+table) // this fails if it stays behind the migration
 		for !regexp.MustCompile("waiting for a backup").MatchString(<-steps) {

@@ -110,7 +110,16 @@ func (rows nameRows) store(ctx context.Context, tx *postgres.Tx) error {
 			least, most = r.leastNumber, r.mostNumber
 		}
 		whole := fold(r.file)
-		return []any{r.batchID, blockOf(r.firstIndex), r.firstIndex, r.lastIndex, least, most, whole, lastPart(whole)}, nil
+		return []any{
+			r.batchID,
+			blockOf(r.firstIndex),
+			r.firstIndex,
+			r.lastIndex,
+			least,
+			most,
+			whole,
+			lastPart(whole),
+		}, nil
 	}))
 }
 

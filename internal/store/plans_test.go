@@ -65,7 +65,10 @@ func grownSinceItsPlans(t *testing.T) *watched {
 	for _, table := range []string{"batches", "jobs", "results", "slices", "items", "names"} {
 		h.Exec(url, `ALTER TABLE `+table+` SET (autovacuum_enabled = off)`)
 	}
-	h.Exec(url, `SELECT setval('jobs_id_seq', 1e6::int), setval('batches_id_seq', 1e6::int), setval('slices_id_seq', 1e6::int)`)
+	h.Exec(
+		url,
+		`SELECT setval('jobs_id_seq', 1e6::int), setval('batches_id_seq', 1e6::int), setval('slices_id_seq', 1e6::int)`,
+	)
 	w.useSingles()
 	h.Exec(url, `ANALYZE`)
 	w.useQueueUntilPlansAreKept()
@@ -152,7 +155,14 @@ func (w *watched) newItems(count int) (items []store.NewItem) {
 	w.round++
 	for i := range count {
 		job := &store.NewJob{
-			Hash: store.Hash{w.round, byte(i)}, Game: "g", Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}},
+			Hash: store.Hash{
+				w.round,
+				byte(i),
+			},
+			Game:    "g",
+			Version: 1,
+			Input:   []byte("{}"),
+			Text:    store.Text{Tail: []byte{}},
 		}
 		items = append(items, store.NewItem{Name: "new.in", Need: need, Job: job})
 	}
@@ -237,7 +247,12 @@ func (w *watched) useHistory() {
 
 	for _, labels := range [][]string{nil, {"common"}, {"large"}} {
 		first := h.Must(w.Feed(ctx, "", labels, 10))
-		h.Equal(t, "steps of the feed", []int{len(first.Data), len(h.Must(w.Feed(ctx, first.Next, labels, 10)).Data)}, []int{10, 10})
+		h.Equal(
+			t,
+			"steps of the feed",
+			[]int{len(first.Data), len(h.Must(w.Feed(ctx, first.Next, labels, 10)).Data)},
+			[]int{10, 10},
+		)
 		h.Equal(t, "its end", len(h.Must(w.Feed(ctx, "now", labels, 10)).Data), 0)
 	}
 	h.Equal(t, "pruned", h.Must(w.Prune(ctx, 24*time.Hour, false)), store.Pruned{Batches: 1, Jobs: 50})

@@ -54,7 +54,12 @@ func newSearcher(t *testing.T) searcher {
 	return searcher{t, db, conn}
 }
 
-func (s searcher) compare(asked any, plain string, args []any, page func(cursor string) (found []string, next *string)) {
+func (s searcher) compare(
+	asked any,
+	plain string,
+	args []any,
+	page func(cursor string) (found []string, next *string),
+) {
 	got := []string{}
 	for n, cursor := 0, new(""); n < searchedPages && cursor != nil; n++ {
 		var found []string
@@ -72,27 +77,45 @@ func (s searcher) items(f model.BatchFilter, name string, state model.State, job
 		search.Hash = hashOfJob(job)
 		hash = search.Hash[:]
 	}
-	s.compare(search, `
+	s.compare(
+		search,
+		`
 		SELECT b.id || ' ' || index FROM (`+plainBatches+`) b JOIN plain_items ON batch_id = b.id JOIN slices s ON s.id = slice_id JOIN jobs j ON j.id = job_id
 		WHERE ($6 = '' OR name ILIKE replace($6, '*', '%') OR name ILIKE '%/' || $6) AND $7 IN ('', state) AND $8::bytea IN ('', hash) ORDER BY b.id DESC, index`,
-		[]any{"", f.Labels, "", f.Since, f.Until, name, state, hash}, func(cursor string) (found []string, next *string) {
+		[]any{
+			"",
+			f.Labels,
+			"",
+			f.Since,
+			f.Until,
+			name,
+			state,
+			hash,
+		},
+		func(cursor string) (found []string, next *string) {
 			search.Cursor = cursor
 			page := h.Must(s.db.FindItems(s.Context(), search))
 			for _, item := range page.Data {
 				found = append(found, fmt.Sprint(item.Batch, " ", item.Index))
 			}
 			return found, page.Next
-		})
+		},
+	)
 }
 
 func (s searcher) batches(f model.BatchFilter) {
-	s.compare(f, `SELECT id::text AS public_id FROM (`+plainBatches+`) b ORDER BY id DESC`, []any{f.Name, f.Labels, f.State, f.Since, f.Until}, func(cursor string) (found []string, next *string) {
-		page := h.Must(s.db.Batches(s.Context(), f, cursor, searchLimit))
-		for _, b := range page.Data {
-			found = append(found, b.ID)
-		}
-		return found, page.Next
-	})
+	s.compare(
+		f,
+		`SELECT id::text AS public_id FROM (`+plainBatches+`) b ORDER BY id DESC`,
+		[]any{f.Name, f.Labels, f.State, f.Since, f.Until},
+		func(cursor string) (found []string, next *string) {
+			page := h.Must(s.db.Batches(s.Context(), f, cursor, searchLimit))
+			for _, b := range page.Data {
+				found = append(found, b.ID)
+			}
+			return found, page.Next
+		},
+	)
 }
 
 func TestSearchesOfManyBatchesEqualAPlainSearch(t *testing.T) {
@@ -109,8 +132,20 @@ func TestSearchesOfManyBatchesEqualAPlainSearch(t *testing.T) {
 		if label := oneOf("even"); label != "" {
 			f.Labels = []string{label}
 		}
-		search.items(f, oneOf("1.in", "9.in", "SET2/*", "set1/0.in", "set3/1*"), model.State(oneOf("failed", "pending", "solved")), byte(max(0, random.IntN(8)-3)))
-		f.Name, f.State = oneOf("nightly", "OLD/*", "new/run5*", "run3001"), model.BatchState(oneOf("cancelled", "running", "done"))
+		search.items(
+			f,
+			oneOf("1.in", "9.in", "SET2/*", "set1/0.in", "set3/1*"),
+			model.State(oneOf("failed", "pending", "solved")),
+			byte(max(0, random.IntN(8)-3)),
+		)
+		f.Name, f.State = oneOf(
+			"nightly",
+			"OLD/*",
+			"new/run5*",
+			"run3001",
+		), model.BatchState(
+			oneOf("cancelled", "running", "done"),
+		)
 		search.batches(f)
 	}
 }

@@ -85,14 +85,27 @@ func queueItems(tx *postgres.Tx, batchID int64, sliceID *int64, items []storedIt
 func splitOff(
 	ctx context.Context, tx *postgres.Tx, from Slice, remainders []Remainder, solveSeconds float64,
 ) (int, error) {
-	items, err := postgres.All(ctx, tx, pgx.RowToStructByPos[storedItem], sql("take_items"), args{"slice": from.SliceID})
+	items, err := postgres.All(
+		ctx,
+		tx,
+		pgx.RowToStructByPos[storedItem],
+		sql("take_items"),
+		args{"slice": from.SliceID},
+	)
 	if err != nil {
 		return 0, err
 	}
 	parts := make([]*newSlice, len(remainders))
 	partOfJob := map[int64]*newSlice{}
 	for i, r := range remainders {
-		parts[i] = &newSlice{need: r.Need, state: r.State, fault: r.Error, lapses: r.Lapses, errors: r.Errors, delay: r.Delay}
+		parts[i] = &newSlice{
+			need:   r.Need,
+			state:  r.State,
+			fault:  r.Error,
+			lapses: r.Lapses,
+			errors: r.Errors,
+			delay:  r.Delay,
+		}
 		for _, member := range r.Members {
 			partOfJob[member.JobID] = parts[i]
 		}

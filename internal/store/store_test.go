@@ -67,7 +67,19 @@ func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Le
 	upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
 	var items []store.NewItem
 	for _, n := range []byte{1, 2, 1} {
-		items = append(items, store.NewItem{Need: need, Job: &store.NewJob{Hash: store.Hash{n}, Game: "stones", Version: 9, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}}})
+		items = append(
+			items,
+			store.NewItem{
+				Need: need,
+				Job: &store.NewJob{
+					Hash:    store.Hash{n},
+					Game:    "stones",
+					Version: 9,
+					Input:   []byte("{}"),
+					Text:    store.Text{Tail: []byte{}},
+				},
+			},
+		)
 	}
 	h.Must(db.AddItems(ctx, upload.Key, 0, items, true))
 	h.Check(db.CompleteUpload(ctx, upload.Key, []byte{1}, nil))
@@ -82,7 +94,10 @@ func result(answer string) model.Result {
 
 func solved(work []store.Work, version int, answer string) (s store.Settlement) {
 	for _, w := range work {
-		s.Results = append(s.Results, store.NewResult{Member: w.Member, Version: version, Result: result(answer), Replaces: w.Result})
+		s.Results = append(
+			s.Results,
+			store.NewResult{Member: w.Member, Version: version, Result: result(answer), Replaces: w.Result},
+		)
 	}
 	return s
 }
@@ -126,7 +141,9 @@ func TestLeasesDoNotLapseJustAfterAnOutage(t *testing.T) {
 
 func TestOnlyAWorkerWithNoConnectionLosesItsLeaseEarly(t *testing.T) {
 	db, url := open(t)
-	worker := h.Must(store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 1, Worker: "w"}}))
+	worker := h.Must(
+		store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 1, Worker: "w"}}),
+	)
 	leased(t, worker, time.Hour)
 	lapsed := func() int {
 		n, _, err := db.ExpireLeases(t.Context(), store.Expiry{Term: time.Hour, Reachable: time.Minute, MaxStrikes: 2})
@@ -141,7 +158,9 @@ func TestOnlyAWorkerWithNoConnectionLosesItsLeaseEarly(t *testing.T) {
 func TestAPooledWorkerAlwaysHasItsWholeTerm(t *testing.T) {
 	db, url := open(t)
 	leased(t, db, time.Hour)
-	pooled := h.Must(store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 1, Pooled: true}}))
+	pooled := h.Must(
+		store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 1, Pooled: true}}),
+	)
 	h.Must(pooled.Heartbeat(t.Context(), store.Worker{Worker: model.Worker{ID: "w"}, Skills: []string{}}, nil, 0))
 	pooled.Close()
 	lapsed, _, err := db.ExpireLeases(t.Context(), store.Expiry{Term: time.Hour, Reachable: time.Minute, MaxStrikes: 2})
@@ -165,7 +184,14 @@ func TestASettlementMovesEveryItemOfAnUnsolvedJob(t *testing.T) {
 	id, lease, work := leased(t, db, time.Minute)
 	h.Equal(t, "items of the first job", work[0].Items, 2)
 	outcome := solved(work[1:], 1, "SK")
-	outcome.Remainders = []store.Remainder{{Members: []store.Member{work[0].Member}, Need: need, State: model.Failed, Error: model.Errorf(model.TimeLimit, "slow")}}
+	outcome.Remainders = []store.Remainder{
+		{
+			Members: []store.Member{work[0].Member},
+			Need:    need,
+			State:   model.Failed,
+			Error:   model.Errorf(model.TimeLimit, "slow"),
+		},
+	}
 	h.Check(db.Settle(t.Context(), lease, outcome))
 	h.Equal(t, "counts", h.Must(db.Batch(t.Context(), id)).Counts, model.Counts{Total: 3, Solved: 1, Failed: 2})
 	failed := h.Must(db.Items(t.Context(), id, store.ItemQuery{State: model.Failed, Limit: 9})).Data

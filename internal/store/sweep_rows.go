@@ -95,7 +95,10 @@ func addRows(ctx context.Context, tx *postgres.Tx, t Turn, rows int64) (complete
 	_, choosesAnew := t.Sheet.(sweep.Rechooser)
 	summary := before.Summary.Plus(t.Summary, t.Sheet)
 	if complete || !reflect.DeepEqual(summary, before.Summary) {
-		tx.Queue(sql("save_summary"), args{"question": t.QuestionID, "summary": summary, "finished": complete && !choosesAnew})
+		tx.Queue(
+			sql("save_summary"),
+			args{"question": t.QuestionID, "summary": summary, "finished": complete && !choosesAnew},
+		)
 	}
 	return complete, nil
 }
@@ -141,9 +144,17 @@ func (s *Store) IsAnswered(ctx context.Context, q Question) (bool, error) {
 func (s *Store) ShareAnswer(ctx context.Context, l Lease, q Question) error {
 	err := s.control(ctx, l.BatchID, func(tx *postgres.Tx) error {
 		tx.Queue(sql("hold_slice"), l.args())
-		answered, err := postgres.Value[int64](ctx, tx, sql("answered_question"), args{"hash": q.Hash, "version": q.Version})
+		answered, err := postgres.Value[int64](
+			ctx,
+			tx,
+			sql("answered_question"),
+			args{"hash": q.Hash, "version": q.Version},
+		)
 		if err == nil {
-			tx.Queue(sql("share_answer"), l.Need.args(args{"batch": l.BatchID, "question": q.QuestionID, "answered": answered}))
+			tx.Queue(
+				sql("share_answer"),
+				l.Need.args(args{"batch": l.BatchID, "question": q.QuestionID, "answered": answered}),
+			)
 		}
 		return err
 	})

@@ -53,10 +53,32 @@ func withQuestions(ctx context.Context, tx *postgres.Tx, batches []Batch) ([]Swe
 func (s Sweep) Model() model.Sweep {
 	c := s.Counts
 	return model.Sweep{
-		ID: s.ID, Hash: hex.EncodeToString(s.Hash), Kind: s.Kind, Name: s.Name, Labels: s.Labels, State: s.State, Priority: s.Priority, Cached: c.Cached > 0,
-		Options: s.Options, Counts: model.RowCounts{Total: c.Total, Pending: c.Pending, Solved: c.Solved, Failed: c.Failed, Cancelled: c.Cancelled},
-		Best: append([]model.Row{}, s.Summary.Best...), Error: s.Error, WaitingFor: s.WaitingFor, Warnings: append([]model.Warning{}, s.Remarks...),
-		SolveSeconds: s.SolveSeconds, SubmittedBy: s.SubmittedBy, CreatedAt: s.CreatedAt, FinishedAt: s.FinishedAt,
+		ID:       s.ID,
+		Hash:     hex.EncodeToString(s.Hash),
+		Kind:     s.Kind,
+		Name:     s.Name,
+		Labels:   s.Labels,
+		State:    s.State,
+		Priority: s.Priority,
+		Cached:   c.Cached > 0,
+		Options:  s.Options,
+		Counts: model.RowCounts{
+			Total:     c.Total,
+			Pending:   c.Pending,
+			Solved:    c.Solved,
+			Failed:    c.Failed,
+			Cancelled: c.Cancelled,
+		},
+		Best: append(
+			[]model.Row{},
+			s.Summary.Best...),
+		Error:        s.Error,
+		WaitingFor:   s.WaitingFor,
+		Warnings:     append([]model.Warning{}, s.Remarks...),
+		SolveSeconds: s.SolveSeconds,
+		SubmittedBy:  s.SubmittedBy,
+		CreatedAt:    s.CreatedAt,
+		FinishedAt:   s.FinishedAt,
 	}
 }
 

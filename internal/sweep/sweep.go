@@ -59,7 +59,12 @@ func CheckRows(rows *big.Int, limit int64) error {
 	if rows.Cmp(big.NewInt(limit)) <= 0 {
 		return nil
 	}
-	return model.Errorf(model.TooLarge, "the sweep has %s rows, over the limit of %s (--max-rows)", humanize.BigComma(new(big.Int).Set(rows)), humanize.Comma(limit))
+	return model.Errorf(
+		model.TooLarge,
+		"the sweep has %s rows, over the limit of %s (--max-rows)",
+		humanize.BigComma(new(big.Int).Set(rows)),
+		humanize.Comma(limit),
+	)
 }
 
 // Sheet knows the rows of one question.

@@ -34,7 +34,8 @@ func (a *Answers) target(f *File) (string, error) {
 		return "", fmt.Errorf("its answers would be in %s, which is an input", path)
 	}
 	for _, other := range a.rivals[resolved] {
-		if other != f && (f.archive != nil || a.set.realPath(other.Name) != a.set.realPath(f.Name)) { // a path may be given twice
+		if other != f &&
+			(f.archive != nil || a.set.realPath(other.Name) != a.set.realPath(f.Name)) { // a path may be given twice
 			return "", fmt.Errorf("it and %s would both have their answers in %s", other.Name, path)
 		}
 	}
@@ -129,7 +130,11 @@ func WriteAtomically(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cairn-"+rand.Text()), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
+	file, err := os.OpenFile(
+		filepath.Join(filepath.Dir(path), ".cairn-"+rand.Text()),
+		os.O_CREATE|os.O_EXCL|os.O_WRONLY,
+		0o666,
+	)
 	if err != nil {
 		return err
 	}

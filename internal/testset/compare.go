@@ -64,11 +64,17 @@ func compareTokens(tokens []token, answers []Answer, firstGame int, several bool
 			if answer.PerPlayer {
 				place += fmt.Sprintf("player %d: ", k+1)
 			}
-			differences = append(differences, fmt.Sprintf("%d: %sfile has %.40s, right is %s", line, place, found, right))
+			differences = append(
+				differences,
+				fmt.Sprintf("%d: %sfile has %.40s, right is %s", line, place, found, right),
+			)
 		}
 	}
 	if len(tokens) > 0 {
-		differences = append(differences, fmt.Sprintf("%d: file has extra %.40s after the answer", tokens[0].line, tokens[0].text))
+		differences = append(
+			differences,
+			fmt.Sprintf("%d: file has extra %.40s after the answer", tokens[0].line, tokens[0].text),
+		)
 	}
 	return differences
 }

@@ -43,7 +43,9 @@ func walk(name, inner string, outer []fs.FileInfo) (files []*File) {
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return compareNatural(a.Name(), b.Name()) })
 	for _, entry := range entries {
-		files = append(files, walk(filepath.Join(name, entry.Name()), path.Join(inner, entry.Name()), append(outer, info))...)
+		files = append(
+			files,
+			walk(filepath.Join(name, entry.Name()), path.Join(inner, entry.Name()), append(outer, info))...)
 	}
 	return files
 }

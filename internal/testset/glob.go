@@ -57,7 +57,8 @@ func (g Glob) inputs(files []*File) []*File {
 	for _, f := range files {
 		switch matches := g.matches(f); {
 		case f.kind == archiveFile, isHidden(f.inner) && !isHidden(string(g)):
-		case f.kind == inputFile && (matches || g.covers(f)), f.kind == sideFile && matches && !strings.HasSuffix(string(g), "*"):
+		case f.kind == inputFile && (matches || g.covers(f)),
+			f.kind == sideFile && matches && !strings.HasSuffix(string(g), "*"):
 			inputs = append(inputs, f)
 		case matches:
 			others = append(others, f)

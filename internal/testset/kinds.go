@@ -97,7 +97,8 @@ func (s *Set) inputsAmong(doubtful, files []*File, answered map[string]bool) (in
 	archives := ofKind(files, archiveFile)
 	for _, f := range doubtful {
 		setApart := isInputWord(mark(f.route)) || s.options.AnswerFolder != "" && len(hasInput) == 0
-		if (answered[testName(f.inner)] || setApart && !hasTests) && !hasInput[path.Dir(f.inner)] && !s.inAnswerFolder(f, archives) {
+		if (answered[testName(f.inner)] || setApart && !hasTests) && !hasInput[path.Dir(f.inner)] &&
+			!s.inAnswerFolder(f, archives) {
 			f.kind, inputs = inputFile, append(inputs, f)
 		}
 	}
@@ -109,7 +110,10 @@ func (s *Set) inAnswerFolder(f *File, archives []*File) bool {
 	if folder := s.options.AnswerFolder; folder != "" && s.isUnder(folder, f.Name) && !s.isUnder(folder, f.origin) {
 		return true
 	}
-	return slices.ContainsFunc(archives, func(a *File) bool { return strings.HasPrefix(f.inner, archiveStem(a.inner)+"/") })
+	return slices.ContainsFunc(
+		archives,
+		func(a *File) bool { return strings.HasPrefix(f.inner, archiveStem(a.inner)+"/") },
+	)
 }
 
 // markSideFiles finds the files that are neither named like a test nor start like a game, and those that

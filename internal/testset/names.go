@@ -15,7 +15,20 @@ import (
 var opposites = map[string]string{"in": "out", "inp": "out", "input": "output", "inputs": "outputs"}
 
 var (
-	answerWords        = []string{"out", "output", "outputs", "ans", "answer", "answers", "expected", "sol", "solution", "res", "result", "results"}
+	answerWords = []string{
+		"out",
+		"output",
+		"outputs",
+		"ans",
+		"answer",
+		"answers",
+		"expected",
+		"sol",
+		"solution",
+		"res",
+		"result",
+		"results",
+	}
 	dataExtensions     = []string{".txt", ".dat", ".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
 	documentExtensions = []string{".md", ".pdf", ".html", ".doc", ".docx", ".hwp"}
 )
@@ -74,7 +87,12 @@ func mark(name string) string {
 		return w
 	}
 	folder, file := path.Split(norm.NFC.String(name))
-	weakestFirst := slices.Concat(word.FindAllString(folder, -1), word.FindAllString(file, -1), strings.Split(folder, "/"), strings.Split(file, ".")[1:])
+	weakestFirst := slices.Concat(
+		word.FindAllString(folder, -1),
+		word.FindAllString(file, -1),
+		strings.Split(folder, "/"),
+		strings.Split(file, ".")[1:],
+	)
 	for _, w := range slices.Backward(weakestFirst) {
 		if isMark(w) {
 			return strings.ToLower(w)
@@ -98,7 +116,10 @@ func testName(name string) string {
 		}
 		return w
 	})
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/._- ", r) }), " ")
+	return strings.Join(
+		strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/._- ", r) }),
+		" ",
+	)
 }
 
 // opposite turns input0 into output0, and IN into OUT. If an answer word is given, it puts that in their place.
@@ -126,7 +147,8 @@ func isNumbered(name string) bool { return digits(strings.TrimPrefix(extension(n
 // hasExtension reports whether a name ends in an extension, or in that and a test's number.
 func hasExtension(name, wanted string) bool {
 	name, wanted = strings.ToLower(withoutCompression(name)), strings.ToLower(wanted)
-	return wanted != "" && (strings.HasSuffix(name, wanted) || isNumbered(name) && strings.HasSuffix(name, wanted+path.Ext(name)))
+	return wanted != "" &&
+		(strings.HasSuffix(name, wanted) || isNumbered(name) && strings.HasSuffix(name, wanted+path.Ext(name)))
 }
 
 // stem turns 1.in, 1.in.gz and 1 into 1. A number, as in case.7, is no extension.
@@ -157,13 +179,15 @@ func isHidden(name string) bool {
 }
 
 func isDocument(name string) bool {
-	return slices.Contains(documentExtensions, extension(name)) || startsWith(name, "readme") || startsWith(name, "license")
+	return slices.Contains(documentExtensions, extension(name)) || startsWith(name, "readme") ||
+		startsWith(name, "license")
 }
 
 // isData reports whether a name is of a sort that tests have: 1.in, a.txt, 01 or case.7.
 func isData(name string) bool {
 	e := extension(name)
-	return slices.Contains(dataExtensions, e) || isInputWord(strings.TrimPrefix(e, ".")) || isNumbered(name) || e == "" && hasDigit(name)
+	return slices.Contains(dataExtensions, e) || isInputWord(strings.TrimPrefix(e, ".")) || isNumbered(name) ||
+		e == "" && hasDigit(name)
 }
 
 func hasDigit(name string) bool { return strings.ContainsAny(path.Base(name), "0123456789") }

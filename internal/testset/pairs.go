@@ -65,7 +65,10 @@ func (s *Set) answerPool() []*File {
 	pool := s.answers
 	if s.options.AnswerFolder != "" {
 		pool = nil
-		if slices.ContainsFunc(s.Files, func(f *File) bool { return f.origin != "" }) { // single files need not account for a whole folder
+		if slices.ContainsFunc(
+			s.Files,
+			func(f *File) bool { return f.origin != "" },
+		) { // single files need not account for a whole folder
 			pool = listFolder(s.options.AnswerFolder)
 		}
 	}
@@ -90,7 +93,12 @@ func (a *Answers) namings(inputs []*File) map[*File]naming {
 	}
 	namings := map[*File]naming{}
 	for _, f := range inputs {
-		namings[f] = naming{extension: options.Extension, numberLast: numberLast[f.origin], elsewhere: options.AnswerFolder != "", named: f.origin == ""}
+		namings[f] = naming{
+			extension:  options.Extension,
+			numberLast: numberLast[f.origin],
+			elsewhere:  options.AnswerFolder != "",
+			named:      f.origin == "",
+		}
 	}
 	return namings
 }

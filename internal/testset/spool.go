@@ -89,5 +89,9 @@ func (s *spool) Write(p []byte) (int, error) {
 
 // noRoom words a fault of the temporary file, which must not read as one of the user's own.
 func noRoom(pathError error) error {
-	return fmt.Errorf("it needs a temporary copy in %s: %w; TMPDIR names another folder", os.TempDir(), errors.Unwrap(pathError))
+	return fmt.Errorf(
+		"it needs a temporary copy in %s: %w; TMPDIR names another folder",
+		os.TempDir(),
+		errors.Unwrap(pathError),
+	)
 }

@@ -126,7 +126,10 @@ func (s *Set) warn(subject, message string) {
 
 func (s *Set) addArgument(path string) {
 	if path == Stdin {
-		s.Files = append(s.Files, &File{pipe: true, Open: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }})
+		s.Files = append(
+			s.Files,
+			&File{pipe: true, Open: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }},
+		)
 		return
 	}
 	info, err := os.Stat(path)
@@ -196,8 +199,14 @@ func (s *Set) addFound(files []*File) {
 }
 
 func (s *Set) addInput(f *File) {
-	if word := mark(f.inner); slices.Contains(answerWords, word) && !isInputWord(mark(f.route)) && len(s.options.Globs) == 0 {
-		s.warn(f.Name, "the word "+word+" suggests an answer file, but no input pairs with it, and so it is read as games")
+	if word := mark(
+		f.inner,
+	); slices.Contains(answerWords, word) && !isInputWord(mark(f.route)) &&
+		len(s.options.Globs) == 0 {
+		s.warn(
+			f.Name,
+			"the word "+word+" suggests an answer file, but no input pairs with it, and so it is read as games",
+		)
 	}
 	s.Files = append(s.Files, f)
 	s.protect(f)

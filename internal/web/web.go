@@ -30,7 +30,9 @@ var shells = sync.OnceValue(func() map[string]*template.Template {
 	parsed := map[string]*template.Template{}
 	entries, _ := files.ReadDir("templates") // it is embedded
 	for _, entry := range entries {
-		parsed[entry.Name()] = template.Must(template.ParseFS(files, "templates/layout.html", "templates/"+entry.Name()))
+		parsed[entry.Name()] = template.Must(
+			template.ParseFS(files, "templates/layout.html", "templates/"+entry.Name()),
+		)
 	}
 	return parsed
 })

@@ -79,8 +79,19 @@ func deliver(ctx context.Context, q *queue.Queue, d store.Delivery) {
 		if delay == 0 {
 			message = "gave up an event that its webhook has refused for three days"
 		}
-		q.Log.LogAttrs(ctx, slog.LevelWarn, message, slog.String("webhook", d.Name), slog.String("event", d.Event.ID), slog.String("error", failure))
+		q.Log.LogAttrs(
+			ctx,
+			slog.LevelWarn,
+			message,
+			slog.String("webhook", d.Name),
+			slog.String("event", d.Event.ID),
+			slog.String("error", failure),
+		)
 	}
 	// If this fails, the claim runs out, and the call is made again.
-	q.Report(ctx, "record a webhook's call", queue.Regardless(ctx, func(ctx context.Context) error { return q.Store.EndDelivery(ctx, d, failure, delay) }))
+	q.Report(
+		ctx,
+		"record a webhook's call",
+		queue.Regardless(ctx, func(ctx context.Context) error { return q.Store.EndDelivery(ctx, d, failure, delay) }),
+	)
 }

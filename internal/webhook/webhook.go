@@ -38,7 +38,10 @@ func CheckURL(address string) error {
 // callTimeout is how long a receiver has to answer.
 const callTimeout = 15 * time.Second
 
-var client = &http.Client{Timeout: callTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var client = &http.Client{
+	Timeout:       callTimeout,
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 // Call gives a receiver an event, once. Its error omits the URL, which may hold a password.
 func Call(ctx context.Context, to store.Receiver, event model.Event) error {

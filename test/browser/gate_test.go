@@ -37,10 +37,13 @@ type rule struct {
 
 func newGate(t *testing.T, api *h.API) *gate {
 	target := h.Must(url.Parse(api.URL))
-	g := &gate{t: t, api: &httputil.ReverseProxy{ErrorLog: log.New(io.Discard, "", 0), Rewrite: func(r *httputil.ProxyRequest) {
-		r.SetURL(target)
-		r.Out.Host = r.In.Host
-	}}}
+	g := &gate{
+		t: t,
+		api: &httputil.ReverseProxy{ErrorLog: log.New(io.Discard, "", 0), Rewrite: func(r *httputil.ProxyRequest) {
+			r.SetURL(target)
+			r.Out.Host = r.In.Host
+		}},
+	}
 	server := httptest.NewServer(g)
 	t.Cleanup(func() {
 		server.CloseClientConnections()

@@ -65,7 +65,12 @@ func (p *page) visit(path string) { p.navigate(p.url + path) }
 // ready waits until the page's scripts have run, and an element can be used.
 func (p *page) ready(selector string) {
 	p.t.Helper()
-	p.has(`((e) => document.readyState === "complete" && e.checkVisibility() && !e.disabled && !e.closest("[inert]"))(`+element(selector)+")", "true")
+	p.has(
+		`((e) => document.readyState === "complete" && e.checkVisibility() && !e.disabled && !e.closest("[inert]"))(`+element(
+			selector,
+		)+")",
+		"true",
+	)
 	p.run(element(selector) + `.scrollIntoView({block: "center"})`)
 }
 
@@ -144,7 +149,12 @@ func (p *page) await(expression, what string, passes func(string) bool) {
 	got, passed := "", false
 	defer func() {
 		if !passed {
-			p.t.Logf("it was %.2000q, at %s, which shows %.2000q", got, p.value("location.href"), p.value("document.body.innerText"))
+			p.t.Logf(
+				"it was %.2000q, at %s, which shows %.2000q",
+				got,
+				p.value("location.href"),
+				p.value("document.body.innerText"),
+			)
 		}
 	}()
 	h.Eventually(p.t, expression+" "+what, func() bool {
@@ -171,7 +181,11 @@ func (p *page) shows(texts ...string) {
 // lacks waits until the page does not show a text.
 func (p *page) lacks(text string) {
 	p.t.Helper()
-	p.await("document.body.innerText", "lacks "+text, func(got string) bool { return got != "" && !strings.Contains(got, text) })
+	p.await(
+		"document.body.innerText",
+		"lacks "+text,
+		func(got string) bool { return got != "" && !strings.Contains(got, text) },
+	)
 }
 
 // inspect checks in Chromium that the page fits a phone, and takes its pictures.
@@ -186,7 +200,13 @@ func (p *page) inspect(name string) {
 		h.Equal(p.t, name+" scrolls sideways", p.value("document.documentElement.scrollWidth > innerWidth"), "false")
 		if dir := os.Getenv("CAIRN_SCREENSHOTS"); dir != "" {
 			for _, scheme := range []string{"dark", "light"} {
-				h.Check(os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)), browser.photograph(scheme), 0o600))
+				h.Check(
+					os.WriteFile(
+						filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)),
+						browser.photograph(scheme),
+						0o600,
+					),
+				)
 			}
 		}
 	}

@@ -190,7 +190,14 @@ func TestAnUploadIsMadeOnce(t *testing.T) {
 		p.shows("You stopped the upload", "many.in")
 		stalled.lift()
 		p.visit("/batches/" + batches(api)[0].ID)
-		p.shows("aborted", " received, ", "the rest never arrived", "This batch is incomplete", "the last being many.in#", "Submit all of it again")
+		p.shows(
+			"aborted",
+			" received, ",
+			"the rest never arrived",
+			"This batch is incomplete",
+			"the last being many.in#",
+			"Submit all of it again",
+		)
 		h.Equal(t, "Retry is off", p.value(element("#retry")+".disabled"), "true")
 		p.inspect("aborted")
 	})
@@ -226,21 +233,66 @@ func TestFilesAreListedCheckedAndSent(t *testing.T) {
 		p.visit("/")
 		first := write(dir, "1.in", "1")
 		p.pick(first, write(dir, "1.OUT", "3"), write(dir, "2.a", "2"), write(dir, "mistake.in", "99"))
-		archive := zipped("t/", "", "t/3.in", "3", "t/stored.in", strings.Repeat(" \n", 40_000)+"4", "t/5.in.gz", gzipped("5"), "t\\\xbd\xc3\xc7\xe8.in", "6",
-			"t/stored-rotten.in", "1234567", "t/Out/3.txt", "3", "t/g.out.2a", "3", "t/output0.txt", "3", "t/problem.yaml", "a: 1", "__MACOSX/t/._3.in", "\x00")
-		p.pick(first, write(t.TempDir(), "1.in", "7"), write(dir, "set.zip", strings.Replace(archive, "1234567", "7654321", 1)),
-			write(dir, "cut.in.gz", gzipped("8\n9\n")[:20]), write(dir, "joined.gz", gzipped("8\n")+gzipped("9\n")), write(dir, "torn.zip", archive[:200]))
+		archive := zipped(
+			"t/",
+			"",
+			"t/3.in",
+			"3",
+			"t/stored.in",
+			strings.Repeat(" \n", 40_000)+"4",
+			"t/5.in.gz",
+			gzipped("5"),
+			"t\\\xbd\xc3\xc7\xe8.in",
+			"6",
+			"t/stored-rotten.in",
+			"1234567",
+			"t/Out/3.txt",
+			"3",
+			"t/g.out.2a",
+			"3",
+			"t/output0.txt",
+			"3",
+			"t/problem.yaml",
+			"a: 1",
+			"__MACOSX/t/._3.in",
+			"\x00",
+		)
+		p.pick(
+			first,
+			write(t.TempDir(), "1.in", "7"),
+			write(dir, "set.zip", strings.Replace(archive, "1234567", "7654321", 1)),
+			write(
+				dir,
+				"cut.in.gz",
+				gzipped("8\n9\n")[:20],
+			),
+			write(dir, "joined.gz", gzipped("8\n")+gzipped("9\n")),
+			write(dir, "torn.zip", archive[:200]),
+		)
 		h.Equal(t, "faulty", p.value(texts("#faulty .text")), "cut.in.gz,set.zip/t/stored-rotten.in,torn.zip")
-		h.Equal(t, "passed over", p.value(texts("#passed-over .text")),
-			"1.OUT,2.a,set.zip/__MACOSX/t/._3.in,set.zip/t/g.out.2a,set.zip/t/Out/3.txt,set.zip/t/output0.txt,set.zip/t/problem.yaml")
+		h.Equal(
+			t,
+			"passed over",
+			p.value(texts("#passed-over .text")),
+			"1.OUT,2.a,set.zip/__MACOSX/t/._3.in,set.zip/t/g.out.2a,set.zip/t/Out/3.txt,set.zip/t/output0.txt,set.zip/t/problem.yaml",
+		)
 		p.inspect("files")
 		p.click(`[aria-label="Remove mistake.in"]`)
 		p.click(`[aria-label="Include 2.a"]`)
 		p.click("#send")
-		p.shows("9 of 9 solved", "Not sent: cut.in.gz (damaged or cut short)", "Passed over, as answers or side files: 1.OUT")
+		p.shows(
+			"9 of 9 solved",
+			"Not sent: cut.in.gz (damaged or cut short)",
+			"Passed over, as answers or side files: 1.OUT",
+		)
 		h.Equal(t, "names", p.value(texts("tbody td:first-child")),
 			"1.in,1.in,2.a,joined.gz,joined.gz#2,set.zip/t/3.in,set.zip/t/5.in.gz,set.zip/t/stored.in,set.zip/t/시험.in")
-		h.Equal(t, "heaps", p.value(texts("tbody td:nth-child(3)")+".map((game) => parseInt(game))"), "1,7,2,8,9,3,5,4,6")
+		h.Equal(
+			t,
+			"heaps",
+			p.value(texts("tbody td:nth-child(3)")+".map((game) => parseInt(game))"),
+			"1,7,2,8,9,3,5,4,6",
+		)
 		p.inspect("left-out")
 
 		megabyte := strings.Repeat("5\n"+strings.Repeat(" \n", 300_000), 2)

@@ -61,10 +61,16 @@ func TestAMapIsSweptFromItsFileToAReplay(t *testing.T) {
 	p.shows("4,748 of 4,748 solved", "2:39,2")
 	p.has(heatAt(39, 2), "255,191")
 	p.clickCell("#heat", 83, 35)
-	p.has(texts("#held .amount:not(.muted)")+" + "+element("#replay h2")+".textContent", "2,375,2,374Castles 2:83,35 · unfairness 0.04%")
+	p.has(
+		texts("#held .amount:not(.muted)")+" + "+element("#replay h2")+".textContent",
+		"2,375,2,374Castles 2:83,35 · unfairness 0.04%",
+	)
 	p.inspect("map-sweep")
 	p.click("#best tbody tr:nth-child(5) button")
-	p.has(texts("#held .amount:not(.muted)")+" + "+element("#replay h2")+".textContent", "2,374,2,375Castles 2:78,56 · unfairness 0.04%")
+	p.has(
+		texts("#held .amount:not(.muted)")+" + "+element("#replay h2")+".textContent",
+		"2,374,2,375Castles 2:78,56 · unfairness 0.04%",
+	)
 	p.click("#round-back")
 	p.has(element("#save-picture")+`.href.includes("/board.png?round=")`, "true")
 	h.Equal(t, "jobs made by replays", c.Count(`SELECT count(*) FROM jobs`), 0)
@@ -91,7 +97,10 @@ func TestARuleSweepIsPlotted(t *testing.T) {
 	p.click("#retry")
 	c.Worker()
 	p.shows("16,383 of 16,383 solved")
-	p.has(count(".plot circle")+" + "+element(".plot circle:last-child title")+`.textContent.split(":")[1]`, "14 period 94")
+	p.has(
+		count(".plot circle")+" + "+element(".plot circle:last-child title")+`.textContent.split(":")[1]`,
+		"14 period 94",
+	)
 	p.inspect("rule-sweep")
 
 	lagoon := string(h.Must(os.ReadFile(filepath.Join(h.Root(), "maps/lagoon.map"))))
@@ -110,7 +119,12 @@ func TestSeveralHeapsAndRangesAreExplained(t *testing.T) {
 	p := open(t, api.URL)
 	p.visit(solve(api, "heaps=3,5,7 moves=1,3,4"))
 	p.shows("The first player wins", "take 4 from the heap of 5", "heaps 0 to 6 repeat")
-	h.Equal(t, "the cycle, and the game's heaps", p.value(texts(".strip .cycle b")+` + " " + `+texts(".strip .this b")), "0,1,0,1,2,3,2 1,3,0")
+	h.Equal(
+		t,
+		"the cycle, and the game's heaps",
+		p.value(texts(".strip .cycle b")+` + " " + `+texts(".strip .this b")),
+		"0,1,0,1,2,3,2 1,3,0",
+	)
 	p.inspect("heaps")
 	p.visit(solve(api, "heaps=1,1,1 moves=any misere"))
 	p.shows("The second player wins", "any number")

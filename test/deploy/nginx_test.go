@@ -26,7 +26,17 @@ func nginx(t *testing.T, directives string) (address string) {
 	for _, use := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		config += use + "_temp_path " + filepath.Join(dir, use) + ";\n"
 	}
-	h.StartServer(t, port, "nginx", "-p", dir, "-e", "stderr", "-c", h.WriteFile(t, "nginx.conf", config+strings.ReplaceAll(directives, "PORT", port)+"}"))
+	h.StartServer(
+		t,
+		port,
+		"nginx",
+		"-p",
+		dir,
+		"-e",
+		"stderr",
+		"-c",
+		h.WriteFile(t, "nginx.conf", config+strings.ReplaceAll(directives, "PORT", port)+"}"),
+	)
 	return "127.0.0.1:" + port
 }
 
@@ -38,13 +48,26 @@ func shipped(t *testing.T, api *h.API) *h.API {
 	roots.AppendCertsFromPEM(h.Must(os.ReadFile(cert)))
 	http.DefaultTransport.(*http.Transport).TLSClientConfig = &tls.Config{RootCAs: roots}
 	return h.At(t, "https://"+nginx(t, strings.NewReplacer(
-		"127.0.0.1:8080", strings.TrimPrefix(api.URL, "http://"), "listen 443", "listen 127.0.0.1:PORT", "/etc/cairn/tls.crt", cert, "/etc/cairn/tls.key", key,
+		"127.0.0.1:8080",
+		strings.TrimPrefix(api.URL, "http://"),
+		"listen 443",
+		"listen 127.0.0.1:PORT",
+		"/etc/cairn/tls.crt",
+		cert,
+		"/etc/cairn/tls.key",
+		key,
 	).Replace(filesUnder("deploy/nginx.conf")["deploy/nginx.conf"])))
 }
 
 // bare returns a client of an API through an nginx with its defaults, and some directives.
 func bare(t *testing.T, api *h.API, directives string) *h.API {
-	return h.At(t, "http://"+nginx(t, fmt.Sprintf("server { listen 127.0.0.1:PORT; location / { proxy_pass %s; %s } }", api.URL, directives)))
+	return h.At(
+		t,
+		"http://"+nginx(
+			t,
+			fmt.Sprintf("server { listen 127.0.0.1:PORT; location / { proxy_pass %s; %s } }", api.URL, directives),
+		),
+	)
 }
 
 func TestTheWholePathThroughNginx(t *testing.T) {
@@ -61,7 +84,11 @@ func TestTheWholePathThroughNginx(t *testing.T) {
 	replies := make(chan h.Reply)
 	go func() { replies <- h.Must(api.Try("POST", "/v1/batches", body)) }()
 	h.Must(io.WriteString(upload, "5\n6\n"))
-	h.Eventually(t, "work starts while the upload runs", func() bool { return strings.Contains(api.Get("/v1/stats?game=stones").Body, `"results":2`) })
+	h.Eventually(
+		t,
+		"work starts while the upload runs",
+		func() bool { return strings.Contains(api.Get("/v1/stats?game=stones").Body, `"results":2`) },
+	)
 	h.Check(upload.Close())
 	api.Cairn("delete", h.Decode[model.Batch](<-replies, 202).ID).Expect(t, 0)
 
@@ -83,8 +110,19 @@ func TestABrokenExportIsSeenToBreakThroughAnyNginx(t *testing.T) {
 		for fault, cause := range map[string]func(*h.API){"Postgres stops": func(*h.API) { c.Postgres.Stop() }, "the API is killed": (*h.API).Kill} {
 			direct := c.GuardedAPI()
 			api := through(direct).As(key)
-			h.Equal(t, "a whole export", strings.Count(api.Get("/v1/batches/"+id+"/items?format=csv&from=290000").Body, "\n"), 10_001)
-			if err := api.ReadWhile("/v1/batches/"+id+"/items?format=ndjson", func() { cause(direct) }); !errors.Is(err, io.ErrUnexpectedEOF) {
+			h.Equal(
+				t,
+				"a whole export",
+				strings.Count(api.Get("/v1/batches/"+id+"/items?format=csv&from=290000").Body, "\n"),
+				10_001,
+			)
+			if err := api.ReadWhile(
+				"/v1/batches/"+id+"/items?format=ndjson",
+				func() { cause(direct) },
+			); !errors.Is(
+				err,
+				io.ErrUnexpectedEOF,
+			) {
 				t.Errorf("%s, %s: the export ended with %v, as if it were whole", name, fault, err)
 			}
 			direct.Kill()
@@ -97,7 +135,10 @@ func TestABrokenExportIsSeenToBreakThroughAnyNginx(t *testing.T) {
 func TestAProxyBeforeUpNeedsKeys(t *testing.T) {
 	data := t.TempDir()
 	up := func(flags ...string) (*h.Process, *h.API) {
-		p := h.Start(t, h.Command("cairn", append([]string{"up", "--data", data, "--listen", "127.0.0.1:0"}, flags...)...))
+		p := h.Start(
+			t,
+			h.Command("cairn", append([]string{"up", "--data", data, "--listen", "127.0.0.1:0"}, flags...)...),
+		)
 		return p, h.At(t, p.Await(`up at (\S+)\n(?s:.*)Next`))
 	}
 	// nginx's defaults add no header: they show only in the version of HTTP.
@@ -111,7 +152,9 @@ func TestAProxyBeforeUpNeedsKeys(t *testing.T) {
 	guarded, direct := up("--auth")
 	api := bare(t, direct, "")
 	api.Get("/v1/results").Refused(401, model.Unauthorized)
-	key := h.Run(h.Command("cairn", "keys", "create", "me", "--role", "submit", "--database-url", guarded.Await(`DATABASE_URL='(.*)'`))).Expect(t, 0).Stdout
+	key := h.Run(h.Command("cairn", "keys", "create", "me", "--role", "submit", "--database-url", guarded.Await(`DATABASE_URL='(.*)'`))).
+		Expect(t, 0).
+		Stdout
 	api.As(strings.TrimSpace(key)).Post("/v1/jobs?wait=60s", "5").Expect(200)
 	guarded.Stop(syscall.SIGINT)
 }
@@ -125,9 +168,19 @@ func TestTheCommandLineNamesAProxysRefusals(t *testing.T) {
 	for _, status := range []string{"301", "302", "307"} {
 		moved := bare(t, direct, "return "+status+" "+direct.URL+"$request_uri;").As(key)
 		h.Contains(t, moved.Cairn("batches").Expect(t, 0).Stdout, batch.ID)
-		h.Contains(t, moved.Cairn("submit", h.WriteFile(t, "1.in", "5")).Expect(t, 3).Stderr, "redirects to "+direct.URL+" ", "--url")
+		h.Contains(
+			t,
+			moved.Cairn("submit", h.WriteFile(t, "1.in", "5")).Expect(t, 3).Stderr,
+			"redirects to "+direct.URL+" ",
+			"--url",
+		)
 		if status != "307" { // which keeps the method, and is followed
-			h.Contains(t, moved.Cairn("delete", batch.ID).Expect(t, 3).Stderr, "redirects to "+direct.URL+" ", "nothing was done")
+			h.Contains(
+				t,
+				moved.Cairn("delete", batch.ID).Expect(t, 3).Stderr,
+				"redirects to "+direct.URL+" ",
+				"nothing was done",
+			)
 		}
 	}
 	direct.Batch(batch.ID)
@@ -136,8 +189,11 @@ func TestTheCommandLineNamesAProxysRefusals(t *testing.T) {
 	refused := bare(t, direct, "").As(key).Cairn("submit", large).Expect(t, 3)
 	h.Contains(t, refused.Stderr, "a proxy", "413", "client_max_body_size")
 
-	limited := h.At(t, "http://"+nginx(t, "limit_req_zone $binary_remote_addr zone=all:1m rate=1r/s; limit_req_status 429;"+
-		"server { listen 127.0.0.1:PORT; limit_req zone=all; location / { proxy_pass "+direct.URL+"; } }"))
+	limited := h.At(
+		t,
+		"http://"+nginx(t, "limit_req_zone $binary_remote_addr zone=all:1m rate=1r/s; limit_req_status 429;"+
+			"server { listen 127.0.0.1:PORT; limit_req zone=all; location / { proxy_pass "+direct.URL+"; } }"),
+	)
 	out := limited.As(key).Cairn("submit", h.WriteFile(t, "1.in", "5"), "--format", "text").Expect(t, 0)
 	h.Equal(t, "the answer", out.Stdout, "SK\n")
 	h.Contains(t, out.Stderr, "a proxy", "429", "trying again")

@@ -13,22 +13,51 @@ import (
 func TestABatchKeepsOrderNamesAndFaults(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
-	body, header := form("a/1.in", board+broken+board, "b/1.in", "Input\n5\n", "시험, 1.json", `{"name":"own","stones":6}`, "empty", "")
+	body, header := form(
+		"a/1.in",
+		board+broken+board,
+		"b/1.in",
+		"Input\n5\n",
+		"시험, 1.json",
+		`{"name":"own","stones":6}`,
+		"empty",
+		"",
+	)
 	batch := api.Finish(api.Submit("?name=mixed&priority=high", body, header))
 	h.Equal(t, "counts", batch.Counts, model.Counts{Total: 6, Solved: 4, Invalid: 2})
-	h.Equal(t, "batch", []any{*batch.Name, batch.State, batch.Priority, batch.WaitingFor == nil}, []any{"mixed", "done", "high", true})
-	h.Equal(t, "warning", []any{batch.Warnings[0].Code, *batch.Warnings[0].Name, batch.Warnings[0].Line}, []any{"title_skipped", "b/1.in", 1})
+	h.Equal(
+		t,
+		"batch",
+		[]any{*batch.Name, batch.State, batch.Priority, batch.WaitingFor == nil},
+		[]any{"mixed", "done", "high", true},
+	)
+	h.Equal(
+		t,
+		"warning",
+		[]any{batch.Warnings[0].Code, *batch.Warnings[0].Name, batch.Warnings[0].Line},
+		[]any{"title_skipped", "b/1.in", 1},
+	)
 	var names []string
 	items := api.Items(batch.ID)
 	for _, item := range items {
 		names = append(names, *item.Name)
 	}
 	h.Equal(t, "names", names, []string{"a/1.in", "a/1.in#2", "a/1.in#3", "b/1.in", "own", "empty"})
-	h.Equal(t, "fault", []any{items[1].Error.Code, items[1].Error.Line, items[1].Error.Column}, []any{"invalid_input", 9, 2})
+	h.Equal(
+		t,
+		"fault",
+		[]any{items[1].Error.Code, items[1].Error.Line, items[1].Error.Column},
+		[]any{"invalid_input", 9, 2},
+	)
 	h.Equal(t, "results stored", api.Cluster.Count(`SELECT count(*) FROM result_rows`), 3)
 
 	again := api.Submit("", body, header)
-	h.Equal(t, "the second time", []any{again.State, again.Counts.Cached, api.Items(again.ID)[0].Cached}, []any{"done", 4, true})
+	h.Equal(
+		t,
+		"the second time",
+		[]any{again.State, again.Counts.Cached, api.Items(again.ID)[0].Cached},
+		[]any{"done", 4, true},
+	)
 	h.Contains(t, api.Get("/metrics").Body, "cairn_cache_hits_total 4")
 }
 
@@ -38,7 +67,10 @@ func TestItemsPageResumeAndFilter(t *testing.T) {
 	batch := api.Submit("", "-1\n"+strings.Repeat("5\n", 9000)+"-2\n7\n-3\n")
 	indexes := func(query string) (found []int64) {
 		for cursor := ""; ; {
-			page := h.Decode[model.Page[model.Item]](api.Get("/v1/batches/"+batch.ID+"/items?limit=2&"+query+cursor), 200)
+			page := h.Decode[model.Page[model.Item]](
+				api.Get("/v1/batches/"+batch.ID+"/items?limit=2&"+query+cursor),
+				200,
+			)
 			for _, item := range page.Data {
 				found = append(found, item.Index)
 			}
@@ -61,14 +93,29 @@ func TestCancelRetryAndDeleteTouchOnlyTheirBatch(t *testing.T) {
 	api := c.API()
 	first, second := api.Submit("", board+tied), api.Submit("", board)
 	cancelled := h.Decode[model.Batch](api.Post("/v1/batches/"+first.ID+"/cancel", ""), 200)
-	h.Equal(t, "cancelled", []any{cancelled.State, cancelled.Counts.Cancelled, cancelled.FinishedAt != nil}, []any{"cancelled", 2, true})
-	h.Equal(t, "jobs", []model.State{job(api, board).State, job(api, tied).State}, []model.State{model.Pending, model.Cancelled})
+	h.Equal(
+		t,
+		"cancelled",
+		[]any{cancelled.State, cancelled.Counts.Cancelled, cancelled.FinishedAt != nil},
+		[]any{"cancelled", 2, true},
+	)
+	h.Equal(
+		t,
+		"jobs",
+		[]model.State{job(api, board).State, job(api, tied).State},
+		[]model.State{model.Pending, model.Cancelled},
+	)
 
 	c.Worker()
 	api.Verify(second, []string{"6 3"})
 	h.Equal(t, "the cancelled items", states(api.Items(first.ID)), []model.State{model.Cancelled, model.Cancelled})
 	h.Contains(t, api.Get("/v1/stats?batch="+first.ID).Body, `"results":0`)
-	h.Equal(t, "cancelling what is done", h.Decode[model.Batch](api.Post("/v1/batches/"+second.ID+"/cancel", ""), 200).State, model.BatchDone)
+	h.Equal(
+		t,
+		"cancelling what is done",
+		h.Decode[model.Batch](api.Post("/v1/batches/"+second.ID+"/cancel", ""), 200).State,
+		model.BatchDone,
+	)
 
 	api.Verify(h.Decode[model.Batch](api.Post("/v1/batches/"+first.ID+"/retry", ""), 200), []string{"6 3", "2 2"})
 	h.Contains(t, api.Get("/v1/stats?batch="+first.ID).Body, `"results":2`)
@@ -97,7 +144,12 @@ func TestIdempotencyKey(t *testing.T) {
 
 	h.Check(upload.Close())
 	batch := h.Decode[model.Batch](<-replies, 202)
-	h.Equal(t, "a repeat in another spelling", api.Submit("", `[{"stones":10},{"stones":11},{"stones":12}]`, key).ID, batch.ID)
+	h.Equal(
+		t,
+		"a repeat in another spelling",
+		api.Submit("", `[{"stones":10},{"stones":11},{"stones":12}]`, key).ID,
+		batch.ID,
+	)
 	api.Post("/v1/batches", "10\n12\n11\n", key).Refused(422, model.KeyReused)
 	api.Post("/v1/batches", `[{"stones":10,"name":"x"},{"stones":11},{"stones":12}]`, key).Refused(422, model.KeyReused)
 	api.Do("DELETE", "/v1/batches/"+batch.ID, "").Expect(204)
@@ -121,12 +173,17 @@ func TestManyWorkersAndAPIsOnOverlappingBatches(t *testing.T) {
 	order := func(i int) [2]int { return [2]int{i % 3, (i + 1 + i/3) % 3} }
 	for i := range replies {
 		senders.Go(func() {
-			replies[i] = h.Must(apis[i%2].Try("POST", "/v1/batches", strings.NewReader(texts[order(i)[0]]+texts[order(i)[1]])))
+			replies[i] = h.Must(
+				apis[i%2].Try("POST", "/v1/batches", strings.NewReader(texts[order(i)[0]]+texts[order(i)[1]])),
+			)
 		})
 	}
 	senders.Wait()
 	for i, reply := range replies {
-		apis[0].Verify(h.Decode[model.Batch](reply, 202), append(answers[order(i)[0]][:n/3:n/3], answers[order(i)[1]]...))
+		apis[0].Verify(
+			h.Decode[model.Batch](reply, 202),
+			append(answers[order(i)[0]][:n/3:n/3], answers[order(i)[1]]...),
+		)
 	}
 	h.Equal(t, "results", c.Count(`SELECT count(*) FROM result_rows`), n)
 	h.Equal(t, "deadlocks", c.Count(`SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()`), 0)

@@ -33,7 +33,12 @@ func TestTheFeedMissesNothingWhateverCommitsAtTheSameTime(t *testing.T) {
 	late := api.Submit("", "5")
 	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))
 	defer holder.Close(t.Context())
-	h.Must(holder.Exec(t.Context(), `BEGIN; UPDATE slices SET state = 'cancelled', lease_generation = lease_generation + 1, changed_at = now()`))
+	h.Must(
+		holder.Exec(
+			t.Context(),
+			`BEGIN; UPDATE slices SET state = 'cancelled', lease_generation = lease_generation + 1, changed_at = now()`,
+		),
+	)
 	c.Worker()
 	c.Worker()
 
@@ -82,7 +87,12 @@ func TestAFeedsCursorSurvivesRetriesPruningAndARestore(t *testing.T) {
 	api.Submit("?label=b", "y")
 	api.Post("/v1/batches/"+batch.ID+"/retry", "").Expect(200)
 	worker := c.Worker()
-	h.Equal(t, "retried", states(h.Decode[model.FeedPage](<-waited, 200).Data), []model.State{model.Solved, model.Solved})
+	h.Equal(
+		t,
+		"retried",
+		states(h.Decode[model.FeedPage](<-waited, 200).Data),
+		[]model.State{model.Solved, model.Solved},
+	)
 	h.Equal(t, "with any label", states(follow(api, &cursor)), []model.State{model.Invalid, model.Solved, model.Solved})
 
 	c.Cairn("prune", "--older-than", "0s").Expect(t, 0)
@@ -116,7 +126,12 @@ func TestAListRefusesTheCursorOfAnother(t *testing.T) {
 			}
 		}
 	}
-	h.Equal(t, "advice to go on from a refused cursor", strings.Contains(api.Cairn("feed", "--after", "zz").Expect(t, 2).Stderr, "go on"), false)
+	h.Equal(
+		t,
+		"advice to go on from a refused cursor",
+		strings.Contains(api.Cairn("feed", "--after", "zz").Expect(t, 2).Stderr, "go on"),
+		false,
+	)
 }
 
 func TestAFollowersHeadingsStandOverItsFirstRows(t *testing.T) {
@@ -135,7 +150,17 @@ func TestFollowersOnTheCommandLineAndInTheManual(t *testing.T) {
 	first := api.Finish(api.Submit("", "5\n"))
 	out := api.Cairn("feed").Expect(t, 0)
 	h.Contains(t, out.Stdout, first.ID, "SK")
-	follower := h.Start(t, api.Command("feed", "--follow", "--format", "ndjson", "--after", strings.Fields(out.Stderr)[len(strings.Fields(out.Stderr))-1]))
+	follower := h.Start(
+		t,
+		api.Command(
+			"feed",
+			"--follow",
+			"--format",
+			"ndjson",
+			"--after",
+			strings.Fields(out.Stderr)[len(strings.Fields(out.Stderr))-1],
+		),
+	)
 	script := exec.CommandContext(t.Context(), "sh", "-c", manualBlock("history.md", "/v1/feed"))
 	script.Dir, script.Env = t.TempDir(), append(script.Environ(), "CAIRN_URL="+api.URL)
 	manual := h.Start(t, script)

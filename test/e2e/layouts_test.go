@@ -51,21 +51,95 @@ var layouts = []struct {
 	others                []string
 	written               [2]string // where new answers go, if not to the same names
 }{
-	{name: "Kattis", args: "data", extension: ".ans", tests: [4]string{"data/secret/01.in", "data/secret/01.ans", "data/secret/02.in", "data/secret/02.ans"},
-		others: []string{"data/secret/01.desc", "5", "data/secret/02.hint", "a heap", "data/secret/02.png", "\x89PNG\r\n\x1a\n\x00", "data/testdata.yaml", "on_reject: break\nrange: 0 1\n"}},
-	{name: "Polygon", args: ".", extension: ".a", tests: [4]string{"tests/01", "tests/01.a", "tests/02", "tests/02.a"},
-		others: []string{"problem.xml", "<?xml version=\"1.0\"?>\n<problem/>\n", "files/gen.cpp", "#include <cstdio>\nint main() {\n}\n", "tags", "games\nbfs\n", "doall.sh", "#####\n# build\n"}},
-	{name: "AtCoder", args: "in --answers out", extension: ".txt", tests: [4]string{"in/01.txt", "out/01.txt", "in/max_ans.txt", "out/max_ans.txt"}},
-	{name: "AtCoder from above", args: ".", extension: ".txt", tests: [4]string{"in/in01.txt", "out/in01.txt", "in/in02.txt", "out/in02.txt"}},
-	{name: "AtCoder from its inputs", args: "in", extension: ".txt", tests: [4]string{"in/01.txt", "out/01.txt", "in/02.txt", "out/02.txt"}},
-	{name: "any two folders", args: "q --answers key", extension: ".txt", tests: [4]string{"q/1.txt", "key/1.txt", "q/2.txt", "key/2.txt"}},
-	{name: "CMS", args: ".", extension: ".txt", tests: [4]string{"input/input0.txt", "output/output0.txt", "input/input1.txt", "output/output1.txt"},
-		others: []string{"task.yaml", "name: duel\nn_input: 2\n", "sol/solution.py", "print(1)\n"}},
-	{name: "CMS by its folders", args: "input --answers output", extension: ".txt", tests: [4]string{"input/input0.txt", "output/output0.txt", "input/input1.txt", "output/output1.txt"}},
-	{name: "one folder", args: ".", extension: ".txt", tests: [4]string{"Input1.txt", "Output1.txt", "test_2_in.txt", "test_2_out.txt"}},
+	{
+		name:      "Kattis",
+		args:      "data",
+		extension: ".ans",
+		tests:     [4]string{"data/secret/01.in", "data/secret/01.ans", "data/secret/02.in", "data/secret/02.ans"},
+		others: []string{
+			"data/secret/01.desc",
+			"5",
+			"data/secret/02.hint",
+			"a heap",
+			"data/secret/02.png",
+			"\x89PNG\r\n\x1a\n\x00",
+			"data/testdata.yaml",
+			"on_reject: break\nrange: 0 1\n",
+		},
+	},
+	{
+		name:      "Polygon",
+		args:      ".",
+		extension: ".a",
+		tests:     [4]string{"tests/01", "tests/01.a", "tests/02", "tests/02.a"},
+		others: []string{
+			"problem.xml",
+			"<?xml version=\"1.0\"?>\n<problem/>\n",
+			"files/gen.cpp",
+			"#include <cstdio>\nint main() {\n}\n",
+			"tags",
+			"games\nbfs\n",
+			"doall.sh",
+			"#####\n# build\n",
+		},
+	},
+	{
+		name:      "AtCoder",
+		args:      "in --answers out",
+		extension: ".txt",
+		tests:     [4]string{"in/01.txt", "out/01.txt", "in/max_ans.txt", "out/max_ans.txt"},
+	},
+	{
+		name:      "AtCoder from above",
+		args:      ".",
+		extension: ".txt",
+		tests:     [4]string{"in/in01.txt", "out/in01.txt", "in/in02.txt", "out/in02.txt"},
+	},
+	{
+		name:      "AtCoder from its inputs",
+		args:      "in",
+		extension: ".txt",
+		tests:     [4]string{"in/01.txt", "out/01.txt", "in/02.txt", "out/02.txt"},
+	},
+	{
+		name:      "any two folders",
+		args:      "q --answers key",
+		extension: ".txt",
+		tests:     [4]string{"q/1.txt", "key/1.txt", "q/2.txt", "key/2.txt"},
+	},
+	{
+		name:      "CMS",
+		args:      ".",
+		extension: ".txt",
+		tests:     [4]string{"input/input0.txt", "output/output0.txt", "input/input1.txt", "output/output1.txt"},
+		others:    []string{"task.yaml", "name: duel\nn_input: 2\n", "sol/solution.py", "print(1)\n"},
+	},
+	{
+		name:      "CMS by its folders",
+		args:      "input --answers output",
+		extension: ".txt",
+		tests:     [4]string{"input/input0.txt", "output/output0.txt", "input/input1.txt", "output/output1.txt"},
+	},
+	{
+		name:      "one folder",
+		args:      ".",
+		extension: ".txt",
+		tests:     [4]string{"Input1.txt", "Output1.txt", "test_2_in.txt", "test_2_out.txt"},
+	},
 	{name: "COCI", args: ".", extension: ".out", tests: [4]string{"g.in.1", "g.out.1", "g.in.2a", "g.out.2a"}},
-	{name: "COCI by name", args: "g.in.2a g.in.2b", extension: ".out", tests: [4]string{"g.in.2a", "g.out.2a", "g.in.2b", "g.out.2b"}},
-	{name: "COCI with plain numbers", args: ".", extension: ".out", tests: [4]string{"g.in.1", "g.out.1", "g.in.2", "g.out.2"}, written: [2]string{"g.in.1.out", "g.in.2.out"}},
+	{
+		name:      "COCI by name",
+		args:      "g.in.2a g.in.2b",
+		extension: ".out",
+		tests:     [4]string{"g.in.2a", "g.out.2a", "g.in.2b", "g.out.2b"},
+	},
+	{
+		name:      "COCI with plain numbers",
+		args:      ".",
+		extension: ".out",
+		tests:     [4]string{"g.in.1", "g.out.1", "g.in.2", "g.out.2"},
+		written:   [2]string{"g.in.1.out", "g.in.2.out"},
+	},
 	{name: "USACO", args: ".", extension: ".out", tests: [4]string{"I.1", "O.1", "I.2", "O.2"}},
 	{name: "cf-tool", args: ".", extension: ".txt", tests: [4]string{"in1.txt", "ans1.txt", "in2.txt", "ans2.txt"},
 		written: [2]string{"out1.txt", "out2.txt"}},
@@ -81,8 +155,20 @@ var layouts = []struct {
 	{name: "names from a Mac", args: ".", extension: ".out",
 		tests:   [4]string{"de\u0301fi/1.in", "d\u00e9fi/1.out", "\u00e9t\u00e9.in", "e\u0301te\u0301.out"},
 		written: [2]string{"de\u0301fi/1.out", "\u00e9t\u00e9.out"}},
-	{name: "DOS", args: ".", extension: ".out", tests: [4]string{"G1.IN", "G1.OUT", "G2.IN", "g2.Out"}, written: [2]string{"G1.out", "G2.out"}},
-	{name: "folders and extensions", args: ".", extension: ".ans", tests: [4]string{"in/1.in", "ans/1.ans", "in/2.in", "ans/2.ans"}, written: [2]string{"in/1.ans", "in/2.ans"}},
+	{
+		name:      "DOS",
+		args:      ".",
+		extension: ".out",
+		tests:     [4]string{"G1.IN", "G1.OUT", "G2.IN", "g2.Out"},
+		written:   [2]string{"G1.out", "G2.out"},
+	},
+	{
+		name:      "folders and extensions",
+		args:      ".",
+		extension: ".ans",
+		tests:     [4]string{"in/1.in", "ans/1.ans", "in/2.in", "ans/2.ans"},
+		written:   [2]string{"in/1.ans", "in/2.ans"},
+	},
 }
 
 func TestJudgesLayouts(t *testing.T) {
@@ -119,24 +205,71 @@ func TestJudgesLayoutsInArchives(t *testing.T) {
 			if strings.Contains(l.args, " ") {
 				continue
 			}
-			files := append([]string{l.tests[0], board, l.tests[1], "6 3\n", l.tests[2], "6\n", l.tests[3], "SK\n"}, l.others...)
+			files := append(
+				[]string{l.tests[0], board, l.tests[1], "6 3\n", l.tests[2], "6\n", l.tests[3], "SK\n"},
+				l.others...)
 			dir := folder(t, "p.zip", zipped(files...), "p.tar.gz", gzipped(tarred(files...)))
 			out := run(dir, "p.zip", "p.tar.gz", "--check", l.extension).Expect(t, 1)
 			h.Equal(t, l.name, out.Stdout, "6 3\nCY\n6 3\nCY\n")
-			h.Contains(t, out.Stderr, "p.zip/"+l.tests[3]+":1: file has SK", "p.tar.gz/"+l.tests[3]+":1: file has SK", "2 of 4 answer files right")
+			h.Contains(
+				t,
+				out.Stderr,
+				"p.zip/"+l.tests[3]+":1: file has SK",
+				"p.tar.gz/"+l.tests[3]+":1: file has SK",
+				"2 of 4 answer files right",
+			)
 		}
 	})
 }
 
 func TestAnswersAreNotSolvedAndInputsAreNotLost(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(t, "in/1.txt", board, "out/1.txt", "3", "out/2.txt", "3", "g.in.2a", board, "g.out.2a", "3", "7.in", board, "7.sol", "3", "7.key", "3",
-			"notes.txt", "Ask Kim", "problem.json", `{"title":"Duel"}`)
+		dir := folder(
+			t,
+			"in/1.txt",
+			board,
+			"out/1.txt",
+			"3",
+			"out/2.txt",
+			"3",
+			"g.in.2a",
+			board,
+			"g.out.2a",
+			"3",
+			"7.in",
+			board,
+			"7.sol",
+			"3",
+			"7.key",
+			"3",
+			"notes.txt",
+			"Ask Kim",
+			"problem.json",
+			`{"title":"Duel"}`,
+		)
 		out := run(dir, ".").Expect(t, 0)
 		h.Equal(t, "answers", out.Stdout, "6 3\n6 3\n6 3\n")
 		h.Contains(t, out.Stderr, "passed over 4 files", "passed over 3 side files: 7.key, notes.txt, problem.json")
 
-		dir = folder(t, "1.in", "5", "1.out", "SK", "2.in", "what", "3.txt", "?", "b.board", broken, "duel.game", "Input\n"+board, "knock-out.txt", "6", "out/4.in", "5")
+		dir = folder(
+			t,
+			"1.in",
+			"5",
+			"1.out",
+			"SK",
+			"2.in",
+			"what",
+			"3.txt",
+			"?",
+			"b.board",
+			broken,
+			"duel.game",
+			"Input\n"+board,
+			"knock-out.txt",
+			"6",
+			"out/4.in",
+			"5",
+		)
 		out = run(dir, ".").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "SK\nERROR\nERROR\nERROR\n6 3\nCY\nSK\n")
 		h.Contains(t, out.Stderr, "knock-out.txt: warning: the word out suggests an answer file")
@@ -151,7 +284,23 @@ func TestAnswersAreNotSolvedAndInputsAreNotLost(t *testing.T) {
 
 func TestCheckNamesAnswersWithNoInput(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(t, "t/1.in", "5", "t/1.out", "SK", "t/2.out", "CY", "t/2.desc", "even", "key/1.out", "SK", "key/3.out", "SK", "x.zip", zipped("1.in", "5", "1.out", "SK", "4.out", "SK"))
+		dir := folder(
+			t,
+			"t/1.in",
+			"5",
+			"t/1.out",
+			"SK",
+			"t/2.out",
+			"CY",
+			"t/2.desc",
+			"even",
+			"key/1.out",
+			"SK",
+			"key/3.out",
+			"SK",
+			"x.zip",
+			zipped("1.in", "5", "1.out", "SK", "4.out", "SK"),
+		)
 		for args, orphan := range map[string]string{"t": "t/2.out", "t --answers key": "key/3.out", "x.zip": "x.zip/4.out"} {
 			out := run(dir, append(strings.Fields(args), "--check", ".out")...).Expect(t, 0)
 			h.Contains(t, out.Stderr, orphan+": warning: this answer file has no input")
@@ -162,7 +311,22 @@ func TestCheckNamesAnswersWithNoInput(t *testing.T) {
 
 func TestInputsPicksByName(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		files := []string{"tests/01", "5", "tests/01.a", "SK", "tests/01.desc", "7", "tests/02", "6", "tests/02.a", "CY", "files/tests/01", "x", "output.dat", board}
+		files := []string{
+			"tests/01",
+			"5",
+			"tests/01.a",
+			"SK",
+			"tests/01.desc",
+			"7",
+			"tests/02",
+			"6",
+			"tests/02.a",
+			"CY",
+			"files/tests/01",
+			"x",
+			"output.dat",
+			board,
+		}
 		dir := folder(t, files...)
 		h.Check(os.WriteFile(filepath.Join(dir, ".p.zip"), []byte(zipped(files...)), 0o600))
 		for _, path := range []string{".", ".p.zip"} {
@@ -174,22 +338,52 @@ func TestInputsPicksByName(t *testing.T) {
 				h.Equal(t, "warnings in "+out.Stderr, strings.Count(out.Stderr, "warning"), 0)
 			}
 		}
-		h.Contains(t, run(dir, ".", "--inputs", "*.in").Expect(t, 1).Stderr, "--inputs *.in: warning: it matches no file", "found no input")
+		h.Contains(
+			t,
+			run(dir, ".", "--inputs", "*.in").Expect(t, 1).Stderr,
+			"--inputs *.in: warning: it matches no file",
+			"found no input",
+		)
 		run(dir, ".", "--inputs", "[").Expect(t, 2)
 	})
 }
 
 func TestCountedHeapsInAJudgesWords(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(t, "t/input/input00.txt", "3\n5\n6\n8\n", "t/output/output00.txt", "First\nSecond\nSecond", "short.in", "3\n5\n6\n", "board.in", board)
-		h.Equal(t, "answers", run(dir, "t", "--check", ".txt", "--counted", "--words", "First,Second").Expect(t, 0).Stdout, "First\nSecond\nSecond\n")
+		dir := folder(
+			t,
+			"t/input/input00.txt",
+			"3\n5\n6\n8\n",
+			"t/output/output00.txt",
+			"First\nSecond\nSecond",
+			"short.in",
+			"3\n5\n6\n",
+			"board.in",
+			board,
+		)
+		h.Equal(
+			t,
+			"answers",
+			run(dir, "t", "--check", ".txt", "--counted", "--words", "First,Second").Expect(t, 0).Stdout,
+			"First\nSecond\nSecond\n",
+		)
 		h.Contains(t, run(dir, "t").Expect(t, 1).Stderr, "input00.txt:1:1: ", "give --counted", "--no-counted")
 		h.Contains(t, run(dir, "t", "--write", ".out").Expect(t, 1).Stderr, "input00.out was not written")
 		h.Equal(t, "as heaps", run(dir, "t", "--no-counted").Expect(t, 0).Stdout, "SK\nSK\nCY\nCY\n")
-		h.Contains(t, run(dir, "short.in", "--counted", "--write", ".out").Expect(t, 1).Stderr, "short.in:1:1: the count on the first line is 3, but the file holds 2 games", "short.out was not written")
+		h.Contains(
+			t,
+			run(dir, "short.in", "--counted", "--write", ".out").Expect(t, 1).Stderr,
+			"short.in:1:1: the count on the first line is 3, but the file holds 2 games",
+			"short.out was not written",
+		)
 		run(dir, "short.in", "board.in", "--words", "A wins,B wins", "--write", ".out").Expect(t, 0)
 		h.Equal(t, "written", read(dir, "short.out")+read(dir, "board.out"), "A wins\nA wins\nB wins\n6 3\n")
-		h.Equal(t, "in JSON", h.Lines[model.Item](run(dir, "-", "--words", "Yes,No", "--format", "ndjson").Stdout)[0].Result.Answer, "No")
+		h.Equal(
+			t,
+			"in JSON",
+			h.Lines[model.Item](run(dir, "-", "--words", "Yes,No", "--format", "ndjson").Stdout)[0].Result.Answer,
+			"No",
+		)
 		for _, words := range []string{"First", "A,A", "A,B,C", ",B"} {
 			run(dir, "t", "--words", words).Expect(t, 2)
 		}
@@ -198,7 +392,15 @@ func TestCountedHeapsInAJudgesWords(t *testing.T) {
 
 func TestNamesInALegacyEncoding(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(t, "gbk.zip", zipped("\xb2\xe2\xca\xd4\\1.in", "5"), "ko.zip", zipped("\xbf\xb9\xc1\xa6\\1.in", "5"), "utf8.zip", zipped("测试/1.in", "5"))
+		dir := folder(
+			t,
+			"gbk.zip",
+			zipped("\xb2\xe2\xca\xd4\\1.in", "5"),
+			"ko.zip",
+			zipped("\xbf\xb9\xc1\xa6\\1.in", "5"),
+			"utf8.zip",
+			zipped("测试/1.in", "5"),
+		)
 		out := run(dir, "gbk.zip", "utf8.zip", "--zip-encoding", "GBK", "--write", ".out").Expect(t, 0)
 		h.Equal(t, "warnings", strings.Count(out.Stderr, "warning"), 0)
 		out = run(dir, "ko.zip").Expect(t, 0)
@@ -208,7 +410,12 @@ func TestNamesInALegacyEncoding(t *testing.T) {
 		h.Contains(t, out.Stderr, "ko.zip/예제/1.in: its answers were not written", "give --zip-encoding")
 		h.Equal(t, "files after a guess", filesUnder(dir), before)
 		run(dir, "ko.zip", "--zip-encoding", "cp949", "--write", ".out").Expect(t, 0)
-		h.Equal(t, "written", read(dir, "gbk/测试/1.out")+read(dir, "utf8/测试/1.out")+read(dir, "ko/예제/1.out"), "SK\nSK\nSK\n")
+		h.Equal(
+			t,
+			"written",
+			read(dir, "gbk/测试/1.out")+read(dir, "utf8/测试/1.out")+read(dir, "ko/예제/1.out"),
+			"SK\nSK\nSK\n",
+		)
 		run(dir, "gbk.zip", "--zip-encoding", "klingon").Expect(t, 2)
 	})
 }
@@ -221,13 +428,46 @@ func TestLinksAndDamageInArchives(t *testing.T) {
 	link.SetMode(fs.ModeSymlink)
 	h.Must(h.Must(w.CreateHeader(link)).Write([]byte("1.in")))
 	h.Check(w.Close())
-	packed := gzipped(tarred("./a/1.in", board, "./b/2.in", "-> ../a/1.in", "./b/3.in", "=> ./a/1.in", "./b/4.in", "-> 2.in", "./c/5.in", "-> ../../outside.in", "./c/6.in", "-> 6.in", "../up.in", "5"))
+	packed := gzipped(
+		tarred(
+			"./a/1.in",
+			board,
+			"./b/2.in",
+			"-> ../a/1.in",
+			"./b/3.in",
+			"=> ./a/1.in",
+			"./b/4.in",
+			"-> 2.in",
+			"./c/5.in",
+			"-> ../../outside.in",
+			"./c/6.in",
+			"-> 6.in",
+			"../up.in",
+			"5",
+		),
+	)
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(t, "z.zip", linked.String(), "t.tgz", packed, "cut.tar.gz", packed[:len(packed)-2], "outside.in", "5")
+		dir := folder(
+			t,
+			"z.zip",
+			linked.String(),
+			"t.tgz",
+			packed,
+			"cut.tar.gz",
+			packed[:len(packed)-2],
+			"outside.in",
+			"5",
+		)
 		out := run(dir, "z.zip", "t.tgz", "cut.tar.gz", "--write", ".out").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "CY\nCY\nSK\n6 3\n6 3\n6 3\n6 3\nERROR\nERROR\nERROR\n")
-		h.Contains(t, out.Stderr, "t.tgz/c/5.in:1:1: cannot read the file: it is a link to ../../outside.in", "it is a link to 6.in", "leads out of",
-			"cut.tar.gz:1:1: cannot read the file: the archive is cut short")
+		h.Contains(
+			t,
+			out.Stderr,
+			"t.tgz/c/5.in:1:1: cannot read the file: it is a link to ../../outside.in",
+			"it is a link to 6.in",
+			"leads out of",
+			"cut.tar.gz:1:1: cannot read the file: the archive is cut short",
+		)
 		h.Equal(t, "written", read(dir, "t/b/3.out")+read(dir, "up.out"), "6 3\nmissing")
 	})
 }
@@ -238,9 +478,22 @@ func TestAFormTypedBodyOfOneLineGetsAHint(t *testing.T) {
 	const asCurlSends = "Content-Type: application/x-www-form-urlencoded"
 	stripped := strings.ReplaceAll(board, "\n", "")
 	hints := func(body string, headers ...string) bool {
-		return strings.Contains(h.Decode[model.Problem](api.Post("/v1/jobs", body, headers...), 422).Detail, "--data-binary")
+		return strings.Contains(
+			h.Decode[model.Problem](api.Post("/v1/jobs", body, headers...), 422).Detail,
+			"--data-binary",
+		)
 	}
-	h.Equal(t, "hints", []bool{hints(stripped, asCurlSends), hints(stripped), hints(broken, asCurlSends), hints("{,}\n{}", asCurlSends)}, []bool{true, false, false, false})
+	h.Equal(
+		t,
+		"hints",
+		[]bool{
+			hints(stripped, asCurlSends),
+			hints(stripped),
+			hints(broken, asCurlSends),
+			hints("{,}\n{}", asCurlSends),
+		},
+		[]bool{true, false, false, false},
+	)
 }
 
 func TestPackedFilesShareTheLimitOfTheirBody(t *testing.T) {
@@ -258,5 +511,9 @@ func TestAFaultOfTheTemporaryFolderIsNotBlamedOnTheArchive(t *testing.T) {
 	dir := folder(t, "t.tar", tarred("1.in", "5"))
 	cmd := h.Command("cairn", "solve", "t.tar")
 	cmd.Dir, cmd.Env = dir, append(cmd.Env, "TMPDIR=absent")
-	h.Contains(t, h.Run(cmd).Expect(t, 1).Stderr, "t.tar:1:1: cannot read the file: it needs a temporary copy in absent: no such file or directory; TMPDIR")
+	h.Contains(
+		t,
+		h.Run(cmd).Expect(t, 1).Stderr,
+		"t.tar:1:1: cannot read the file: it needs a temporary copy in absent: no such file or directory; TMPDIR",
+	)
 }

@@ -30,7 +30,13 @@ func TestAGameThatOutgrowsItsClassMovesUp(t *testing.T) {
 	api := c.API()
 	c.Worker("--memory", "40MiB")
 	fractal := shapes.New("fractal", 2048, 2048, 1) // nine castles, and then a frontier as large as the board
-	boards, heaps := api.Submit("", string(fractal.Text())), api.Submit("", "5\n60000001 moves=1,2,60000000\n1e18 moves=1,2,300000000000000\n")
+	boards, heaps := api.Submit(
+		"",
+		string(fractal.Text()),
+	), api.Submit(
+		"",
+		"5\n60000001 moves=1,2,60000000\n1e18 moves=1,2,300000000000000\n",
+	)
 	h.Eventually(t, "both have moved up", func() bool {
 		return strings.HasPrefix(model.Text(api.Status().WaitingFor), "2 games need a worker with 64 MiB")
 	})
@@ -46,13 +52,25 @@ func TestATimeoutFailsThatJobAlone(t *testing.T) {
 	c := h.New(t)
 	api := c.API()
 	c.Worker("--job-timeout", "1500ms")
-	batch := api.Finish(api.Submit("", "5\n"+h.SlowGame+strings.Replace(h.SlowGame, "000000000000000000", "", 1)+"6 misere\n"))
-	h.Equal(t, "states", states(api.Items(batch.ID)), []model.State{model.Solved, model.Failed, model.Solved, model.Solved})
+	batch := api.Finish(
+		api.Submit("", "5\n"+h.SlowGame+strings.Replace(h.SlowGame, "000000000000000000", "", 1)+"6 misere\n"),
+	)
+	h.Equal(
+		t,
+		"states",
+		states(api.Items(batch.ID)),
+		[]model.State{model.Solved, model.Failed, model.Solved, model.Solved},
+	)
 	h.Equal(t, "the batch", batch.State, model.BatchDone)
 	failed := job(api, h.SlowGame)
 	h.Equal(t, "the job", []any{failed.State, failed.Error.Code}, []any{"failed", "time_limit"})
 	h.Equal(t, "submitted again", h.Decode[model.Job](api.Post("/v1/jobs", h.SlowGame), 202).Error == nil, true)
-	h.Equal(t, "retried", h.Decode[model.Batch](api.Post("/v1/batches/"+batch.ID+"/retry", ""), 200).Counts, model.Counts{Total: 4, Pending: 1, Solved: 3})
+	h.Equal(
+		t,
+		"retried",
+		h.Decode[model.Batch](api.Post("/v1/batches/"+batch.ID+"/retry", ""), 200).Counts,
+		model.Counts{Total: 4, Pending: 1, Solved: 3},
+	)
 }
 
 func TestCancelStopsASolveUnderWay(t *testing.T) {

@@ -64,7 +64,10 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	for _, id := range ids[:4] {
 		api.Post("/v1/batches/"+id+"/cancel", "").Expect(200)
 	}
-	items := slices.DeleteFunc(h.Lines[model.Item](api.Get("/v1/items?format=ndjson").Body), func(item model.Item) bool { return item.Name == nil })
+	items := slices.DeleteFunc(
+		h.Lines[model.Item](api.Get("/v1/items?format=ndjson").Body),
+		func(item model.Item) bool { return item.Name == nil },
+	)
 	place := func(item model.Item) string { return fmt.Sprint(item.Batch, " ", item.Index, " ", *item.Name) }
 
 	type filter struct {
@@ -73,10 +76,16 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	}
 	filters := []filter{{"", func(model.Item) bool { return true }}}
 	for _, label := range []string{"some", "large"} {
-		filters = append(filters, filter{"&label=" + label, func(item model.Item) bool { return slices.Index(ids, item.Batch)%4 == 3 }})
+		filters = append(
+			filters,
+			filter{"&label=" + label, func(item model.Item) bool { return slices.Index(ids, item.Batch)%4 == 3 }},
+		)
 	}
 	for _, state := range []model.State{model.Invalid, model.Pending, model.Cancelled} {
-		filters = append(filters, filter{"&state=" + string(state), func(item model.Item) bool { return item.State == state }})
+		filters = append(
+			filters,
+			filter{"&state=" + string(state), func(item model.Item) bool { return item.State == state }},
+		)
 	}
 	for _, heap := range []string{"5", "6"} {
 		hash := h.Decode[model.Job](api.Post("/v1/jobs", heap), 202).Hash
@@ -95,7 +104,20 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 		const pages = 3
 		limit := min(1+len(want)/pages, 1+random.IntN(120))
 		for n, cursor := 0, new(""); n < pages && cursor != nil; n++ {
-			page := h.Decode[model.Page[model.Item]](api.Get(fmt.Sprint("/v1/items?name=", url.QueryEscape(asked), filter.query, "&limit=", limit, "&cursor=", *cursor)), 200)
+			page := h.Decode[model.Page[model.Item]](
+				api.Get(
+					fmt.Sprint(
+						"/v1/items?name=",
+						url.QueryEscape(asked),
+						filter.query,
+						"&limit=",
+						limit,
+						"&cursor=",
+						*cursor,
+					),
+				),
+				200,
+			)
 			for _, item := range page.Data {
 				got = append(got, place(item))
 			}
@@ -108,7 +130,20 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 func TestANameIsFoundByEveryFormOfItsLetters(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
-	body, header := form("ΟΔΟΣΑ.in", "5", "οδος.in", "5", "x/ΟΔΟΣ.in", "5", "Straße.in", "5", "STRAẞE.in", "5", "9\u2126.in", "5")
+	body, header := form(
+		"ΟΔΟΣΑ.in",
+		"5",
+		"οδος.in",
+		"5",
+		"x/ΟΔΟΣ.in",
+		"5",
+		"Straße.in",
+		"5",
+		"STRAẞE.in",
+		"5",
+		"9\u2126.in",
+		"5",
+	)
 	api.Submit("", body, header)
 	for name, want := range map[string]int{"ΟΔΟΣ*": 3, "οδος*": 3, "ΟΔΟΣ.in": 2, "οδος.in": 2, "STRAẞE.IN": 2, "strasse.in": 2, "9ω.in": 1} {
 		h.Equal(t, name, len(every[model.Item](api, "/v1/items?name="+url.QueryEscape(name), 10)), want)

@@ -30,8 +30,21 @@ func TestUpKeepsItsDataThroughCtrlCAndKill(t *testing.T) {
 		return strings.Contains(api.Get("/metrics").Body, `cairn_items_total{outcome="solved"} 2`+"\n")
 	})
 	h.Contains(t, api.Get("/metrics").Body, `cairn_solve_seconds_count{game="expansion"} 1`, "cairn_memory_cap_bytes")
-	h.Contains(t, h.Run(h.Command("cairn", "up", "--data", data, "--listen", "127.0.0.1:0")).Expect(t, 1).Stderr, "another cairn up")
-	second := h.Start(t, h.Command("cairn-worker", "--database-url", first.Await(`DATABASE_URL='(.*)'`), "--redis-url", first.Await(`REDIS_URL='(.*)'`)))
+	h.Contains(
+		t,
+		h.Run(h.Command("cairn", "up", "--data", data, "--listen", "127.0.0.1:0")).Expect(t, 1).Stderr,
+		"another cairn up",
+	)
+	second := h.Start(
+		t,
+		h.Command(
+			"cairn-worker",
+			"--database-url",
+			first.Await(`DATABASE_URL='(.*)'`),
+			"--redis-url",
+			first.Await(`REDIS_URL='(.*)'`),
+		),
+	)
 	h.Eventually(t, "the second worker joins", func() bool { return len(api.Status().Workers) == 2 })
 	second.Kill()
 	for _, server := range []string{"postgres", "redis"} {
@@ -61,7 +74,12 @@ func TestDoctorSaysHowToMendEachFault(t *testing.T) {
 	c.RedisDo("CONFIG", "SET", "maxmemory-policy", "noeviction")
 	c.Cairn("doctor").Expect(t, 0)
 	c.Redis.Stop()
-	h.Contains(t, c.Cairn("doctor", "--database-url", c.DatabaseURL+"/absent").Expect(t, 3).Stdout, "FAIL  Postgres", "FAIL  Redis")
+	h.Contains(
+		t,
+		c.Cairn("doctor", "--database-url", c.DatabaseURL+"/absent").Expect(t, 3).Stdout,
+		"FAIL  Postgres",
+		"FAIL  Redis",
+	)
 }
 
 func TestPruneRemovesOnlyWhatIsOldAndUnreferenced(t *testing.T) {
@@ -76,7 +94,12 @@ func TestPruneRemovesOnlyWhatIsOldAndUnreferenced(t *testing.T) {
 	recent := api.Submit("", board)
 	api.Post("/v1/jobs?wait=60s", "6").Expect(200)
 
-	h.Contains(t, c.Cairn("prune", "--older-than", "30d", "--dry-run").Stdout, "would remove 1 batch and 3 jobs\n", "would free about ")
+	h.Contains(
+		t,
+		c.Cairn("prune", "--older-than", "30d", "--dry-run").Stdout,
+		"would remove 1 batch and 3 jobs\n",
+		"would free about ",
+	)
 	api.Batch(old.ID)
 	h.Equal(t, "prune", c.Cairn("prune", "--older-than", "30d").Expect(t, 0).Stdout, "removed 1 batch and 3 jobs\n")
 	api.Get("/v1/batches/" + old.ID).Expect(404)
@@ -93,7 +116,10 @@ func TestPruneBesideLiveTrafficLosesNoJob(t *testing.T) {
 	text, answers := h.Boards(200, 4, 1), h.Answers(200, 4, 1)
 	for range 8 {
 		// The jobs are old and unreferenced, just as a new batch comes to refer to them.
-		h.Exec(api.Cluster.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`)
+		h.Exec(
+			api.Cluster.DatabaseURL,
+			`UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`,
+		)
 		prune := h.Start(t, api.Cluster.Command("cairn", "prune", "--older-than", "1d"))
 		h.Eventually(t, "prune ends", func() bool {
 			api.Do("DELETE", "/v1/batches/"+api.Verify(api.Submit("", text), answers).ID, "").Expect(204)

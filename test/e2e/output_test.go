@@ -14,7 +14,10 @@ func TestNoOutputCarriesAFormulaOrAnEscapeCode(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
 	const name = "x;=1+1\x1b[2J\u009b\u202e"
-	batch := api.Submit("?name=x%3B%3D1%2B1%1B%5B2J%C2%9B%E2%80%AE", `{"stones":5,"name":"x;=1+1\u001b[2J\u009b\u202e"}`)
+	batch := api.Submit(
+		"?name=x%3B%3D1%2B1%1B%5B2J%C2%9B%E2%80%AE",
+		`{"stones":5,"name":"x;=1+1\u001b[2J\u009b\u202e"}`,
+	)
 	items := "/v1/batches/" + batch.ID + "/items"
 	printed := func(args ...string) string { return api.Cairn(args...).Expect(t, 0).Stdout }
 

@@ -16,7 +16,10 @@ func TestALastingSQLErrorFailsThatGameAlone(t *testing.T) {
 	c := h.New(t)
 	api := c.API()
 	// The sequence counts the refusals, since a rollback does not undo it.
-	h.Exec(c.DatabaseURL, `CREATE SEQUENCE refusals; ALTER TABLE results ADD CONSTRAINT no_ties CHECK (CASE WHEN 4 = ANY(cells) THEN nextval('refusals') < 0 END)`)
+	h.Exec(
+		c.DatabaseURL,
+		`CREATE SEQUENCE refusals; ALTER TABLE results ADD CONSTRAINT no_ties CHECK (CASE WHEN 4 = ANY(cells) THEN nextval('refusals') < 0 END)`,
+	)
 	batch := api.Submit("", h.Boards(600, 4, 1)+tied+h.Boards(399, 4, 2))
 	worker := c.Worker()
 	h.Eventually(t, "the batch says why it waits", func() bool {
@@ -31,7 +34,12 @@ func TestALastingSQLErrorFailsThatGameAlone(t *testing.T) {
 	worker.Await(`"level":"WARN","msg":"a game failed".*"hash":"` + hashOf(tied) + `".*no_ties`)
 
 	h.Exec(c.DatabaseURL, `ALTER TABLE results DROP CONSTRAINT no_ties`)
-	h.Equal(t, "after a retry", api.Finish(h.Decode[model.Batch](api.Post("/v1/batches/"+batch.ID+"/retry", ""), 200)).Counts.Solved, 1000)
+	h.Equal(
+		t,
+		"after a retry",
+		api.Finish(h.Decode[model.Batch](api.Post("/v1/batches/"+batch.ID+"/retry", ""), 200)).Counts.Solved,
+		1000,
+	)
 }
 
 func TestAQuickGameDoesNotWaitForASlowOneOfItsRule(t *testing.T) {
@@ -56,18 +64,41 @@ func TestAnOperatorSeesWhatHoldsTheSlots(t *testing.T) {
 	})
 	w := status.Workers[0]
 	h.Equal(t, "slots", []int{w.Slots, w.BusySlots}, []int{2, 2})
-	h.Equal(t, "anything waits, and the disk is used", []bool{status.WaitingFor != nil, status.DiskBytes > 1<<20}, []bool{false, true})
+	h.Equal(
+		t,
+		"anything waits, and the disk is used",
+		[]bool{status.WaitingFor != nil, status.DiskBytes > 1<<20},
+		[]bool{false, true},
+	)
 	running := map[string]any{}
 	for _, r := range status.Running {
 		running[r.Hash] = []any{r.Worker, model.Text(r.Batch), r.Items}
 	}
-	h.Equal(t, "running", running, map[string]any{hashOf(slow[0]): []any{w.ID, first.ID, 1}, hashOf(slow[1]): []any{w.ID, "", 1}})
+	h.Equal(
+		t,
+		"running",
+		running,
+		map[string]any{hashOf(slow[0]): []any{w.ID, first.ID, 1}, hashOf(slow[1]): []any{w.ID, "", 1}},
+	)
 
 	third := api.Submit("?priority=low", slow[2])
 	const reason = "1 game waits for a free slot"
-	h.Eventually(t, "the third waits", func() bool { return strings.HasPrefix(model.Text(api.Batch(third.ID).WaitingFor), reason) })
+	h.Eventually(
+		t,
+		"the third waits",
+		func() bool { return strings.HasPrefix(model.Text(api.Batch(third.ID).WaitingFor), reason) },
+	)
 	h.Contains(t, model.Text(job(api, slow[2]).WaitingFor), reason)
-	h.Contains(t, api.Cairn("status").Expect(t, 0).Stdout, reason, "2 of 2", first.ID, hashOf(slow[1])[:12], "(single jobs)", "disk")
+	h.Contains(
+		t,
+		api.Cairn("status").Expect(t, 0).Stdout,
+		reason,
+		"2 of 2",
+		first.ID,
+		hashOf(slow[1])[:12],
+		"(single jobs)",
+		"disk",
+	)
 	h.Contains(t, c.Cairn("doctor").Expect(t, 0).Stdout, reason)
 	worker.Await("a long solve is under way")
 	h.Equal(t, "time has been spent on the first", api.Batch(first.ID).SolveSeconds > 1, true)
@@ -93,7 +124,12 @@ func TestASlowSingleJobCanBeCancelled(t *testing.T) {
 	api.Post("/v1/jobs", h.SlowGame).Expect(202)
 	batch := api.Submit("", h.SlowGame)
 	h.Contains(t, api.Cairn("cancel", hashOf(h.SlowGame)[:12]).Expect(t, 0).Stdout, "pending")
-	h.Equal(t, "the batch keeps its claim", []int64{api.Batch(batch.ID).Counts.Pending, api.Status().PendingItems}, []int64{1, 1})
+	h.Equal(
+		t,
+		"the batch keeps its claim",
+		[]int64{api.Batch(batch.ID).Counts.Pending, api.Status().PendingItems},
+		[]int64{1, 1},
+	)
 	api.Post("/v1/jobs/"+hashOf("none")+"/cancel", "").Refused(404, model.NotFound)
 }
 
@@ -118,13 +154,25 @@ func TestJobsThatArriveTogetherShareASliceAndKeepTheirOwnFates(t *testing.T) {
 		senders.Wait()
 	}
 
-	shared := c.Count(`SELECT min((input ->> 'stones')::int) FROM jobs j JOIN item_rows ON job_id = j.id JOIN slices s ON s.id = slice_id WHERE size > 1`)
+	shared := c.Count(
+		`SELECT min((input ->> 'stones')::int) FROM jobs j JOIN item_rows ON job_id = j.id JOIN slices s ON s.id = slice_id WHERE size > 1`,
+	)
 	api.Post(fmt.Sprintf("/v1/jobs/%s/cancel", hashOf(fmt.Sprintln(shared))), "").Expect(200)
 	c.Worker()
 	h.Eventually(t, "the others are solved", func() bool { return api.Status().PendingItems == 0 })
 	h.Equal(t, "the cancelled one", job(api, fmt.Sprintln(shared)).State, model.Cancelled)
-	h.Equal(t, "jobs with no result", c.Count(`SELECT count(*) FROM jobs WHERE id NOT IN (SELECT job_id FROM result_rows)`), 1)
-	h.Equal(t, "items beyond the slices' sizes", c.Count(`SELECT (SELECT count(*) FROM item_rows) - sum(size) FROM slices`), 0)
+	h.Equal(
+		t,
+		"jobs with no result",
+		c.Count(`SELECT count(*) FROM jobs WHERE id NOT IN (SELECT job_id FROM result_rows)`),
+		1,
+	)
+	h.Equal(
+		t,
+		"items beyond the slices' sizes",
+		c.Count(`SELECT (SELECT count(*) FROM item_rows) - sum(size) FROM slices`),
+		0,
+	)
 }
 
 func TestAWorkerAnswersNoTextThatItCannotVouchFor(t *testing.T) {

@@ -101,7 +101,11 @@ func TestReadingAFinishedMapSweepReadsNoRows(t *testing.T) {
 	api := c.API()
 	sweep := api.Ask("map", h.Map("rooms", 40, 1))
 	c.Worker()
-	h.Eventually(t, "it finishes", func() bool { return c.Count(`SELECT count(*) FROM slices WHERE state = 'pending'`) == 0 })
+	h.Eventually(
+		t,
+		"it finishes",
+		func() bool { return c.Count(`SELECT count(*) FROM slices WHERE state = 'pending'`) == 0 },
+	)
 	lock(t, c, "sweep_rows")
 	h.Equal(t, "best rows", len(api.Sweep(sweep.ID).Best), 10)
 }
@@ -125,7 +129,10 @@ func TestACursorSkipsNoRowOfARunningSweep(t *testing.T) {
 	follow := func() {
 		for next := &cursor; next != nil; {
 			cursor = *next
-			page := h.Decode[model.Page[model.Row]](api.Get("/v1/sweeps/"+sweep.ID+"/rows?limit=300&cursor="+cursor), 200)
+			page := h.Decode[model.Page[model.Row]](
+				api.Get("/v1/sweeps/"+sweep.ID+"/rows?limit=300&cursor="+cursor),
+				200,
+			)
 			for _, row := range page.Data {
 				h.Equal(t, "the next row", row.Index, seen)
 				seen++

@@ -18,7 +18,10 @@ func TestEveryFormOfRedisURL(t *testing.T) {
 		"--tls-port", secure, "--tls-cert-file", cert, "--tls-key-file", key, "--tls-auth-clients", "no",
 		"--user", "cairn", "on", ">own", "~asynq:*", "&asynq:*", "+@all")
 	config := "bind 127.0.0.1\nport " + sentinel + "\nsentinel monitor queue 127.0.0.1 " + plain + " 1\nsentinel auth-pass queue main\n"
-	watcher := h.Start(t, exec.CommandContext(t.Context(), h.Must(local.FindRedis()), h.WriteFile(t, "conf", config), "--sentinel"))
+	watcher := h.Start(
+		t,
+		exec.CommandContext(t.Context(), h.Must(local.FindRedis()), h.WriteFile(t, "conf", config), "--sentinel"),
+	)
 	watcher.Await(`\+monitor`)
 
 	for i, url := range []string{

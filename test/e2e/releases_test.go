@@ -93,10 +93,20 @@ func recordRelease(t *testing.T, name string) {
 	c := h.New(t)
 	r := release{Key: c.NewKey("fixture", "submit"), Replies: map[string]any{}}
 	api, worker := c.API(), c.Worker("--job-timeout", "1s")
-	body, header := form("시험/1.in", "Input\n"+board+broken+tied, "large.in", string(shapes.New("snake", 1100, 1000, 1).Text()), "heaps", "1e12 moves=1,3,4\n4 misere\nheaps=3,5,7 moves=any\n1..1e9 moves=1,2\n"+h.SlowGame)
+	body, header := form(
+		"시험/1.in",
+		"Input\n"+board+broken+tied,
+		"large.in",
+		string(shapes.New("snake", 1100, 1000, 1).Text()),
+		"heaps",
+		"1e12 moves=1,3,4\n4 misere\nheaps=3,5,7 moves=any\n1..1e9 moves=1,2\n"+h.SlowGame,
+	)
 	api.Finish(api.Submit("?name=everything&priority=high&label=a&label=b", body, header))
 	r.Answered = map[string]string{
-		"rules?max_move=6&max_steps=15": "", "rules?max_move=4&sequence=nim": "", "map?label=a": h.Map("rooms", 8, 1), "map?players=3&tries=3&any_order": h.Map("open", 8, 1),
+		"rules?max_move=6&max_steps=15":   "",
+		"rules?max_move=4&sequence=nim":   "",
+		"map?label=a":                     h.Map("rooms", 8, 1),
+		"map?players=3&tries=3&any_order": h.Map("open", 8, 1),
 	}
 	for question, body := range r.Answered {
 		api.FinishSweep(api.Ask(question, body))
@@ -114,7 +124,12 @@ func recordRelease(t *testing.T, name string) {
 		paths = append(paths, "/v1/sweeps/"+s.ID+"/rows")
 	}
 	for _, batch := range h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data {
-		paths = append(paths, "/v1/batches/"+batch.ID+"/items", "/v1/batches/"+batch.ID+"/stats", "/v1/stats?batch="+batch.ID)
+		paths = append(
+			paths,
+			"/v1/batches/"+batch.ID+"/items",
+			"/v1/batches/"+batch.ID+"/stats",
+			"/v1/stats?batch="+batch.ID,
+		)
 		for _, item := range api.Items(batch.ID) {
 			if item.Hash != "" {
 				paths = append(paths, "/v1/jobs/"+item.Hash)

@@ -30,7 +30,11 @@ func TestLabelsAndTheFiltersOfBatches(t *testing.T) {
 	h.Equal(t, "labels", final.Labels, []string{"contest:42", "round:2"})
 	h.Equal(t, "a repeat", api.Submit("?label=contest:42&label=round:2", "5\n6\n", key).ID, final.ID)
 	api.Post("/v1/batches?label=contest:42", "5\n6\n", key).Refused(422, model.KeyReused)
-	slow := strings.TrimSpace(api.Cairn("submit", folder(t, "1.in", h.SlowGame, "2.in", "7"), "--detach", "--label", "contest:42", "--name", "a/heats").Expect(t, 0).Stdout)
+	slow := strings.TrimSpace(
+		api.Cairn("submit", folder(t, "1.in", h.SlowGame, "2.in", "7"), "--detach", "--label", "contest:42", "--name", "a/heats").
+			Expect(t, 0).
+			Stdout,
+	)
 	plain := api.Finish(api.Submit("", board))
 	h.Contains(t, api.Get("/v1/batches/"+plain.ID).Body, `"labels":[]`)
 
@@ -47,9 +51,19 @@ func TestLabelsAndTheFiltersOfBatches(t *testing.T) {
 		h.Equal(t, query, ids, want)
 	}
 	h.Eventually(t, "the quick game is solved", func() bool { return api.Batch(slow).Counts.Solved == 1 })
-	h.Equal(t, "results by label", []int{len(results(api, "label=contest:42").Data), len(results(api, "label=round:2&winner=1").Data)}, []int{3, 1})
+	h.Equal(
+		t,
+		"results by label",
+		[]int{len(results(api, "label=contest:42").Data), len(results(api, "label=round:2&winner=1").Data)},
+		[]int{3, 1},
+	)
 	h.Contains(t, api.Cairn("stats", "--label", "contest:42", "--format", "ndjson").Stdout, `"results":3`)
-	h.Contains(t, api.Cairn("batches", "--label", "round:2", "--format", "csv").Stdout, ",labels,submitted_by\n", `"contest:42,round:2"`)
+	h.Contains(
+		t,
+		api.Cairn("batches", "--label", "round:2", "--format", "csv").Stdout,
+		",labels,submitted_by\n",
+		`"contest:42,round:2"`,
+	)
 
 	for _, query := range []string{"label=", "label=a,b", "label=a%09b", "label=%ff", "label=" + strings.Repeat("가", 256), strings.Repeat("label=a&", 17)} {
 		h.Contains(t, api.Post("/v1/batches?"+query, "5").Refused(422, model.InvalidParameter).Detail, "label")
@@ -61,7 +75,18 @@ func TestLabelsAndTheFiltersOfBatches(t *testing.T) {
 func TestItemsAreFoundAcrossBatches(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
-	body, header := form("tests/Duel.in", "5\n6\n", "duel.in.bak", "7", "b/DUEL.IN", "x", "Éa/100%_Ж.in", "5", "duel.in#2b", "9")
+	body, header := form(
+		"tests/Duel.in",
+		"5\n6\n",
+		"duel.in.bak",
+		"7",
+		"b/DUEL.IN",
+		"x",
+		"Éa/100%_Ж.in",
+		"5",
+		"duel.in#2b",
+		"9",
+	)
 	first := api.Finish(api.Submit("?label=old", body, header))
 	body, header = form("many.in", strings.Repeat("8\n", 3000), "duel.in", "5")
 	second := api.Finish(api.Submit("", body, header))
@@ -92,12 +117,30 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 		var names []string
 		for _, item := range every[model.Item](api, "/v1/items?"+query, 2) {
 			names = append(names, *item.Name)
-			h.Equal(t, "its batch", item.Batch, map[bool]string{true: second.ID, false: first.ID}[*item.Name == "duel.in" || item.Index > 9])
+			h.Equal(
+				t,
+				"its batch",
+				item.Batch,
+				map[bool]string{true: second.ID, false: first.ID}[*item.Name == "duel.in" || item.Index > 9],
+			)
 		}
 		h.Equal(t, query, strings.Join(names, " "), want)
 	}
-	h.Equal(t, "all, and all of one file", []int{len(every[model.Item](api, "/v1/items?", 700)), len(every[model.Item](api, "/v1/items?name=many.in", 700))}, []int{3007, 3000})
-	h.Contains(t, api.Cairn("items", "--name", "duel.in", "--state", "invalid").Expect(t, 0).Stdout, first.ID, "b/DUEL.IN")
+	h.Equal(
+		t,
+		"all, and all of one file",
+		[]int{
+			len(every[model.Item](api, "/v1/items?", 700)),
+			len(every[model.Item](api, "/v1/items?name=many.in", 700)),
+		},
+		[]int{3007, 3000},
+	)
+	h.Contains(
+		t,
+		api.Cairn("items", "--name", "duel.in", "--state", "invalid").Expect(t, 0).Stdout,
+		first.ID,
+		"b/DUEL.IN",
+	)
 	h.Contains(t, api.Get("/v1/items?label=old&format=csv").Body, ",column,batch,heaps,", ","+first.ID+",,,,,,,,,\n")
 	api.Cairn("items", first.ID, "--name", "x").Expect(t, 2)
 	api.Get("/v1/items?hash=xyz").Refused(422, model.InvalidParameter)
@@ -113,14 +156,24 @@ func TestABatchsOwnStatsCountItsItems(t *testing.T) {
 	h.Equal(t, "beside an invalid item", stats(api.Submit("?counted=false", "5\n5\n5\n5\n6\nx\n")), want)
 	h.Equal(t, "cached", stats(api.Submit("", "5\n5\n5\n5\n6\n")), want)
 	h.Equal(t, "fresh", stats(api.Submit("", "7\n7\n7\n9\n8\n")), want)
-	h.Equal(t, "ties", api.Cairn("stats", api.Finish(api.Submit("", tied+tied)).ID, "--format", "ndjson").Stdout, `{"items":2,"wins":{},"ties":2}`+"\n")
+	h.Equal(
+		t,
+		"ties",
+		api.Cairn("stats", api.Finish(api.Submit("", tied+tied)).ID, "--format", "ndjson").Stdout,
+		`{"items":2,"wins":{},"ties":2}`+"\n",
+	)
 
 	large := api.Finish(api.Submit("", h.Boards(1500, 6, 1)+h.Boards(700, 6, 1)))
 	counted := model.NewGroup("")
 	for _, item := range api.Items(large.ID) {
 		counted.Add(bitsOf(item.Result.Winners), 1)
 	}
-	h.Equal(t, "a large batch", h.Decode[model.BatchStats](api.Get("/v1/batches/"+large.ID+"/stats"), 200), model.BatchStats{Items: 2200, Wins: counted.Wins, Ties: counted.Ties})
+	h.Equal(
+		t,
+		"a large batch",
+		h.Decode[model.BatchStats](api.Get("/v1/batches/"+large.ID+"/stats"), 200),
+		model.BatchStats{Items: 2200, Wins: counted.Wins, Ties: counted.Ties},
+	)
 }
 
 func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
@@ -136,11 +189,23 @@ func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
 	h.Equal(t, "stats", api.Get("/v1/stats").Body, `{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n")
 	h.Equal(t, "jobs", api.Cluster.Count(`SELECT count(*) FROM jobs`), 2)
 	api.Verify(kept, []string{"CY"})
-	h.Eventually(t, "the large input is gone", func() bool { return api.Cluster.Count(`SELECT count(*) FROM blob_pieces`) == 0 })
+	h.Eventually(
+		t,
+		"the large input is gone",
+		func() bool { return api.Cluster.Count(`SELECT count(*) FROM blob_pieces`) == 0 },
+	)
 
 	// As an API leaves it that dies in the middle.
-	h.Exec(api.Cluster.DatabaseURL, `UPDATE batches SET state = 'deleted', purging = true, public_id = NULL WHERE public_id = $1`, kept.ID)
-	h.Eventually(t, "another process has finished it", func() bool { return api.Cluster.Count(`SELECT count(*) FROM jobs`) == 1 })
+	h.Exec(
+		api.Cluster.DatabaseURL,
+		`UPDATE batches SET state = 'deleted', purging = true, public_id = NULL WHERE public_id = $1`,
+		kept.ID,
+	)
+	h.Eventually(
+		t,
+		"another process has finished it",
+		func() bool { return api.Cluster.Count(`SELECT count(*) FROM jobs`) == 1 },
+	)
 }
 
 func TestACachedSingleJobIsSparedByADeleteAndAPrune(t *testing.T) {
@@ -176,7 +241,15 @@ func TestTheManualsReportRunsForARoleThatSeesOnlyTheViews(t *testing.T) {
 	owner := api.Cluster.DatabaseURL
 	h.Exec(owner, manualBlock("history.md", "CREATE ROLE reports"))
 	reader := strings.Replace(owner, "cairn@", "reports@", 1)
-	h.Equal(t, "wins in the report, where a tie is none", h.Count(reader, `SELECT sum(wins) FROM (`+strings.TrimSuffix(manualBlock("history.md", "SELECT b.name"), ";")+`) r`), 1)
+	h.Equal(
+		t,
+		"wins in the report, where a tie is none",
+		h.Count(
+			reader,
+			`SELECT sum(wins) FROM (`+strings.TrimSuffix(manualBlock("history.md", "SELECT b.name"), ";")+`) r`,
+		),
+		1,
+	)
 	for _, query := range []string{
 		`cairn_results WHERE hash = '` + hashOf(tied) + `' AND game = 'expansion' AND solved_at < now() AND answer = '2 2' AND winners = '{1,2}' AND input ->> 'cols' = '4' AND result ->> 'unclaimed' = '0'`,
 		`cairn_items WHERE batch = '` + batch.ID + `' AND index = 2 AND name = 'a.in#3' AND state = 'invalid' AND NOT cached AND hash IS NULL
@@ -203,7 +276,12 @@ func manualBlock(page, text string) string {
 func TestWhatIsAcceptedButDroppedGetsAWarning(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
-	h.Equal(t, "a single job's name", h.Decode[model.Submitted](api.Post("/v1/jobs", `{"name":"x","stones":5}`), 202).Warnings[0].Code, "name_dropped")
+	h.Equal(
+		t,
+		"a single job's name",
+		h.Decode[model.Submitted](api.Post("/v1/jobs", `{"name":"x","stones":5}`), 202).Warnings[0].Code,
+		"name_dropped",
+	)
 	body, header := form("a.in", "5")
 	h.Equal(t, "a file's name", h.Decode[model.Submitted](api.Post("/v1/jobs", body, header), 202).Warnings, nil)
 	batch := api.Submit("", strings.Replace(body, `"file"; filename="a.in"`, `"contest"`, 1), header)

@@ -25,7 +25,11 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 		api := c.API()
 		c.Worker()
 		api.Do("DELETE", "/v1/batches/"+api.Verify(api.Submit("", board), []string{"6 3"}).ID, "").Expect(204)
-		h.Eventually(t, "nothing refers to the job", func() bool { return c.Count(`SELECT count(*) FROM batches WHERE id > 0`) == 0 })
+		h.Eventually(
+			t,
+			"nothing refers to the job",
+			func() bool { return c.Count(`SELECT count(*) FROM batches WHERE id > 0`) == 0 },
+		)
 		h.Exec(c.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`)
 
 		// The submission has found the job, and is held up just before it refers to it. Prune comes to wait for it.
@@ -36,7 +40,9 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 		h.Must(holder.Exec(t.Context(), `SELECT pg_advisory_lock(7)`))
 		awaitWaiters := func(n int64) {
 			h.Eventually(t, fmt.Sprint(n, " wait for a lock"), func() bool {
-				return c.Count(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`) == n
+				return c.Count(
+					`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`,
+				) == n
 			})
 		}
 		prune := c.Command("cairn", "prune", "--older-than", "1d")
@@ -56,7 +62,13 @@ func dumpAndRestore(t *testing.T, from, to *h.Cluster) {
 	script := exec.CommandContext(t.Context(), "sh", "-ec", manualBlock("operations.md", "pg_dump"))
 	script.Dir, script.Env = t.TempDir(), []string{
 		"PATH=" + h.Postgres().Bin + ":" + os.Getenv("PATH"),
-		"CAIRN_DATABASE_URL=" + strings.Replace(from.DatabaseURL, "?", "?pool_max_conns=5&", 1) + "&search_path=public", "NEW_DATABASE_URL=" + to.DatabaseURL,
+		"CAIRN_DATABASE_URL=" + strings.Replace(
+			from.DatabaseURL,
+			"?",
+			"?pool_max_conns=5&",
+			1,
+		) + "&search_path=public",
+		"NEW_DATABASE_URL=" + to.DatabaseURL,
 	}
 	h.Run(script).Expect(t, 0)
 }
@@ -126,13 +138,27 @@ func TestDoctorNamesWhatIsWrongWithPostgres(t *testing.T) {
 	}
 	guest := h.NewDatabase(t)
 	h.Exec(guest, `CREATE ROLE guest LOGIN`)
-	h.Contains(t, doctor(strings.Replace(guest, "cairn@", "guest@", 1)), "lacks the CREATE privilege", `GRANT CREATE ON SCHEMA "public" TO "guest"`)
+	h.Contains(
+		t,
+		doctor(strings.Replace(guest, "cairn@", "guest@", 1)),
+		"lacks the CREATE privilege",
+		`GRANT CREATE ON SCHEMA "public" TO "guest"`,
+	)
 	h.Contains(t, doctor(guest+"&search_path=absent"), "no schema on the search path exists")
 
 	taken := h.NewDatabase(t)
-	h.Exec(taken, `CREATE TABLE schema_migrations (version bigint, dirty boolean); INSERT INTO schema_migrations VALUES (2, false)`)
+	h.Exec(
+		taken,
+		`CREATE TABLE schema_migrations (version bigint, dirty boolean); INSERT INTO schema_migrations VALUES (2, false)`,
+	)
 	h.Contains(t, doctor(taken), "not Cairn's", "search_path=cairn")
-	h.Contains(t, h.Run(h.Command("cairn-api", "--database-url", taken, "--redis-url", "unix:///absent", "--listen", "127.0.0.1:0")).Expect(t, 3).Stderr, "search_path=cairn")
+	h.Contains(
+		t,
+		h.Run(h.Command("cairn-api", "--database-url", taken, "--redis-url", "unix:///absent", "--listen", "127.0.0.1:0")).
+			Expect(t, 3).
+			Stderr,
+		"search_path=cairn",
+	)
 	h.Equal(t, "their version", h.Count(taken, `SELECT version FROM schema_migrations`), 2)
 
 	// A server that says it is old stands in for one.
@@ -140,7 +166,13 @@ func TestDoctorNamesWhatIsWrongWithPostgres(t *testing.T) {
 	h.Exec(old, `CREATE FUNCTION current_setting(text) RETURNS text LANGUAGE sql
 		RETURN CASE $1 WHEN 'server_version' THEN '13.4' WHEN 'server_version_num' THEN '130004' ELSE pg_catalog.current_setting($1) END`)
 	h.Contains(t, doctor(old+"&search_path=public,pg_catalog"), "version 13.4 is too old", "Postgres 15 or later")
-	h.Contains(t, h.Run(h.Command("cairn", "migrate", "--database-url", old+"&search_path=public,pg_catalog")).Expect(t, 1).Stderr, "Postgres 13, which is too old")
+	h.Contains(
+		t,
+		h.Run(h.Command("cairn", "migrate", "--database-url", old+"&search_path=public,pg_catalog")).
+			Expect(t, 1).
+			Stderr,
+		"Postgres 13, which is too old",
+	)
 }
 
 func TestDoctorAndStatusNameWhatIsWrongWithRedis(t *testing.T) {
@@ -153,7 +185,20 @@ func TestDoctorAndStatusNameWhatIsWrongWithRedis(t *testing.T) {
 	h.Eventually(t, "the API notices", func() bool { return !api.Status().RedisReachable })
 
 	// The cure that doctor gives is enough.
-	c.RedisDo("ACL", "SETUSER", "cairn", "on", ">own", "~asynq:*", "&asynq:*", "+@read", "+@write", "+@scripting", "+@pubsub", "+@connection")
+	c.RedisDo(
+		"ACL",
+		"SETUSER",
+		"cairn",
+		"on",
+		">own",
+		"~asynq:*",
+		"&asynq:*",
+		"+@read",
+		"+@write",
+		"+@scripting",
+		"+@pubsub",
+		"+@connection",
+	)
 	cured := h.New(t)
 	cured.RedisURL = strings.Replace(c.RedisURL, "//", "//cairn:own@", 1)
 	api = cured.API()
@@ -164,8 +209,22 @@ func TestDoctorAndStatusNameWhatIsWrongWithRedis(t *testing.T) {
 
 	cluster := h.New(t)
 	cluster.Redis.Stop()
-	cluster.StartRedis("--bind", "127.0.0.1", "--port", h.FreePort(t), "--cluster-port", h.FreePort(t), "--cluster-enabled", "yes")
+	cluster.StartRedis(
+		"--bind",
+		"127.0.0.1",
+		"--port",
+		h.FreePort(t),
+		"--cluster-port",
+		h.FreePort(t),
+		"--cluster-enabled",
+		"yes",
+	)
 	for _, query := range []string{"", "?db=1"} {
-		h.Contains(t, cured.Cairn("doctor", "--redis-url", cluster.RedisURL+query).Expect(t, 1).Stdout, "Redis Cluster", "Sentinel")
+		h.Contains(
+			t,
+			cured.Cairn("doctor", "--redis-url", cluster.RedisURL+query).Expect(t, 1).Stdout,
+			"Redis Cluster",
+			"Sentinel",
+		)
 	}
 }

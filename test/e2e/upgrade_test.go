@@ -46,15 +46,28 @@ func TestAnUpgradeShowsProgressAndSurvivesKills(t *testing.T) {
 			migration.Await(step + "|the schema is at")
 			migration.Kill()
 		}
-		h.Contains(t, c.Cairn("migrate").Expect(t, 0).Stderr, fmt.Sprint("the schema is at version ", postgres.LatestSchema()))
+		h.Contains(
+			t,
+			c.Cairn("migrate").Expect(t, 0).Stderr,
+			fmt.Sprint("the schema is at version ", postgres.LatestSchema()),
+		)
 		for before, after := range rowsAfter {
-			differing := fmt.Sprintf(`SELECT count(*) FROM ((TABLE %[1]s EXCEPT ALL %[2]s) UNION ALL (%[2]s EXCEPT ALL TABLE %[1]s)) d`,
-				before, after)
+			differing := fmt.Sprintf(
+				`SELECT count(*) FROM ((TABLE %[1]s EXCEPT ALL %[2]s) UNION ALL (%[2]s EXCEPT ALL TABLE %[1]s)) d`,
+				before,
+				after,
+			)
 			h.Equal(t, release+": rows that differ from "+before, c.Count(differing), 0)
 		}
-		h.Equal(t, "cache hits, and their slices",
-			[]int64{c.Count(`SELECT count(*) FROM cache_hits WHERE job_id > 10000`), c.Count(`SELECT count(*) FROM slices WHERE id >= 3000`)},
-			[]int64{10, 0})
+		h.Equal(
+			t,
+			"cache hits, and their slices",
+			[]int64{
+				c.Count(`SELECT count(*) FROM cache_hits WHERE job_id > 10000`),
+				c.Count(`SELECT count(*) FROM slices WHERE id >= 3000`),
+			},
+			[]int64{10, 0},
+		)
 		checkOldHistory(t, c.API())
 	}
 }
@@ -71,7 +84,9 @@ func checkOldHistory(t *testing.T, api *h.API) {
 		want := api.Cluster.Count(`SELECT count(*) FROM plain.results WHERE ` + condition)
 		h.Equal(t, query, h.Decode[model.Stats](api.Get("/v1/stats?"+query), 200).Results, want)
 	}
-	ties := api.Cluster.Count(`SELECT count(*) FROM plain.items JOIN plain.results USING (job_id) WHERE batch_id = 102 AND winners = 3`)
+	ties := api.Cluster.Count(
+		`SELECT count(*) FROM plain.items JOIN plain.results USING (job_id) WHERE batch_id = 102 AND winners = 3`,
+	)
 	h.Equal(t, "a batch's own ties", h.Decode[model.BatchStats](api.Get("/v1/batches/old102/stats"), 200).Ties, ties)
 	for query, want := range map[string]int{
 		"items?name=case77777.in": 1, "items?name=many.in%2312345": 1, "items?name=tests/case9999*": 11, "batches?name=final": 1,
@@ -116,8 +131,16 @@ func TestAnUpgradeKeepsGrantsCursorsAndLabels(t *testing.T) {
 
 	// Schema 8 gave these cursors: after the second board of one commit, the fourth item, and the rule 1,3.
 	h.Equal(t, "results after a cursor", len(results(api, "cursor=hpjuoaages-2").Data), 1)
-	h.Equal(t, "items after a cursor", h.Decode[model.Page[model.Item]](api.Get("/v1/items?cursor=1_4"), 200).Data[0].Index, 4)
-	groups := h.Decode[model.Stats](api.Get("/v1/stats?group_by=moves&cursor=MSwzIC0xMTgyNDkxODEwMjMxMzUxNTA2"), 200).Groups
+	h.Equal(
+		t,
+		"items after a cursor",
+		h.Decode[model.Page[model.Item]](api.Get("/v1/items?cursor=1_4"), 200).Data[0].Index,
+		4,
+	)
+	groups := h.Decode[model.Stats](
+		api.Get("/v1/stats?group_by=moves&cursor=MSwzIC0xMTgyNDkxODEwMjMxMzUxNTA2"),
+		200,
+	).Groups
 	h.Equal(t, "groups after a cursor", []string{groups[0].Key, groups[1].Key}, []string{"1,3,4", "any"})
 	c.Worker()
 	h.Contains(t, api.Get("/v1/feed?wait=60s&after=hpjuob965l.0").Body, `{"data":[{"batch":"ztr5zuhpek43","index":0`)

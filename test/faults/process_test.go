@@ -23,7 +23,11 @@ func TestAPIKilled(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	_, batch := midBatch(t, c, func(api *h.API, _ *h.Process) { api.Kill() })
-	h.Eventually(t, "the worker finishes with no API", func() bool { return c.Count(`SELECT count(*) FROM slices WHERE state = 'pending'`) == 0 })
+	h.Eventually(
+		t,
+		"the worker finishes with no API",
+		func() bool { return c.Count(`SELECT count(*) FROM slices WHERE state = 'pending'`) == 0 },
+	)
 	verify(t, c.API(), batch)
 }
 
@@ -70,7 +74,12 @@ func TestWorkerDrainsOrHandsBackAtSIGTERM(t *testing.T) {
 	verify(t, api, batch)
 	h.Eventually(t, "the slow game runs", func() bool { return leases(c) == 1 })
 	h.Equal(t, "exit status", impatient.Stop(syscall.SIGTERM), 0)
-	h.Equal(t, "leases, lapses and pending items", []int64{leases(c), lapses(c), api.Batch(slow.ID).Counts.Pending}, []int64{0, 0, 1})
+	h.Equal(
+		t,
+		"leases, lapses and pending items",
+		[]int64{leases(c), lapses(c), api.Batch(slow.ID).Counts.Pending},
+		[]int64{0, 0, 1},
+	)
 }
 
 func TestAnInputThatKillsItsWorkerFailsAlone(t *testing.T) {
@@ -104,7 +113,9 @@ func TestAGameWhoseWorkersWereKilledForOtherReasonsIsMendedByARetry(t *testing.T
 	for deaths := range int64(4) {
 		worker := c.Worker()
 		h.Eventually(t, "it runs, and from the third time on alone", func() bool {
-			return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL AND length = CASE WHEN lapses >= 2 THEN 'suspect' ELSE 'long' END`) == 1
+			return c.Count(
+				`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL AND length = CASE WHEN lapses >= 2 THEN 'suspect' ELSE 'long' END`,
+			) == 1
 		})
 		worker.Kill()
 		start := time.Now()

@@ -65,7 +65,8 @@ func TestRedisFull(t *testing.T) {
 
 	// The two processes probe Redis once a second each, which serves as the clock. Only a probe calls SET.
 	refused := func(command string) (n int) {
-		stats := regexp.MustCompile(`cmdstat_` + command + `:.*rejected_calls=(\d+),failed_calls=(\d+)`).FindStringSubmatch(c.RedisDo("INFO", "commandstats").(string))
+		stats := regexp.MustCompile(`cmdstat_` + command + `:.*rejected_calls=(\d+),failed_calls=(\d+)`).
+			FindStringSubmatch(c.RedisDo("INFO", "commandstats").(string))
 		return h.Must(strconv.Atoi(stats[1])) + h.Must(strconv.Atoi(stats[2]))
 	}
 	h.Eventually(t, "ten probes are refused", func() bool { return refused("set") >= 10 })

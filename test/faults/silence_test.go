@@ -22,7 +22,9 @@ func holdWaits(t *testing.T, api *h.API) func() []h.Reply {
 	replies := make([]h.Reply, 30)
 	var waiters sync.WaitGroup
 	for i := range replies {
-		waiters.Go(func() { replies[i] = h.Must(api.Try("POST", "/v1/jobs?wait=60s", strings.NewReader(fmt.Sprint(i)))) })
+		waiters.Go(
+			func() { replies[i] = h.Must(api.Try("POST", "/v1/jobs?wait=60s", strings.NewReader(fmt.Sprint(i)))) },
+		)
 	}
 	h.Eventually(t, "all wait", func() bool { return api.Status().PendingItems == int64(len(replies)) })
 	return func() []h.Reply {
@@ -54,7 +56,11 @@ func TestAnAPIAnswersWhenItsConnectionsGoSilent(t *testing.T) {
 	for _, reply := range replies() {
 		reply.Expect(200)
 	}
-	h.Eventually(t, "the API is whole again", func() bool { return api.Get("/readyz").Status == 200 && api.Status().RedisReachable })
+	h.Eventually(
+		t,
+		"the API is whole again",
+		func() bool { return api.Get("/readyz").Status == 200 && api.Status().RedisReachable },
+	)
 }
 
 func TestAnAPIStopsAtSIGTERMWhileItsConnectionsAreSilent(t *testing.T) {
@@ -147,7 +153,11 @@ func TestAnAPIThatVanishesInMidStatementKeepsNoJob(t *testing.T) {
 	h.Eventually(t, "a connection has gone silent", sprung)
 	doomed.Kill()
 	c.Worker()
-	h.Eventually(t, "the same games are accepted", func() bool { return api.Post("/v1/batches", games.String()).Status != 503 })
+	h.Eventually(
+		t,
+		"the same games are accepted",
+		func() bool { return api.Post("/v1/batches", games.String()).Status != 503 },
+	)
 	api.Verify(api.Submit("", games.String()), slices.Repeat([]string{"CY", "SK"}, 250))
 }
 
@@ -161,7 +171,9 @@ func TestASlowQueryIsNotTakenForASilentConnection(t *testing.T) {
 	replies := make(chan h.Reply)
 	go func() { replies <- h.Must(api.Try("GET", "/v1/results", nil)) }()
 	h.Eventually(t, "the query has waited past the watchdog's looks", func() bool {
-		return c.Count(`SELECT count(*) FROM pg_locks WHERE relation = 'results'::regclass AND waitstart < now() - interval '5 s'`) > 0
+		return c.Count(
+			`SELECT count(*) FROM pg_locks WHERE relation = 'results'::regclass AND waitstart < now() - interval '5 s'`,
+		) > 0
 	})
 	h.Must(holder.Exec(t.Context(), `COMMIT`))
 	(<-replies).Expect(200)

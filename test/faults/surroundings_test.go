@@ -38,7 +38,11 @@ func TestAStandbyIsLeftForThePrimaryOrPromoted(t *testing.T) {
 	onStandby := func() {
 		p.ToPostgres.Redirect(h.PostgresSocket(standby.URL))
 		p.ToPostgres.Cut()
-		h.Eventually(t, "the API says why it is not ready", func() bool { return strings.Contains(api.Get("/readyz").Body, "standby") })
+		h.Eventually(
+			t,
+			"the API says why it is not ready",
+			func() bool { return strings.Contains(api.Get("/readyz").Body, "standby") },
+		)
 		api.Post("/v1/batches", "5").Refused(503, model.Unavailable)
 	}
 
@@ -61,13 +65,20 @@ func TestAServerThatIsMadeReadOnlyIsWaitedOut(t *testing.T) {
 	t.Parallel()
 	c := h.NewIsolated(t)
 	setReadOnly := func(value string) {
-		h.Exec(c.DatabaseURL+"&default_transaction_read_only=off", `ALTER SYSTEM SET default_transaction_read_only = `+value)
+		h.Exec(
+			c.DatabaseURL+"&default_transaction_read_only=off",
+			`ALTER SYSTEM SET default_transaction_read_only = `+value,
+		)
 		h.Exec(c.DatabaseURL, `SELECT pg_reload_conf()`)
 	}
 	api, batch := midBatch(t, c, func(*h.API, *h.Process) { setReadOnly("on") })
 	awaitReadiness(t, api, 503)
 	h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "default_transaction_read_only is on")
-	h.Eventually(t, "the batch says why it waits", func() bool { return strings.Contains(model.Text(api.Batch(batch.ID).WaitingFor), "read-only") })
+	h.Eventually(
+		t,
+		"the batch says why it waits",
+		func() bool { return strings.Contains(model.Text(api.Batch(batch.ID).WaitingFor), "read-only") },
+	)
 	setReadOnly("off")
 	awaitReadiness(t, api, 200)
 	verify(t, api, batch)
@@ -81,21 +92,33 @@ func TestAFullDiskIsNamed(t *testing.T) {
 			t.Parallel()
 			c := h.NewIsolated(t)
 			c.Cairn("migrate").Expect(t, 0)
-			file := filepath.Join(c.DataFolder(), "base", fmt.Sprint(c.Count(`SELECT oid::bigint FROM pg_database WHERE datname = current_database()`)),
-				fmt.Sprint(c.Count(`SELECT pg_relation_filenode($1)::bigint`, table)))
+			file := filepath.Join(
+				c.DataFolder(),
+				"base",
+				fmt.Sprint(c.Count(`SELECT oid::bigint FROM pg_database WHERE datname = current_database()`)),
+				fmt.Sprint(c.Count(`SELECT pg_relation_filenode($1)::bigint`, table)),
+			)
 			h.Check(os.Rename(file, file+".kept"))
 			h.Check(os.Symlink("/dev/full", file)) // each write to it gets ENOSPC
 			api, worker := c.API(), c.Worker()
 			batch := api.Submit("", "5\n"+h.SlowGame)
-			h.Eventually(t, "the status names the disk", func() bool { return strings.Contains(model.Text(api.Status().WaitingFor), "disk is full") })
+			h.Eventually(
+				t,
+				"the status names the disk",
+				func() bool { return strings.Contains(model.Text(api.Status().WaitingFor), "disk is full") },
+			)
 			worker.Await(`"level":"WARN".*disk is full.*No space left on device`)
 			h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "disk is full", "free space")
 
 			h.Check(os.Rename(file+".kept", file))
-			h.Exec(c.DatabaseURL, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()`)
+			h.Exec(
+				c.DatabaseURL,
+				`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()`,
+			)
 			h.Eventually(t, "work goes on, with no game blamed", func() bool {
 				reply := api.Get("/v1/batches/" + batch.ID)
-				return strings.Contains(reply.Body, `"pending":1,"solved":1,"failed":0`) && strings.Contains(reply.Body, `"waiting_for":null`)
+				return strings.Contains(reply.Body, `"pending":1,"solved":1,"failed":0`) &&
+					strings.Contains(reply.Body, `"waiting_for":null`)
 			})
 		})
 	}
@@ -126,11 +149,34 @@ func TestSentinelFailsOver(t *testing.T) {
 	c := h.New(t)
 	c.Redis.Stop()
 	c.StartRedis("--bind", "127.0.0.1", "--port", first, "--repl-diskless-sync-delay", "0")
-	replica := h.Must(local.StartRedis(t.Context(), t.TempDir(), "--bind", "127.0.0.1", "--port", second, "--replicaof", "127.0.0.1", first))
+	replica := h.Must(
+		local.StartRedis(
+			t.Context(),
+			t.TempDir(),
+			"--bind",
+			"127.0.0.1",
+			"--port",
+			second,
+			"--replicaof",
+			"127.0.0.1",
+			first,
+		),
+	)
 	t.Cleanup(replica.Stop)
-	h.Eventually(t, "the replica is in step", func() bool { return strings.Contains(c.RedisDo("INFO", "replication").(string), "state=online") })
-	config := fmt.Sprintf("bind 127.0.0.1\nport %s\nsentinel monitor queue 127.0.0.1 %s 1\nsentinel down-after-milliseconds queue 2000\n", sentinel, first)
-	watcher := h.Start(t, exec.CommandContext(t.Context(), h.Must(local.FindRedis()), h.WriteFile(t, "conf", config), "--sentinel"))
+	h.Eventually(
+		t,
+		"the replica is in step",
+		func() bool { return strings.Contains(c.RedisDo("INFO", "replication").(string), "state=online") },
+	)
+	config := fmt.Sprintf(
+		"bind 127.0.0.1\nport %s\nsentinel monitor queue 127.0.0.1 %s 1\nsentinel down-after-milliseconds queue 2000\n",
+		sentinel,
+		first,
+	)
+	watcher := h.Start(
+		t,
+		exec.CommandContext(t.Context(), h.Must(local.FindRedis()), h.WriteFile(t, "conf", config), "--sentinel"),
+	)
 	watcher.Await(`\+slave`)
 
 	c.RedisURL = "redis-sentinel://127.0.0.1:" + sentinel + "?master=queue"

@@ -88,7 +88,12 @@ func TestAnIdleUploadIsAbortedAndASteadyOneIsNot(t *testing.T) {
 			reply.Refused(408, model.UploadIdle)
 			h.Equal(t, "the idle upload", newest(api).State, model.BatchAborted)
 			h.Check(steady.Close())
-			h.Equal(t, "the steady upload", api.Finish(h.Decode[model.Batch](<-steadyReply, 202)).Counts.Solved, int64(heaps))
+			h.Equal(
+				t,
+				"the steady upload",
+				api.Finish(h.Decode[model.Batch](<-steadyReply, 202)).Counts.Solved,
+				int64(heaps),
+			)
 			return
 		case <-time.After(5 * time.Second):
 			h.Must(io.WriteString(steady, "5\n"))

@@ -67,10 +67,16 @@ func Root() string {
 var Bin = sync.OnceValue(func() string {
 	dir := filepath.Join(shared.dir, "bin")
 	commands := [][]string{{"make", "build", "BIN=" + dir}}
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(
+		info.Settings,
+		debug.BuildSetting{Key: "-race", Value: "true"},
+	) {
 		commands = nil
 		for name, source := range map[string]string{"cairn": "cairn", "cairn-api": "api", "cairn-worker": "worker"} {
-			commands = append(commands, []string{"go", "build", "-race", "-o", filepath.Join(dir, name), "./cmd/" + source})
+			commands = append(
+				commands,
+				[]string{"go", "build", "-race", "-o", filepath.Join(dir, name), "./cmd/" + source},
+			)
 		}
 	}
 	for _, command := range commands {

@@ -33,7 +33,10 @@ func Command(program string, args ...string) *exec.Cmd {
 
 func commandAt(path string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(context.Background(), path, args...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "CAIRN_") })
+	cmd.Env = slices.DeleteFunc(
+		os.Environ(),
+		func(variable string) bool { return strings.HasPrefix(variable, "CAIRN_") },
+	)
 	cmd.Env = append(cmd.Env, "GORACE=atexit_sleep_ms=0")
 	return cmd
 }

@@ -99,7 +99,8 @@ func (p *Proxy) pass(l *link, from, to net.Conn) {
 		if l.answered.Swap(!request) && request {
 			p.Turns.Add(1)
 		}
-		if t := p.trap.Load(); t != nil && request && bytes.Contains(buffer[:n], []byte(*t)) && p.trap.CompareAndSwap(t, nil) {
+		if t := p.trap.Load(); t != nil && request && bytes.Contains(buffer[:n], []byte(*t)) &&
+			p.trap.CompareAndSwap(t, nil) {
 			l.silent.Store(true)
 		}
 		parcels <- parcel{bytes.Clone(buffer[:n]), time.Now().Add(p.delay / 2)}
@@ -160,8 +161,14 @@ type Proxied struct {
 // Proxied returns the cluster behind two new proxies, for the processes that are started on the copy.
 func (c *Cluster) Proxied(delay time.Duration) Proxied {
 	behind := *c
-	p := Proxied{&behind, NewProxy(c.t, PostgresSocket(c.DatabaseURL), delay), NewProxy(c.t, strings.TrimPrefix(c.RedisURL, "unix://"), delay)}
-	p.DatabaseURL = "postgres://cairn@" + p.ToPostgres.Address + Must(url.Parse(c.DatabaseURL)).Path + "?sslmode=disable"
+	p := Proxied{
+		&behind,
+		NewProxy(c.t, PostgresSocket(c.DatabaseURL), delay),
+		NewProxy(c.t, strings.TrimPrefix(c.RedisURL, "unix://"), delay),
+	}
+	p.DatabaseURL = "postgres://cairn@" + p.ToPostgres.Address + Must(
+		url.Parse(c.DatabaseURL),
+	).Path + "?sslmode=disable"
 	p.RedisURL = "redis://" + p.ToRedis.Address
 	return p
 }

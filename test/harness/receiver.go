@@ -30,9 +30,15 @@ type Receiver struct {
 }
 
 // Receiver adds a webhook. Each call is noted, and then answered by a function, which is told how many came before.
-func (c *Cluster) Receiver(name string, answer func(before int, w http.ResponseWriter, r *http.Request), flags ...string) *Receiver {
+func (c *Cluster) Receiver(
+	name string,
+	answer func(before int, w http.ResponseWriter, r *http.Request),
+	flags ...string,
+) *Receiver {
 	receiver, server := &Receiver{}, httptest.NewUnstartedServer(nil)
-	secret := c.Cairn(append([]string{"webhooks", "add", name, "http://" + server.Listener.Addr().String() + "/hook"}, flags...)...).Expect(c.t, 0).Stdout
+	secret := c.Cairn(append([]string{"webhooks", "add", name, "http://" + server.Listener.Addr().String() + "/hook"}, flags...)...).
+		Expect(c.t, 0).
+		Stdout
 	verifier := Must(standard.NewWebhook(strings.TrimSuffix(secret, "\n")))
 	server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
@@ -40,7 +46,11 @@ func (c *Cluster) Receiver(name string, answer func(before int, w http.ResponseW
 			return // its sender has died
 		}
 		var call Call
-		if err := errors.Join(verifier.Verify(body, r.Header), json.Unmarshal(body, &call)); err != nil || r.URL.Path != "/hook" {
+		if err := errors.Join(
+			verifier.Verify(body, r.Header),
+			json.Unmarshal(body, &call),
+		); err != nil ||
+			r.URL.Path != "/hook" {
 			c.t.Errorf("%s was called at %s: %v", name, r.URL, err)
 		}
 		call.ID, call.Body = r.Header.Get("webhook-id"), string(body)

@@ -40,7 +40,13 @@ func Certificate(t testing.TB) (cert, key string) {
 	write := func(kind string, der []byte) string {
 		return WriteFile(t, "pem", string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
 	}
-	return write("CERTIFICATE", pair.Certificate[0]), write("PRIVATE KEY", Must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey)))
+	return write(
+			"CERTIFICATE",
+			pair.Certificate[0],
+		), write(
+			"PRIVATE KEY",
+			Must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey)),
+		)
 }
 
 // StartServer starts a program of the system, which may be in a folder that only root's PATH has.
@@ -67,7 +73,17 @@ func (c *Cluster) Standby() *local.Postgres {
 	dir := filepath.Join(c.dir, "standby")
 	data := filepath.Join(dir, "data")
 	primary := c.Proxied(0).DatabaseURL // the server's user cannot reach another's socket
-	mustRun(c.dir, filepath.Join(c.Postgres.Bin, "pg_basebackup"), "--dbname", primary, "--pgdata", data, "--write-recovery-conf", "--checkpoint", "fast")
+	mustRun(
+		c.dir,
+		filepath.Join(c.Postgres.Bin, "pg_basebackup"),
+		"--dbname",
+		primary,
+		"--pgdata",
+		data,
+		"--write-recovery-conf",
+		"--checkpoint",
+		"fast",
+	)
 	owner := Must(os.Stat(c.DataFolder())).Sys().(*syscall.Stat_t)
 	Check(filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
 		return cmp.Or(err, os.Chown(path, int(owner.Uid), int(owner.Gid)))

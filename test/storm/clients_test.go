@@ -73,7 +73,14 @@ func (s *storm) submitBatch(random *rand.Rand) {
 	}
 	var batch model.Batch
 	query := "?priority=" + []string{"high", "normal", "low"}[random.IntN(3)]
-	if !s.insist(random, &batch, "POST", "/v1/batches"+query, text.String(), fmt.Sprint("Idempotency-Key: ", random.Uint64())) {
+	if !s.insist(
+		random,
+		&batch,
+		"POST",
+		"/v1/batches"+query,
+		text.String(),
+		fmt.Sprint("Idempotency-Key: ", random.Uint64()),
+	) {
 		return
 	}
 	path := "/v1/batches/" + batch.ID

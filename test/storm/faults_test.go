@@ -25,8 +25,16 @@ var faults = []fault{
 	{"kill a worker", 12, func(s *storm, r *rand.Rand) { s.replaceWorker(r, syscall.SIGKILL) }},
 	{"stop a worker", 5, func(s *storm, r *rand.Rand) { s.replaceWorker(r, syscall.SIGTERM) }},
 	{"kill an API", 6, (*storm).killAPI},
-	{"freeze a worker", 8, func(s *storm, r *rand.Rand) { s.freeze(r, s.workers[r.IntN(len(s.workers))].Child, 14*time.Second) }},
-	{"freeze an API", 4, func(s *storm, r *rand.Rand) { s.freeze(r, s.apis[r.IntN(len(s.apis))].Child, 3*time.Second) }},
+	{
+		"freeze a worker",
+		8,
+		func(s *storm, r *rand.Rand) { s.freeze(r, s.workers[r.IntN(len(s.workers))].Child, 14*time.Second) },
+	},
+	{
+		"freeze an API",
+		4,
+		func(s *storm, r *rand.Rand) { s.freeze(r, s.apis[r.IntN(len(s.apis))].Child, 3*time.Second) },
+	},
 	{"freeze Redis", 3, func(s *storm, r *rand.Rand) { s.freeze(r, s.cluster.Redis.Child, 3*time.Second) }},
 	{"flush Redis", 8, func(s *storm, _ *rand.Rand) {
 		s.cluster.Redis.Signal(syscall.SIGCONT)

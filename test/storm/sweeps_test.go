@@ -30,9 +30,15 @@ func (s *storm) localQuestions() (questions []question) {
 		{path: "rules?min_move=77&max_move=78&size=4"},
 	} {
 		h.Check(os.WriteFile(file, []byte(q.body), 0o600))
-		args := strings.Fields(strings.NewReplacer("map?", "map "+file+" --", "?", " --", "&", " --", "_", "-").Replace(q.path))
+		args := strings.Fields(
+			strings.NewReplacer("map?", "map "+file+" --", "?", " --", "&", " --", "_", "-").Replace(q.path),
+		)
 		args = append(append([]string{"sweep"}, args...), "--local", "--format", "ndjson")
-		q.best, q.rows = h.Run(h.Command("cairn", args...)).Expect(s.t, 0).Stdout, h.Run(h.Command("cairn", append(args, "--all")...)).Expect(s.t, 0).Stdout
+		q.best, q.rows = h.Run(h.Command("cairn", args...)).
+			Expect(s.t, 0).
+			Stdout, h.Run(h.Command("cairn", append(args, "--all")...)).
+			Expect(s.t, 0).
+			Stdout
 		questions = append(questions, q)
 	}
 	return questions
@@ -42,7 +48,14 @@ func (s *storm) localQuestions() (questions []question) {
 func (s *storm) submitSweep(random *rand.Rand) {
 	q := s.questions[random.IntN(len(s.questions))]
 	var sweep model.Sweep
-	if !s.insist(random, &sweep, "POST", "/v1/sweeps/"+q.path, q.body, fmt.Sprint("Idempotency-Key: ", random.Uint64())) {
+	if !s.insist(
+		random,
+		&sweep,
+		"POST",
+		"/v1/sweeps/"+q.path,
+		q.body,
+		fmt.Sprint("Idempotency-Key: ", random.Uint64()),
+	) {
 		return
 	}
 	path := "/v1/sweeps/" + sweep.ID
@@ -67,7 +80,12 @@ func (s *storm) submitSweep(random *rand.Rand) {
 	}
 	h.Equal(s.t, "the best of "+q.path, best.String(), q.best)
 	for start := time.Now(); !s.overdue(start, "the rows of "+sweep.ID); time.Sleep(50 * time.Millisecond) {
-		if reply, err := s.clients[random.IntN(len(s.clients))].Try("GET", path+"/rows?format=ndjson", nil); err == nil && reply.Status == 200 {
+		if reply, err := s.clients[random.IntN(len(s.clients))].Try(
+			"GET",
+			path+"/rows?format=ndjson",
+			nil,
+		); err == nil &&
+			reply.Status == 200 {
 			h.Equal(s.t, "the rows of "+q.path+" are those of --local", reply.Body == q.rows, true)
 			break
 		}

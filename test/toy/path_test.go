@@ -22,11 +22,29 @@ func TestAToyGameGoesThroughSubmitWorkHistoryAndExport(t *testing.T) {
 	}
 
 	job := api.Post("/v1/jobs?wait=60s", "coins 7").Expect(200)
-	h.Contains(t, job.Body, `"game":"coins"`, `"input":{"coins":7}`, `"result":{"answer":"first","winners":[1],"turns":7}`, `"cached":true`)
+	h.Contains(
+		t,
+		job.Body,
+		`"game":"coins"`,
+		`"input":{"coins":7}`,
+		`"result":{"answer":"first","winners":[1],"turns":7}`,
+		`"cached":true`,
+	)
 	h.Equal(t, "its text", api.Get(job.Header.Get("Location")+"/input").Body, "coins 7\n")
-	h.Equal(t, "stats", api.Get("/v1/stats?game=coins&players=2").Body, `{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n")
+	h.Equal(
+		t,
+		"stats",
+		api.Get("/v1/stats?game=coins&players=2").Body,
+		`{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n",
+	)
 	h.Contains(t, api.Cairn("results", "--game", "coins", "--winner", "2").Expect(t, 0).Stdout, "4 coins", "second")
-	h.Contains(t, api.Get("/v1/results?game=coins&format=csv").Body, ",first_losses,coins,turns\n", ",coins,first,1,", ",7,7\n")
+	h.Contains(
+		t,
+		api.Get("/v1/results?game=coins&format=csv").Body,
+		",first_losses,coins,turns\n",
+		",coins,first,1,",
+		",7,7\n",
+	)
 	h.Contains(t, api.Get("/openapi.json").Body, `"turns"`)
 }
 
@@ -68,7 +86,12 @@ func TestASolverThatPanicsFailsItsGameAlone(t *testing.T) {
 	c := knowing(t, h.New(t), 2)
 	api, worker := c.API(), c.Worker()
 	items := api.Items(api.Finish(api.Submit("", "coins 12\ncoins 13\ncoins 14\n")).ID)
-	h.Equal(t, "outcomes", []any{items[0].State, items[1].Error.Code, items[2].State}, []any{"solved", "internal", "solved"})
+	h.Equal(
+		t,
+		"outcomes",
+		[]any{items[0].State, items[1].Error.Code, items[2].State},
+		[]any{"solved", "internal", "solved"},
+	)
 	h.Equal(t, "exit status", worker.Stop(syscall.SIGTERM), 0)
 	h.Equal(t, "failures logged", strings.Count(worker.Log(), `"level":"WARN","msg":"a game failed"`), 1)
 	h.Contains(t, worker.Log(), items[1].Hash, "panic: unlucky")

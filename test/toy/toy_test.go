@@ -93,7 +93,14 @@ func TestMain(m *testing.M) {
 	if name == "cairn" {
 		os.Exit(cli.Main())
 	}
-	os.Exit(program.Main(name, "", map[string]any{"cairn-api": &server.API{}, "cairn-worker": &server.Worker{}}[name], kong.DefaultEnvars("CAIRN")))
+	os.Exit(
+		program.Main(
+			name,
+			"",
+			map[string]any{"cairn-api": &server.API{}, "cairn-worker": &server.Worker{}}[name],
+			kong.DefaultEnvars("CAIRN"),
+		),
+	)
 }
 
 // knowing returns the cluster with programs that know the toy at a version.

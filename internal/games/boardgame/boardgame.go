@@ -15,9 +15,17 @@ import (
 
 // Type is the game's entry in the table.
 var Type = &game.Type{
-	Name: "expansion", Noun: "board", Version: expansion.Version,
+	Name:      "expansion",
+	Noun:      "board",
+	Version:   expansion.Version,
 	NewSolver: func(limit int64) game.Solver { return &Solver{board: expansion.Board{Limit: limit}} },
-	Submitted: ExpansionGame{}, Input: Input{}, Result: Result{}, Summary: summary, Explain: explain, Columns: columns(), Cells: cells,
+	Submitted: ExpansionGame{},
+	Input:     Input{},
+	Result:    Result{},
+	Summary:   summary,
+	Explain:   explain,
+	Columns:   columns(),
+	Cells:     cells,
 }
 
 // Game is a board, less its rows: those go to a [Sink] as they are read.
@@ -97,5 +105,7 @@ func (s *Solver) Solve(ctx context.Context, _ []game.Game) []game.Outcome {
 		answer = append(strconv.AppendInt(answer, cells, 10), ' ')
 	}
 	verdict := model.Verdict{Answer: string(answer[:len(answer)-1]), Winners: end.Winners()}
-	return []game.Outcome{{Result: model.Result{Verdict: verdict, Value: Result{verdict, end.Territories, end.Unclaimed}}}}
+	return []game.Outcome{
+		{Result: model.Result{Verdict: verdict, Value: Result{verdict, end.Territories, end.Unclaimed}}},
+	}
 }

@@ -19,7 +19,13 @@ func summary(job model.Job) string {
 func explain(job model.Job) (facts []game.Fact) {
 	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
 	for i, cells := range result.Territories {
-		facts = append(facts, game.Fact{Name: fmt.Sprintf("player %d", i+1), Text: fmt.Sprintf("%s at speed %d", game.Counted(cells, "cell"), in.Speeds[i])})
+		facts = append(
+			facts,
+			game.Fact{
+				Name: fmt.Sprintf("player %d", i+1),
+				Text: fmt.Sprintf("%s at speed %d", game.Counted(cells, "cell"), in.Speeds[i]),
+			},
+		)
 	}
 	return append(facts, game.Fact{Name: "unclaimed", Text: humanize.Comma(result.Unclaimed)})
 }

@@ -14,9 +14,17 @@ import (
 
 // Type is the game's entry in the table.
 var Type = &game.Type{
-	Name: "heaps", Version: 1, Grouped: true,
+	Name:      "heaps",
+	Version:   1,
+	Grouped:   true,
 	NewSolver: func(limit int64) game.Solver { return &solver{stonegame.LineReader{Parse: parse}, limit} },
-	Submitted: HeapsGame{}, Input: Input{}, Result: Result{}, Summary: summary, Explain: explain, Columns: columns, Cells: cells,
+	Submitted: HeapsGame{},
+	Input:     Input{},
+	Result:    Result{},
+	Summary:   summary,
+	Explain:   explain,
+	Columns:   columns,
+	Cells:     cells,
 }
 
 // MaxHeaps is the most that one game has.
@@ -126,7 +134,13 @@ func (s *solver) Solve(ctx context.Context, games []game.Game) []game.Outcome {
 }
 
 func outcome(end stones.Position) game.Outcome {
-	result := Result{stonegame.Verdict(end.FirstWins), game.LongNumber(end.Sum), end.Values, make([]Take, len(end.Takes)), (*stonegame.Cycle)(end.Cycle)}
+	result := Result{
+		stonegame.Verdict(end.FirstWins),
+		game.LongNumber(end.Sum),
+		end.Values,
+		make([]Take, len(end.Takes)),
+		(*stonegame.Cycle)(end.Cycle),
+	}
 	for i, take := range end.Takes {
 		result.WinningTakes[i] = Take{game.LongNumber(take.Heap), game.LongNumber(take.Stones)}
 	}

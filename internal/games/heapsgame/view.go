@@ -25,13 +25,26 @@ func explain(job model.Job) []game.Fact {
 	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
 	facts := []game.Fact{
 		{Name: "why", Text: why(in, result)},
-		{Name: "nim sum", Text: fmt.Sprintf("%d, the exclusive or of the heaps' nim values, %s", result.NimValue, stonegame.Abridge(result.NimValues, 40))},
+		{
+			Name: "nim sum",
+			Text: fmt.Sprintf(
+				"%d, the exclusive or of the heaps' nim values, %s",
+				result.NimValue,
+				stonegame.Abridge(result.NimValues, 40),
+			),
+		},
 	}
 	if in.AnyMove {
 		return facts
 	}
 	if c := result.NimCycle; c != nil {
-		facts = append(facts, game.Fact{Name: "cycle", Text: fmt.Sprintf("from heap %d on, nim values repeat with period %d", c.Start, c.Period)})
+		facts = append(
+			facts,
+			game.Fact{
+				Name: "cycle",
+				Text: fmt.Sprintf("from heap %d on, nim values repeat with period %d", c.Start, c.Period),
+			},
+		)
 	}
 	return append(facts, drawValues(in.Moves, result.NimCycle)...)
 }
@@ -46,7 +59,11 @@ func why(in Input, result Result) string {
 	case len(takes) == 0:
 		return "no winning move: the nim sum is 0, and whatever player 1 may take, player 2 can make it 0 again"
 	}
-	text := fmt.Sprintf("take %d from the heap of %d, which leaves player 2 no winning move", takes[0].Take, takes[0].Heap)
+	text := fmt.Sprintf(
+		"take %d from the heap of %d, which leaves player 2 no winning move",
+		takes[0].Take,
+		takes[0].Heap,
+	)
 	switch others := len(takes) - 1; {
 	case len(takes) == stones.MaxListed:
 		text += fmt.Sprintf("; at least %d other takes win too", others)
@@ -89,12 +106,24 @@ func drawValues(moves []int64, c *stonegame.Cycle) []game.Fact {
 			}
 			fmt.Fprintf(&row, "%4s", cell)
 		}
-		facts = append(facts, game.Fact{Name: fmt.Sprintf("%3d-%d", from, from+perRow-1), Text: strings.TrimRight(row.String(), " ")})
+		facts = append(
+			facts,
+			game.Fact{Name: fmt.Sprintf("%3d-%d", from, from+perRow-1), Text: strings.TrimRight(row.String(), " ")},
+		)
 	}
 	return facts
 }
 
-var columns = []string{"heaps", "moves", "misere", "nim_value", "nim_values", "winning_takes", "nim_cycle_start", "nim_cycle_period"}
+var columns = []string{
+	"heaps",
+	"moves",
+	"misere",
+	"nim_value",
+	"nim_values",
+	"winning_takes",
+	"nim_cycle_start",
+	"nim_cycle_period",
+}
 
 func cells(job model.Job) map[string]any {
 	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
@@ -103,7 +132,10 @@ func cells(job model.Job) map[string]any {
 		values["moves"] = stonegame.FormatMoves(stonegame.AnyMove)
 	}
 	if job.Result != nil {
-		values["nim_value"], values["nim_values"], values["winning_takes"] = result.NimValue, result.NimValues, listTakes(result.WinningTakes, "; ")
+		values["nim_value"], values["nim_values"], values["winning_takes"] = result.NimValue, result.NimValues, listTakes(
+			result.WinningTakes,
+			"; ",
+		)
 	}
 	if c := result.NimCycle; c != nil {
 		values["nim_cycle_start"], values["nim_cycle_period"] = c.Start, c.Period

@@ -15,9 +15,18 @@ import (
 
 // Type is the game's entry in the table.
 var Type = &game.Type{
-	Name: "range", Noun: "range", Version: 1, Grouped: true,
+	Name:      "range",
+	Noun:      "range",
+	Version:   1,
+	Grouped:   true,
 	NewSolver: func(limit int64) game.Solver { return &solver{stonegame.LineReader{Parse: parse}, limit} },
-	Submitted: RangeGame{}, Input: Input{}, Result: Result{}, Summary: summary, Explain: explain, Columns: columns, Cells: cells,
+	Submitted: RangeGame{},
+	Input:     Input{},
+	Result:    Result{},
+	Summary:   summary,
+	Explain:   explain,
+	Columns:   columns,
+	Cells:     cells,
 }
 
 // Game is a range of heaps under a rule.
@@ -56,7 +65,10 @@ func (Game) Type() *game.Type { return Type }
 
 // AppendText implements [game.Game].
 func (g Game) AppendText(text []byte) []byte {
-	return stonegame.AppendRule(strconv.AppendInt(append(strconv.AppendInt(text, g.From, 10), ".."...), g.To, 10), g.Rule)
+	return stonegame.AppendRule(
+		strconv.AppendInt(append(strconv.AppendInt(text, g.From, 10), ".."...), g.To, 10),
+		g.Rule,
+	)
 }
 
 func parse(subject []byte, rule stones.Rule) (game.Game, bool) {
@@ -98,7 +110,13 @@ func (s *solver) Solve(ctx context.Context, games []game.Game) []game.Outcome {
 	outcomes := make([]game.Outcome, len(games))
 	for i, count := range stones.CountLosses(ctx, games[0].(Game).Rule, ranges, s.limit) {
 		verdict := model.Verdict{Answer: strconv.FormatInt(count.Losses, 10), Winners: []int{}}
-		outcomes[i] = game.Outcome{Result: model.Result{Verdict: verdict, Value: Result{verdict, count.First, (*stonegame.Cycle)(count.Cycle)}}, Err: count.Err}
+		outcomes[i] = game.Outcome{
+			Result: model.Result{
+				Verdict: verdict,
+				Value:   Result{verdict, count.First, (*stonegame.Cycle)(count.Cycle)},
+			},
+			Err: count.Err,
+		}
 	}
 	return outcomes
 }

@@ -12,9 +12,17 @@ import (
 
 // Type is the game's entry in the table.
 var Type = &game.Type{
-	Name: "stones", Version: stones.Version, Grouped: true,
+	Name:      "stones",
+	Version:   stones.Version,
+	Grouped:   true,
 	NewSolver: func(limit int64) game.Solver { return &solver{LineReader{Parse: parse}, limit} },
-	Submitted: StonesGame{}, Input: Input{}, Result: Result{}, Summary: summary, Explain: explain, Columns: columns, Cells: cells,
+	Submitted: StonesGame{},
+	Input:     Input{},
+	Result:    Result{},
+	Summary:   summary,
+	Explain:   explain,
+	Columns:   columns,
+	Cells:     cells,
 }
 
 // Game is a heap under a rule.
@@ -76,7 +84,10 @@ func (s *solver) Solve(ctx context.Context, games []game.Game) []game.Outcome {
 	outcomes := make([]game.Outcome, len(games))
 	for i, end := range stones.Solve(ctx, games[0].(Game).Rule, heaps, s.limit) {
 		verdict := Verdict(end.FirstWins)
-		outcomes[i] = game.Outcome{Result: model.Result{Verdict: verdict, Value: Result{verdict, end.WinningMoves, (*Cycle)(end.Cycle)}}, Err: end.Err}
+		outcomes[i] = game.Outcome{
+			Result: model.Result{Verdict: verdict, Value: Result{verdict, end.WinningMoves, (*Cycle)(end.Cycle)}},
+			Err:    end.Err,
+		}
 	}
 	return outcomes
 }

@@ -47,7 +47,9 @@ func (c *Cycle) Explain() []game.Fact {
 	if c == nil {
 		return nil
 	}
-	return []game.Fact{{Name: "cycle", Text: fmt.Sprintf("from heap %d on, wins and losses repeat with period %d", c.Start, c.Period)}}
+	return []game.Fact{
+		{Name: "cycle", Text: fmt.Sprintf("from heap %d on, wins and losses repeat with period %d", c.Start, c.Period)},
+	}
 }
 
 func why(result Result) string {
@@ -64,7 +66,12 @@ var columns = []string{"stones", "moves", "misere", "winning_moves", "cycle_star
 
 func cells(job model.Job) map[string]any {
 	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
-	values := map[string]any{"stones": game.Digits(in.Stones), "moves": in.Moves, "misere": in.Misere, "winning_moves": result.WinningMoves}
+	values := map[string]any{
+		"stones":        game.Digits(in.Stones),
+		"moves":         in.Moves,
+		"misere":        in.Misere,
+		"winning_moves": result.WinningMoves,
+	}
 	if c := result.Cycle; c != nil {
 		values["cycle_start"], values["cycle_period"] = c.Start, c.Period
 	}

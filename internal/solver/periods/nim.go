@@ -47,7 +47,8 @@ func (f *Finder) findShortNim(moves []int) Cycle {
 		judge((*[64]byte)(values[end:]), &barred, mask)
 		last := binary.LittleEndian.Uint64(values[saved-8:]) >> (8 * max(8-window, 0))
 		for at := end + 1; at <= end+64; at++ {
-			if binary.LittleEndian.Uint64(values[at-8:])>>(8*max(8-window, 0)) == last && bytes.Equal(values[at-window:at], values[saved-window:saved]) {
+			if binary.LittleEndian.Uint64(values[at-8:])>>(8*max(8-window, 0)) == last &&
+				bytes.Equal(values[at-window:at], values[saved-window:saved]) {
 				start, period := saved-window, at-saved
 				for start > 0 && values[start-1] == values[start-1+period] {
 					start--

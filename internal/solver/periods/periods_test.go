@@ -48,7 +48,9 @@ func ordinary(f *Finder, moves []int) Cycle {
 	if f.Nim {
 		return Cycle(*stones.SolveHeaps(context.Background(), long, [][]int64{{1e18}}, 1<<28)[0].Cycle)
 	}
-	return Cycle(*stones.Solve(context.Background(), stones.Rule{Moves: long, Misere: f.Misere}, []int64{1e18}, 1<<28)[0].Cycle)
+	return Cycle(
+		*stones.Solve(context.Background(), stones.Rule{Moves: long, Misere: f.Misere}, []int64{1e18}, 1<<28)[0].Cycle,
+	)
 }
 
 func TestEveryPathAgreesWithTheOrdinarySolver(t *testing.T) {
@@ -85,7 +87,15 @@ func TestEveryPathAgreesWithTheOrdinarySolver(t *testing.T) {
 		}
 		rapid.Check(t, func(t *rapid.T) {
 			most := rapid.SampledFrom([][2]int{{24, 12}, {66, 4}, {128, 3}}).Draw(t, "largest move and size")
-			check(t, f, slices.Sorted(slices.Values(rapid.SliceOfNDistinct(rapid.IntRange(1, most[0]), 1, most[1], rapid.ID).Draw(t, "moves"))))
+			check(
+				t,
+				f,
+				slices.Sorted(
+					slices.Values(
+						rapid.SliceOfNDistinct(rapid.IntRange(1, most[0]), 1, most[1], rapid.ID).Draw(t, "moves"),
+					),
+				),
+			)
 		})
 	}
 	check(t, &Finder{}, []int{13, 24, 42, 53, 66})

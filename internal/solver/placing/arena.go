@@ -36,8 +36,13 @@ type player struct {
 func (s *Site) newArena(ctx context.Context, k kernels) *arena {
 	words := len(s.cells)
 	a := &arena{Site: s, kernels: k, ctx: ctx, players: make([]player, len(s.Speeds)), ground: ground{
-		free: solver.Make[uint64](words), fresh: solver.Make[uint64](words), unlisted: slices.Repeat([]uint8{1}, words/tileWords),
-		row: s.stride / tileSpan, half: int32(words / tileSpan),
+		free: solver.Make[uint64](
+			words,
+		),
+		fresh:    solver.Make[uint64](words),
+		unlisted: slices.Repeat([]uint8{1}, words/tileWords),
+		row:      s.stride / tileSpan,
+		half:     int32(words / tileSpan),
 	}}
 	for i := range a.players {
 		a.players[i].halve = k.halve

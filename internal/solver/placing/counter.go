@@ -47,7 +47,12 @@ func (c *counter) addWeighed(t *tile, weights []int32) {
 	for ; levels != 0; levels &= levels - 1 {
 		level := bits.TrailingZeros32(uint32(levels))
 		has := func(k int) uint64 { return t[k] & -uint64(weights[k]>>level&1) }
-		if c.pending[level] = append(c.pending[level], tile{has(0), has(1), has(2), has(3)}); len(c.pending[level]) >= worthAdding {
+		if c.pending[level] = append(
+			c.pending[level],
+			tile{has(0), has(1), has(2), has(3)},
+		); len(
+			c.pending[level],
+		) >= worthAdding {
 			c.flush(level)
 		}
 	}

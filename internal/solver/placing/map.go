@@ -46,7 +46,12 @@ func strideOf(width int) int {
 
 // NewMap returns a map of walls.
 func NewMap(width, height int) *Map {
-	m := &Map{Width: width, Height: height, stride: int32(strideOf(width)), cells: solver.Make[byte](strideOf(width) * (height + 2*marginRows))}
+	m := &Map{
+		Width:  width,
+		Height: height,
+		stride: int32(strideOf(width)),
+		cells:  solver.Make[byte](strideOf(width) * (height + 2*marginRows)),
+	}
 	for i := range m.cells {
 		m.cells[i] = Wall
 	}

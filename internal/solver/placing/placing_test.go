@@ -19,7 +19,12 @@ import (
 func drawMap(t *rapid.T, placed int) (*Map, []int) {
 	side := rapid.OneOf(rapid.IntRange(1, 9), rapid.IntRange(10, 40), rapid.SampledFrom([]int{63, 64, 65, 75}))
 	m := NewMap(side.Draw(t, "width"), min(side.Draw(t, "height"), 50))
-	grid := shapes.New(rapid.SampledFrom([]string{"open", "scatter", "rooms", "maze", "snake"}).Draw(t, "shape"), max(m.Height, 9), max(m.Width, 9), rapid.Uint64().Draw(t, "seed")).Grid
+	grid := shapes.New(
+		rapid.SampledFrom([]string{"open", "scatter", "rooms", "maze", "snake"}).Draw(t, "shape"),
+		max(m.Height, 9),
+		max(m.Width, 9),
+		rapid.Uint64().Draw(t, "seed"),
+	).Grid
 	for y := range m.Height {
 		for x, c := range grid[y][:m.Width] {
 			if c != Wall {
@@ -31,7 +36,8 @@ func drawMap(t *rapid.T, placed int) (*Map, []int) {
 	for i := range m.Width * m.Height {
 		free = append(free, Point{i % m.Width, i / m.Width})
 	}
-	m.Speeds = rapid.SliceOfN(rapid.SampledFrom([]int64{1, 1, 2, 3, 7, 1e9}), max(placed, 1), min(placed+len(free), 9)).Draw(t, "speeds")
+	m.Speeds = rapid.SliceOfN(rapid.SampledFrom([]int64{1, 1, 2, 3, 7, 1e9}), max(placed, 1), min(placed+len(free), 9)).
+		Draw(t, "speeds")
 	players := rapid.Permutation([]int{1, 2, 3, 4, 5, 6, 7, 8, 9}[:len(m.Speeds)]).Draw(t, "players")
 	owners := slices.Clone(players[placed:])
 	for _, player := range players[placed:] {
@@ -134,7 +140,8 @@ func allowed(m *Map, b Brief) (spots []Point) {
 				return reached && n < most
 			}
 		}
-		return p.X%b.Step != 0 || p.Y%b.Step != 0 || !slices.ContainsFunc(regions, within(anyDistance)) || slices.ContainsFunc(castles, within(b.Apart))
+		return p.X%b.Step != 0 || p.Y%b.Step != 0 || !slices.ContainsFunc(regions, within(anyDistance)) ||
+			slices.ContainsFunc(castles, within(b.Apart))
 	})
 }
 
@@ -142,7 +149,13 @@ func drawBrief(t *rapid.T, m *Map, placed []int) Brief {
 	often := func(usual int, others ...int) int {
 		return rapid.SampledFrom(append(others, usual, usual, usual)).Draw(t, "constraint")
 	}
-	return Brief{placed, often(1, 2, 3), often(0, 1, 2), often(1, 2, 6), len(m.Speeds) != 5 && len(m.cells) < 1000 && rapid.Bool().Draw(t, "any order")}
+	return Brief{
+		placed,
+		often(1, 2, 3),
+		often(0, 1, 2),
+		often(1, 2, 6),
+		len(m.Speeds) != 5 && len(m.cells) < 1000 && rapid.Bool().Draw(t, "any order"),
+	}
 }
 
 func TestEveryPathGivesTheOrdinarySolversAnswer(t *testing.T) {
@@ -166,13 +179,19 @@ func TestEveryPathGivesTheOrdinarySolversAnswer(t *testing.T) {
 		whole.deadEnds = nil
 		ctx := context.Background()
 		tables := map[string]*Table{
-			"lanes": {arena: s.newArena(ctx, fastest())}, "plain lanes": {arena: s.newArena(ctx, plain)}, "no dead ends": {arena: whole.newArena(ctx, fastest())},
-			"slant": {slant: s.newSlant(ctx, fastest())}, "plain slant": {slant: s.newSlant(ctx, plain)},
+			"lanes": {
+				arena: s.newArena(ctx, fastest()),
+			},
+			"plain lanes":  {arena: s.newArena(ctx, plain)},
+			"no dead ends": {arena: whole.newArena(ctx, fastest())},
+			"slant":        {slant: s.newSlant(ctx, fastest())},
+			"plain slant":  {slant: s.newSlant(ctx, plain)},
 		}
 		for path, table := range tables {
 			i := 0
 			err := table.TrySpots(from, to, func(got Layout) {
-				if !slices.Equal(got.Castles, want[i].Castles) || !slices.Equal(got.Territories, want[i].Territories) || got.Spread != want[i].Spread {
+				if !slices.Equal(got.Castles, want[i].Castles) || !slices.Equal(got.Territories, want[i].Territories) ||
+					got.Spread != want[i].Spread {
 					t.Fatalf("%s: got %v, want %v", path, got, want[i])
 				}
 				i++
@@ -248,7 +267,8 @@ func TestTurnOrders(t *testing.T) {
 		orders := turnOrders(players, true)
 		given := orders[0]
 		slices.SortFunc(orders, slices.Compare)
-		if len(slices.CompactFunc(orders, slices.Equal)) != want || !slices.IsSorted(given) || len(turnOrders(players, false)) != 1 {
+		if len(slices.CompactFunc(orders, slices.Equal)) != want || !slices.IsSorted(given) ||
+			len(turnOrders(players, false)) != 1 {
 			t.Errorf("%d players: got %v", players, orders)
 		}
 	}

@@ -104,7 +104,8 @@ func (c *climb) propose(moved, reach int) {
 	from := c.point(c.castles[moved])
 	for try := 0; try < 6*Lanes && len(c.proposals) < Lanes*len(c.castles); try++ {
 		to := Point{from.X + (c.below(2*reach+1)-reach)*c.Step, from.Y + (c.below(2*reach+1)-reach)*c.Step}
-		if to.X >= 0 && to.X < c.Width && to.Y >= 0 && to.Y < c.Height && c.isSpot[c.cell(to)] && !c.walker.seen[c.cell(to)] {
+		if to.X >= 0 && to.X < c.Width && to.Y >= 0 && to.Y < c.Height && c.isSpot[c.cell(to)] &&
+			!c.walker.seen[c.cell(to)] {
 			c.walker.visit(c.cell(to)) // so that it is not proposed twice
 			c.proposals = append(c.proposals, c.castles...)
 			c.proposals[len(c.proposals)-len(c.castles)+moved] = c.cell(to)

@@ -60,7 +60,13 @@ func NewSite(m *Map, b Brief) (*Site, error) { return NewSiteWithin(m, b, math.M
 // NewSiteWithin is NewSite, but gives up looking for a layout that keeps the castles apart
 // once it has walked over some number of cells. The site that it returns does not depend on that number.
 func NewSiteWithin(m *Map, b Brief, maxWalked int) (*Site, error) {
-	s := &Site{Map: m, Brief: b, fixed: make([][]int32, len(m.Speeds)), orders: turnOrders(len(m.Speeds), b.AnyOrder), turn: sync.OnceValue(m.newTurned)}
+	s := &Site{
+		Map:    m,
+		Brief:  b,
+		fixed:  make([][]int32, len(m.Speeds)),
+		orders: turnOrders(len(m.Speeds), b.AnyOrder),
+		turn:   sync.OnceValue(m.newTurned),
+	}
 	for cell, c := range m.cells {
 		if c > '0' {
 			s.fixed[c-'1'] = append(s.fixed[c-'1'], int32(cell))
@@ -120,7 +126,10 @@ func (s *Site) findGround(w *walker, castles []int32) {
 // narrowSpots applies one constraint after another, and blames the one that leaves too few.
 func (s *Site) narrowSpots(w *walker, castles []int32) error {
 	if len(s.spots) < len(s.Placed) {
-		return &NoPlace{"", fmt.Sprintf("the map has %d open cells within reach, for %d to be placed", len(s.spots), len(s.Placed))}
+		return &NoPlace{
+			"",
+			fmt.Sprintf("the map has %d open cells within reach, for %d to be placed", len(s.spots), len(s.Placed)),
+		}
 	}
 	cramped := s.nearWalls()
 	w.walk(s.Apart, castles...)
@@ -136,7 +145,10 @@ func (s *Site) narrowSpots(w *walker, castles []int32) error {
 	} {
 		before := len(s.spots)
 		if s.spots = slices.DeleteFunc(s.spots, c.refuses); len(s.spots) < len(s.Placed) {
-			return &NoPlace{c.name, fmt.Sprintf("of the %d cells that are otherwise allowed, %d %s", before, len(s.spots), c.needs)}
+			return &NoPlace{
+				c.name,
+				fmt.Sprintf("of the %d cells that are otherwise allowed, %d %s", before, len(s.spots), c.needs),
+			}
 		}
 	}
 	return nil

@@ -61,7 +61,11 @@ func (m *Map) newTurned() *turned {
 func (t *turned) locate(p Point) (colour int, at int32, word int, bit uint64) {
 	const margin = 2
 	column, row := (p.X+p.Y)>>1, (p.X-p.Y)>>1
-	return (p.X + p.Y) & 1, int32(column>>4+margin)*t.across + int32(row>>4)*t.down, row >> 2 & 3, 1 << (row&3*squareSide + column&15)
+	return (p.X + p.Y) & 1, int32(
+		column>>4+margin,
+	)*t.across + int32(
+		row>>4,
+	)*t.down, row >> 2 & 3, 1 << (row&3*squareSide + column&15)
 }
 
 func (b *slant) trySpots(from, to int, take func(Layout)) error {

@@ -14,7 +14,10 @@ func (t *Table) TrySpots(from, to int, take func(Layout)) error {
 	var byColour [2][]try
 	for i, cell := range spots {
 		p := t.point(cell)
-		byColour[(p.X+p.Y)%2] = append(byColour[(p.X+p.Y)%2], try{int32(i), cell, [2]int32{int32(p.X + p.Y), int32(p.X - p.Y)}})
+		byColour[(p.X+p.Y)%2] = append(
+			byColour[(p.X+p.Y)%2],
+			try{int32(i), cell, [2]int32{int32(p.X + p.Y), int32(p.X - p.Y)}},
+		)
 	}
 	width := len(t.players) + 1
 	ends := make([]int32, len(spots)*width) // for each spot its territories, and then its spread

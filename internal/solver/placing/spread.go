@@ -19,7 +19,12 @@ const (
 func spreadOn(w *wave, squares []square, reached []int32, across, down int32) (n int) {
 	for i, at := range w.at {
 		c := &w.tiles[i]
-		tall := tile{c[0] | c[0]<<16, c[1] | c[1]<<16 | c[0]>>48, c[2] | c[2]<<16 | c[1]>>48, c[3] | c[3]<<16 | c[2]>>48}
+		tall := tile{
+			c[0] | c[0]<<16,
+			c[1] | c[1]<<16 | c[0]>>48,
+			c[2] | c[2]<<16 | c[1]>>48,
+			c[3] | c[3]<<16 | c[2]>>48,
+		}
 		var wide, spilt tile
 		for k, word := range tall {
 			wide[k], spilt[k] = word|word&^lastColumn<<1, word&lastColumn>>15
@@ -37,7 +42,12 @@ func spreadOn(w *wave, squares []square, reached []int32, across, down int32) (n
 func spreadBack(w *wave, squares []square, reached []int32, across, down int32) (n int) {
 	for i, at := range w.at {
 		c := &w.tiles[i]
-		tall := tile{c[0] | c[0]>>16 | c[1]<<48, c[1] | c[1]>>16 | c[2]<<48, c[2] | c[2]>>16 | c[3]<<48, c[3] | c[3]>>16}
+		tall := tile{
+			c[0] | c[0]>>16 | c[1]<<48,
+			c[1] | c[1]>>16 | c[2]<<48,
+			c[2] | c[2]>>16 | c[3]<<48,
+			c[3] | c[3]>>16,
+		}
 		var wide, spilt tile
 		for k, word := range tall {
 			wide[k], spilt[k] = word|word&^firstColumn>>1, word&firstColumn<<15
@@ -63,7 +73,10 @@ func claim(squares []square, reached []int32, n int, at int32, cells *tile) int 
 		reached[n] = at
 		n++
 	}
-	*s = square{tile{free[0] ^ a, free[1] ^ b, free[2] ^ c, free[3] ^ d}, tile{fresh[0] | a, fresh[1] | b, fresh[2] | c, fresh[3] | d}}
+	*s = square{
+		tile{free[0] ^ a, free[1] ^ b, free[2] ^ c, free[3] ^ d},
+		tile{fresh[0] | a, fresh[1] | b, fresh[2] | c, fresh[3] | d},
+	}
 	return n
 }
 

@@ -94,7 +94,11 @@ func (c counting) count(cycle *Cycle, games []int, word func(from int64) (uint64
 		r := c.ranges[game]
 		shift := r.From - cycle.fold(r.From, 0)
 		c.counts[game].First = []int64{}
-		marks = append(marks, mark{heap: r.From - shift, starts: &listing{Range{r.From - shift, r.To - shift}, shift, &c.counts[game]}}, mark{heap: cycle.fold(r.To+1, 0)})
+		marks = append(
+			marks,
+			mark{heap: r.From - shift, starts: &listing{Range{r.From - shift, r.To - shift}, shift, &c.counts[game]}},
+			mark{heap: cycle.fold(r.To+1, 0)},
+		)
 	}
 	var perPeriod int64
 	if cycle.Period != forever {

@@ -36,7 +36,11 @@ func TestCountsAgreeWithTheRulesInAnyCompany(t *testing.T) {
 		for i, got := range CountLosses(context.Background(), rule, ranges, roomy) {
 			r := ranges[i]
 			clear(memo.tables)
-			want := Count{lossesIn(wins[r.From : r.To+1]), firstLosses(r, func(heap int64) bool { return wins[heap] }), CountLosses(context.Background(), rule, ranges[i:i+1], roomy)[0].Ending}
+			want := Count{
+				lossesIn(wins[r.From : r.To+1]),
+				firstLosses(r, func(heap int64) bool { return wins[heap] }),
+				CountLosses(context.Background(), rule, ranges[i:i+1], roomy)[0].Ending,
+			}
 			if diff := cmp.Diff(want, got); diff != "" || got.Err != nil {
 				t.Fatal(diff, got.Err)
 			}
@@ -46,7 +50,11 @@ func TestCountsAgreeWithTheRulesInAnyCompany(t *testing.T) {
 
 func TestHugeRangesFollowTheCycle(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		small, scale := drawRule(t, rapid.Int64Range(1, 12)), rapid.SampledFrom([]int64{1, 1, 1, 500, 200_000}).Draw(t, "scale")
+		small, scale := drawRule(
+			t,
+			rapid.Int64Range(1, 12),
+		), rapid.SampledFrom([]int64{1, 1, 1, 500, 200_000}).
+			Draw(t, "scale")
 		wins := reference(small, 5000)
 		c := referenceCycle(wins)
 		rule := Rule{slices.Clone(small.Moves), small.Misere}
@@ -64,7 +72,11 @@ func TestHugeRangesFollowTheCycle(t *testing.T) {
 		}
 		r := drawRange(t, rapid.OneOf(rapid.Int64Range(0, 100), rapid.Int64Range(1e15, 1e18)))
 		r.To = max(r.To, 1e15)
-		want := Count{below(r.To+1) - below(r.From), firstLosses(r, winsAt), Ending{Cycle: &Cycle{c.Start * scale, c.Period * scale}}}
+		want := Count{
+			below(r.To+1) - below(r.From),
+			firstLosses(r, winsAt),
+			Ending{Cycle: &Cycle{c.Start * scale, c.Period * scale}},
+		}
 		if diff := cmp.Diff(want, CountLosses(context.Background(), rule, []Range{r}, roomy)[0]); diff != "" {
 			t.Fatal(diff)
 		}

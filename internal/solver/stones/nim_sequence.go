@@ -21,7 +21,12 @@ type nimSequence struct {
 func nimRoom(rule Rule) int64 { return rule.window() + rule.window()/8 + 1<<12 }
 
 func newNimSequence(rule Rule, room int64) *nimSequence {
-	s := &nimSequence{moves: rule.Moves, window: int(rule.window()), values: solver.Make[uint16](int(room)), seen: make([]int64, len(rule.Moves)+2)}
+	s := &nimSequence{
+		moves:  rule.Moves,
+		window: int(rule.window()),
+		values: solver.Make[uint16](int(room)),
+		seen:   make([]int64, len(rule.Moves)+2),
+	}
 	s.restart()
 	return s
 }

@@ -70,7 +70,10 @@ func referenceValues(moves []int64, n int64) []int64 {
 	values := make([]int64, n+1)
 	for heap := range values {
 		for again := true; again; {
-			again = slices.ContainsFunc(moves, func(move int64) bool { return move <= int64(heap) && values[int64(heap)-move] == values[heap] })
+			again = slices.ContainsFunc(
+				moves,
+				func(move int64) bool { return move <= int64(heap) && values[int64(heap)-move] == values[heap] },
+			)
 			if again {
 				values[heap]++
 			}
@@ -96,7 +99,12 @@ func referencePosition(moves, heaps []int64, value func(int64) int64) (p Positio
 
 // anyMove and anyHeap reach every path: tables that hold for some moves or for all, plain tables, and walks with and without a cycle.
 var (
-	anyMove = rapid.OneOf(rapid.Int64Range(1, 8), rapid.Int64Range(55, 140), rapid.Int64Range(1000, 9000), rapid.Int64Range(60_000, 700_000))
+	anyMove = rapid.OneOf(
+		rapid.Int64Range(1, 8),
+		rapid.Int64Range(55, 140),
+		rapid.Int64Range(1000, 9000),
+		rapid.Int64Range(60_000, 700_000),
+	)
 	anyHeap = rapid.OneOf(rapid.Int64Range(0, 200), rapid.Int64Range(0, 20_000), rapid.Int64Range(200_000, reach))
 )
 
@@ -121,7 +129,11 @@ func TestNimValuesAgreeWithTheRulesInAnyCompany(t *testing.T) {
 func TestHugeHeapsFollowTheLeastCycleOfNimValues(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		// Multiplying every move stretches the sequence, and takes its cycle out of the tables' reach.
-		small, scale := drawRule(t, rapid.Int64Range(1, 12)).Moves, rapid.SampledFrom([]int64{1, 1, 500, 40_000}).Draw(t, "scale")
+		small, scale := drawRule(
+			t,
+			rapid.Int64Range(1, 12),
+		).Moves, rapid.SampledFrom([]int64{1, 1, 500, 40_000}).
+			Draw(t, "scale")
 		values := referenceValues(small, 5000)
 		cycle := referenceCycle(values)
 		moves := slices.Clone(small)
@@ -131,7 +143,11 @@ func TestHugeHeapsFollowTheLeastCycleOfNimValues(t *testing.T) {
 		heaps := drawHeaps(t, rapid.Int64Range(1e15, 1e18), 150)
 		want := referencePosition(moves, heaps, func(heap int64) int64 { return values[cycle.fold(heap/scale, 0)] })
 		want.Cycle = &Cycle{cycle.Start * scale, cycle.Period * scale}
-		if diff := cmp.Diff(want, SolveHeaps(context.Background(), moves, [][]int64{heaps}, roomy)[0], cmpopts.EquateEmpty()); diff != "" {
+		if diff := cmp.Diff(
+			want,
+			SolveHeaps(context.Background(), moves, [][]int64{heaps}, roomy)[0],
+			cmpopts.EquateEmpty(),
+		); diff != "" {
 			t.Fatal(diff)
 		}
 	})
@@ -162,7 +178,11 @@ func TestManyMovesAndLargeOnes(t *testing.T) {
 		"powers of four": {powers, func(heap int64) int64 { return []int64{0, 1, 0, 1, 2}[heap%5] }},
 	} {
 		got := SolveHeaps(t.Context(), c.moves, [][]int64{heaps}, 1<<20)[0]
-		if diff := cmp.Diff(referencePosition(c.moves, heaps, c.value), got, cmpopts.IgnoreFields(Ending{}, "Cycle")); diff != "" {
+		if diff := cmp.Diff(
+			referencePosition(c.moves, heaps, c.value),
+			got,
+			cmpopts.IgnoreFields(Ending{}, "Cycle"),
+		); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -170,7 +190,10 @@ func TestManyMovesAndLargeOnes(t *testing.T) {
 
 func TestAGameOutOfReachFailsAlone(t *testing.T) {
 	ends := SolveHeaps(t.Context(), []int64{3, 1e9 + 2}, [][]int64{{1e18}, {5}, {1, 1e9}}, roomy)
-	if short, _ := errors.AsType[*solver.MemoryError](ends[0].Err); short == nil || short.Need < 4e9 || ends[1].Err != nil || ends[2].Err != nil {
+	if short, _ := errors.AsType[*solver.MemoryError](
+		ends[0].Err,
+	); short == nil || short.Need < 4e9 || ends[1].Err != nil ||
+		ends[2].Err != nil {
 		t.Errorf("got %+v", ends)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

@@ -62,7 +62,11 @@ func share(ctx context.Context, in inquiry, rule Rule, games int, limit int64) [
 		if t == nil {
 			end = min(end, int64(4)<<(bits.Len64(uint64(in.largest(open[0])))&^1))
 		}
-		n, _ := slices.BinarySearchFunc(open, end, func(game int, end int64) int { return cmp.Compare(in.largest(game), end) })
+		n, _ := slices.BinarySearchFunc(
+			open,
+			end,
+			func(game int, end int64) int { return cmp.Compare(in.largest(game), end) },
+		)
 		tier := open[:max(n, 1)]
 		switch open = open[len(tier):]; {
 		case err != nil:
@@ -102,7 +106,11 @@ func (s sharing) tableFor(ctx context.Context, heap int64) (t *table, end int64,
 		}
 		t, known := s.tables[e]
 		if !known {
-			if t, err = remember(s.rule, e, func() (*table, error) { return s.newTable(ctx, small, e.horizon) }); err != nil {
+			if t, err = remember(
+				s.rule,
+				e,
+				func() (*table, error) { return s.newTable(ctx, small, e.horizon) },
+			); err != nil {
 				return nil, end, err
 			}
 			s.tables[e] = t
@@ -140,7 +148,10 @@ func (s sharing) walkTier(ctx context.Context, tier []int) {
 		}
 		s.end(tier, nil, err)
 		for _, game := range tier {
-			if reach := s.largest(game) / searchShare; c != nil && reach > s.rule.window() && reach >= s.provenAt(*c, s.rule.window()) {
+			if reach := s.largest(
+				game,
+			) / searchShare; c != nil && reach > s.rule.window() &&
+				reach >= s.provenAt(*c, s.rule.window()) {
 				s.endings[game].Cycle = c
 			}
 		}
@@ -167,5 +178,8 @@ func (s sharing) cycleBefore(ctx context.Context, legal Rule, heap int64) (*Cycl
 }
 
 func windowError(legal Rule, need int64) error {
-	return &solver.MemoryError{What: fmt.Sprintf("with no short cycle to prove, the move %d", legal.window()), Need: need}
+	return &solver.MemoryError{
+		What: fmt.Sprintf("with no short cycle to prove, the move %d", legal.window()),
+		Need: need,
+	}
 }

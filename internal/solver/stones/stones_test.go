@@ -90,7 +90,13 @@ func TestHugeHeapsFollowTheLeastCycle(t *testing.T) {
 			if got.Cycle == nil || *got.Cycle != cycle {
 				t.Fatalf("got cycle %v, want %v", got.Cycle, cycle)
 			}
-			check(t, rule, heap, got, func(heap int64) bool { return wins[cycle.Start+(heap-cycle.Start)%cycle.Period] })
+			check(
+				t,
+				rule,
+				heap,
+				got,
+				func(heap int64) bool { return wins[cycle.Start+(heap-cycle.Start)%cycle.Period] },
+			)
 		}
 	})
 }
@@ -157,7 +163,8 @@ func TestARuleIsSearchedOnce(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	second := Solve(ctx, rule, []int64{1e18 - 8_265_820}, roomy)[0]
-	if first.Err != nil || second.Err != nil || first.FirstWins != second.FirstWins || second.Cycle.Period != 8_265_820 {
+	if first.Err != nil || second.Err != nil || first.FirstWins != second.FirstWins ||
+		second.Cycle.Period != 8_265_820 {
 		t.Errorf("got %+v, then %+v", first, second)
 	}
 }

@@ -62,7 +62,8 @@ func askTables(ctx context.Context, rule Rule, open questions) (questions, error
 		for ; t != nil && len(open) > 0 && open[0].heap < t.below; open = open[1:] {
 			open[0].answer(rule, t.loses)
 			// A heap within the horizon got this table from its company. Alone, it is walked to.
-			if heap := open[0].heap; t.below == forever && (i == 0 || heap > e.horizon || walkProves(rule, t.Cycle, heap)) {
+			if heap := open[0].heap; t.below == forever &&
+				(i == 0 || heap > e.horizon || walkProves(rule, t.Cycle, heap)) {
 				open[0].outcome.Cycle = new(t.Cycle)
 			}
 		}

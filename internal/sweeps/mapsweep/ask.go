@@ -21,7 +21,11 @@ import (
 )
 
 // Kind is the sweep's entry in the table.
-var Kind = &sweep.Kind{Name: "map", Version: placing.Version, Open: func(o model.SweepOptions) sweep.Sheet { return sheet{o.MapOptions} }}
+var Kind = &sweep.Kind{
+	Name:    "map",
+	Version: placing.Version,
+	Open:    func(o model.SweepOptions) sweep.Sheet { return sheet{o.MapOptions} },
+}
 
 // MaxCells is the most that a map has.
 const MaxCells = 1 << 24
@@ -41,12 +45,23 @@ type Draft struct {
 // Read reads a map and its options.
 func Read(content io.Reader, query url.Values) (d *Draft, err error) {
 	given := &sweep.Options{Values: query}
-	d = &Draft{players: int(given.Number("players", 0, 1, model.MaxPlayers)), castles: readCastles(given), options: model.MapOptions{
-		Speeds: given.List("speeds", 1, boardgame.MaxSpeed), Place: []int{}, AnyOrder: given.Truth("any_order"),
-		Step: int(given.Number("step", 1, 1, boardgame.MaxSide)), Clearance: int(given.Number("clearance", 0, 0, boardgame.MaxSide)),
-		Apart: int(given.Number("apart", 1, 1, MaxCells)), Top: int(given.Number("top", 10, 1, 100)),
-		Tries: given.Number("tries", defaultTries, 1, 1e18), Seed: given.Number("seed", 1, 0, 1<<53),
-	}}
+	d = &Draft{
+		players: int(given.Number("players", 0, 1, model.MaxPlayers)),
+		castles: readCastles(given),
+		options: model.MapOptions{
+			Speeds:   given.List("speeds", 1, boardgame.MaxSpeed),
+			Place:    []int{},
+			AnyOrder: given.Truth("any_order"),
+			Step: int(
+				given.Number("step", 1, 1, boardgame.MaxSide),
+			),
+			Clearance: int(given.Number("clearance", 0, 0, boardgame.MaxSide)),
+			Apart:     int(given.Number("apart", 1, 1, MaxCells)),
+			Top:       int(given.Number("top", 10, 1, 100)),
+			Tries:     given.Number("tries", defaultTries, 1, 1e18),
+			Seed:      given.Number("seed", 1, 0, 1<<53),
+		},
+	}
 	for _, player := range given.List("place", 1, model.MaxPlayers) {
 		d.options.Place = append(d.options.Place, int(player))
 	}
@@ -74,7 +89,10 @@ func readCastles(given *sweep.Options) (castles []model.Castle) {
 			break
 		}
 		number := func(i int, least, most int64) int { return int(given.Parse("castle", parts[i], least, most)) }
-		castles = append(castles, model.Castle{Player: number(1, 1, model.MaxPlayers), X: number(2, -1e9, 1e9), Y: number(3, -1e9, 1e9)})
+		castles = append(
+			castles,
+			model.Castle{Player: number(1, 1, model.MaxPlayers), X: number(2, -1e9, 1e9), Y: number(3, -1e9, 1e9)},
+		)
 	}
 	return castles
 }
@@ -100,17 +118,34 @@ func (d *Draft) Ask(maxRows int64) (*sweep.Question, error) {
 	}
 	s, err := sheet{o}.prepare(d.cells, maxWalkedToAsk)
 	if none, ok := errors.AsType[*placing.NoPlace](err); ok {
-		return nil, model.Errorf(model.InvalidParameter, "%s: no place is left for the castles: %s", cmp.Or(none.Constraint, "place"), none.Reason)
+		return nil, model.Errorf(
+			model.InvalidParameter,
+			"%s: no place is left for the castles: %s",
+			cmp.Or(none.Constraint, "place"),
+			none.Reason,
+		)
 	} else if err != nil {
 		return nil, err
 	}
 	q := &sweep.Question{
-		Kind: Kind, Options: model.SweepOptions{MapOptions: o}, Subject: d.cells, Hash: hash(o, d.cells), Rows: s.rows(), Warnings: d.warnings,
-		Memory: s.site.Memory(s.Grain()), RowTime: s.rowTime(), Grain: s.Grain(),
+		Kind:     Kind,
+		Options:  model.SweepOptions{MapOptions: o},
+		Subject:  d.cells,
+		Hash:     hash(o, d.cells),
+		Rows:     s.rows(),
+		Warnings: d.warnings,
+		Memory:   s.site.Memory(s.Grain()),
+		RowTime:  s.rowTime(),
+		Grain:    s.Grain(),
 	}
 	if pair := s.site.Stranded; pair != nil {
 		q.Warnings = append(q.Warnings, model.Warning{Code: "castles_cut_off", Message: fmt.Sprintf(
-			"the fixed castles at %d,%d and %d,%d cannot reach each other: walls lie between them", pair[0].X, pair[0].Y, pair[1].X, pair[1].Y)})
+			"the fixed castles at %d,%d and %d,%d cannot reach each other: walls lie between them",
+			pair[0].X,
+			pair[0].Y,
+			pair[1].X,
+			pair[1].Y,
+		)})
 	}
 	return q, sweep.CheckRows(big.NewInt(q.Rows), maxRows)
 }
@@ -126,7 +161,14 @@ func (d *Draft) seatPlayers() error {
 	}
 	for i, cell := range d.cells {
 		if player := int(cell) - '0'; player > len(o.Speeds) {
-			faults.Refuse("players", "the map has a castle of player %d, at %d,%d, and the sweep has %s", player, i%d.width, i/d.width, game.Counted(len(o.Speeds), "player"))
+			faults.Refuse(
+				"players",
+				"the map has a castle of player %d, at %d,%d, and the sweep has %s",
+				player,
+				i%d.width,
+				i/d.width,
+				game.Counted(len(o.Speeds), "player"),
+			)
 		} else if player > 0 && slices.Contains(o.Place, player) {
 			d.cells[i] = placing.Open
 		}
@@ -138,7 +180,13 @@ func (d *Draft) seatPlayers() error {
 		case slices.Contains(o.Place, c.Player):
 			faults.Refuse("castle", "place=%d would lift this castle; a player is either fixed or placed", c.Player)
 		case c.X < 0 || c.X >= d.width || c.Y < 0 || c.Y >= d.height:
-			faults.Refuse("castle", "%s is off the map, where x is 0 to %d and y is 0 to %d", format(c), d.width-1, d.height-1)
+			faults.Refuse(
+				"castle",
+				"%s is off the map, where x is 0 to %d and y is 0 to %d",
+				format(c),
+				d.width-1,
+				d.height-1,
+			)
 		case d.cells[at] == placing.Wall:
 			faults.Refuse("castle", "%s is on a wall; x is the column and y the row, from 0 at the top left", format(c))
 		case d.cells[at] != placing.Open && d.cells[at] != digit:
@@ -155,7 +203,10 @@ func (d *Draft) seatPlayers() error {
 	}
 	for i := 0; i < len(d.cells) && len(o.Castle) < 100; i++ {
 		if d.cells[i] > '0' {
-			o.Castle = append(o.Castle, format(model.Castle{Player: int(d.cells[i] - '0'), X: i % d.width, Y: i / d.width}))
+			o.Castle = append(
+				o.Castle,
+				format(model.Castle{Player: int(d.cells[i] - '0'), X: i % d.width, Y: i / d.width}),
+			)
 		}
 	}
 	return faults.Err
@@ -166,7 +217,17 @@ func format(c model.Castle) string { return fmt.Sprintf("%d:%d,%d", c.Player, c.
 // hash is that of a line of the options, and then the map as a board.
 func hash(o *model.MapOptions, cells []byte) [sha256.Size]byte {
 	sum := sha256.New()
-	fmt.Fprintf(sum, "sweep map step=%d clearance=%d apart=%d any_order=%t tries=%d seed=%d top=%d\n", o.Step, o.Clearance, o.Apart, o.AnyOrder, o.Tries, o.Seed, o.Top)
+	fmt.Fprintf(
+		sum,
+		"sweep map step=%d clearance=%d apart=%d any_order=%t tries=%d seed=%d top=%d\n",
+		o.Step,
+		o.Clearance,
+		o.Apart,
+		o.AnyOrder,
+		o.Tries,
+		o.Seed,
+		o.Top,
+	)
 	_ = WriteBoard(sum, o, cells, nil) // a hash takes everything
 	return [sha256.Size]byte(sum.Sum(nil))
 }

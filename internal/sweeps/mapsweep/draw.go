@@ -42,7 +42,14 @@ func WriteBoard(w io.Writer, o *model.MapOptions, cells []byte, castles []model.
 }
 
 // Draw returns a sweep's picture: with one placed player, that player's share from each cell; otherwise the end of the best layout's game.
-func Draw(ctx context.Context, o *model.MapOptions, cells []byte, best []model.Row, all sweep.Chunks, limit int64) (p *picture.Picture, err error) {
+func Draw(
+	ctx context.Context,
+	o *model.MapOptions,
+	cells []byte,
+	best []model.Row,
+	all sweep.Chunks,
+	limit int64,
+) (p *picture.Picture, err error) {
 	var castles []model.Castle
 	if len(o.Place) != 1 && len(best) > 0 {
 		castles = best[0].Castles

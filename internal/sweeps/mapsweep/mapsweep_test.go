@@ -89,7 +89,10 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"1 2 2\n1 1\n1.\n1 2 2\n1 1\n1.\n", "", "4:1 a second game"},
 	} {
 		_, err := ask(c.content, c.query)
-		if e, _ := errors.AsType[*model.Error](err); e == nil || !strings.Contains(fmt.Sprintf("%s %d:%d %s", e.Code, e.Line, e.Column, e.Message), c.want) {
+		if e, _ := errors.AsType[*model.Error](
+			err,
+		); e == nil ||
+			!strings.Contains(fmt.Sprintf("%s %d:%d %s", e.Code, e.Line, e.Column, e.Message), c.want) {
 			t.Errorf("%q with %s: got %#v, want %q", c.content, c.query, err, c.want)
 		}
 	}
@@ -97,18 +100,31 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 
 func TestCastlesThatCannotReachEachOtherGetAWarning(t *testing.T) {
 	q, err := ask(movingAIText, "players=3&castle=1:0,0&castle=2:3,1")
-	if err != nil || q.Rows != 9 || len(q.Warnings) != 1 || !strings.Contains(q.Warnings[0].Message, "0,0 and 3,1 cannot reach each other") {
+	if err != nil || q.Rows != 9 || len(q.Warnings) != 1 ||
+		!strings.Contains(q.Warnings[0].Message, "0,0 and 3,1 cannot reach each other") {
 		t.Errorf("got %+v, %v", q, err)
 	}
 }
 
 func TestTheBestAreChosenOverAllRows(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := sheet{&model.MapOptions{Width: rapid.IntRange(1, 30).Draw(t, "width"), Speeds: []int64{1, 1}, Place: []int{1, 2}, Top: rapid.IntRange(1, 4).Draw(t, "top")}}
+		s := sheet{
+			&model.MapOptions{
+				Width:  rapid.IntRange(1, 30).Draw(t, "width"),
+				Speeds: []int64{1, 1},
+				Place:  []int{1, 2},
+				Top:    rapid.IntRange(1, 4).Draw(t, "top"),
+			},
+		}
 		var p sweep.Part
 		// Many rows share their layout, which a single pass could not hold.
 		for range rapid.IntRange(1, 8).Draw(t, "layouts") {
-			a, b, first := rapid.Int64Range(0, 899).Draw(t, "a"), rapid.Int64Range(0, 899).Draw(t, "b"), rapid.Int64Range(1, 99).Draw(t, "territory")
+			a, b, first := rapid.Int64Range(0, 899).
+				Draw(t, "a"),
+				rapid.Int64Range(0, 899).
+					Draw(t, "b"),
+				rapid.Int64Range(1, 99).
+					Draw(t, "territory")
 			for range rapid.SampledFrom([]int{1, 1500}).Draw(t, "times") {
 				p.Add(a, b, first, 100-first)
 			}
@@ -133,9 +149,15 @@ func TestALayoutRepeatsAnotherWhoeverStandsWhere(t *testing.T) {
 	row := func(castles ...model.Castle) model.Row {
 		return model.Row{LayoutRow: &model.LayoutRow{Castles: castles}}
 	}
-	listed := []model.Row{row(model.Castle{Player: 1, X: 10, Y: 10}, model.Castle{Player: 2, X: 30, Y: 10}), row(model.Castle{Player: 1, X: 50, Y: 50}, model.Castle{Player: 2, X: 70, Y: 70})}
+	listed := []model.Row{
+		row(model.Castle{Player: 1, X: 10, Y: 10}, model.Castle{Player: 2, X: 30, Y: 10}),
+		row(model.Castle{Player: 1, X: 50, Y: 50}, model.Castle{Player: 2, X: 70, Y: 70}),
+	}
 	for second, want := range map[[2]int]bool{{15, 5}: true, {16, 10}: false, {50, 50}: false} {
-		if got := repeats(listed, row(model.Castle{Player: 1, X: 25, Y: 15}, model.Castle{Player: 2, X: second[0], Y: second[1]})); got != want {
+		if got := repeats(
+			listed,
+			row(model.Castle{Player: 1, X: 25, Y: 15}, model.Castle{Player: 2, X: second[0], Y: second[1]}),
+		); got != want {
 			t.Errorf("with a castle at %v: got %v", second, got)
 		}
 	}
@@ -158,7 +180,19 @@ func FuzzMap(f *testing.F) {
 		var board bytes.Buffer
 		o := q.Options.MapOptions
 		_ = WriteBoard(&board, o, q.Subject, nil)
-		again, err := ask(board.String(), fmt.Sprintf("step=%d&clearance=%d&apart=%d&any_order=%t&tries=%d&seed=%d&top=%d", o.Step, o.Clearance, o.Apart, o.AnyOrder, o.Tries, o.Seed, o.Top))
+		again, err := ask(
+			board.String(),
+			fmt.Sprintf(
+				"step=%d&clearance=%d&apart=%d&any_order=%t&tries=%d&seed=%d&top=%d",
+				o.Step,
+				o.Clearance,
+				o.Apart,
+				o.AnyOrder,
+				o.Tries,
+				o.Seed,
+				o.Top,
+			),
+		)
 		if err != nil || again.Hash != q.Hash {
 			t.Fatalf("its board %q gives another question: %v", board.String(), err)
 		}

@@ -63,7 +63,13 @@ func readMovingAI(text io.Reader) (*terrain, error) {
 	case err != nil:
 		return nil, err
 	case m.rows < m.height:
-		return nil, faultAt(m.line+1, 1, "too few rows: the header's height is %d, but the file ends after %d", m.height, m.rows)
+		return nil, faultAt(
+			m.line+1,
+			1,
+			"too few rows: the header's height is %d, but the file ends after %d",
+			m.height,
+			m.rows,
+		)
 	case m.rows == 0:
 		return nil, faultAt(m.line+1, 1, "the map has a header, and no row")
 	}
@@ -100,7 +106,14 @@ func (m *movingAI) addRow(row []byte, indent int) error {
 	for i, c := range row {
 		if movingAICells[c] == 0 {
 			r, _ := utf8.DecodeRune(row[i:])
-			return faultAt(m.line, indent+i+1, "unknown terrain %q (%[1]U) at %d,%d: '.', 'G' and 'S' are open, and '@', 'O', 'T' and 'W' are walls", r, i, m.rows)
+			return faultAt(
+				m.line,
+				indent+i+1,
+				"unknown terrain %q (%[1]U) at %d,%d: '.', 'G' and 'S' are open, and '@', 'O', 'T' and 'W' are walls",
+				r,
+				i,
+				m.rows,
+			)
 		}
 		m.cells = append(m.cells, movingAICells[c])
 	}
@@ -109,7 +122,15 @@ func (m *movingAI) addRow(row []byte, indent int) error {
 	}
 	switch m.rows++; {
 	case len(row) != m.width:
-		return faultAt(m.line, indent+min(len(row), m.width)+1, "row %d has %s, but %s %d", m.rows, game.Counted(len(row), "cell"), m.widthFrom, m.width)
+		return faultAt(
+			m.line,
+			indent+min(len(row), m.width)+1,
+			"row %d has %s, but %s %d",
+			m.rows,
+			game.Counted(len(row), "cell"),
+			m.widthFrom,
+			m.width,
+		)
 	case m.height > 0 && m.rows > m.height:
 		return faultAt(m.line, indent+1, "too many rows: the header's height is %d, but another follows", m.height)
 	case len(m.cells) > MaxCells:

@@ -43,7 +43,11 @@ func (s sheet) unpack(c *sweep.Chunk) *model.LayoutRow {
 	if s.AnyOrder {
 		spread = c.Next()
 	}
-	l.Unclaimed, l.Unfairness = int64(s.OpenCells)-claimed, math.Round(1e6*float64(spread)*float64(len(s.Speeds))/float64(claimed))/1e6
+	l.Unclaimed, l.Unfairness = int64(
+		s.OpenCells,
+	)-claimed, math.Round(
+		1e6*float64(spread)*float64(len(s.Speeds))/float64(claimed),
+	)/1e6
 	return l
 }
 
@@ -71,7 +75,10 @@ const near = 5
 func repeats(listed []model.Row, row model.Row) bool {
 	return slices.ContainsFunc(listed, func(better model.Row) bool {
 		for _, a := range row.Castles {
-			if !slices.ContainsFunc(better.Castles, func(b model.Castle) bool { return max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y) <= near }) {
+			if !slices.ContainsFunc(
+				better.Castles,
+				func(b model.Castle) bool { return max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y) <= near },
+			) {
 				return false
 			}
 		}

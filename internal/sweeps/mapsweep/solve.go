@@ -22,7 +22,10 @@ type solver struct {
 func (s sheet) Prepare(cells []byte) (sweep.Solver, error) { return s.prepare(cells, math.MaxInt) }
 
 func (s sheet) prepare(cells []byte, maxWalked int) (*solver, error) {
-	if kinds, _ := boardgame.ScanCells(cells); len(cells) != s.Width*s.Height || kinds&^boardgame.CastleKinds(len(s.Speeds)) != 0 {
+	if kinds, _ := boardgame.ScanCells(
+		cells,
+	); len(cells) != s.Width*s.Height ||
+		kinds&^boardgame.CastleKinds(len(s.Speeds)) != 0 {
 		return nil, game.ErrNotCanonical
 	}
 	m := placing.NewMap(s.Width, s.Height)

@@ -52,7 +52,9 @@ func (t *terrain) Map() Map {
 }
 
 // movingAIStart matches a line of that format's header, or else the first row of a file that has lost it.
-var movingAIStart = regexp.MustCompile(`^\s*((?i:type[ \t]+\w+|(height|width)[ \t]+\S+)[ \t]*([\r\n]|$)|[GSOTW]*[.@][.@GSOTW]*[ \t]*([\r\n]|$))`)
+var movingAIStart = regexp.MustCompile(
+	`^\s*((?i:type[ \t]+\w+|(height|width)[ \t]+\S+)[ \t]*([\r\n]|$)|[GSOTW]*[.@][.@GSOTW]*[ \t]*([\r\n]|$))`,
+)
 
 func readTerrain(content io.Reader) (*terrain, error) {
 	text := bufio.NewReader(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
@@ -68,9 +70,12 @@ func readTerrain(content io.Reader) (*terrain, error) {
 
 func readBoard(text io.Reader) (*terrain, error) {
 	t := &terrain{}
-	reader := input.NewReader(text, input.Options{MaxCells: MaxCells, CastlesOptional: true, Warn: func(w input.Warning) {
-		t.warnings = append(t.warnings, model.Warning{Code: w.Code, Message: w.Message, Line: w.Line})
-	}})
+	reader := input.NewReader(
+		text,
+		input.Options{MaxCells: MaxCells, CastlesOptional: true, Warn: func(w input.Warning) {
+			t.warnings = append(t.warnings, model.Warning{Code: w.Code, Message: w.Message, Line: w.Line})
+		}},
+	)
 	board, err := reader.Next(t)
 	switch {
 	case err != nil:
@@ -82,7 +87,12 @@ func readBoard(text io.Reader) (*terrain, error) {
 	case board.Err != nil:
 		return nil, board.Err.Invalid()
 	case t.cells == nil:
-		return nil, faultAt(board.Line, 1, "this is a game of %s, and no map: a map is a board, or a Moving AI .map file", board.Game.Type().Name)
+		return nil, faultAt(
+			board.Line,
+			1,
+			"this is a game of %s, and no map: a map is a board, or a Moving AI .map file",
+			board.Game.Type().Name,
+		)
 	}
 	switch next, err := reader.Next(&terrain{}); {
 	case errors.Is(err, io.EOF):
@@ -103,7 +113,14 @@ func faultAt(line, column int, format string, args ...any) *model.Error {
 }
 
 func tooManyCells(line int, some string, cells int64) *model.Error {
-	fault := faultAt(line, 1, "the map has %s%s cells, over the limit of %s for a sweep", some, humanize.Comma(cells), humanize.Comma(MaxCells))
+	fault := faultAt(
+		line,
+		1,
+		"the map has %s%s cells, over the limit of %s for a sweep",
+		some,
+		humanize.Comma(cells),
+		humanize.Comma(MaxCells),
+	)
 	fault.Code = model.TooLarge
 	return fault
 }

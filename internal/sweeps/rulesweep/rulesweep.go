@@ -21,15 +21,26 @@ import (
 )
 
 // Kind is the sweep's entry in the table.
-var Kind = &sweep.Kind{Name: "rules", Version: periods.Version, Open: func(o model.SweepOptions) sweep.Sheet { return sheet{o.RuleOptions} }}
+var Kind = &sweep.Kind{
+	Name:    "rules",
+	Version: periods.Version,
+	Open:    func(o model.SweepOptions) sweep.Sheet { return sheet{o.RuleOptions} },
+}
 
 // Ask returns the question of some options.
 func Ask(query url.Values, maxRows int64) (*sweep.Question, error) {
 	given := sweep.Options{Values: query}
 	o := &model.RuleOptions{
-		MinMove: int(given.Number("min_move", 1, 1, periods.MaxMove)), MaxMove: int(given.Number("max_move", 0, 1, periods.MaxMove)),
-		Size: int(given.Number("size", 0, 1, periods.MaxMove)), Sequence: strings.ToLower(cmp.Or(given.Get("sequence"), "outcome")),
-		Misere: given.Truth("misere"), MaxSteps: given.Number("max_steps", 1e9, 1, 1e18),
+		MinMove: int(
+			given.Number("min_move", 1, 1, periods.MaxMove),
+		),
+		MaxMove: int(given.Number("max_move", 0, 1, periods.MaxMove)),
+		Size: int(
+			given.Number("size", 0, 1, periods.MaxMove),
+		),
+		Sequence: strings.ToLower(cmp.Or(given.Get("sequence"), "outcome")),
+		Misere:   given.Truth("misere"),
+		MaxSteps: given.Number("max_steps", 1e9, 1, 1e18),
 	}
 	switch {
 	case o.MaxMove == 0:
@@ -48,7 +59,15 @@ func Ask(query url.Values, maxRows int64) (*sweep.Question, error) {
 	}
 	o.MinMove = max(o.MinMove, o.Size) // no set has a smaller one
 	rows := sheet{o}.family().Count()
-	text := fmt.Sprintf("sweep rules min_move=%d max_move=%d size=%d sequence=%s misere=%t max_steps=%d\n", o.MinMove, o.MaxMove, o.Size, o.Sequence, o.Misere, o.MaxSteps)
+	text := fmt.Sprintf(
+		"sweep rules min_move=%d max_move=%d size=%d sequence=%s misere=%t max_steps=%d\n",
+		o.MinMove,
+		o.MaxMove,
+		o.Size,
+		o.Sequence,
+		o.Misere,
+		o.MaxSteps,
+	)
 	return &sweep.Question{
 		Kind: Kind, Options: model.SweepOptions{RuleOptions: o}, Hash: sha256.Sum256([]byte(text)), Rows: rows.Int64(),
 		Memory: 1 << 20, RowTime: 200 * time.Nanosecond, Grain: 1,
@@ -103,7 +122,8 @@ func (s sheet) Rows(c sweep.Chunk, from int64) iter.Seq[model.Row] {
 	return func(yield func(model.Row) bool) {
 		c, family := c, s.family()
 		for index, moves := c.First, family.At(c.First); index < c.First+c.Rows; index, moves = index+1, family.Next(moves) {
-			if period, start := c.Next(), c.Next(); index >= from && !yield(row(index, moves, periods.Cycle{Start: start, Period: period})) {
+			if period, start := c.Next(), c.Next(); index >= from &&
+				!yield(row(index, moves, periods.Cycle{Start: start, Period: period})) {
 				return
 			}
 		}
@@ -114,7 +134,11 @@ func (s sheet) Rows(c sweep.Chunk, from int64) iter.Seq[model.Row] {
 func (sheet) Best(rows []model.Row) []model.Row {
 	largest := func(r model.Row) int { return r.Moves[len(r.Moves)-1] }
 	slices.SortFunc(rows, func(a, b model.Row) int {
-		return cmp.Or(cmp.Compare(largest(a), largest(b)), cmp.Compare(*b.Period, *a.Period), cmp.Compare(a.Index, b.Index))
+		return cmp.Or(
+			cmp.Compare(largest(a), largest(b)),
+			cmp.Compare(*b.Period, *a.Period),
+			cmp.Compare(a.Index, b.Index),
+		)
 	})
 	return slices.CompactFunc(rows, func(a, b model.Row) bool { return largest(a) == largest(b) })
 }
@@ -123,6 +147,14 @@ func (s sheet) Warnings(sum sweep.Summary) []model.Warning {
 	if sum.GivenUp == 0 {
 		return nil
 	}
-	return []model.Warning{{Code: "given_up", Message: fmt.Sprintf("gave up %s whose start, period and largest move add up to more than %s (max_steps); a longer period may be among them",
-		game.Counted(sum.GivenUp, "set"), humanize.Comma(s.MaxSteps))}}
+	return []model.Warning{
+		{
+			Code: "given_up",
+			Message: fmt.Sprintf(
+				"gave up %s whose start, period and largest move add up to more than %s (max_steps); a longer period may be among them",
+				game.Counted(sum.GivenUp, "set"),
+				humanize.Comma(s.MaxSteps),
+			),
+		},
+	}
 }
