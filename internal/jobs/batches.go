@@ -31,20 +31,20 @@ func awaitBatch[T interface{ Base() store.Batch }](
 		return found, err
 	}
 	waiting, end := wait.bound(ctx)
-	s.batchWatch.Await(waiting, found.Base().Key, mark)
+	s.batchWatch.Await(waiting, found.Base().BatchID, mark)
 	end()
 	return lookAgain(found, look)
 }
 
-func (s *Service) finishedBatches(ctx context.Context, keys []int64) (map[int64]struct{}, error) {
-	unfinished, err := s.Store.Unfinished(ctx, keys)
+func (s *Service) finishedBatches(ctx context.Context, batchIDs []int64) (map[int64]struct{}, error) {
+	unfinished, err := s.Store.Unfinished(ctx, batchIDs)
 	if err != nil {
 		return nil, err
 	}
 	finished := map[int64]struct{}{}
-	for _, key := range keys {
-		if !slices.Contains(unfinished, key) {
-			finished[key] = struct{}{}
+	for _, batchID := range batchIDs {
+		if !slices.Contains(unfinished, batchID) {
+			finished[batchID] = struct{}{}
 		}
 	}
 	return finished, nil
@@ -76,9 +76,9 @@ func (s *Service) change(
 	id string,
 	change func(context.Context, int64) error,
 ) (model.Batch, error) {
-	key, err := s.Store.BatchKey(ctx, id)
+	batchID, err := s.Store.BatchID(ctx, id)
 	if err == nil {
-		err = change(ctx, key)
+		err = change(ctx, batchID)
 	}
 	if err != nil {
 		return model.Batch{}, err
@@ -86,8 +86,8 @@ func (s *Service) change(
 	return s.Batch(ctx, id, Wait{})
 }
 
-func (s *Service) retry(ctx context.Context, key int64) error {
-	pending, err := s.Store.Retry(ctx, key)
+func (s *Service) retry(ctx context.Context, batchID int64) error {
+	pending, err := s.Store.Retry(ctx, batchID)
 	s.Enqueue(pending...)
 	return err
 }
@@ -97,23 +97,23 @@ var postgresAway = new("Postgres is unavailable")
 // explain fills in what each batch is waiting for, with one more exchange however many they are.
 func (s *Service) explain(ctx context.Context, batches ...store.Batch) []model.Batch {
 	explained := make([]model.Batch, len(batches))
-	var keys []int64
+	var batchIDs []int64
 	for i, b := range batches {
 		if explained[i] = b.Batch; b.Counts.Pending > 0 {
-			keys = append(keys, b.Key)
+			batchIDs = append(batchIDs, b.BatchID)
 		}
 	}
-	if len(keys) == 0 {
+	if len(batchIDs) == 0 {
 		return explained
 	}
-	demand, err := s.Store.DemandOf(ctx, keys)
+	demand, err := s.Store.DemandOf(ctx, batchIDs)
 	backlogs := map[int64][]store.Backlog{}
 	for _, part := range demand.Backlog {
 		backlogs[part.BatchID] = append(backlogs[part.BatchID], part)
 	}
 	for i, b := range batches {
 		explained[i].WaitingFor = queue.Obstacle(
-			store.Demand{Backlog: backlogs[b.Key], Workers: demand.Workers},
+			store.Demand{Backlog: backlogs[b.BatchID], Workers: demand.Workers},
 			s.Surroundings(),
 			s.noun,
 		)

@@ -33,7 +33,7 @@ func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
 			Need: store.Need{Class: 8},
 			Job:  &store.NewJob{Hash: store.Hash{i}, Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}},
 		}
-		h.Must(db.AddItems(ctx, upload.Key, 0, []store.NewItem{item}, true))
+		h.Must(db.AddItems(ctx, upload.BatchID, 0, []store.NewItem{item}, true))
 	}
 	h.Must(service.Batches(ctx, model.BatchFilter{}, "", 1)) // which prepares the statements
 	before := c.ToPostgres.Turns.Load()

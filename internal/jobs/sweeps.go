@@ -127,7 +127,7 @@ func (s *Service) RowsPage(
 
 // CancelSweep stops what is pending in a sweep. Its finished rows stay.
 func (s *Service) CancelSweep(ctx context.Context, found store.Sweep) (model.Sweep, error) {
-	if err := s.Store.Cancel(ctx, found.Key); err != nil {
+	if err := s.Store.Cancel(ctx, found.BatchID); err != nil {
 		return model.Sweep{}, err
 	}
 	return s.Sweep(ctx, found.ID, Wait{})
@@ -135,7 +135,7 @@ func (s *Service) CancelSweep(ctx context.Context, found store.Sweep) (model.Swe
 
 // RetrySweep runs a sweep's failed and cancelled rows again.
 func (s *Service) RetrySweep(ctx context.Context, found store.Sweep) (model.Sweep, error) {
-	if err := s.retry(ctx, found.Key); err != nil {
+	if err := s.retry(ctx, found.BatchID); err != nil {
 		return model.Sweep{}, err
 	}
 	return s.Sweep(ctx, found.ID, Wait{})

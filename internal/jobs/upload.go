@@ -43,7 +43,7 @@ func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, source 
 		s.Report(
 			ctx,
 			"abort an upload",
-			queue.Regardless(ctx, func(ctx context.Context) error { return s.Store.AbortUpload(ctx, upload.Key) }),
+			queue.Regardless(ctx, func(ctx context.Context) error { return s.Store.AbortUpload(ctx, upload.BatchID) }),
 		)
 		s.Log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
 		return "", err
@@ -55,14 +55,14 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, source game.
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	stopRenewing := queue.Every(ctx, uploadTerm/8, func(ctx context.Context) {
-		if err := s.Store.RenewUpload(ctx, upload.Key, uploadTerm); model.CodeOf(err) == model.Conflict {
+		if err := s.Store.RenewUpload(ctx, upload.BatchID, uploadTerm); model.CodeOf(err) == model.Conflict {
 			fail(err)
 		}
 	})
 	in := &intake{source: source, store: s.Store}
 	defer in.close(ctx)
 
-	writer := s.startWriter(ctx, fail, upload.Key)
+	writer := s.startWriter(ctx, fail, upload.BatchID)
 	fingerprint, err := s.readAll(ctx, in, writer.add)
 	if err != nil {
 		fail(err)
@@ -75,7 +75,7 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, source game.
 	} else if err != nil {
 		return err
 	}
-	return s.Store.CompleteUpload(ctx, upload.Key, fingerprint, source.Warnings())
+	return s.Store.CompleteUpload(ctx, upload.BatchID, fingerprint, source.Warnings())
 }
 
 // checkRepeat reads an upload whose idempotency key is taken, and accepts it only if it is the same.

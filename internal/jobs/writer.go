@@ -28,7 +28,7 @@ type writer struct {
 }
 
 // startWriter starts a writer, which reports its failure to fail.
-func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc, batchKey int64) *writer {
+func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc, batchID int64) *writer {
 	w := &writer{ctx, make(chan entry, chunkItems), semaphore.NewWeighted(3 * chunkBytes), make(chan struct{})}
 	go func() {
 		defer close(w.done)
@@ -37,7 +37,7 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 		allNew := true // so far; most uploads are new throughout, or not at all
 		for first := range w.entries {
 			chunk, bytes := w.gather(first, most)
-			added, err := s.Store.AddItems(ctx, batchKey, index, plan(chunk), allNew && index >= firstItems)
+			added, err := s.Store.AddItems(ctx, batchID, index, plan(chunk), allNew && index >= firstItems)
 			if err != nil {
 				fail(err)
 				return

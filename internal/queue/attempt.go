@@ -39,7 +39,7 @@ type attempt struct {
 	began     time.Time
 	working   context.Context // ends if the lease is lost, or the worker has drained for long enough
 	interrupt context.CancelFunc
-	announced bool // as a long one; the heartbeat's alone
+	logged    bool // as a long solve; only the heartbeat uses this
 }
 
 // begin gives a lease its slot, and has the heartbeat renew it.

@@ -77,8 +77,8 @@ func (p *pulse) rate() float64 {
 	return math.Round(100*float64(items)/min(max(age, 1), float64(len(p.tallies)))) / 100
 }
 
-// announceAfter is how long a solve runs before the log says so.
-const announceAfter = 5 * time.Second
+// logAfter is how long a solve runs before the log says so.
+const logAfter = 5 * time.Second
 
 // heartbeat tells that the worker lives, renews its leases, and stops the work on those that are lost.
 func (w *Worker) heartbeat(ctx context.Context) {
@@ -119,8 +119,8 @@ func leasesToRenew(attempts []*attempt) (leases []store.Lease) {
 		if age > renewEvery/2 {
 			leases = append(leases, a.current())
 		}
-		if age > announceAfter && !a.announced {
-			a.announced = true
+		if age > logAfter && !a.logged {
+			a.logged = true
 			a.log.Info("a long solve is under way; short or more urgent work goes on beside it", "items", a.Size)
 		}
 	}

@@ -16,7 +16,7 @@ const watchEvery = 250 * time.Millisecond
 // Unlike LISTEN, it takes no lock at each commit, and needs no repair after Postgres restarts.
 type Watch[V any] struct {
 	queue *Queue
-	// look returns a value for each of the keys that need no more waiting.
+	// look returns a value for each of the ids that need no more waiting.
 	look    func(context.Context, []int64) (map[int64]V, error)
 	changed *mailbox[int64]
 
@@ -36,13 +36,13 @@ func NewWatch[V any](q *Queue, topic Topic, look func(context.Context, []int64) 
 	return w
 }
 
-func (w *Watch[V]) hear(keys []int64) {
+func (w *Watch[V]) hear(ids []int64) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, key := range keys {
+	for _, id := range ids {
 		w.heard++
-		if w.waiters[key] != nil {
-			w.changed.send(key)
+		if w.waiters[id] != nil {
+			w.changed.send(id)
 		}
 	}
 }
@@ -54,15 +54,15 @@ func (w *Watch[V]) Mark() Mark {
 	return w.heard
 }
 
-// Await returns the value of a key once it has one, or false if the context ends first.
-func (w *Watch[V]) Await(ctx context.Context, key int64, since Mark) (value V, finished bool) {
+// Await returns the value of an id once it has one, or false if the context ends first.
+func (w *Watch[V]) Await(ctx context.Context, id int64, since Mark) (value V, finished bool) {
 	answer := make(chan V, 1)
 	w.mu.Lock()
-	if w.waiters[key] = append(w.waiters[key], answer); w.heard != since {
-		w.changed.send(key)
+	if w.waiters[id] = append(w.waiters[id], answer); w.heard != since {
+		w.changed.send(id)
 	}
 	w.mu.Unlock()
-	defer w.leave(key, answer)
+	defer w.leave(id, answer)
 	select {
 	case value = <-answer:
 		return value, true
@@ -71,16 +71,16 @@ func (w *Watch[V]) Await(ctx context.Context, key int64, since Mark) (value V, f
 	}
 }
 
-func (w *Watch[V]) leave(key int64, answer chan V) {
+func (w *Watch[V]) leave(id int64, answer chan V) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.waiters[key] = slices.DeleteFunc(
-		w.waiters[key],
+	if w.waiters[id] = slices.DeleteFunc(
+		w.waiters[id],
 		func(c chan V) bool { return c == answer },
 	); len(
-		w.waiters[key],
+		w.waiters[id],
 	) == 0 {
-		delete(w.waiters, key)
+		delete(w.waiters, id)
 	}
 }
 
@@ -100,13 +100,13 @@ func (w *Watch[V]) run(ctx context.Context) {
 }
 
 // waitersOf returns those who wait now. Whoever comes later may know of more than the next look sees.
-func (w *Watch[V]) waitersOf(keys iter.Seq[int64]) map[int64][]chan V {
+func (w *Watch[V]) waitersOf(ids iter.Seq[int64]) map[int64][]chan V {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	found := map[int64][]chan V{}
-	for key := range keys {
-		if w.waiters[key] != nil {
-			found[key] = slices.Clone(w.waiters[key])
+	for id := range ids {
+		if w.waiters[id] != nil {
+			found[id] = slices.Clone(w.waiters[id])
 		}
 	}
 	return found
@@ -118,8 +118,8 @@ func (w *Watch[V]) answer(ctx context.Context, waiters map[int64][]chan V) {
 	}
 	w.queue.Report(ctx, "look for finished work", Step(ctx, func(ctx context.Context) error {
 		values, err := w.look(ctx, slices.Collect(maps.Keys(waiters)))
-		for key, value := range values {
-			for _, answer := range waiters[key] {
+		for id, value := range values {
+			for _, answer := range waiters[id] {
 				select {
 				case answer <- value:
 				default: // it has had one, and has yet to leave

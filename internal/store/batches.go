@@ -16,7 +16,7 @@ import (
 // Batch is a batch or a sweep, and what the queue needs to know of it.
 type Batch struct {
 	model.Batch
-	Key     int64 // the id by which other rows refer to it
+	BatchID int64 // the id by which other rows refer to it
 	isSweep bool
 }
 
@@ -27,7 +27,7 @@ func (b Batch) Base() Batch { return b }
 func scanBatch(row pgx.CollectableRow) (b Batch, err error) {
 	var changedAt time.Time
 	c := &b.Counts
-	err = row.Scan(&b.Key, nil, nil, &b.ID, &b.isSweep, &b.Name, &b.Labels, &b.State, &b.Priority, &b.Warnings,
+	err = row.Scan(&b.BatchID, nil, nil, &b.ID, &b.isSweep, &b.Name, &b.Labels, &b.State, &b.Priority, &b.Warnings,
 		&b.UploadComplete, &b.CreatedAt, &changedAt,
 		&c.Pending, &c.Solved, &c.Failed, &c.Invalid, &c.Cancelled, &c.Cached, &b.SolveSeconds, &b.SubmittedBy)
 	c.Total = c.Pending + c.Solved + c.Failed + c.Invalid + c.Cancelled
@@ -54,8 +54,8 @@ func (s *Store) Batch(ctx context.Context, publicID string) (Batch, error) {
 	return b, orNotFound(err, noSuchBatch, publicID)
 }
 
-// BatchKey returns the id by which other rows refer to a batch.
-func (s *Store) BatchKey(ctx context.Context, publicID string) (int64, error) {
+// BatchID returns the id by which other rows refer to a batch.
+func (s *Store) BatchID(ctx context.Context, publicID string) (int64, error) {
 	return batchID(ctx, s.DB, publicID)
 }
 
@@ -65,8 +65,8 @@ func batchID(ctx context.Context, q postgres.Querier, publicID string) (int64, e
 }
 
 // Unfinished returns those of the batches that are still receiving or running.
-func (s *Store) Unfinished(ctx context.Context, keys []int64) ([]int64, error) {
-	return postgres.All(ctx, s.DB, pgx.RowTo[int64], sql("unfinished_batches"), args{"batches": keys})
+func (s *Store) Unfinished(ctx context.Context, ids []int64) ([]int64, error) {
+	return postgres.All(ctx, s.DB, pgx.RowTo[int64], sql("unfinished_batches"), args{"batches": ids})
 }
 
 // Batches returns a page of batches, newest first.
@@ -103,7 +103,7 @@ func batchesPage(
 	maps.Copy(arguments, nameSearchArgs(f.Name))
 	batches, err := postgres.All(ctx, tx, scanBatch, sql("batches_page"), arguments)
 	page.Data = batches[:min(len(batches), limit)]
-	page.Next = nextCursor(batches, limit, func(b Batch) string { return strconv.FormatInt(b.Key, 10) })
+	page.Next = nextCursor(batches, limit, func(b Batch) string { return strconv.FormatInt(b.BatchID, 10) })
 	return page, err
 }
 

@@ -15,7 +15,7 @@ import (
 // Delete cancels a batch and forgets it. Its results stay, unless withResults is set: then it returns once each
 // of its jobs that nothing else refers to is gone. The background loops finish that if this process cannot.
 func (s *Store) Delete(ctx context.Context, publicID string, withResults bool) error {
-	id, err := s.BatchKey(ctx, publicID)
+	id, err := s.BatchID(ctx, publicID)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ var keptFromADelete = args{
 
 // unreferencedJobs returns those of some jobs that nothing keeps. kept says what does, as unreferenced_jobs takes it.
 func unreferencedJobs(ctx context.Context, tx *postgres.Tx, jobIDs []int64, kept args) ([]int64, error) {
-	arguments := spanArgs(jobIDs)
+	arguments := jobRangeArgs(jobIDs)
 	maps.Copy(arguments, kept)
 	return postgres.All(ctx, tx, pgx.RowTo[int64], sql("unreferenced_jobs"), arguments)
 }
@@ -111,7 +111,7 @@ func removeJobs(ctx context.Context, tx *postgres.Tx, jobIDs []int64, kept args)
 		return 0, err
 	}
 	slices.Sort(doomed) // which is about their order on disk
-	arguments := spanArgs(doomed)
+	arguments := jobRangeArgs(doomed)
 	arguments["below_version"] = nil
 	tx.Queue(sql("hold_blocks"), arguments)
 	tx.Queue(sql("remove_results"), arguments)

@@ -16,7 +16,7 @@ import (
 // itemRow is an item without its job, as each list of items picks it.
 type itemRow struct {
 	BatchID    int64
-	Batch      string // its public id, in the lists that span batches
+	Batch      string // its public id, in the lists that cover several batches
 	FeedNumber int64  // in the feed
 	Index      int64
 	JobID      *int64

@@ -19,8 +19,8 @@ func addBatch(t *testing.T, db *store.Store, need store.Need, jobs ...byte) int6
 		job := &store.NewJob{Hash: store.Hash{n}, Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}}
 		items = append(items, store.NewItem{Need: need, SliceNumber: i, Job: job})
 	}
-	h.Must(db.AddItems(t.Context(), upload.Key, 0, items, false))
-	return upload.Key
+	h.Must(db.AddItems(t.Context(), upload.BatchID, 0, items, false))
+	return upload.BatchID
 }
 
 func TestAClaimNeedsTheSkill(t *testing.T) {

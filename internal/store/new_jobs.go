@@ -64,7 +64,7 @@ func findJobs(ctx context.Context, tx *postgres.Tx, items []NewItem, expectNew b
 	if err := tx.Flush(ctx); err != nil || len(jobs.known) == 0 {
 		return jobs, err
 	}
-	runs, err := postgres.All(ctx, tx, pgx.RowToStructByPos[storedRun], sql("runs_in_spans"), spanArgs(jobs.known))
+	runs, err := postgres.All(ctx, tx, pgx.RowToStructByPos[storedRun], sql("runs_in_ranges"), jobRangeArgs(jobs.known))
 	results := resultsIn(runs, jobs.known)
 	for _, job := range jobs.all {
 		job.result = results[job.id]

@@ -75,7 +75,7 @@ func documentsOf(ctx context.Context, tx *postgres.Tx, jobIDs []int64) (map[int6
 		JobID int64
 		resultRow
 	}
-	rows, err := postgres.All(ctx, tx, pgx.RowToStructByPos[row], sql("documents_of_jobs"), spanArgs(jobIDs))
+	rows, err := postgres.All(ctx, tx, pgx.RowToStructByPos[row], sql("documents_of_jobs"), jobRangeArgs(jobIDs))
 	documents := make(map[int64]resultRow, len(rows))
 	for _, r := range rows {
 		documents[r.JobID] = r.resultRow

@@ -97,12 +97,12 @@ func TestWorkOnManyRowsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
 	ctx, items := t.Context(), w.newItems(110)
 	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
 	w.checking = true
-	h.Must(w.AddItems(ctx, upload.Key, 0, items, false))
+	h.Must(w.AddItems(ctx, upload.BatchID, 0, items, false))
 	w.checking = false
 	lease := claim(t, w.Store, time.Minute)
 	w.checking = true
 	h.Check(w.Settle(ctx, lease, solved(h.Must(w.Load(ctx, lease)), 1, "SK")))
-	h.Equal(t, "cached", h.Must(w.AddItems(ctx, upload.Key, 110, items, false)).Cached, 110)
+	h.Equal(t, "cached", h.Must(w.AddItems(ctx, upload.BatchID, 110, items, false)).Cached, 110)
 	h.Equal(t, "a page", len(h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10})).Data), 10)
 }
 
@@ -202,14 +202,14 @@ func (w *watched) useSingles() {
 func (w *watched) useBatch() {
 	ctx, items := w.t.Context(), w.newItems(110)
 	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
-	h.Must(w.AddItems(ctx, upload.Key, 0, items, false))
+	h.Must(w.AddItems(ctx, upload.BatchID, 0, items, false))
 	w.work()
-	h.Equal(w.t, "cached", h.Must(w.AddItems(ctx, upload.Key, 110, items, false)).Cached, 109)
-	h.Check(w.CompleteUpload(ctx, upload.Key, []byte{1}, nil))
-	h.Must(w.Unfinished(ctx, []int64{upload.Key, 1}))
-	h.Must(w.DemandOf(ctx, []int64{upload.Key}))
-	h.Check(w.Cancel(ctx, upload.Key))
-	h.Must(w.Retry(ctx, upload.Key))
+	h.Equal(w.t, "cached", h.Must(w.AddItems(ctx, upload.BatchID, 110, items, false)).Cached, 109)
+	h.Check(w.CompleteUpload(ctx, upload.BatchID, []byte{1}, nil))
+	h.Must(w.Unfinished(ctx, []int64{upload.BatchID, 1}))
+	h.Must(w.DemandOf(ctx, []int64{upload.BatchID}))
+	h.Check(w.Cancel(ctx, upload.BatchID))
+	h.Must(w.Retry(ctx, upload.BatchID))
 	h.Must(w.Fail(ctx, claim(w.t, w.Store, time.Minute), &model.Error{}))
 	h.Must(w.Batch(ctx, upload.ID))
 	h.Must(w.Batches(ctx, model.BatchFilter{}, "", 10))

@@ -183,7 +183,7 @@ func (p *prune) foresee(ctx context.Context, finished []finishedBatch) error {
 	}
 	return p.eachUnreferenced(ctx, p.keeping(leaving), func(jobIDs []int64) error {
 		p.removed.Jobs += int64(len(jobIDs))
-		return p.addBytes(ctx, sql("bytes_of_jobs"), spanArgs(jobIDs))
+		return p.addBytes(ctx, sql("bytes_of_jobs"), jobRangeArgs(jobIDs))
 	})
 }
 

@@ -16,9 +16,9 @@ func blockOf(number int64) int64 { return number >> 10 }
 // runBytes of documents end a run of results, since reading one of them loads them all.
 const runBytes = 256 << 10
 
-// spanArgs returns some jobs as statements take them: their ids, and their spans.
-// A span is one of their blocks, with their first and last id in it.
-func spanArgs(jobIDs []int64) args {
+// jobRangeArgs returns some jobs as statements take them: their ids, and their ranges.
+// A range is one of their blocks, with their first and last id in it.
+func jobRangeArgs(jobIDs []int64) args {
 	var blocks, firsts, lasts []int64
 	for _, id := range slices.Sorted(slices.Values(jobIDs)) {
 		if len(blocks) > 0 && blocks[len(blocks)-1] == blockOf(id) {
@@ -100,7 +100,7 @@ func queueResults(tx *postgres.Tx, results []NewResult) error {
 	if len(results) == 0 {
 		return nil
 	}
-	jobs := spanArgs(column(results, func(r NewResult) int64 { return r.JobID }))
+	jobs := jobRangeArgs(column(results, func(r NewResult) int64 { return r.JobID }))
 	runs, err := runArgs(results)
 	if err != nil {
 		return err
@@ -110,7 +110,7 @@ func queueResults(tx *postgres.Tx, results []NewResult) error {
 	overturned := queueRemovalOfOlderResults(tx, results)
 	tx.Queue(sql("add_results"), runs)
 	if len(overturned) > 0 {
-		tx.Queue(sql("count_tallies_again"), spanArgs(overturned))
+		tx.Queue(sql("count_tallies_again"), jobRangeArgs(overturned))
 	}
 	return nil
 }
@@ -129,7 +129,7 @@ func queueRemovalOfOlderResults(tx *postgres.Tx, results []NewResult) (overturne
 		}
 	}
 	for version, jobIDs := range jobsByVersion {
-		arguments := spanArgs(jobIDs)
+		arguments := jobRangeArgs(jobIDs)
 		arguments["below_version"] = version
 		tx.Queue(sql("remove_results"), arguments)
 	}

@@ -81,8 +81,8 @@ func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Le
 			},
 		)
 	}
-	h.Must(db.AddItems(ctx, upload.Key, 0, items, true))
-	h.Check(db.CompleteUpload(ctx, upload.Key, []byte{1}, nil))
+	h.Must(db.AddItems(ctx, upload.BatchID, 0, items, true))
+	h.Check(db.CompleteUpload(ctx, upload.BatchID, []byte{1}, nil))
 	lease := claim(t, db, term)
 	return upload.ID, lease, h.Must(db.Load(ctx, lease))
 }

@@ -166,7 +166,7 @@ func (s *Store) ShareAnswer(ctx context.Context, l Lease, q Question) error {
 
 // FirstPendingRow returns the first row of a sweep, from some index on, that is still being worked out, or nil.
 func (s *Store) FirstPendingRow(ctx context.Context, found Sweep, from int64) (*int64, error) {
-	return postgres.Value[*int64](ctx, s.DB, sql("first_pending_row"), args{"batch": found.Key, "from": from})
+	return postgres.Value[*int64](ctx, s.DB, sql("first_pending_row"), args{"batch": found.BatchID, "from": from})
 }
 
 // Chunks yields the stored chunks of a question, from the one that has an index or else the next.

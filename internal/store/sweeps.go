@@ -41,12 +41,12 @@ type questionRow struct {
 // withQuestions returns the sweeps of some batches.
 func withQuestions(ctx context.Context, tx *postgres.Tx, batches []Batch) ([]Sweep, error) {
 	rows, err := postgres.All(ctx, tx, pgx.RowToStructByPos[questionRow], sql("questions_of_sweeps"),
-		args{"batches": column(batches, func(b Batch) int64 { return b.Key })})
+		args{"batches": column(batches, func(b Batch) int64 { return b.BatchID })})
 	byBatch := map[int64]questionRow{}
 	for _, row := range rows {
 		byBatch[row.BatchID] = row
 	}
-	return column(batches, func(b Batch) Sweep { return Sweep{b, byBatch[b.Key].Question, byBatch[b.Key].Error} }), err
+	return column(batches, func(b Batch) Sweep { return Sweep{b, byBatch[b.BatchID].Question, byBatch[b.BatchID].Error} }), err
 }
 
 // Model returns the sweep as the API shows it.
@@ -139,11 +139,11 @@ func (s *Store) AddSweep(ctx context.Context, b NewBatch, q *sweep.Question, nee
 		}
 		arguments["question"] = questionID
 		added.ID = id
-		if added.Key, err = postgres.Value[int64](ctx, tx, sql("add_sweep"), arguments); err != nil {
+		if added.BatchID, err = postgres.Value[int64](ctx, tx, sql("add_sweep"), arguments); err != nil {
 			return err
 		}
 		if cached {
-			queueRanges(tx, added.Key, 0, []sweep.Span{{To: q.Rows}}, need, model.Solved)
+			queueRanges(tx, added.BatchID, 0, []sweep.Span{{To: q.Rows}}, need, model.Solved)
 			return nil
 		}
 		isDuplicate, err := postgres.Value[bool](ctx, tx, sql("hurry_same_sweeps"), arguments)
@@ -151,7 +151,7 @@ func (s *Store) AddSweep(ctx context.Context, b NewBatch, q *sweep.Question, nee
 		if isDuplicate { // it will most likely share an answer, and until then each claim must pass its slices by
 			spans = []sweep.Span{{To: q.Rows}}
 		}
-		queueRanges(tx, added.Key, 0, spans, need, model.Pending)
+		queueRanges(tx, added.BatchID, 0, spans, need, model.Pending)
 		return err
 	})
 	return added, err
@@ -172,11 +172,11 @@ func findOrAddQuestion(ctx context.Context, tx *postgres.Tx, q *sweep.Question) 
 
 // DeleteSweep cancels a sweep and forgets it. Its rows go too, unless another sweep shares them.
 func (s *Store) DeleteSweep(ctx context.Context, found Sweep) error {
-	err := s.control(ctx, found.Key, func(tx *postgres.Tx) error {
-		if err := cancel(ctx, tx, found.Key); err != nil {
+	err := s.control(ctx, found.BatchID, func(tx *postgres.Tx) error {
+		if err := cancel(ctx, tx, found.BatchID); err != nil {
 			return err
 		}
-		return dropSweep(ctx, tx, found.Key)
+		return dropSweep(ctx, tx, found.BatchID)
 	})
 	if err != nil {
 		return err

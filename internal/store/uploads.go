@@ -40,7 +40,7 @@ func (b NewBatch) args(publicID string) args {
 
 // Upload is a batch that is being received, or one that an earlier upload with the same idempotency key completed.
 type Upload struct {
-	Key         int64
+	BatchID     int64
 	ID          string
 	Fingerprint []byte   // set if it is complete
 	Labels      []string // set then too
@@ -53,7 +53,7 @@ func (s *Store) BeginUpload(ctx context.Context, b NewBatch, term time.Duration)
 	upload.ID = newPublicID()
 	arguments := b.args(upload.ID)
 	arguments["term"] = term
-	upload.Key, err = postgres.Value[int64](ctx, s.DB, sql("begin_upload"), arguments)
+	upload.BatchID, err = postgres.Value[int64](ctx, s.DB, sql("begin_upload"), arguments)
 	if !errors.Is(err, pgx.ErrNoRows) {
 		return upload, err
 	}
@@ -72,23 +72,23 @@ func stillReceiving(rows int64, err error) error {
 }
 
 // RenewUpload extends an upload's lease.
-func (s *Store) RenewUpload(ctx context.Context, key int64, term time.Duration) error {
-	return stillReceiving(postgres.Exec(ctx, s.DB, sql("renew_upload"), args{"batch": key, "term": term}))
+func (s *Store) RenewUpload(ctx context.Context, id int64, term time.Duration) error {
+	return stillReceiving(postgres.Exec(ctx, s.DB, sql("renew_upload"), args{"batch": id, "term": term}))
 }
 
 // CompleteUpload records that every item of a batch is stored.
-func (s *Store) CompleteUpload(ctx context.Context, key int64, fingerprint []byte, warnings []model.Warning) error {
-	arguments := args{"batch": key, "fingerprint": fingerprint, "warnings": warnings}
+func (s *Store) CompleteUpload(ctx context.Context, id int64, fingerprint []byte, warnings []model.Warning) error {
+	arguments := args{"batch": id, "fingerprint": fingerprint, "warnings": warnings}
 	return stillReceiving(postgres.Exec(ctx, s.DB, sql("complete_upload"), arguments))
 }
 
 // AbortUpload cancels an incomplete upload's pending items, and frees its idempotency key.
 // It does nothing to a batch that is not receiving.
-func (s *Store) AbortUpload(ctx context.Context, key int64) error {
-	return s.control(ctx, key, func(tx *postgres.Tx) error {
-		aborted, err := postgres.Exec(ctx, tx, sql("abort_upload"), args{"batch": key})
+func (s *Store) AbortUpload(ctx context.Context, id int64) error {
+	return s.control(ctx, id, func(tx *postgres.Tx) error {
+		aborted, err := postgres.Exec(ctx, tx, sql("abort_upload"), args{"batch": id})
 		if aborted > 0 {
-			tx.Queue(sql("cancel_slices"), args{"batch": key})
+			tx.Queue(sql("cancel_slices"), args{"batch": id})
 		}
 		return err
 	})

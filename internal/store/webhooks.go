@@ -90,7 +90,7 @@ func announce(ctx context.Context, tx *postgres.Tx, ids []int64) error {
 		if err != nil {
 			return err
 		}
-		tx.Queue(sql("add_event"), args{"batch": b.Key, "labels": b.Labels, "event": event.ID, "body": event.Body})
+		tx.Queue(sql("add_event"), args{"batch": b.BatchID, "labels": b.Labels, "event": event.ID, "body": event.Body})
 	}
 	return nil
 }

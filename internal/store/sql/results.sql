@@ -1,10 +1,10 @@
--- Several statements here take some jobs as spans: each of their blocks, with their first and last id in it.
+-- Several statements here take some jobs as ranges: each of their blocks, with their first and last id in it.
 
--- name: runs_in_spans
+-- name: runs_in_ranges
 -- The runs that may hold the results of some jobs.
 SELECT r.version, r.winners, r.solved_at, r.job_ids
-FROM unnest(@blocks::bigint[], @firsts::bigint[], @lasts::bigint[]) AS span (block, first_job, last_job)
-JOIN results r ON r.block = span.block AND r.last_job >= span.first_job AND r.first_job <= span.last_job;
+FROM unnest(@blocks::bigint[], @firsts::bigint[], @lasts::bigint[]) AS wanted (block, first_job, last_job)
+JOIN results r ON r.block = wanted.block AND r.last_job >= wanted.first_job AND r.first_job <= wanted.last_job;
 
 -- name: runs_of_slice
 -- The runs that may hold the results of a slice's jobs.
@@ -15,8 +15,8 @@ WHERE i.slice_id = @slice;
 
 -- name: documents_of_jobs
 SELECT job.id, r.version, r.solved_at, job.document
-FROM unnest(@blocks::bigint[], @firsts::bigint[], @lasts::bigint[]) AS span (block, first_job, last_job)
-JOIN results r ON r.block = span.block AND r.last_job >= span.first_job AND r.first_job <= span.last_job
+FROM unnest(@blocks::bigint[], @firsts::bigint[], @lasts::bigint[]) AS wanted (block, first_job, last_job)
+JOIN results r ON r.block = wanted.block AND r.last_job >= wanted.first_job AND r.first_job <= wanted.last_job
 CROSS JOIN unnest(r.job_ids, r.documents) AS job (id, document)
 WHERE r.job_ids && @jobs::bigint[] AND job.id = ANY(@jobs);
 
@@ -25,8 +25,8 @@ WHERE r.job_ids && @jobs::bigint[] AND job.id = ANY(@jobs);
 -- A trait that a game lacks is given as 0, or as an empty text.
 WITH stored AS (
     SELECT unnest(r.job_ids) AS job_id
-    FROM unnest(@blocks::bigint[], @firsts::bigint[], @lasts::bigint[]) AS span (block, first_job, last_job)
-    JOIN results r ON r.block = span.block AND r.last_job >= span.first_job AND r.first_job <= span.last_job
+    FROM unnest(@blocks::bigint[], @firsts::bigint[], @lasts::bigint[]) AS wanted (block, first_job, last_job)
+    JOIN results r ON r.block = wanted.block AND r.last_job >= wanted.first_job AND r.first_job <= wanted.last_job
 ), gathered AS (
     SELECT run, min(job_id) AS first_job, max(job_id) AS last_job, count(*) AS count,
         min(nullif(cells, 0)) AS least_cells, max(nullif(cells, 0)) AS most_cells,

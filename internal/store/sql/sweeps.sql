@@ -36,7 +36,7 @@ SELECT EXISTS (SELECT FROM same);
 INSERT INTO slices (batch_id, first_index, last_index, size, state, cached, needs, class, length, priority, sweep_hash)
 SELECT b.id, first, beyond - 1, beyond - first, @state, @state = 'solved', @needs, @class, @length,
     coalesce((SELECT priority FROM slices WHERE id = @slice::bigint), b.priority), q.hash
-FROM unnest(@firsts::bigint[], @beyonds::bigint[]) AS span (first, beyond)
+FROM unnest(@firsts::bigint[], @beyonds::bigint[]) AS part (first, beyond)
 JOIN batches b ON b.id = @batch
 JOIN sweep_questions q ON q.id = b.question_id;
 
