@@ -70,6 +70,12 @@ linters:
         http:
           files: ["**/internal/api/**", "**/internal/web/**", "**/internal/client/**", "!$test"]
           deny: [{pkg: cairn/internal/cli$, desc: imports run downwards}, {pkg: cairn/internal/server, desc: imports run downwards}]
+        api:
+          files: ["**/internal/api/**"]
+          deny:
+            - {pkg: cairn/internal/store, desc: the API goes through jobs}
+            - {pkg: cairn/internal/postgres, desc: the API goes through jobs}
+            - {pkg: cairn/internal/queue, desc: the API goes through jobs}
         asynq:
           files: ["$all", "!**/internal/queue/**", "!**/bench/**"]
           deny: [{pkg: github.com/hibiken/asynq, desc: only internal/queue knows asynq}]

@@ -12,13 +12,11 @@ import (
 
 	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/store"
 	"cairn/internal/web"
 )
 
 // Config is what an API stands on, and its limits.
 type Config struct {
-	Store   *store.Store
 	Service *jobs.Service
 	Metrics http.Handler
 	Log     *slog.Logger
@@ -60,7 +58,7 @@ func New(config Config) *API {
 		Config:       config,
 		mux:          http.NewServeMux(),
 		roles:        map[string]model.Role{},
-		keys:         newKeyring(config.Store, config.Rate),
+		keys:         newKeyring(config.Service, config.Rate),
 		uploads:      newQuota(config.MaxUploads, "uploads at once", "--max-uploads"),
 		smallUploads: semaphore.NewWeighted(smallPlaces),
 		downloads:    newQuota(config.MaxDownloads, "downloads at once", "--max-downloads"),

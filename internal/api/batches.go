@@ -8,8 +8,8 @@ import (
 
 	"cairn/internal/game"
 	"cairn/internal/input"
+	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/store"
 )
 
 func (a *API) addBatchRoutes() {
@@ -39,7 +39,7 @@ func (a *API) addBatchRoutes() {
 			"Count the wins and ties of a batch's solved items, repeats included",
 		),
 		func(ctx context.Context, in *BatchParam) (*reply[model.BatchStats], error) {
-			return replyWith(a.Store.BatchStats(ctx, in.ID))
+			return replyWith(a.Service.BatchStats(ctx, in.ID))
 		},
 	)
 	route(a, model.Read, op(http.MethodGet, "/{id}", "get-batch", "Get a batch"), a.getBatch)
@@ -62,7 +62,7 @@ func (a *API) addBatchRoutes() {
 		})
 	route(a, model.Admin, op(http.MethodDelete, "/{id}", "delete-batch", "Cancel a batch and forget it"),
 		func(ctx context.Context, in *deleteBatchRequest) (*struct{}, error) {
-			return nil, a.Store.Delete(ctx, in.ID, in.Results)
+			return nil, a.Service.Delete(ctx, in.ID, in.Results)
 		})
 }
 
@@ -103,12 +103,12 @@ type NewBatchParams struct {
 	IdempotencyKey string         `header:"Idempotency-Key" maxLength:"255" doc:"A repeat by the same API key, with the same content, returns the first one."`
 }
 
-func (p NewBatchParams) batch(ctx context.Context) (store.NewBatch, error) {
+func (p NewBatchParams) batch(ctx context.Context) (jobs.NewBatch, error) {
 	if len(p.Name) > input.MaxNameBytes {
-		return store.NewBatch{}, badParameter("name", "over the limit of 1,024 bytes")
+		return jobs.NewBatch{}, badParameter("name", "over the limit of 1,024 bytes")
 	}
 	labels, err := model.TidyLabels(p.Labels)
-	return store.NewBatch{
+	return jobs.NewBatch{
 		Name:           model.CleanText(p.Name),
 		Labels:         labels,
 		Priority:       p.Priority,

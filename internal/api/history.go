@@ -13,8 +13,8 @@ import (
 	"cairn/internal/games"
 	"cairn/internal/games/stonegame"
 	"cairn/internal/input"
+	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/store"
 )
 
 func (a *API) addHistoryRoutes() {
@@ -140,7 +140,7 @@ func (a *API) listResults(ctx context.Context, in *listResultsRequest) (*huma.St
 		"results",
 		export.Results(),
 		func(cursor string, limit int) (model.Page[model.Job], error) {
-			return a.Store.Results(ctx, filter, cursor, limit)
+			return a.Service.Results(ctx, filter, cursor, limit)
 		},
 	)
 }
@@ -157,6 +157,6 @@ func (a *API) getStats(ctx context.Context, in *statsRequest) (*reply[model.Stat
 		return nil, err
 	}
 	return replyWith(
-		a.Store.Stats(ctx, store.StatsQuery{Filter: filter, GroupBy: in.GroupBy, Cursor: in.Cursor, Limit: in.Limit}),
+		a.Service.Stats(ctx, jobs.StatsQuery{Filter: filter, GroupBy: in.GroupBy, Cursor: in.Cursor, Limit: in.Limit}),
 	)
 }

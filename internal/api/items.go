@@ -6,8 +6,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"cairn/internal/export"
+	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/store"
 )
 
 // StateParam picks items by their state.
@@ -30,10 +30,10 @@ func (a *API) listItems(ctx context.Context, in *listItemsRequest) (*huma.Stream
 		"items",
 		export.Items(),
 		func(cursor string, limit int) (model.Page[model.Item], error) {
-			return a.Store.Items(
+			return a.Service.Items(
 				ctx,
 				in.ID,
-				store.ItemQuery{State: in.State, From: in.From, Cursor: cursor, Limit: limit},
+				jobs.ItemQuery{State: in.State, From: in.From, Cursor: cursor, Limit: limit},
 			)
 		},
 	)
@@ -48,7 +48,7 @@ type findItemsRequest struct {
 }
 
 func (a *API) findItems(ctx context.Context, in *findItemsRequest) (*huma.StreamResponse, error) {
-	search := store.ItemSearch{Name: in.Name, State: in.State}
+	search := jobs.ItemSearch{Name: in.Name, State: in.State}
 	var err error
 	if search.Batches, err = in.filter(); err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func (a *API) findItems(ctx context.Context, in *findItemsRequest) (*huma.Stream
 		if !model.IsHashPrefix(in.Hash) {
 			return nil, badParameter("hash", "expected up to 64 hex digits")
 		}
-		hash, err := a.Store.FindHash(ctx, in.Hash)
+		hash, err := a.Service.FindHash(ctx, in.Hash)
 		if err != nil && model.CodeOf(err) != model.NotFound {
 			return nil, err
 		}
@@ -71,7 +71,7 @@ func (a *API) findItems(ctx context.Context, in *findItemsRequest) (*huma.Stream
 		export.ItemsOfAllBatches(),
 		func(cursor string, limit int) (model.Page[model.Item], error) {
 			search.Cursor, search.Limit = cursor, limit
-			return a.Store.FindItems(ctx, search)
+			return a.Service.FindItems(ctx, search)
 		},
 	)
 }

@@ -150,7 +150,7 @@ func (a *API) getJob(ctx context.Context, in *getJobRequest) (*reply[model.Job],
 		return nil, err
 	}
 	defer release()
-	hash, err := a.Store.FindHash(ctx, in.Hash)
+	hash, err := a.Service.FindHash(ctx, in.Hash)
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +159,7 @@ func (a *API) getJob(ctx context.Context, in *getJobRequest) (*reply[model.Job],
 }
 
 func (a *API) cancelJob(ctx context.Context, in *HashParam) (*reply[model.Job], error) {
-	hash, err := a.Store.FindHash(ctx, in.Hash)
+	hash, err := a.Service.FindHash(ctx, in.Hash)
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +168,7 @@ func (a *API) cancelJob(ctx context.Context, in *HashParam) (*reply[model.Job], 
 }
 
 func (a *API) openText(ctx context.Context, p HashParam) (io.Reader, int64, error) {
-	hash, err := a.Store.FindHash(ctx, p.Hash)
+	hash, err := a.Service.FindHash(ctx, p.Hash)
 	if err != nil {
 		return nil, 0, err
 	}

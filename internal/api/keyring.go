@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
+	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/store"
 )
 
 const (
@@ -36,7 +36,7 @@ var (
 // keyring checks secrets against a list of all the live keys. It reads the whole list, and never a single key,
 // so that any number of wrong secrets cost Postgres a few queries a second and cannot crowd out a right one.
 type keyring struct {
-	store   *store.Store
+	service *jobs.Service
 	rate    float64 // requests a second for each key
 	latest  atomic.Pointer[keyList]
 	reading singleflight.Group
@@ -47,12 +47,12 @@ type keyring struct {
 
 // keyList is the keys that were live at some time.
 type keyList struct {
-	store.LiveKeys
+	jobs.LiveKeys
 	asOf time.Time
 }
 
-func newKeyring(from *store.Store, ratePerKey float64) *keyring {
-	k := &keyring{store: from, rate: ratePerKey, unknown: newLimiter(unknownRate)}
+func newKeyring(service *jobs.Service, ratePerKey float64) *keyring {
+	k := &keyring{service: service, rate: ratePerKey, unknown: newLimiter(unknownRate)}
 	k.latest.Store(&keyList{})
 	return k
 }
@@ -149,7 +149,7 @@ func (k *keyring) listSince(ctx context.Context, oldest time.Time) (*keyList, er
 
 func (k *keyring) readList(ctx context.Context) error {
 	asOf := time.Now()
-	keys, err := k.store.LiveKeys(ctx)
+	keys, err := k.service.LiveKeys(ctx)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,6 @@ import (
 	"cairn/internal/game"
 	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/store"
 	"cairn/internal/sweeps/mapsweep"
 )
 
@@ -29,7 +28,7 @@ type listRowsRequest struct {
 const exportRows = 20_000
 
 func (a *API) listRows(ctx context.Context, in *listRowsRequest) (*huma.StreamResponse, error) {
-	found, err := a.Store.Sweep(ctx, in.ID)
+	found, err := a.Service.FindSweep(ctx, in.ID)
 	if err == nil && in.Cell != "" {
 		in.From, err = a.rowAt(ctx, found, in.Cell)
 	}
@@ -64,14 +63,14 @@ func (a *API) listRows(ctx context.Context, in *listRowsRequest) (*huma.StreamRe
 }
 
 // mapOf returns the cells of a sweep's map. Its caller must have room for them.
-func (a *API) mapOf(ctx context.Context, found store.Sweep) ([]byte, error) {
+func (a *API) mapOf(ctx context.Context, found jobs.StoredSweep) ([]byte, error) {
 	if found.Kind != mapsweep.Kind.Name {
 		return nil, model.Errorf(model.NotFound, "a sweep of %s has no map", found.Kind)
 	}
-	return a.Store.Subject(ctx, found.Question)
+	return a.Service.Subject(ctx, found)
 }
 
-func (a *API) rowAt(ctx context.Context, found store.Sweep, cell string) (index int64, err error) {
+func (a *API) rowAt(ctx context.Context, found jobs.StoredSweep, cell string) (index int64, err error) {
 	var x, y int
 	_, _ = fmt.Sscanf(cell, "%d,%d", &x, &y) // it has been checked
 	if o := found.Options.MapOptions; o == nil || len(o.Place) != 1 || x >= o.Width || y >= o.Height {
@@ -95,7 +94,7 @@ type RowParam struct {
 
 // boardOf returns a row of a map sweep as the canonical text of a board.
 func (a *API) boardOf(ctx context.Context, in RowParam) (*bytes.Buffer, error) {
-	found, err := a.Store.Sweep(ctx, in.ID)
+	found, err := a.Service.FindSweep(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +145,7 @@ func (a *API) getHeat(ctx context.Context, in *SweepParam) (*huma.StreamResponse
 	if err != nil {
 		return nil, err
 	}
-	found, err := a.Store.Sweep(ctx, in.ID)
+	found, err := a.Service.FindSweep(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +160,7 @@ func (a *API) getHeat(ctx context.Context, in *SweepParam) (*huma.StreamResponse
 			found.Options.MapOptions,
 			cells,
 			shown.Best,
-			a.Store.Chunks(ctx, found.Question, 0),
+			a.Service.Chunks(ctx, found),
 			a.DrawMemory,
 		)
 		if err != nil {

@@ -59,5 +59,5 @@ func (a *API) ready(ctx context.Context, _ *struct{}) (*reply[health], error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	return replyWith(health{"ready"}, a.Store.Ready(ctx))
+	return replyWith(health{"ready"}, a.Service.Ready(ctx))
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"cairn/internal/model"
-	"cairn/internal/store"
 	"cairn/internal/sweep"
 	"cairn/internal/sweeps/mapsweep"
 	"cairn/internal/sweeps/rulesweep"
@@ -94,21 +93,17 @@ func (a *API) addSweepRoutes() {
 		a,
 		model.Submit,
 		op(http.MethodPost, "/{id}/cancel", "cancel-sweep", "Stop what is pending"),
-		onSweep(a, a.Service.CancelSweep),
+		onSweep(a.Service.CancelSweep),
 	)
 	route(
 		a,
 		model.Submit,
 		op(http.MethodPost, "/{id}/retry", "retry-sweep", "Run what failed or was cancelled"),
-		onSweep(a, a.Service.RetrySweep),
+		onSweep(a.Service.RetrySweep),
 	)
 	route(a, model.Admin, op(http.MethodDelete, "/{id}", "delete-sweep", "Cancel a sweep and forget it"),
 		func(ctx context.Context, in *SweepParam) (*struct{}, error) {
-			found, err := a.Store.Sweep(ctx, in.ID)
-			if err != nil {
-				return nil, err
-			}
-			return nil, a.Store.DeleteSweep(ctx, found)
+			return nil, a.Service.DeleteSweep(ctx, in.ID)
 		})
 }
 
@@ -118,15 +113,10 @@ type SweepParam struct {
 }
 
 func onSweep(
-	a *API,
-	act func(context.Context, store.Sweep) (model.Sweep, error),
+	act func(context.Context, string) (model.Sweep, error),
 ) func(context.Context, *SweepParam) (*reply[model.Sweep], error) {
 	return func(ctx context.Context, in *SweepParam) (*reply[model.Sweep], error) {
-		found, err := a.Store.Sweep(ctx, in.ID)
-		if err != nil {
-			return nil, err
-		}
-		return replyWith(act(ctx, found))
+		return replyWith(act(ctx, in.ID))
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 // Batch returns a batch.
 func (s *Service) Batch(ctx context.Context, id string, wait Wait) (model.Batch, error) {
-	b, err := awaitBatch(ctx, s, wait, func() (store.Batch, error) { return s.Store.Batch(ctx, id) })
+	b, err := awaitBatch(ctx, s, wait, func() (store.Batch, error) { return s.store.Batch(ctx, id) })
 	if err != nil {
 		return model.Batch{}, err
 	}
@@ -37,7 +37,7 @@ func awaitBatch[T interface{ Base() store.Batch }](
 }
 
 func (s *Service) finishedBatches(ctx context.Context, batchIDs []int64) (map[int64]struct{}, error) {
-	unfinished, err := s.Store.Unfinished(ctx, batchIDs)
+	unfinished, err := s.store.Unfinished(ctx, batchIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -57,13 +57,13 @@ func (s *Service) Batches(
 	cursor string,
 	limit int,
 ) (model.Page[model.Batch], error) {
-	page, err := s.Store.Batches(ctx, f, cursor, limit)
+	page, err := s.store.Batches(ctx, f, cursor, limit)
 	return model.Page[model.Batch]{Data: s.explain(ctx, page.Data...), Next: page.Next}, err
 }
 
 // Cancel stops what is pending in a batch. Workers notice within a second.
 func (s *Service) Cancel(ctx context.Context, id string) (model.Batch, error) {
-	return s.change(ctx, id, s.Store.Cancel)
+	return s.change(ctx, id, s.store.Cancel)
 }
 
 // Retry runs a batch's failed and cancelled items again.
@@ -76,7 +76,7 @@ func (s *Service) change(
 	id string,
 	change func(context.Context, int64) error,
 ) (model.Batch, error) {
-	batchID, err := s.Store.BatchID(ctx, id)
+	batchID, err := s.store.BatchID(ctx, id)
 	if err == nil {
 		err = change(ctx, batchID)
 	}
@@ -87,8 +87,8 @@ func (s *Service) change(
 }
 
 func (s *Service) retry(ctx context.Context, batchID int64) error {
-	pending, err := s.Store.Retry(ctx, batchID)
-	s.Enqueue(pending...)
+	pending, err := s.store.Retry(ctx, batchID)
+	s.queue.Enqueue(pending...)
 	return err
 }
 
@@ -106,7 +106,7 @@ func (s *Service) explain(ctx context.Context, batches ...store.Batch) []model.B
 	if len(batchIDs) == 0 {
 		return explained
 	}
-	demand, err := s.Store.DemandOf(ctx, batchIDs)
+	demand, err := s.store.DemandOf(ctx, batchIDs)
 	backlogs := map[int64][]store.Backlog{}
 	for _, part := range demand.Backlog {
 		backlogs[part.BatchID] = append(backlogs[part.BatchID], part)
@@ -114,7 +114,7 @@ func (s *Service) explain(ctx context.Context, batches ...store.Batch) []model.B
 	for i, b := range batches {
 		explained[i].WaitingFor = queue.Obstacle(
 			store.Demand{Backlog: backlogs[b.BatchID], Workers: demand.Workers},
-			s.Surroundings(),
+			s.queue.Surroundings(),
 			s.noun,
 		)
 		if err != nil && b.Counts.Pending > 0 {

@@ -20,7 +20,7 @@ func (s *Service) Feed(
 	if err := s.awaitNumbering(ctx); err != nil {
 		return model.FeedPage{}, err
 	}
-	step, err := s.Store.Feed(ctx, after, labels, limit)
+	step, err := s.store.Feed(ctx, after, labels, limit)
 	if wait.For == 0 {
 		return step.FeedPage, err
 	}
@@ -32,7 +32,7 @@ func (s *Service) Feed(
 		}
 		step, err = lookAgain(
 			step,
-			func() (store.FeedStep, error) { return s.Store.Feed(ctx, step.Next, labels, limit) },
+			func() (store.FeedStep, error) { return s.store.Feed(ctx, step.Next, labels, limit) },
 		)
 	}
 	return step.FeedPage, err
@@ -42,11 +42,11 @@ func (s *Service) Feed(
 // It gives up after about four seconds, which is enough for another process to take maintenance over.
 // The reader then gets those items at a later step.
 func (s *Service) awaitNumbering(ctx context.Context) error {
-	lag, err := s.Store.FeedLag(ctx, time.Time{})
+	lag, err := s.store.FeedLag(ctx, time.Time{})
 	for pause := time.Millisecond; err == nil && lag.Behind && pause < 3*time.Second; pause *= 2 {
-		s.Changed(queue.Feed)
+		s.queue.Changed(queue.Feed)
 		queue.Sleep(ctx, pause)
-		lag, err = s.Store.FeedLag(ctx, lag.Time)
+		lag, err = s.store.FeedLag(ctx, lag.Time)
 	}
 	return err
 }
@@ -56,7 +56,7 @@ func (s *Service) passedNumbers(ctx context.Context, numbers []int64) (map[int64
 	if err := s.awaitNumbering(ctx); err != nil {
 		return nil, err
 	}
-	last, err := s.Store.LastFeedNumber(ctx)
+	last, err := s.store.LastFeedNumber(ctx)
 	passed := map[int64]struct{}{}
 	for _, number := range numbers {
 		if last > number {

@@ -16,9 +16,13 @@ import (
 // jobsTopic is that of the waits for one job, by its id.
 const jobsTopic queue.Topic = "jobs"
 
-// Service is the submitting side.
+// NewBatch is what a submitter says of a batch or a sweep.
+type NewBatch = store.NewBatch
+
+// Service is all that the API needs: it takes submissions, waits for them, and reads what is stored.
 type Service struct {
-	*queue.Queue
+	queue    *queue.Queue
+	store    *store.Store
 	maxItems int64 // in one batch
 	versions map[string]int
 	sweeps   sweep.Table
@@ -34,7 +38,10 @@ type Service struct {
 // NewService returns the service of a queue that has yet to start.
 func NewService(q *queue.Queue, games game.Table, sweeps sweep.Table, maxItems int64) *Service {
 	q.ReportBacklog()
-	s := &Service{Queue: q, maxItems: maxItems, versions: games.Versions(), sweeps: sweeps, noun: Noun(games)}
+	s := &Service{
+		queue: q, store: q.Store,
+		maxItems: maxItems, versions: games.Versions(), sweeps: sweeps, noun: Noun(games),
+	}
 	s.singles = gatherer{commit: s.addSingles, turn: make(chan struct{}, 1)}
 	s.jobWatch, s.batchWatch = queue.NewWatch(
 		q,

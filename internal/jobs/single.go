@@ -20,7 +20,7 @@ type Receipt struct {
 
 // SubmitJob stores the one game of a source, and queues it unless its result is known.
 func (s *Service) SubmitJob(ctx context.Context, source game.Source) (Receipt, error) {
-	in := &intake{source: source, store: s.Store}
+	in := &intake{source: source, store: s.store}
 	defer in.close(ctx)
 	e, err := onlyEntry(ctx, in)
 	if err != nil {
@@ -39,7 +39,7 @@ func (s *Service) SubmitJob(ctx context.Context, source game.Source) (Receipt, e
 		return Receipt{}, err
 	}
 	if receipt.Cached = receipt.job.SolverVersion >= e.Job.Version; receipt.Cached {
-		s.Metrics.CountSolved(1, 1)
+		s.queue.Metrics.CountSolved(1, 1)
 	}
 	return receipt, nil
 }
@@ -96,9 +96,9 @@ func refusalOf(e entry, place int) *model.Error {
 
 func (s *Service) addSingles(ctx context.Context, entries []entry) (jobs map[store.Hash]store.JobStatus, err error) {
 	err = queue.Step(ctx, func(ctx context.Context) error {
-		added, err := s.Store.AddSingles(ctx, plan(entries), s.versions)
+		added, err := s.store.AddSingles(ctx, plan(entries), s.versions)
 		if jobs = added.Jobs; err == nil {
-			s.Enqueue(added.Pending...)
+			s.queue.Enqueue(added.Pending...)
 		}
 		return err
 	})
@@ -113,7 +113,7 @@ func (s *Service) Follow(ctx context.Context, r Receipt, wait Wait) (job store.J
 		if end(); finished != nil {
 			return *finished, nil
 		}
-		job, err = lookAgain(job, func() (store.JobStatus, error) { return s.Store.Job(ctx, job.Sum, s.versions) })
+		job, err = lookAgain(job, func() (store.JobStatus, error) { return s.store.Job(ctx, job.Sum, s.versions) })
 	}
 	if err == nil && job.Owed != nil {
 		job.WaitingFor = s.obstacleOf(ctx, *job.Owed)
@@ -124,14 +124,14 @@ func (s *Service) Follow(ctx context.Context, r Receipt, wait Wait) (job store.J
 // Job returns a job.
 func (s *Service) Job(ctx context.Context, hash store.Hash, wait Wait) (job store.JobStatus, err error) {
 	mark := s.jobWatch.Mark()
-	if job, err = s.Store.Job(ctx, hash, s.versions); err != nil {
+	if job, err = s.store.Job(ctx, hash, s.versions); err != nil {
 		return job, err
 	}
 	return s.Follow(ctx, Receipt{job: job, mark: mark}, wait)
 }
 
 func (s *Service) finishedJobs(ctx context.Context, ids []int64) (map[int64]*store.JobStatus, error) {
-	jobs, err := s.Store.Jobs(ctx, ids, s.versions)
+	jobs, err := s.store.Jobs(ctx, ids, s.versions)
 	if err != nil {
 		return nil, err
 	}
@@ -149,28 +149,28 @@ func (s *Service) finishedJobs(ctx context.Context, ids []int64) (map[int64]*sto
 
 // obstacleOf says what a pending job waits for. Requests that ask together share one look at the workers.
 func (s *Service) obstacleOf(ctx context.Context, owed store.Backlog) *string {
-	workers, err, _ := s.workersQuery.Do("", func() (any, error) { return s.Store.Workers(context.WithoutCancel(ctx)) })
+	workers, err, _ := s.workersQuery.Do("", func() (any, error) { return s.store.Workers(context.WithoutCancel(ctx)) })
 	if err != nil {
 		return postgresAway
 	}
 	return queue.Obstacle(
 		store.Demand{Backlog: []store.Backlog{owed}, Workers: workers.([]store.Worker)},
-		s.Surroundings(),
+		s.queue.Surroundings(),
 		s.noun,
 	)
 }
 
 // CancelJob withdraws the single submissions of a job. Batches keep their claim on it.
 func (s *Service) CancelJob(ctx context.Context, hash store.Hash) (store.JobStatus, error) {
-	job, err := s.Store.Job(ctx, hash, s.versions)
+	job, err := s.store.Job(ctx, hash, s.versions)
 	if err != nil {
 		return job, err
 	}
-	freed, err := s.Store.CancelSingles(ctx, job.ID)
+	freed, err := s.store.CancelSingles(ctx, job.ID)
 	if err != nil {
 		return job, err
 	}
-	s.Enqueue(freed...)
-	s.Changed(jobsTopic, job.ID)
+	s.queue.Enqueue(freed...)
+	s.queue.Changed(jobsTopic, job.ID)
 	return s.Job(ctx, hash, Wait{})
 }

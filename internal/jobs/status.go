@@ -9,8 +9,8 @@ import (
 
 // Status returns the workers, what they run, and the backlog. It does not need Redis.
 func (s *Service) Status(ctx context.Context) (model.Status, error) {
-	overview, err := s.Store.Overview(ctx)
-	surroundings := s.Surroundings()
+	overview, err := s.store.Overview(ctx)
+	surroundings := s.queue.Surroundings()
 	status := model.Status{
 		Workers:              []model.Worker{},
 		Running:              overview.Running,
@@ -31,4 +31,9 @@ func (s *Service) Status(ctx context.Context) (model.Status, error) {
 		status.PendingItems += b.Items
 	}
 	return status, err
+}
+
+// Ready returns an error unless Postgres answers, and takes writes.
+func (s *Service) Ready(ctx context.Context) error {
+	return s.store.Ready(ctx)
 }

@@ -18,12 +18,12 @@ func (s *Service) SubmitSweep(ctx context.Context, b store.NewBatch, q *sweep.Qu
 	if float64(q.Rows)*q.RowTime.Seconds() <= queue.Quantum.Seconds() {
 		need.Length = store.Short
 	}
-	added, err := s.Store.AddSweep(ctx, b, q, need)
+	added, err := s.store.AddSweep(ctx, b, q, need)
 	switch {
 	case err != nil:
 		return "", err
 	case added.Fingerprint == nil:
-		s.Enqueue(slices.Repeat([]store.Need{need}, len(q.FirstSpans()))...)
+		s.queue.Enqueue(slices.Repeat([]store.Need{need}, len(q.FirstSpans()))...)
 	case !bytes.Equal(added.Fingerprint, q.Hash[:]) || !slices.Equal(added.Labels, b.Labels):
 		return "", model.Errorf(
 			model.KeyReused,
@@ -36,7 +36,7 @@ func (s *Service) SubmitSweep(ctx context.Context, b store.NewBatch, q *sweep.Qu
 
 // Sweep returns a sweep.
 func (s *Service) Sweep(ctx context.Context, id string, wait Wait) (model.Sweep, error) {
-	found, err := awaitBatch(ctx, s, wait, func() (store.Sweep, error) { return s.Store.Sweep(ctx, id) })
+	found, err := awaitBatch(ctx, s, wait, func() (store.Sweep, error) { return s.store.Sweep(ctx, id) })
 	if err != nil {
 		return model.Sweep{}, err
 	}
@@ -50,7 +50,7 @@ func (s *Service) Sweeps(
 	cursor string,
 	limit int,
 ) (model.Page[model.Sweep], error) {
-	page, err := s.Store.Sweeps(ctx, f, cursor, limit)
+	page, err := s.store.Sweeps(ctx, f, cursor, limit)
 	if err != nil {
 		return model.Page[model.Sweep]{}, err
 	}
@@ -92,7 +92,7 @@ func (s *Service) Rows(
 		return nil, nil, err
 	}
 	rows = []model.Row{}
-	for row, err := range sweep.RowsOf(sheet, s.Store.Chunks(ctx, found.Question, from), from) {
+	for row, err := range sweep.RowsOf(sheet, s.store.Chunks(ctx, found.Question, from), from) {
 		if err != nil {
 			return nil, nil, err
 		}
@@ -110,7 +110,7 @@ func (s *Service) Rows(
 func (s *Service) RowsPage(
 	ctx context.Context, found store.Sweep, from int64, limit int,
 ) (rows []model.Row, next *int64, err error) {
-	pending, err := s.Store.FirstPendingRow(ctx, found, from)
+	pending, err := s.store.FirstPendingRow(ctx, found, from)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -126,17 +126,25 @@ func (s *Service) RowsPage(
 }
 
 // CancelSweep stops what is pending in a sweep. Its finished rows stay.
-func (s *Service) CancelSweep(ctx context.Context, found store.Sweep) (model.Sweep, error) {
-	if err := s.Store.Cancel(ctx, found.BatchID); err != nil {
+func (s *Service) CancelSweep(ctx context.Context, id string) (model.Sweep, error) {
+	found, err := s.store.Sweep(ctx, id)
+	if err != nil {
 		return model.Sweep{}, err
 	}
-	return s.Sweep(ctx, found.ID, Wait{})
+	if err := s.store.Cancel(ctx, found.BatchID); err != nil {
+		return model.Sweep{}, err
+	}
+	return s.Sweep(ctx, id, Wait{})
 }
 
 // RetrySweep runs a sweep's failed and cancelled rows again.
-func (s *Service) RetrySweep(ctx context.Context, found store.Sweep) (model.Sweep, error) {
+func (s *Service) RetrySweep(ctx context.Context, id string) (model.Sweep, error) {
+	found, err := s.store.Sweep(ctx, id)
+	if err != nil {
+		return model.Sweep{}, err
+	}
 	if err := s.retry(ctx, found.BatchID); err != nil {
 		return model.Sweep{}, err
 	}
-	return s.Sweep(ctx, found.ID, Wait{})
+	return s.Sweep(ctx, id, Wait{})
 }

@@ -57,6 +57,6 @@ func (r *textReader) fetch() (err error) {
 
 // Text returns a job's canonical text as a stream, and its length.
 func (s *Service) Text(ctx context.Context, hash store.Hash) (io.Reader, int64, error) {
-	text, err := s.Store.JobText(ctx, hash)
-	return &textReader{ctx: ctx, store: s.Store, text: text}, text.Bytes, err
+	text, err := s.store.JobText(ctx, hash)
+	return &textReader{ctx: ctx, store: s.store, text: text}, text.Bytes, err
 }

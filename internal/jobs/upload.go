@@ -24,7 +24,7 @@ const uploadTerm = 16 * time.Second
 // are committed. Work starts while they are still being read. On any error the
 // batch is aborted, and the submitter can simply send it again.
 func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, source game.Source) (string, error) {
-	upload, err := s.Store.BeginUpload(ctx, batch, uploadTerm)
+	upload, err := s.store.BeginUpload(ctx, batch, uploadTerm)
 	if err != nil {
 		return "", err
 	}
@@ -40,12 +40,12 @@ func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, source 
 	}
 	if err := s.receive(ctx, upload, source); err != nil {
 		// If this fails too, the lease runs out.
-		s.Report(
+		s.queue.Report(
 			ctx,
 			"abort an upload",
-			queue.Regardless(ctx, func(ctx context.Context) error { return s.Store.AbortUpload(ctx, upload.BatchID) }),
+			queue.Regardless(ctx, func(ctx context.Context) error { return s.store.AbortUpload(ctx, upload.BatchID) }),
 		)
-		s.Log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
+		s.queue.Log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
 		return "", err
 	}
 	return upload.ID, nil
@@ -55,11 +55,11 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, source game.
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	stopRenewing := queue.Every(ctx, uploadTerm/8, func(ctx context.Context) {
-		if err := s.Store.RenewUpload(ctx, upload.BatchID, uploadTerm); model.CodeOf(err) == model.Conflict {
+		if err := s.store.RenewUpload(ctx, upload.BatchID, uploadTerm); model.CodeOf(err) == model.Conflict {
 			fail(err)
 		}
 	})
-	in := &intake{source: source, store: s.Store}
+	in := &intake{source: source, store: s.store}
 	defer in.close(ctx)
 
 	writer := s.startWriter(ctx, fail, upload.BatchID)
@@ -75,7 +75,7 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, source game.
 	} else if err != nil {
 		return err
 	}
-	return s.Store.CompleteUpload(ctx, upload.BatchID, fingerprint, source.Warnings())
+	return s.store.CompleteUpload(ctx, upload.BatchID, fingerprint, source.Warnings())
 }
 
 // checkRepeat reads an upload whose idempotency key is taken, and accepts it only if it is the same.

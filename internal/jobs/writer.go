@@ -37,14 +37,14 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 		allNew := true // so far; most uploads are new throughout, or not at all
 		for first := range w.entries {
 			chunk, bytes := w.gather(first, most)
-			added, err := s.Store.AddItems(ctx, batchID, index, plan(chunk), allNew && index >= firstItems)
+			added, err := s.store.AddItems(ctx, batchID, index, plan(chunk), allNew && index >= firstItems)
 			if err != nil {
 				fail(err)
 				return
 			}
-			s.Enqueue(added.Pending...)
-			s.Metrics.CountSolved(added.Cached, added.Cached)
-			s.Metrics.Count(model.Invalid, added.Invalid)
+			s.queue.Enqueue(added.Pending...)
+			s.queue.Metrics.CountSolved(added.Cached, added.Cached)
+			s.queue.Metrics.Count(model.Invalid, added.Invalid)
 			index += int64(len(chunk))
 			most = chunkItems
 			allNew = allNew && !added.Known

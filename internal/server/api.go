@@ -97,7 +97,6 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		metrics = withWorker(metrics, a.WorkerSocket)
 	}
 	handler := api.New(api.Config{
-		Store:        p.store,
 		Service:      jobs.NewService(p.queue, games.All, sweeps.All, a.MaxItems),
 		Metrics:      serveMetrics(metrics),
 		Log:          p.log,
