@@ -18,25 +18,20 @@ linters:
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
         game:
-          files: ["**/internal/game/**", "**/internal/sweep/**", "!$test"]
-          list-mode: lax
-          deny: [{pkg: cairn/, desc: the contract of a game names no game}]
-          allow: [cairn/internal/model, cairn/internal/solver$]
-        games:
-          files: ["**/internal/games/**", "!$test"]
+          files: ["**/internal/game/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game]
+          allow: [cairn/internal/model, cairn/internal/solver]
         files:
           files: ["**/internal/input/**", "**/internal/picture/**", "**/internal/export/**", "**/internal/testset/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
           allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game, cairn/internal/input]
-        sweeps:
-          files: ["**/internal/sweeps/**", "!$test"]
+        sweep:
+          files: ["**/internal/sweep/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game, cairn/internal/sweep, cairn/internal/input, cairn/internal/picture]
+          allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game, cairn/internal/input, cairn/internal/picture]
         postgres:
           files: ["**/internal/postgres/**", "!$test"]
           list-mode: lax
@@ -45,13 +40,13 @@ linters:
         store:
           files: ["**/internal/store/**", "!$test"]
           list-mode: lax
-          deny: [{pkg: cairn/, desc: the store names no game}]
-          allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/sweep$, cairn/internal/postgres]
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/internal/model, cairn/internal/game, cairn/internal/sweep, cairn/internal/postgres]
         jobs:
           files: ["**/internal/jobs/**", "!$test"]
           list-mode: lax
-          deny: [{pkg: cairn/, desc: jobs name no game}]
-          allow: [cairn/internal/model, cairn/internal/game$, cairn/internal/sweep$, cairn/internal/store, cairn/internal/queue]
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/internal/model, cairn/internal/game, cairn/internal/sweep, cairn/internal/store, cairn/internal/queue]
         webhook:
           files: ["**/internal/webhook/**", "!$test"]
           list-mode: lax
@@ -65,8 +60,11 @@ linters:
         queue:
           files: ["**/internal/queue/**", "!$test"]
           list-mode: lax
-          deny: [{pkg: cairn/, desc: the queue knows no game and no kind}]
+          deny: [{pkg: cairn/, desc: imports run downwards}]
           allow: [cairn/internal/model, cairn/internal/store]
+        solving:
+          files: ["**/internal/store/**", "**/internal/jobs/**", "**/internal/queue/**", "!$test"]
+          deny: [{pkg: cairn/internal/solver, desc: reach a solver through package game or sweep}]
         http:
           files: ["**/internal/api/**", "**/internal/web/**", "**/internal/client/**", "!$test"]
           deny: [{pkg: cairn/internal/cli$, desc: imports run downwards}, {pkg: cairn/internal/server, desc: imports run downwards}]

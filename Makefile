@@ -53,7 +53,7 @@ test-deploy: .tools/kustomize .tools/docker-compose ## Check deploy/ with each f
 fuzz: ## Fuzz each reader; FUZZTIME=1m by default
 	go test -run '^$$' -fuzz FuzzReader -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 1s ./internal/input
 	go test -run '^$$' -fuzz FuzzArchive -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 1s ./internal/testset
-	go test -run '^$$' -fuzz FuzzMap -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 1s ./internal/sweeps/mapsweep
+	go test -run '^$$' -fuzz FuzzMap -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 1s ./internal/sweep
 
 lint: .tools/golangci-lint ## Run go vet, golangci-lint, and tsc on the page's scripts
 	@scripts/need npx

@@ -20,7 +20,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"cairn/internal/game"
-	"cairn/internal/games/boardgame"
 	"cairn/internal/input"
 	h "cairn/test/harness"
 )
@@ -56,11 +55,11 @@ func newPeer(b *testing.B, c *h.Cluster, items int) *peer {
 type tools struct {
 	reader    input.Reader
 	canonical input.Canonical
-	solver    *boardgame.Solver
+	solver    *game.BoardSolver
 }
 
 var toolPool = sync.Pool{
-	New: func() any { return &tools{solver: boardgame.Type.NewSolver(1 << 20).(*boardgame.Solver)} },
+	New: func() any { return &tools{solver: game.BoardType.NewSolver(1 << 20).(*game.BoardSolver)} },
 }
 
 func solveToRow(ctx context.Context, board string) []any {

@@ -10,8 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"cairn/internal/export"
-	"cairn/internal/games"
-	"cairn/internal/games/stonegame"
+	"cairn/internal/game"
 	"cairn/internal/input"
 	"cairn/internal/jobs"
 	"cairn/internal/model"
@@ -70,7 +69,7 @@ func (p FilterParams) filter() (f model.Filter, err error) {
 		if err != nil {
 			return f, badParameter("moves", err)
 		}
-		f.Moves = stonegame.MovesTrait(moves)
+		f.Moves = game.MovesOf(moves)
 	}
 	if f.Since, err = parseTime("since", p.Since); err != nil {
 		return f, err
@@ -84,7 +83,7 @@ type gameName string
 
 func (gameName) Schema(huma.Registry) *huma.Schema {
 	schema := &huma.Schema{Type: huma.TypeString}
-	for _, t := range games.All {
+	for _, t := range game.All {
 		schema.Enum = append(schema.Enum, t.Name)
 	}
 	schema.PrecomputeMessages()

@@ -8,7 +8,6 @@ import (
 	"cairn/internal/input"
 	"cairn/internal/model"
 	"cairn/internal/sweep"
-	"cairn/internal/sweeps/mapsweep"
 )
 
 // Checking a large map takes seconds, so it has a limit of its own and never keeps a picture waiting.
@@ -19,9 +18,9 @@ const (
 
 // withMap reads the one map of a request, and passes it to use.
 // The request counts as an upload until use returns, so --max-uploads also bounds the maps that wait in memory.
-func (a *API) withMap(ctx context.Context, e exchange, use func(*mapsweep.Draft) error) error {
+func (a *API) withMap(ctx context.Context, e exchange, use func(*sweep.MapDraft) error) error {
 	return a.withFiles(ctx, e, func(files iter.Seq2[input.File, error]) error {
-		var draft *mapsweep.Draft
+		var draft *sweep.MapDraft
 		for file, err := range files {
 			if err != nil {
 				return err
@@ -29,7 +28,7 @@ func (a *API) withMap(ctx context.Context, e exchange, use func(*mapsweep.Draft)
 			if draft != nil {
 				return model.Errorf(model.InvalidInput, "the form has a second file; a sweep takes one map")
 			}
-			draft, err = mapsweep.Read(file.Content, e.request.URL.Query())
+			draft, err = sweep.ReadMap(file.Content, e.request.URL.Query())
 			if err != nil {
 				return err
 			}
@@ -42,7 +41,7 @@ func (a *API) withMap(ctx context.Context, e exchange, use func(*mapsweep.Draft)
 }
 
 // checkMap holds a map against its options, and returns the question that they ask.
-func (a *API) checkMap(ctx context.Context, draft *mapsweep.Draft) (*sweep.Question, error) {
+func (a *API) checkMap(ctx context.Context, draft *sweep.MapDraft) (*sweep.Question, error) {
 	queueing, cancel := context.WithTimeout(ctx, mapCheckQueueing)
 	defer cancel()
 	if a.mapChecks.Acquire(queueing, 1) != nil {

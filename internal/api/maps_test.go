@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"cairn/internal/sweeps/mapsweep"
+	"cairn/internal/sweep"
 	h "cairn/test/harness"
 )
 
@@ -17,6 +17,6 @@ func TestMapsAndPicturesDoNotWaitForEachOther(t *testing.T) {
 	a.mapChecks.Release(maxMapChecks)
 
 	h.Check(a.drawings.Acquire(t.Context(), maxDrawings))
-	draft := h.Must(mapsweep.Read(strings.NewReader("1 5 2\n1 1\n1....\n"), url.Values{}))
+	draft := h.Must(sweep.ReadMap(strings.NewReader("1 5 2\n1 1\n1....\n"), url.Values{}))
 	h.Equal(t, "rows of a map checked while pictures are drawn", h.Must(a.checkMap(t.Context(), draft)).Rows, 4)
 }

@@ -11,7 +11,6 @@ import (
 
 	"cairn/internal/export"
 	"cairn/internal/game"
-	"cairn/internal/games"
 	"cairn/internal/model"
 )
 
@@ -61,7 +60,7 @@ func (moveList) Schema(huma.Registry) *huma.Schema {
 
 // describeGames gives a job's input and result the fields of every game. A game has only its own, so none is required.
 func describeGames(registry huma.Registry) {
-	for _, t := range games.All {
+	for _, t := range game.All {
 		for name, example := range map[string]any{"Input": t.Input, "Result": t.Result} {
 			shared := registry.Map()[name]
 			if shared.Properties == nil {
@@ -91,7 +90,7 @@ func (a *API) gameSchemas() bodySchemas {
 		Description: "Games as text, up to 32 MiB.",
 	}
 	var kinds []*huma.Schema
-	for _, t := range games.All {
+	for _, t := range game.All {
 		if t.Submitted != nil {
 			kinds = append(kinds, registry.Schema(reflect.TypeOf(t.Submitted), true, ""))
 		}

@@ -14,7 +14,7 @@ import (
 	"cairn/internal/game"
 	"cairn/internal/jobs"
 	"cairn/internal/model"
-	"cairn/internal/sweeps/mapsweep"
+	"cairn/internal/sweep"
 )
 
 type listRowsRequest struct {
@@ -64,7 +64,7 @@ func (a *API) listRows(ctx context.Context, in *listRowsRequest) (*huma.StreamRe
 
 // mapOf returns the cells of a sweep's map. Its caller must have room for them.
 func (a *API) mapOf(ctx context.Context, found jobs.StoredSweep) ([]byte, error) {
-	if found.Kind != mapsweep.Kind.Name {
+	if found.Kind != sweep.MapKind.Name {
 		return nil, model.Errorf(model.NotFound, "a sweep of %s has no map", found.Kind)
 	}
 	return a.Service.Subject(ctx, found)
@@ -79,7 +79,7 @@ func (a *API) rowAt(ctx context.Context, found jobs.StoredSweep, cell string) (i
 	err = a.withRoom(ctx, func() error {
 		cells, err := a.mapOf(ctx, found)
 		if err == nil {
-			index, err = mapsweep.RowAt(found.Options.MapOptions, cells, x, y)
+			index, err = sweep.RowAt(found.Options.MapOptions, cells, x, y)
 		}
 		return err
 	})
@@ -115,7 +115,7 @@ func (a *API) boardOf(ctx context.Context, in RowParam) (*bytes.Buffer, error) {
 		return nil, model.Errorf(model.NotFound, "row %d is not finished", in.Index)
 	default:
 		var text bytes.Buffer
-		return &text, mapsweep.WriteBoard(&text, found.Options.MapOptions, cells, rows[0].Castles)
+		return &text, sweep.WriteBoard(&text, found.Options.MapOptions, cells, rows[0].Castles)
 	}
 }
 
@@ -155,7 +155,7 @@ func (a *API) getHeat(ctx context.Context, in *SweepParam) (*huma.StreamResponse
 		if err != nil {
 			return err
 		}
-		p, err := mapsweep.Draw(
+		p, err := sweep.DrawMap(
 			ctx,
 			found.Options.MapOptions,
 			cells,

@@ -8,8 +8,6 @@ import (
 
 	"cairn/internal/model"
 	"cairn/internal/sweep"
-	"cairn/internal/sweeps/mapsweep"
-	"cairn/internal/sweeps/rulesweep"
 )
 
 func (a *API) addSweepRoutes() {
@@ -35,7 +33,7 @@ func (a *API) addSweepRoutes() {
 			return a.submitSweep(
 				ctx,
 				in.SweepSubmission,
-				func() (*sweep.Question, error) { return rulesweep.Ask(in.request.URL.Query(), a.MaxRows) },
+				func() (*sweep.Question, error) { return sweep.AskRules(in.request.URL.Query(), a.MaxRows) },
 			)
 		})
 	preview := op(http.MethodPost, "", "read-map", "Read a map as a sweep would, and store nothing")
@@ -181,7 +179,7 @@ func (a *API) submitSweep(
 
 func (a *API) sweepMap(ctx context.Context, in *sweepMapRequest) (*accepted[model.Sweep], error) {
 	return a.submitSweep(ctx, in.SweepSubmission, func() (question *sweep.Question, err error) {
-		err = a.withMap(ctx, in.exchange, func(draft *mapsweep.Draft) (err error) {
+		err = a.withMap(ctx, in.exchange, func(draft *sweep.MapDraft) (err error) {
 			question, err = a.checkMap(ctx, draft)
 			return err
 		})
@@ -189,9 +187,9 @@ func (a *API) sweepMap(ctx context.Context, in *sweepMapRequest) (*accepted[mode
 	})
 }
 
-func (a *API) previewMap(ctx context.Context, in *exchange) (*reply[mapsweep.Map], error) {
-	var preview mapsweep.Map
-	err := a.withMap(ctx, *in, func(draft *mapsweep.Draft) error {
+func (a *API) previewMap(ctx context.Context, in *exchange) (*reply[sweep.Map], error) {
+	var preview sweep.Map
+	err := a.withMap(ctx, *in, func(draft *sweep.MapDraft) error {
 		preview = draft.Map()
 		return a.download(ctx)
 	})

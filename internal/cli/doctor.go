@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"cairn/internal/games"
+	"cairn/internal/game"
 	"cairn/internal/jobs"
 	"cairn/internal/postgres"
 	"cairn/internal/program"
@@ -193,7 +193,7 @@ func (c *doctorCommand) checkWorkers(ctx context.Context, db *store.Store) {
 		return
 	}
 	c.pass("workers", fmt.Sprintf("%d alive", len(overview.Workers)))
-	if reason := queue.Obstacle(overview.Demand, queue.Surroundings{}, jobs.Noun(games.All)); reason != nil {
+	if reason := queue.Obstacle(overview.Demand, queue.Surroundings{}, jobs.Noun(game.All)); reason != nil {
 		fmt.Printf("note  %-9s %s\n", "backlog", *reason)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cairn/internal/export"
-	"cairn/internal/games"
+	"cairn/internal/game"
 	"cairn/internal/model"
 )
 
@@ -123,7 +123,7 @@ func joinPlayers(players []int) string { return strings.Trim(fmt.Sprint(players)
 
 // summarise describes a job's game in a few words.
 func summarise(job model.Job) string {
-	if t := games.All.Named(job.Game); t != nil {
+	if t := game.All.Named(job.Game); t != nil {
 		return t.Summary(job)
 	}
 	return job.Game // of a later build

@@ -6,10 +6,6 @@ import (
 	"slices"
 
 	"cairn/internal/game"
-	"cairn/internal/games/boardgame"
-	"cairn/internal/games/heapsgame"
-	"cairn/internal/games/rangegame"
-	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 	"cairn/internal/solver/stones"
 	"cairn/internal/testset"
@@ -64,12 +60,12 @@ func (r *report) add(file *testset.File, item model.Item) {
 		r.faulty = true // the batch's summary counts these
 	}
 	if !r.usedDefaults {
-		r.usedDefaults = hasRule(item.Job, stonegame.DefaultRule(r.flags.defaults()))
+		r.usedDefaults = hasRule(item.Job, game.DefaultRule(r.flags.defaults()))
 	}
 	if r.answers != nil {
 		var answer testset.Answer
 		if item.Result != nil {
-			answer = testset.Answer{Line: item.Result.Answer, PerPlayer: item.Game == boardgame.Type.Name}
+			answer = testset.Answer{Line: item.Result.Answer, PerPlayer: item.Game == game.BoardType.Name}
 		}
 		r.lines = append(r.lines, answer)
 	}
@@ -79,14 +75,14 @@ func (r *report) add(file *testset.File, item model.Item) {
 func hasRule(job model.Job, rule stones.Rule) bool {
 	equals := func(moves []int64, misere bool) bool { return slices.Equal(moves, rule.Moves) && misere == rule.Misere }
 	switch job.Game {
-	case stonegame.Type.Name:
-		in := model.InputOf[stonegame.Input](job)
+	case game.StonesType.Name:
+		in := model.InputOf[game.StonesInput](job)
 		return equals(in.Moves, in.Misere)
-	case heapsgame.Type.Name:
-		in := model.InputOf[heapsgame.Input](job)
+	case game.HeapsType.Name:
+		in := model.InputOf[game.HeapsInput](job)
 		return equals(in.Moves, in.Misere)
-	case rangegame.Type.Name:
-		in := model.InputOf[rangegame.Input](job)
+	case game.RangeType.Name:
+		in := model.InputOf[game.RangeInput](job)
 		return equals(in.Moves, in.Misere)
 	}
 	return false
@@ -140,13 +136,13 @@ func (r *report) finish() error {
 		return err
 	}
 	if r.usedDefaults {
-		rule, play := stonegame.DefaultRule(r.flags.defaults()), "normal play (taking the last stone wins)"
+		rule, play := game.DefaultRule(r.flags.defaults()), "normal play (taking the last stone wins)"
 		if rule.Misere {
 			play = "misere play (taking the last stone loses)"
 		}
 		say(
 			"stone games with no rule of their own used moves %s and %s; see --moves and --misere",
-			stonegame.FormatMoves(rule.Moves),
+			game.FormatMoves(rule.Moves),
 			play,
 		)
 	}

@@ -11,8 +11,7 @@ import (
 
 	"cairn/internal/client"
 	"cairn/internal/export"
-	"cairn/internal/games"
-	"cairn/internal/games/boardgame"
+	"cairn/internal/game"
 	"cairn/internal/input"
 	"cairn/internal/model"
 	"cairn/internal/picture"
@@ -95,8 +94,8 @@ func (c *showCommand) hashes() (hashes []string, err error) {
 }
 
 func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Job) error {
-	size := model.InputOf[boardgame.Input](job)
-	isBoard := job.Game == boardgame.Type.Name
+	size := model.InputOf[game.BoardInput](job)
+	isBoard := job.Game == game.BoardType.Name
 	if c.Round != nil && !isBoard {
 		return program.Exitf(program.Usage, "--round needs a board, and this is a game of %s", job.Game)
 	}
@@ -128,7 +127,7 @@ func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Jo
 }
 
 // leaveOut says why a large board is not printed. That is a fault if one of its rounds was asked for.
-func (c *showCommand) leaveOut(hash string, size boardgame.Input) error {
+func (c *showCommand) leaveOut(hash string, size game.BoardInput) error {
 	reason := fmt.Sprintf("the board is %dx%d, and only one of up to %dx%d is printed",
 		size.Rows, size.Cols, shownRows, shownCols)
 	if c.Round != nil {
@@ -162,7 +161,7 @@ func describeJob(job model.Job) string {
 	if len(result.Winners) > 0 {
 		field("winners", "%s", joinPlayers(result.Winners))
 	}
-	if t := games.All.Named(job.Game); t != nil && t.Explain != nil {
+	if t := game.All.Named(job.Game); t != nil && t.Explain != nil {
 		for _, fact := range t.Explain(job) {
 			field(fact.Name, "%s", fact.Text)
 		}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"cairn/internal/game"
-	"cairn/internal/games/boardgame"
 	"cairn/internal/input"
 	"cairn/internal/model"
 	"cairn/internal/picture"
@@ -127,7 +126,7 @@ func (o *offline) solveFile(ctx context.Context, file *testset.File, content io.
 
 // sink returns where a board's rows go: straight to its solver, since its text may not fit in memory.
 func (o *offline) sink() input.Sink {
-	sink := o.runner.Solver(boardgame.Type).(*boardgame.Solver).Sink()
+	sink := o.runner.Solver(game.BoardType).(*game.BoardSolver).Sink()
 	if o.canonical != nil {
 		sink = input.Tee(sink, o.canonical)
 	}

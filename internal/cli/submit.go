@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"cairn/internal/client"
-	"cairn/internal/games/stonegame"
+	"cairn/internal/game"
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/testset"
@@ -73,7 +73,7 @@ func (c *submitCommand) query() url.Values {
 		query.Set("name", filepath.Base(path))
 	}
 	if c.Moves.moves != nil {
-		query.Set("moves", stonegame.FormatMoves(c.Moves.moves))
+		query.Set("moves", game.FormatMoves(c.Moves.moves))
 	}
 	if c.Misere {
 		query.Set("misere", "true")

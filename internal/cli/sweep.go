@@ -13,8 +13,6 @@ import (
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/sweep"
-	"cairn/internal/sweeps/mapsweep"
-	"cairn/internal/sweeps/rulesweep"
 	"cairn/internal/testset"
 )
 
@@ -123,7 +121,7 @@ func (c *sweepMapCommand) Run(ctx context.Context) error {
 	}
 	stop()
 	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) {
-		draft, err := mapsweep.Read(bytes.NewReader(a.body), a.query)
+		draft, err := sweep.ReadMap(bytes.NewReader(a.body), a.query)
 		if err != nil {
 			return nil, err
 		}
@@ -145,7 +143,7 @@ func readMap(path string) (content []byte, err error) {
 		return nil, err
 	}
 	defer plain.Close()
-	return io.ReadAll(io.LimitReader(plain, 10*mapsweep.MaxCells))
+	return io.ReadAll(io.LimitReader(plain, 10*sweep.MaxMapCells))
 }
 
 func ifSet(flag bool) string { return map[bool]string{true: "true"}[flag] }
@@ -169,5 +167,5 @@ func (c *sweepRulesCommand) Run(ctx context.Context) error {
 		"misere":    ifSet(c.Misere),
 		"max_steps": c.MaxSteps,
 	})}
-	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) { return rulesweep.Ask(a.query, maxRows) })
+	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) { return sweep.AskRules(a.query, maxRows) })
 }

@@ -9,7 +9,6 @@ import (
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/sweep"
-	"cairn/internal/sweeps/mapsweep"
 )
 
 // solveHere answers a question with the code that the workers run.
@@ -59,7 +58,7 @@ func (a asking) drawHere(ctx context.Context, best []model.Row, rows []sweep.Chu
 	if a.png == "" {
 		return nil
 	}
-	p, err := mapsweep.Draw(
+	p, err := sweep.DrawMap(
 		ctx,
 		a.Options.MapOptions,
 		a.Subject,

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"strings"
 
-	"cairn/internal/games/stonegame"
+	"cairn/internal/game"
 	"cairn/internal/model"
 )
 
@@ -22,7 +22,7 @@ func (w *words) UnmarshalText(text []byte) error {
 			"expected two different words, for the first player's win and the second's, as in First,Second",
 		)
 	}
-	w.instead = map[string]string{stonegame.Verdict(true).Answer: first, stonegame.Verdict(false).Answer: second}
+	w.instead = map[string]string{game.StonesVerdict(true).Answer: first, game.StonesVerdict(false).Answer: second}
 	return nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"cairn/internal/game"
-	"cairn/internal/games"
 	"cairn/internal/model"
 )
 
@@ -49,7 +48,7 @@ func itemTable(more ...string) Table[model.Item] {
 
 // jobTable returns a table of some columns, and of those that any game has beside them.
 func jobTable[T any](columns []string, values func(T) map[string]any) Table[T] {
-	for _, t := range games.All {
+	for _, t := range game.All {
 		for _, name := range t.Columns {
 			if !slices.Contains(columns, name) {
 				columns = append(slices.Clip(columns), name)
@@ -74,7 +73,7 @@ func jobValues(job model.Job) map[string]any {
 		"winners":   list(result.Winners),
 		"solved_at": timestamp(job.SolvedAt),
 	}
-	if t := games.All.Named(job.Game); t != nil {
+	if t := game.All.Named(job.Game); t != nil {
 		maps.Copy(values, t.Cells(job))
 	}
 	return values

@@ -1,5 +1,5 @@
-// Package game says what Cairn needs of a game, and names none. The queue and
-// the store know games only through it. The games themselves are in package games.
+// Package game holds the games that Cairn solves. This file has the contract that each of them meets, and the list
+// of them all. Each game has a file of its own name, and a few more that start with that name.
 package game
 
 import (
@@ -93,8 +93,11 @@ type Outcome struct {
 	Err    error
 }
 
-// Table is the types that a build knows.
+// Table is a list of types.
 type Table []*Type
+
+// All lists the types that this build knows.
+var All = Table{BoardType, StonesType, HeapsType, RangeType}
 
 // Named returns a type, or nil if it belongs to a later build.
 func (t Table) Named(name string) *Type {

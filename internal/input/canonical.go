@@ -5,7 +5,6 @@ import (
 	"hash"
 
 	"cairn/internal/game"
-	"cairn/internal/games/boardgame"
 	"cairn/internal/solver/expansion"
 )
 
@@ -32,7 +31,7 @@ func (c *Canonical) reset() {
 // Begin implements [Sink].
 func (c *Canonical) Begin(h expansion.Header) {
 	c.reset()
-	c.tail = boardgame.AppendHeader(c.tail, h)
+	c.tail = game.AppendBoardHeader(c.tail, h)
 }
 
 // Row implements [Sink].

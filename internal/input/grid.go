@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"cairn/internal/games/boardgame"
+	"cairn/internal/game"
 	"cairn/internal/solver/expansion"
 )
 
@@ -41,11 +41,11 @@ func (g *grid) reset(sink Sink) {
 }
 
 // legal returns the kinds of the board's castles.
-func (g *grid) legal() uint16 { return boardgame.CastleKinds(len(g.Speeds)) }
+func (g *grid) legal() uint16 { return game.CastleKinds(len(g.Speeds)) }
 
 // game returns the board whose rows have all been taken.
-func (g *grid) game() boardgame.Game {
-	return boardgame.Game{
+func (g *grid) game() game.Board {
+	return game.Board{
 		Header:  expansion.Header{Rows: g.Rows, Cols: g.Cols, Speeds: slices.Clone(g.Speeds)},
 		Castles: g.castles,
 	}
@@ -65,7 +65,7 @@ func (g *grid) checkSize(maxCells int64) string {
 
 // accept takes a row of the right length, if all its cells are legal.
 func (g *grid) accept(cells []byte) bool {
-	kinds, castles := boardgame.ScanCells(cells)
+	kinds, castles := game.ScanCells(cells)
 	if kinds&^g.legal() != 0 {
 		return false
 	}
@@ -76,10 +76,10 @@ func (g *grid) accept(cells []byte) bool {
 
 // checkCell returns what is wrong with the cell at an index of a line, if anything.
 func (g *grid) checkCell(l *line, index int) *Error {
-	switch kind := boardgame.CellKinds[l.text[index]]; {
+	switch kind := game.CellKinds[l.text[index]]; {
 	case kind&^g.legal() == 0:
 		return nil
-	case kind == boardgame.NotACell:
+	case kind == game.NotACell:
 		return l.unexpected(index, "in a row; a cell is '.', '#' or a castle from 1 to 9")
 	}
 	return l.errorAt(index, "castle %c, but the board has only %s", l.text[index], several(len(g.Speeds), "player"))

@@ -9,7 +9,6 @@ import (
 	"fmt"
 
 	"cairn/internal/game"
-	"cairn/internal/games/boardgame"
 	"cairn/internal/model"
 )
 
@@ -30,7 +29,7 @@ type Entry struct {
 }
 
 // Sink takes the rows of a board as they are read.
-type Sink = boardgame.Sink
+type Sink = game.BoardSink
 
 // Error is a fault in a game, and its place. Lines and columns count from 1,
 // and columns count characters.

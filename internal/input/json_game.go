@@ -7,10 +7,6 @@ import (
 	"strings"
 
 	"cairn/internal/game"
-	"cairn/internal/games/boardgame"
-	"cairn/internal/games/heapsgame"
-	"cairn/internal/games/rangegame"
-	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 )
 
@@ -50,10 +46,10 @@ type spelling struct {
 }
 
 var jsonSpellings = []spelling{
-	{boardgame.Type, []int{speedsField, gridField}, nil},
-	{stonegame.Type, []int{stonesField}, []int{movesField, misereField}},
-	{heapsgame.Type, []int{heapsField}, []int{movesField, anyMoveField, misereField}},
-	{rangegame.Type, []int{fromField, toField}, []int{movesField, misereField}},
+	{game.BoardType, []int{speedsField, gridField}, nil},
+	{game.StonesType, []int{stonesField}, []int{movesField, misereField}},
+	{game.HeapsType, []int{heapsField}, []int{movesField, anyMoveField, misereField}},
+	{game.RangeType, []int{fromField, toField}, []int{movesField, misereField}},
 }
 
 // object holds a game's fields. One that is absent or null has no raw text.
@@ -77,7 +73,7 @@ func (j *jsonReader) parse(g *Entry) *Error {
 	if err != nil {
 		return err
 	}
-	if kind.Type != boardgame.Type {
+	if kind.Type != game.BoardType {
 		g.Game, err = j.readStones(&o, kind.Type, kind.needs)
 		return err
 	}

@@ -2,15 +2,13 @@ package input
 
 import (
 	"cairn/internal/game"
-	"cairn/internal/games/heapsgame"
-	"cairn/internal/games/stonegame"
 )
 
 // readStones reads a stone game, whose subject is in some fields.
 func (j *jsonReader) readStones(o *object, of *game.Type, subjectFields []int) (_ game.Game, err *Error) {
-	s, rule := subject{of: of}, stonegame.DefaultRule(j.options.Defaults)
+	s, rule := subject{of: of}, game.DefaultRule(j.options.Defaults)
 	for _, field := range subjectFields {
-		if of == heapsgame.Type {
+		if of == game.HeapsType {
 			s.heaps, err = j.numbers(nil, o[field], heapBounds)
 		} else {
 			s.heaps, err = j.appendNumber(s.heaps, o[field], heapBounds)
@@ -31,7 +29,7 @@ func (j *jsonReader) readStones(o *object, of *game.Type, subjectFields []int) (
 	case anyMove && o.has(movesField):
 		return nil, j.errorAt(o[anyMoveField].at, "give moves or any_move, and not both")
 	case anyMove:
-		rule.Moves = stonegame.AnyMove
+		rule.Moves = game.AnyMove
 	}
 	if rule.Misere, err = j.readTruth(o, misereField, rule.Misere); err != nil {
 		return nil, err

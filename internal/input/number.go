@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"cairn/internal/games/boardgame"
-	"cairn/internal/games/stonegame"
+	"cairn/internal/game"
 	"cairn/internal/solver/expansion"
 )
 
@@ -17,12 +16,12 @@ type bounds struct {
 }
 
 var (
-	rowBounds    = bounds{"the number of rows", 1, boardgame.MaxSide}
-	colBounds    = bounds{"the number of columns", 1, boardgame.MaxSide}
+	rowBounds    = bounds{"the number of rows", 1, game.MaxSide}
+	colBounds    = bounds{"the number of columns", 1, game.MaxSide}
 	playerBounds = bounds{"the number of players", 1, expansion.MaxPlayers}
-	speedBounds  = bounds{"a speed", 1, boardgame.MaxSpeed}
-	heapBounds   = bounds{"the heap of stones", 0, stonegame.MaxHeap}
-	moveBounds   = bounds{"a move", 1, stonegame.MaxMove}
+	speedBounds  = bounds{"a speed", 1, game.MaxSpeed}
+	heapBounds   = bounds{"the heap of stones", 0, game.MaxHeap}
+	moveBounds   = bounds{"a move", 1, game.MaxMove}
 )
 
 // check returns what is wrong with n, if anything.

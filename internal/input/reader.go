@@ -5,9 +5,6 @@ import (
 	"strconv"
 
 	"cairn/internal/game"
-	"cairn/internal/games"
-	"cairn/internal/games/rangegame"
-	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 )
 
@@ -145,7 +142,7 @@ func (r *Reader) readLine(g *Entry) bool {
 func (r *Reader) parseUnambiguous(l *line) (game.Game, *Error) {
 	g, err := r.parseLine(l)
 	switch g.(type) {
-	case stonegame.Game, rangegame.Game:
+	case game.Stones, game.Range:
 		err = checkCommas(l)
 	}
 	if err != nil {
@@ -162,12 +159,12 @@ func (r *Reader) parseLine(l *line) (game.Game, *Error) {
 	case g != nil:
 		return g, nil
 	}
-	return parseStones(l, stonegame.DefaultRule(r.options.Defaults))
+	return parseStones(l, game.DefaultRule(r.options.Defaults))
 }
 
 // offerLine returns what the first type that claims a line makes of it.
 func (r *Reader) offerLine(text []byte) (game.Game, *model.Error) {
-	for _, t := range games.All {
+	for _, t := range game.All {
 		if t.ParseLine != nil {
 			if g, fault := t.ParseLine(string(text), r.options.Defaults); g != nil || fault != nil {
 				return g, fault

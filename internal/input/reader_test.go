@@ -11,7 +11,6 @@ import (
 	"testing/iotest"
 
 	"cairn/internal/game"
-	"cairn/internal/games/stonegame"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/korean"
@@ -486,6 +485,6 @@ func TestABrokenStreamYieldsNoHalfReadGame(t *testing.T) {
 			}
 			return
 		}
-		heaps = append(heaps, g.Game.(stonegame.Game).Heap)
+		heaps = append(heaps, g.Game.(game.Stones).Heap)
 	}
 }

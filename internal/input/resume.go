@@ -3,7 +3,7 @@ package input
 import (
 	"bytes"
 
-	"cairn/internal/games/boardgame"
+	"cairn/internal/game"
 )
 
 // This file finds where a broken board ends, so that it is one item and the
@@ -21,7 +21,7 @@ func (b *boardReader) boardAt(i int) bool {
 	}
 	f := fields{line: l}
 	header := headerNumbers(&f)
-	rows, cols, players := header[0], header[1], int(min(header[2], boardgame.MaxSide))
+	rows, cols, players := header[0], header[1], int(min(header[2], game.MaxSide))
 	if onlyNumbers(l, 3) {
 		return onlyNumbers(b.upcoming(i+1), players)
 	}
@@ -52,7 +52,7 @@ func looksLikeCells(text []byte) bool {
 	ground := bytes.Count(text, []byte(".")) + bytes.Count(text, []byte("#"))
 	cells := 0
 	for _, c := range text {
-		if boardgame.CellKinds[c] != boardgame.NotACell {
+		if game.CellKinds[c] != game.NotACell {
 			cells++
 		}
 	}
@@ -78,8 +78,8 @@ func (b *boardReader) looksLikeRow(l *line) bool {
 	if parts > 1 && len(cells) > parts && leadingNumbers(l) > 0 {
 		return false
 	}
-	kinds, _ := boardgame.ScanCells(cells)
-	fits := kinds&boardgame.NotACell == 0 && (len(cells) == b.Cols || b.Cols == 0) &&
+	kinds, _ := game.ScanCells(cells)
+	fits := kinds&game.NotACell == 0 && (len(cells) == b.Cols || b.Cols == 0) &&
 		(parts == 1 || b.spacing == separated && kinds&^b.legal() == 0)
 	return fits || looksLikeCells(cells)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/games/stonegame"
+	"cairn/internal/game"
 	"cairn/internal/solver/stones"
 )
 
@@ -110,16 +110,16 @@ func (f *fields) nextInList(first bool) bool {
 }
 
 // maxListed is far more than any list needs, repeats included; it bounds memory.
-const maxListed = 100 * stonegame.MaxMoves
+const maxListed = 100 * game.MaxMoves
 
-var tooManyMoves = "the list of moves is over the limit of " + grouped(stonegame.MaxMoves) + " distinct moves"
+var tooManyMoves = "the list of moves is over the limit of " + grouped(game.MaxMoves) + " distinct moves"
 
 // parseMoveList reads a list such as "1,3,5..9", or the word any, after the current field.
 func parseMoveList(f *fields) (moves []int64, err *Error) {
 	start := f.at
 	for err == nil && f.nextInList(moves == nil) {
 		if moves == nil && bytes.EqualFold(f.text, []byte("any")) {
-			return stonegame.AnyMove, nil
+			return game.AnyMove, nil
 		}
 		if err = checkMoveCommas(f); err == nil {
 			moves, err = appendMoves(moves, *f)
@@ -153,7 +153,7 @@ func appendMoves(moves []int64, f fields) ([]int64, *Error) {
 		return nil, err
 	case from > to:
 		return nil, f.line.errorAt(f.at, "%s", backwards(from, to))
-	case to-from >= stonegame.MaxMoves || len(moves) > maxListed:
+	case to-from >= game.MaxMoves || len(moves) > maxListed:
 		return nil, f.line.errorAt(f.at, "%s", tooManyMoves)
 	default:
 		for move := from; move <= to; move++ {
@@ -173,7 +173,7 @@ func tidyMoves(moves []int64) (tidy []int64, fault string) {
 	switch moves = slices.Compact(moves); {
 	case len(moves) == 0:
 		return nil, "the list of moves is empty"
-	case len(moves) > stonegame.MaxMoves:
+	case len(moves) > game.MaxMoves:
 		return nil, tooManyMoves
 	}
 	return moves, ""

@@ -5,9 +5,6 @@ import (
 	"slices"
 
 	"cairn/internal/game"
-	"cairn/internal/games/heapsgame"
-	"cairn/internal/games/rangegame"
-	"cairn/internal/games/stonegame"
 	"cairn/internal/solver/stones"
 )
 
@@ -21,27 +18,27 @@ type subject struct {
 func (s subject) under(rule stones.Rule) (g game.Game, fault string) {
 	isNim := len(rule.Moves) == 0
 	switch {
-	case s.of == heapsgame.Type && len(s.heaps) == 0:
+	case s.of == game.HeapsType && len(s.heaps) == 0:
 		return nil, "the list of heaps is empty"
-	case len(s.heaps) > heapsgame.MaxHeaps:
+	case len(s.heaps) > game.MaxHeaps:
 		return nil, "the game has " + grouped(
 			int64(len(s.heaps)),
 		) + " heaps, over the limit of " + grouped(
-			heapsgame.MaxHeaps,
+			game.MaxHeaps,
 		)
-	case s.of == heapsgame.Type && rule.Misere && !isNim:
+	case s.of == game.HeapsType && rule.Misere && !isNim:
 		return nil, "misere over several heaps needs moves=any: no general theory exists for other moves; one heap takes it without heaps=, as in 5 misere"
-	case s.of == heapsgame.Type:
+	case s.of == game.HeapsType:
 		slices.Sort(s.heaps)
-		return heapsgame.Game{Heaps: s.heaps, Rule: rule}, ""
+		return game.Heaps{Heaps: s.heaps, Rule: rule}, ""
 	case isNim:
 		return nil, "moves=any is Nim, which needs a list of heaps, as in heaps=3,5,7 moves=any"
-	case s.of == stonegame.Type:
-		return stonegame.Game{Heap: s.heaps[0], Rule: rule}, ""
+	case s.of == game.StonesType:
+		return game.Stones{Heap: s.heaps[0], Rule: rule}, ""
 	case s.heaps[0] > s.heaps[1]:
 		return nil, backwards(s.heaps[0], s.heaps[1])
 	}
-	return rangegame.Game{Range: stones.Range{From: s.heaps[0], To: s.heaps[1]}, Rule: rule}, ""
+	return game.Range{Range: stones.Range{From: s.heaps[0], To: s.heaps[1]}, Rule: rule}, ""
 }
 
 // parseStones reads a line such as "6 moves=1,3,4 misere", "heaps=3,5,7 moves=any" or "1..100".
@@ -68,18 +65,18 @@ func parseSubject(l *line) (s subject, end int, err *Error) {
 		if err = openList(&f, "heaps"); err == nil {
 			s.heaps, err = parseHeapList(&f)
 		}
-		return subject{heapsgame.Type, s.heaps}, f.at + len(f.text), err
+		return subject{game.HeapsType, s.heaps}, f.at + len(f.text), err
 	}
 	heap, end, err := parseHeap(l, start, len(text))
 	dots := skipSpaces(text, end)
 	if err != nil || !bytes.HasPrefix(text[dots:], []byte("..")) {
-		return subject{stonegame.Type, []int64{heap}}, end, err
+		return subject{game.StonesType, []int64{heap}}, end, err
 	}
 	if start = skipSpaces(text, dots+2); start == len(text) || !isDigit(text[start]) && text[start] != '-' {
 		return s, 0, l.errorAt(start, "expected the last heap of the range after two dots, as in 1..100")
 	}
 	last, end, err := parseHeap(l, start, len(text))
-	return subject{rangegame.Type, []int64{heap, last}}, end, err
+	return subject{game.RangeType, []int64{heap, last}}, end, err
 }
 
 func parseHeapList(f *fields) (heaps []int64, err *Error) {
@@ -92,7 +89,7 @@ func parseHeapList(f *fields) (heaps []int64, err *Error) {
 			)
 		}
 		heap, end := leadingDigits(f.text)
-		if end < len(f.text) || heap > stonegame.MaxHeap {
+		if end < len(f.text) || heap > game.MaxHeap {
 			if heap, end, err = parseHeap(f.line, f.at, f.at+len(f.text)); err == nil && end < f.at+len(f.text) {
 				err = f.line.errorAt(end, "a list of heaps holds no range: write each heap")
 			}

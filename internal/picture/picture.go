@@ -6,7 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"cairn/internal/games/boardgame"
+	"cairn/internal/game"
 	"cairn/internal/solver/expansion"
 )
 
@@ -51,7 +51,7 @@ func (a axis) place(i int) (place int, picked bool) {
 	return place, a.picks[place] == i
 }
 
-// Picture is an [boardgame.Sink] that takes one board and shows it.
+// Picture is an [game.BoardSink] that takes one board and shows it.
 type Picture struct {
 	// Rounds is the last round that claimed a cell. Play sets it.
 	Rounds int64
@@ -67,12 +67,12 @@ type Picture struct {
 
 type castle struct{ row, col, player int }
 
-var _ boardgame.Sink = (*Picture)(nil)
+var _ game.BoardSink = (*Picture)(nil)
 
 // New returns a picture whose game may take up to limit bytes to play.
 func New(limit int64) *Picture { return &Picture{board: expansion.Board{Limit: limit}} }
 
-// Begin implements [boardgame.Sink].
+// Begin implements [game.BoardSink].
 func (p *Picture) Begin(h expansion.Header) {
 	p.board.Begin(h)
 	stretch := (max(h.Rows, h.Cols) + maxSide - 1) / maxSide
@@ -80,7 +80,7 @@ func (p *Picture) Begin(h expansion.Header) {
 	p.row, p.cells, p.castles, p.Rounds = 0, p.cells[:0], nil, 0
 }
 
-// Row implements [boardgame.Sink].
+// Row implements [game.BoardSink].
 func (p *Picture) Row(cells []byte) {
 	p.board.Row(cells)
 	y, picked := p.rows.place(p.row)

@@ -7,7 +7,6 @@ import (
 	"io"
 
 	"cairn/internal/game"
-	"cairn/internal/games/boardgame"
 	"cairn/internal/model"
 )
 
@@ -17,7 +16,7 @@ var ErrNoBoard = model.Errorf(model.NotFound, "this game has no board, and only 
 // Read takes a board from its canonical text, and plays it as Play does. It
 // stops reading as soon as it is clear that the board will not fit.
 func (p *Picture) Read(ctx context.Context, text io.Reader, lastShown int64) error {
-	_, err := boardgame.ReadText(bufio.NewReaderSize(text, 64<<10), p, p.board.Err)
+	_, err := game.ReadBoard(bufio.NewReaderSize(text, 64<<10), p, p.board.Err)
 	if errors.Is(err, game.ErrNotCanonical) {
 		return ErrNoBoard
 	} else if err != nil {

@@ -9,13 +9,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"cairn/internal/api"
-	"cairn/internal/games"
+	"cairn/internal/game"
 	"cairn/internal/jobs"
 	"cairn/internal/postgres"
 	"cairn/internal/program"
 	"cairn/internal/store"
 	"cairn/internal/sweep"
-	"cairn/internal/sweeps"
 )
 
 // APILimits is the flags that bound what an API takes.
@@ -97,7 +96,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		metrics = withWorker(metrics, a.WorkerSocket)
 	}
 	handler := api.New(api.Config{
-		Service:      jobs.NewService(p.queue, games.All, sweeps.All, a.MaxItems),
+		Service:      jobs.NewService(p.queue, game.All, sweep.All, a.MaxItems),
 		Metrics:      serveMetrics(metrics),
 		Log:          p.log,
 		NoAuth:       a.NoAuth,

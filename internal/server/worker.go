@@ -9,14 +9,14 @@ import (
 	"runtime"
 	"time"
 
-	"cairn/internal/games"
+	"cairn/internal/game"
 	"cairn/internal/jobs"
 	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/program"
 	"cairn/internal/queue"
 	"cairn/internal/store"
-	"cairn/internal/sweeps"
+	"cairn/internal/sweep"
 )
 
 // WorkerLimits is the flags that size a worker.
@@ -77,8 +77,8 @@ func (w *Worker) Run(ctx context.Context) error {
 		ctx,
 		p.queue,
 		config,
-		jobs.NewSolver(p.queue, games.All, w.JobTimeout),
-		jobs.NewSweeper(p.queue, sweeps.All, w.JobTimeout),
+		jobs.NewSolver(p.queue, game.All, w.JobTimeout),
+		jobs.NewSweeper(p.queue, sweep.All, w.JobTimeout),
 	)
 	defer p.start(ctx, false)()
 	if w.Listen != "" {

@@ -1,4 +1,5 @@
-// Package sweep says what Cairn needs of a kind of sweep, and names none. The kinds are in package sweeps.
+// Package sweep holds the kinds of sweep. This file has the contract that each of them meets, and the list of them
+// all. Each kind has a file of its own name, and may have more that start with that name.
 //
 // A sweep is one question that stands for many games. Any row follows from the question and
 // its index, so work is a range of indexes, and comes out the same however it is cut.
@@ -26,8 +27,11 @@ type Kind struct {
 	Open func(model.SweepOptions) Sheet
 }
 
-// Table is the kinds that a build knows.
+// Table is a list of kinds.
 type Table []*Kind
+
+// All lists the kinds that this build knows.
+var All = Table{MapKind, RulesKind}
 
 // Named returns a kind, or nil if it belongs to a later build.
 func (t Table) Named(name string) *Kind {

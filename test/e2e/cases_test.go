@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"cairn/internal/game"
-	"cairn/internal/games/heapsgame"
-	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 	h "cairn/test/harness"
 )
@@ -49,13 +47,13 @@ func TestCases(t *testing.T) {
 		}
 		cycles := table(dir, "cycles.tsv")
 		for i, item := range submitRows(t, api, cycles, func(row []string) string { return "1e18 moves=" + row[0] }) {
-			checkCycle(t, cycles[i][0], model.ResultOf[stonegame.Result](item.Job).Cycle, cycles[i][1], cycles[i][2])
+			checkCycle(t, cycles[i][0], model.ResultOf[game.StonesResult](item.Job).Cycle, cycles[i][1], cycles[i][2])
 		}
 		checkHeapsAndRanges(t, api, dir)
 	}
 }
 
-func checkCycle(t *testing.T, moves string, cycle *stonegame.Cycle, start, period string) {
+func checkCycle(t *testing.T, moves string, cycle *game.Cycle, start, period string) {
 	if period != "-" {
 		h.Equal(t, "period of "+moves, fmt.Sprint(cycle.Period), period)
 	}
@@ -86,7 +84,7 @@ func checkHeapsAndRanges(t *testing.T, api *h.API, dir string) {
 		}
 		return line + " moves=" + row[0]
 	}) {
-		result := model.ResultOf[heapsgame.Result](item.Job)
+		result := model.ResultOf[game.HeapsResult](item.Job)
 		if rules[i][1] != "-" {
 			h.Equal(
 				t,

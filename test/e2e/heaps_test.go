@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"cairn/internal/games/heapsgame"
+	"cairn/internal/game"
 	"cairn/internal/model"
 	h "cairn/test/harness"
 )
@@ -81,13 +81,13 @@ func TestTheLargestGameOfHeaps(t *testing.T) {
 	api := h.Running(t)
 	var text strings.Builder
 	var sum int64
-	for i := range int64(heapsgame.MaxHeaps) {
+	for i := range int64(game.MaxHeaps) {
 		fmt.Fprintf(&text, ",%d", 1e18-i*i)
 		sum ^= (1e18 - i*i) % 6
 	}
 	line := "heaps=" + text.String()[1:]
 	batch := api.Finish(api.Submit("?moves=1..5", line+"\n"+line+",1\n"))
 	items := api.Items(batch.ID)
-	h.Equal(t, "nim value", int64(model.ResultOf[heapsgame.Result](items[0].Job).NimValue), sum)
+	h.Equal(t, "nim value", int64(model.ResultOf[game.HeapsResult](items[0].Job).NimValue), sum)
 	h.Contains(t, items[1].Error.Message, "200,001 heaps, over the limit of 200,000")
 }

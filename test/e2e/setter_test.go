@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"cairn/internal/games/boardgame"
+	"cairn/internal/game"
 	"cairn/internal/model"
 	"cairn/internal/solver/expansion/shapes"
 	h "cairn/test/harness"
@@ -207,7 +207,7 @@ func TestSolveOffline(t *testing.T) {
 	h.Equal(
 		t,
 		"item",
-		[]any{item.Index, item.Hash, item.State, model.ResultOf[boardgame.Result](item.Job).Territories},
+		[]any{item.Index, item.Hash, item.State, model.ResultOf[game.BoardResult](item.Job).Territories},
 		[]any{1, hashOf(board), "solved", []int{6, 3}},
 	)
 	out := solve("wide.in", "slow.in", "a.in", "--memory", "32MiB", "--job-timeout", "100ms").Expect(t, 1)

@@ -13,8 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"cairn/internal/games/boardgame"
-	"cairn/internal/games/stonegame"
+	"cairn/internal/game"
 	"cairn/internal/model"
 	h "cairn/test/harness"
 )
@@ -29,8 +28,8 @@ func bitsOf(winners []int) (bits uint16) {
 // fact is what the filters can ask of a result.
 type fact struct {
 	model.Job
-	board boardgame.Input
-	heap  stonegame.Input
+	board game.BoardInput
+	heap  game.StonesInput
 }
 
 func (f fact) key(by string) string {
@@ -42,7 +41,7 @@ func (f fact) key(by string) string {
 	case by == "players" && f.Game == "expansion":
 		return fmt.Sprint(len(f.board.Speeds))
 	case by == "moves" && f.Game == "stones":
-		return stonegame.FormatMoves(f.heap.Moves)
+		return game.FormatMoves(f.heap.Moves)
 	}
 	return ""
 }
@@ -92,7 +91,7 @@ func compareWithAPlainCount(t *testing.T, api *h.API, random *rand.Rand, when st
 	t.Helper()
 	var facts []fact
 	for _, job := range h.Lines[model.Job](api.Get("/v1/results?format=ndjson").Body) {
-		facts = append(facts, fact{job, model.InputOf[boardgame.Input](job), model.InputOf[stonegame.Input](job)})
+		facts = append(facts, fact{job, model.InputOf[game.BoardInput](job), model.InputOf[game.StonesInput](job)})
 	}
 	batches := h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data
 	for range 40 {
@@ -182,7 +181,7 @@ func submitVariety(api *h.API, random *rand.Rand) []model.Batch {
 	for i := range long {
 		long[i] = int64(1000 + i)
 	}
-	fmt.Fprintf(&heaps, "%d moves=%s\n", random.IntN(900), stonegame.FormatMoves(long))
+	fmt.Fprintf(&heaps, "%d moves=%s\n", random.IntN(900), game.FormatMoves(long))
 	return []model.Batch{api.Finish(api.Submit("", boards.String())), api.Finish(api.Submit("", heaps.String()))}
 }
 

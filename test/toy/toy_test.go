@@ -16,11 +16,10 @@ import (
 
 	"cairn/internal/cli"
 	"cairn/internal/game"
-	"cairn/internal/games"
 	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/server"
-	"cairn/internal/sweeps/rulesweep"
+	"cairn/internal/sweep"
 	h "cairn/test/harness"
 )
 
@@ -88,8 +87,8 @@ func TestMain(m *testing.M) {
 		return
 	}
 	coinsType.Version = h.Must(strconv.Atoi(version))
-	rulesweep.Kind.Version = coinsType.Version
-	games.All = append(games.All, coinsType) // the one place
+	sweep.RulesKind.Version = coinsType.Version
+	game.All = append(game.All, coinsType) // the one place
 	if name == "cairn" {
 		os.Exit(cli.Main())
 	}

@@ -1,4 +1,4 @@
-package boardgame
+package game
 
 import (
 	"bufio"
@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 
-	"cairn/internal/game"
 	"cairn/internal/solver/expansion"
 )
 
@@ -17,22 +16,22 @@ const (
 	MaxSpeed = 1_000_000_000
 )
 
-// Sink takes a board as it is read. The board may yet prove invalid.
-type Sink interface {
+// BoardSink takes a board as it is read. The board may yet prove invalid.
+type BoardSink interface {
 	Begin(expansion.Header)
 	// Row takes a row in canonical form, which it must not keep.
 	Row(cells []byte)
 }
 
-// AppendHeader appends the two lines that start a canonical text. Each row follows as a line of its own.
-func AppendHeader(text []byte, h expansion.Header) []byte {
-	text = game.AppendNumbers(text, ' ', int64(h.Rows), int64(h.Cols), int64(len(h.Speeds)))
-	return append(game.AppendNumbers(append(text, '\n'), ' ', h.Speeds...), '\n')
+// AppendBoardHeader appends the two lines that start a canonical text. Each row follows as a line of its own.
+func AppendBoardHeader(text []byte, h expansion.Header) []byte {
+	text = AppendNumbers(text, ' ', int64(h.Rows), int64(h.Cols), int64(len(h.Speeds)))
+	return append(AppendNumbers(append(text, '\n'), ' ', h.Speeds...), '\n')
 }
 
-// ReadText gives a canonical text to a sink. It stops early with the error of hopeless, once that has one.
-func ReadText(text *bufio.Reader, sink Sink, hopeless func() error) (g Game, err error) {
-	if g.Header, err = readHeader(text); err != nil {
+// ReadBoard gives a canonical text to a sink. It stops early with the error of hopeless, once that has one.
+func ReadBoard(text *bufio.Reader, sink BoardSink, hopeless func() error) (g Board, err error) {
+	if g.Header, err = readBoardHeader(text); err != nil {
 		return g, err
 	}
 	sink.Begin(g.Header)
@@ -48,21 +47,21 @@ func ReadText(text *bufio.Reader, sink Sink, hopeless func() error) (g Game, err
 		}
 		kinds, castles := ScanCells(line[:g.Cols])
 		if kinds&^CastleKinds(len(g.Speeds)) != 0 || line[g.Cols] != '\n' {
-			return g, game.ErrNotCanonical
+			return g, ErrNotCanonical
 		}
 		present, g.Castles = present|kinds, g.Castles+int64(castles)
 		sink.Row(line[:g.Cols])
 		_, _ = text.Discard(len(line)) // they are buffered
 	}
 	if _, err := text.Peek(1); err == nil || present != CastleKinds(len(g.Speeds)) {
-		return g, game.ErrNotCanonical
+		return g, ErrNotCanonical
 	} else if !errors.Is(err, io.EOF) {
 		return g, err
 	}
 	return g, nil
 }
 
-func readHeader(text *bufio.Reader) (h expansion.Header, err error) {
+func readBoardHeader(text *bufio.Reader) (h expansion.Header, err error) {
 	size, err := readNumbers(text, MaxSide)
 	if err == nil {
 		h.Speeds, err = readNumbers(text, MaxSpeed)
@@ -71,7 +70,7 @@ func readHeader(text *bufio.Reader) (h expansion.Header, err error) {
 		return h, err
 	}
 	if len(size) != 3 || size[2] != int64(len(h.Speeds)) || size[2] > expansion.MaxPlayers {
-		return h, game.ErrNotCanonical
+		return h, ErrNotCanonical
 	}
 	h.Rows, h.Cols = int(size[0]), int(size[1])
 	return h, nil
@@ -83,16 +82,16 @@ func readNumbers(text *bufio.Reader, most int64) ([]int64, error) {
 	if err != nil {
 		return nil, endedEarly(err)
 	}
-	numbers, ok := game.ParseNumbers(bytes.TrimSuffix(line, []byte("\n")), ' ')
+	numbers, ok := ParseNumbers(bytes.TrimSuffix(line, []byte("\n")), ' ')
 	if !ok || slices.Min(numbers) < 1 || slices.Max(numbers) > most {
-		return nil, game.ErrNotCanonical
+		return nil, ErrNotCanonical
 	}
 	return numbers, nil
 }
 
 func endedEarly(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, bufio.ErrBufferFull) {
-		return game.ErrNotCanonical
+		return ErrNotCanonical
 	}
 	return err
 }

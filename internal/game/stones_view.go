@@ -1,4 +1,4 @@
-package stonegame
+package game
 
 import (
 	"fmt"
@@ -6,21 +6,20 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"cairn/internal/game"
 	"cairn/internal/model"
 )
 
-func summary(job model.Job) string {
-	in := model.InputOf[Input](job)
+func stonesSummary(job model.Job) string {
+	in := model.InputOf[StonesInput](job)
 	noun := " stones, "
 	if in.Stones == "1" {
 		noun = " stone, "
 	}
-	return in.Stones + noun + DescribeRule(in.Moves, in.Misere)
+	return in.Stones + noun + describeRule(in.Moves, in.Misere)
 }
 
-// DescribeRule says a rule in a few words.
-func DescribeRule(moves []int64, misere bool) string {
+// describeRule says a rule in a few words.
+func describeRule(moves []int64, misere bool) string {
 	text := "moves " + runewidth.Truncate(FormatMoves(moves), 20, "…")
 	if misere {
 		text += ", misere"
@@ -28,31 +27,31 @@ func DescribeRule(moves []int64, misere bool) string {
 	return text
 }
 
-// Abridge lists the first of some numbers, and then others while the text is within a width.
-func Abridge(numbers []int64, width int) string {
-	text := string(game.AppendNumbers(nil, ',', numbers[:min(len(numbers), width)]...))
+// abridge lists the first of some numbers, and then others while the text is within a width.
+func abridge(numbers []int64, width int) string {
+	text := string(AppendNumbers(nil, ',', numbers[:min(len(numbers), width)]...))
 	if len(numbers) > 1 && len(text) > width {
 		return text[:max(strings.LastIndexByte(text[:width], ','), strings.IndexByte(text, ','))] + ",…"
 	}
 	return text
 }
 
-func explain(job model.Job) []game.Fact {
-	result := model.ResultOf[Result](job)
-	return append([]game.Fact{{Name: "why", Text: why(result)}}, result.Cycle.Explain()...)
+func explainStones(job model.Job) []Fact {
+	result := model.ResultOf[StonesResult](job)
+	return append([]Fact{{Name: "why", Text: whyStones(result)}}, result.Cycle.Explain()...)
 }
 
 // Explain says a cycle of wins and losses in words, if there is one.
-func (c *Cycle) Explain() []game.Fact {
+func (c *Cycle) Explain() []Fact {
 	if c == nil {
 		return nil
 	}
-	return []game.Fact{
+	return []Fact{
 		{Name: "cycle", Text: fmt.Sprintf("from heap %d on, wins and losses repeat with period %d", c.Start, c.Period)},
 	}
 }
 
-func why(result Result) string {
+func whyStones(result StonesResult) string {
 	switch {
 	case len(result.WinningMoves) > 0:
 		return "winning moves: " + FormatMoves(result.WinningMoves) + "; each leaves player 2 a losing heap"
@@ -62,12 +61,12 @@ func why(result Result) string {
 	return "no winning move: whatever player 1 may take, player 2 wins"
 }
 
-var columns = []string{"stones", "moves", "misere", "winning_moves", "cycle_start", "cycle_period"}
+var stonesColumns = []string{"stones", "moves", "misere", "winning_moves", "cycle_start", "cycle_period"}
 
-func cells(job model.Job) map[string]any {
-	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
+func stonesCells(job model.Job) map[string]any {
+	in, result := model.InputOf[StonesInput](job), model.ResultOf[StonesResult](job)
 	values := map[string]any{
-		"stones":        game.Digits(in.Stones),
+		"stones":        Digits(in.Stones),
 		"moves":         in.Moves,
 		"misere":        in.Misere,
 		"winning_moves": result.WinningMoves,

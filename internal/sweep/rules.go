@@ -1,5 +1,4 @@
-// Package rulesweep is the sweep "rules": which sets of moves have the longest cycles?
-package rulesweep
+package sweep
 
 import (
 	"cmp"
@@ -17,19 +16,18 @@ import (
 	"cairn/internal/game"
 	"cairn/internal/model"
 	"cairn/internal/solver/periods"
-	"cairn/internal/sweep"
 )
 
-// Kind is the sweep's entry in the table.
-var Kind = &sweep.Kind{
+// RulesKind is the sweep "rules": which sets of moves have the longest cycles?
+var RulesKind = &Kind{
 	Name:    "rules",
 	Version: periods.Version,
-	Open:    func(o model.SweepOptions) sweep.Sheet { return sheet{o.RuleOptions} },
+	Open:    func(o model.SweepOptions) Sheet { return ruleSheet{o.RuleOptions} },
 }
 
-// Ask returns the question of some options.
-func Ask(query url.Values, maxRows int64) (*sweep.Question, error) {
-	given := sweep.Options{Values: query}
+// AskRules returns the question of some options.
+func AskRules(query url.Values, maxRows int64) (*Question, error) {
+	given := Options{Values: query}
 	o := &model.RuleOptions{
 		MinMove: int(
 			given.Number("min_move", 1, 1, periods.MaxMove),
@@ -58,7 +56,7 @@ func Ask(query url.Values, maxRows int64) (*sweep.Question, error) {
 		return nil, given.Err
 	}
 	o.MinMove = max(o.MinMove, o.Size) // no set has a smaller one
-	rows := sheet{o}.family().Count()
+	rows := ruleSheet{o}.family().Count()
 	text := fmt.Sprintf(
 		"sweep rules min_move=%d max_move=%d size=%d sequence=%s misere=%t max_steps=%d\n",
 		o.MinMove,
@@ -68,24 +66,24 @@ func Ask(query url.Values, maxRows int64) (*sweep.Question, error) {
 		o.Misere,
 		o.MaxSteps,
 	)
-	return &sweep.Question{
-		Kind: Kind, Options: model.SweepOptions{RuleOptions: o}, Hash: sha256.Sum256([]byte(text)), Rows: rows.Int64(),
+	return &Question{
+		Kind: RulesKind, Options: model.SweepOptions{RuleOptions: o}, Hash: sha256.Sum256([]byte(text)), Rows: rows.Int64(),
 		Memory: 1 << 20, RowTime: 200 * time.Nanosecond, Grain: 1,
-	}, sweep.CheckRows(rows, maxRows)
+	}, CheckRows(rows, maxRows)
 }
 
-// sheet packs a row as its period, which is zero if it was given up, and its start. Its moves follow from its index.
-type sheet struct{ *model.RuleOptions }
+// ruleSheet packs a row as its period, which is zero if it was given up, and its start. Its moves follow from its index.
+type ruleSheet struct{ *model.RuleOptions }
 
-func (s sheet) family() periods.Family {
+func (s ruleSheet) family() periods.Family {
 	return periods.Family{Least: s.MinMove, Most: s.MaxMove, Size: s.Size}
 }
 
-func (s sheet) Prepare([]byte) (sweep.Solver, error) { return s, nil }
+func (s ruleSheet) Prepare([]byte) (Solver, error) { return s, nil }
 
-func (sheet) Grain() int64 { return 1 }
+func (ruleSheet) Grain() int64 { return 1 }
 
-func (s sheet) Solve(ctx context.Context, p *sweep.Part, to int64, enough func() bool) error {
+func (s ruleSheet) Solve(ctx context.Context, p *Part, to int64, enough func() bool) error {
 	finder, family := periods.Finder{Nim: s.Sequence == "nim", Misere: s.Misere, MaxSteps: s.MaxSteps}, s.family()
 	var longest [periods.MaxMove + 1]int64
 	var work int64 // heaps since the last look at the clock
@@ -96,7 +94,7 @@ func (s sheet) Solve(ctx context.Context, p *sweep.Part, to int64, enough func()
 			return err
 		}
 		if largest := moves[len(moves)-1]; c.Period > longest[largest] {
-			longest[largest], p.Best = c.Period, append(p.Best, row(p.Next, moves, c))
+			longest[largest], p.Best = c.Period, append(p.Best, ruleRow(p.Next, moves, c))
 		} else if c.Period == 0 {
 			p.GivenUp, work = p.GivenUp+1, work+s.MaxSteps
 		}
@@ -110,7 +108,7 @@ func (s sheet) Solve(ctx context.Context, p *sweep.Part, to int64, enough func()
 	return nil
 }
 
-func row(index int64, moves []int, c periods.Cycle) model.Row {
+func ruleRow(index int64, moves []int, c periods.Cycle) model.Row {
 	r := &model.RuleRow{Moves: slices.Clone(moves)}
 	if c.Period > 0 {
 		r.Start, r.Period = new(c.Start), new(c.Period)
@@ -118,12 +116,12 @@ func row(index int64, moves []int, c periods.Cycle) model.Row {
 	return model.Row{Index: index, RuleRow: r}
 }
 
-func (s sheet) Rows(c sweep.Chunk, from int64) iter.Seq[model.Row] {
+func (s ruleSheet) Rows(c Chunk, from int64) iter.Seq[model.Row] {
 	return func(yield func(model.Row) bool) {
 		c, family := c, s.family()
 		for index, moves := c.First, family.At(c.First); index < c.First+c.Rows; index, moves = index+1, family.Next(moves) {
 			if period, start := c.Next(), c.Next(); index >= from &&
-				!yield(row(index, moves, periods.Cycle{Start: start, Period: period})) {
+				!yield(ruleRow(index, moves, periods.Cycle{Start: start, Period: period})) {
 				return
 			}
 		}
@@ -131,7 +129,7 @@ func (s sheet) Rows(c sweep.Chunk, from int64) iter.Seq[model.Row] {
 }
 
 // Best keeps, for each largest move, the first row with the longest period.
-func (sheet) Best(rows []model.Row) []model.Row {
+func (ruleSheet) Best(rows []model.Row) []model.Row {
 	largest := func(r model.Row) int { return r.Moves[len(r.Moves)-1] }
 	slices.SortFunc(rows, func(a, b model.Row) int {
 		return cmp.Or(
@@ -143,7 +141,7 @@ func (sheet) Best(rows []model.Row) []model.Row {
 	return slices.CompactFunc(rows, func(a, b model.Row) bool { return largest(a) == largest(b) })
 }
 
-func (s sheet) Warnings(sum sweep.Summary) []model.Warning {
+func (s ruleSheet) Warnings(sum Summary) []model.Warning {
 	if sum.GivenUp == 0 {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package mapsweep
+package sweep
 
 import (
 	"bufio"
@@ -72,7 +72,7 @@ func readBoard(text io.Reader) (*terrain, error) {
 	t := &terrain{}
 	reader := input.NewReader(
 		text,
-		input.Options{MaxCells: MaxCells, CastlesOptional: true, Warn: func(w input.Warning) {
+		input.Options{MaxCells: MaxMapCells, CastlesOptional: true, Warn: func(w input.Warning) {
 			t.warnings = append(t.warnings, model.Warning{Code: w.Code, Message: w.Message, Line: w.Line})
 		}},
 	)
@@ -119,7 +119,7 @@ func tooManyCells(line int, some string, cells int64) *model.Error {
 		"the map has %s%s cells, over the limit of %s for a sweep",
 		some,
 		humanize.Comma(cells),
-		humanize.Comma(MaxCells),
+		humanize.Comma(MaxMapCells),
 	)
 	fault.Code = model.TooLarge
 	return fault

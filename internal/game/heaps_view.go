@@ -1,4 +1,4 @@
-package heapsgame
+package game
 
 import (
 	"context"
@@ -6,31 +6,29 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/internal/game"
-	"cairn/internal/games/stonegame"
 	"cairn/internal/model"
 	"cairn/internal/solver/stones"
 )
 
-func summary(job model.Job) string {
-	in := model.InputOf[Input](job)
-	subject := game.Counted(len(in.Heaps), "heap")
+func heapsSummary(job model.Job) string {
+	in := model.InputOf[HeapsInput](job)
+	subject := Counted(len(in.Heaps), "heap")
 	if len(in.Heaps) <= 5 {
-		subject = "heaps " + stonegame.Abridge(in.Heaps, 24)
+		subject = "heaps " + abridge(in.Heaps, 24)
 	}
-	return subject + ", " + stonegame.DescribeRule(in.Moves, in.Misere)
+	return subject + ", " + describeRule(in.Moves, in.Misere)
 }
 
-func explain(job model.Job) []game.Fact {
-	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
-	facts := []game.Fact{
-		{Name: "why", Text: why(in, result)},
+func explainHeaps(job model.Job) []Fact {
+	in, result := model.InputOf[HeapsInput](job), model.ResultOf[HeapsResult](job)
+	facts := []Fact{
+		{Name: "why", Text: whyHeaps(in, result)},
 		{
 			Name: "nim sum",
 			Text: fmt.Sprintf(
 				"%d, the exclusive or of the heaps' nim values, %s",
 				result.NimValue,
-				stonegame.Abridge(result.NimValues, 40),
+				abridge(result.NimValues, 40),
 			),
 		},
 	}
@@ -40,16 +38,16 @@ func explain(job model.Job) []game.Fact {
 	if c := result.NimCycle; c != nil {
 		facts = append(
 			facts,
-			game.Fact{
+			Fact{
 				Name: "cycle",
 				Text: fmt.Sprintf("from heap %d on, nim values repeat with period %d", c.Start, c.Period),
 			},
 		)
 	}
-	return append(facts, drawValues(in.Moves, result.NimCycle)...)
+	return append(facts, drawNimValues(in.Moves, result.NimCycle)...)
 }
 
-func why(in Input, result Result) string {
+func whyHeaps(in HeapsInput, result HeapsResult) string {
 	takes := result.WinningTakes
 	switch {
 	case len(takes) == 0 && result.Winners[0] == 1:
@@ -70,7 +68,7 @@ func why(in Input, result Result) string {
 	case others > 0:
 		text += "; or take " + listTakes(takes[1:min(len(takes), 4)], ", or ")
 		if others > 3 {
-			text += "; and " + game.Counted(others-3, "other take")
+			text += "; and " + Counted(others-3, "other take")
 		}
 	}
 	return text
@@ -84,19 +82,19 @@ func listTakes(takes []Take, separator string) string {
 	return strings.Join(texts, separator)
 }
 
-// drawValues lays out the nim values of the first heaps in rows, with brackets around the first period.
-func drawValues(moves []int64, c *stonegame.Cycle) []game.Fact {
+// drawNimValues lays out the nim values of the first heaps in rows, with brackets around the first period.
+func drawNimValues(moves []int64, c *Cycle) []Fact {
 	const perRow, most = 20, 200
 	heaps, caption := int64(2*perRow), "the nim values of the first heaps"
 	if c == nil {
-		c = &stonegame.Cycle{Start: most}
+		c = &Cycle{Start: most}
 	} else if heaps = min(c.Start+c.Period+perRow, most) / perRow * perRow; c.Start+c.Period <= most {
 		caption += "; the part in brackets repeats"
 	} else if c.Start < most {
 		caption += "; the cycle starts at the bracket, and ends beyond them"
 	}
 	values, _ := stones.NimValues(context.Background(), moves, heaps) // nothing cancels it
-	facts := []game.Fact{{Name: "values", Text: caption}}
+	facts := []Fact{{Name: "values", Text: caption}}
 	for from := int64(0); from < heaps; from += perRow {
 		var row strings.Builder
 		for heap := from; heap < from+perRow; heap++ {
@@ -108,13 +106,13 @@ func drawValues(moves []int64, c *stonegame.Cycle) []game.Fact {
 		}
 		facts = append(
 			facts,
-			game.Fact{Name: fmt.Sprintf("%3d-%d", from, from+perRow-1), Text: strings.TrimRight(row.String(), " ")},
+			Fact{Name: fmt.Sprintf("%3d-%d", from, from+perRow-1), Text: strings.TrimRight(row.String(), " ")},
 		)
 	}
 	return facts
 }
 
-var columns = []string{
+var heapsColumns = []string{
 	"heaps",
 	"moves",
 	"misere",
@@ -125,11 +123,11 @@ var columns = []string{
 	"nim_cycle_period",
 }
 
-func cells(job model.Job) map[string]any {
-	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
+func heapsCells(job model.Job) map[string]any {
+	in, result := model.InputOf[HeapsInput](job), model.ResultOf[HeapsResult](job)
 	values := map[string]any{"heaps": in.Heaps, "moves": in.Moves, "misere": in.Misere}
 	if in.AnyMove {
-		values["moves"] = stonegame.FormatMoves(stonegame.AnyMove)
+		values["moves"] = FormatMoves(AnyMove)
 	}
 	if job.Result != nil {
 		values["nim_value"], values["nim_values"], values["winning_takes"] = result.NimValue, result.NimValues, listTakes(

@@ -1,4 +1,4 @@
-package mapsweep
+package sweep
 
 import (
 	"context"
@@ -6,26 +6,24 @@ import (
 	"time"
 
 	"cairn/internal/game"
-	"cairn/internal/games/boardgame"
 	"cairn/internal/model"
 	"cairn/internal/solver/placing"
-	"cairn/internal/sweep"
 )
 
-// solver is a sheet, and its map made ready.
-type solver struct {
-	sheet
+// mapSolver is a mapSheet, and its map made ready.
+type mapSolver struct {
+	mapSheet
 	site *placing.Site
 }
 
 // Prepare sets no limit on the search for a first layout: the question was accepted, so there is one to find.
-func (s sheet) Prepare(cells []byte) (sweep.Solver, error) { return s.prepare(cells, math.MaxInt) }
+func (s mapSheet) Prepare(cells []byte) (Solver, error) { return s.prepare(cells, math.MaxInt) }
 
-func (s sheet) prepare(cells []byte, maxWalked int) (*solver, error) {
-	if kinds, _ := boardgame.ScanCells(
+func (s mapSheet) prepare(cells []byte, maxWalked int) (*mapSolver, error) {
+	if kinds, _ := game.ScanCells(
 		cells,
 	); len(cells) != s.Width*s.Height ||
-		kinds&^boardgame.CastleKinds(len(s.Speeds)) != 0 {
+		kinds&^game.CastleKinds(len(s.Speeds)) != 0 {
 		return nil, game.ErrNotCanonical
 	}
 	m := placing.NewMap(s.Width, s.Height)
@@ -35,10 +33,10 @@ func (s sheet) prepare(cells []byte, maxWalked int) (*solver, error) {
 	}
 	brief := placing.Brief{Placed: s.Place, Step: s.Step, Clearance: s.Clearance, Apart: s.Apart, AnyOrder: s.AnyOrder}
 	site, err := placing.NewSiteWithin(m, brief, maxWalked)
-	return &solver{s, site}, err
+	return &mapSolver{s, site}, err
 }
 
-func (s *solver) rows() int64 {
+func (s *mapSolver) rows() int64 {
 	switch len(s.Place) {
 	case 0:
 		return 1
@@ -48,7 +46,7 @@ func (s *solver) rows() int64 {
 	return s.Tries
 }
 
-func (s *solver) rowTime() time.Duration {
+func (s *mapSolver) rowTime() time.Duration {
 	game := time.Duration(s.OpenCells) * time.Duration(s.site.Orders()) * time.Nanosecond
 	if len(s.Place) > 1 {
 		return 500 * game * time.Duration(len(s.Place))
@@ -57,16 +55,16 @@ func (s *solver) rowTime() time.Duration {
 }
 
 // Grain is some lines of the map where close castles share their work. It is fewer if those would take long.
-func (s *solver) Grain() int64 {
+func (s *mapSolver) Grain() int64 {
 	if len(s.Place) != 1 || s.site.OneByOne() {
 		return 1
 	}
 	line, each := s.rows()*int64(s.Step)/int64(s.Height)+1, max(s.rowTime(), 1)
-	rows := min(max(int64(sweep.Turn/2/each), 8*line), 32*line, int64(time.Minute/each), 1<<15)
+	rows := min(max(int64(Turn/2/each), 8*line), 32*line, int64(time.Minute/each), 1<<15)
 	return max(rows, 2*placing.Lanes)
 }
 
-func (s *solver) Solve(ctx context.Context, p *sweep.Part, to int64, enough func() bool) (err error) {
+func (s *mapSolver) Solve(ctx context.Context, p *Part, to int64, enough func() bool) (err error) {
 	table := s.site.NewTable(ctx)
 	for more := true; more && err == nil; more = p.Next < to && !enough() {
 		if len(s.Place) == 1 {
@@ -78,13 +76,13 @@ func (s *solver) Solve(ctx context.Context, p *sweep.Part, to int64, enough func
 			s.pack(p, l)
 		}
 	}
-	p.Best, _ = s.Rechoose(sweep.InMemory(p.Chunks)) // only reading chunks can fail
+	p.Best, _ = s.Rechoose(InMemory(p.Chunks)) // only reading chunks can fail
 	return err
 }
 
 // RowAt returns the index of the first row at a cell or after it, in a sweep of one placed player.
 func RowAt(o *model.MapOptions, cells []byte, x, y int) (int64, error) {
-	s, err := sheet{o}.prepare(cells, maxWalkedToAsk)
+	s, err := mapSheet{o}.prepare(cells, maxWalkedToAsk)
 	if err != nil {
 		return 0, err
 	}

@@ -1,11 +1,9 @@
-package games
+package game
 
 import (
 	"errors"
 	"strings"
 	"testing"
-
-	"cairn/internal/game"
 )
 
 func TestAStoredTextIsReadStrictly(t *testing.T) {
@@ -26,7 +24,7 @@ func TestAStoredTextIsReadStrictly(t *testing.T) {
 				NewSolver(1 << 20).
 				Read(strings.NewReader(text)); !errors.Is(
 				err,
-				game.ErrNotCanonical,
+				ErrNotCanonical,
 			) {
 				t.Errorf("%s took %q for %+v, %v", name, text, g, err)
 			}

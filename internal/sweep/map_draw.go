@@ -1,18 +1,17 @@
-package mapsweep
+package sweep
 
 import (
 	"bufio"
 	"context"
 	"io"
 
-	"cairn/internal/games/boardgame"
+	"cairn/internal/game"
 	"cairn/internal/model"
 	"cairn/internal/picture"
 	"cairn/internal/solver/expansion"
-	"cairn/internal/sweep"
 )
 
-func header(o *model.MapOptions) expansion.Header {
+func boardHeader(o *model.MapOptions) expansion.Header {
 	return expansion.Header{Rows: o.Height, Cols: o.Width, Speeds: o.Speeds}
 }
 
@@ -33,7 +32,7 @@ func eachRow(o *model.MapOptions, cells []byte, castles []model.Castle, take fun
 // WriteBoard writes a map, with some castles placed, as the canonical text of a board.
 func WriteBoard(w io.Writer, o *model.MapOptions, cells []byte, castles []model.Castle) error {
 	out := bufio.NewWriter(w) // its errors stick until Flush
-	_, _ = out.Write(boardgame.AppendHeader(nil, header(o)))
+	_, _ = out.Write(game.AppendBoardHeader(nil, boardHeader(o)))
 	eachRow(o, cells, castles, func(row []byte) {
 		_, _ = out.Write(row)
 		_ = out.WriteByte('\n')
@@ -41,13 +40,13 @@ func WriteBoard(w io.Writer, o *model.MapOptions, cells []byte, castles []model.
 	return out.Flush()
 }
 
-// Draw returns a sweep's picture: with one placed player, that player's share from each cell; otherwise the end of the best layout's game.
-func Draw(
+// DrawMap returns a sweep's picture: with one placed player, that player's share from each cell; otherwise the end of the best layout's game.
+func DrawMap(
 	ctx context.Context,
 	o *model.MapOptions,
 	cells []byte,
 	best []model.Row,
-	all sweep.Chunks,
+	all Chunks,
 	limit int64,
 ) (p *picture.Picture, err error) {
 	var castles []model.Castle
@@ -55,7 +54,7 @@ func Draw(
 		castles = best[0].Castles
 	}
 	p = picture.New(limit)
-	p.Begin(header(o))
+	p.Begin(boardHeader(o))
 	eachRow(o, cells, castles, p.Row)
 	if len(o.Place) != 1 {
 		if len(best) > 0 {
@@ -64,7 +63,7 @@ func Draw(
 		return p, err
 	}
 	fair := 1 / float64(len(o.Speeds))
-	for row, err := range sweep.RowsOf(sheet{o}, all, 0) {
+	for row, err := range RowsOf(mapSheet{o}, all, 0) {
 		if err != nil {
 			return nil, err
 		}

@@ -1,5 +1,4 @@
-// Package mapsweep is the sweep "map": where should the players of a board start?
-package mapsweep
+package sweep
 
 import (
 	"bytes"
@@ -14,49 +13,47 @@ import (
 	"slices"
 
 	"cairn/internal/game"
-	"cairn/internal/games/boardgame"
 	"cairn/internal/model"
 	"cairn/internal/solver/placing"
-	"cairn/internal/sweep"
 )
 
-// Kind is the sweep's entry in the table.
-var Kind = &sweep.Kind{
+// MapKind is the sweep "map": where should the players of a board start?
+var MapKind = &Kind{
 	Name:    "map",
 	Version: placing.Version,
-	Open:    func(o model.SweepOptions) sweep.Sheet { return sheet{o.MapOptions} },
+	Open:    func(o model.SweepOptions) Sheet { return mapSheet{o.MapOptions} },
 }
 
-// MaxCells is the most that a map has.
-const MaxCells = 1 << 24
+// MaxMapCells is the most that a map has.
+const MaxMapCells = 1 << 24
 
 // maxWalkedToAsk bounds the search for a first layout that keeps the castles apart, which takes some seconds at most.
 // The search on a map of up to 2,000,000 open cells always ends by itself before that.
 const maxWalkedToAsk = 200_000_000
 
-// Draft is a map and options that have been read, but not yet checked against each other.
-type Draft struct {
+// MapDraft is a map and options that have been read, but not yet checked against each other.
+type MapDraft struct {
 	*terrain
 	options model.MapOptions
 	players int // as given, or zero
 	castles []model.Castle
 }
 
-// Read reads a map and its options.
-func Read(content io.Reader, query url.Values) (d *Draft, err error) {
-	given := &sweep.Options{Values: query}
-	d = &Draft{
+// ReadMap reads a map and its options.
+func ReadMap(content io.Reader, query url.Values) (d *MapDraft, err error) {
+	given := &Options{Values: query}
+	d = &MapDraft{
 		players: int(given.Number("players", 0, 1, model.MaxPlayers)),
 		castles: readCastles(given),
 		options: model.MapOptions{
-			Speeds:   given.List("speeds", 1, boardgame.MaxSpeed),
+			Speeds:   given.List("speeds", 1, game.MaxSpeed),
 			Place:    []int{},
 			AnyOrder: given.Truth("any_order"),
 			Step: int(
-				given.Number("step", 1, 1, boardgame.MaxSide),
+				given.Number("step", 1, 1, game.MaxSide),
 			),
-			Clearance: int(given.Number("clearance", 0, 0, boardgame.MaxSide)),
-			Apart:     int(given.Number("apart", 1, 1, MaxCells)),
+			Clearance: int(given.Number("clearance", 0, 0, game.MaxSide)),
+			Apart:     int(given.Number("apart", 1, 1, MaxMapCells)),
 			Top:       int(given.Number("top", 10, 1, 100)),
 			Tries:     given.Number("tries", defaultTries, 1, 1e18),
 			Seed:      given.Number("seed", 1, 0, 1<<53),
@@ -81,7 +78,7 @@ const defaultTries = 200
 
 var castleOption = regexp.MustCompile(`^ *([0-9]+) *: *(-?[0-9]+) *, *(-?[0-9]+) *$`)
 
-func readCastles(given *sweep.Options) (castles []model.Castle) {
+func readCastles(given *Options) (castles []model.Castle) {
 	for _, text := range given.Values["castle"] {
 		parts := castleOption.FindStringSubmatch(text)
 		if parts == nil {
@@ -98,7 +95,7 @@ func readCastles(given *sweep.Options) (castles []model.Castle) {
 }
 
 // Ask returns the question. That takes about as long as a few games on the map, and a third of their memory.
-func (d *Draft) Ask(maxRows int64) (*sweep.Question, error) {
+func (d *MapDraft) Ask(maxRows int64) (*Question, error) {
 	o := &d.options
 	o.Width, o.Height, o.OpenCells = d.width, d.height, len(d.cells)-bytes.Count(d.cells, []byte{placing.Wall})
 	if o.Speeds == nil {
@@ -116,7 +113,7 @@ func (d *Draft) Ask(maxRows int64) (*sweep.Question, error) {
 	if len(o.Place) == 0 {
 		o.Step, o.Clearance, o.Apart = 1, 0, 1
 	}
-	s, err := sheet{o}.prepare(d.cells, maxWalkedToAsk)
+	s, err := mapSheet{o}.prepare(d.cells, maxWalkedToAsk)
 	if none, ok := errors.AsType[*placing.NoPlace](err); ok {
 		return nil, model.Errorf(
 			model.InvalidParameter,
@@ -127,11 +124,11 @@ func (d *Draft) Ask(maxRows int64) (*sweep.Question, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	q := &sweep.Question{
-		Kind:     Kind,
+	q := &Question{
+		Kind:     MapKind,
 		Options:  model.SweepOptions{MapOptions: o},
 		Subject:  d.cells,
-		Hash:     hash(o, d.cells),
+		Hash:     mapHash(o, d.cells),
 		Rows:     s.rows(),
 		Warnings: d.warnings,
 		Memory:   s.site.Memory(s.Grain()),
@@ -147,12 +144,12 @@ func (d *Draft) Ask(maxRows int64) (*sweep.Question, error) {
 			pair[1].Y,
 		)})
 	}
-	return q, sweep.CheckRows(big.NewInt(q.Rows), maxRows)
+	return q, CheckRows(big.NewInt(q.Rows), maxRows)
 }
 
 // seatPlayers lifts the castles of the placed players, adds the fixed ones, and places whoever is left with none.
-func (d *Draft) seatPlayers() error {
-	o, faults := &d.options, sweep.Options{}
+func (d *MapDraft) seatPlayers() error {
+	o, faults := &d.options, Options{}
 	players := game.Counted(len(o.Speeds), "player") + "; give players or speeds"
 	for _, player := range o.Place {
 		if player > len(o.Speeds) {
@@ -183,14 +180,14 @@ func (d *Draft) seatPlayers() error {
 			faults.Refuse(
 				"castle",
 				"%s is off the map, where x is 0 to %d and y is 0 to %d",
-				format(c),
+				formatCastle(c),
 				d.width-1,
 				d.height-1,
 			)
 		case d.cells[at] == placing.Wall:
-			faults.Refuse("castle", "%s is on a wall; x is the column and y the row, from 0 at the top left", format(c))
+			faults.Refuse("castle", "%s is on a wall; x is the column and y the row, from 0 at the top left", formatCastle(c))
 		case d.cells[at] != placing.Open && d.cells[at] != digit:
-			faults.Refuse("castle", "%s is on a castle of player %c", format(c), d.cells[at])
+			faults.Refuse("castle", "%s is on a castle of player %c", formatCastle(c), d.cells[at])
 		default:
 			d.cells[at] = digit
 		}
@@ -205,17 +202,17 @@ func (d *Draft) seatPlayers() error {
 		if d.cells[i] > '0' {
 			o.Castle = append(
 				o.Castle,
-				format(model.Castle{Player: int(d.cells[i] - '0'), X: i % d.width, Y: i / d.width}),
+				formatCastle(model.Castle{Player: int(d.cells[i] - '0'), X: i % d.width, Y: i / d.width}),
 			)
 		}
 	}
 	return faults.Err
 }
 
-func format(c model.Castle) string { return fmt.Sprintf("%d:%d,%d", c.Player, c.X, c.Y) }
+func formatCastle(c model.Castle) string { return fmt.Sprintf("%d:%d,%d", c.Player, c.X, c.Y) }
 
-// hash is that of a line of the options, and then the map as a board.
-func hash(o *model.MapOptions, cells []byte) [sha256.Size]byte {
+// mapHash is that of a line of the options, and then the map as a board.
+func mapHash(o *model.MapOptions, cells []byte) [sha256.Size]byte {
 	sum := sha256.New()
 	fmt.Fprintf(
 		sum,

@@ -1,4 +1,4 @@
-package boardgame
+package game
 
 import (
 	"fmt"
@@ -6,33 +6,32 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"cairn/internal/game"
 	"cairn/internal/model"
 	"cairn/internal/solver/expansion"
 )
 
-func summary(job model.Job) string {
-	in := model.InputOf[Input](job)
-	return fmt.Sprintf("%dx%d, %s", in.Rows, in.Cols, game.Counted(len(in.Speeds), "player"))
+func boardSummary(job model.Job) string {
+	in := model.InputOf[BoardInput](job)
+	return fmt.Sprintf("%dx%d, %s", in.Rows, in.Cols, Counted(len(in.Speeds), "player"))
 }
 
-func explain(job model.Job) (facts []game.Fact) {
-	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
+func explainBoard(job model.Job) (facts []Fact) {
+	in, result := model.InputOf[BoardInput](job), model.ResultOf[BoardResult](job)
 	for i, cells := range result.Territories {
 		facts = append(
 			facts,
-			game.Fact{
+			Fact{
 				Name: fmt.Sprintf("player %d", i+1),
-				Text: fmt.Sprintf("%s at speed %d", game.Counted(cells, "cell"), in.Speeds[i]),
+				Text: fmt.Sprintf("%s at speed %d", Counted(cells, "cell"), in.Speeds[i]),
 			},
 		)
 	}
-	return append(facts, game.Fact{Name: "unclaimed", Text: humanize.Comma(result.Unclaimed)})
+	return append(facts, Fact{Name: "unclaimed", Text: humanize.Comma(result.Unclaimed)})
 }
 
 func territoryColumn(index int) string { return "territory_" + strconv.Itoa(index+1) }
 
-func columns() []string {
+func boardColumns() []string {
 	names := []string{"rows", "cols", "speeds"}
 	for i := range expansion.MaxPlayers {
 		names = append(names, territoryColumn(i))
@@ -40,8 +39,8 @@ func columns() []string {
 	return append(names, "unclaimed")
 }
 
-func cells(job model.Job) map[string]any {
-	in, result := model.InputOf[Input](job), model.ResultOf[Result](job)
+func boardCells(job model.Job) map[string]any {
+	in, result := model.InputOf[BoardInput](job), model.ResultOf[BoardResult](job)
 	values := map[string]any{"rows": in.Rows, "cols": in.Cols, "speeds": in.Speeds}
 	for i, territory := range result.Territories {
 		values[territoryColumn(i)] = territory

@@ -1,4 +1,4 @@
-package mapsweep
+package sweep
 
 import (
 	"cmp"
@@ -8,13 +8,12 @@ import (
 
 	"cairn/internal/model"
 	"cairn/internal/solver/placing"
-	"cairn/internal/sweep"
 )
 
-// sheet packs a row as the cell of each placed castle, each territory and, under any_order, the worst spread.
-type sheet struct{ *model.MapOptions }
+// mapSheet packs a row as the cell of each placed castle, each territory and, under any_order, the worst spread.
+type mapSheet struct{ *model.MapOptions }
 
-func (s sheet) pack(p *sweep.Part, l placing.Layout) {
+func (s mapSheet) pack(p *Part, l placing.Layout) {
 	numbers := make([]int64, 0, 2*model.MaxPlayers+1)
 	for _, castle := range l.Castles {
 		numbers = append(numbers, int64(castle.Y*s.Width+castle.X))
@@ -28,7 +27,7 @@ func (s sheet) pack(p *sweep.Part, l placing.Layout) {
 	p.Add(numbers...)
 }
 
-func (s sheet) unpack(c *sweep.Chunk) *model.LayoutRow {
+func (s mapSheet) unpack(c *Chunk) *model.LayoutRow {
 	l := &model.LayoutRow{Castles: make([]model.Castle, len(s.Place)), Territories: make([]int64, len(s.Speeds))}
 	for i, player := range s.Place {
 		cell := int(c.Next())
@@ -51,7 +50,7 @@ func (s sheet) unpack(c *sweep.Chunk) *model.LayoutRow {
 	return l
 }
 
-func (s sheet) Rows(c sweep.Chunk, from int64) iter.Seq[model.Row] {
+func (s mapSheet) Rows(c Chunk, from int64) iter.Seq[model.Row] {
 	return func(yield func(model.Row) bool) {
 		c := c
 		for index := c.First; index < c.First+c.Rows; index++ {
@@ -62,7 +61,7 @@ func (s sheet) Rows(c sweep.Chunk, from int64) iter.Seq[model.Row] {
 	}
 }
 
-func (sheet) Warnings(sweep.Summary) []model.Warning { return nil }
+func (mapSheet) Warnings(Summary) []model.Warning { return nil }
 
 func fairer(a, b model.Row) int {
 	return cmp.Or(cmp.Compare(a.Unfairness, b.Unfairness), cmp.Compare(a.Index, b.Index))
@@ -87,7 +86,7 @@ func repeats(listed []model.Row, row model.Row) bool {
 }
 
 // extend lists the fairest of some rows that repeat no listed one.
-func (s sheet) extend(listed, rows []model.Row) []model.Row {
+func (s mapSheet) extend(listed, rows []model.Row) []model.Row {
 	slices.SortFunc(rows, fairer)
 	for _, row := range rows {
 		if len(listed) < s.Top && !repeats(listed, row) {
@@ -97,15 +96,15 @@ func (s sheet) extend(listed, rows []model.Row) []model.Row {
 	return listed
 }
 
-func (s sheet) Best(rows []model.Row) []model.Row { return s.extend(nil, rows) }
+func (s mapSheet) Best(rows []model.Row) []model.Row { return s.extend(nil, rows) }
 
-// Rechoose implements [sweep.Rechooser]. It holds only the fairest rows of each pass, and one pass is nearly always enough.
-func (s sheet) Rechoose(all sweep.Chunks) (listed []model.Row, err error) {
+// Rechoose implements [Rechooser]. It holds only the fairest rows of each pass, and one pass is nearly always enough.
+func (s mapSheet) Rechoose(all Chunks) (listed []model.Row, err error) {
 	held := (2*near + 1) * (2*near + 1) * s.Top
 	for more := true; more && len(listed) < s.Top; {
 		var kept []model.Row
 		more = false
-		for row, err := range sweep.RowsOf(s, all, 0) {
+		for row, err := range RowsOf(s, all, 0) {
 			if err != nil {
 				return nil, err
 			}

@@ -1,4 +1,4 @@
-package mapsweep
+package sweep
 
 import (
 	"bytes"
@@ -15,7 +15,6 @@ import (
 	"pgregory.net/rapid"
 
 	"cairn/internal/model"
-	"cairn/internal/sweep"
 )
 
 const (
@@ -23,9 +22,9 @@ const (
 	movingAIText = "type octile\nheight 3\nwidth 5\nmap\n" + rows
 )
 
-func ask(content, query string) (*sweep.Question, error) {
+func ask(content, query string) (*Question, error) {
 	options, _ := url.ParseQuery(query)
-	draft, err := Read(strings.NewReader(content), options)
+	draft, err := ReadMap(strings.NewReader(content), options)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +107,7 @@ func TestCastlesThatCannotReachEachOtherGetAWarning(t *testing.T) {
 
 func TestTheBestAreChosenOverAllRows(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := sheet{
+		s := mapSheet{
 			&model.MapOptions{
 				Width:  rapid.IntRange(1, 30).Draw(t, "width"),
 				Speeds: []int64{1, 1},
@@ -116,7 +115,7 @@ func TestTheBestAreChosenOverAllRows(t *testing.T) {
 				Top:    rapid.IntRange(1, 4).Draw(t, "top"),
 			},
 		}
-		var p sweep.Part
+		var p Part
 		// Many rows share their layout, which a single pass could not hold.
 		for range rapid.IntRange(1, 8).Draw(t, "layouts") {
 			a, b, first := rapid.Int64Range(0, 899).
@@ -139,7 +138,7 @@ func TestTheBestAreChosenOverAllRows(t *testing.T) {
 				want = append(want, row)
 			}
 		}
-		if got, _ := s.Rechoose(sweep.InMemory(p.Chunks)); !cmp.Equal(want, got) {
+		if got, _ := s.Rechoose(InMemory(p.Chunks)); !cmp.Equal(want, got) {
 			t.Fatal(cmp.Diff(want, got))
 		}
 	})
@@ -197,7 +196,7 @@ func FuzzMap(f *testing.F) {
 			t.Fatalf("its board %q gives another question: %v", board.String(), err)
 		}
 		solver, err := q.Kind.Open(q.Options).Prepare(q.Subject)
-		var p sweep.Part
+		var p Part
 		if err != nil || solver.Solve(context.Background(), &p, 1, nil) != nil || len(p.Best) != 1 {
 			t.Fatalf("its first row is not solved: %v", err)
 		}

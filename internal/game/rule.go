@@ -1,11 +1,10 @@
-package stonegame
+package game
 
 import (
 	"bytes"
 	"slices"
 	"time"
 
-	"cairn/internal/game"
 	"cairn/internal/model"
 	"cairn/internal/solver/stones"
 )
@@ -26,7 +25,7 @@ var (
 )
 
 // DefaultRule returns the rule of a game that names none.
-func DefaultRule(d game.Defaults) stones.Rule {
+func DefaultRule(d Defaults) stones.Rule {
 	if d.Moves == nil {
 		return stones.Rule{Moves: defaultMoves, Misere: d.Misere}
 	}
@@ -40,11 +39,11 @@ func appendMoves(text []byte, moves []int64) []byte {
 	if len(moves) == 0 {
 		return append(text, "any"...)
 	}
-	return game.AppendNumbers(text, ',', moves...)
+	return AppendNumbers(text, ',', moves...)
 }
 
-// AppendRule appends what follows the subject in a canonical text.
-func AppendRule(text []byte, rule stones.Rule) []byte {
+// appendRule appends what follows the subject in a canonical text.
+func appendRule(text []byte, rule stones.Rule) []byte {
 	if !slices.Equal(rule.Moves, defaultMoves) {
 		text = appendMoves(append(text, " moves="...), rule.Moves)
 	}
@@ -54,7 +53,7 @@ func AppendRule(text []byte, rule stones.Rule) []byte {
 	return append(text, '\n')
 }
 
-// cutRule undoes AppendRule.
+// cutRule undoes appendRule.
 func cutRule(text []byte) (subject []byte, rule stones.Rule, ok bool) {
 	text, rule.Misere = bytes.CutSuffix(bytes.TrimSuffix(text, []byte("\n")), []byte(" misere"))
 	subject, list, hasMoves := bytes.Cut(text, []byte(" moves="))
@@ -64,7 +63,7 @@ func cutRule(text []byte) (subject []byte, rule stones.Rule, ok bool) {
 	case string(list) == "any":
 		rule.Moves = AnyMove
 	default:
-		moves, ok := game.ParseNumbers(list, ',')
+		moves, ok := ParseNumbers(list, ',')
 		if !ok || !slices.IsSorted(moves) || moves[0] < 1 || moves[len(moves)-1] > MaxMove || len(moves) > MaxMoves {
 			return nil, rule, false
 		}
@@ -73,22 +72,22 @@ func cutRule(text []byte) (subject []byte, rule stones.Rule, ok bool) {
 	return subject, rule, true
 }
 
-// RuleTraits returns the traits of a game under a rule.
-func RuleTraits(rule stones.Rule) model.Traits {
-	return model.Traits{Moves: MovesTrait(rule.Moves), Misere: rule.Misere}
+// ruleTraits returns the traits of a game under a rule.
+func ruleTraits(rule stones.Rule) model.Traits {
+	return model.Traits{Moves: MovesOf(rule.Moves), Misere: rule.Misere}
 }
 
-// MovesTrait returns what stands for a list of moves in the history.
-func MovesTrait(moves []int64) model.Moves { return model.MovesOf(appendMoves(nil, moves)) }
+// MovesOf returns what stands for a list of moves in the history.
+func MovesOf(moves []int64) model.Moves { return model.MovesOf(appendMoves(nil, moves)) }
 
-// RuleCost returns the cost of a game under a rule, up to some heap. What a rule costs shows only in
+// ruleCost returns the cost of a game under a rule, up to some heap. What a rule costs shows only in
 // solving it. Counting its moves at least bounds the size of the inputs and results that travel together.
-func RuleCost(rule stones.Rule, heap int64) game.Cost {
+func ruleCost(rule stones.Rule, heap int64) Cost {
 	moves, steps := rule.Moves, float64(heap)
 	if len(moves) > 0 && moves[len(moves)-1] < 62 {
 		steps = min(steps, float64(int64(1)<<moves[len(moves)-1])) // by then a window of wins and losses has come twice
 	}
-	return game.Cost{Time: time.Duration(len(moves)) * 2 * time.Microsecond, Steps: steps * float64(len(moves))}
+	return Cost{Time: time.Duration(len(moves)) * 2 * time.Microsecond, Steps: steps * float64(len(moves))}
 }
 
 // Cycle is the least start and least period of a rule's win/lose sequence, or of its nim values.
@@ -97,8 +96,8 @@ type Cycle struct {
 	Period int64 `json:"period"`
 }
 
-// Verdict returns that of a game of two players.
-func Verdict(firstWins bool) model.Verdict {
+// StonesVerdict returns that of a game of two players.
+func StonesVerdict(firstWins bool) model.Verdict {
 	if firstWins {
 		return model.Verdict{Answer: "SK", Winners: []int{1}}
 	}

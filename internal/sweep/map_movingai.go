@@ -1,4 +1,4 @@
-package mapsweep
+package sweep
 
 import (
 	"bufio"
@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"cairn/internal/game"
-	"cairn/internal/games/boardgame"
 	"cairn/internal/solver/placing"
 )
 
@@ -21,7 +20,7 @@ var movingAICells = [256]byte{
 }
 
 // maxBlankLines bounds the lines that hold no row.
-const maxBlankLines = 2 * boardgame.MaxSide
+const maxBlankLines = 2 * game.MaxSide
 
 // movingAI reads a map of the Moving AI benchmarks. Any line of its header may be missing.
 type movingAI struct {
@@ -32,7 +31,7 @@ type movingAI struct {
 
 func readMovingAI(text io.Reader) (*terrain, error) {
 	m, lines := &movingAI{widthFrom: "the header's width is"}, bufio.NewScanner(text)
-	lines.Buffer(nil, 2*boardgame.MaxSide)
+	lines.Buffer(nil, 2*game.MaxSide)
 	lines.Split(scanAnyLines)
 	for lines.Scan() {
 		m.line++
@@ -50,7 +49,7 @@ func readMovingAI(text io.Reader) (*terrain, error) {
 		default:
 			err = m.addRow(row, len(line)-len(row))
 		}
-		if cells := int64(m.width) * int64(m.height); err == nil && cells > MaxCells {
+		if cells := int64(m.width) * int64(m.height); err == nil && cells > MaxMapCells {
 			err = tooManyCells(m.line, "", cells)
 		}
 		if err != nil {
@@ -59,7 +58,7 @@ func readMovingAI(text io.Reader) (*terrain, error) {
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return nil, faultAt(m.line+1, 1, "the row is over the limit of %s", game.Counted(boardgame.MaxSide, "cell"))
+		return nil, faultAt(m.line+1, 1, "the row is over the limit of %s", game.Counted(game.MaxSide, "cell"))
 	case err != nil:
 		return nil, err
 	case m.rows < m.height:
@@ -96,7 +95,7 @@ func (m *movingAI) headerLine(line []byte) (word, value string) {
 
 func (m *movingAI) side(word, value string) (int, error) {
 	n, err := strconv.Atoi(value)
-	if err != nil || n < 1 || n > boardgame.MaxSide {
+	if err != nil || n < 1 || n > game.MaxSide {
 		return 0, faultAt(m.line, 1, "the %s must be a whole number from 1 to 1,000,000, not %q", word, value)
 	}
 	return n, nil
@@ -133,10 +132,10 @@ func (m *movingAI) addRow(row []byte, indent int) error {
 		)
 	case m.height > 0 && m.rows > m.height:
 		return faultAt(m.line, indent+1, "too many rows: the header's height is %d, but another follows", m.height)
-	case len(m.cells) > MaxCells:
+	case len(m.cells) > MaxMapCells:
 		return tooManyCells(m.line, "at least ", int64(len(m.cells)))
-	case max(m.width, m.rows) > boardgame.MaxSide:
-		return faultAt(m.line, 1, "a side of the map is over the limit of %s", game.Counted(boardgame.MaxSide, "cell"))
+	case max(m.width, m.rows) > game.MaxSide:
+		return faultAt(m.line, 1, "a side of the map is over the limit of %s", game.Counted(game.MaxSide, "cell"))
 	}
 	return nil
 }

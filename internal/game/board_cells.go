@@ -1,4 +1,4 @@
-package boardgame
+package game
 
 import (
 	"encoding/binary"
