@@ -24,7 +24,7 @@ func newTable(b *testing.B, title, headings string) func(format string, args ...
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	b.Cleanup(func() {
 		fmt.Printf("\n%s\n", title)
-		harness.Check(out.Flush())
+		harness.Check(b, out.Flush())
 		fmt.Println()
 	})
 	fmt.Fprintln(out, headings)

@@ -25,15 +25,16 @@ type upload struct {
 func inOneBody(games []string) []upload { return []upload{{body: strings.Join(games, "")}} }
 
 // inFiles divides games evenly among some batches, and each among some files of a form. A folder has a thousand.
-func inFiles(games []string, batches, files int) (uploads []upload) {
+func inFiles(t testing.TB, games []string, batches, files int) (uploads []upload) {
+	t.Helper()
 	for batch := range slices.Chunk(games, len(games)/batches) {
 		var body strings.Builder
 		form := multipart.NewWriter(&body)
 		for i, file := range slices.Collect(slices.Chunk(batch, len(batch)/files)) {
-			part := h.Must(form.CreateFormFile("file", fmt.Sprintf("tests/set%d/Case%d.in", i/1000, i)))
-			h.Must(io.WriteString(part, strings.Join(file, "")))
+			part := h.Must(form.CreateFormFile("file", fmt.Sprintf("tests/set%d/Case%d.in", i/1000, i)))(t)
+			h.Must(io.WriteString(part, strings.Join(file, "")))(t)
 		}
-		h.Check(form.Close())
+		h.Check(t, form.Close())
 		uploads = append(uploads, upload{body.String(), []string{"Content-Type: " + form.FormDataContentType()}})
 	}
 	return uploads
@@ -86,14 +87,15 @@ func perGame(seconds float64) float64 { return seconds / queueItems * 1e6 }
 
 // postgresCPU returns the microseconds that Postgres spends on each game of some work. That includes what the work
 // leaves for the background, and writing its pages to disk.
-func postgresCPU(c *h.Cluster, work func()) float64 {
-	spent := func() float64 { return cpuSeconds(c.Postgres.PID()) }
+func postgresCPU(t testing.TB, c *h.Cluster, work func()) float64 {
+	t.Helper()
+	spent := func() float64 { return cpuSeconds(t, c.Postgres.PID()) }
 	before := spent()
 	work()
 	for last := before; spent()-last > 0.06; time.Sleep(1200 * time.Millisecond) {
 		last = spent()
 	}
-	h.Exec(c.DatabaseURL, `CHECKPOINT`)
+	h.Exec(t, c.DatabaseURL, `CHECKPOINT`)
 	return perGame(spent() - before)
 }
 
@@ -103,12 +105,12 @@ func databaseBytes(c *h.Cluster) int64 { return c.Count(`SELECT pg_database_size
 func storing(b *testing.B, api *h.API, worker *h.Process, name string, uploads []upload) []figure {
 	empty := databaseBytes(api.Cluster)
 	var took time.Duration
-	postgres := postgresCPU(api.Cluster, func() { _, took = send(b, api, uploads) })
+	postgres := postgresCPU(b, api.Cluster, func() { _, took = send(b, api, uploads) })
 	return []figure{
 		{name, "games/s", rate(queueItems, took)},
 		{"  Postgres's CPU", "µs", postgres},
-		{"  the API's", "µs", perGame(cpuSeconds(api.PID()))},
-		{"  the worker's", "µs", perGame(cpuSeconds(worker.PID()))},
+		{"  the API's", "µs", perGame(cpuSeconds(b, api.PID()))},
+		{"  the worker's", "µs", perGame(cpuSeconds(b, worker.PID()))},
 		{"  disk", "bytes", float64(databaseBytes(api.Cluster)-empty) / queueItems},
 	}
 }
@@ -124,9 +126,9 @@ func BenchmarkBulk(b *testing.B) {
 	}{
 		{"16x16 boards", inOneBody(boards)},
 		{"mixed sizes and players", inOneBody(manyGames(mixedBoard))},
-		{"named boards, all in one file", inFiles(boards, 1, 1)},
-		{"files of one board each", inFiles(boards, 1, queueItems)},
-		{"twenty batches of such files", inFiles(boards, 20, queueItems/20)},
+		{"named boards, all in one file", inFiles(b, boards, 1, 1)},
+		{"files of one board each", inFiles(b, boards, 1, queueItems)},
+		{"twenty batches of such files", inFiles(b, boards, 20, queueItems/20)},
 		{"one-rule heaps", inOneBody(manyGames(func(i int) string { return fmt.Sprintln(i) }))},
 		{"heaps, each under its own rule", inOneBody(manyGames(func(i int) string {
 			return fmt.Sprintf("%d moves=%d,%d,%d\n", 500+i%7, 1+i%50, 51+i/50%50, 101+i/2500)
@@ -152,10 +154,10 @@ func BenchmarkResendAndRemove(b *testing.B) {
 			api := c.API()
 			c.Worker()
 			var first []model.Batch
-			store := func() { postgresCPU(c, func() { first, _ = send(b, api, inOrder) }) }
+			store := func() { postgresCPU(b, c, func() { first, _ = send(b, api, inOrder) }) }
 			measure := func(what string, work func()) {
 				var took time.Duration
-				postgres := postgresCPU(c, func() { took = timed(work) })
+				postgres := postgresCPU(b, c, func() { took = timed(work) })
 				figures = append(
 					figures,
 					figure{kind.name + ", " + what, "µs", perGame(took.Seconds())},
@@ -171,11 +173,11 @@ func BenchmarkResendAndRemove(b *testing.B) {
 				func() { api.Do("DELETE", "/v1/batches/"+first[0].ID+"?results=true", "").Expect(204) },
 			)
 			noneLeft()
-			h.Exec(c.DatabaseURL, `VACUUM`)
+			h.Exec(b, c.DatabaseURL, `VACUUM`)
 			store()
 			measure("prune", prune)
 			noneLeft()
-			h.Exec(c.DatabaseURL, `VACUUM`)
+			h.Exec(b, c.DatabaseURL, `VACUUM`)
 			store()
 			measure("sent again", func() { send(b, api, inOrder) })
 			measure("sent again, shuffled", func() { send(b, api, shuffled) })

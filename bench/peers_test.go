@@ -39,15 +39,15 @@ type peer struct {
 }
 
 func newPeer(b *testing.B, c *h.Cluster, items int) *peer {
-	config := h.Must(pgxpool.ParseConfig(c.DatabaseURL))
+	config := h.Must(pgxpool.ParseConfig(c.DatabaseURL))(b)
 	config.MaxConns = peerConnections
-	p := &peer{pool: h.Must(pgxpool.NewWithConfig(b.Context(), config))}
+	p := &peer{pool: h.Must(pgxpool.NewWithConfig(b.Context(), config))(b)}
 	h.Must(
 		p.pool.Exec(
 			b.Context(),
 			`CREATE TABLE results (hash bytea PRIMARY KEY, input text, result json, solved_at timestamptz DEFAULT now())`,
 		),
-	)
+	)(b)
 	p.left.Add(items)
 	return p
 }
@@ -62,20 +62,27 @@ var toolPool = sync.Pool{
 	New: func() any { return &tools{solver: game.BoardType.NewSolver(1 << 20).(*game.BoardSolver)} },
 }
 
-func solveToRow(ctx context.Context, board string) []any {
+func solveToRow(ctx context.Context, board string) ([]any, error) {
 	t := toolPool.Get().(*tools)
 	defer toolPool.Put(t)
 	t.reader.Reset(strings.NewReader(board), input.Options{})
-	g := h.Must(t.reader.Next(input.Tee(&t.canonical, t.solver.Sink()))).Game
+	read, err := t.reader.Next(input.Tee(&t.canonical, t.solver.Sink()))
+	if err != nil {
+		return nil, err
+	}
+	g := read.Game
 	hash := t.canonical.Finish(g).Hash
-	return []any{hash[:], board, h.Must(json.Marshal(t.solver.Solve(ctx, []game.Game{g})[0].Result.Value))}
+	result, err := json.Marshal(t.solver.Solve(ctx, []game.Game{g})[0].Result.Value)
+	return []any{hash[:], board, result}, err
 }
 
 func (p *peer) handle(ctx context.Context, board string) error {
-	tag, err := p.pool.Exec(
-		ctx,
-		`INSERT INTO results (hash, input, result) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
-		solveToRow(ctx, board)...)
+	row, err := solveToRow(ctx, board)
+	if err != nil {
+		return err
+	}
+	const insert = `INSERT INTO results (hash, input, result) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`
+	tag, err := p.pool.Exec(ctx, insert, row...)
 	if tag.RowsAffected() == 1 {
 		p.left.Done()
 	}
@@ -86,7 +93,7 @@ func (p *peer) handle(ctx context.Context, board string) error {
 func runAsynq(b *testing.B, c *h.Cluster, boards []string) time.Duration {
 	p := newPeer(b, c, len(boards))
 	defer p.pool.Close()
-	options := h.Must(redis.ParseURL(c.RedisURL))
+	options := h.Must(redis.ParseURL(c.RedisURL))(b)
 	options.PoolSize = peerWorkers + peerProducers
 	connection := redis.NewClient(options)
 	defer connection.Close()
@@ -94,13 +101,8 @@ func runAsynq(b *testing.B, c *h.Cluster, boards []string) time.Duration {
 		connection,
 		asynq.Config{Concurrency: peerWorkers, TaskCheckInterval: 25 * time.Millisecond, LogLevel: asynq.ErrorLevel},
 	)
-	h.Check(
-		server.Start(
-			asynq.HandlerFunc(
-				func(ctx context.Context, t *asynq.Task) error { return p.handle(ctx, string(t.Payload())) },
-			),
-		),
-	)
+	handle := func(ctx context.Context, task *asynq.Task) error { return p.handle(ctx, string(task.Payload())) }
+	h.Check(b, server.Start(asynq.HandlerFunc(handle)))
 	defer server.Shutdown()
 	client := asynq.NewClientFromRedisClient(connection)
 	return timed(func() {
@@ -108,12 +110,14 @@ func runAsynq(b *testing.B, c *h.Cluster, boards []string) time.Duration {
 		for share := range slices.Chunk(boards, len(boards)/peerProducers) {
 			producers.Go(func() error {
 				for _, board := range share {
-					h.Must(client.Enqueue(asynq.NewTask("solve", []byte(board))))
+					if _, err := client.Enqueue(asynq.NewTask("solve", []byte(board))); err != nil {
+						return err
+					}
 				}
 				return nil
 			})
 		}
-		h.Check(producers.Wait())
+		h.Check(b, producers.Wait())
 		p.left.Wait()
 	})
 }
@@ -128,9 +132,9 @@ func runRiver(b *testing.B, c *h.Cluster, boards []string) time.Duration {
 	defer p.pool.Close()
 	driver, quiet := riverpgxv5.New(p.pool), slog.New(slog.DiscardHandler)
 	h.Must(
-		h.Must(rivermigrate.New(driver, &rivermigrate.Config{Logger: quiet})).
+		h.Must(rivermigrate.New(driver, &rivermigrate.Config{Logger: quiet}))(b).
 			Migrate(b.Context(), rivermigrate.DirectionUp, nil),
-	)
+	)(b)
 	workers := river.NewWorkers()
 	river.AddWorker(
 		workers,
@@ -141,16 +145,16 @@ func runRiver(b *testing.B, c *h.Cluster, boards []string) time.Duration {
 	client := h.Must(river.NewClient(driver, &river.Config{
 		Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2000}}, Workers: workers, Logger: quiet,
 		FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 50 * time.Millisecond,
-	}))
-	h.Check(client.Start(b.Context()))
-	defer func() { h.Check(client.Stop(b.Context())) }()
+	}))(b)
+	h.Check(b, client.Start(b.Context()))
+	defer func() { h.Check(b, client.Stop(b.Context())) }()
 	return timed(func() {
 		for share := range slices.Chunk(boards, 10_000) {
 			jobs := make([]river.InsertManyParams, len(share))
 			for i, board := range share {
 				jobs[i].Args = riverArgs{board}
 			}
-			h.Must(client.InsertManyFast(b.Context(), jobs))
+			h.Must(client.InsertManyFast(b.Context(), jobs))(b)
 		}
 		p.left.Wait()
 	})
@@ -162,16 +166,10 @@ func runCopy(b *testing.B, c *h.Cluster, boards []string) time.Duration {
 	defer p.pool.Close()
 	rows := make([][]any, len(boards))
 	for i, board := range boards {
-		rows[i] = solveToRow(b.Context(), board)
+		rows[i] = h.Must(solveToRow(b.Context(), board))(b)
 	}
+	columns := []string{"hash", "input", "result"}
 	return timed(func() {
-		h.Must(
-			p.pool.CopyFrom(
-				b.Context(),
-				pgx.Identifier{"results"},
-				[]string{"hash", "input", "result"},
-				pgx.CopyFromRows(rows),
-			),
-		)
+		h.Must(p.pool.CopyFrom(b.Context(), pgx.Identifier{"results"}, columns, pgx.CopyFromRows(rows)))(b)
 	})
 }

@@ -85,12 +85,12 @@ var otherQueries = strings.Fields(`
 func upgradedHistory(b *testing.B, size int) *h.API {
 	row := newTable(b, fmt.Sprintf("Upgrade of %d results", size), "time\tdatabase before\tat most\tafter")
 	c := h.NewIsolated(b)
-	h.MigrateTo(c.DatabaseURL, 3)
-	h.Exec(
+	h.MigrateTo(b, c.DatabaseURL, 3)
+	h.Exec(b,
 		c.DatabaseURL,
-		strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/history.sql"))), "SIZE", strconv.Itoa(size)),
+		strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/history.sql"))(b)), "SIZE", strconv.Itoa(size)),
 	)
-	h.Exec(c.DatabaseURL, `VACUUM ANALYZE`)
+	h.Exec(b, c.DatabaseURL, `VACUUM ANALYZE`)
 	before := databaseBytes(c)
 	most := before
 	took := timed(func() {
@@ -102,12 +102,12 @@ func upgradedHistory(b *testing.B, size int) *h.API {
 	})
 	row("%.0f s\t%s\t%s\t%s", took.Seconds(), mib(before), mib(most), mib(databaseBytes(c)))
 
-	h.Exec(c.DatabaseURL, `UPDATE batches SET labels = '{old}' WHERE id = 1`)
-	h.Exec(c.DatabaseURL, `UPDATE batches SET labels = '{spread}' WHERE id > 100 AND id % 50 = 0`)
+	h.Exec(b, c.DatabaseURL, `UPDATE batches SET labels = '{old}' WHERE id = 1`)
+	h.Exec(b, c.DatabaseURL, `UPDATE batches SET labels = '{spread}' WHERE id > 100 AND id % 50 = 0`)
 	api := c.API()
 	h.Equal(b, "results", h.Decode[model.Stats](api.Get("/v1/stats"), 200).Results, int64(size))
 	api.Get("/v1/feed?after=now").Expect(200)
-	h.Exec(c.DatabaseURL, `CHECKPOINT`)
+	h.Exec(b, c.DatabaseURL, `CHECKPOINT`)
 	return api
 }
 

@@ -76,7 +76,7 @@ func BenchmarkLargeBatch(b *testing.B) {
 	api.Cluster.Postgres.Stop()
 
 	api, worker := isolated(b)
-	before := cpuSeconds(api.Cluster.Postgres.PID())
+	before := cpuSeconds(b, api.Cluster.Postgres.PID())
 	batch, large := ingest(b, api, text)
 	row(
 		"items/s\t%.0f, %.0f%% of the rate for 200,000",
@@ -87,15 +87,15 @@ func BenchmarkLargeBatch(b *testing.B) {
 		"peak memory\tAPI %s, worker %s, Redis %s",
 		mib(api.PeakBytes()),
 		mib(worker.PeakBytes()),
-		mib(redisPeak(api.Cluster)),
+		mib(redisPeak(b, api.Cluster)),
 	)
 	row("reading its progress\t%s", ms(median(21, func() { api.Batch(batch.ID) })))
 	perItem := func(seconds float64) float64 { return seconds / items * 1e6 }
 	row(
 		"CPU per item\tAPI %.1f µs, worker %.1f µs, Postgres %.1f µs",
-		perItem(cpuSeconds(api.PID())),
-		perItem(cpuSeconds(worker.PID())),
-		perItem(cpuSeconds(api.Cluster.Postgres.PID())-before),
+		perItem(cpuSeconds(b, api.PID())),
+		perItem(cpuSeconds(b, worker.PID())),
+		perItem(cpuSeconds(b, api.Cluster.Postgres.PID())-before),
 	)
 	row(
 		"disk per item\t%d bytes, and %d of WAL",
@@ -104,14 +104,15 @@ func BenchmarkLargeBatch(b *testing.B) {
 	)
 }
 
-func redisPeak(c *h.Cluster) int64 {
+func redisPeak(t testing.TB, c *h.Cluster) int64 {
+	t.Helper()
 	return h.Must(
 		strconv.ParseInt(
 			regexp.MustCompile(`used_memory_peak:(\d+)`).FindStringSubmatch(c.RedisDo("INFO", "memory").(string))[1],
 			10,
 			64,
 		),
-	)
+	)(t)
 }
 
 func BenchmarkLatency(b *testing.B) {

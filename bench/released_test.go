@@ -1,9 +1,8 @@
 package bench
 
 import (
-	"context"
-	"os"
-	"os/exec"
+	"testing"
+
 	"path/filepath"
 	"sync"
 
@@ -14,19 +13,15 @@ import (
 const releasedCommit = "e0e9d9a"
 
 // releasedBin returns the folder of the released programs, which it builds once, from the git history.
-var releasedBin = sync.OnceValue(func() string {
-	dir := filepath.Join(filepath.Dir(h.Bin()), "released")
-	h.Check(os.Mkdir(dir, 0o700))
-	script := `git archive "$1" | tar -x -C "$2" && make -C "$2" build VERSION=released`
-	build := exec.CommandContext(context.Background(), "sh", "-c", script, "sh", releasedCommit, dir)
-	build.Dir = h.Root()
-	if out := h.Run(build); out.Status != 0 {
-		panic("could not build the released commit: " + out.Stderr)
-	}
-	return filepath.Join(dir, "bin")
+var releasedBin = sync.OnceValues(func() (string, error) {
+	dir := filepath.Join(h.SharedDir(), "released")
+	script := `mkdir "$2" && git archive "$1" | tar -x -C "$2" && make -C "$2" build VERSION=released`
+	return filepath.Join(dir, "bin"), h.RunIn(h.Root(), "sh", "-c", script, "sh", releasedCommit, dir)
 })
 
 // released returns a cluster with the released programs in place of this commit's.
-func released(c *h.Cluster) *h.Cluster {
-	return c.Using(func(program string) string { return filepath.Join(releasedBin(), program) })
+func released(t testing.TB, c *h.Cluster) *h.Cluster {
+	t.Helper()
+	bin := h.Must(releasedBin())(t)
+	return c.Using(func(program string) string { return filepath.Join(bin, program) })
 }

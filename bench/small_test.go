@@ -89,26 +89,27 @@ func perSecond(counter func() int64) float64 {
 
 func BenchmarkIdleCost(b *testing.B) {
 	row := newTable(b, "What waiting costs", versusHeadings)
-	versus(b, row, "500 held waits: round trips to Postgres", "a second", func(_ *testing.B, c *h.Cluster) float64 {
-		p := c.Proxied(0)
-		api := p.API()
-		var waiters sync.WaitGroup
-		defer waiters.Wait()
-		for i := range 500 {
-			path := "/v1/batches/" + api.Submit("", smallBoard()).ID
-			if i%2 == 0 {
-				path = "/v1/jobs/" + h.Decode[model.Job](api.Post("/v1/jobs", smallBoard()), 202).Hash
+	versus(b, row, "500 held waits: round trips to Postgres", "a second",
+		func(b *testing.B, c *h.Cluster) float64 {
+			p := c.Proxied(0)
+			api := p.API()
+			var waiters sync.WaitGroup
+			defer waiters.Wait()
+			for i := range 500 {
+				path := "/v1/batches/" + api.Submit("", smallBoard()).ID
+				if i%2 == 0 {
+					path = "/v1/jobs/" + h.Decode[model.Job](api.Post("/v1/jobs", smallBoard()), 202).Hash
+				}
+				waiters.Go(func() { api.Get(path + "?wait=40s").Expect(200) })
 			}
-			waiters.Go(func() { api.Get(path + "?wait=40s").Expect(200) })
-		}
-		return perSecond(p.ToPostgres.Turns.Load)
-	})
+			return perSecond(p.ToPostgres.Turns.Load)
+		})
 	versus(
 		b,
 		row,
 		"eight idle workers, of every class: Redis commands",
 		"a second",
-		func(_ *testing.B, c *h.Cluster) float64 {
+		func(b *testing.B, c *h.Cluster) float64 {
 			for range 8 {
 				c.Worker("--memory", "4GiB")
 			}
@@ -119,7 +120,7 @@ func BenchmarkIdleCost(b *testing.B) {
 						10,
 						64,
 					),
-				)
+				)(b)
 			})
 		},
 	)

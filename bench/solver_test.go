@@ -21,7 +21,7 @@ func shape(name string, rows, cols int) shapes.Board { return shapes.New(name, r
 
 func writeFile(b *testing.B, content []byte) string {
 	path := filepath.Join(b.TempDir(), "game.in")
-	h.Check(os.WriteFile(path, content, 0o600))
+	h.Check(b, os.WriteFile(path, content, 0o600))
 	return path
 }
 
@@ -29,18 +29,18 @@ func writeFile(b *testing.B, content []byte) string {
 func fastest(b *testing.B, file string, program ...string) (best usage) {
 	for range 3 {
 		cmd := exec.CommandContext(b.Context(), program[0], program[1:]...)
-		stdin := h.Must(os.Open(file))
+		stdin := h.Must(os.Open(file))(b)
 		cmd.Stdin = stdin
 		if u := measure(b, cmd); best.time == 0 || u.time < best.time {
 			best = u
 		}
-		h.Check(stdin.Close())
+		h.Check(b, stdin.Close())
 	}
 	return best
 }
 
 func solve(b *testing.B, file string) usage {
-	return fastest(b, file, filepath.Join(h.Bin(), "cairn"), "solve")
+	return fastest(b, file, filepath.Join(h.Bin(b), "cairn"), "solve")
 }
 
 func BenchmarkSolver(b *testing.B) {
@@ -82,7 +82,7 @@ func BenchmarkGrowth(b *testing.B) {
 		for _, size := range [][2]int{{4000, 4000}, {8000, 8000}, {16000, 16000}, {1, 1e6}, {1e6, 1}} {
 			file := writeFile(b, shape(name, size[0], size[1]).Text())
 			line += fmt.Sprintf("\t%.1f", float64(solve(b, file).time-start)/float64(size[0]*size[1]))
-			h.Check(os.Remove(file))
+			h.Check(b, os.Remove(file))
 		}
 		row("%s", line)
 	}
@@ -114,7 +114,7 @@ func BenchmarkStones(b *testing.B) {
 func reading(b *testing.B, text string) time.Duration {
 	file, best := writeFile(b, []byte(strings.ReplaceAll(text, "\n", " x\n"))), time.Hour
 	for range 3 {
-		best = min(best, timed(func() { h.Run(h.Command("cairn", "solve", file)).Expect(b, 1) }))
+		best = min(best, timed(func() { h.Run(b, h.Command(b, "cairn", "solve", file)).Expect(b, 1) }))
 	}
 	return best
 }

@@ -19,14 +19,14 @@ import (
 
 func compile(b *testing.B, name string) string {
 	program := filepath.Join(b.TempDir(), name)
-	h.Run(exec.CommandContext(b.Context(), "cc", "-O2", "-o", program, "testdata/"+name+".c")).Expect(b, 0)
+	h.Run(b, exec.CommandContext(b.Context(), "cc", "-O2", "-o", program, "testdata/"+name+".c")).Expect(b, 0)
 	return program
 }
 
 func runC(b *testing.B, program, input string, argument int) (output string, took time.Duration) {
 	cmd := exec.CommandContext(b.Context(), program, strconv.Itoa(argument))
 	cmd.Stdin = strings.NewReader(input)
-	took = timed(func() { output = h.Run(cmd).Expect(b, 0).Stdout })
+	took = timed(func() { output = h.Run(b, cmd).Expect(b, 0).Stdout })
 	return output, took
 }
 
@@ -72,7 +72,8 @@ func oneThread(b *testing.B, c *h.Cluster) *h.Process {
 // sweep returns a sweep's time from its question to its last stored row.
 func sweep(b *testing.B, api *h.API, question, body string) (s model.Sweep, took time.Duration) {
 	took = timed(func() { s = api.FinishSweep(api.Ask(question, body)) })
-	h.Equal(b, question, []any{s.Counts.Solved, s.Cached}, []any{s.Counts.Total, false})
+	h.Equal(b, question+": solved", s.Counts.Solved, s.Counts.Total)
+	h.Equal(b, question+": cached", s.Cached, false)
 	return s, took
 }
 
@@ -100,7 +101,7 @@ func BenchmarkMapSweep(b *testing.B) {
 				for line := range strings.Lines(output) {
 					known[line] = true
 				}
-				for _, r := range h.Lines[model.Row](api.Rows(s.ID)) {
+				for _, r := range h.Lines[model.Row](b, api.Rows(s.ID)) {
 					if !known[fmt.Sprintln(r.Castles[0].X, r.Castles[0].Y, r.Territories[0], r.Territories[1])] {
 						b.Fatalf("%s: C has no such row as %+v", name, *r.LayoutRow)
 					}
@@ -156,10 +157,10 @@ func BenchmarkSweepCost(b *testing.B) {
 		first, one := sweep(b, api, q.question, q.body)
 		size := c.Count(`SELECT pg_total_relation_size('sweep_rows')`)
 		api.Do("DELETE", "/v1/sweeps/"+first.ID, "").Expect(204)
-		h.Exec(c.DatabaseURL, `VACUUM`)
+		h.Exec(b, c.DatabaseURL, `VACUUM`)
 		workers = append(workers, oneThread(b, c))
 		usage := func() (postgres, solving float64) {
-			return cpuSeconds(c.Postgres.PID()), cpuSeconds(workers[0].PID()) + cpuSeconds(workers[1].PID())
+			return cpuSeconds(b, c.Postgres.PID()), cpuSeconds(b, workers[0].PID()) + cpuSeconds(b, workers[1].PID())
 		}
 		postgresBefore, solvingBefore := usage()
 		_, two := sweep(b, api, q.question, q.body)
@@ -196,7 +197,7 @@ func BenchmarkLayoutSearch(b *testing.B) {
 		b,
 		api,
 		"map?players=4&clearance=1&apart=20&any_order",
-		string(h.Must(os.ReadFile("../maps/lagoon.map"))),
+		string(h.Must(os.ReadFile("../maps/lagoon.map"))(b)),
 	)
 	row("%s\t%d\t%.1f%%\t%.1f%%", ms(took), len(s.Best), 100*s.Best[0].Unfairness, 100*s.Best[len(s.Best)-1].Unfairness)
 }

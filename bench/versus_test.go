@@ -54,7 +54,7 @@ func compare(
 			b.Run(strings.Fields(name)[0]+"/"+side, func(b *testing.B) {
 				c := h.NewIsolated(b)
 				if side == "released" {
-					c = released(c)
+					c = released(b, c)
 				}
 				runs[i] = append(runs[i], run(b, c))
 				b.ReportMetric(0, "ns/op")
@@ -94,9 +94,9 @@ func BenchmarkOfflineSolve(b *testing.B) {
 	} {
 		file, best := writeFile(b, input.text), [2]time.Duration{time.Hour, time.Hour}
 		for range 7 {
-			for i, build := range []*h.Cluster{released(c), c} {
+			for i, build := range []*h.Cluster{released(b, c), c} {
 				cmd := build.Command("cairn", "solve", file)
-				best[i] = min(best[i], timed(func() { h.Run(cmd).Expect(b, 0) }))
+				best[i] = min(best[i], timed(func() { h.Run(b, cmd).Expect(b, 0) }))
 			}
 		}
 		row("%s\t%s\t%s\t%.2f", input.name, ms(best[0]), ms(best[1]), best[1].Seconds()/best[0].Seconds())

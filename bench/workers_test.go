@@ -13,12 +13,13 @@ import (
 
 // counting restarts a cluster's Postgres with a count of its statements, and with some limit on connections.
 // It returns a function that reads the count.
-func counting(c *h.Cluster, maxConnections int) (statements func() int64) {
+func counting(t testing.TB, c *h.Cluster, maxConnections int) (statements func() int64) {
+	t.Helper()
 	c.Postgres.Stop()
 	c.StartPostgres("shared_preload_libraries=pg_stat_statements", fmt.Sprint("max_connections=", maxConnections))
 	other := c.Postgres.DatabaseURL("template1") // Cairn's own tables stay as they are
-	h.Exec(other, `CREATE EXTENSION pg_stat_statements`)
-	return func() int64 { return h.Count(other, `SELECT sum(calls) FROM pg_stat_statements`) }
+	h.Exec(t, other, `CREATE EXTENSION pg_stat_statements`)
+	return func() int64 { return h.Count(t, other, `SELECT sum(calls) FROM pg_stat_statements`) }
 }
 
 func postgresConnections(c *h.Cluster) int64 {
@@ -50,8 +51,8 @@ func statementsPerJob(api *h.API, statements func() int64, idleRate float64) flo
 
 func BenchmarkManyWorkers(b *testing.B) {
 	row := newTable(b, "An API and idle workers of 256 MiB", versusHeadings)
-	compare(b, 1, row, "workers", func(_ *testing.B, c *h.Cluster) []figure {
-		statements := counting(c, 1000)
+	compare(b, 1, row, "workers", func(b *testing.B, c *h.Cluster) []figure {
+		statements := counting(b, c, 1000)
 		api := c.API()
 		startWorkers(c, 1)
 		idleWithOne := perSecond(statements)
@@ -83,7 +84,7 @@ func BenchmarkDefaultPostgres(b *testing.B) {
 	}{{"1", 1, false}, {"60", 60, false}, {"1, through PgBouncer", 1, true}, {"100, through PgBouncer", 100, true}} {
 		b.Run(strings.ReplaceAll(setup.name, ", through ", "-"), func(b *testing.B) {
 			direct := h.NewIsolated(b)
-			counting(direct, 100)
+			counting(b, direct, 100)
 			c := direct
 			if setup.pooled {
 				c = direct.Pooled()
@@ -116,12 +117,12 @@ func BenchmarkHeldSnapshot(b *testing.B) {
 		return middle(times)
 	}
 	row("before\t%s", ms(steadily(20*time.Second)))
-	holder := h.Must(pgx.Connect(b.Context(), api.Cluster.DatabaseURL))
-	h.Must(holder.Exec(b.Context(), `BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT count(*) FROM slices`))
+	holder := h.Must(pgx.Connect(b.Context(), api.Cluster.DatabaseURL))(b)
+	h.Must(holder.Exec(b.Context(), `BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT count(*) FROM slices`))(b)
 	for minute := 1; minute <= 10; minute++ {
 		row("minute %d\t%s", minute, ms(steadily(time.Minute)))
 	}
-	h.Check(holder.Close(b.Context()))
+	h.Check(b, holder.Close(b.Context()))
 	row("the 20 s after\t%s", ms(steadily(20*time.Second)))
 	h.Equal(b, "lapses and errors", api.Cluster.Count(`SELECT sum(lapses + errors) FROM slices`), 0)
 }

@@ -57,9 +57,9 @@ func TestOpenAPIDocumentIsCurrent(t *testing.T) {
 	const path = "../../docs/openapi.json"
 	served := get(t, newAPI(), "GET", "/openapi.json").Body.String()
 	if *update {
-		h.Check(os.WriteFile(path, []byte(served), 0o600))
+		h.Check(t, os.WriteFile(path, []byte(served), 0o600))
 	}
-	if served != string(h.Must(os.ReadFile(path))) {
+	if served != string(h.Must(os.ReadFile(path))(t)) {
 		t.Error("docs/openapi.json is out of date: run make openapi")
 	}
 }

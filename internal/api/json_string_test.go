@@ -11,8 +11,9 @@ import (
 	h "cairn/test/harness"
 )
 
-func readUnquoted(body string) (string, error) {
-	text, err := io.ReadAll(h.Must(unquoted(strings.NewReader(body))))
+func readUnquoted(t testing.TB, body string) (string, error) {
+	t.Helper()
+	text, err := io.ReadAll(h.Must(unquoted(strings.NewReader(body)))(t))
 	return string(text), err
 }
 
@@ -21,8 +22,8 @@ func TestAJSONStringReadsTheSameWhereverItsPiecesEnd(t *testing.T) {
 	for padding := stringPiece - 2*len(awkward); padding <= stringPiece; padding++ {
 		body := `"` + strings.Repeat(".", padding) + awkward + "\" \r\n"
 		var want string
-		h.Check(json.Unmarshal([]byte(body), &want))
-		if got, err := readUnquoted(body); got != want || err != nil {
+		h.Check(t, json.Unmarshal([]byte(body), &want))
+		if got, err := readUnquoted(t, body); got != want || err != nil {
 			t.Fatalf("after %d bytes: got %q and %v", padding, strings.TrimLeft(got, "."), err)
 		}
 	}
@@ -30,15 +31,15 @@ func TestAJSONStringReadsTheSameWhereverItsPiecesEnd(t *testing.T) {
 
 func TestABodyThatIsNoJSONStringIsLeftAloneOrRefused(t *testing.T) {
 	for _, body := range []string{"", `{"stones":5}`, `"open`, strings.Repeat("\"1,000\"\n", stringPiece)} {
-		h.Equal(t, "the body is unchanged", h.Must(readUnquoted(body)) == body, true)
+		h.Equal(t, "the body is unchanged", h.Must(readUnquoted(t, body))(t) == body, true)
 	}
 	long := `"` + strings.Repeat(".", 2*stringPiece)
 	for _, ending := range []string{"", `\`, `\x"`, "\n\"", `" 5`} {
-		if _, err := readUnquoted(long + ending); !errors.Is(err, errBrokenString) {
+		if _, err := readUnquoted(t, long+ending); !errors.Is(err, errBrokenString) {
 			t.Errorf("the ending %q gave %v", ending, err)
 		}
 	}
-	if _, err := readUnquoted(`"` + strings.Repeat(".", input.MaxJSONBytes) + `"`); !errors.Is(err, errStringTooLarge) {
+	if _, err := readUnquoted(t, `"`+strings.Repeat(".", input.MaxJSONBytes)+`"`); !errors.Is(err, errStringTooLarge) {
 		t.Errorf("a string over the limit gave %v", err)
 	}
 }

@@ -21,12 +21,12 @@ func TestOnlyAnOpenSocketHasAUser(t *testing.T) {
 				t.Skipf("this machine lacks the address: %v", err)
 			}
 			defer listener.Close()
-			client := h.Must(new(net.Dialer).DialContext(t.Context(), "tcp", listener.Addr().String()))
-			server := h.Must(listener.Accept())
+			client := h.Must(new(net.Dialer).DialContext(t.Context(), "tcp", listener.Addr().String()))(t)
+			server := h.Must(listener.Accept())(t)
 			defer server.Close()
-			h.Equal(t, "the user", h.Must(socketUser(server)), os.Geteuid())
+			h.Equal(t, "the user", h.Must(socketUser(server))(t), os.Geteuid())
 
-			h.Check(client.Close())
+			h.Check(t, client.Close())
 			if user, err := socketUser(server); !errors.Is(err, errNoSocket) {
 				t.Errorf("a closed socket has the user %d, and the error %v", user, err)
 			}

@@ -28,9 +28,9 @@ func TestNoCellStartsAFormulaWhateverSeparatesThem(t *testing.T) {
 func TestJSONHoldsNoControlCharacterAndLosesNone(t *testing.T) {
 	const name = "시험 <\x1b\x7f\u009b\u202e>"
 	var out strings.Builder
-	h.Check(NewJSONEncoder(&out).Encode(name))
+	h.Check(t, NewJSONEncoder(&out).Encode(name))
 	h.Equal(t, "encoded", out.String(), `"시험 <\u001b\u007f\u009b\u202e>"`+"\n")
 	var decoded string
-	h.Check(json.Unmarshal([]byte(out.String()), &decoded))
+	h.Check(t, json.Unmarshal([]byte(out.String()), &decoded))
 	h.Equal(t, "decoded", decoded, name)
 }

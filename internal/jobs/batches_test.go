@@ -18,26 +18,26 @@ func TestMain(m *testing.M) { h.Main(m) }
 
 func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
 	ctx, c := t.Context(), h.New(t).Proxied(0)
-	db := h.Must(store.Open(ctx, store.Config{Config: postgres.Config{URL: c.DatabaseURL, Connections: 1}}))
+	db := h.Must(store.Open(ctx, store.Config{Config: postgres.Config{URL: c.DatabaseURL, Connections: 1}}))(t)
 	defer db.Close()
-	h.Check(db.Migrate(ctx, nil))
+	h.Check(t, db.Migrate(ctx, nil))
 	service := NewService(
-		h.Must(queue.New(ctx, db, c.RedisURL, slog.New(slog.DiscardHandler), prometheus.NewRegistry())),
+		h.Must(queue.New(ctx, db, c.RedisURL, slog.New(slog.DiscardHandler), prometheus.NewRegistry()))(t),
 		nil,
 		nil,
 		1,
 	)
 	for i := range byte(100) {
-		upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
+		upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(t)
 		item := store.NewItem{
 			Need: store.Need{Class: 8},
 			Job:  &store.NewJob{Hash: store.Hash{i}, Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}},
 		}
-		h.Must(db.AddItems(ctx, upload.BatchID, 0, []store.NewItem{item}, true))
+		h.Must(db.AddItems(ctx, upload.BatchID, 0, []store.NewItem{item}, true))(t)
 	}
-	h.Must(service.Batches(ctx, model.BatchFilter{}, "", 1)) // which prepares the statements
+	h.Must(service.Batches(ctx, model.BatchFilter{}, "", 1))(t) // which prepares the statements
 	before := c.ToPostgres.Turns.Load()
-	page := h.Must(service.Batches(ctx, model.BatchFilter{}, "", 100))
+	page := h.Must(service.Batches(ctx, model.BatchFilter{}, "", 100))(t)
 	if trips := c.ToPostgres.Turns.Load() - before; trips > 5 { // two for the list, one for the reasons, and a ping before either
 		t.Errorf("it took %d round trips", trips)
 	}

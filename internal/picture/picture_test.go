@@ -17,10 +17,10 @@ import (
 // pixelsByPlayer draws a board, and counts each player's pixels.
 func pixelsByPlayer(t *testing.T, game shapes.Board) (counts [10]int, pixels int) {
 	p := New(1 << 30)
-	h.Check(p.Read(t.Context(), bytes.NewReader(game.Text()), Final))
+	h.Check(t, p.Read(t.Context(), bytes.NewReader(game.Text()), Final))
 	var file bytes.Buffer
-	h.Check(p.WritePNG(&file))
-	img := h.Must(png.Decode(&file))
+	h.Check(t, p.WritePNG(&file))
+	img := h.Must(png.Decode(&file))(t)
 	owners := map[color.Color]int{}
 	for c := range 2 * Wall {
 		owners[c.Colour()] = c.Player()
@@ -41,7 +41,7 @@ func TestThePictureAgreesWithTheCounts(t *testing.T) {
 		cells := len(c.game.Grid) * len(c.game.Grid[0])
 		for i, territory := range strings.Fields(h.Answer(c.game)) {
 			var want float64
-			h.Must(fmt.Sscan(territory, &want))
+			h.Must(fmt.Sscan(territory, &want))(t)
 			if got := float64(counts[i+1]*cells) / float64(pixels); math.Abs(got-want) > c.tolerance*float64(cells) {
 				t.Errorf("a board of %d cells shows %.0f for player %d, who has %.0f", cells, got, i+1, want)
 			}
@@ -52,7 +52,7 @@ func TestThePictureAgreesWithTheCounts(t *testing.T) {
 func TestRoundsShowOnlyWhatWasClaimedByThen(t *testing.T) {
 	for round, want := range []string{"[11 0 0 0 0 0 12 10]", "[11 1 0 0 2 2 12 10]", "[11 1 1 2 2 2 12 10]"} {
 		p := New(1 << 20)
-		h.Check(p.Read(t.Context(), strings.NewReader("1 8 2\n1 2\n1.....2#\n"), int64(round)))
+		h.Check(t, p.Read(t.Context(), strings.NewReader("1 8 2\n1 2\n1.....2#\n"), int64(round)))
 		h.Equal(t, "cells", fmt.Sprintf("%d", p.cells), want)
 		h.Equal(t, "rounds", p.Rounds, 2)
 		h.Equal(t, "territories", p.Territories, [][]int64{{1, 1}, {2, 3}, {3, 4}}[round])
@@ -60,7 +60,7 @@ func TestRoundsShowOnlyWhatWasClaimedByThen(t *testing.T) {
 }
 
 func TestThePageUsesTheSameColours(t *testing.T) {
-	css := string(h.Must(os.ReadFile("../web/static/parts.css")))
+	css := string(h.Must(os.ReadFile("../web/static/parts.css"))(t))
 	for i, rgb := range playerColours {
 		h.Contains(t, css, fmt.Sprintf(".p%d { --colour: #%06x; }", i+1, rgb))
 	}

@@ -17,7 +17,7 @@ func open(t *testing.T) (*postgres.DB, string) {
 }
 
 func openAt(t *testing.T, url string) *postgres.DB {
-	db := h.Must(postgres.Open(t.Context(), postgres.Config{URL: url, Connections: 1}))
+	db := h.Must(postgres.Open(t.Context(), postgres.Config{URL: url, Connections: 1}))(t)
 	t.Cleanup(db.Close)
 	return db
 }
@@ -42,7 +42,7 @@ SELECT 1;
 
 func TestATransactionThatFailsLeavesNothing(t *testing.T) {
 	db, url := open(t)
-	h.Exec(url, `CREATE TABLE notes (number int CHECK (number > 0))`)
+	h.Exec(t, url, `CREATE TABLE notes (number int CHECK (number > 0))`)
 	insert := statement(`INSERT INTO notes VALUES (@number)`)
 	refusal := errors.New("refused")
 	for name, work := range map[string]func(*postgres.Tx) error{
@@ -52,7 +52,7 @@ func TestATransactionThatFailsLeavesNothing(t *testing.T) {
 			return nil
 		},
 		"in Go, after a round trip": func(tx *postgres.Tx) error {
-			h.Must(postgres.Exec(t.Context(), tx, insert, postgres.Args{"number": 1}))
+			h.Must(postgres.Exec(t.Context(), tx, insert, postgres.Args{"number": 1}))(t)
 			return refusal
 		},
 	} {
@@ -60,7 +60,7 @@ func TestATransactionThatFailsLeavesNothing(t *testing.T) {
 		h.Equal(
 			t,
 			"rows",
-			h.Must(postgres.Value[int](t.Context(), db, statement(`SELECT count(*) FROM notes`), nil)),
+			h.Must(postgres.Value[int](t.Context(), db, statement(`SELECT count(*) FROM notes`), nil))(t),
 			0,
 		)
 	}
@@ -70,33 +70,33 @@ func TestCommitsWaitForTheDiskWhateverTheServersDefault(t *testing.T) {
 	t.Parallel()
 	for given, want := range map[string]string{"off": "on", "local": "local", "remote_apply": "remote_apply"} {
 		url := h.NewDatabase(t)
-		h.Exec(url, `DO $$ BEGIN
+		h.Exec(t, url, `DO $$ BEGIN
 			EXECUTE format('ALTER DATABASE %I SET synchronous_commit = `+given+`', current_database());
 		END $$`)
 		setting := statement(`SELECT current_setting('synchronous_commit')`)
-		h.Equal(t, given, h.Must(postgres.Value[string](t.Context(), openAt(t, url), setting, nil)), want)
+		h.Equal(t, given, h.Must(postgres.Value[string](t.Context(), openAt(t, url), setting, nil))(t), want)
 	}
 }
 
 func TestOnlyATableThatHasDoubledIsAnalysed(t *testing.T) {
 	db, url := open(t)
-	h.Exec(
+	h.Exec(t,
 		url,
 		`CREATE TABLE jobs (id int) WITH (autovacuum_enabled = off); CREATE TABLE theirs (id int) WITH (autovacuum_enabled = off)`,
 	)
 	for _, step := range []struct{ added, known int64 }{{20_000, 20_000}, {10_000, 20_000}, {20_000, 50_000}} {
-		h.Exec(
+		h.Exec(t,
 			url,
 			`WITH theirs AS (INSERT INTO theirs SELECT generate_series(1, $1::int)) INSERT INTO jobs SELECT generate_series(1, $1)`,
 			step.added,
 		)
-		h.Check(db.AnalyzeGrownTables(t.Context()))
+		h.Check(t, db.AnalyzeGrownTables(t.Context()))
 		h.Equal(
 			t,
 			"rows in the statistics",
-			h.Count(url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'jobs'`),
+			h.Count(t, url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'jobs'`),
 			step.known,
 		)
 	}
-	h.Equal(t, "another program's", h.Count(url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'theirs'`), -1)
+	h.Equal(t, "another program's", h.Count(t, url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'theirs'`), -1)
 }

@@ -18,7 +18,7 @@ func TestOnlyCairnsOwnStalledWritersAreEnded(t *testing.T) {
 		return func(t *testing.T, conn *pgconn.PgConn) {
 			pipeline := conn.StartPipeline(t.Context())
 			pipeline.SendQueryParams(sql, nil, nil, nil, nil)
-			h.Check(pipeline.Flush())
+			h.Check(t, pipeline.Flush())
 		}
 	}
 	// copying sends some kilobytes, and then no more.
@@ -34,7 +34,7 @@ func TestOnlyCairnsOwnStalledWritersAreEnded(t *testing.T) {
 				_ = feed.Close()
 				<-ended
 			})
-			h.Must(io.WriteString(feed, strings.Repeat(strings.Repeat("x", 1023)+"\n", kilobytes)))
+			h.Must(io.WriteString(feed, strings.Repeat(strings.Repeat("x", 1023)+"\n", kilobytes)))(t)
 		}
 	}
 	const insert, flood = `INSERT INTO notes VALUES ('x')`, `repeat('x', 30000000)`
@@ -55,19 +55,19 @@ func TestOnlyCairnsOwnStalledWritersAreEnded(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			db, url := open(t)
-			h.Exec(url, `CREATE TABLE notes (note text)`)
+			h.Exec(t, url, `CREATE TABLE notes (note text)`)
 			connect := db.TakeConnection
 			if c.foreign {
 				connect = func(ctx context.Context) (*pgconn.PgConn, error) { return pgconn.Connect(ctx, url) }
 			}
-			conn := h.Must(connect(t.Context()))
+			conn := h.Must(connect(t.Context()))(t)
 			t.Cleanup(func() { _ = conn.Conn().Close() })
 			c.stall(t, conn)
 			h.Eventually(t, "it has stood still for a second", func() bool {
-				return h.Count(url, `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
+				return h.Count(t, url, `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
 					AND state = 'active' AND wait_event_type = 'Client' AND query_start < now() - interval '1 s'`) == 1
 			})
-			h.Equal(t, "sessions ended", h.Must(db.EndStalledSessions(t.Context(), c.patience)), c.ended)
+			h.Equal(t, "sessions ended", h.Must(db.EndStalledSessions(t.Context(), c.patience))(t), c.ended)
 		})
 	}
 }

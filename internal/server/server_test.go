@@ -21,7 +21,7 @@ func TestBothServersStopWithoutLeavingAGoroutine(t *testing.T) {
 	backing.LogLevel = slog.LevelError
 	limits := APILimits{MaxCells: 1e6, MaxItems: 1e6, MaxBody: 1 << 20, MaxUploads: 1, MaxDownloads: 1, MaxWaits: 1}
 	ctx, stop := context.WithCancel(t.Context())
-	listener := h.Must(Listen(ctx, "127.0.0.1:0"))
+	listener := h.Must(Listen(ctx, "127.0.0.1:0"))(t)
 	var servers errgroup.Group
 	servers.Go(func() error {
 		return (&API{Backing: backing, NoAuth: true, APILimits: limits, Drain: time.Minute}).Serve(

@@ -13,13 +13,13 @@ import (
 
 // addBatch stores a batch with a slice for each of some jobs, and returns its id.
 func addBatch(t *testing.T, db *store.Store, need store.Need, jobs ...byte) int64 {
-	upload := h.Must(db.BeginUpload(t.Context(), store.NewBatch{Priority: model.Normal}, time.Minute))
+	upload := h.Must(db.BeginUpload(t.Context(), store.NewBatch{Priority: model.Normal}, time.Minute))(t)
 	var items []store.NewItem
 	for i, n := range jobs {
 		job := &store.NewJob{Hash: store.Hash{n}, Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}}
 		items = append(items, store.NewItem{Need: need, SliceNumber: i, Job: job})
 	}
-	h.Must(db.AddItems(t.Context(), upload.BatchID, 0, items, false))
+	h.Must(db.AddItems(t.Context(), upload.BatchID, 0, items, false))(t)
 	return upload.BatchID
 }
 
@@ -28,12 +28,12 @@ func TestAClaimNeedsTheSkill(t *testing.T) {
 	addBatch(t, db, store.Need{Skill: "games/chess/2", Class: need.Class, Length: need.Length}, 1)
 	older := bid(time.Minute)
 	older.Skills = []string{"games", "games/chess/1"}
-	h.Equal(t, "an older solver's claim", h.Must(db.Claim(t.Context(), older)), nil)
-	h.Equal(t, "its lines with work", len(h.Must(db.LinesWithWork(t.Context(), older.Lines, older.Skills))), 0)
+	h.Equal(t, "an older solver's claim", h.Must(db.Claim(t.Context(), older))(t), nil)
+	h.Equal(t, "its lines with work", len(h.Must(db.LinesWithWork(t.Context(), older.Lines, older.Skills))(t)), 0)
 	newer := older
 	newer.Skills = append(newer.Skills, "games/chess/2")
-	h.Equal(t, "a newer one's lines", h.Must(db.LinesWithWork(t.Context(), newer.Lines, newer.Skills)), newer.Lines)
-	h.Equal(t, "its claim", h.Must(db.Claim(t.Context(), newer)).Skill, "games/chess/2")
+	h.Equal(t, "a newer one's lines", h.Must(db.LinesWithWork(t.Context(), newer.Lines, newer.Skills))(t), newer.Lines)
+	h.Equal(t, "its claim", h.Must(db.Claim(t.Context(), newer))(t).Skill, "games/chess/2")
 }
 
 func TestAClaimTakesTheOldestOrTheForemostOfTheFirstLineWithWork(t *testing.T) {
@@ -42,7 +42,7 @@ func TestAClaimTakesTheOldestOrTheForemostOfTheFirstLineWithWork(t *testing.T) {
 	ofLong := addBatch(t, db, long, 9)
 	large := addBatch(t, db, need, 1, 2, 3)
 	small := addBatch(t, db, need, 4)
-	h.Equal(t, "claimable", len(h.Must(db.Claimable(t.Context(), 3))), 1+3)
+	h.Equal(t, "claimable", len(h.Must(db.Claimable(t.Context(), 3))(t)), 1+3)
 
 	c := bid(time.Minute)
 	c.Lines = []store.Line{
@@ -52,7 +52,7 @@ func TestAClaimTakesTheOldestOrTheForemostOfTheFirstLineWithWork(t *testing.T) {
 	}
 	var order [][2]int64
 	for _, c.Oldest = range []bool{true, false, false, true, true} {
-		lease := h.Must(db.Claim(t.Context(), c))
+		lease := h.Must(db.Claim(t.Context(), c))(t)
 		order = append(order, [2]int64{lease.BatchID, lease.First})
 	}
 	h.Equal(t, "batches and indexes", order, [][2]int64{{large, 0}, {small, 0}, {large, 1}, {large, 2}, {ofLong, 0}})
@@ -70,7 +70,7 @@ func TestWorkersThatClaimAtOnceRunALongGameOnce(t *testing.T) {
 		var leases atomic.Int64
 		for range 8 {
 			workers.Go(func() {
-				if h.Must(db.Claim(t.Context(), c)) != nil {
+				if h.Must(db.Claim(t.Context(), c))(t) != nil {
 					leases.Add(1)
 				}
 			})
@@ -85,8 +85,8 @@ func TestOnlyAClaimThatWasNotHeardIsReleased(t *testing.T) {
 	addBatch(t, db, need, 1, 2)
 	heard := claim(t, db, time.Minute)
 	unheard := claim(t, db, time.Minute)
-	h.Check(db.ReleaseUnheard(t.Context(), "another", nil))
-	h.Check(db.ReleaseUnheard(t.Context(), "w", []int64{heard.SliceID}))
+	h.Check(t, db.ReleaseUnheard(t.Context(), "another", nil))
+	h.Check(t, db.ReleaseUnheard(t.Context(), "w", []int64{heard.SliceID}))
 	h.Equal(t, "the next claim", claim(t, db, time.Minute).SliceID, unheard.SliceID)
-	h.Check(db.Release(t.Context(), heard, 0))
+	h.Check(t, db.Release(t.Context(), heard, 0))
 }

@@ -24,11 +24,11 @@ func TestSchemaFileIsCurrent(t *testing.T) {
 	if *update {
 		const header = "-- The schema that the migrations add up to. Run make schema to write this file again.\n" +
 			"-- The migrations explain the tables, and so does docs/architecture.md.\n\n"
-		h.Check(os.WriteFile(path, []byte(header+h.Dump(t, url, "--schema-only")), 0o600))
+		h.Check(t, os.WriteFile(path, []byte(header+h.Dump(t, url, "--schema-only")), 0o600))
 	}
 	// Each version of Postgres spells a dump in its own way, so the file goes through this one too.
 	loaded := h.NewDatabase(t)
-	h.Exec(loaded, string(h.Must(os.ReadFile(path))))
+	h.Exec(t, loaded, string(h.Must(os.ReadFile(path))(t)))
 	if diff := cmp.Diff(schemaOf(t, url), schemaOf(t, loaded)); diff != "" {
 		t.Errorf("migrations/schema.sql is out of date; run make schema:\n%s", diff)
 	}
@@ -43,8 +43,8 @@ func TestEveryReleasedSchemaBecomesThatOfANewDatabase(t *testing.T) {
 	_, fresh := migrated(t)
 	for _, release := range []string{"schema-3", "schema-8"} {
 		url := h.NewDatabase(t)
-		h.Exec(url, string(h.Must(os.ReadFile("../../test/e2e/testdata/releases/"+release+".sql"))))
-		h.Check(openAt(t, url).Migrate(t.Context(), nil))
+		h.Exec(t, url, string(h.Must(os.ReadFile("../../test/e2e/testdata/releases/"+release+".sql"))(t)))
+		h.Check(t, openAt(t, url).Migrate(t.Context(), nil))
 		if diff := cmp.Diff(schemaOf(t, fresh), schemaOf(t, url)); diff != "" {
 			t.Errorf("%s:\n%s", release, diff)
 		}
@@ -58,7 +58,7 @@ func TestMigratorsTakeTurns(t *testing.T) {
 		racers.Go(func() { h.Equal(t, "concurrent migration", db.Migrate(t.Context(), nil), nil) })
 	}
 	racers.Wait()
-	h.Equal(t, "version", h.Must(db.Schema(t.Context())), postgres.LatestSchema())
+	h.Equal(t, "version", h.Must(db.Schema(t.Context()))(t), postgres.LatestSchema())
 }
 
 func TestAMigrationThatWasInterruptedIsFinished(t *testing.T) {
@@ -67,13 +67,13 @@ func TestAMigrationThatWasInterruptedIsFinished(t *testing.T) {
 		// The kill came before the migration's commit, or else after it.
 		for _, applied := range []int{version - 1, version} {
 			url := h.NewDatabase(t)
-			h.MigrateTo(url, version-1)
-			h.Exec(
+			h.MigrateTo(t, url, version-1)
+			h.Exec(t,
 				url,
 				`DELETE FROM schema_migrations; INSERT INTO schema_migrations VALUES (`+fmt.Sprint(version)+`, true)`,
 			)
 			if applied == version {
-				h.Exec(url, h.Migration(version))
+				h.Exec(t, url, h.Migration(t, version))
 			}
 			db := openAt(t, url)
 			err := errors.Join(db.Migrate(t.Context(), nil), db.CheckSchema(t.Context()))
@@ -86,7 +86,7 @@ func TestAMigrationThatWasInterruptedIsFinished(t *testing.T) {
 func TestANewerSchemaIsRefused(t *testing.T) {
 	db, url := migrated(t)
 	for _, dirty := range []bool{true, false} {
-		h.Exec(url, `UPDATE schema_migrations SET version = $1, dirty = $2`, postgres.LatestSchema()+1, dirty)
+		h.Exec(t, url, `UPDATE schema_migrations SET version = $1, dirty = $2`, postgres.LatestSchema()+1, dirty)
 		for _, err := range []error{db.Migrate(t.Context(), nil), db.CheckSchema(t.Context())} {
 			h.Equal[error](t, "error", err, postgres.NewerSchema(postgres.LatestSchema()+1))
 		}
@@ -97,26 +97,26 @@ func TestAMigrationGivesWayToABackup(t *testing.T) {
 	t.Parallel()
 	for _, table := range []string{"schema_migrations", "slices"} {
 		url := h.NewDatabase(t)
-		h.MigrateTo(url, 3)
-		backup := h.Must(pgx.Connect(t.Context(), url))
-		h.Must(backup.Exec(t.Context(), `BEGIN; LOCK `+table+` IN ACCESS SHARE MODE`))
+		h.MigrateTo(t, url, 3)
+		backup := h.Must(pgx.Connect(t.Context(), url))(t)
+		h.Must(backup.Exec(t.Context(), `BEGIN; LOCK `+table+` IN ACCESS SHARE MODE`))(t)
 		steps := make(chan string, 100)
 		ended := make(chan error)
 		db := openAt(t, url)
 		go func() { ended <- db.Migrate(t.Context(), func(step string) { steps <- step }) }()
 		h.Eventually(t, "the migration waits", func() bool {
-			return h.Count(
+			return h.Count(t,
 				url,
 				`SELECT count(*) FROM pg_locks WHERE relation = $1::regclass AND NOT granted`,
 				table,
 			) > 0
 		})
-		h.Count(url+"&lock_timeout=1min", `SELECT count(*) FROM `+table) // this fails if it stays behind the migration
+		h.Count(t, url+"&lock_timeout=1min", `SELECT count(*) FROM `+table) // this fails if it stays behind the migration
 		for !regexp.MustCompile("waiting for a backup").MatchString(<-steps) {
 			continue
 		}
-		h.Check(backup.Close(t.Context()))
-		h.Check(<-ended)
+		h.Check(t, backup.Close(t.Context()))
+		h.Check(t, <-ended)
 	}
 }
 
@@ -124,18 +124,18 @@ func TestAnotherProgramsTableBesideTheReleasedOnesIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	for _, table := range []string{"webhooks", "names"} {
 		url := h.NewDatabase(t)
-		h.MigrateTo(url, 3)
-		h.Exec(url, `CREATE TABLE `+table+` (theirs text)`)
+		h.MigrateTo(t, url, 3)
+		h.Exec(t, url, `CREATE TABLE `+table+` (theirs text)`)
 		h.Contains(t, fmt.Sprint(openAt(t, url).Migrate(t.Context(), nil)), "a table "+table+" that is not Cairn's")
-		h.Equal(t, "version", h.Count(url, `SELECT version FROM schema_migrations`), 3)
+		h.Equal(t, "version", h.Count(t, url, `SELECT version FROM schema_migrations`), 3)
 	}
 
 	// Schema 8 had a table of this name, but this database never was at that.
 	url := h.NewDatabase(t)
-	h.MigrateTo(url, 3)
-	h.Exec(url, `CREATE TABLE volumes AS SELECT 'theirs' AS title`)
-	h.Check(openAt(t, url).Migrate(t.Context(), nil))
-	h.Equal(t, "their rows", h.Count(url, `SELECT count(*) FROM volumes`), 1)
+	h.MigrateTo(t, url, 3)
+	h.Exec(t, url, `CREATE TABLE volumes AS SELECT 'theirs' AS title`)
+	h.Check(t, openAt(t, url).Migrate(t.Context(), nil))
+	h.Equal(t, "their rows", h.Count(t, url, `SELECT count(*) FROM volumes`), 1)
 }
 
 func TestAnotherProgramsTablesAreLeftAlone(t *testing.T) {
@@ -150,18 +150,18 @@ func TestAnotherProgramsTablesAreLeftAlone(t *testing.T) {
 		`CREATE TABLE totals (title text); CREATE TABLE old_results (title text)`,
 	} {
 		url := h.NewDatabase(t)
-		h.Exec(url, theirs)
+		h.Exec(t, url, theirs)
 		const relations = `SELECT count(*) FROM pg_class WHERE relnamespace = 'public'::regnamespace`
-		before := h.Count(url, relations)
+		before := h.Count(t, url, relations)
 		db := openAt(t, url)
 		h.Contains(t, fmt.Sprint(db.Migrate(t.Context(), nil)), "not Cairn's", "search_path=cairn")
 		h.Contains(t, fmt.Sprint(db.CheckSchema(t.Context())), "not Cairn's")
 		db.Close()
 
-		h.Exec(url, `CREATE SCHEMA cairn`)
+		h.Exec(t, url, `CREATE SCHEMA cairn`)
 		db = openAt(t, url+"&search_path=cairn,public")
-		h.Check(errors.Join(db.Migrate(t.Context(), nil), db.CheckSchema(t.Context())))
+		h.Check(t, errors.Join(db.Migrate(t.Context(), nil), db.CheckSchema(t.Context())))
 		db.Close()
-		h.Equal(t, "their relations", h.Count(url, relations), before)
+		h.Equal(t, "their relations", h.Count(t, url, relations), before)
 	}
 }

@@ -60,19 +60,19 @@ func grownSinceItsPlans(t *testing.T) *watched {
 	_, url := migrated(t)
 	w := &watched{t: t, url: url}
 	config := postgres.Config{URL: url + explainAll, Connections: 1, OnNotice: w.check}
-	w.Store = h.Must(store.Open(t.Context(), store.Config{Config: config}))
+	w.Store = h.Must(store.Open(t.Context(), store.Config{Config: config}))(t)
 	t.Cleanup(w.Close)
 	for _, table := range []string{"batches", "jobs", "results", "slices", "items", "names"} {
-		h.Exec(url, `ALTER TABLE `+table+` SET (autovacuum_enabled = off)`)
+		h.Exec(t, url, `ALTER TABLE `+table+` SET (autovacuum_enabled = off)`)
 	}
-	h.Exec(
+	h.Exec(t,
 		url,
 		`SELECT setval('jobs_id_seq', 1e6::int), setval('batches_id_seq', 1e6::int), setval('slices_id_seq', 1e6::int)`,
 	)
 	w.useSingles()
-	h.Exec(url, `ANALYZE`)
+	h.Exec(t, url, `ANALYZE`)
 	w.useQueueUntilPlansAreKept()
-	h.Exec(url, string(h.Must(os.ReadFile("testdata/many_runs.sql"))))
+	h.Exec(t, url, string(h.Must(os.ReadFile("testdata/many_runs.sql"))(t)))
 	return w
 }
 
@@ -85,7 +85,7 @@ func (w *watched) check(notice string) {
 	if !isPlan || !w.checking {
 		return
 	}
-	h.Check(json.Unmarshal([]byte(plan), &report))
+	h.Check(w.t, json.Unmarshal([]byte(plan), &report))
 	if scan, rows := report.Plan.heaviest(); rows > 5000 && !pruneLooksThrough.MatchString(report.Query) {
 		w.t.Errorf("%s went through %.0f rows in\n%s", scan, rows, report.Query)
 	}
@@ -95,15 +95,15 @@ func (w *watched) check(notice string) {
 func TestWorkOnManyRowsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
 	w := grownSinceItsPlans(t)
 	ctx, items := t.Context(), w.newItems(110)
-	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
+	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(t)
 	w.checking = true
-	h.Must(w.AddItems(ctx, upload.BatchID, 0, items, false))
+	h.Must(w.AddItems(ctx, upload.BatchID, 0, items, false))(t)
 	w.checking = false
 	lease := claim(t, w.Store, time.Minute)
 	w.checking = true
-	h.Check(w.Settle(ctx, lease, solved(h.Must(w.Load(ctx, lease)), 1, "SK")))
-	h.Equal(t, "cached", h.Must(w.AddItems(ctx, upload.BatchID, 110, items, false)).Cached, 110)
-	h.Equal(t, "a page", len(h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10})).Data), 10)
+	h.Check(t, w.Settle(ctx, lease, solved(h.Must(w.Load(ctx, lease))(t), 1, "SK")))
+	h.Equal(t, "cached", h.Must(w.AddItems(ctx, upload.BatchID, 110, items, false))(t).Cached, 110)
+	h.Equal(t, "a page", len(h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))(t).Data), 10)
 }
 
 // It fails without Tx.KeepPlans.
@@ -111,14 +111,14 @@ func TestSubmittingSingleJobsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
 	w := grownSinceItsPlans(t)
 	ctx, items := t.Context(), w.newItems(5)
 	w.checking = true
-	h.Must(w.AddSingles(ctx, items, versions))
-	h.Equal(t, "state", h.Must(w.Job(ctx, items[0].Job.Hash, versions)).State, model.Pending)
+	h.Must(w.AddSingles(ctx, items, versions))(t)
+	h.Equal(t, "state", h.Must(w.Job(ctx, items[0].Job.Hash, versions))(t).State, model.Pending)
 }
 
 // It fails without AnalyzeGrownTables.
 func TestTheQueueAndThePromisedPagesScanNoTable(t *testing.T) {
 	w := grownSinceItsPlans(t)
-	h.Check(w.AnalyzeGrownTables(t.Context()))
+	h.Check(t, w.AnalyzeGrownTables(t.Context()))
 	w.checking = true
 	w.useQueueUntilPlansAreKept()
 	w.useHistory()
@@ -129,16 +129,16 @@ func TestAClaimReadsLittleOfABacklogThatTheStatisticsHaveMissed(t *testing.T) {
 	w := grownSinceItsPlans(t)
 	const backlog = `INSERT INTO slices (batch_id, first_index, last_index, size, state, needs, class, length)
 		SELECT 1, n, n, 1, 'pending', 'games', 8, 'short' FROM generate_series(1000, 9000) n`
-	h.Exec(w.url, backlog)
-	h.Exec(w.url, `UPDATE slices SET state = 'solved' WHERE state = 'pending'`)
-	h.Exec(w.url, `REINDEX INDEX slices_pending`)
-	h.Exec(w.url, `ANALYZE`)
+	h.Exec(t, w.url, backlog)
+	h.Exec(t, w.url, `UPDATE slices SET state = 'solved' WHERE state = 'pending'`)
+	h.Exec(t, w.url, `REINDEX INDEX slices_pending`)
+	h.Exec(t, w.url, `ANALYZE`)
 	w.useQueueUntilPlansAreKept()
-	h.Exec(w.url, backlog)
+	h.Exec(t, w.url, backlog)
 	w.checking = true
 	ctx, items := t.Context(), w.newItems(5)
-	h.Must(w.AddSingles(ctx, items, versions))
-	h.Equal(t, "slices for a repeat", len(h.Must(w.AddSingles(ctx, items, versions)).Pending), 0)
+	h.Must(w.AddSingles(ctx, items, versions))(t)
+	h.Equal(t, "slices for a repeat", len(h.Must(w.AddSingles(ctx, items, versions))(t).Pending), 0)
 	w.work()
 }
 
@@ -172,49 +172,49 @@ func (w *watched) newItems(count int) (items []store.NewItem) {
 // work takes the newest slice through every step, and leaves its first job pending.
 func (w *watched) work() {
 	ctx := w.t.Context()
-	h.Must(w.LinesWithWork(ctx, []store.Line{line}, []string{need.Skill}))
+	h.Must(w.LinesWithWork(ctx, []store.Line{line}, []string{need.Skill}))(w.t)
 	oldest := bid(time.Minute)
 	oldest.Oldest = true
-	h.Check(w.Release(ctx, *h.Must(w.Claim(ctx, oldest)), 0))
+	h.Check(w.t, w.Release(ctx, *h.Must(w.Claim(ctx, oldest))(w.t), 0))
 	lease := claim(w.t, w.Store, time.Minute)
-	h.Must(w.Heartbeat(ctx, store.Worker{Skills: []string{need.Skill}}, []store.Lease{lease}, time.Minute))
-	h.Check(w.Release(ctx, lease, 0))
+	h.Must(w.Heartbeat(ctx, store.Worker{Skills: []string{need.Skill}}, []store.Lease{lease}, time.Minute))(w.t)
+	h.Check(w.t, w.Release(ctx, lease, 0))
 	lease = claim(w.t, w.Store, time.Minute)
-	h.Must(w.Members(ctx, lease))
-	jobs := h.Must(w.Load(ctx, lease))
+	h.Must(w.Members(ctx, lease))(w.t)
+	jobs := h.Must(w.Load(ctx, lease))(w.t)
 	outcome := solved(jobs[1:], 1, "SK")
 	outcome.Remainders = []store.Remainder{{Members: []store.Member{jobs[0].Member}, Need: need, State: model.Pending}}
-	h.Check(w.Settle(ctx, lease, outcome))
-	h.Must(w.Jobs(ctx, []int64{jobs[0].JobID, jobs[1].JobID}, versions))
-	h.Must(w.NumberEndings(ctx))
-	h.Must(w.MergeTotals(ctx))
+	h.Check(w.t, w.Settle(ctx, lease, outcome))
+	h.Must(w.Jobs(ctx, []int64{jobs[0].JobID, jobs[1].JobID}, versions))(w.t)
+	h.Must(w.NumberEndings(ctx))(w.t)
+	h.Must(w.MergeTotals(ctx))(w.t)
 }
 
 func (w *watched) useSingles() {
 	ctx, items := w.t.Context(), w.newItems(5)
-	singles := h.Must(w.AddSingles(ctx, items, versions))
-	h.Must(w.CancelSingles(ctx, singles.Jobs[items[2].Job.Hash].ID))
+	singles := h.Must(w.AddSingles(ctx, items, versions))(w.t)
+	h.Must(w.CancelSingles(ctx, singles.Jobs[items[2].Job.Hash].ID))(w.t)
 	w.work()
-	h.Must(w.AddSingles(ctx, items, versions))
-	h.Must(w.Job(ctx, items[0].Job.Hash, versions))
+	h.Must(w.AddSingles(ctx, items, versions))(w.t)
+	h.Must(w.Job(ctx, items[0].Job.Hash, versions))(w.t)
 }
 
 func (w *watched) useBatch() {
 	ctx, items := w.t.Context(), w.newItems(110)
-	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
-	h.Must(w.AddItems(ctx, upload.BatchID, 0, items, false))
+	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(w.t)
+	h.Must(w.AddItems(ctx, upload.BatchID, 0, items, false))(w.t)
 	w.work()
-	h.Equal(w.t, "cached", h.Must(w.AddItems(ctx, upload.BatchID, 110, items, false)).Cached, 109)
-	h.Check(w.CompleteUpload(ctx, upload.BatchID, []byte{1}, nil))
-	h.Must(w.Unfinished(ctx, []int64{upload.BatchID, 1}))
-	h.Must(w.DemandOf(ctx, []int64{upload.BatchID}))
-	h.Check(w.Cancel(ctx, upload.BatchID))
-	h.Must(w.Retry(ctx, upload.BatchID))
-	h.Must(w.Fail(ctx, claim(w.t, w.Store, time.Minute), &model.Error{}))
-	h.Must(w.Batch(ctx, upload.ID))
-	h.Must(w.Batches(ctx, model.BatchFilter{}, "", 10))
-	h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))
-	h.Check(w.Delete(ctx, upload.ID, true))
+	h.Equal(w.t, "cached", h.Must(w.AddItems(ctx, upload.BatchID, 110, items, false))(w.t).Cached, 109)
+	h.Check(w.t, w.CompleteUpload(ctx, upload.BatchID, []byte{1}, nil))
+	h.Must(w.Unfinished(ctx, []int64{upload.BatchID, 1}))(w.t)
+	h.Must(w.DemandOf(ctx, []int64{upload.BatchID}))(w.t)
+	h.Check(w.t, w.Cancel(ctx, upload.BatchID))
+	h.Must(w.Retry(ctx, upload.BatchID))(w.t)
+	h.Must(w.Fail(ctx, claim(w.t, w.Store, time.Minute), &model.Error{}))(w.t)
+	h.Must(w.Batch(ctx, upload.ID))(w.t)
+	h.Must(w.Batches(ctx, model.BatchFilter{}, "", 10))(w.t)
+	h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))(w.t)
+	h.Check(w.t, w.Delete(ctx, upload.ID, true))
 }
 
 func (w *watched) useHistory() {
@@ -224,7 +224,7 @@ func (w *watched) useHistory() {
 		1:  {{Players: 9}, {Moves: model.Moves{Start: "1,7", Hash: 7}}, {Batch: "b77"}, {Labels: []string{"rare"}}},
 	} {
 		for _, f := range filters {
-			h.Equal(t, "results", len(h.Must(w.Results(ctx, f, "", 10)).Data), want)
+			h.Equal(t, "results", len(h.Must(w.Results(ctx, f, "", 10))(w.t).Data), want)
 		}
 	}
 	for want, searches := range map[int][]store.ItemSearch{
@@ -233,27 +233,27 @@ func (w *watched) useHistory() {
 	} {
 		for _, search := range searches {
 			search.Limit = 10
-			h.Equal(t, "items", len(h.Must(w.FindItems(ctx, search)).Data), want)
+			h.Equal(t, "items", len(h.Must(w.FindItems(ctx, search))(w.t).Data), want)
 		}
 	}
-	h.Equal(t, "late items", len(h.Must(w.Items(ctx, "b1", store.ItemQuery{From: 9000, Limit: 10})).Data), 10)
-	h.Equal(t, "batches", len(h.Must(w.Batches(ctx, model.BatchFilter{Name: "run77"}, "", 10)).Data), 1)
+	h.Equal(t, "late items", len(h.Must(w.Items(ctx, "b1", store.ItemQuery{From: 9000, Limit: 10}))(w.t).Data), 10)
+	h.Equal(t, "batches", len(h.Must(w.Batches(ctx, model.BatchFilter{Name: "run77"}, "", 10))(w.t).Data), 1)
 	for sender, want := range map[string]int{"rare": 1, "common": 10, "nobody": 0} {
-		page := h.Must(w.Batches(ctx, model.BatchFilter{SubmittedBy: sender}, "", 10))
+		page := h.Must(w.Batches(ctx, model.BatchFilter{SubmittedBy: sender}, "", 10))(w.t)
 		h.Equal(t, "batches sent by "+sender, len(page.Data), want)
 	}
-	h.Equal(t, "all stats", h.Must(w.Stats(ctx, store.StatsQuery{})).Results > 60_000, true)
-	h.Equal(t, "a batch's own stats", h.Must(w.BatchStats(ctx, "b77")).Items, 1)
+	h.Equal(t, "all stats", h.Must(w.Stats(ctx, store.StatsQuery{}))(w.t).Results > 60_000, true)
+	h.Equal(t, "a batch's own stats", h.Must(w.BatchStats(ctx, "b77"))(w.t).Items, 1)
 
 	for _, labels := range [][]string{nil, {"common"}, {"large"}} {
-		first := h.Must(w.Feed(ctx, "", labels, 10))
+		first := h.Must(w.Feed(ctx, "", labels, 10))(w.t)
 		h.Equal(
 			t,
 			"steps of the feed",
-			[]int{len(first.Data), len(h.Must(w.Feed(ctx, first.Next, labels, 10)).Data)},
+			[]int{len(first.Data), len(h.Must(w.Feed(ctx, first.Next, labels, 10))(w.t).Data)},
 			[]int{10, 10},
 		)
-		h.Equal(t, "its end", len(h.Must(w.Feed(ctx, "now", labels, 10)).Data), 0)
+		h.Equal(t, "its end", len(h.Must(w.Feed(ctx, "now", labels, 10))(w.t).Data), 0)
 	}
-	h.Equal(t, "pruned", h.Must(w.Prune(ctx, 24*time.Hour, false)), store.Pruned{Batches: 1, Jobs: 50})
+	h.Equal(t, "pruned", h.Must(w.Prune(ctx, 24*time.Hour, false))(w.t), store.Pruned{Batches: 1, Jobs: 50})
 }

@@ -46,11 +46,11 @@ const searchedPages, searchLimit = 3, 40
 
 func newSearcher(t *testing.T) searcher {
 	db, url := open(t)
-	h.MigrateTo(url, 8)
-	h.Exec(url, manyBatches)
-	h.Check(db.Migrate(t.Context(), nil))
-	conn := h.Must(pgx.Connect(t.Context(), url))
-	t.Cleanup(func() { h.Check(conn.Close(context.Background())) })
+	h.MigrateTo(t, url, 8)
+	h.Exec(t, url, manyBatches)
+	h.Check(t, db.Migrate(t.Context(), nil))
+	conn := h.Must(pgx.Connect(t.Context(), url))(t)
+	t.Cleanup(func() { h.Check(t, conn.Close(context.Background())) })
 	return searcher{t, db, conn}
 }
 
@@ -66,8 +66,8 @@ func (s searcher) compare(
 		found, cursor = page(*cursor)
 		got = append(got, found...)
 	}
-	rows := h.Must(s.conn.Query(s.Context(), fmt.Sprint(plain, " LIMIT ", searchedPages*searchLimit), args...))
-	h.Equal(s.T, fmt.Sprintf("%+v", asked), got, h.Must(pgx.CollectRows(rows, pgx.RowTo[string])))
+	rows := h.Must(s.conn.Query(s.Context(), fmt.Sprint(plain, " LIMIT ", searchedPages*searchLimit), args...))(s.T)
+	h.Equal(s.T, fmt.Sprintf("%+v", asked), got, h.Must(pgx.CollectRows(rows, pgx.RowTo[string]))(s.T))
 }
 
 // items searches for those of a job, or of any if that is zero.
@@ -94,7 +94,7 @@ func (s searcher) items(f model.BatchFilter, name string, state model.State, job
 		},
 		func(cursor string) (found []string, next *string) {
 			search.Cursor = cursor
-			page := h.Must(s.db.FindItems(s.Context(), search))
+			page := h.Must(s.db.FindItems(s.Context(), search))(s.T)
 			for _, item := range page.Data {
 				found = append(found, fmt.Sprint(item.Batch, " ", item.Index))
 			}
@@ -109,7 +109,7 @@ func (s searcher) batches(f model.BatchFilter) {
 		`SELECT id::text AS public_id FROM (`+plainBatches+`) b ORDER BY id DESC`,
 		[]any{f.Name, f.Labels, f.State, f.Since, f.Until},
 		func(cursor string) (found []string, next *string) {
-			page := h.Must(s.db.Batches(s.Context(), f, cursor, searchLimit))
+			page := h.Must(s.db.Batches(s.Context(), f, cursor, searchLimit))(s.T)
 			for _, b := range page.Data {
 				found = append(found, b.ID)
 			}

@@ -19,9 +19,10 @@ import (
 )
 
 // namesIn returns the first group of each match of a pattern in some files.
-func namesIn(glob, pattern string) (names []string) {
-	for _, path := range h.Must(filepath.Glob(glob)) {
-		text := string(h.Must(os.ReadFile(path)))
+func namesIn(t testing.TB, glob, pattern string) (names []string) {
+	t.Helper()
+	for _, path := range h.Must(filepath.Glob(glob))(t) {
+		text := string(h.Must(os.ReadFile(path))(t))
 		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
 			names = append(names, match[1])
 		}
@@ -31,8 +32,8 @@ func namesIn(glob, pattern string) (names []string) {
 }
 
 func TestEachStatementIsWrittenOnceAndUsed(t *testing.T) {
-	written := namesIn("sql/*.sql", `-- name: (\w+)`)
-	used := slices.Compact(namesIn("*.go", `\bsql\("(\w+)"\)`))
+	written := namesIn(t, "sql/*.sql", `-- name: (\w+)`)
+	used := slices.Compact(namesIn(t, "*.go", `\bsql\("(\w+)"\)`))
 	if diff := cmp.Diff(written, used); diff != "" {
 		t.Errorf("the files (-) and the code (+) name other statements:\n%s", diff)
 	}
@@ -40,10 +41,10 @@ func TestEachStatementIsWrittenOnceAndUsed(t *testing.T) {
 
 func TestPostgresTakesEachStatement(t *testing.T) {
 	_, url := migrated(t)
-	conn := h.Must(pgx.Connect(t.Context(), url))
+	conn := h.Must(pgx.Connect(t.Context(), url))(t)
 	defer conn.Close(t.Context())
 	// Those of the upgrade are for older schemas, on which its own tests run them.
-	ofUpgrade := namesIn("sql/upgrade.sql", `-- name: (\w+)`)
+	ofUpgrade := namesIn(t, "sql/upgrade.sql", `-- name: (\w+)`)
 	for _, name := range slices.Sorted(maps.Keys(store.Statements)) {
 		if slices.Contains(ofUpgrade, name) {
 			continue
@@ -64,12 +65,12 @@ func TestTheSchemaHasNoTriggerAndEveryTableHasAKey(t *testing.T) {
 		"functions with settings of their own": `SELECT count(*) FROM pg_proc
 			WHERE pronamespace = 'public'::regnamespace AND proconfig IS NOT NULL`,
 	} {
-		h.Equal(t, what, h.Count(url, query), 0)
+		h.Equal(t, what, h.Count(t, url, query), 0)
 	}
 }
 
 func TestMigrationsAreNamedSoThatNoneIsSkipped(t *testing.T) {
-	names := h.Must(filepath.Glob("../../migrations/0*"))
+	names := h.Must(filepath.Glob("../../migrations/0*"))(t)
 	h.Equal(t, "files", len(names), 2*postgres.LatestSchema())
 	for i, path := range names {
 		number, rest, _ := strings.Cut(filepath.Base(path), "_")

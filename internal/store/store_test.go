@@ -23,7 +23,7 @@ func open(t *testing.T) (*store.Store, string) {
 }
 
 func openAt(t *testing.T, url string) *store.Store {
-	db := h.Must(store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 8}}))
+	db := h.Must(store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 8}}))(t)
 	t.Cleanup(db.Close)
 	return db
 }
@@ -31,7 +31,7 @@ func openAt(t *testing.T, url string) *store.Store {
 // migrated is open with the schema in place.
 func migrated(t *testing.T) (*store.Store, string) {
 	db, url := open(t)
-	h.Check(db.Migrate(t.Context(), nil))
+	h.Check(t, db.Migrate(t.Context(), nil))
 	return db, url
 }
 
@@ -50,7 +50,7 @@ func bid(term time.Duration) store.Claim {
 // claim leases the foremost slice, which must be there.
 func claim(t *testing.T, db *store.Store, term time.Duration) store.Lease {
 	t.Helper()
-	lease := h.Must(db.Claim(t.Context(), bid(term)))
+	lease := h.Must(db.Claim(t.Context(), bid(term)))(t)
 	if lease == nil {
 		t.Fatal("there is no slice to claim")
 	}
@@ -63,8 +63,8 @@ var expiry = store.Expiry{Reachable: time.Hour, MaxStrikes: 2, Verdict: &model.E
 // leased submits two jobs as a batch, and leases their slice.
 func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Lease, []store.Work) {
 	ctx := t.Context()
-	h.Check(db.Migrate(ctx, nil))
-	upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))
+	h.Check(t, db.Migrate(ctx, nil))
+	upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(t)
 	var items []store.NewItem
 	for _, n := range []byte{1, 2, 1} {
 		items = append(
@@ -81,10 +81,10 @@ func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Le
 			},
 		)
 	}
-	h.Must(db.AddItems(ctx, upload.BatchID, 0, items, true))
-	h.Check(db.CompleteUpload(ctx, upload.BatchID, []byte{1}, nil))
+	h.Must(db.AddItems(ctx, upload.BatchID, 0, items, true))(t)
+	h.Check(t, db.CompleteUpload(ctx, upload.BatchID, []byte{1}, nil))
 	lease := claim(t, db, term)
-	return upload.ID, lease, h.Must(db.Load(ctx, lease))
+	return upload.ID, lease, h.Must(db.Load(ctx, lease))(t)
 }
 
 func result(answer string) model.Result {
@@ -103,28 +103,29 @@ func solved(work []store.Work, version int, answer string) (s store.Settlement) 
 }
 
 func answerOfFirst(t *testing.T, db *store.Store) string {
-	return h.Must(db.Job(t.Context(), store.Hash{1}, nil)).Result.Answer
+	return h.Must(db.Job(t.Context(), store.Hash{1}, nil))(t).Result.Answer
 }
 
 func TestALapsedLeaseIsFencedOut(t *testing.T) {
 	db, _ := open(t)
 	ctx := t.Context()
 	id, stale, work := leased(t, db, -time.Second)
-	h.Equal(t, "a claim before the lapse is counted", h.Must(db.Claim(ctx, bid(time.Minute))), nil)
+	h.Equal(t, "a claim before the lapse is counted", h.Must(db.Claim(ctx, bid(time.Minute)))(t), nil)
 	lapsed, _, err := db.ExpireLeases(ctx, expiry)
-	h.Equal(t, "lapsed", []any{lapsed, err}, []any{1, nil})
+	h.Check(t, err)
+	h.Equal(t, "lapsed", lapsed, 1)
 
 	fresh := claim(t, db, time.Minute)
-	lost := h.Must(db.Heartbeat(ctx, store.Worker{Skills: []string{}}, []store.Lease{stale, fresh}, time.Minute))
+	lost := h.Must(db.Heartbeat(ctx, store.Worker{Skills: []string{}}, []store.Lease{stale, fresh}, time.Minute))(t)
 	h.Equal(t, "lost leases", lost, []store.Lease{stale})
 	_, failed := db.Fail(ctx, stale, &model.Error{})
 	for _, err := range []error{failed, db.Release(ctx, stale, 0), db.Settle(ctx, stale, solved(work, 1, "stale"))} {
 		h.Equal(t, "a stale write", err, store.ErrLeaseLost)
 	}
-	h.Check(db.Settle(ctx, fresh, solved(work, 1, "fresh")))
+	h.Check(t, db.Settle(ctx, fresh, solved(work, 1, "fresh")))
 	h.Equal(t, "a second settlement", db.Settle(ctx, fresh, solved(work, 1, "twice")), store.ErrLeaseLost)
 	h.Equal(t, "answer", answerOfFirst(t, db), "fresh")
-	h.Equal(t, "counts", h.Must(db.Batch(ctx, id)).Counts, model.Counts{Total: 3, Solved: 3})
+	h.Equal(t, "counts", h.Must(db.Batch(ctx, id))(t).Counts, model.Counts{Total: 3, Solved: 3})
 }
 
 func TestLeasesDoNotLapseJustAfterAnOutage(t *testing.T) {
@@ -135,7 +136,8 @@ func TestLeasesDoNotLapseJustAfterAnOutage(t *testing.T) {
 		"it has just come in reach": {Term: time.Microsecond, DeadTerm: time.Microsecond},
 	} {
 		lapsed, _, err := db.ExpireLeases(t.Context(), e)
-		h.Equal(t, what, []any{lapsed, err}, []any{0, nil})
+		h.Check(t, err)
+		h.Equal(t, what, lapsed, 0)
 	}
 }
 
@@ -143,11 +145,11 @@ func TestOnlyAWorkerWithNoConnectionLosesItsLeaseEarly(t *testing.T) {
 	db, url := open(t)
 	worker := h.Must(
 		store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 1, Worker: "w"}}),
-	)
+	)(t)
 	leased(t, worker, time.Hour)
 	lapsed := func() int {
 		n, _, err := db.ExpireLeases(t.Context(), store.Expiry{Term: time.Hour, Reachable: time.Minute, MaxStrikes: 2})
-		h.Check(err)
+		h.Check(t, err)
 		return n
 	}
 	h.Equal(t, "lapsed while it is only slow", lapsed(), 0)
@@ -160,11 +162,12 @@ func TestAPooledWorkerAlwaysHasItsWholeTerm(t *testing.T) {
 	leased(t, db, time.Hour)
 	pooled := h.Must(
 		store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 1, Pooled: true}}),
-	)
-	h.Must(pooled.Heartbeat(t.Context(), store.Worker{Worker: model.Worker{ID: "w"}, Skills: []string{}}, nil, 0))
+	)(t)
+	h.Must(pooled.Heartbeat(t.Context(), store.Worker{Worker: model.Worker{ID: "w"}, Skills: []string{}}, nil, 0))(t)
 	pooled.Close()
 	lapsed, _, err := db.ExpireLeases(t.Context(), store.Expiry{Term: time.Hour, Reachable: time.Minute, MaxStrikes: 2})
-	h.Equal(t, "lapsed", []any{lapsed, err}, []any{0, nil})
+	h.Check(t, err)
+	h.Equal(t, "lapsed", lapsed, 0)
 }
 
 func TestOnlyANewerSolverReplacesAResult(t *testing.T) {
@@ -174,7 +177,7 @@ func TestOnlyANewerSolverReplacesAResult(t *testing.T) {
 		answer, want string
 	}{{2, "first", "first"}, {2, "same", "first"}, {1, "older", "first"}, {3, "newer", "newer"}} {
 		_, lease, work := leased(t, db, time.Minute)
-		h.Check(db.Settle(t.Context(), lease, solved(work, c.version, c.answer)))
+		h.Check(t, db.Settle(t.Context(), lease, solved(work, c.version, c.answer)))
 		h.Equal(t, "answer", answerOfFirst(t, db), c.want)
 	}
 }
@@ -192,29 +195,31 @@ func TestASettlementMovesEveryItemOfAnUnsolvedJob(t *testing.T) {
 			Error:   model.Errorf(model.TimeLimit, "slow"),
 		},
 	}
-	h.Check(db.Settle(t.Context(), lease, outcome))
-	h.Equal(t, "counts", h.Must(db.Batch(t.Context(), id)).Counts, model.Counts{Total: 3, Solved: 1, Failed: 2})
-	failed := h.Must(db.Items(t.Context(), id, store.ItemQuery{State: model.Failed, Limit: 9})).Data
-	h.Equal(t, "failed items", []any{failed[0].Index, failed[1].Index, failed[1].Error}, []any{0, 2, "slow"})
+	h.Check(t, db.Settle(t.Context(), lease, outcome))
+	h.Equal(t, "counts", h.Must(db.Batch(t.Context(), id))(t).Counts, model.Counts{Total: 3, Solved: 1, Failed: 2})
+	failed := h.Must(db.Items(t.Context(), id, store.ItemQuery{State: model.Failed, Limit: 9}))(t).Data
+	h.Equal(t, "failed items: index", failed[0].Index, 0)
+	h.Equal(t, "failed items: index", failed[1].Index, 2)
+	h.Equal(t, "failed items: error", failed[1].Error.Message, "slow")
 }
 
 func TestANewerSolversWinnerIsCountedEverywhere(t *testing.T) {
 	db, url := open(t)
 	ctx := t.Context()
 	first, lease, work := leased(t, db, time.Minute)
-	h.Check(db.Settle(ctx, lease, solved(work, 1, "old")))
-	before := h.Must(db.Job(ctx, store.Hash{1}, nil))
+	h.Check(t, db.Settle(ctx, lease, solved(work, 1, "old")))
+	before := h.Must(db.Job(ctx, store.Hash{1}, nil))(t)
 
 	_, lease, work = leased(t, db, time.Minute)
 	outcome := solved(work[:1], 2, "new")
 	outcome.Results[0].Result.Winners = []int{2}
 	outcome.Known = []*store.Work{&work[1]}
-	h.Check(db.Settle(ctx, lease, outcome))
+	h.Check(t, db.Settle(ctx, lease, outcome))
 
-	h.Equal(t, "its place in the history", h.Must(db.Job(ctx, store.Hash{1}, nil)).SolvedAt, before.SolvedAt)
-	h.Equal(t, "the first batch's wins", h.Must(db.BatchStats(ctx, first)).Wins, map[string]int64{"1": 1, "2": 2})
-	h.Equal(t, "all wins", h.Must(db.Stats(ctx, store.StatsQuery{})).Wins, map[string]int64{"1": 1, "2": 1})
-	h.Equal(t, "results", h.Count(url, `SELECT count(*) FROM result_rows`), 2)
+	h.Equal(t, "its place in the history", h.Must(db.Job(ctx, store.Hash{1}, nil))(t).SolvedAt, before.SolvedAt)
+	h.Equal(t, "the first batch's wins", h.Must(db.BatchStats(ctx, first))(t).Wins, map[string]int64{"1": 1, "2": 2})
+	h.Equal(t, "all wins", h.Must(db.Stats(ctx, store.StatsQuery{}))(t).Wins, map[string]int64{"1": 1, "2": 1})
+	h.Equal(t, "results", h.Count(t, url, `SELECT count(*) FROM result_rows`), 2)
 }
 
 func TestWorkersThatSettleTheSameJobsAtOnceStoreOneResult(t *testing.T) {
@@ -230,13 +235,13 @@ func TestWorkersThatSettleTheSameJobsAtOnceStoreOneResult(t *testing.T) {
 	}
 	close(start)
 	workers.Wait()
-	h.Equal(t, "results", h.Count(url, `SELECT count(*) FROM result_rows`), 2)
-	h.Equal(t, "their total", h.Must(db.Stats(t.Context(), store.StatsQuery{})).Results, 2)
+	h.Equal(t, "results", h.Count(t, url, `SELECT count(*) FROM result_rows`), 2)
+	h.Equal(t, "their total", h.Must(db.Stats(t.Context(), store.StatsQuery{}))(t).Results, 2)
 }
 
 func TestLargeResultsDoNotShareARun(t *testing.T) {
 	db, url := open(t)
 	_, lease, work := leased(t, db, time.Minute)
-	h.Check(db.Settle(t.Context(), lease, solved(work, 1, strings.Repeat("x", 200<<10))))
-	h.Equal(t, "runs", h.Count(url, `SELECT count(*) FROM results`), 2)
+	h.Check(t, db.Settle(t.Context(), lease, solved(work, 1, strings.Repeat("x", 200<<10))))
+	h.Equal(t, "runs", h.Count(t, url, `SELECT count(*) FROM results`), 2)
 }

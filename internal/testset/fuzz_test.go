@@ -12,7 +12,8 @@ import (
 )
 
 // tarOf returns an archive with a member for each line. A line such as a>b is a link.
-func tarOf(lines string) []byte {
+func tarOf(t testing.TB, lines string) []byte {
+	t.Helper()
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
 	for line := range strings.SplitSeq(lines, "\n") {
@@ -21,10 +22,10 @@ func tarOf(lines string) []byte {
 			header = &tar.Header{Name: name, Linkname: target, Typeflag: tar.TypeSymlink}
 		}
 		if w.WriteHeader(header) == nil { // it refuses some names
-			h.Must(w.Write([]byte("5")[:header.Size]))
+			h.Must(w.Write([]byte("5")[:header.Size]))(t)
 		}
 	}
-	h.Check(w.Close())
+	h.Check(t, w.Close())
 	return archive.Bytes()
 }
 
@@ -35,7 +36,7 @@ func FuzzArchive(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, names string, sameExtension bool) {
 		archive := filepath.Join(dir, "t.tar")
-		h.Check(os.WriteFile(archive, tarOf(names), 0o600))
+		h.Check(t, os.WriteFile(archive, tarOf(t, names), 0o600))
 		set := Find([]string{archive}, Options{Extension: map[bool]string{false: ".out", true: ".txt"}[sameExtension]})
 		defer set.Close()
 		answers, taken := set.Answers(), map[string]bool{}

@@ -11,7 +11,7 @@ import (
 func folderWith(t *testing.T, names ...string) string {
 	dir := t.TempDir()
 	for _, name := range names {
-		h.Check(WriteAtomically(filepath.Join(dir, name), []byte("5")))
+		h.Check(t, WriteAtomically(filepath.Join(dir, name), []byte("5")))
 	}
 	return dir
 }
@@ -30,11 +30,11 @@ func TestANewAnswerIsNamedLikeThoseBesideIt(t *testing.T) {
 		options := Options{Extension: c.extension}
 		dir := folderWith(t, c.input, c.answer, c.next)
 		set := Find([]string{dir}, options)
-		h.Equal(t, "in a folder", h.Must(set.Answers().target(set.Files[1])), filepath.Join(dir, c.want))
+		h.Equal(t, "in a folder", h.Must(set.Answers().target(set.Files[1]))(t), filepath.Join(dir, c.want))
 
-		set = findIn(t, "t.tar", tarWith(c.input, "5", c.answer, "SK", c.next, "5"), options)
+		set = findIn(t, "t.tar", tarWith(t, c.input, "5", c.answer, "SK", c.next, "5"), options)
 		next := set.Files[1]
-		h.Equal(t, "in an archive", h.Must(set.Answers().target(next)), filepath.Join(next.base, c.want))
+		h.Equal(t, "in an archive", h.Must(set.Answers().target(next))(t), filepath.Join(next.base, c.want))
 	}
 }
 
@@ -42,19 +42,19 @@ func TestComposedAndDecomposedNamesAreOneName(t *testing.T) {
 	const composed, decomposed = "\ud55c\u00e9", "\u1112\u1161\u11abe\u0301"
 	for stored, other := range map[string]string{composed: decomposed, decomposed: composed} {
 		dir := folderWith(t, stored+".in", other+".out", other+".desc", "else.in")
-		h.Equal(t, "inputs", contents(Find([]string{dir}, Options{})), []string{"else.in=5", stored + ".in=5"})
+		h.Equal(t, "inputs", contents(t, Find([]string{dir}, Options{})), []string{"else.in=5", stored + ".in=5"})
 		for _, glob := range []Glob{Glob(other + ".in"), "??.in"} {
 			h.Equal(
 				t,
 				"picked",
-				contents(Find([]string{dir}, Options{Globs: []Glob{glob}})),
+				contents(t, Find([]string{dir}, Options{Globs: []Glob{glob}})),
 				[]string{stored + ".in=5"},
 			)
 		}
 
 		set := Find([]string{filepath.Join(dir, stored+".in")}, Options{Extension: ".out"})
 		answers := set.Answers()
-		h.Equal(t, "differences", len(h.Must(answers.Check(set.Files[0], []Answer{{Line: "5"}}))), 0)
-		h.Equal(t, "rewritten", h.Must(answers.target(set.Files[0])), filepath.Join(dir, other+".out"))
+		h.Equal(t, "differences", len(h.Must(answers.Check(set.Files[0], []Answer{{Line: "5"}}))(t)), 0)
+		h.Equal(t, "rewritten", h.Must(answers.target(set.Files[0]))(t), filepath.Join(dir, other+".out"))
 	}
 }

@@ -37,7 +37,7 @@ func TestNamesFromWindows(t *testing.T) {
 		"cp949": {"\xbf\xb9\xc1\xa6", "예제"}, "cp936": {"\xd1\xa7\xd0\xa3", "学校"}, "cp932": {"\x95\x5c", "表"}, "CP1251": {"\xf2\xe5\xf1\xf2", "тест"}, "cp437": {"\x82", "é"},
 	} {
 		var e Encoding
-		h.Check(e.UnmarshalText([]byte(name)))
+		h.Check(t, e.UnmarshalText([]byte(name)))
 		got, doubt := e.zipName(&zip.File{FileHeader: zip.FileHeader{Name: want[0], NonUTF8: true}})
 		h.Equal(t, name, got, want[1])
 		h.Equal(t, "the doubt about "+name, doubt, 0)
@@ -47,7 +47,7 @@ func TestNamesFromWindows(t *testing.T) {
 func TestAWordMovesNoFileOfAPlainSet(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"1.in", "in/2.txt", "out/3", "out/4.in", "out/4.txt"} {
-		h.Check(WriteAtomically(filepath.Join(dir, name), []byte("5")))
+		h.Check(t, WriteAtomically(filepath.Join(dir, name), []byte("5")))
 	}
 	var inputs []string
 	for _, f := range Find([]string{dir}, Options{Extension: ".txt"}).Files {
@@ -59,7 +59,7 @@ func TestAWordMovesNoFileOfAPlainSet(t *testing.T) {
 func TestNoInputTakesAnothersAnswers(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"in/1.in", "out/1.in", "out/1.out"} {
-		h.Check(WriteAtomically(filepath.Join(dir, name), []byte("5")))
+		h.Check(t, WriteAtomically(filepath.Join(dir, name), []byte("5")))
 	}
 	set := Find([]string{dir}, Options{Extension: ".out"})
 	_, err := set.Answers().Check(set.Files[0], []Answer{{Line: "5"}})
@@ -68,9 +68,9 @@ func TestNoInputTakesAnothersAnswers(t *testing.T) {
 
 func TestLinksAreFollowedButNotInCirclesOrOntoAnInput(t *testing.T) {
 	dir := t.TempDir()
-	h.Check(os.WriteFile(filepath.Join(dir, "1.in"), nil, 0o600))
-	h.Check(os.Symlink(dir, filepath.Join(dir, "loop")))
-	h.Check(os.Symlink("1.in", filepath.Join(dir, "1.out")))
+	h.Check(t, os.WriteFile(filepath.Join(dir, "1.in"), nil, 0o600))
+	h.Check(t, os.Symlink(dir, filepath.Join(dir, "loop")))
+	h.Check(t, os.Symlink("1.in", filepath.Join(dir, "1.out")))
 	set := Find([]string{dir}, Options{Extension: ".out"})
 	h.Equal(t, "files", len(set.Files), 1)
 	_, err := set.Answers().Write(set.Files[0], []Answer{{Line: "SK"}}, true)

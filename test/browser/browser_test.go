@@ -38,7 +38,7 @@ func TestPasteMendAndPlayABoard(t *testing.T) {
 	p.click("#play")
 	p.shows("Round 2 of 2", "Play")
 
-	highlands := string(h.Must(os.ReadFile(filepath.Join(h.Root(), "examples/boards/highlands.in"))))
+	highlands := string(h.Must(os.ReadFile(filepath.Join(h.Root(), "examples/boards/highlands.in")))(t))
 	p.visit("/jobs/" + h.Decode[model.Job](api.Post("/v1/jobs?wait=60s", highlands), 200).Hash)
 	p.shows("Player 5", "Round")
 	p.inspect("board")
@@ -74,8 +74,8 @@ func TestABatchFromFiles(t *testing.T) {
 
 	const hostile = `<img src=x onerror=alert(1)>`
 	files := []string{filepath.Join(t.TempDir(), hostile), filepath.Join(t.TempDir(), "시험.in")}
-	h.Check(os.WriteFile(files[0], []byte("Input\n-5\n"), 0o600))
-	h.Check(os.WriteFile(files[1], []byte(h.Boards(60, 12, 1)), 0o600))
+	h.Check(t, os.WriteFile(files[0], []byte("Input\n-5\n"), 0o600))
+	h.Check(t, os.WriteFile(files[1], []byte(h.Boards(60, 12, 1)), 0o600))
 	p.visit("/")
 	p.pick(files...)
 	p.keys("#name", "<b>round one</b>\r")

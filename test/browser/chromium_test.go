@@ -80,7 +80,7 @@ func (c *chromium) evaluate(expression string) (string, error) {
 // press goes by coordinates, since chromedp's nodes do not outlast a page's return from the cache.
 func (c *chromium) press(selector string) {
 	at := h.Must(chromedp.Run(c.ctx, chromedp.Evaluate[[]float64](
-		"((box) => [box.x + box.width / 2, box.y + box.height / 2])("+element(selector)+".getClientRects()[0])")))
+		"((box) => [box.x + box.width / 2, box.y + box.height / 2])("+element(selector)+".getClientRects()[0])")))(c.t)
 	c.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
@@ -91,6 +91,6 @@ func (c *chromium) setFiles(selector string, paths []string) {
 func (c *chromium) photograph(scheme string) []byte {
 	h.Must(chromedp.Call(c.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
-	}))
-	return h.Must(chromedp.Run(c.ctx, chromedp.FullScreenshot(100)))
+	}))(c.t)
+	return h.Must(chromedp.Run(c.ctx, chromedp.FullScreenshot(100)))(c.t)
 }

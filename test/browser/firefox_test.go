@@ -43,16 +43,16 @@ func startFirefox(t *testing.T) *firefox {
 	esr, _ := exec.LookPath("firefox-esr")
 	profile := h.Must(
 		os.MkdirTemp("", "cairn-firefox-"),
-	) //nolint:usetesting // its helpers may still write there as the test ends, which would fail t.TempDir
+	)(t) //nolint:usetesting // its helpers may still write there as the test ends, which would fail t.TempDir
 	t.Cleanup(func() { _ = os.RemoveAll(profile) })
-	write(profile, "user.js", preferences)
+	write(t, profile, "user.js", preferences)
 	cmd := exec.CommandContext(context.Background(), cmp.Or(os.Getenv("CAIRN_FIREFOX"), esr, "firefox"),
 		"--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0", "about:blank")
 	cmd.Env = append(os.Environ(), "TZ="+zone, "HOME="+profile, "MOZ_CRASHREPORTER_DISABLE=1")
 	address := h.Start(t, cmd).Await(`WebDriver BiDi listening on (ws://\S+)\s`)
 
 	conn, _, err := websocket.Dial(t.Context(), address+"/session", nil) //nolint:bodyclose // Dial closes it
-	h.Check(err)
+	h.Check(t, err)
 	t.Cleanup(func() { _ = conn.CloseNow() })
 	conn.SetReadLimit(-1)
 	f := &firefox{t: t, conn: conn}

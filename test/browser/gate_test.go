@@ -36,7 +36,7 @@ type rule struct {
 }
 
 func newGate(t *testing.T, api *h.API) *gate {
-	target := h.Must(url.Parse(api.URL))
+	target := h.Must(url.Parse(api.URL))(t)
 	g := &gate{
 		t: t,
 		api: &httputil.ReverseProxy{ErrorLog: log.New(io.Discard, "", 0), Rewrite: func(r *httputil.ProxyRequest) {

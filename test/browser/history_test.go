@@ -52,7 +52,7 @@ func TestLabelFindFollowAndDelete(t *testing.T) {
 	p.visit("/results")
 	p.shows(
 		"3 results",
-		h.Decode[model.Page[model.Job]](api.Get("/v1/results"), 200).Data[0].SolvedAt.In(h.Must(time.LoadLocation(zone))).
+		h.Decode[model.Page[model.Job]](api.Get("/v1/results"), 200).Data[0].SolvedAt.In(h.Must(time.LoadLocation(zone))(t)).
 			Format(time.DateOnly),
 	)
 	p.inspect("history")

@@ -80,7 +80,7 @@ func TestFiltersTakeWhatPeopleType(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
 	batch := api.Finish(api.Submit("?name=mine", "5 moves=1,3,4"))
-	solved := api.Items(batch.ID)[0].SolvedAt.In(h.Must(time.LoadLocation(zone)))
+	solved := api.Items(batch.ID)[0].SolvedAt.In(h.Must(time.LoadLocation(zone))(t))
 	day := func(offset int) string { return solved.AddDate(0, 0, offset).Format(time.DateOnly) }
 	minute := func(offset time.Duration) string {
 		return url.QueryEscape(solved.Add(offset * time.Minute).Format("2006-01-02 15:04"))

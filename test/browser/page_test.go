@@ -200,7 +200,7 @@ func (p *page) inspect(name string) {
 		h.Equal(p.t, name+" scrolls sideways", p.value("document.documentElement.scrollWidth > innerWidth"), "false")
 		if dir := os.Getenv("CAIRN_SCREENSHOTS"); dir != "" {
 			for _, scheme := range []string{"dark", "light"} {
-				h.Check(
+				h.Check(p.t,
 					os.WriteFile(
 						filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)),
 						browser.photograph(scheme),
@@ -213,8 +213,9 @@ func (p *page) inspect(name string) {
 }
 
 // write makes a file in a folder, and returns its path.
-func write(dir, name, content string) string {
+func write(t testing.TB, dir, name, content string) string {
+	t.Helper()
 	path := filepath.Join(dir, name)
-	h.Check(os.WriteFile(path, []byte(content), 0o600))
+	h.Check(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }

@@ -85,15 +85,15 @@ func TestAZipIsListedAsTheCommandLineReadsIt(t *testing.T) {
 	field = binary.LittleEndian.AppendUint32(field, crc32.ChecksumIEEE([]byte(inGBK)))
 	var packed bytes.Buffer
 	w := zip.NewWriter(&packed)
-	h.Must(h.Must(w.CreateHeader(&zip.FileHeader{Name: inGBK, Extra: append(field, name...)})).Write([]byte("5")))
+	h.Must(h.Must(w.CreateHeader(&zip.FileHeader{Name: inGBK, Extra: append(field, name...)}))(t).Write([]byte("5")))(t)
 	for _, other := range []string{"I.1", "I.1", "O.1", "ans1.txt", "invalid_input/1.in", "1.in.statement"} {
-		h.Must(h.Must(w.Create(other)).Write([]byte("5")))
+		h.Must(h.Must(w.Create(other))(t).Write([]byte("5")))(t)
 	}
-	h.Check(w.Close())
+	h.Check(t, w.Close())
 
 	p := open(t, h.Running(t).URL)
 	p.visit("/")
-	p.pick(write(t.TempDir(), "t.zip", packed.String()))
+	p.pick(write(t, t.TempDir(), "t.zip", packed.String()))
 	h.Equal(t, "inputs", p.value(texts("#inputs .text")), "t.zip/I.1,t.zip/"+name)
 	h.Equal(t, "passed over", p.value(count("#passed-over li")), "4")
 }
@@ -112,7 +112,7 @@ func TestTheFormOutlastsARevokedKey(t *testing.T) {
 		p.shows("No worker is running")
 		p.click(`nav a[href="/"]`)
 		p.has(element("#text")+".value + "+element("#name")+".value", "5\n6kept")
-		p.pick(write(t.TempDir(), "more.in", strings.Repeat(" \n", 1<<16)+"7\n"))
+		p.pick(write(t, t.TempDir(), "more.in", strings.Repeat(" \n", 1<<16)+"7\n"))
 
 		c.Cairn("keys", "revoke", "old").Expect(t, 0)
 		h.Eventually(t, "the key lapses", func() bool { return api.As(old).Get("/v1/status").Status == 401 })
@@ -177,7 +177,7 @@ func TestAnUploadIsMadeOnce(t *testing.T) {
 
 		// It is larger than any buffer on its way, so that the browser is still sending.
 		p.visit("/")
-		p.pick(write(t.TempDir(), "many.in", strings.Repeat("5"+strings.Repeat(" ", 254)+"\n", 1<<18)))
+		p.pick(write(t, t.TempDir(), "many.in", strings.Repeat("5"+strings.Repeat(" ", 254)+"\n", 1<<18)))
 		stalled := g.stall("POST /v1/batches", 2<<20)
 		p.click("#send")
 		p.shows("of 64 MiB. Keep this page open")
@@ -203,16 +203,18 @@ func TestAnUploadIsMadeOnce(t *testing.T) {
 	})
 }
 
-func gzipped(text string) string {
+func gzipped(t testing.TB, text string) string {
+	t.Helper()
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	h.Must(w.Write([]byte(text)))
-	h.Check(w.Close())
+	h.Must(w.Write([]byte(text)))(t)
+	h.Check(t, w.Close())
 	return packed.String()
 }
 
 // zipped packs names and contents in turn. A name with "stored" in it is not compressed.
-func zipped(members ...string) string {
+func zipped(t testing.TB, members ...string) string {
+	t.Helper()
 	var packed bytes.Buffer
 	w := zip.NewWriter(&packed)
 	for i := 0; i < len(members); i += 2 {
@@ -220,9 +222,9 @@ func zipped(members ...string) string {
 		if strings.Contains(header.Name, "stored") {
 			header.Method = zip.Store
 		}
-		h.Must(h.Must(w.CreateHeader(header)).Write([]byte(members[i+1])))
+		h.Must(h.Must(w.CreateHeader(header))(t).Write([]byte(members[i+1])))(t)
 	}
-	h.Check(w.Close())
+	h.Check(t, w.Close())
 	return packed.String()
 }
 
@@ -231,9 +233,9 @@ func TestFilesAreListedCheckedAndSent(t *testing.T) {
 		api, dir := h.Running(t), t.TempDir()
 		p := open(api.URL)
 		p.visit("/")
-		first := write(dir, "1.in", "1")
-		p.pick(first, write(dir, "1.OUT", "3"), write(dir, "2.a", "2"), write(dir, "mistake.in", "99"))
-		archive := zipped(
+		first := write(t, dir, "1.in", "1")
+		p.pick(first, write(t, dir, "1.OUT", "3"), write(t, dir, "2.a", "2"), write(t, dir, "mistake.in", "99"))
+		archive := zipped(t,
 			"t/",
 			"",
 			"t/3.in",
@@ -241,7 +243,7 @@ func TestFilesAreListedCheckedAndSent(t *testing.T) {
 			"t/stored.in",
 			strings.Repeat(" \n", 40_000)+"4",
 			"t/5.in.gz",
-			gzipped("5"),
+			gzipped(t, "5"),
 			"t\\\xbd\xc3\xc7\xe8.in",
 			"6",
 			"t/stored-rotten.in",
@@ -259,15 +261,15 @@ func TestFilesAreListedCheckedAndSent(t *testing.T) {
 		)
 		p.pick(
 			first,
-			write(t.TempDir(), "1.in", "7"),
-			write(dir, "set.zip", strings.Replace(archive, "1234567", "7654321", 1)),
-			write(
+			write(t, t.TempDir(), "1.in", "7"),
+			write(t, dir, "set.zip", strings.Replace(archive, "1234567", "7654321", 1)),
+			write(t,
 				dir,
 				"cut.in.gz",
-				gzipped("8\n9\n")[:20],
+				gzipped(t, "8\n9\n")[:20],
 			),
-			write(dir, "joined.gz", gzipped("8\n")+gzipped("9\n")),
-			write(dir, "torn.zip", archive[:200]),
+			write(t, dir, "joined.gz", gzipped(t, "8\n")+gzipped(t, "9\n")),
+			write(t, dir, "torn.zip", archive[:200]),
 		)
 		h.Equal(t, "faulty", p.value(texts("#faulty .text")), "cut.in.gz,set.zip/t/stored-rotten.in,torn.zip")
 		h.Equal(
@@ -298,10 +300,10 @@ func TestFilesAreListedCheckedAndSent(t *testing.T) {
 		megabyte := strings.Repeat("5\n"+strings.Repeat(" \n", 300_000), 2)
 		for i, edit := range []struct{ padding, heap, shown string }{{"", "1", "1 stone,"}, {"", "1000", "1,000 stones"}, {megabyte, "1001", "1,001 stones"}} {
 			p.visit("/")
-			edited := write(dir, "edited.in", edit.padding+"10")
-			h.Check(os.Chtimes(edited, time.Time{}, time.Now().Add(-time.Hour)))
+			edited := write(t, dir, "edited.in", edit.padding+"10")
+			h.Check(t, os.Chtimes(edited, time.Time{}, time.Now().Add(-time.Hour)))
 			p.pick(edited)
-			write(dir, "edited.in", edit.padding+edit.heap)
+			write(t, dir, "edited.in", edit.padding+edit.heap)
 			p.click("#send")
 			p.shows("Changed or moved since being picked: edited.in")
 			p.pick(edited)

@@ -36,7 +36,7 @@ func TestAMapIsSweptFromItsFileToAReplay(t *testing.T) {
 	p.click("#send")
 	p.shows("Choose a map first")
 	broken := filepath.Join(t.TempDir(), "broken.map")
-	h.Check(os.WriteFile(broken, []byte("height 1\nwidth 2\nmap\n.x\n"), 0o600))
+	h.Check(t, os.WriteFile(broken, []byte("height 1\nwidth 2\nmap\n.x\n"), 0o600))
 	p.pick(broken)
 	p.shows("broken.map: Line 4, column 2: unknown terrain")
 	p.pick(filepath.Join(h.Root(), "maps/lagoon.map"))
@@ -103,7 +103,7 @@ func TestARuleSweepIsPlotted(t *testing.T) {
 	)
 	p.inspect("rule-sweep")
 
-	lagoon := string(h.Must(os.ReadFile(filepath.Join(h.Root(), "maps/lagoon.map"))))
+	lagoon := string(h.Must(os.ReadFile(filepath.Join(h.Root(), "maps/lagoon.map")))(t))
 	p.visit("/sweeps/" + api.Ask("map?players=3&tries=3&apart=20", lagoon).ID)
 	p.shows("3 of 3 solved", "The end of the fairest layout's game", "20 steps apart")
 	p.inspect("layout-sweep")

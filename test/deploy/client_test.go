@@ -13,7 +13,7 @@ import (
 
 func TestAGeneratedClientCanUpload(t *testing.T) {
 	api, dir := h.Running(t), t.TempDir()
-	h.Check(os.WriteFile(filepath.Join(dir, "upload.ts"), h.Must(os.ReadFile("testdata/upload.ts")), 0o600))
+	h.Check(t, os.WriteFile(filepath.Join(dir, "upload.ts"), h.Must(os.ReadFile("testdata/upload.ts"))(t), 0o600))
 	var out h.Output
 	for _, command := range [][]string{
 		{"npm", "install", "--prefix", ".", "--no-audit", "--no-fund", "@hey-api/openapi-ts@0.87.1", "typescript@5.9.3", "@types/node@20"},
@@ -23,7 +23,7 @@ func TestAGeneratedClientCanUpload(t *testing.T) {
 	} {
 		cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
 		cmd.Dir = dir
-		out = h.Run(cmd).Expect(t, 0)
+		out = h.Run(t, cmd).Expect(t, 0)
 	}
 	h.Equal(t, "answers", out.Stdout, "SK\n6 3\nSK,CY\nCY,2 2\nCY,SK\n")
 }

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { h.Main(m) }
 func tool(t *testing.T, environment []string, command ...string) h.Output {
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	cmd.Dir, cmd.Env = filepath.Join(h.Root(), "deploy"), append(os.Environ(), environment...)
-	return h.Run(cmd)
+	return h.Run(t, cmd)
 }
 
 // matches returns the first group of each match of a pattern.
@@ -39,12 +39,13 @@ func matches(pattern, text string) (found []string) {
 }
 
 // filesUnder returns the content of some files and folders of the project, by path.
-func filesUnder(paths ...string) map[string]string {
+func filesUnder(t testing.TB, paths ...string) map[string]string {
+	t.Helper()
 	files, project := map[string]string{}, os.DirFS(h.Root())
 	for _, root := range paths {
-		h.Check(fs.WalkDir(project, root, func(path string, entry fs.DirEntry, err error) error {
+		h.Check(t, fs.WalkDir(project, root, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && filepath.Ext(path) != ".png" {
-				files[path] = string(h.Must(fs.ReadFile(project, path)))
+				files[path] = string(h.Must(fs.ReadFile(project, path))(t))
 			}
 			return err
 		}))
@@ -52,17 +53,21 @@ func filesUnder(paths ...string) map[string]string {
 	return files
 }
 
-func number(text string) int { return h.Must(strconv.Atoi(text)) }
+func number(t testing.TB, text string) int {
+	t.Helper()
+	return h.Must(strconv.Atoi(text))(t)
+}
 
 // size reads a number of bytes as any of the formats writes it.
-func size(text string) uint64 {
-	return h.Must(humanize.ParseBytes(regexp.MustCompile(`([MG])i?$`).ReplaceAllString(text, "${1}iB")))
+func size(t testing.TB, text string) uint64 {
+	t.Helper()
+	return h.Must(humanize.ParseBytes(regexp.MustCompile(`([MG])i?$`).ReplaceAllString(text, "${1}iB")))(t)
 }
 
 // checkAPIMemory holds the API's limit against the sum in docs/memory.md.
 func checkAPIMemory(t *testing.T, text, limitPattern string) {
 	found := regexp.MustCompile(`(?s)--max-uploads=(\d+).*?` + limitPattern).FindStringSubmatch(text)
-	if need := uint64(100+(number(found[1])+4)*(100+2*32)+2*300+2*64+64*2) << 20; size(found[2]) < need {
+	if need := uint64(100+(number(t, found[1])+4)*(100+2*32)+2*300+2*64+64*2) << 20; size(t, found[2]) < need {
 		t.Errorf("the API has %s, and may need %d MiB", found[2], need>>20)
 	}
 }
@@ -72,7 +77,7 @@ func checkCaps(t *testing.T, text, limitPattern string, workers int) {
 	pairs := regexp.MustCompile(`(?s)--memory=(\w+).*?`+limitPattern).FindAllStringSubmatch(text, -1)
 	h.Equal(t, "workers", len(pairs), workers)
 	for _, pair := range pairs {
-		h.Equal(t, "the limit of --memory="+pair[1], size(pair[2]), size(pair[1]))
+		h.Equal(t, "the limit of --memory="+pair[1], size(t, pair[2]), size(t, pair[1]))
 	}
 }
 
@@ -113,17 +118,17 @@ func TestKustomize(t *testing.T) {
 		[]int{strings.Count(built, `ignoreNullValues: "false"`), strings.Count(built, "fallback:")},
 		[]int{2, 2},
 	)
-	for _, scraped := range matches(`names: \[([\w-]+)`, filesUnder("deploy")["deploy/prometheus/kubernetes.yaml"]) {
+	for _, scraped := range matches(`names: \[([\w-]+)`, filesUnder(t, "deploy")["deploy/prometheus/kubernetes.yaml"]) {
 		h.Contains(t, built, "  name: "+scraped+"\n")
 	}
 	for _, image := range matches(`image: (\S+)`, built) {
-		h.Contains(t, filesUnder("docs")["docs/operations.md"], "-t "+image+" .")
+		h.Contains(t, filesUnder(t, "docs")["docs/operations.md"], "-t "+image+" .")
 	}
 
 	// The migration has three connections, and Postgres keeps three for its superusers.
-	connections := number(matches(`(?m)^  replicas: (\d+)`, built)[0])*16 + 3
+	connections := number(t, matches(`(?m)^  replicas: (\d+)`, built)[0])*16 + 3
 	for i, pods := range matches(`maxReplicaCount: (\d+)`, built) {
-		connections += number(pods) * (number(matches(`--concurrency=(\d+)`, built)[i]) + 4)
+		connections += number(t, pods) * (number(t, matches(`--concurrency=(\d+)`, built)[i]) + 4)
 	}
 	if connections > 97 {
 		t.Errorf("at full scale, the pods need %d connections or more", connections)
@@ -148,15 +153,15 @@ func TestOnlyPrometheusMayReachTheWorkers(t *testing.T) {
 func TestSystemdUnits(t *testing.T) {
 	dir := t.TempDir()
 	var units []string
-	for path, unit := range filesUnder("deploy/systemd") {
+	for path, unit := range filesUnder(t, "deploy/systemd") {
 		units = append(units, filepath.Join(dir, filepath.Base(path)))
-		h.Check(os.WriteFile(units[len(units)-1], []byte(strings.ReplaceAll(unit, "/usr/local/bin", h.Bin())), 0o600))
+		h.Check(t, os.WriteFile(units[len(units)-1], []byte(strings.ReplaceAll(unit, "/usr/local/bin", h.Bin(t))), 0o600))
 		checkCaps(t, unit, `MemoryMax=(\w+)`, strings.Count(unit, "cairn-worker"))
 		if filepath.Ext(path) == ".service" {
 			h.Contains(t, matches(`After=(.*)`, unit)[0], "postgresql.service")
 			h.Contains(
 				t,
-				filesUnder("docs")["docs/operations.md"],
+				filesUnder(t, "docs")["docs/operations.md"],
 				"sudo install bin/cairn* "+filepath.Dir(matches(`ExecStart=(\S+)`, unit)[0]),
 			)
 		}
@@ -176,7 +181,7 @@ func TestDistPacksTrackedFilesOnly(t *testing.T) {
 		filepath.Join(checkout, "scripts"),
 	).Expect(t, 0)
 	// as it is now, committed or not
-	h.Check(os.WriteFile(filepath.Join(checkout, "deploy/.env"), []byte("POSTGRES_PASSWORD=secret\n"), 0o600))
+	h.Check(t, os.WriteFile(filepath.Join(checkout, "deploy/.env"), []byte("POSTGRES_PASSWORD=secret\n"), 0o600))
 	platform := runtime.GOOS + "-" + runtime.GOARCH
 	tool(t, nil, filepath.Join(checkout, "scripts/dist"), "1", platform).Expect(t, 0)
 	packed := tool(
@@ -192,22 +197,22 @@ func TestDistPacksTrackedFilesOnly(t *testing.T) {
 }
 
 func help(t *testing.T, program string, args ...string) string {
-	return h.Run(h.Command(program, append(args, "--help")...)).Expect(t, 0).Stdout
+	return h.Run(t, h.Command(t, program, append(args, "--help")...)).Expect(t, 0).Stdout
 }
 
 func TestEveryCommandLineInDeployParses(t *testing.T) {
-	texts := filesUnder("deploy")
+	texts := filesUnder(t, "deploy")
 	texts["built"] = tool(t, nil, "kustomize", "build", "kubernetes").Stdout
 	checked := 0
 	for path, text := range texts {
 		for _, line := range matches(`(?:command:\s+[\[-] ?|CMD \["|ExecStart=\S*/)(cairn(?:.|\n\s+- )*)`, text) {
 			words := regexp.MustCompile(`-*\w[^\s",\]]*`).FindAllString(line, -1)
 			// With a URL that is no URL, a sound command line gets as far as that and no further.
-			cmd := h.Command(
+			cmd := h.Command(t,
 				words[0],
 				slices.DeleteFunc(words[1:], func(word string) bool { return strings.HasPrefix(word, "--listen=") })...)
 			cmd.Env = append(cmd.Env, "CAIRN_DATABASE_URL=:", "CAIRN_REDIS_URL=:", "CAIRN_LISTEN=127.0.0.1:0")
-			if out := h.Run(cmd); !strings.Contains(out.Stderr, "the database URL is not valid") {
+			if out := h.Run(t, cmd); !strings.Contains(out.Stderr, "the database URL is not valid") {
 				t.Errorf("%s: %v: %s", path, words, out.Stderr)
 			}
 			checked++
@@ -244,13 +249,13 @@ func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
 	for _, command := range matches(`(?m)^  sweep (\w+) `, help(t, "cairn")) {
 		known += help(t, "cairn", "sweep", command)
 	}
-	for _, migration := range filesUnder("migrations") {
+	for _, migration := range filesUnder(t, "migrations") {
 		known += " " + strings.Join(matches(`CREATE OR REPLACE VIEW (\w+)`, migration), " ")
 	}
 	known += " --scale --build --data-binary --no-owner --dbname --file --from-literal --rm --now --no-cache --from --save --maxmemory --maxmemory-policy --requirepass" + // of other programs
 		" CAIRN_CASES CAIRN_CHROMIUM CAIRN_FIREFOX CAIRN_SCREENSHOTS "
 	known = regexp.MustCompile(`--\[no-\]([\w-]+)`).ReplaceAllString(known, "--$1 --no-$1")
-	for path, text := range filesUnder("deploy", "docs", "README.md") {
+	for path, text := range filesUnder(t, "deploy", "docs", "README.md") {
 		for _, name := range matches(`(CAIRN_[A-Z_]+[A-Z]|\bcairn_[a-z_]+[a-z]|(?:^|[^\w-])--[a-z][a-z-]*[a-z])\b`, text) {
 			name = regexp.MustCompile(`^[^\w-]`).ReplaceAllString(name, "")
 			if !regexp.MustCompile(name + `[^\w-]`).MatchString(known) {
@@ -275,7 +280,7 @@ func TestAnInstalledCairnNeedsNoCheckout(t *testing.T) {
 	}
 	up := h.Start(t, cairn("up", "--listen", "127.0.0.1:0"))
 	url := up.Await(`up at (\S+)\n`)
-	h.Equal(t, "answer", h.Run(cairn("submit", "-", "--url", url, "--format", "text")).Expect(t, 0).Stdout, "SK\n")
+	h.Equal(t, "answer", h.Run(t, cairn("submit", "-", "--url", url, "--format", "text")).Expect(t, 0).Stdout, "SK\n")
 	h.Contains(t, h.At(t, url).Get("/").Body, "Submit games")
 	h.Equal(t, "exit status", up.Stop(syscall.SIGINT), 0)
 }

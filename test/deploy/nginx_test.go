@@ -45,7 +45,7 @@ func shipped(t *testing.T, api *h.API) *h.API {
 	cert, key := h.Certificate(t)
 	t.Setenv("SSL_CERT_FILE", cert) // for the command line
 	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(h.Must(os.ReadFile(cert)))
+	roots.AppendCertsFromPEM(h.Must(os.ReadFile(cert))(t))
 	http.DefaultTransport.(*http.Transport).TLSClientConfig = &tls.Config{RootCAs: roots}
 	return h.At(t, "https://"+nginx(t, strings.NewReplacer(
 		"127.0.0.1:8080",
@@ -56,7 +56,7 @@ func shipped(t *testing.T, api *h.API) *h.API {
 		cert,
 		"/etc/cairn/tls.key",
 		key,
-	).Replace(filesUnder("deploy/nginx.conf")["deploy/nginx.conf"])))
+	).Replace(filesUnder(t, "deploy/nginx.conf")["deploy/nginx.conf"])))
 }
 
 // bare returns a client of an API through an nginx with its defaults, and some directives.
@@ -78,19 +78,18 @@ func TestTheWholePathThroughNginx(t *testing.T) {
 	const n = 20_000 // 6 MB
 	out := api.Cairn("submit", h.WriteFile(t, "boards.in", h.Boards(n, 16, 1)), "--format", "text").Expect(t, 0)
 	h.Equal(t, "answers", strings.Split(strings.TrimSpace(out.Stdout), "\n"), h.Answers(n, 16, 1))
-	h.Equal(t, "exported", len(h.Lines[model.Job](api.Get("/v1/results?format=ndjson").Body)), n)
+	h.Equal(t, "exported", len(h.Lines[model.Job](t, api.Get("/v1/results?format=ndjson").Body)), n)
 
 	body, upload := io.Pipe()
-	replies := make(chan h.Reply)
-	go func() { replies <- h.Must(api.Try("POST", "/v1/batches", body)) }()
-	h.Must(io.WriteString(upload, "5\n6\n"))
+	awaitReply := api.Begin("POST", "/v1/batches", body)
+	h.Must(io.WriteString(upload, "5\n6\n"))(t)
 	h.Eventually(
 		t,
 		"work starts while the upload runs",
 		func() bool { return strings.Contains(api.Get("/v1/stats?game=stones").Body, `"results":2`) },
 	)
-	h.Check(upload.Close())
-	api.Cairn("delete", h.Decode[model.Batch](<-replies, 202).ID).Expect(t, 0)
+	h.Check(t, upload.Close())
+	api.Cairn("delete", h.Decode[model.Batch](awaitReply(), 202).ID).Expect(t, 0)
 
 	cookie := api.Post("/signin", "").Expect(204).Header.Get("Set-Cookie")
 	h.Contains(t, cookie, "Secure")
@@ -137,7 +136,7 @@ func TestAProxyBeforeUpNeedsKeys(t *testing.T) {
 	up := func(flags ...string) (*h.Process, *h.API) {
 		p := h.Start(
 			t,
-			h.Command("cairn", append([]string{"up", "--data", data, "--listen", "127.0.0.1:0"}, flags...)...),
+			h.Command(t, "cairn", append([]string{"up", "--data", data, "--listen", "127.0.0.1:0"}, flags...)...),
 		)
 		return p, h.At(t, p.Await(`up at (\S+)\n(?s:.*)Next`))
 	}
@@ -152,7 +151,7 @@ func TestAProxyBeforeUpNeedsKeys(t *testing.T) {
 	guarded, direct := up("--auth")
 	api := bare(t, direct, "")
 	api.Get("/v1/results").Refused(401, model.Unauthorized)
-	key := h.Run(h.Command("cairn", "keys", "create", "me", "--role", "submit", "--database-url", guarded.Await(`DATABASE_URL='(.*)'`))).
+	key := h.Run(t, h.Command(t, "cairn", "keys", "create", "me", "--role", "submit", "--database-url", guarded.Await(`DATABASE_URL='(.*)'`))).
 		Expect(t, 0).
 		Stdout
 	api.As(strings.TrimSpace(key)).Post("/v1/jobs?wait=60s", "5").Expect(200)

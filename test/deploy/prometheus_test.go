@@ -33,7 +33,7 @@ func TestEveryAlertFires(t *testing.T) {
 	key := c.NewKey("prometheus", "submit")
 	workerPort, port := h.FreePort(t), h.FreePort(t)
 	api, worker := c.GuardedAPI().As(key), c.Worker("--listen", "127.0.0.1:"+workerPort, "--concurrency", "1")
-	files := filesUnder("deploy/prometheus")
+	files := filesUnder(t, "deploy/prometheus")
 	rules := regexp.MustCompile(`for: \w+`).ReplaceAllString(files["deploy/prometheus/alerts.yaml"], "for: 0s")
 	config := strings.NewReplacer(
 		"15s",
@@ -90,7 +90,7 @@ func TestEveryAlertFires(t *testing.T) {
 	doomed.Kill()
 	fires("CairnWorkersDying")
 	fires("CairnNoWorker")
-	h.Exec(c.DatabaseURL, `UPDATE slices SET changed_at = now() - interval '1 hour'`)
+	h.Exec(t, c.DatabaseURL, `UPDATE slices SET changed_at = now() - interval '1 hour'`)
 	fires("CairnBacklogOld")
 	c.Redis.Stop()
 	fires("CairnRedisDown")

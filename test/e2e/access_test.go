@@ -67,7 +67,7 @@ func TestNoAuthStaysOnThisMachine(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	for _, address := range []string{"0.0.0.0:0", ":0"} {
-		h.Contains(t, h.Run(c.Command("cairn-api", "--no-auth", "--listen", address)).Expect(t, 2).Stderr, "loopback")
+		h.Contains(t, h.Run(t, c.Command("cairn-api", "--no-auth", "--listen", address)).Expect(t, 2).Stderr, "loopback")
 	}
 	api := c.API()
 	api.Get("/v1/results", "Host: localhost:8080").Expect(200)
@@ -92,9 +92,8 @@ func TestUploadsAndWaitsAreBounded(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API("--max-uploads", "1", "--max-waits", "1")
 	body, upload := io.Pipe()
-	replies := make(chan h.Reply)
-	go func() { replies <- h.Must(api.Try("POST", "/v1/batches?wait=1ms", body)) }()
-	h.Must(io.WriteString(upload, "5\n6\n"))
+	awaitReply := api.Begin("POST", "/v1/batches?wait=1ms", body)
+	h.Must(io.WriteString(upload, "5\n6\n"))(t)
 	h.Eventually(t, "the upload runs", func() bool { return api.Status().PendingItems == 2 })
 	h.Contains(t, api.Get("/v1/jobs/"+hashOf("5\n")+"?wait=1s").Refused(429, model.RateLimited).Detail, "--max-waits")
 	h.Contains(
@@ -102,16 +101,16 @@ func TestUploadsAndWaitsAreBounded(t *testing.T) {
 		api.Post("/v1/batches", strings.Repeat("7\n", 40_000)).Refused(429, model.RateLimited).Detail,
 		"--max-uploads",
 	)
-	h.Check(upload.Close())
-	(<-replies).Expect(202)
+	h.Check(t, upload.Close())
+	awaitReply().Expect(202)
 	api.Post("/v1/jobs?wait=1ms", "7").Expect(202)
 }
 
 // stall opens a connection, sends the start of a request, and then does nothing.
 func stall(t *testing.T, api *h.API, request string) net.Conn {
-	conn := h.Must(new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(api.URL, "http://")))
+	conn := h.Must(new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(api.URL, "http://")))(t)
 	t.Cleanup(func() { _ = conn.Close() })
-	h.Must(io.WriteString(conn, request))
+	h.Must(io.WriteString(conn, request))(t)
 	return conn
 }
 
@@ -134,7 +133,7 @@ func TestStalledUploadsDoNotHoldUpSmallOnes(t *testing.T) {
 		api.Cairn("submit", folder(t, "1.in", board), "--format", "text").Expect(t, 0).Stdout,
 		"6 3\n",
 	)
-	h.Contains(t, h.Must(bufio.NewReader(late).ReadString('\n')), "429")
+	h.Contains(t, h.Must(bufio.NewReader(late).ReadString('\n'))(t), "429")
 }
 
 func TestStalledReadersHaveACap(t *testing.T) {
@@ -146,11 +145,11 @@ func TestStalledReadersHaveACap(t *testing.T) {
 		api,
 		"GET "+path+"?format=ndjson HTTP/1.1\r\nHost: localhost\r\n\r\n",
 	) // more than the sockets hold
-	h.Must(reader.Read(make([]byte, 1)))
+	h.Must(reader.Read(make([]byte, 1)))(t)
 	h.Contains(t, api.Get("/v1/results?format=csv").Refused(429, model.RateLimited).Detail, "--max-downloads")
 	api.Get(path).Expect(200)
 	api.Get("/v1/jobs/" + hashOf("5\n") + "/input").Expect(200)
-	h.Check(reader.Close())
+	h.Check(t, reader.Close())
 	h.Eventually(t, "its place is free", func() bool { return api.Get("/v1/results?format=csv").Status == 200 })
 }
 
@@ -158,11 +157,11 @@ func TestNoPasswordOrSQLLeaks(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	for _, flag := range []string{"--database-url=postgres://u:hunter2@127.0.0.1:port/db", "--redis-url=redis://u:hunter2@127.0.0.1:port/0"} {
-		out := h.Run(c.Command("cairn-worker", flag)).Expect(t, 2)
+		out := h.Run(t, c.Command("cairn-worker", flag)).Expect(t, 2)
 		h.Equal(t, out.Stderr+" shows the password", strings.Contains(out.Stderr, "hunter2"), false)
 	}
 	api := c.API()
-	h.Exec(c.DatabaseURL, `ALTER VIEW result_rows RENAME TO moved`)
+	h.Exec(t, c.DatabaseURL, `ALTER VIEW result_rows RENAME TO moved`)
 	reply := api.Get("/v1/results")
 	h.Equal(
 		t,

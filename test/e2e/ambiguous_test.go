@@ -15,7 +15,7 @@ func TestNoAnswerIsWrittenForAFileWithTwoReadings(t *testing.T) {
 		dir := folder(t,
 			"count.in", "2\n8\n9\n", "range.in", "50\n1\n4\n", "nim.in", "3\n1 5 9\n",
 			"list.in", "120,340\n", "rule.in", "remove 2 or 5\n8\n", "typo.in", "q8\n9\n")
-		before := filesUnder(dir)
+		before := filesUnder(t, dir)
 		h.Contains(t, run(dir, ".", "--write", ".out").Expect(t, 1).Stderr,
 			"count.in:1:1: the first number, 2, may be the count",
 			"range.in:1:1: these lines may be three heaps",
@@ -23,7 +23,7 @@ func TestNoAnswerIsWrittenForAFileWithTwoReadings(t *testing.T) {
 			"list.in:1:1: 120,340 may be one number or a list",
 			`rule.in:1:1: the first line, "remove 2 or 5", may be a title or a rule`,
 			`typo.in:1:1: the first line, "q8", may be a title or a mistyped game`)
-		h.Equal(t, "files", filesUnder(dir), before)
+		h.Equal(t, "files", filesUnder(t, dir), before)
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 func TestABatchKeepsOrderNamesAndFaults(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
-	body, header := form(
+	body, header := form(t,
 		"a/1.in",
 		board+broken+board,
 		"b/1.in",
@@ -25,39 +25,28 @@ func TestABatchKeepsOrderNamesAndFaults(t *testing.T) {
 	)
 	batch := api.Finish(api.Submit("?name=mixed&priority=high", body, header))
 	h.Equal(t, "counts", batch.Counts, model.Counts{Total: 6, Solved: 4, Invalid: 2})
-	h.Equal(
-		t,
-		"batch",
-		[]any{*batch.Name, batch.State, batch.Priority, batch.WaitingFor == nil},
-		[]any{"mixed", "done", "high", true},
-	)
-	h.Equal(
-		t,
-		"warning",
-		[]any{batch.Warnings[0].Code, *batch.Warnings[0].Name, batch.Warnings[0].Line},
-		[]any{"title_skipped", "b/1.in", 1},
-	)
+	h.Equal(t, "batch: name", *batch.Name, "mixed")
+	h.Equal(t, "batch: state", batch.State, "done")
+	h.Equal(t, "batch: priority", batch.Priority, "high")
+	h.Equal(t, "batch: no waiting for", batch.WaitingFor == nil, true)
+	h.Equal(t, "warning: code", batch.Warnings[0].Code, "title_skipped")
+	h.Equal(t, "warning: name", *batch.Warnings[0].Name, "b/1.in")
+	h.Equal(t, "warning: line", batch.Warnings[0].Line, 1)
 	var names []string
 	items := api.Items(batch.ID)
 	for _, item := range items {
 		names = append(names, *item.Name)
 	}
 	h.Equal(t, "names", names, []string{"a/1.in", "a/1.in#2", "a/1.in#3", "b/1.in", "own", "empty"})
-	h.Equal(
-		t,
-		"fault",
-		[]any{items[1].Error.Code, items[1].Error.Line, items[1].Error.Column},
-		[]any{"invalid_input", 9, 2},
-	)
+	h.Equal(t, "fault: code", items[1].Error.Code, "invalid_input")
+	h.Equal(t, "fault: line", items[1].Error.Line, 9)
+	h.Equal(t, "fault: column", items[1].Error.Column, 2)
 	h.Equal(t, "results stored", api.Cluster.Count(`SELECT count(*) FROM result_rows`), 3)
 
 	again := api.Submit("", body, header)
-	h.Equal(
-		t,
-		"the second time",
-		[]any{again.State, again.Counts.Cached, api.Items(again.ID)[0].Cached},
-		[]any{"done", 4, true},
-	)
+	h.Equal(t, "the second time: state", again.State, "done")
+	h.Equal(t, "the second time: cached", again.Counts.Cached, 4)
+	h.Equal(t, "the second time: cached", api.Items(again.ID)[0].Cached, true)
 	h.Contains(t, api.Get("/metrics").Body, "cairn_cache_hits_total 4")
 }
 
@@ -93,12 +82,9 @@ func TestCancelRetryAndDeleteTouchOnlyTheirBatch(t *testing.T) {
 	api := c.API()
 	first, second := api.Submit("", board+tied), api.Submit("", board)
 	cancelled := h.Decode[model.Batch](api.Post("/v1/batches/"+first.ID+"/cancel", ""), 200)
-	h.Equal(
-		t,
-		"cancelled",
-		[]any{cancelled.State, cancelled.Counts.Cancelled, cancelled.FinishedAt != nil},
-		[]any{"cancelled", 2, true},
-	)
+	h.Equal(t, "cancelled: state", cancelled.State, "cancelled")
+	h.Equal(t, "cancelled: cancelled", cancelled.Counts.Cancelled, 2)
+	h.Equal(t, "cancelled: has finished at", cancelled.FinishedAt != nil, true)
 	h.Equal(
 		t,
 		"jobs",
@@ -131,9 +117,8 @@ func TestIdempotencyKey(t *testing.T) {
 	api := h.Running(t)
 	const key = "Idempotency-Key: k"
 	body, upload := io.Pipe()
-	replies := make(chan h.Reply)
-	go func() { replies <- h.Must(api.Try("POST", "/v1/batches", body, key)) }()
-	h.Must(io.WriteString(upload, "10\n11\n12\n"))
+	awaitReply := api.Begin("POST", "/v1/batches", body, key)
+	h.Must(io.WriteString(upload, "10\n11\n12\n"))(t)
 	h.Eventually(t, "work starts while the upload runs", func() bool {
 		batches := h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data
 		return len(batches) == 1 && batches[0].State == model.BatchReceiving && batches[0].Counts.Solved == 3
@@ -142,8 +127,8 @@ func TestIdempotencyKey(t *testing.T) {
 	during.Refused(409, model.UploadInProgress)
 	h.Equal(t, "Retry-After", during.Header.Get("Retry-After"), "2")
 
-	h.Check(upload.Close())
-	batch := h.Decode[model.Batch](<-replies, 202)
+	h.Check(t, upload.Close())
+	batch := h.Decode[model.Batch](awaitReply(), 202)
 	h.Equal(
 		t,
 		"a repeat in another spelling",
@@ -175,7 +160,7 @@ func TestManyWorkersAndAPIsOnOverlappingBatches(t *testing.T) {
 		senders.Go(func() {
 			replies[i] = h.Must(
 				apis[i%2].Try("POST", "/v1/batches", strings.NewReader(texts[order(i)[0]]+texts[order(i)[1]])),
-			)
+			)(t)
 		})
 	}
 	senders.Wait()

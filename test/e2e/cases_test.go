@@ -21,11 +21,11 @@ func TestCases(t *testing.T) {
 		if dir == "" {
 			continue
 		}
-		boards := h.Must(filepath.Glob(filepath.Join(dir, "*", "*.in")))
+		boards := h.Must(filepath.Glob(filepath.Join(dir, "*", "*.in")))(t)
 		h.Contains(t, api.Cairn(append([]string{"submit", "--check", ".out"}, boards...)...).Expect(t, 0).Stderr,
 			fmt.Sprintf("%d of %d answer file", len(boards), len(boards)))
 		for _, file := range boards {
-			stored := h.Lines[model.Job](api.Cairn("show", file, "--format", "ndjson").Expect(t, 0).Stdout)[0]
+			stored := h.Lines[model.Job](t, api.Cairn("show", file, "--format", "ndjson").Expect(t, 0).Stdout)[0]
 			h.Equal(
 				t,
 				file,
@@ -34,7 +34,7 @@ func TestCases(t *testing.T) {
 			)
 		}
 
-		heaps := table(dir, "stones.tsv")
+		heaps := table(t, dir, "stones.tsv")
 		for i, item := range submitRows(t, api, heaps, func(row []string) string {
 			return row[0] + " moves=" + row[1] + map[string]string{"misere": " misere"}[row[2]]
 		}) {
@@ -45,7 +45,7 @@ func TestCases(t *testing.T) {
 				map[string]string{"first": "SK", "second": "CY"}[heaps[i][3]],
 			)
 		}
-		cycles := table(dir, "cycles.tsv")
+		cycles := table(t, dir, "cycles.tsv")
 		for i, item := range submitRows(t, api, cycles, func(row []string) string { return "1e18 moves=" + row[0] }) {
 			checkCycle(t, cycles[i][0], model.ResultOf[game.StonesResult](item.Job).Cycle, cycles[i][1], cycles[i][2])
 		}
@@ -63,7 +63,7 @@ func checkCycle(t *testing.T, moves string, cycle *game.Cycle, start, period str
 }
 
 func checkHeapsAndRanges(t *testing.T, api *h.API, dir string) {
-	games := table(dir, "heaps.tsv")
+	games := table(t, dir, "heaps.tsv")
 	for i, item := range submitRows(t, api, games, func(row []string) string { return "heaps=" + row[1] + " moves=" + row[0] }) {
 		h.Equal(
 			t,
@@ -72,11 +72,11 @@ func checkHeapsAndRanges(t *testing.T, api *h.API, dir string) {
 			map[string]string{"first": "SK", "second": "CY"}[games[i][2]],
 		)
 	}
-	ranges := table(dir, "counts.tsv")
+	ranges := table(t, dir, "counts.tsv")
 	for i, item := range submitRows(t, api, ranges, func(row []string) string { return row[1] + ".." + row[2] + " moves=" + row[0] }) {
 		h.Equal(t, fmt.Sprint(ranges[i]), item.Result.Answer, ranges[i][3])
 	}
-	rules := table(dir, "nim.tsv")
+	rules := table(t, dir, "nim.tsv")
 	for i, item := range submitRows(t, api, rules, func(row []string) string {
 		line := "heaps=0"
 		for heap := range strings.Count(row[1], ",") {
@@ -97,8 +97,9 @@ func checkHeapsAndRanges(t *testing.T, api *h.API, dir string) {
 	}
 }
 
-func table(dir, name string) (rows [][]string) {
-	for line := range strings.Lines(string(h.Must(os.ReadFile(filepath.Join(dir, name))))) {
+func table(t testing.TB, dir, name string) (rows [][]string) {
+	t.Helper()
+	for line := range strings.Lines(string(h.Must(os.ReadFile(filepath.Join(dir, name)))(t))) {
 		rows = append(rows, strings.Split(strings.TrimSpace(line), "\t"))
 	}
 	return rows[1:]
@@ -111,7 +112,7 @@ func submitRows(t *testing.T, api *h.API, rows [][]string, line func([]string) s
 	}
 	cmd := api.Command("submit", "-", "--format", "ndjson")
 	cmd.Stdin = strings.NewReader(text.String())
-	items := h.Lines[model.Item](h.Run(cmd).Expect(t, 0).Stdout)
+	items := h.Lines[model.Item](t, h.Run(t, cmd).Expect(t, 0).Stdout)
 	h.Equal(t, "items", len(items), len(rows))
 	return items
 }

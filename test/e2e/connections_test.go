@@ -40,7 +40,7 @@ func TestAHintWakesOneWorker(t *testing.T) {
 		return strings.Count(c.RedisDo("CLIENT", "LIST").(string), "flags=b") == workers
 	})
 	// Each claim is an UPDATE of slices that sets leased_at, whether or not it finds one.
-	h.Exec(c.DatabaseURL, `
+	h.Exec(t, c.DatabaseURL, `
 		CREATE SEQUENCE claims;
 		CREATE FUNCTION count_claim() RETURNS trigger LANGUAGE plpgsql AS
 			$$ BEGIN PERFORM nextval('claims'); RETURN NULL; END $$;
@@ -58,7 +58,7 @@ func TestProcessesWaitWhenConnectionsRunOut(t *testing.T) {
 	t.Parallel()
 	c := h.NewIsolated(t)
 	admin := c.DatabaseURL
-	h.Exec(admin, `CREATE ROLE few LOGIN CONNECTION LIMIT 10; GRANT CREATE ON SCHEMA public TO few`)
+	h.Exec(t, admin, `CREATE ROLE few LOGIN CONNECTION LIMIT 10; GRANT CREATE ON SCHEMA public TO few`)
 	c.DatabaseURL = strings.Replace(admin, "cairn@", "few@", 1)
 	c.Cairn("migrate").Expect(t, 0)
 	var others []*pgx.Conn
@@ -84,13 +84,13 @@ func TestProcessesWaitWhenConnectionsRunOut(t *testing.T) {
 
 	worker := h.Start(t, c.Command("cairn-worker", "--memory", "256MiB", "--concurrency", "4"))
 	worker.Await(`"level":"WARN","msg":"waiting for a connection`)
-	h.Check(others[0].Close(t.Context()))
+	h.Check(t, others[0].Close(t.Context()))
 	worker.Await("worker ready")
 
 	// The worker makes do with that one connection.
 	api := c.API("--database-url", admin)
 	api.Verify(api.Submit("", h.Boards(10_000, 4, 1)), h.Answers(10_000, 4, 1))
-	h.Equal(t, "lapses and errors", h.Count(admin, `SELECT sum(lapses + errors) FROM slices`), 0)
+	h.Equal(t, "lapses and errors", h.Count(t, admin, `SELECT sum(lapses + errors) FROM slices`), 0)
 	h.Equal(t, "exit status", worker.Stop(syscall.SIGTERM), 0)
 }
 
@@ -99,15 +99,15 @@ func TestAPoolerInTransactionModeMustBeNamed(t *testing.T) {
 	c := h.New(t)
 	direct := c.DatabaseURL
 	c.DatabaseURL = c.Pooler(c.Proxied(0).DatabaseURL, "pool_mode = transaction")
-	h.Contains(t, h.Run(c.Command("cairn-worker")).Expect(t, 2).Stderr, "transaction mode", "--pooled")
-	h.Contains(t, h.Run(c.Command("cairn-api", "--listen", "127.0.0.1:0")).Expect(t, 2).Stderr, "--pooled")
+	h.Contains(t, h.Run(t, c.Command("cairn-worker")).Expect(t, 2).Stderr, "transaction mode", "--pooled")
+	h.Contains(t, h.Run(t, c.Command("cairn-api", "--listen", "127.0.0.1:0")).Expect(t, 2).Stderr, "--pooled")
 	h.Contains(t, c.Cairn("keys", "list").Expect(t, 2).Stderr, "--pooled")
 	h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "transaction mode", "--pooled")
 
 	c.IsPooled = true
-	h.Contains(t, h.Run(c.Command("cairn-worker")).Expect(t, 3).Stderr, "cairn migrate with a direct")
+	h.Contains(t, h.Run(t, c.Command("cairn-worker")).Expect(t, 3).Stderr, "cairn migrate with a direct")
 	h.Contains(t, c.Cairn("migrate").Expect(t, 2).Stderr, "cairn migrate with a direct")
-	h.Equal(t, "tables", h.Count(direct, `SELECT count(*) FROM pg_tables WHERE schemaname = 'public'`), 0)
+	h.Equal(t, "tables", h.Count(t, direct, `SELECT count(*) FROM pg_tables WHERE schemaname = 'public'`), 0)
 	c.Cairn("migrate", "--database-url", direct).Expect(t, 0)
 	c.Worker()
 	c.Cairn("doctor").Expect(t, 0)
@@ -116,13 +116,13 @@ func TestAPoolerInTransactionModeMustBeNamed(t *testing.T) {
 func TestEverythingWorksThroughAPoolerAndStaysDurable(t *testing.T) {
 	t.Parallel()
 	direct := h.New(t)
-	h.Exec(direct.DatabaseURL, `DO $$ BEGIN
+	h.Exec(t, direct.DatabaseURL, `DO $$ BEGIN
 		EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database());
 		EXECUTE format('ALTER DATABASE %I SET default_transaction_isolation = serializable', current_database());
 	END $$`)
 	c := direct.Pooled()
 	for _, table := range []string{"jobs", "batches", "slices", "results", "sweep_rows", "api_keys", "workers"} {
-		h.Exec(direct.DatabaseURL, `ALTER TABLE `+table+` ADD CHECK (
+		h.Exec(t, direct.DatabaseURL, `ALTER TABLE `+table+` ADD CHECK (
 			current_setting('synchronous_commit') = 'on' AND current_setting('lock_timeout') = '10s'
 			AND current_setting('transaction_isolation') = 'read committed') NOT VALID`)
 	}
@@ -138,7 +138,7 @@ func TestEverythingWorksThroughAPoolerAndStaysDurable(t *testing.T) {
 	h.Equal(t, "results", h.Decode[model.Stats](api.Get("/v1/stats"), 200).Results, 5002)
 	h.Equal(t, "the feed", len(h.Decode[model.FeedPage](api.Get("/v1/feed?label=pooled&limit=10"), 200).Data), 10)
 	h.Contains(t, c.Cairn("prune", "--older-than", "0s").Expect(t, 0).Stdout, "removed 1 batch and 5,002 jobs")
-	h.Equal(t, "settings left on the pooler's sessions", h.Count(c.DatabaseURL+"&default_query_exec_mode=exec",
+	h.Equal(t, "settings left on the pooler's sessions", h.Count(t, c.DatabaseURL+"&default_query_exec_mode=exec",
 		`SELECT count(*) FROM pg_settings WHERE source = 'session' AND name ~ 'timeout|commit|jit|plan'`), 0)
 }
 
@@ -156,12 +156,11 @@ func TestAFullSessionPoolMakesWorkWait(t *testing.T) {
 	// A query is held up for longer than the watchdog takes to find that it gets no session.
 	c.DatabaseURL = direct
 	unlock := lock(t, c, "sweep_questions")
-	replies := make(chan h.Reply)
-	go func() { replies <- h.Must(api.Try("GET", "/v1/sweeps", nil)) }()
+	awaitReply := api.Begin("GET", "/v1/sweeps", nil)
 	h.Eventually(t, "the query has waited long", func() bool {
 		return c.Count(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
 			AND query ~ '^/\* questions_of_sweeps' AND query_start < now() - interval '8 s' AND state = 'active'`) > 0
 	})
 	unlock()
-	(<-replies).Expect(200)
+	awaitReply().Expect(200)
 }

@@ -17,7 +17,7 @@ func useEverything(t *testing.T, c *h.Cluster) {
 	defer worker.Kill()
 	h.Eventually(t, "what a dump left pending is solved", func() bool { return api.Status().PendingItems == 0 })
 	before := h.Decode[model.Stats](api.Get("/v1/stats"), 200).Results
-	body, header := form("시험/하나.in", "1001 moves=1,2\n", "b.in", h.Boards(200, 4, 77))
+	body, header := form(t, "시험/하나.in", "1001 moves=1,2\n", "b.in", h.Boards(200, 4, 77))
 	batch := api.Verify(api.Submit("?label=new", body, header), append([]string{"SK"}, h.Answers(200, 4, 77)...))
 	for _, name := range []string{"시험*", "하나.IN", "b.in#7"} {
 		h.Equal(t, name, len(every[model.Item](api, "/v1/items?label=new&name="+url.QueryEscape(name), 10)), 1)
@@ -40,7 +40,7 @@ func useEverything(t *testing.T, c *h.Cluster) {
 func TestADatabaseUnderAPublication(t *testing.T) {
 	t.Parallel()
 	for _, c := range []*h.Cluster{h.New(t), restored(t, "schema-3"), restored(t, "schema-8")} {
-		h.Exec(c.DatabaseURL, `CREATE PUBLICATION everything FOR ALL TABLES`)
+		h.Exec(t, c.DatabaseURL, `CREATE PUBLICATION everything FOR ALL TABLES`)
 		useEverything(t, c)
 	}
 }
@@ -49,8 +49,8 @@ func TestADatabaseInAnotherEncoding(t *testing.T) {
 	t.Parallel()
 	for _, encoding := range []string{"SQL_ASCII", "EUC_KR"} {
 		c, name := h.New(t), "in_"+strings.ToLower(encoding)
-		h.Exec(c.DatabaseURL, `CREATE DATABASE `+name+` TEMPLATE template0 ENCODING '`+encoding+`'`)
-		c.DatabaseURL = h.Postgres().DatabaseURL(name)
+		h.Exec(t, c.DatabaseURL, `CREATE DATABASE `+name+` TEMPLATE template0 ENCODING '`+encoding+`'`)
+		c.DatabaseURL = h.Postgres(t).DatabaseURL(name)
 		useEverything(t, c)
 		if encoding == "EUC_KR" {
 			refusal := c.API().Post("/v1/batches?name=%F0%9F%AA%A8", "5").Refused(422, model.InvalidParameter)
@@ -62,7 +62,7 @@ func TestADatabaseInAnotherEncoding(t *testing.T) {
 func TestALoginThatTakesAnotherRole(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
-	h.Exec(c.DatabaseURL, `CREATE ROLE tables_owner; GRANT ALL ON SCHEMA public TO tables_owner;
+	h.Exec(t, c.DatabaseURL, `CREATE ROLE tables_owner; GRANT ALL ON SCHEMA public TO tables_owner;
 		CREATE ROLE rotating LOGIN IN ROLE tables_owner; ALTER ROLE rotating SET role = tables_owner`)
 	c.DatabaseURL = strings.Replace(c.DatabaseURL, "cairn@", "rotating@", 1)
 	useEverything(t, c)
@@ -72,14 +72,14 @@ func TestADumpThatAnotherRoleRestoredAndASchemaThatWasRenamed(t *testing.T) {
 	t.Parallel()
 	original := h.New(t)
 	original.Cairn("migrate").Expect(t, 0)
-	h.Exec(original.DatabaseURL, `CREATE ROLE restorer LOGIN`)
+	h.Exec(t, original.DatabaseURL, `CREATE ROLE restorer LOGIN`)
 	for _, dump := range []string{h.Dump(t, original.DatabaseURL, "--inserts"), read("testdata/releases/schema-8.sql")} {
 		c := h.New(t)
-		h.Exec(c.DatabaseURL, `ALTER SCHEMA public OWNER TO restorer`)
+		h.Exec(t, c.DatabaseURL, `ALTER SCHEMA public OWNER TO restorer`)
 		admin := c.DatabaseURL
 		c.DatabaseURL = strings.Replace(admin, "cairn@", "restorer@", 1)
-		h.Exec(c.DatabaseURL, dump)
-		h.Exec(admin, `ALTER SCHEMA public RENAME TO moved`)
+		h.Exec(t, c.DatabaseURL, dump)
+		h.Exec(t, admin, `ALTER SCHEMA public RENAME TO moved`)
 		c.DatabaseURL += "&search_path=moved"
 		useEverything(t, c)
 	}

@@ -127,7 +127,7 @@ func TestASweepThatIsAskedManyTimesAtOnceIsSolvedOnce(t *testing.T) {
 	replies := make([]h.Reply, 20)
 	var askers sync.WaitGroup
 	for i := range replies {
-		askers.Go(func() { replies[i] = h.Must(api.Try("POST", "/v1/sweeps/rules?max_move=17", nil)) })
+		askers.Go(func() { replies[i] = h.Must(api.Try("POST", "/v1/sweeps/rules?max_move=17", nil))(t) })
 	}
 	askers.Wait()
 	var cached int

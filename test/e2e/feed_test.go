@@ -31,14 +31,14 @@ func TestTheFeedMissesNothingWhateverCommitsAtTheSameTime(t *testing.T) {
 	api := apis[0]
 	// This ending takes its time first, and commits last.
 	late := api.Submit("", "5")
-	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))
+	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))(t)
 	defer holder.Close(t.Context())
 	h.Must(
 		holder.Exec(
 			t.Context(),
 			`BEGIN; UPDATE slices SET state = 'cancelled', lease_generation = lease_generation + 1, changed_at = now()`,
 		),
-	)
+	)(t)
 	c.Worker()
 	c.Worker()
 
@@ -47,8 +47,8 @@ func TestTheFeedMissesNothingWhateverCommitsAtTheSameTime(t *testing.T) {
 	for w := range uint64(writers) {
 		writing.Go(func() {
 			for round := range uint64(rounds) {
-				h.Must(apis[w%2].Try("POST", "/v1/batches", strings.NewReader(h.Boards(n-1, 4, w+round)+broken)))
-				h.Must(api.Try("POST", "/v1/jobs", strings.NewReader(fmt.Sprint(100+10*w+round))))
+				h.Must(apis[w%2].Try("POST", "/v1/batches", strings.NewReader(h.Boards(n-1, 4, w+round)+broken)))(t)
+				h.Must(api.Try("POST", "/v1/jobs", strings.NewReader(fmt.Sprint(100+10*w+round))))(t)
 			}
 		})
 	}
@@ -63,7 +63,7 @@ func TestTheFeedMissesNothingWhateverCommitsAtTheSameTime(t *testing.T) {
 		return len(seen) >= writers*rounds*n
 	})
 	writing.Wait()
-	h.Must(holder.Exec(t.Context(), `COMMIT`))
+	h.Must(holder.Exec(t.Context(), `COMMIT`))(t)
 	see()
 	h.Equal(t, "items seen, and the late one", []int{len(seen), seen[late.ID+" 0"]}, []int{writers*rounds*n + 1, 1})
 	for item, times := range seen {
@@ -82,15 +82,14 @@ func TestAFeedsCursorSurvivesRetriesPruningAndARestore(t *testing.T) {
 	api.Post("/v1/batches/"+batch.ID+"/cancel", "").Expect(200)
 	h.Equal(t, "cancelled", states(follow(api, &cursor)), []model.State{model.Cancelled, model.Cancelled})
 
-	waited := make(chan h.Reply)
-	go func() { waited <- h.Must(api.Try("GET", "/v1/feed?label=a&wait=60s&after="+cursor, nil)) }()
+	awaitReply := api.Begin("GET", "/v1/feed?label=a&wait=60s&after="+cursor, nil)
 	api.Submit("?label=b", "y")
 	api.Post("/v1/batches/"+batch.ID+"/retry", "").Expect(200)
 	worker := c.Worker()
 	h.Equal(
 		t,
 		"retried",
-		states(h.Decode[model.FeedPage](<-waited, 200).Data),
+		states(h.Decode[model.FeedPage](awaitReply(), 200).Data),
 		[]model.State{model.Solved, model.Solved},
 	)
 	h.Equal(t, "with any label", states(follow(api, &cursor)), []model.State{model.Invalid, model.Solved, model.Solved})

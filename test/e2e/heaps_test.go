@@ -59,7 +59,7 @@ func TestHeapsAndRangesFromSubmissionToHistory(t *testing.T) {
 
 	rows := h.Must(
 		csv.NewReader(strings.NewReader(api.Get("/v1/batches/" + batch.ID + "/items?format=csv").Body)).ReadAll(),
-	)
+	)(t)
 	h.Contains(
 		t,
 		strings.Join(rows[0], ","),

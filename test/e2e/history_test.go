@@ -90,7 +90,7 @@ func TestPagingWhileResultsArriveNeitherRepeatsNorSkips(t *testing.T) {
 	h.Equal(
 		t,
 		"exported",
-		len(h.Lines[model.Job](api.Cairn("results", "--batch", large.ID, "--format", "ndjson").Stdout)),
+		len(h.Lines[model.Job](t, api.Cairn("results", "--batch", large.ID, "--format", "ndjson").Stdout)),
 		2500,
 	)
 }
@@ -121,7 +121,7 @@ func TestCSVSurvivesASpreadsheet(t *testing.T) {
 	)
 	text, marked := strings.CutPrefix(api.Get("/v1/batches/"+batch.ID+"/items?format=csv").Body, "\uFEFF")
 	h.Equal(t, "byte-order mark", marked, true)
-	records := h.Must(csv.NewReader(strings.NewReader(text)).ReadAll())
+	records := h.Must(csv.NewReader(strings.NewReader(text)).ReadAll())(t)
 	columns := map[string][]string{}
 	for _, record := range records[1:] {
 		for i, cell := range record {

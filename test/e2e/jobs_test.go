@@ -65,11 +65,11 @@ func TestEveryWayInGivesTheSameHash(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
 	messy := "\uFEFF예제 입력 1\r\n3\t3\t2\r\n1,1,\r\n1 . .\r\n. . .\r\n. . 2"
-	parts, partsType := form("a.in.gz", gzipped(messy))
+	parts, partsType := form(t, "a.in.gz", gzipped(t, messy))
 	for _, way := range [][]string{
 		{messy}, {"[" + boardJSON + "]", "Content-Type: application/json"}, {board, "Content-Type: application/x-www-form-urlencoded"},
-		{gzipped(messy), "Content-Encoding: gzip"}, {string(zstd.EncodeTo(nil, []byte(messy))), "Content-Encoding: zstd"},
-		{parts, partsType}, {strings.TrimSpace(parts), partsType}, {gzipped(parts), partsType, "Content-Encoding: gzip"},
+		{gzipped(t, messy), "Content-Encoding: gzip"}, {string(zstd.EncodeTo(nil, []byte(messy))), "Content-Encoding: zstd"},
+		{parts, partsType}, {strings.TrimSpace(parts), partsType}, {gzipped(t, parts), partsType, "Content-Encoding: gzip"},
 	} {
 		h.Equal(t, "job", h.Decode[model.Job](api.Post("/v1/jobs", way[0], way[1:]...), 202).Hash, hashOf(board))
 		h.Equal(t, "item", api.Items(api.Submit("", way[0], way[1:]...).ID)[0].Hash, hashOf(board))
@@ -82,7 +82,7 @@ func TestRefusalsAreProblemDocuments(t *testing.T) {
 	api := h.New(t).API("--max-cells", "100", "--max-items", "3", "--max-body", "64KiB")
 	problem := api.Post("/v1/jobs", broken).Refused(422, model.InvalidInput)
 	h.Equal(t, "place", [2]int{problem.Line, problem.Column}, [2]int{4, 2})
-	parts, partsType := form("a.in", board)
+	parts, partsType := form(t, "a.in", board)
 	for _, c := range []struct {
 		reply  h.Reply
 		status int
@@ -94,13 +94,13 @@ func TestRefusalsAreProblemDocuments(t *testing.T) {
 		{api.Post("/v1/jobs", "11 10 1\n1\n"), 413, model.TooLarge, "--max-cells"},
 		{api.Post("/v1/batches", "1\n2\n3\n4\n"), 413, model.TooLarge, "--max-items"},
 		{api.Post("/v1/batches", strings.Repeat("\n", 70_000)), 413, model.TooLarge, "--max-body"},
-		{api.Post("/v1/batches", gzipped(strings.Repeat("\n", 70_000)), "Content-Encoding: gzip"), 413, model.TooLarge, "--max-body"},
-		{api.Post("/v1/batches", gzipped(board)[:20], "Content-Encoding: gzip"), 422, model.BrokenUpload, "cut short"},
+		{api.Post("/v1/batches", gzipped(t, strings.Repeat("\n", 70_000)), "Content-Encoding: gzip"), 413, model.TooLarge, "--max-body"},
+		{api.Post("/v1/batches", gzipped(t, board)[:20], "Content-Encoding: gzip"), 422, model.BrokenUpload, "cut short"},
 		{api.Post("/v1/batches", board, "Content-Encoding: gzip"), 422, model.BrokenUpload, "Content-Encoding"},
 		{api.Post("/v1/batches", board, "Content-Encoding: br"), 415, model.UnsupportedEncoding, "gzip or zstd"},
 		{api.Post("/v1/batches", parts[:len(parts)-70], partsType), 422, model.BrokenUpload, "a.in: the request body is broken or cut short"},
 		{api.Post("/v1/batches", strings.TrimSuffix(parts, "--\r\n")+"\r\n", partsType), 422, model.BrokenUpload, "cut short"},
-		{api.Post("/v1/batches", gzipped(parts)[:len(gzipped(parts))-4], partsType, "Content-Encoding: gzip"), 422, model.BrokenUpload, "cut short"},
+		{api.Post("/v1/batches", gzipped(t, parts)[:len(gzipped(t, parts))-4], partsType, "Content-Encoding: gzip"), 422, model.BrokenUpload, "cut short"},
 		{api.Post("/v1/batches", strings.Replace(parts, `"file"; filename="a.in"`, `"moves"`, 1), partsType), 422, model.InvalidParameter, "?moves="},
 		{api.Post("/v1/batches?priority=urgent", board), 422, model.InvalidParameter, "priority"},
 		{api.Post("/v1/jobs?moves=0", "5"), 422, model.InvalidParameter, "a move is 0"},
@@ -148,7 +148,7 @@ func TestBoardPictures(t *testing.T) {
 	api.Post("/v1/jobs", "5")
 	path := "/v1/jobs/" + hashOf(board) + "/board.png"
 	final := api.Get(path).Expect(200)
-	h.Must(png.Decode(strings.NewReader(final.Body)))
+	h.Must(png.Decode(strings.NewReader(final.Body)))(t)
 	h.Equal(t, "rounds", final.Header.Get("Cairn-Rounds"), "2")
 	for round, same := range map[string]bool{"0": false, "1": false, "2": true, "99": true} {
 		h.Equal(
@@ -167,7 +167,7 @@ func TestAResultOfAnOlderSolverIsReadableButNotCached(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
 	api.Verify(api.Submit("", board), []string{"6 3"})
-	h.Exec(
+	h.Exec(t,
 		api.Cluster.DatabaseURL,
 		`UPDATE results SET version = 0, documents = ARRAY['{"answer":"wrong","winners":[2]}']`,
 	)

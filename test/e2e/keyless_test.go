@@ -26,7 +26,7 @@ func TestAKeylessAPIRefusesAForwardedRequest(t *testing.T) {
 	h.Equal(t, "jobs stored", c.Count(`SELECT count(*) FROM jobs`), 0)
 
 	asNginxSends := stall(t, keyless, "GET /v1/results HTTP/1.0\r\nHost: localhost\r\n\r\n")
-	h.Contains(t, h.Must(bufio.NewReader(asNginxSends).ReadString('\n')), "403")
+	h.Contains(t, h.Must(bufio.NewReader(asNginxSends).ReadString('\n'))(t), "403")
 	keyless.Get("/v1/results").Expect(http.StatusOK)
 }
 
@@ -40,12 +40,12 @@ func TestAKeylessUpServesOnlyItsOwnUserAndRoot(t *testing.T) {
 		cmd := exec.CommandContext(t.Context(), "curl", append([]string{"--silent", "--noproxy", "*"}, args...)...)
 		cmd.Dir = "/"
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-		return h.Run(cmd).Expect(t, 0).Stdout
+		return h.Run(t, cmd).Expect(t, 0).Stdout
 	}
 	data := t.TempDir()
 	start := func(flags ...string) (*h.Process, string) {
 		args := append([]string{"up", "--data", data, "--listen", "127.0.0.1:0"}, flags...)
-		up := h.Start(t, h.Command("cairn", args...))
+		up := h.Start(t, h.Command(t, "cairn", args...))
 		return up, up.Await(`up at (\S+)\n(?s:.*)Next`)
 	}
 

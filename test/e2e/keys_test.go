@@ -29,12 +29,12 @@ func TestRevokingAKeyEndsItsUploadsWaitsAndDownloads(t *testing.T) {
 	otherUpload := begin(api.Key, "POST /v1/batches", halfABody)
 	wait := begin(leaverKey, "POST /v1/jobs?wait=60s", "Content-Length: 2\r\n\r\n9\n")
 	download := begin(leaverKey, "GET /v1/batches/"+batch.ID+"/items?format=ndjson", "\r\n")
-	h.Must(download.Read(make([]byte, 1)))
+	h.Must(download.Read(make([]byte, 1)))(t)
 	h.Eventually(t, "the uploads and the wait have begun", func() bool { return api.Status().PendingItems == 80_005 })
 
 	c.Cairn("keys", "revoke", "leaver").Expect(t, 0)
 	for _, conn := range []net.Conn{upload, wait} {
-		status, body := replyOn(conn)
+		status, body := replyOn(t, conn)
 		h.Equal(t, "status", status, http.StatusUnauthorized)
 		h.Contains(t, body, "revoked while this request was under way")
 	}
@@ -44,17 +44,18 @@ func TestRevokingAKeyEndsItsUploadsWaitsAndDownloads(t *testing.T) {
 		t.Error("the download ended as if it were whole")
 	}
 
-	h.Must(io.WriteString(otherUpload, "8\n"))
-	status, _ := replyOn(otherUpload)
+	h.Must(io.WriteString(otherUpload, "8\n"))(t)
+	status, _ := replyOn(t, otherUpload)
 	h.Equal(t, "the other key's upload", status, http.StatusAccepted)
 }
 
 // replyOn reads one whole reply from a connection.
-func replyOn(conn net.Conn) (status int, body string) {
+func replyOn(t testing.TB, conn net.Conn) (status int, body string) {
+	t.Helper()
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
-	h.Check(err)
+	h.Check(t, err)
 	defer response.Body.Close()
-	return response.StatusCode, string(h.Must(io.ReadAll(response.Body)))
+	return response.StatusCode, string(h.Must(io.ReadAll(response.Body))(t))
 }
 
 func TestUnknownKeysHaveARateThatLocksNoValidKeyOut(t *testing.T) {
@@ -71,7 +72,7 @@ func TestUnknownKeysHaveARateThatLocksNoValidKeyOut(t *testing.T) {
 	for sender := range 20 {
 		senders.Go(func() {
 			for try := 0; !enough.Load(); try++ {
-				reply := h.Must(api.As(fmt.Sprintf("cairn_%d_%d", sender, try)).Try("GET", "/v1/stats", nil))
+				reply := h.Must(api.As(fmt.Sprintf("cairn_%d_%d", sender, try)).Try("GET", "/v1/stats", nil))(t)
 				if reply.Status != http.StatusUnauthorized {
 					refusal.Store(&reply)
 				}

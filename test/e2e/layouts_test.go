@@ -17,7 +17,8 @@ import (
 )
 
 // tarred returns a tar archive of name and content pairs. A content of "-> x" makes a link to x, and "=> x" a hard one.
-func tarred(files ...string) string {
+func tarred(t testing.TB, files ...string) string {
+	t.Helper()
 	var buffer bytes.Buffer
 	w := tar.NewWriter(&buffer)
 	for pair := range slices.Chunk(files, 2) {
@@ -26,16 +27,17 @@ func tarred(files ...string) string {
 			header.Typeflag, header.Linkname, content = flag, content[3:], ""
 		}
 		header.Size = int64(len(content))
-		h.Check(w.WriteHeader(header))
-		h.Must(w.Write([]byte(content)))
+		h.Check(t, w.WriteHeader(header))
+		h.Must(w.Write([]byte(content)))(t)
 	}
-	h.Check(w.Close())
+	h.Check(t, w.Close())
 	return buffer.String()
 }
 
-func filesUnder(dir string) map[string]string {
+func filesUnder(t testing.TB, dir string) map[string]string {
+	t.Helper()
 	files := map[string]string{}
-	h.Check(fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+	h.Check(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[path] = read(dir, path)
 		}
@@ -178,21 +180,21 @@ func TestJudgesLayouts(t *testing.T) {
 				with := func(flag string) []string { return append(strings.Fields(l.args), flag, l.extension) }
 				inputs := append([]string{l.tests[0], board, l.tests[2], "6\n"}, l.others...)
 				dir := folder(t, append(inputs, l.tests[1], "6 3\n", l.tests[3], "CY\n")...)
-				before := filesUnder(dir)
+				before := filesUnder(t, dir)
 				out := run(dir, with("--check")...).Expect(t, 0)
 				h.Equal(t, "answers", out.Stdout, "6 3\nCY\n")
 				h.Equal(t, "warnings in "+out.Stderr, strings.Count(out.Stderr, "warning"), 0)
 				h.Contains(t, run(dir, with("--write")...).Expect(t, 0).Stderr, "2 already right")
-				h.Equal(t, "files", filesUnder(dir), before)
+				h.Equal(t, "files", filesUnder(t, dir), before)
 
 				dir = folder(t, inputs...)
-				want := filesUnder(dir)
+				want := filesUnder(t, dir)
 				if l.written[0] == "" {
 					l.written = [2]string{l.tests[1], l.tests[3]}
 				}
 				maps.Copy(want, map[string]string{l.written[0]: "6 3\n", l.written[1]: "CY\n"})
 				run(dir, with("--write")...).Expect(t, 0)
-				h.Equal(t, "written", filesUnder(dir), want)
+				h.Equal(t, "written", filesUnder(t, dir), want)
 				h.Contains(t, run(dir, with("--check")...).Expect(t, 0).Stderr, "2 of 2 answer files right")
 			})
 		}
@@ -208,7 +210,7 @@ func TestJudgesLayoutsInArchives(t *testing.T) {
 			files := append(
 				[]string{l.tests[0], board, l.tests[1], "6 3\n", l.tests[2], "6\n", l.tests[3], "SK\n"},
 				l.others...)
-			dir := folder(t, "p.zip", zipped(files...), "p.tar.gz", gzipped(tarred(files...)))
+			dir := folder(t, "p.zip", zipped(t, files...), "p.tar.gz", gzipped(t, tarred(t, files...)))
 			out := run(dir, "p.zip", "p.tar.gz", "--check", l.extension).Expect(t, 1)
 			h.Equal(t, l.name, out.Stdout, "6 3\nCY\n6 3\nCY\n")
 			h.Contains(
@@ -299,7 +301,7 @@ func TestCheckNamesAnswersWithNoInput(t *testing.T) {
 			"key/3.out",
 			"SK",
 			"x.zip",
-			zipped("1.in", "5", "1.out", "SK", "4.out", "SK"),
+			zipped(t, "1.in", "5", "1.out", "SK", "4.out", "SK"),
 		)
 		for args, orphan := range map[string]string{"t": "t/2.out", "t --answers key": "key/3.out", "x.zip": "x.zip/4.out"} {
 			out := run(dir, append(strings.Fields(args), "--check", ".out")...).Expect(t, 0)
@@ -328,7 +330,7 @@ func TestInputsPicksByName(t *testing.T) {
 			board,
 		}
 		dir := folder(t, files...)
-		h.Check(os.WriteFile(filepath.Join(dir, ".p.zip"), []byte(zipped(files...)), 0o600))
+		h.Check(t, os.WriteFile(filepath.Join(dir, ".p.zip"), []byte(zipped(t, files...)), 0o600))
 		for _, path := range []string{".", ".p.zip"} {
 			for args, want := range map[string]string{
 				"--inputs tests/* --check .a": "SK\nCY\n", "--inputs Tests": "SK\nCY\n", "--inputs 02 --check .a": "CY\n", "--inputs **/*.desc --inputs output.dat": "6 3\nSK\n",
@@ -381,7 +383,7 @@ func TestCountedHeapsInAJudgesWords(t *testing.T) {
 		h.Equal(
 			t,
 			"in JSON",
-			h.Lines[model.Item](run(dir, "-", "--words", "Yes,No", "--format", "ndjson").Stdout)[0].Result.Answer,
+			h.Lines[model.Item](t, run(dir, "-", "--words", "Yes,No", "--format", "ndjson").Stdout)[0].Result.Answer,
 			"No",
 		)
 		for _, words := range []string{"First", "A,A", "A,B,C", ",B"} {
@@ -395,20 +397,20 @@ func TestNamesInALegacyEncoding(t *testing.T) {
 		dir := folder(
 			t,
 			"gbk.zip",
-			zipped("\xb2\xe2\xca\xd4\\1.in", "5"),
+			zipped(t, "\xb2\xe2\xca\xd4\\1.in", "5"),
 			"ko.zip",
-			zipped("\xbf\xb9\xc1\xa6\\1.in", "5"),
+			zipped(t, "\xbf\xb9\xc1\xa6\\1.in", "5"),
 			"utf8.zip",
-			zipped("测试/1.in", "5"),
+			zipped(t, "测试/1.in", "5"),
 		)
 		out := run(dir, "gbk.zip", "utf8.zip", "--zip-encoding", "GBK", "--write", ".out").Expect(t, 0)
 		h.Equal(t, "warnings", strings.Count(out.Stderr, "warning"), 0)
 		out = run(dir, "ko.zip").Expect(t, 0)
 		h.Contains(t, out.Stderr, "ko.zip: warning: names that are not UTF-8 were read as CP949")
-		before := filesUnder(dir)
+		before := filesUnder(t, dir)
 		out = run(dir, "ko.zip", "gbk.zip", "--write", ".out").Expect(t, 1)
 		h.Contains(t, out.Stderr, "ko.zip/예제/1.in: its answers were not written", "give --zip-encoding")
-		h.Equal(t, "files after a guess", filesUnder(dir), before)
+		h.Equal(t, "files after a guess", filesUnder(t, dir), before)
 		run(dir, "ko.zip", "--zip-encoding", "cp949", "--write", ".out").Expect(t, 0)
 		h.Equal(
 			t,
@@ -423,13 +425,13 @@ func TestNamesInALegacyEncoding(t *testing.T) {
 func TestLinksAndDamageInArchives(t *testing.T) {
 	var linked bytes.Buffer
 	w := zip.NewWriter(&linked)
-	h.Must(h.Must(w.Create("1.in")).Write([]byte("6")))
+	h.Must(h.Must(w.Create("1.in"))(t).Write([]byte("6")))(t)
 	link := &zip.FileHeader{Name: "2.in"}
 	link.SetMode(fs.ModeSymlink)
-	h.Must(h.Must(w.CreateHeader(link)).Write([]byte("1.in")))
-	h.Check(w.Close())
-	packed := gzipped(
-		tarred(
+	h.Must(h.Must(w.CreateHeader(link))(t).Write([]byte("1.in")))(t)
+	h.Check(t, w.Close())
+	packed := gzipped(t,
+		tarred(t,
 			"./a/1.in",
 			board,
 			"./b/2.in",
@@ -499,21 +501,21 @@ func TestAFormTypedBodyOfOneLineGetsAHint(t *testing.T) {
 func TestPackedFilesShareTheLimitOfTheirBody(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API("--max-body", "64KiB")
-	packed := gzipped("5" + strings.Repeat("\n", 32<<10-1))
-	body, header := form("1.gz", packed, "2.gz", packed)
+	packed := gzipped(t, "5"+strings.Repeat("\n", 32<<10-1))
+	body, header := form(t, "1.gz", packed, "2.gz", packed)
 	h.Equal(t, "items at the limit", h.Decode[model.Batch](api.Post("/v1/batches", body, header), 202).Counts.Total, 2)
-	body, header = form("1.gz", packed, "2.gz", packed, "3", "5")
+	body, header = form(t, "1.gz", packed, "2.gz", packed, "3", "5")
 	h.Contains(t, h.Decode[model.Problem](api.Post("/v1/batches", body, header), 413).Detail, "64 KiB (--max-body)")
 }
 
 func TestAFaultOfTheTemporaryFolderIsNotBlamedOnTheArchive(t *testing.T) {
 	t.Parallel()
-	dir := folder(t, "t.tar", tarred("1.in", "5"))
-	cmd := h.Command("cairn", "solve", "t.tar")
+	dir := folder(t, "t.tar", tarred(t, "1.in", "5"))
+	cmd := h.Command(t, "cairn", "solve", "t.tar")
 	cmd.Dir, cmd.Env = dir, append(cmd.Env, "TMPDIR=absent")
 	h.Contains(
 		t,
-		h.Run(cmd).Expect(t, 1).Stderr,
+		h.Run(t, cmd).Expect(t, 1).Stderr,
 		"t.tar:1:1: cannot read the file: it needs a temporary copy in absent: no such file or directory; TMPDIR",
 	)
 }

@@ -44,7 +44,8 @@ func TestAGameThatOutgrowsItsClassMovesUp(t *testing.T) {
 	api.Verify(boards, []string{h.Answer(fractal)})
 	items := api.Items(api.Finish(heaps).ID)
 	h.Equal(t, "states", states(items), []model.State{model.Solved, model.Solved, model.Failed})
-	h.Equal(t, "answer and code", []any{items[1].Result.Answer, items[2].Error.Code}, []any{"CY", "memory_limit"})
+	h.Equal(t, "answer and code: answer", items[1].Result.Answer, "CY")
+	h.Equal(t, "answer and code: code", items[2].Error.Code, "memory_limit")
 }
 
 func TestATimeoutFailsThatJobAlone(t *testing.T) {
@@ -63,7 +64,8 @@ func TestATimeoutFailsThatJobAlone(t *testing.T) {
 	)
 	h.Equal(t, "the batch", batch.State, model.BatchDone)
 	failed := job(api, h.SlowGame)
-	h.Equal(t, "the job", []any{failed.State, failed.Error.Code}, []any{"failed", "time_limit"})
+	h.Equal(t, "the job: state", failed.State, "failed")
+	h.Equal(t, "the job: code", failed.Error.Code, "time_limit")
 	h.Equal(t, "submitted again", h.Decode[model.Job](api.Post("/v1/jobs", h.SlowGame), 202).Error == nil, true)
 	h.Equal(
 		t,

@@ -27,22 +27,24 @@ const (
 
 func hashOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
-func gzipped(text string) string {
+func gzipped(t testing.TB, text string) string {
+	t.Helper()
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	h.Must(w.Write([]byte(text)))
-	h.Check(w.Close())
+	h.Must(w.Write([]byte(text)))(t)
+	h.Check(t, w.Close())
 	return packed.String()
 }
 
 // form returns a multipart body of name and content pairs, and its header.
-func form(files ...string) (body, header string) {
+func form(t testing.TB, files ...string) (body, header string) {
+	t.Helper()
 	var buffer bytes.Buffer
 	w := multipart.NewWriter(&buffer)
 	for i := 0; i < len(files); i += 2 {
-		h.Must(h.Must(w.CreateFormFile("file", files[i])).Write([]byte(files[i+1])))
+		h.Must(h.Must(w.CreateFormFile("file", files[i]))(t).Write([]byte(files[i+1])))(t)
 	}
-	h.Check(w.Close())
+	h.Check(t, w.Close())
 	return buffer.String(), "Content-Type: " + w.FormDataContentType()
 }
 
@@ -51,8 +53,8 @@ func folder(t *testing.T, files ...string) string {
 	dir := t.TempDir()
 	for i := 0; i < len(files); i += 2 {
 		path := filepath.Join(dir, files[i])
-		h.Check(os.MkdirAll(filepath.Dir(path), 0o700))
-		h.Check(os.WriteFile(path, []byte(files[i+1]), 0o600))
+		h.Check(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		h.Check(t, os.WriteFile(path, []byte(files[i+1]), 0o600))
 	}
 	return dir
 }

@@ -55,17 +55,17 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	api := c.API()
 	ids := make([]string, 16)
 	for i := range ids {
-		body, header := form(randomFiles(random)...)
+		body, header := form(t, randomFiles(random)...)
 		ids[i] = api.Submit([]string{"", "?label=some&label=large"}[i%4/3], body, header).ID
 	}
 	api.Submit("?label=large", strings.Repeat("7\n", 21_000))
-	body, header := form(randomFiles(random)...)
+	body, header := form(t, randomFiles(random)...)
 	api.Submit("", body, header)
 	for _, id := range ids[:4] {
 		api.Post("/v1/batches/"+id+"/cancel", "").Expect(200)
 	}
 	items := slices.DeleteFunc(
-		h.Lines[model.Item](api.Get("/v1/items?format=ndjson").Body),
+		h.Lines[model.Item](t, api.Get("/v1/items?format=ndjson").Body),
 		func(item model.Item) bool { return item.Name == nil },
 	)
 	place := func(item model.Item) string { return fmt.Sprint(item.Batch, " ", item.Index, " ", *item.Name) }
@@ -130,7 +130,7 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 func TestANameIsFoundByEveryFormOfItsLetters(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
-	body, header := form(
+	body, header := form(t,
 		"ΟΔΟΣΑ.in",
 		"5",
 		"οδος.in",
@@ -155,7 +155,7 @@ func TestNamesAndLabelsAreFoundInEitherUnicodeForm(t *testing.T) {
 	api := h.New(t).API()
 	forms := []string{"\uc2dc\ud5d8-\u00e9", "\u1109\u1175\u1112\u1165\u11b7-e\u0301"} // composed, and as Macs write it
 	for _, text := range forms {
-		body, header := form("tests/"+text+".in", "5")
+		body, header := form(t, "tests/"+text+".in", "5")
 		batch := api.Submit("?name="+url.QueryEscape(text)+"&label="+url.QueryEscape(text), body, header)
 		h.Equal(t, "labels", batch.Labels, forms[:1])
 	}

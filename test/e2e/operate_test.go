@@ -18,7 +18,7 @@ func TestUpKeepsItsDataThroughCtrlCAndKill(t *testing.T) {
 	// Too long for a socket, under parents that only this user may enter.
 	data := filepath.Join(t.TempDir(), strings.Repeat("긴 이름 ", 10), "data")
 	up := func() (*h.Process, *h.API) {
-		cmd := h.Command("cairn", "up", "--data", data, "--listen", "127.0.0.1:0")
+		cmd := h.Command(t, "cairn", "up", "--data", data, "--listen", "127.0.0.1:0")
 		cmd.Env = append(cmd.Env, "LANG=xx_XX.UTF-8") // a locale that is not installed
 		p := h.Start(t, cmd)
 		return p, h.At(t, p.Await(`up at (\S+)\n(?s:.*)Next`))
@@ -32,12 +32,12 @@ func TestUpKeepsItsDataThroughCtrlCAndKill(t *testing.T) {
 	h.Contains(t, api.Get("/metrics").Body, `cairn_solve_seconds_count{game="expansion"} 1`, "cairn_memory_cap_bytes")
 	h.Contains(
 		t,
-		h.Run(h.Command("cairn", "up", "--data", data, "--listen", "127.0.0.1:0")).Expect(t, 1).Stderr,
+		h.Run(t, h.Command(t, "cairn", "up", "--data", data, "--listen", "127.0.0.1:0")).Expect(t, 1).Stderr,
 		"another cairn up",
 	)
 	second := h.Start(
 		t,
-		h.Command(
+		h.Command(t,
 			"cairn-worker",
 			"--database-url",
 			first.Await(`DATABASE_URL='(.*)'`),
@@ -48,7 +48,7 @@ func TestUpKeepsItsDataThroughCtrlCAndKill(t *testing.T) {
 	h.Eventually(t, "the second worker joins", func() bool { return len(api.Status().Workers) == 2 })
 	second.Kill()
 	for _, server := range []string{"postgres", "redis"} {
-		h.Equal(t, "mode", h.Must(os.Stat(filepath.Join(data, server))).Mode().Perm(), 0o700)
+		h.Equal(t, "mode", h.Must(os.Stat(filepath.Join(data, server)))(t).Mode().Perm(), 0o700)
 	}
 
 	batch := api.Submit("", h.Boards(3000, 4, 1))
@@ -66,7 +66,7 @@ func TestDoctorSaysHowToMendEachFault(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "run cairn migrate")
-	h.Contains(t, h.Run(c.Command("cairn-worker", "--no-migrate")).Expect(t, 3).Stderr, "cairn migrate")
+	h.Contains(t, h.Run(t, c.Command("cairn-worker", "--no-migrate")).Expect(t, 3).Stderr, "cairn migrate")
 	c.Cairn("migrate").Expect(t, 0)
 	c.RedisDo("CONFIG", "SET", "maxmemory-policy", "allkeys-lru")
 	h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "allkeys-lru", "noeviction", "start cairn-worker")
@@ -116,7 +116,7 @@ func TestPruneBesideLiveTrafficLosesNoJob(t *testing.T) {
 	text, answers := h.Boards(200, 4, 1), h.Answers(200, 4, 1)
 	for range 8 {
 		// The jobs are old and unreferenced, just as a new batch comes to refer to them.
-		h.Exec(
+		h.Exec(t,
 			api.Cluster.DatabaseURL,
 			`UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`,
 		)
@@ -132,13 +132,13 @@ func TestPruneBesideLiveTrafficLosesNoJob(t *testing.T) {
 func TestVersionAndCompletion(t *testing.T) {
 	t.Parallel()
 	for _, program := range []string{"cairn", "cairn-api", "cairn-worker"} {
-		h.Contains(t, h.Run(h.Command(program, "--version")).Expect(t, 0).Stdout, program+" ")
-		h.Run(h.Command(program, "--bogus")).Expect(t, 2)
+		h.Contains(t, h.Run(t, h.Command(t, program, "--version")).Expect(t, 0).Stdout, program+" ")
+		h.Run(t, h.Command(t, program, "--bogus")).Expect(t, 2)
 	}
 	for line, want := range map[string]string{"cairn su": "submit", "cairn keys r": "revoke", "cairn submit --pr": "--priority", "cairn submit --priority h": "high"} {
 		script := `eval "$(cairn completion bash)"; COMP_WORDS=(` + line + `); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _cairn; echo "${COMPREPLY[@]}"`
 		bash := exec.CommandContext(t.Context(), "bash", "-c", script)
-		bash.Env = []string{"PATH=" + h.Bin(), "GORACE=atexit_sleep_ms=0"}
-		h.Equal(t, line, h.Run(bash).Stdout, want+"\n")
+		bash.Env = []string{"PATH=" + h.Bin(t), "GORACE=atexit_sleep_ms=0"}
+		h.Equal(t, line, h.Run(t, bash).Stdout, want+"\n")
 	}
 }

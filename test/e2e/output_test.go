@@ -34,7 +34,7 @@ func TestNoOutputCarriesAFormulaOrAnEscapeCode(t *testing.T) {
 	} {
 		h.Contains(t, json, `"name":"x;=1+1\u001b[2J\u009b\u202e"`)
 	}
-	h.Equal(t, "the name in JSON", model.Text(h.Lines[model.Item](lines)[0].Name), name)
+	h.Equal(t, "the name in JSON", model.Text(h.Lines[model.Item](t, lines)[0].Name), name)
 }
 
 func TestATimeInATableFindsItsRowInAnyZone(t *testing.T) {
@@ -46,12 +46,12 @@ func TestATimeInATableFindsItsRowInAnyZone(t *testing.T) {
 		table := func(args ...string) string {
 			cmd := api.Command(args...)
 			cmd.Env = append(cmd.Env, "TZ="+zone)
-			return h.Run(cmd).Expect(t, 0).Stdout
+			return h.Run(t, cmd).Expect(t, 0).Stdout
 		}
 		for _, list := range []string{"results", "batches"} {
 			all := table(list)
 			shown := regexp.MustCompile(`[\d-]{10} [\d:]{8} UTC`).FindString(all)
-			moment := h.Must(time.Parse(time.DateTime+" MST", shown))
+			moment := h.Must(time.Parse(time.DateTime+" MST", shown))(t)
 			day, _, _ := strings.Cut(shown, " ")
 			nextDay := moment.AddDate(0, 0, 1).Format(time.DateOnly)
 			nextSecond := moment.Add(time.Second).Format(time.DateTime)

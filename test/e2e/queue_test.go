@@ -16,7 +16,7 @@ func TestALastingSQLErrorFailsThatGameAlone(t *testing.T) {
 	c := h.New(t)
 	api := c.API()
 	// The sequence counts the refusals, since a rollback does not undo it.
-	h.Exec(
+	h.Exec(t,
 		c.DatabaseURL,
 		`CREATE SEQUENCE refusals; ALTER TABLE results ADD CONSTRAINT no_ties CHECK (CASE WHEN 4 = ANY(cells) THEN nextval('refusals') < 0 END)`,
 	)
@@ -33,7 +33,7 @@ func TestALastingSQLErrorFailsThatGameAlone(t *testing.T) {
 	}
 	worker.Await(`"level":"WARN","msg":"a game failed".*"hash":"` + hashOf(tied) + `".*no_ties`)
 
-	h.Exec(c.DatabaseURL, `ALTER TABLE results DROP CONSTRAINT no_ties`)
+	h.Exec(t, c.DatabaseURL, `ALTER TABLE results DROP CONSTRAINT no_ties`)
 	h.Equal(
 		t,
 		"after a retry",
@@ -70,16 +70,16 @@ func TestAnOperatorSeesWhatHoldsTheSlots(t *testing.T) {
 		[]bool{status.WaitingFor != nil, status.DiskBytes > 1<<20},
 		[]bool{false, true},
 	)
-	running := map[string]any{}
-	for _, r := range status.Running {
-		running[r.Hash] = []any{r.Worker, model.Text(r.Batch), r.Items}
+	type running struct {
+		Worker, Batch string
+		Items         int
 	}
-	h.Equal(
-		t,
-		"running",
-		running,
-		map[string]any{hashOf(slow[0]): []any{w.ID, first.ID, 1}, hashOf(slow[1]): []any{w.ID, "", 1}},
-	)
+	byHash := map[string]running{}
+	for _, r := range status.Running {
+		byHash[r.Hash] = running{r.Worker, model.Text(r.Batch), r.Items}
+	}
+	want := map[string]running{hashOf(slow[0]): {w.ID, first.ID, 1}, hashOf(slow[1]): {w.ID, "", 1}}
+	h.Equal(t, "running", byHash, want)
 
 	third := api.Submit("?priority=low", slow[2])
 	const reason = "1 game waits for a free slot"
@@ -113,12 +113,11 @@ func TestASlowSingleJobCanBeCancelled(t *testing.T) {
 	c := h.New(t)
 	api := c.API()
 	c.Worker()
-	waited := make(chan h.Reply)
-	go func() { waited <- h.Must(api.Try("POST", "/v1/jobs?wait=60s", strings.NewReader(h.SlowGame))) }()
+	awaitReply := api.Begin("POST", "/v1/jobs?wait=60s", strings.NewReader(h.SlowGame))
 	h.Eventually(t, "it runs", func() bool { return len(api.Status().Running) == 1 })
 	path := "/v1/jobs/" + hashOf(h.SlowGame) + "/cancel"
 	h.Equal(t, "the job", h.Decode[model.Job](api.Post(path, ""), 200).State, model.Cancelled)
-	h.Equal(t, "its waiter's answer", h.Decode[model.Job](<-waited, 200).State, model.Cancelled)
+	h.Equal(t, "its waiter's answer", h.Decode[model.Job](awaitReply(), 200).State, model.Cancelled)
 	h.Eventually(t, "the solve stops", func() bool { return api.Status().Workers[0].ReservedBytes == 0 })
 
 	api.Post("/v1/jobs", h.SlowGame).Expect(202)
@@ -137,11 +136,11 @@ func TestJobsThatArriveTogetherShareASliceAndKeepTheirOwnFates(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	api := c.Proxied(20 * time.Millisecond).API()
-	h.Exec(c.DatabaseURL, `ALTER TABLE jobs ADD CHECK (hash <> sha256(E'13\n'))`)
+	h.Exec(t, c.DatabaseURL, `ALTER TABLE jobs ADD CHECK (hash <> sha256(E'13\n'))`)
 	var replies [40]h.Reply
 	var senders sync.WaitGroup
 	for i := range replies {
-		senders.Go(func() { replies[i] = h.Must(api.Try("POST", "/v1/jobs", strings.NewReader(fmt.Sprint(i%20)))) })
+		senders.Go(func() { replies[i] = h.Must(api.Try("POST", "/v1/jobs", strings.NewReader(fmt.Sprint(i%20))))(t) })
 	}
 	senders.Wait()
 	for i, reply := range replies {
@@ -149,7 +148,7 @@ func TestJobsThatArriveTogetherShareASliceAndKeepTheirOwnFates(t *testing.T) {
 	}
 	for heap := 100; c.Count(`SELECT max(size) FROM slices`) == 1; heap += 40 {
 		for i := range 40 {
-			senders.Go(func() { h.Must(api.Try("POST", "/v1/jobs", strings.NewReader(fmt.Sprint(heap+i)))) })
+			senders.Go(func() { h.Must(api.Try("POST", "/v1/jobs", strings.NewReader(fmt.Sprint(heap+i))))(t) })
 		}
 		senders.Wait()
 	}
@@ -180,7 +179,7 @@ func TestAWorkerAnswersNoTextThatItCannotVouchFor(t *testing.T) {
 	c := h.New(t)
 	api := c.API()
 	batch := api.Submit("", "5\n6\n7\n")
-	h.Exec(c.DatabaseURL, `
+	h.Exec(t, c.DatabaseURL, `
 		UPDATE jobs SET game = 'chess' WHERE hash = sha256(E'5\n');
 		UPDATE jobs SET tail = E'6,000\n' WHERE hash = sha256(E'6\n')`)
 	c.Worker()

@@ -14,8 +14,8 @@ import (
 
 // lock holds a table until the test ends, or until unlock is called.
 func lock(t *testing.T, c *h.Cluster, table string) (unlock func()) {
-	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))
-	h.Must(holder.Exec(t.Context(), `BEGIN; LOCK `+table))
+	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))(t)
+	h.Must(holder.Exec(t.Context(), `BEGIN; LOCK `+table))(t)
 	unlock = func() { _ = holder.Close(t.Context()) }
 	t.Cleanup(unlock)
 	return unlock
@@ -33,7 +33,7 @@ func TestSlowSearchesHoldUpNoOtherList(t *testing.T) {
 	unlock := lock(t, api.Cluster, "names")
 	var searches sync.WaitGroup
 	for range 20 {
-		searches.Go(func() { h.Equal(t, "a slow search", h.Must(api.Try("GET", "/v1/items?name=a", nil)).Status, 200) })
+		searches.Go(func() { h.Equal(t, "a slow search", h.Must(api.Try("GET", "/v1/items?name=a", nil))(t).Status, 200) })
 	}
 	h.Eventually(t, "the searches wait", func() bool { return waitingFor(api.Cluster, "names") >= 4 })
 	for _, list := range []string{"results", "stats", "batches", "feed", "batches/" + batch.ID + "/items"} {
@@ -81,7 +81,7 @@ func TestNoReadWrites(t *testing.T) {
 	c := api.Cluster
 	batch := api.Finish(api.Submit("?label=a", board+"5\n"))
 	sweep := api.FinishSweep(api.Ask("map", corridor))
-	h.Exec(c.DatabaseURL, `CREATE ROLE only_reads LOGIN; GRANT SELECT ON ALL TABLES IN SCHEMA public TO only_reads`)
+	h.Exec(t, c.DatabaseURL, `CREATE ROLE only_reads LOGIN; GRANT SELECT ON ALL TABLES IN SCHEMA public TO only_reads`)
 	reading := *c
 	reading.DatabaseURL = strings.Replace(c.DatabaseURL, "cairn@", "only_reads@", 1)
 	reader := reading.API()
@@ -116,7 +116,7 @@ func TestACursorSkipsNoRowOfARunningSweep(t *testing.T) {
 	api := c.API()
 	sweep := api.Ask("rules?max_move=12", "")
 	// The rows from 1,000 to 1,999 are held back, while those after them are finished.
-	h.Exec(c.DatabaseURL, `
+	h.Exec(t, c.DatabaseURL, `
 		WITH whole AS (DELETE FROM slices RETURNING *)
 		INSERT INTO slices (batch_id, first_index, last_index, size, state, class, needs, length, retry_at)
 		SELECT DISTINCT batch_id, first, last, last - first + 1, state, class, needs, length, due::timestamptz
@@ -142,7 +142,7 @@ func TestACursorSkipsNoRowOfARunningSweep(t *testing.T) {
 	}
 	follow()
 	h.Equal(t, "rows before the gap", seen, 1000)
-	h.Exec(c.DatabaseURL, `UPDATE slices SET retry_at = NULL`)
+	h.Exec(t, c.DatabaseURL, `UPDATE slices SET retry_at = NULL`)
 	api.FinishSweep(sweep)
 	follow()
 	h.Equal(t, "rows in all", seen, 4095)

@@ -20,7 +20,7 @@ func TestEveryFormOfRedisURL(t *testing.T) {
 	config := "bind 127.0.0.1\nport " + sentinel + "\nsentinel monitor queue 127.0.0.1 " + plain + " 1\nsentinel auth-pass queue main\n"
 	watcher := h.Start(
 		t,
-		exec.CommandContext(t.Context(), h.Must(local.FindRedis()), h.WriteFile(t, "conf", config), "--sentinel"),
+		exec.CommandContext(t.Context(), h.Must(local.FindRedis())(t), h.WriteFile(t, "conf", config), "--sentinel"),
 	)
 	watcher.Await(`\+monitor`)
 

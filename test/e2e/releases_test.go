@@ -34,7 +34,7 @@ func TestReleasedDataOpensWhole(t *testing.T) {
 	if *record {
 		recordRelease(t, current)
 	}
-	dumps := h.Must(filepath.Glob("testdata/releases/*.sql"))
+	dumps := h.Must(filepath.Glob("testdata/releases/*.sql"))(t)
 	h.Equal(t, "there are dumps", len(dumps) > 0, true)
 	for _, dump := range dumps {
 		name := strings.TrimSuffix(filepath.Base(dump), ".sql")
@@ -45,7 +45,7 @@ func TestReleasedDataOpensWhole(t *testing.T) {
 // checkRelease starts Cairn on the data of a release. It must serve what that did, and finish what that left pending.
 func checkRelease(t *testing.T, c *h.Cluster, name string) {
 	var r release
-	h.Check(json.Unmarshal([]byte(read("testdata/releases", name+".json")), &r))
+	h.Check(t, json.Unmarshal([]byte(read("testdata/releases", name+".json")), &r))
 	api := c.GuardedAPI().As(r.Key)
 	for path, want := range r.Replies {
 		got := h.Decode[any](api.Get(path), 200)
@@ -93,7 +93,7 @@ func recordRelease(t *testing.T, name string) {
 	c := h.New(t)
 	r := release{Key: c.NewKey("fixture", "submit"), Replies: map[string]any{}}
 	api, worker := c.API(), c.Worker("--job-timeout", "1s")
-	body, header := form(
+	body, header := form(t,
 		"시험/1.in",
 		"Input\n"+board+broken+tied,
 		"large.in",
@@ -140,7 +140,7 @@ func recordRelease(t *testing.T, name string) {
 		r.Replies[path] = h.Decode[any](api.Get(path), 200)
 	}
 	dump := h.Dump(t, c.DatabaseURL, "--inserts")
-	h.Check(os.MkdirAll(filepath.Dir(name), 0o750))
-	h.Check(os.WriteFile(name+".sql", []byte(dump), 0o600))
-	h.Check(os.WriteFile(name+".json", h.Must(json.MarshalIndent(r, "", " ")), 0o600))
+	h.Check(t, os.MkdirAll(filepath.Dir(name), 0o750))
+	h.Check(t, os.WriteFile(name+".sql", []byte(dump), 0o600))
+	h.Check(t, os.WriteFile(name+".json", h.Must(json.MarshalIndent(r, "", " "))(t), 0o600))
 }

@@ -75,7 +75,7 @@ func TestLabelsAndTheFiltersOfBatches(t *testing.T) {
 func TestItemsAreFoundAcrossBatches(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
-	body, header := form(
+	body, header := form(t,
 		"tests/Duel.in",
 		"5\n6\n",
 		"duel.in.bak",
@@ -88,7 +88,7 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 		"9",
 	)
 	first := api.Finish(api.Submit("?label=old", body, header))
-	body, header = form("many.in", strings.Repeat("8\n", 3000), "duel.in", "5")
+	body, header = form(t, "many.in", strings.Repeat("8\n", 3000), "duel.in", "5")
 	second := api.Finish(api.Submit("", body, header))
 	api.Post("/v1/jobs", "5")
 	gone := api.Submit("", body, header)
@@ -196,7 +196,7 @@ func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
 	)
 
 	// As an API leaves it that dies in the middle.
-	h.Exec(
+	h.Exec(t,
 		api.Cluster.DatabaseURL,
 		`UPDATE batches SET state = 'deleted', purging = true, public_id = NULL WHERE public_id = $1`,
 		kept.ID,
@@ -236,15 +236,15 @@ func TestACachedSingleJobIsSparedByADeleteAndAPrune(t *testing.T) {
 func TestTheManualsReportRunsForARoleThatSeesOnlyTheViews(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
-	body, header := form("a.in", board+tied+broken)
+	body, header := form(t, "a.in", board+tied+broken)
 	batch := api.Finish(api.Submit("?name=n&label=contest:42", body, header))
 	owner := api.Cluster.DatabaseURL
-	h.Exec(owner, manualBlock("history.md", "CREATE ROLE reports"))
+	h.Exec(t, owner, manualBlock("history.md", "CREATE ROLE reports"))
 	reader := strings.Replace(owner, "cairn@", "reports@", 1)
 	h.Equal(
 		t,
 		"wins in the report, where a tie is none",
-		h.Count(
+		h.Count(t,
 			reader,
 			`SELECT sum(wins) FROM (`+strings.TrimSuffix(manualBlock("history.md", "SELECT b.name"), ";")+`) r`,
 		),
@@ -259,7 +259,7 @@ func TestTheManualsReportRunsForARoleThatSeesOnlyTheViews(t *testing.T) {
 		`cairn_batches WHERE id = '` + batch.ID + `' AND name = 'n' AND labels = '{contest:42}' AND state = 'done' AND created_at < finished_at`,
 		`information_schema.tables WHERE table_schema = 'public' HAVING count(*) = 3`,
 	} {
-		h.Equal(t, query, h.Count(reader, `SELECT count(*) FROM (SELECT FROM `+query+`) r`), 1)
+		h.Equal(t, query, h.Count(t, reader, `SELECT count(*) FROM (SELECT FROM `+query+`) r`), 1)
 	}
 }
 
@@ -282,9 +282,10 @@ func TestWhatIsAcceptedButDroppedGetsAWarning(t *testing.T) {
 		h.Decode[model.Submitted](api.Post("/v1/jobs", `{"name":"x","stones":5}`), 202).Warnings[0].Code,
 		"name_dropped",
 	)
-	body, header := form("a.in", "5")
+	body, header := form(t, "a.in", "5")
 	h.Equal(t, "a file's name", h.Decode[model.Submitted](api.Post("/v1/jobs", body, header), 202).Warnings, nil)
 	batch := api.Submit("", strings.Replace(body, `"file"; filename="a.in"`, `"contest"`, 1), header)
-	h.Equal(t, "a field", []any{batch.Counts.Pending, batch.Warnings[0].Code}, []any{1, "field_as_game"})
+	h.Equal(t, "a field: pending", batch.Counts.Pending, 1)
+	h.Equal(t, "a field: code", batch.Warnings[0].Code, "field_as_game")
 	h.Contains(t, batch.Warnings[0].Message, `"contest"`)
 }

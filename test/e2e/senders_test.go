@@ -55,7 +55,7 @@ func TestAKeyGetsAShareOfTheWaits(t *testing.T) {
 	h.Equal(t, "refusal", bob.Get(path).Refused(429, model.RateLimited).Detail,
 		"the API is at its limit of 4 waiting requests (--max-waits)")
 
-	h.Check(first.Close())
+	h.Check(t, first.Close())
 	h.Eventually(t, "ann may wait again", func() bool { return ann.Get(path).Status == 200 })
 }
 
@@ -71,11 +71,11 @@ func TestAKeyGetsAShareOfTheUploads(t *testing.T) {
 
 	// The API asks for this body only once the request queues for a place.
 	queued := stallAs(t, ann, "POST /v1/batches", "Content-Length: 80000\r\nExpect: 100-continue\r\n\r\n")
-	status, _ := replyOn(queued)
+	status, _ := replyOn(t, queued)
 	h.Equal(t, "the request that queues", status, http.StatusContinue)
-	h.Must(io.WriteString(upload, "8\n"))
-	h.Must(io.WriteString(queued, large))
-	status, _ = replyOn(queued)
+	h.Must(io.WriteString(upload, "8\n"))(t)
+	h.Must(io.WriteString(queued, large))(t)
+	status, _ = replyOn(t, queued)
 	h.Equal(t, "its upload", status, http.StatusAccepted)
 
 	stallAs(t, ann, "POST /v1/batches", "Content-Length: 6\r\n\r\n6\n7\n")
@@ -88,12 +88,12 @@ func TestAKeyGetsAShareOfTheDownloads(t *testing.T) {
 	ann, bob := twoSenders(t, "--max-downloads", "2")
 	batch := ann.Submit("", strings.Repeat("5\n", 80_000)) // its export is more than the sockets hold
 	download := stallAs(t, ann, "GET /v1/batches/"+batch.ID+"/items?format=ndjson", "\r\n")
-	h.Must(download.Read(make([]byte, 1)))
+	h.Must(download.Read(make([]byte, 1)))(t)
 	const path = "/v1/results?format=csv"
 	h.Equal(t, "refusal", ann.Get(path).Refused(429, model.RateLimited).Detail,
 		"this key is at its share, 1 of the API's limit of 2 downloads at once (--max-downloads)")
 	bob.Get(path).Expect(200)
-	h.Check(download.Close())
+	h.Check(t, download.Close())
 	h.Eventually(t, "ann may download again", func() bool { return ann.Get(path).Status == 200 })
 }
 
@@ -139,7 +139,7 @@ func TestBatchesAndSweepsNameTheirSender(t *testing.T) {
 		h.Contains(t, ann.Cairn(list, "--submitted-by", formula).Expect(t, 0).Stdout, "SUBMITTED BY\n", formula+"\n")
 		text := ann.Cairn(list, "--submitted-by", formula, "--format", "csv").Expect(t, 0).Stdout
 		var lastColumn []string
-		for _, record := range h.Must(csv.NewReader(strings.NewReader(text)).ReadAll()) {
+		for _, record := range h.Must(csv.NewReader(strings.NewReader(text)).ReadAll())(t) {
 			lastColumn = append(lastColumn, record[len(record)-1])
 		}
 		h.Equal(t, "the last column of "+list, lastColumn, []string{"submitted_by", "'" + formula})
@@ -193,7 +193,7 @@ func TestAnEarlierReleasesIdempotencyKeyAnswersToAnySender(t *testing.T) {
 	const batchID = "ztr5zuhpek43"
 	c := restored(t, "schema-8")
 	// The dump's pending sweep was sent without one, so it gets the key that this header would have stored.
-	h.Exec(c.DatabaseURL, `UPDATE batches SET idempotency_key = E'\nkept' WHERE id = 9`)
+	h.Exec(t, c.DatabaseURL, `UPDATE batches SET idempotency_key = E'\nkept' WHERE id = 9`)
 	api := c.GuardedAPI()
 	sweepID := listedIDs(api.As(c.NewKey("reader", "read")), "/v1/sweeps?state=running")[0]
 	for _, sender := range []*h.API{api.As(c.NewKey("ann", "submit")), api.As(c.NewKey("bob", "submit")), c.API()} {

@@ -25,19 +25,20 @@ func alike(t *testing.T, test func(*testing.T, runner)) {
 			test(t, func(dir string, args ...string) h.Output {
 				cmd := api.Command(append([]string{command, "--format", "text"}, args...)...)
 				cmd.Dir, cmd.Stdin = dir, strings.NewReader("4\n")
-				return h.Run(cmd)
+				return h.Run(t, cmd)
 			})
 		})
 	}
 }
 
-func zipped(files ...string) string {
+func zipped(t testing.TB, files ...string) string {
+	t.Helper()
 	var buffer bytes.Buffer
 	w := zip.NewWriter(&buffer)
 	for i := 0; i < len(files); i += 2 {
-		h.Must(h.Must(w.Create(files[i])).Write([]byte(files[i+1])))
+		h.Must(h.Must(w.Create(files[i]))(t).Write([]byte(files[i+1])))(t)
 	}
-	h.Check(w.Close())
+	h.Check(t, w.Close())
 	return buffer.String()
 }
 
@@ -48,11 +49,11 @@ func TestEveryBadFileIsReportedAndTheGoodOnesSolved(t *testing.T) {
 			"t/10.in",
 			tied,
 			"t/2.in.gz",
-			gzipped(board),
+			gzipped(t, board),
 			"t/3.in",
 			broken,
 			"t/4.in.gz",
-			gzipped("5\n6\n7\n")[:len(gzipped("5\n6\n7\n"))-2],
+			gzipped(t, "5\n6\n7\n")[:len(gzipped(t, "5\n6\n7\n"))-2],
 			"t/한글, 1.in",
 			"Input\n5\n",
 			"t/2.out",
@@ -66,7 +67,7 @@ func TestEveryBadFileIsReportedAndTheGoodOnesSolved(t *testing.T) {
 			"t/__MACOSX/a",
 			"x",
 			"t/z.zip",
-			zipped("10", "6", "9", "7", "a.pdf", "x"),
+			zipped(t, "10", "6", "9", "7", "a.pdf", "x"),
 		)
 		out := run(dir, "t", "absent", "-").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "6 3\nERROR\nERROR\n2 2\nSK\nCY\nSK\nERROR\nCY\n")
@@ -99,7 +100,7 @@ func TestWrite(t *testing.T) {
 			"1.in",
 			board+tied,
 			"2.in.gz",
-			gzipped("5"),
+			gzipped(t, "5"),
 			"3",
 			"6",
 			"4.in",
@@ -113,7 +114,7 @@ func TestWrite(t *testing.T) {
 			"6.txt",
 			"6",
 			"x.zip",
-			zipped("sub/1.in", board, "../../up.in", board),
+			zipped(t, "sub/1.in", board, "../../up.in", board),
 		)
 		out := run(dir, ".", "--write", ".out").Expect(t, 1)
 		h.Contains(
@@ -169,7 +170,7 @@ func TestCheck(t *testing.T) {
 			"6.out",
 			"6\n2 2\n",
 			"x.zip",
-			zipped("1.in", "5", "1.out", "SK", "2.in", "5", "2.out", "CY"),
+			zipped(t, "1.in", "5", "1.out", "SK", "2.in", "5", "2.out", "CY"),
 		)
 		h.Contains(
 			t,
@@ -198,23 +199,21 @@ func TestSolveOffline(t *testing.T) {
 		h.SlowGame,
 	)
 	solve := func(args ...string) h.Output {
-		cmd := h.Command("cairn", append([]string{"solve"}, args...)...)
+		cmd := h.Command(t, "cairn", append([]string{"solve"}, args...)...)
 		cmd.Dir, cmd.Stdin = dir, strings.NewReader(`{"stones":5} `+boardJSON+` {"stones":6}`)
-		return h.Run(cmd)
+		return h.Run(t, cmd)
 	}
 	h.Equal(t, "standard input", solve().Expect(t, 0).Stdout, "SK\n6 3\nCY\n")
-	item := h.Lines[model.Item](solve("--format", "ndjson").Stdout)[1]
-	h.Equal(
-		t,
-		"item",
-		[]any{item.Index, item.Hash, item.State, model.ResultOf[game.BoardResult](item.Job).Territories},
-		[]any{1, hashOf(board), "solved", []int{6, 3}},
-	)
+	item := h.Lines[model.Item](t, solve("--format", "ndjson").Stdout)[1]
+	h.Equal(t, "item: index", item.Index, 1)
+	h.Equal(t, "item: hash", item.Hash, hashOf(board))
+	h.Equal(t, "item: state", item.State, "solved")
+	h.Equal(t, "item: territories", model.ResultOf[game.BoardResult](item.Job).Territories, []int64{6, 3})
 	out := solve("wide.in", "slow.in", "a.in", "--memory", "32MiB", "--job-timeout", "100ms").Expect(t, 1)
 	h.Equal(t, "answers", out.Stdout, "ERROR\nERROR\n6 3\n")
 	h.Contains(t, out.Stderr, "wide.in: memory_limit: a 1x1000000 board needs", "slow.in: time_limit")
 	solve("a.in", "--png", "a.png").Expect(t, 0)
-	h.Must(png.Decode(strings.NewReader(read(dir, "a.png"))))
+	h.Must(png.Decode(strings.NewReader(read(dir, "a.png"))))(t)
 }
 
 func TestShowWatchAndTheOtherClientCommands(t *testing.T) {
@@ -245,9 +244,9 @@ func TestAPictureIsWrittenOverNothingButAPicture(t *testing.T) {
 	t.Parallel()
 	dir := folder(t, "a.in", board, "b.in", board, "empty", "", "old.PNG", "anything")
 	run := func(line string) h.Output {
-		cmd := h.Command("cairn", strings.Fields(line)...)
+		cmd := h.Command(t, "cairn", strings.Fields(line)...)
 		cmd.Dir = dir
-		return h.Run(cmd)
+		return h.Run(t, cmd)
 	}
 	for _, line := range []string{"solve a.in --png a.in", "solve --png a.in b.in", "show a.in --png a.in", "sweep map a.in --local --png a.in", "sweep show x --png a.in"} {
 		h.Contains(t, run(line).Expect(t, 2).Stderr, "a.in exists and is no picture")

@@ -90,7 +90,7 @@ func randomFilter(random *rand.Rand, like fact) (name, value string, matches fun
 func compareWithAPlainCount(t *testing.T, api *h.API, random *rand.Rand, when string) {
 	t.Helper()
 	var facts []fact
-	for _, job := range h.Lines[model.Job](api.Get("/v1/results?format=ndjson").Body) {
+	for _, job := range h.Lines[model.Job](t, api.Get("/v1/results?format=ndjson").Body) {
 		facts = append(facts, fact{job, model.InputOf[game.BoardInput](job), model.InputOf[game.StonesInput](job)})
 	}
 	batches := h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data
@@ -193,7 +193,7 @@ func TestStatsAndPagesEqualAPlainCount(t *testing.T) {
 	api, random := h.Running(t), rand.New(rand.NewPCG(1, 2))
 	c := api.Cluster
 	batches := slices.Concat(submitVariety(api, random), submitVariety(api, random))
-	h.MoveResults(c.DatabaseURL, spread)
+	h.MoveResults(t, c.DatabaseURL, spread)
 	compareWithAPlainCount(t, api, random, "over months")
 	submitVariety(api, random)
 	compareWithAPlainCount(t, api, random, "after new commits")
@@ -202,7 +202,7 @@ func TestStatsAndPagesEqualAPlainCount(t *testing.T) {
 	for _, batch := range batches[2:] {
 		api.Do("DELETE", "/v1/batches/"+batch.ID, "").Expect(204)
 	}
-	h.Exec(c.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01'`)
+	h.Exec(t, c.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01'`)
 	pruned := c.Cairn("prune", "--older-than", "1h").Expect(t, 0).Stdout
 	h.Equal(t, "prune removed nothing", strings.Contains(pruned, " 0 jobs"), false)
 	compareWithAPlainCount(t, api, random, "after a prune")

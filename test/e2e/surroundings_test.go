@@ -20,8 +20,8 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 	t.Parallel()
 	for _, level := range []string{"repeatable read", "serializable"} {
 		c := h.New(t)
-		name := strings.TrimPrefix(h.Must(url.Parse(c.DatabaseURL)).Path, "/")
-		h.Exec(c.DatabaseURL, `ALTER DATABASE `+name+` SET default_transaction_isolation = '`+level+`'`)
+		name := strings.TrimPrefix(h.Must(url.Parse(c.DatabaseURL))(t).Path, "/")
+		h.Exec(t, c.DatabaseURL, `ALTER DATABASE `+name+` SET default_transaction_isolation = '`+level+`'`)
 		api := c.API()
 		c.Worker()
 		api.Do("DELETE", "/v1/batches/"+api.Verify(api.Submit("", board), []string{"6 3"}).ID, "").Expect(204)
@@ -30,14 +30,14 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 			"nothing refers to the job",
 			func() bool { return c.Count(`SELECT count(*) FROM batches WHERE id > 0`) == 0 },
 		)
-		h.Exec(c.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`)
+		h.Exec(t, c.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`)
 
 		// The submission has found the job, and is held up just before it refers to it. Prune comes to wait for it.
-		h.Exec(c.DatabaseURL, `
+		h.Exec(t, c.DatabaseURL, `
 			CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END';
 			CREATE TRIGGER pause BEFORE INSERT ON items FOR EACH ROW EXECUTE FUNCTION pause()`)
-		holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))
-		h.Must(holder.Exec(t.Context(), `SELECT pg_advisory_lock(7)`))
+		holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))(t)
+		h.Must(holder.Exec(t.Context(), `SELECT pg_advisory_lock(7)`))(t)
 		awaitWaiters := func(n int64) {
 			h.Eventually(t, fmt.Sprint(n, " wait for a lock"), func() bool {
 				return c.Count(
@@ -46,14 +46,13 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 			})
 		}
 		prune := c.Command("cairn", "prune", "--older-than", "1d")
-		replies := make(chan h.Reply)
-		go func() { replies <- h.Must(api.Try("POST", "/v1/batches", strings.NewReader(board))) }()
+		awaitReply := api.Begin("POST", "/v1/batches", strings.NewReader(board))
 		awaitWaiters(1)
 		pruning := h.Start(t, prune)
 		awaitWaiters(2)
-		h.Check(holder.Close(t.Context()))
+		h.Check(t, holder.Close(t.Context()))
 		pruning.Await("removed 0 batches and 0 jobs")
-		api.Verify(h.Decode[model.Batch](<-replies, 202), []string{"6 3"})
+		api.Verify(h.Decode[model.Batch](awaitReply(), 202), []string{"6 3"})
 	}
 }
 
@@ -61,7 +60,7 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 func dumpAndRestore(t *testing.T, from, to *h.Cluster) {
 	script := exec.CommandContext(t.Context(), "sh", "-ec", manualBlock("operations.md", "pg_dump"))
 	script.Dir, script.Env = t.TempDir(), []string{
-		"PATH=" + h.Postgres().Bin + ":" + os.Getenv("PATH"),
+		"PATH=" + h.Postgres(t).Bin + ":" + os.Getenv("PATH"),
 		"CAIRN_DATABASE_URL=" + strings.Replace(
 			from.DatabaseURL,
 			"?",
@@ -70,7 +69,7 @@ func dumpAndRestore(t *testing.T, from, to *h.Cluster) {
 		) + "&search_path=public",
 		"NEW_DATABASE_URL=" + to.DatabaseURL,
 	}
-	h.Run(script).Expect(t, 0)
+	h.Run(t, script).Expect(t, 0)
 }
 
 func TestRestoreInMidBatchBesideAnEmptyRedis(t *testing.T) {
@@ -114,7 +113,7 @@ func TestProcessesFollowTheirAddressToARestoredCopy(t *testing.T) {
 	p := c.Proxied(0)
 	p.Worker()
 	dumpAndRestore(t, c, twin)
-	p.ToPostgres.Redirect(h.PostgresSocket(twin.DatabaseURL))
+	p.ToPostgres.Redirect(h.PostgresSocket(t, twin.DatabaseURL))
 	p.ToPostgres.Cut()
 	twin.RedisURL = c.RedisURL
 	api := twin.API()
@@ -134,10 +133,10 @@ func TestProcessesFollowTheirAddressToARestoredCopy(t *testing.T) {
 func TestDoctorNamesWhatIsWrongWithPostgres(t *testing.T) {
 	t.Parallel()
 	doctor := func(databaseURL string) string {
-		return h.Run(h.Command("cairn", "doctor", "--database-url", databaseURL)).Expect(t, 1).Stdout
+		return h.Run(t, h.Command(t, "cairn", "doctor", "--database-url", databaseURL)).Expect(t, 1).Stdout
 	}
 	guest := h.NewDatabase(t)
-	h.Exec(guest, `CREATE ROLE guest LOGIN`)
+	h.Exec(t, guest, `CREATE ROLE guest LOGIN`)
 	h.Contains(
 		t,
 		doctor(strings.Replace(guest, "cairn@", "guest@", 1)),
@@ -147,28 +146,28 @@ func TestDoctorNamesWhatIsWrongWithPostgres(t *testing.T) {
 	h.Contains(t, doctor(guest+"&search_path=absent"), "no schema on the search path exists")
 
 	taken := h.NewDatabase(t)
-	h.Exec(
+	h.Exec(t,
 		taken,
 		`CREATE TABLE schema_migrations (version bigint, dirty boolean); INSERT INTO schema_migrations VALUES (2, false)`,
 	)
 	h.Contains(t, doctor(taken), "not Cairn's", "search_path=cairn")
 	h.Contains(
 		t,
-		h.Run(h.Command("cairn-api", "--database-url", taken, "--redis-url", "unix:///absent", "--listen", "127.0.0.1:0")).
+		h.Run(t, h.Command(t, "cairn-api", "--database-url", taken, "--redis-url", "unix:///absent", "--listen", "127.0.0.1:0")).
 			Expect(t, 3).
 			Stderr,
 		"search_path=cairn",
 	)
-	h.Equal(t, "their version", h.Count(taken, `SELECT version FROM schema_migrations`), 2)
+	h.Equal(t, "their version", h.Count(t, taken, `SELECT version FROM schema_migrations`), 2)
 
 	// A server that says it is old stands in for one.
 	old := h.NewDatabase(t)
-	h.Exec(old, `CREATE FUNCTION current_setting(text) RETURNS text LANGUAGE sql
+	h.Exec(t, old, `CREATE FUNCTION current_setting(text) RETURNS text LANGUAGE sql
 		RETURN CASE $1 WHEN 'server_version' THEN '13.4' WHEN 'server_version_num' THEN '130004' ELSE pg_catalog.current_setting($1) END`)
 	h.Contains(t, doctor(old+"&search_path=public,pg_catalog"), "version 13.4 is too old", "Postgres 15 or later")
 	h.Contains(
 		t,
-		h.Run(h.Command("cairn", "migrate", "--database-url", old+"&search_path=public,pg_catalog")).
+		h.Run(t, h.Command(t, "cairn", "migrate", "--database-url", old+"&search_path=public,pg_catalog")).
 			Expect(t, 1).
 			Stderr,
 		"Postgres 13, which is too old",

@@ -40,7 +40,9 @@ func TestAMapSweepFromQuestionToReplay(t *testing.T) {
 	)
 	first := h.Decode[model.Page[model.Row]](api.Get(path+"/rows?limit=3"), 200)
 	last := h.Decode[model.Page[model.Row]](api.Get(path+"/rows?limit=3&cursor="+*first.Next), 200)
-	h.Equal(t, "pages", []any{len(first.Data), last.Data[0].Index, last.Next == nil}, []any{3, 3, true})
+	h.Equal(t, "pages: number of data", len(first.Data), 3)
+	h.Equal(t, "pages: index", last.Data[0].Index, 3)
+	h.Equal(t, "pages: no next", last.Next == nil, true)
 	h.Equal(
 		t,
 		"the row of a cell",
@@ -56,7 +58,7 @@ func TestAMapSweepFromQuestionToReplay(t *testing.T) {
 	api.Get("/v1/batches/"+s.ID).Refused(404, model.NotFound)
 	api.Verify(api.Submit("", board), []string{"3 2"})
 
-	heat := h.Must(png.Decode(strings.NewReader(api.Get(path + "/heat.png").Expect(200).Body)))
+	heat := h.Must(png.Decode(strings.NewReader(api.Get(path + "/heat.png").Expect(200).Body)))(t)
 	leans := func(x int) string {
 		red, _, blue, _ := heat.At(heat.Bounds().Dx()*(2*x+1)/14, 1).RGBA()
 		return fmt.Sprint(red>>8, " ", blue>>8)
@@ -83,7 +85,7 @@ func TestAMapSweepFromQuestionToReplay(t *testing.T) {
 		"2,147,483,647 rows",
 	)
 	api.Post("/v1/sweeps/rules?max_move=9&sequence=nim&misere=true", "").Refused(422, model.InvalidParameter)
-	body, header := form("hall.in.gz", gzipped(corridor))
+	body, header := form(t, "hall.in.gz", gzipped(t, corridor))
 	h.Equal(t, "as a form", api.Ask("map?any_order&place=2", body, header).Options.AnyOrder, true)
 }
 
@@ -99,7 +101,7 @@ func TestTheRowsAreThoseOfLocal(t *testing.T) {
 		run := func(flags ...string) h.Output {
 			cmd := api.Command(append(strings.Fields("sweep "+question), flags...)...)
 			cmd.Dir = dir
-			return h.Run(cmd).Expect(t, 0)
+			return h.Run(t, cmd).Expect(t, 0)
 		}
 		for _, flags := range [][]string{{"--all", "--format", "ndjson"}, {"--format", "csv"}, {"--format", "table"}} {
 			remote, local := run(flags...), run(append(flags, "--local")...)
@@ -155,8 +157,8 @@ func TestRuleSweepsReproduceTheRecords(t *testing.T) {
 		if dir == "" {
 			continue
 		}
-		for _, record := range table(dir, "records.tsv") {
-			row := best[record[0]][h.Must(strconv.Atoi(record[1]))-1]
+		for _, record := range table(t, dir, "records.tsv") {
+			row := best[record[0]][h.Must(strconv.Atoi(record[1]))(t)-1]
 			h.Equal(
 				t,
 				fmt.Sprint(record),
@@ -187,19 +189,17 @@ func TestASweepIsAskedOnceAndFreedWithTheLastOfItsHash(t *testing.T) {
 	worker.Kill()
 
 	rows, second := api.Rows(first.ID), api.Ask("rules?max_move=12&min_move=1&label=again", "")
-	h.Equal(
-		t,
-		"the second",
-		[]any{second.Cached, first.Cached, second.State, second.Hash, second.ID == first.ID, len(second.Best)},
-		[]any{true, false, "done", first.Hash, false, 12},
-	)
+	h.Equal(t, "the second: cached", second.Cached, true)
+	h.Equal(t, "the second: cached", first.Cached, false)
+	h.Equal(t, "the second: state", second.State, "done")
+	h.Equal(t, "the second: hash", second.Hash, first.Hash)
+	h.Equal(t, "the second: same id", second.ID == first.ID, false)
+	h.Equal(t, "the second: number of best", len(second.Best), 12)
 	call := receiver.Await(t, 1)[0]
-	h.Equal(
-		t,
-		"its event",
-		[]any{call.Type, call.Data.ID, strings.Contains(call.Body, `"best"`), strings.Contains(call.Body, "warnings")},
-		[]any{"sweep.finished", second.ID, false, false},
-	)
+	h.Equal(t, "its event: type", call.Type, "sweep.finished")
+	h.Equal(t, "its event: id", call.Data.ID, second.ID)
+	h.Equal(t, "its event: mentions best", strings.Contains(call.Body, `"best"`), false)
+	h.Equal(t, "its event: mentions warnings", strings.Contains(call.Body, "warnings"), false)
 
 	api.Cairn("delete", first.ID).Expect(t, 0)
 	api.Get("/v1/sweeps/"+first.ID).Refused(404, model.NotFound)
@@ -260,22 +260,21 @@ func TestRowsThatCannotBeSolvedOrStoredFail(t *testing.T) {
 	worker := c.Worker("--job-timeout", "1ns", "--memory", "64MiB")
 	h.Contains(t, model.Text(api.Sweep(large.ID).WaitingFor), "rows need a worker with 128 MiB")
 	late := api.FinishSweep(api.Ask("map", corridor))
-	h.Equal(t, "out of time", []any{late.Counts.Failed, late.Error.Code}, []any{4, model.TimeLimit})
+	h.Equal(t, "out of time: failed", late.Counts.Failed, 4)
+	h.Equal(t, "out of time: code", late.Error.Code, model.TimeLimit)
 	worker.Kill()
 
-	h.Exec(c.DatabaseURL, `ALTER TABLE sweep_rows ADD CONSTRAINT refuse CHECK (size <> 7)`)
+	h.Exec(t, c.DatabaseURL, `ALTER TABLE sweep_rows ADD CONSTRAINT refuse CHECK (size <> 7)`)
 	c.Worker()
 	refused := api.FinishSweep(api.Ask("rules?max_move=3", ""))
-	h.Equal(
-		t,
-		"refused",
-		[]any{refused.State, refused.Counts.Failed, refused.Error.Code},
-		[]any{"done", 7, model.Internal},
-	)
-	h.Exec(c.DatabaseURL, `ALTER TABLE sweep_rows DROP CONSTRAINT refuse`)
+	h.Equal(t, "refused: state", refused.State, "done")
+	h.Equal(t, "refused: failed", refused.Counts.Failed, 7)
+	h.Equal(t, "refused: code", refused.Error.Code, model.Internal)
+	h.Exec(t, c.DatabaseURL, `ALTER TABLE sweep_rows DROP CONSTRAINT refuse`)
 	for _, s := range []model.Sweep{late, refused, large} {
 		api.Post("/v1/sweeps/"+s.ID+"/retry", "").Expect(200)
 		s = api.FinishSweep(s)
-		h.Equal(t, "after a retry", []any{s.Counts.Solved, s.Error == nil}, []any{s.Counts.Total, true})
+		h.Equal(t, "after a retry: solved", s.Counts.Solved, s.Counts.Total)
+		h.Equal(t, "after a retry: no error", s.Error == nil, true)
 	}
 }

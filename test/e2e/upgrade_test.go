@@ -17,7 +17,7 @@ import (
 // restored returns a cluster whose database is the dump of a release, such as "schema-8".
 func restored(t *testing.T, release string) *h.Cluster {
 	c := h.New(t)
-	h.Exec(c.DatabaseURL, read("testdata/releases", release+".sql"))
+	h.Exec(t, c.DatabaseURL, read("testdata/releases", release+".sql"))
 	return c
 }
 
@@ -39,8 +39,8 @@ func TestAnUpgradeShowsProgressAndSurvivesKills(t *testing.T) {
 	t.Parallel()
 	for _, release := range []string{"schema-3", "schema-8"} {
 		c := restored(t, release)
-		h.Exec(c.DatabaseURL, read("testdata/old_history.sql"))
-		h.Exec(c.DatabaseURL, rowsBefore)
+		h.Exec(t, c.DatabaseURL, read("testdata/old_history.sql"))
+		h.Exec(t, c.DatabaseURL, rowsBefore)
 		for _, step := range []string{"migration 9", `results: [1-9]\d%`, `items: [1-9]\d%`} {
 			migration := h.Start(t, c.Command("cairn", "migrate"))
 			migration.Await(step + "|the schema is at")
@@ -107,7 +107,7 @@ func TestADatabaseThatWasLeftAtSchema6Or7Opens(t *testing.T) {
 	} {
 		t.Run(state, func(t *testing.T) {
 			c := restored(t, "schema-8")
-			h.Exec(c.DatabaseURL, leftAt)
+			h.Exec(t, c.DatabaseURL, leftAt)
 			checkRelease(t, c, "schema-8")
 			h.Equal(t, "invalid indexes", c.Count(`SELECT count(*) FROM pg_index WHERE NOT indisvalid`), 0)
 		})
@@ -117,14 +117,14 @@ func TestADatabaseThatWasLeftAtSchema6Or7Opens(t *testing.T) {
 func TestAnUpgradeKeepsGrantsCursorsAndLabels(t *testing.T) {
 	t.Parallel()
 	c := restored(t, "schema-8")
-	h.Exec(c.DatabaseURL, `
+	h.Exec(t, c.DatabaseURL, `
 		CREATE ROLE old_reader LOGIN; GRANT SELECT ON cairn_results, cairn_items, cairn_batches TO old_reader;
 		CREATE VIEW their_report AS SELECT i.name, r.answer FROM cairn_items i JOIN cairn_results r USING (hash);
 		UPDATE batches SET labels = ARRAY[U&'e\0301'] WHERE id = 6`)
 	api := c.API()
 	reader := strings.Replace(c.DatabaseURL, "cairn@", "old_reader@", 1)
 	for view, want := range map[string]int64{"cairn_results": 8, "cairn_items WHERE answer IS NOT NULL": 8, "cairn_batches": 4} {
-		h.Equal(t, view, h.Count(reader, `SELECT count(*) FROM `+view), want)
+		h.Equal(t, view, h.Count(t, reader, `SELECT count(*) FROM `+view), want)
 	}
 	h.Equal(t, "a view of the operator's own", c.Count(`SELECT count(*) FROM their_report`), 8)
 	h.Equal(t, "a label in decomposed form", len(every[model.Batch](api, "/v1/batches?label=%C3%A9", 10)), 1)
@@ -151,7 +151,7 @@ func TestAMapSweepThatNobodyHadReadGetsItsBestRows(t *testing.T) {
 	c := restored(t, "schema-8")
 	const summary = `SELECT hashtext(summary::text) FROM sweep_questions WHERE id = 3`
 	chosen := c.Count(summary)
-	h.Exec(c.DatabaseURL, `UPDATE sweep_questions SET rechosen = false, summary = '{}' WHERE id = 3`)
+	h.Exec(t, c.DatabaseURL, `UPDATE sweep_questions SET rechosen = false, summary = '{}' WHERE id = 3`)
 	api := c.API()
 	c.Worker()
 	h.Equal(t, "rows", api.FinishSweep(model.Sweep{ID: "fy6ru7vrjnlj"}).Counts, model.RowCounts{Total: 63, Solved: 63})
@@ -171,18 +171,18 @@ func TestAForgottenProcessStopsTheUpgradeAndCanDoNothingAfterIt(t *testing.T) {
 	t.Parallel()
 	for _, signOfLife := range oldStatements[2:] {
 		c := restored(t, "schema-3")
-		old := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))
+		old := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))(t)
 		running, stop := context.WithCancel(t.Context())
 		stopped := make(chan struct{})
-		h.Must(old.Exec(t.Context(), signOfLife))
+		h.Must(old.Exec(t.Context(), signOfLife))(t)
 		go func() {
 			defer close(stopped)
 			for ; running.Err() == nil; time.Sleep(500 * time.Millisecond) {
-				h.Must(old.Exec(t.Context(), signOfLife))
+				h.Must(old.Exec(t.Context(), signOfLife))(t)
 			}
 		}()
 		h.Contains(t, c.Cairn("migrate").Expect(t, 1).Stderr, "an earlier release is running", "stop them all")
-		h.Contains(t, h.Run(c.Command("cairn-worker")).Expect(t, 3).Stderr, "an earlier release is running")
+		h.Contains(t, h.Run(t, c.Command("cairn-worker")).Expect(t, 3).Stderr, "an earlier release is running")
 		h.Equal(t, "version", c.Count(`SELECT version FROM schema_migrations WHERE NOT dirty`), 3)
 		c.Cairn("keys", "revoke", "fixture").Expect(t, 0)
 		stop()
@@ -193,7 +193,7 @@ func TestAForgottenProcessStopsTheUpgradeAndCanDoNothingAfterIt(t *testing.T) {
 			_, err := old.Exec(t.Context(), statement)
 			h.Contains(t, fmt.Sprint(err), "does not exist")
 		}
-		h.Check(old.Close(t.Context()))
+		h.Check(t, old.Close(t.Context()))
 	}
 }
 
@@ -201,13 +201,13 @@ func TestEveryProgramRefusesANewerSchema(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	c.Cairn("migrate").Expect(t, 0)
-	h.Exec(c.DatabaseURL, `UPDATE schema_migrations SET version = version + 1`)
+	h.Exec(t, c.DatabaseURL, `UPDATE schema_migrations SET version = version + 1`)
 	for _, command := range []string{
 		"cairn-api --listen 127.0.0.1:0", "cairn-worker", "cairn-worker --no-migrate",
 		"cairn migrate", "cairn prune --older-than 1d", "cairn keys create a --role read", "cairn doctor",
 	} {
 		words := strings.Fields(command)
-		out := h.Run(c.Command(words[0], words[1:]...))
+		out := h.Run(t, c.Command(words[0], words[1:]...))
 		h.Equal(t, command+" fails", out.Status != 0, true)
 		h.Contains(t, out.Stdout+out.Stderr, "this build knows only up to")
 	}

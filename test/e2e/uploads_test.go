@@ -22,15 +22,15 @@ func TestANameIsStoredAsItWasWhoeverSendsIt(t *testing.T) {
 		curl := exec.CommandContext(t.Context(), "curl",
 			"-s", "--noproxy", "*", "-F", "file=@"+quoted, api.URL+"/v1/batches")
 		curl.Dir = dir
-		h.Equal(t, "from curl", nameIn(h.Lines[model.Batch](h.Run(curl).Expect(t, 0).Stdout)[0]), name)
+		h.Equal(t, "from curl", nameIn(h.Lines[model.Batch](t, h.Run(t, curl).Expect(t, 0).Stdout)[0]), name)
 
 		submit := api.Command("submit", name, "--detach")
 		submit.Dir = dir
-		id := strings.TrimSpace(h.Run(submit).Expect(t, 0).Stdout)
+		id := strings.TrimSpace(h.Run(t, submit).Expect(t, 0).Stdout)
 		h.Equal(t, "from the command line", nameIn(model.Batch{ID: id}), name)
 	}
 
-	body, header := form("NAME", "5\n")
+	body, header := form(t, "NAME", "5\n")
 	for sent, want := range map[string]string{
 		`name="file"; filename="a\%22b%22\"`:     `a\"b"\`,   // as a browser
 		`name="file"; filename="a\\b\"c"`:        `a\b"c`,    // as Go
@@ -45,7 +45,7 @@ func TestANameIsStoredAsItWasWhoeverSendsIt(t *testing.T) {
 func TestAnOptionSentAsAFieldIsNotSolvedAsAGame(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
-	body, header := form("a.in", "2026\n")
+	body, header := form(t, "a.in", "2026\n")
 	for _, option := range []string{"label", "counted", "players"} {
 		field := strings.Replace(body, `"file"; filename="a.in"`, `"`+option+`"`, 1)
 		h.Contains(
@@ -68,7 +68,7 @@ func TestMaxBodyCountsWhatIsStored(t *testing.T) {
 	}
 	// Each game is stored in 98 KB: its moves as text, and again in its description.
 	h.Equal(t, "games within the limit", api.Submit("", manyMoves(10)).Counts.Total, 10)
-	longNames, header := form(strings.Repeat("n", 1000), strings.Repeat("5\n", 2000))
+	longNames, header := form(t, strings.Repeat("n", 1000), strings.Repeat("5\n", 2000))
 	for _, reply := range []h.Reply{
 		api.Post("/v1/batches", manyMoves(11)),
 		api.Post("/v1/batches", manyMoves(1000)),
@@ -106,7 +106,7 @@ func TestZstdPartsShareOneWindow(t *testing.T) {
 	for heap := range 2000 {
 		files = append(files, fmt.Sprint(heap, ".zst"), zstdFrame(25, fmt.Sprintln(heap)))
 	}
-	body, header := form(files...)
+	body, header := form(t, files...)
 	growth := growthOf(t, api, func() { h.Equal(t, "pending", api.Submit("", body, header).Counts.Pending, 2000) })
 	if growth > 100 {
 		t.Errorf("the upload took %d MiB", growth)
@@ -122,7 +122,7 @@ func TestATextInAJSONStringIsReadAsItComes(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
 	large := "1000 1000 1\n1\n1" + strings.Repeat(strings.Repeat(".", 1000)+"\n", 1000)[1:]
-	batch := api.Submit("", string(h.Must(json.Marshal(large+board))), "Content-Type: application/json")
+	batch := api.Submit("", string(h.Must(json.Marshal(large+board))(t)), "Content-Type: application/json")
 	items := api.Items(batch.ID)
 	h.Equal(t, "hashes", []string{items[0].Hash, items[1].Hash}, []string{hashOf(large), hashOf(board)})
 }
@@ -130,7 +130,7 @@ func TestATextInAJSONStringIsReadAsItComes(t *testing.T) {
 func TestAHopelessDistanceIsRefused(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
-	open := gzipped("type octile\nmap\n" + strings.Repeat(strings.Repeat(".", 1024)+"\n", 1024))
+	open := gzipped(t, "type octile\nmap\n"+strings.Repeat(strings.Repeat(".", 1024)+"\n", 1024))
 	refusal := api.Post("/v1/sweeps/map?players=9&apart=1229", open).Refused(422, model.InvalidParameter)
 	h.Contains(t, refusal.Detail, "there is no way", "fewer steps")
 }

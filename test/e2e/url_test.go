@@ -20,7 +20,7 @@ func TestTheCommandLineSendsNoKeyInClearUnlessToldTo(t *testing.T) {
 		if r.Header.Get("Authorization") != "" {
 			keysInClear.Add(1)
 		}
-		h.Must(io.WriteString(w, `{"data":[]}`))
+		h.Must(io.WriteString(w, `{"data":[]}`))(t)
 	}))
 	defer plain.Close()
 	downgrading := httptest.NewUnstartedServer(http.RedirectHandler(plain.URL+"/v1/batches", http.StatusFound))
@@ -30,9 +30,9 @@ func TestTheCommandLineSendsNoKeyInClearUnlessToldTo(t *testing.T) {
 	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: downgrading.Certificate().Raw})
 	trusted := h.WriteFile(t, "certificate.pem", string(certificate))
 	batches := func(url string) h.Output {
-		cmd := h.Command("cairn", "batches", "--url", url)
+		cmd := h.Command(t, "cairn", "batches", "--url", url)
 		cmd.Env = append(cmd.Env, "CAIRN_KEY=cairn_secret", "NO_PROXY=*", "SSL_CERT_FILE="+trusted)
-		return h.Run(cmd)
+		return h.Run(t, cmd)
 	}
 
 	loopback := strings.TrimPrefix(plain.URL, "http://")

@@ -31,12 +31,8 @@ func TestEachEndingOfABatchIsOneEvent(t *testing.T) {
 	ids := map[string]bool{}
 	for _, call := range all.Await(t, 5) {
 		ended, ids[call.ID] = append(ended, call.Data.State), true
-		h.Equal(
-			t,
-			"type, and whether it has warnings",
-			[]any{call.Type, strings.Contains(call.Body, "warnings")},
-			[]any{"batch.finished", false},
-		)
+		h.Equal(t, "type, and whether it has warnings: type", call.Type, "batch.finished")
+		h.Equal(t, "type, and whether it has warnings: mentions warnings", strings.Contains(call.Body, "warnings"), false)
 	}
 	h.Eventually(t, "the outbox is empty", func() bool { return c.Count(`SELECT count(*) FROM deliveries`) == 0 })
 	h.Equal(t, "endings", ended, []model.BatchState{"cancelled", "done", "done", "aborted", "done"})
@@ -94,7 +90,7 @@ func TestABadReceiverIsTriedAgainAndHoldsUpNoOther(t *testing.T) {
 	h.Contains(t, c.Cairn("webhooks", "test", "stuck").Expect(t, 1).Stderr, "did not answer within 15s")
 
 	const refused = `SELECT count(*) FROM deliveries WHERE webhook_id = (SELECT id FROM webhooks WHERE name = 'moved')`
-	h.Exec(c.DatabaseURL, `UPDATE deliveries SET created_at = now() - interval '73 hours', due_at = now()`)
+	h.Exec(t, c.DatabaseURL, `UPDATE deliveries SET created_at = now() - interval '73 hours', due_at = now()`)
 	h.Eventually(t, "it is given up after three days", func() bool { return c.Count(refused) == 0 })
 	api.Await("gave up an event")
 }

@@ -33,15 +33,14 @@ func TestAWaitingSubmitterKeepsItsBatchWhenPostgresFails(t *testing.T) {
 	t.Parallel()
 	c := h.NewIsolated(t)
 	api := c.API()
-	replies := make(chan h.Reply)
-	go func() { replies <- h.Must(api.Try("POST", "/v1/batches?wait=10s", strings.NewReader("5"))) }()
+	awaitReply := api.Begin("POST", "/v1/batches?wait=10s", strings.NewReader("5"))
 	h.Eventually(t, "the batch is stored", func() bool {
 		return c.Count(
 			`SELECT count(*) FROM slices s, batches b WHERE b.id = batch_id AND b.state = 'running' AND s.changed_at < now() - interval '1s'`,
 		) == 1
 	})
 	c.Postgres.Stop()
-	batch := h.Decode[model.Batch](<-replies, 202)
+	batch := h.Decode[model.Batch](awaitReply(), 202)
 	c.StartPostgres()
 	c.Worker()
 	api.Verify(batch, []string{"SK"})

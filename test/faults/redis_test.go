@@ -67,7 +67,7 @@ func TestRedisFull(t *testing.T) {
 	refused := func(command string) (n int) {
 		stats := regexp.MustCompile(`cmdstat_` + command + `:.*rejected_calls=(\d+),failed_calls=(\d+)`).
 			FindStringSubmatch(c.RedisDo("INFO", "commandstats").(string))
-		return h.Must(strconv.Atoi(stats[1])) + h.Must(strconv.Atoi(stats[2]))
+		return h.Must(strconv.Atoi(stats[1]))(t) + h.Must(strconv.Atoi(stats[2]))(t)
 	}
 	h.Eventually(t, "ten probes are refused", func() bool { return refused("set") >= 10 })
 	if scripts, probes := refused("evalsha"), refused("set"); scripts > 20*probes {

@@ -23,7 +23,7 @@ func holdWaits(t *testing.T, api *h.API) func() []h.Reply {
 	var waiters sync.WaitGroup
 	for i := range replies {
 		waiters.Go(
-			func() { replies[i] = h.Must(api.Try("POST", "/v1/jobs?wait=60s", strings.NewReader(fmt.Sprint(i)))) },
+			func() { replies[i] = h.Must(api.Try("POST", "/v1/jobs?wait=60s", strings.NewReader(fmt.Sprint(i))))(t) },
 		)
 	}
 	h.Eventually(t, "all wait", func() bool { return api.Status().PendingItems == int64(len(replies)) })
@@ -45,7 +45,7 @@ func TestAnAPIAnswersWhenItsConnectionsGoSilent(t *testing.T) {
 	var askers sync.WaitGroup
 	for _, path := range strings.Fields(strings.Repeat("/v1/results /v1/stats /v1/status /v1/batches /readyz ", 6)) {
 		askers.Go(func() {
-			if status := h.Must(api.Try("GET", path, nil)).Status; status != 200 && status != 503 {
+			if status := h.Must(api.Try("GET", path, nil))(t).Status; status != 200 && status != 503 {
 				t.Errorf("%s: status %d", path, status)
 			}
 		})
@@ -165,16 +165,15 @@ func TestASlowQueryIsNotTakenForASilentConnection(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	api := c.API()
-	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))
+	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))(t)
 	defer holder.Close(t.Context())
-	h.Must(holder.Exec(t.Context(), `BEGIN; LOCK results`))
-	replies := make(chan h.Reply)
-	go func() { replies <- h.Must(api.Try("GET", "/v1/results", nil)) }()
+	h.Must(holder.Exec(t.Context(), `BEGIN; LOCK results`))(t)
+	awaitReply := api.Begin("GET", "/v1/results", nil)
 	h.Eventually(t, "the query has waited past the watchdog's looks", func() bool {
 		return c.Count(
 			`SELECT count(*) FROM pg_locks WHERE relation = 'results'::regclass AND waitstart < now() - interval '5 s'`,
 		) > 0
 	})
-	h.Must(holder.Exec(t.Context(), `COMMIT`))
-	(<-replies).Expect(200)
+	h.Must(holder.Exec(t.Context(), `COMMIT`))(t)
+	awaitReply().Expect(200)
 }

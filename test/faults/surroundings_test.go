@@ -33,10 +33,10 @@ func TestAStandbyIsLeftForThePrimaryOrPromoted(t *testing.T) {
 	api, standby := p.API(), c.Standby()
 	batch := api.Submit("", boards())
 	h.Eventually(t, "the standby has the batch", func() bool {
-		return h.Count(standby.URL, `SELECT count(*) FROM batches WHERE fingerprint IS NOT NULL`) == 1
+		return h.Count(t, standby.URL, `SELECT count(*) FROM batches WHERE fingerprint IS NOT NULL`) == 1
 	})
 	onStandby := func() {
-		p.ToPostgres.Redirect(h.PostgresSocket(standby.URL))
+		p.ToPostgres.Redirect(h.PostgresSocket(t, standby.URL))
 		p.ToPostgres.Cut()
 		h.Eventually(
 			t,
@@ -49,14 +49,14 @@ func TestAStandbyIsLeftForThePrimaryOrPromoted(t *testing.T) {
 	onStandby()
 	h.Contains(t, p.Cairn("doctor").Expect(t, 1).Stdout, "read-only standby", "promote")
 	h.Equal(t, "the batch, as read there", api.Batch(batch.ID).Counts.Total, items)
-	p.ToPostgres.Redirect(h.PostgresSocket(c.DatabaseURL)) // the connections to the standby stay open
+	p.ToPostgres.Redirect(h.PostgresSocket(t, c.DatabaseURL)) // the connections to the standby stay open
 	awaitReadiness(t, api, 200)
 	api.Submit("", "5")
 
 	onStandby()
 	c.Postgres.Stop()
 	p.Worker()
-	h.Exec(standby.URL, `SELECT pg_promote()`)
+	h.Exec(t, standby.URL, `SELECT pg_promote()`)
 	awaitReadiness(t, api, 200)
 	verify(t, api, batch)
 }
@@ -65,11 +65,11 @@ func TestAServerThatIsMadeReadOnlyIsWaitedOut(t *testing.T) {
 	t.Parallel()
 	c := h.NewIsolated(t)
 	setReadOnly := func(value string) {
-		h.Exec(
+		h.Exec(t,
 			c.DatabaseURL+"&default_transaction_read_only=off",
 			`ALTER SYSTEM SET default_transaction_read_only = `+value,
 		)
-		h.Exec(c.DatabaseURL, `SELECT pg_reload_conf()`)
+		h.Exec(t, c.DatabaseURL, `SELECT pg_reload_conf()`)
 	}
 	api, batch := midBatch(t, c, func(*h.API, *h.Process) { setReadOnly("on") })
 	awaitReadiness(t, api, 503)
@@ -98,8 +98,8 @@ func TestAFullDiskIsNamed(t *testing.T) {
 				fmt.Sprint(c.Count(`SELECT oid::bigint FROM pg_database WHERE datname = current_database()`)),
 				fmt.Sprint(c.Count(`SELECT pg_relation_filenode($1)::bigint`, table)),
 			)
-			h.Check(os.Rename(file, file+".kept"))
-			h.Check(os.Symlink("/dev/full", file)) // each write to it gets ENOSPC
+			h.Check(t, os.Rename(file, file+".kept"))
+			h.Check(t, os.Symlink("/dev/full", file)) // each write to it gets ENOSPC
 			api, worker := c.API(), c.Worker()
 			batch := api.Submit("", "5\n"+h.SlowGame)
 			h.Eventually(
@@ -110,8 +110,8 @@ func TestAFullDiskIsNamed(t *testing.T) {
 			worker.Await(`"level":"WARN".*disk is full.*No space left on device`)
 			h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "disk is full", "free space")
 
-			h.Check(os.Rename(file+".kept", file))
-			h.Exec(
+			h.Check(t, os.Rename(file+".kept", file))
+			h.Exec(t,
 				c.DatabaseURL,
 				`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()`,
 			)
@@ -128,18 +128,18 @@ func TestAServersTimeoutsFailNoRequestAndNoGame(t *testing.T) {
 	t.Parallel()
 	c := h.NewIsolated(t)
 	admin := c.DatabaseURL + "&statement_timeout=0&lock_timeout=0"
-	h.Exec(admin, `ALTER ROLE cairn SET statement_timeout = '20ms'; ALTER ROLE cairn SET lock_timeout = '1ms'`)
+	h.Exec(t, admin, `ALTER ROLE cairn SET statement_timeout = '20ms'; ALTER ROLE cairn SET lock_timeout = '1ms'`)
 	api := c.API()
 	// Its text is read in pieces, by the solver.
 	large := h.Boards(1, 1500, 1)
 	batch := api.Submit("", large+boards())
 
-	holder := h.Must(pgx.Connect(t.Context(), admin))
+	holder := h.Must(pgx.Connect(t.Context(), admin))(t)
 	defer holder.Close(t.Context())
-	h.Must(holder.Exec(t.Context(), `BEGIN; LOCK blob_pieces, results`))
+	h.Must(holder.Exec(t.Context(), `BEGIN; LOCK blob_pieces, results`))(t)
 	c.Worker()
 	h.Contains(t, api.Get("/v1/results").Refused(503, model.Unavailable).Detail, "held a query up")
-	h.Must(holder.Exec(t.Context(), `SELECT pg_cancel_backend(pid) FROM pg_locks WHERE NOT granted; COMMIT`))
+	h.Must(holder.Exec(t.Context(), `SELECT pg_cancel_backend(pid) FROM pg_locks WHERE NOT granted; COMMIT`))(t)
 	api.Verify(batch, append(h.Answers(1, 1500, 1), answers()...))
 }
 
@@ -161,7 +161,7 @@ func TestSentinelFailsOver(t *testing.T) {
 			"127.0.0.1",
 			first,
 		),
-	)
+	)(t)
 	t.Cleanup(replica.Stop)
 	h.Eventually(
 		t,
@@ -175,7 +175,7 @@ func TestSentinelFailsOver(t *testing.T) {
 	)
 	watcher := h.Start(
 		t,
-		exec.CommandContext(t.Context(), h.Must(local.FindRedis()), h.WriteFile(t, "conf", config), "--sentinel"),
+		exec.CommandContext(t.Context(), h.Must(local.FindRedis())(t), h.WriteFile(t, "conf", config), "--sentinel"),
 	)
 	watcher.Await(`\+slave`)
 

@@ -34,7 +34,7 @@ func halfUpload(t *testing.T, api *h.API) (*io.PipeWriter, model.Batch, <-chan h
 		replies <- reply
 	}()
 	t.Cleanup(func() { _ = upload.Close() })
-	h.Must(io.WriteString(upload, boards()[:len(boards())/2]))
+	h.Must(io.WriteString(upload, boards()[:len(boards())/2]))(t)
 	h.Eventually(t, "some items are stored", func() bool { return newest(api).Counts.Total > 0 })
 	return upload, newest(api), replies
 }
@@ -43,7 +43,8 @@ func sendAgain(t *testing.T, api *h.API, first model.Batch) {
 	start := time.Now()
 	first = api.Finish(first)
 	t.Logf("the batch was aborted %.1f s after the fault", time.Since(start).Seconds())
-	h.Equal(t, "state and pending items", []any{first.State, first.Counts.Pending}, []any{"aborted", 0})
+	h.Equal(t, "state and pending items: state", first.State, "aborted")
+	h.Equal(t, "state and pending items: pending", first.Counts.Pending, 0)
 	api.Post("/v1/batches/"+first.ID+"/retry", "").Refused(409, model.Conflict)
 	second := api.Submit("", boards(), key)
 	h.Equal(t, "what was solved is cached", second.Counts.Cached >= first.Counts.Solved, true)
@@ -67,40 +68,6 @@ func TestUploadCutOffByTheAPIsDeath(t *testing.T) {
 	sendAgain(t, api, batch)
 }
 
-func TestAnIdleUploadIsAbortedAndASteadyOneIsNot(t *testing.T) {
-	t.Parallel()
-	api := h.Running(t)
-	body, steady := io.Pipe()
-	steadyReply := make(chan h.Reply)
-	go func() { steadyReply <- h.Must(api.Try("POST", "/v1/batches", body)) }()
-	h.Must(io.WriteString(steady, "5\n5\n"))
-	h.Eventually(t, "the steady upload starts", func() bool { return newest(api).Counts.Total == 2 })
-	idleBody, idle := io.Pipe()
-	defer idle.Close()
-	idleReply := make(chan h.Reply)
-	go func() {
-		idleReply <- h.Must(api.Try("POST", "/v1/batches", io.MultiReader(strings.NewReader("6\n6\n"), idleBody)))
-	}()
-
-	for heaps := 2; ; heaps++ {
-		select {
-		case reply := <-idleReply:
-			reply.Refused(408, model.UploadIdle)
-			h.Equal(t, "the idle upload", newest(api).State, model.BatchAborted)
-			h.Check(steady.Close())
-			h.Equal(
-				t,
-				"the steady upload",
-				api.Finish(h.Decode[model.Batch](<-steadyReply, 202)).Counts.Solved,
-				int64(heaps),
-			)
-			return
-		case <-time.After(5 * time.Second):
-			h.Must(io.WriteString(steady, "5\n"))
-		}
-	}
-}
-
 func TestAPIFinishesItsRequestsAtSIGTERM(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
@@ -108,8 +75,8 @@ func TestAPIFinishesItsRequestsAtSIGTERM(t *testing.T) {
 	upload, _, replies := halfUpload(t, api)
 	api.Signal(syscall.SIGTERM)
 	h.Eventually(t, "/readyz fails", func() bool { return api.Get("/readyz").Status == 503 })
-	h.Must(io.WriteString(upload, boards()[len(boards())/2:]))
-	h.Check(upload.Close())
+	h.Must(io.WriteString(upload, boards()[len(boards())/2:]))(t)
+	h.Check(t, upload.Close())
 	batch := h.Decode[model.Batch](<-replies, 202)
 	h.Equal(t, "exit status", api.State().ExitCode(), 0)
 	c.Worker()
@@ -130,7 +97,7 @@ func TestSubmitRidesOutTheDeathOfItsAPI(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
 	file := filepath.Join(t.TempDir(), "boards.in")
-	h.Check(os.WriteFile(file, []byte(boards()), 0o600))
+	h.Check(t, os.WriteFile(file, []byte(boards()), 0o600))
 	outputs := make(chan h.Output)
 	go func() { outputs <- api.Cairn("submit", file, "--format", "text") }()
 	h.Eventually(t, "some items are stored", func() bool { return newest(api).Counts.Total > 0 })

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	"cairn/internal/model"
@@ -42,13 +43,17 @@ type Reply struct {
 
 // Open sends a request with headers given as "Name: value".
 func (a *API) Open(method, path string, body io.Reader, headers ...string) (*http.Response, error) {
-	request := Must(http.NewRequestWithContext(context.Background(), method, a.URL+path, body))
+	request, err := http.NewRequestWithContext(context.Background(), method, a.URL+path, body)
+	if err != nil {
+		return nil, err
+	}
 	if a.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+a.Key)
 	}
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
-		if request.Header.Set(name, value); name == "Host" {
+		request.Header.Set(name, value)
+		if name == "Host" {
 			request.Host = value
 		}
 	}
@@ -64,6 +69,20 @@ func (a *API) Try(method, path string, body io.Reader, headers ...string) (Reply
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
 	return Reply{response.StatusCode, response.Header, string(content), a.t}, err
+}
+
+// Begin sends a request in the background. The function that it returns waits for the reply, which must come.
+func (a *API) Begin(method, path string, body io.Reader, headers ...string) (await func() Reply) {
+	var reply Reply
+	var err error
+	var sending sync.WaitGroup
+	sending.Go(func() { reply, err = a.Try(method, path, body, headers...) })
+	return func() Reply {
+		a.t.Helper()
+		sending.Wait()
+		Check(a.t, err)
+		return reply
+	}
 }
 
 // ReadWhile causes a fault once a reply has begun, and returns how reading it ends.
@@ -121,15 +140,16 @@ func (r Reply) Refused(status int, code model.Code) model.Problem {
 // Decode returns the JSON of a reply that must have a status.
 func Decode[T any](r Reply, status int) (value T) {
 	r.t.Helper()
-	Check(json.Unmarshal([]byte(r.Expect(status).Body), &value))
+	Check(r.t, json.Unmarshal([]byte(r.Expect(status).Body), &value))
 	return value
 }
 
 // Lines decodes JSON lines.
-func Lines[T any](text string) (values []T) {
+func Lines[T any](t testing.TB, text string) (values []T) {
+	t.Helper()
 	for line := range bytes.Lines([]byte(text)) {
 		var value T
-		Check(json.Unmarshal(line, &value))
+		Check(t, json.Unmarshal(line, &value))
 		values = append(values, value)
 	}
 	return values
@@ -160,7 +180,7 @@ func (a *API) Finish(b model.Batch) model.Batch {
 // Items returns all of a batch's items.
 func (a *API) Items(id string) []model.Item {
 	a.t.Helper()
-	return Lines[model.Item](a.Get("/v1/batches/" + id + "/items?format=ndjson").Expect(http.StatusOK).Body)
+	return Lines[model.Item](a.t, a.Get("/v1/batches/"+id+"/items?format=ndjson").Expect(http.StatusOK).Body)
 }
 
 // Status returns the state of the service.
@@ -194,4 +214,4 @@ func (a *API) Command(args ...string) *exec.Cmd {
 }
 
 // Cairn runs a client command.
-func (a *API) Cairn(args ...string) Output { return Run(a.Command(args...)) }
+func (a *API) Cairn(args ...string) Output { return Run(a.t, a.Command(args...)) }

@@ -52,25 +52,25 @@ func Running(t testing.TB) *API {
 
 // StartPostgres starts the cluster's own server, at the same URL each time.
 func (c *Cluster) StartPostgres(settings ...string) {
-	c.Postgres = Must(local.StartPostgres(context.Background(), filepath.Join(c.dir, "postgres"), settings...))
+	c.Postgres = Must(local.StartPostgres(context.Background(), filepath.Join(c.dir, "postgres"), settings...))(c.t)
 	c.DatabaseURL = c.Postgres.URL
 	c.t.Cleanup(c.Postgres.Stop)
 }
 
 // StartRedis starts the cluster's Redis, empty, at the same URL each time.
 func (c *Cluster) StartRedis(settings ...string) {
-	c.Redis = Must(local.StartRedis(context.Background(), filepath.Join(c.dir, "redis"), settings...))
+	c.Redis = Must(local.StartRedis(context.Background(), filepath.Join(c.dir, "redis"), settings...))(c.t)
 	c.RedisURL = c.Redis.URL
 	c.t.Cleanup(c.Redis.Stop)
 }
 
 // RedisDo sends a command to the cluster's Redis, and returns the reply.
 func (c *Cluster) RedisDo(args ...any) any {
-	options := Must(redis.ParseURL(c.Redis.URL))
+	options := Must(redis.ParseURL(c.Redis.URL))(c.t)
 	options.Protocol = 2
 	client := redis.NewClient(options)
 	defer client.Close()
-	return Must(client.Do(context.Background(), args...).Result())
+	return Must(client.Do(context.Background(), args...).Result())(c.t)
 }
 
 // Command returns a command for one of the three programs, pointed at the cluster.
@@ -85,13 +85,13 @@ func (c *Cluster) Command(program string, args ...string) *exec.Cmd {
 
 func (c *Cluster) command(program string, args ...string) *exec.Cmd {
 	if c == nil || c.path == nil {
-		return Command(program, args...)
+		return Command(c.t, program, args...)
 	}
 	return commandAt(c.path(program), args...)
 }
 
 // Cairn runs an operator's command.
-func (c *Cluster) Cairn(args ...string) Output { return Run(c.Command("cairn", args...)) }
+func (c *Cluster) Cairn(args ...string) Output { return Run(c.t, c.Command("cairn", args...)) }
 
 // NewKey makes an API key.
 func (c *Cluster) NewKey(name, role string) string {
@@ -100,7 +100,9 @@ func (c *Cluster) NewKey(name, role string) string {
 }
 
 // Count returns the number that a query selects.
-func (c *Cluster) Count(sql string, args ...any) int64 { return Count(c.DatabaseURL, sql, args...) }
+func (c *Cluster) Count(sql string, args ...any) int64 {
+	return Count(c.t, c.DatabaseURL, sql, args...)
+}
 
 // API starts an API that needs no keys.
 func (c *Cluster) API(flags ...string) *API {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -17,6 +18,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/local"
@@ -43,18 +46,31 @@ func Main(m *testing.M) {
 	m.Run()
 }
 
-// Must returns a value, and panics at an error. It is for steps that prepare a test.
-func Must[T any](value T, err error) T {
-	Check(err)
-	return value
-}
-
-// Check is Must for a step with no value.
-func Check(err error) {
-	if err != nil {
-		panic(err)
+// Must returns a function that gives the value, or ends the test if there was an error. Go takes no other
+// argument beside a call with two results, so the test comes last:
+//
+//	content := Must(os.ReadFile(path))(t)
+func Must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		if err != nil {
+			t.Helper()
+			t.Fatal(err)
+		}
+		return value
 	}
 }
+
+// Check ends the test if there was an error. In another goroutine it fails the test and ends only that
+// goroutine, so the test must wait for such a one with a WaitGroup, and not for a value that it sends.
+func Check(t testing.TB, err error) {
+	if err != nil {
+		t.Helper()
+		t.Fatal(err)
+	}
+}
+
+// SharedDir returns a folder that lasts until all of a package's tests have ended.
+func SharedDir() string { return shared.dir }
 
 // Root returns the folder of the project.
 func Root() string {
@@ -64,61 +80,71 @@ func Root() string {
 
 // Bin returns the folder of the three programs, which it builds once: with the
 // race detector if the test has it, and otherwise as a release is built.
-var Bin = sync.OnceValue(func() string {
+func Bin(t testing.TB) string {
+	t.Helper()
+	return Must(build())(t)
+}
+
+var build = sync.OnceValues(func() (string, error) {
 	dir := filepath.Join(shared.dir, "bin")
-	commands := [][]string{{"make", "build", "BIN=" + dir}}
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(
-		info.Settings,
-		debug.BuildSetting{Key: "-race", Value: "true"},
-	) {
-		commands = nil
-		for name, source := range map[string]string{"cairn": "cairn", "cairn-api": "api", "cairn-worker": "worker"} {
-			commands = append(
-				commands,
-				[]string{"go", "build", "-race", "-o", filepath.Join(dir, name), "./cmd/" + source},
-			)
+	info, _ := debug.ReadBuildInfo()
+	if !slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return dir, RunIn(Root(), "make", "build", "BIN="+dir)
+	}
+	for name, source := range map[string]string{"cairn": "cairn", "cairn-api": "api", "cairn-worker": "worker"} {
+		if err := RunIn(Root(), "go", "build", "-race", "-o", filepath.Join(dir, name), "./cmd/"+source); err != nil {
+			return "", err
 		}
 	}
-	for _, command := range commands {
-		mustRun(Root(), command...)
-	}
-	return dir
+	return dir, nil
 })
 
-func mustRun(dir string, command ...string) {
+// RunIn runs a command in a folder. If it fails, the error holds all that it printed.
+func RunIn(dir string, command ...string) error {
 	cmd := exec.CommandContext(context.Background(), command[0], command[1:]...)
 	cmd.Dir = dir
-	if said, err := cmd.CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("%v: %v\n%s", command, err, said))
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%v: %w\n%s", command, err, output)
 	}
+	return nil
 }
 
 // Postgres returns the server that a package's tests share.
-var Postgres = sync.OnceValue(func() *local.Postgres {
-	shared.postgres = Must(local.StartPostgres(context.Background(), filepath.Join(shared.dir, "postgres")))
-	return shared.postgres
+func Postgres(t testing.TB) *local.Postgres {
+	t.Helper()
+	return Must(startPostgres())(t)
+}
+
+var startPostgres = sync.OnceValues(func() (*local.Postgres, error) {
+	server, err := local.StartPostgres(context.Background(), filepath.Join(shared.dir, "postgres"))
+	if err == nil {
+		shared.postgres = server
+	}
+	return server, err
 })
 
 // NewDatabase returns the URL of an empty database that is the test's own.
 func NewDatabase(t testing.TB) string {
 	t.Helper()
 	name := "test_" + strings.ToLower(rand.Text()[:10])
-	Exec(Postgres().URL, "CREATE DATABASE "+name)
-	return Postgres().DatabaseURL(name)
+	Exec(t, Postgres(t).URL, "CREATE DATABASE "+name)
+	return Postgres(t).DatabaseURL(name)
 }
 
 // Exec runs SQL on a database.
-func Exec(url, sql string, args ...any) {
-	conn := Must(pgx.Connect(context.Background(), url))
+func Exec(t testing.TB, url, sql string, args ...any) {
+	t.Helper()
+	conn := Must(pgx.Connect(context.Background(), url))(t)
 	defer conn.Close(context.Background())
-	Must(conn.Exec(context.Background(), sql, args...))
+	Must(conn.Exec(context.Background(), sql, args...))(t)
 }
 
 // Count returns the number that a query selects.
-func Count(url, sql string, args ...any) (n int64) {
-	conn := Must(pgx.Connect(context.Background(), url))
+func Count(t testing.TB, url, sql string, args ...any) (n int64) {
+	t.Helper()
+	conn := Must(pgx.Connect(context.Background(), url))(t)
 	defer conn.Close(context.Background())
-	Check(conn.QueryRow(context.Background(), sql, args...).Scan(&n))
+	Check(t, conn.QueryRow(context.Background(), sql, args...).Scan(&n))
 	return n
 }
 
@@ -133,11 +159,19 @@ func Eventually(t testing.TB, what string, happened func() bool) {
 	}
 }
 
-// Equal fails the test unless two values print alike.
+// equality is what Equal means by equal.
+var equality = cmp.Options{
+	cmpopts.EquateEmpty(),
+	cmpopts.EquateErrors(),
+	cmp.Exporter(func(reflect.Type) bool { return true }),
+}
+
+// Equal fails the test unless two values are deeply equal, unexported fields included. Errors are compared
+// with errors.Is. A nil slice or map equals an empty one; a test of JSON's null against [] compares the text.
 func Equal[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
-	if g, w := fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", want); g != w {
-		t.Errorf("%s: got %.2000s, want %.2000s", what, g, w)
+	if !cmp.Equal(got, want, equality) {
+		t.Errorf("%s (-want +got):\n%.4000s", what, cmp.Diff(want, got, equality))
 	}
 }
 

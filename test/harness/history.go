@@ -1,9 +1,14 @@
 package harness
 
+import (
+	"testing"
+)
+
 // MoveResults gives every result another time, by an expression in SQL on the columns of its run.
 // It then counts the totals again, since no trigger would.
-func MoveResults(databaseURL, solvedAt string) {
-	Exec(databaseURL, `
+func MoveResults(t testing.TB, databaseURL, solvedAt string) {
+	t.Helper()
+	Exec(t, databaseURL, `
 		LOCK results, totals;
 		UPDATE results SET solved_at = `+solvedAt+`;
 		DELETE FROM totals;
@@ -14,10 +19,10 @@ func MoveResults(databaseURL, solvedAt string) {
 // Age moves everything that is stored back in time, by an interval such as "40 days".
 func (c *Cluster) Age(interval string) {
 	earlier := " - interval '" + interval + "'"
-	MoveResults(c.DatabaseURL, "solved_at"+earlier)
+	MoveResults(c.t, c.DatabaseURL, "solved_at"+earlier)
 	for table, column := range map[string]string{
 		"jobs": "created_at", "batches": "changed_at", "slices": "changed_at", "cache_hits": "hit_at",
 	} {
-		Exec(c.DatabaseURL, "UPDATE "+table+" SET "+column+" = "+column+earlier)
+		Exec(c.t, c.DatabaseURL, "UPDATE "+table+" SET "+column+" = "+column+earlier)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // Pooler starts a PgBouncer before a database that is reached over TCP, and returns the URL that leads through it.
 func (c *Cluster) Pooler(databaseURL string, settings ...string) string {
-	server := Must(url.Parse(databaseURL))
+	server := Must(url.Parse(databaseURL))(c.t)
 	port := FreePort(c.t)
 	lines := []string{
 		"[databases]",

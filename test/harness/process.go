@@ -27,8 +27,9 @@ type Process struct {
 }
 
 // Command returns a command for one of the three programs, free of the caller's CAIRN_ variables.
-func Command(program string, args ...string) *exec.Cmd {
-	return commandAt(filepath.Join(Bin(), program), args...)
+func Command(t testing.TB, program string, args ...string) *exec.Cmd {
+	t.Helper()
+	return commandAt(filepath.Join(Bin(t), program), args...)
 }
 
 func commandAt(path string, args ...string) *exec.Cmd {
@@ -46,7 +47,7 @@ func Start(t testing.TB, cmd *exec.Cmd) *Process {
 	t.Helper()
 	p := &Process{t: t}
 	cmd.Stdout, cmd.Stderr = p, p
-	p.Child = Must(local.StartChild(cmd))
+	p.Child = Must(local.StartChild(cmd))(t)
 	t.Cleanup(func() {
 		p.Kill()
 		if log := p.Log(); strings.Contains(log, "DATA RACE") {
@@ -106,8 +107,8 @@ func (p *Process) Stop(signal syscall.Signal) int {
 
 // PeakBytes returns the most memory that the running process has had resident. It needs Linux.
 func (p *Process) PeakBytes() int64 {
-	status := Must(os.ReadFile("/proc/" + strconv.Itoa(p.PID()) + "/status"))
-	return 1024 * Must(strconv.ParseInt(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64))
+	status := Must(os.ReadFile("/proc/" + strconv.Itoa(p.PID()) + "/status"))(p.t)
+	return 1024 * Must(strconv.ParseInt(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64))(p.t)
 }
 
 // Output is what a command that has ended left behind.
@@ -117,12 +118,13 @@ type Output struct {
 }
 
 // Run runs a command to its end.
-func Run(cmd *exec.Cmd) Output {
+func Run(t testing.TB, cmd *exec.Cmd) Output {
+	t.Helper()
 	var stdout, stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
-		Check(err)
+		Check(t, err)
 	}
 	return Output{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }

@@ -37,7 +37,7 @@ type link struct {
 
 // NewProxy forwards to a Unix socket. Each round trip takes the delay longer.
 func NewProxy(t testing.TB, socket string, delay time.Duration) *Proxy {
-	listener := Must(new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0"))
+	listener := Must(new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0"))(t)
 	p := &Proxy{Address: listener.Addr().String(), socket: socket, delay: delay}
 	t.Cleanup(func() {
 		_ = listener.Close()
@@ -148,8 +148,9 @@ func (p *Proxy) Redirect(socket string) {
 }
 
 // PostgresSocket returns the socket that a URL of one of the test's servers names.
-func PostgresSocket(databaseURL string) string {
-	return Must(url.Parse(databaseURL)).Query().Get("host") + "/.s.PGSQL.5432"
+func PostgresSocket(t testing.TB, databaseURL string) string {
+	t.Helper()
+	return Must(url.Parse(databaseURL))(t).Query().Get("host") + "/.s.PGSQL.5432"
 }
 
 // Proxied is a cluster as it is seen through proxies.
@@ -163,12 +164,11 @@ func (c *Cluster) Proxied(delay time.Duration) Proxied {
 	behind := *c
 	p := Proxied{
 		&behind,
-		NewProxy(c.t, PostgresSocket(c.DatabaseURL), delay),
+		NewProxy(c.t, PostgresSocket(c.t, c.DatabaseURL), delay),
 		NewProxy(c.t, strings.TrimPrefix(c.RedisURL, "unix://"), delay),
 	}
-	p.DatabaseURL = "postgres://cairn@" + p.ToPostgres.Address + Must(
-		url.Parse(c.DatabaseURL),
-	).Path + "?sslmode=disable"
+	database := Must(url.Parse(c.DatabaseURL))(c.t).Path
+	p.DatabaseURL = "postgres://cairn@" + p.ToPostgres.Address + database + "?sslmode=disable"
 	p.RedisURL = "redis://" + p.ToRedis.Address
 	return p
 }

@@ -39,7 +39,7 @@ func (c *Cluster) Receiver(
 	secret := c.Cairn(append([]string{"webhooks", "add", name, "http://" + server.Listener.Addr().String() + "/hook"}, flags...)...).
 		Expect(c.t, 0).
 		Stdout
-	verifier := Must(standard.NewWebhook(strings.TrimSuffix(secret, "\n")))
+	verifier := Must(standard.NewWebhook(strings.TrimSuffix(secret, "\n")))(c.t)
 	server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
 		if err != nil {

@@ -19,7 +19,7 @@ import (
 
 // FreePort returns a loopback port that nothing listens on.
 func FreePort(t testing.TB) string {
-	listener := Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	listener := Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
 	defer listener.Close()
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	return port
@@ -28,7 +28,7 @@ func FreePort(t testing.TB) string {
 // WriteFile writes a new file in a folder of its own, and returns its path.
 func WriteFile(t testing.TB, name, content string) string {
 	path := filepath.Join(t.TempDir(), name)
-	Check(os.WriteFile(path, []byte(content), 0o600))
+	Check(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
 
@@ -40,13 +40,9 @@ func Certificate(t testing.TB) (cert, key string) {
 	write := func(kind string, der []byte) string {
 		return WriteFile(t, "pem", string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
 	}
-	return write(
-			"CERTIFICATE",
-			pair.Certificate[0],
-		), write(
-			"PRIVATE KEY",
-			Must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey)),
-		)
+	cert = write("CERTIFICATE", pair.Certificate[0])
+	key = write("PRIVATE KEY", Must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey))(t))
+	return cert, key
 }
 
 // StartServer starts a program of the system, which may be in a folder that only root's PATH has.
@@ -73,22 +69,13 @@ func (c *Cluster) Standby() *local.Postgres {
 	dir := filepath.Join(c.dir, "standby")
 	data := filepath.Join(dir, "data")
 	primary := c.Proxied(0).DatabaseURL // the server's user cannot reach another's socket
-	mustRun(
-		c.dir,
-		filepath.Join(c.Postgres.Bin, "pg_basebackup"),
-		"--dbname",
-		primary,
-		"--pgdata",
-		data,
-		"--write-recovery-conf",
-		"--checkpoint",
-		"fast",
-	)
-	owner := Must(os.Stat(c.DataFolder())).Sys().(*syscall.Stat_t)
-	Check(filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
+	backup := filepath.Join(c.Postgres.Bin, "pg_basebackup")
+	Check(c.t, RunIn(c.dir, backup, "--dbname", primary, "--pgdata", data, "--write-recovery-conf", "--checkpoint", "fast"))
+	owner := Must(os.Stat(c.DataFolder()))(c.t).Sys().(*syscall.Stat_t)
+	Check(c.t, filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
 		return cmp.Or(err, os.Chown(path, int(owner.Uid), int(owner.Gid)))
 	}))
-	standby := Must(local.StartPostgres(context.Background(), dir))
+	standby := Must(local.StartPostgres(context.Background(), dir))(c.t)
 	c.t.Cleanup(standby.Stop)
 	return standby
 }

@@ -29,14 +29,14 @@ func (s *storm) localQuestions() (questions []question) {
 		{path: "map?players=3&place=1&tries=150&apart=8", body: h.Map("scatter", 50, *seed)},
 		{path: "rules?min_move=77&max_move=78&size=4"},
 	} {
-		h.Check(os.WriteFile(file, []byte(q.body), 0o600))
+		h.Check(s.t, os.WriteFile(file, []byte(q.body), 0o600))
 		args := strings.Fields(
 			strings.NewReplacer("map?", "map "+file+" --", "?", " --", "&", " --", "_", "-").Replace(q.path),
 		)
 		args = append(append([]string{"sweep"}, args...), "--local", "--format", "ndjson")
-		q.best, q.rows = h.Run(h.Command("cairn", args...)).
+		q.best, q.rows = h.Run(s.t, h.Command(s.t, "cairn", args...)).
 			Expect(s.t, 0).
-			Stdout, h.Run(h.Command("cairn", append(args, "--all")...)).
+			Stdout, h.Run(s.t, h.Command(s.t, "cairn", append(args, "--all")...)).
 			Expect(s.t, 0).
 			Stdout
 		questions = append(questions, q)
@@ -76,7 +76,7 @@ func (s *storm) submitSweep(random *rand.Rand) {
 	}
 	var best strings.Builder
 	for _, row := range sweep.Best {
-		h.Check(json.NewEncoder(&best).Encode(row))
+		h.Check(s.t, json.NewEncoder(&best).Encode(row))
 	}
 	h.Equal(s.t, "the best of "+q.path, best.String(), q.best)
 	for start := time.Now(); !s.overdue(start, "the rows of "+sweep.ID); time.Sleep(50 * time.Millisecond) {

@@ -86,12 +86,9 @@ func TestASolverThatPanicsFailsItsGameAlone(t *testing.T) {
 	c := knowing(t, h.New(t), 2)
 	api, worker := c.API(), c.Worker()
 	items := api.Items(api.Finish(api.Submit("", "coins 12\ncoins 13\ncoins 14\n")).ID)
-	h.Equal(
-		t,
-		"outcomes",
-		[]any{items[0].State, items[1].Error.Code, items[2].State},
-		[]any{"solved", "internal", "solved"},
-	)
+	h.Equal(t, "outcomes: state", items[0].State, "solved")
+	h.Equal(t, "outcomes: code", items[1].Error.Code, "internal")
+	h.Equal(t, "outcomes: state", items[2].State, "solved")
 	h.Equal(t, "exit status", worker.Stop(syscall.SIGTERM), 0)
 	h.Equal(t, "failures logged", strings.Count(worker.Log(), `"level":"WARN","msg":"a game failed"`), 1)
 	h.Contains(t, worker.Log(), items[1].Hash, "panic: unlucky")
@@ -104,7 +101,7 @@ func TestANewerSolverStartsAPendingSweepAgain(t *testing.T) {
 	api := older.API()
 	sweep := api.Ask("rules?max_move=12", "")
 	// The older solver gets as far as the first 1,000 rows.
-	h.Exec(c.DatabaseURL, `
+	h.Exec(t, c.DatabaseURL, `
 		WITH whole AS (DELETE FROM slices RETURNING *)
 		INSERT INTO slices (batch_id, first_index, last_index, size, state, class, needs, length, retry_at)
 		SELECT DISTINCT batch_id, first, last, last - first + 1, state, class, needs, length, due::timestamptz
@@ -112,7 +109,7 @@ func TestANewerSolverStartsAPendingSweepAgain(t *testing.T) {
 	worker := older.Worker()
 	h.Eventually(t, "those are solved", func() bool { return api.Sweep(sweep.ID).Counts.Solved == 1000 })
 	worker.Stop(syscall.SIGTERM)
-	h.Exec(c.DatabaseURL, `UPDATE slices SET retry_at = NULL`)
+	h.Exec(t, c.DatabaseURL, `UPDATE slices SET retry_at = NULL`)
 
 	newer := knowing(t, c, 2).Worker("--listen", "127.0.0.1:0")
 	h.Equal(t, "counts", api.FinishSweep(sweep).Counts, model.RowCounts{Total: 4095, Solved: 4095})

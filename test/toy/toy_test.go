@@ -86,7 +86,11 @@ func TestMain(m *testing.M) {
 		h.Main(m)
 		return
 	}
-	coinsType.Version = h.Must(strconv.Atoi(version))
+	number, err := strconv.Atoi(version)
+	if err != nil {
+		panic(err)
+	}
+	coinsType.Version = number
 	sweep.RulesKind.Version = coinsType.Version
 	game.All = append(game.All, coinsType) // the one place
 	if name == "cairn" {
@@ -106,7 +110,7 @@ func TestMain(m *testing.M) {
 func knowing(t *testing.T, c *h.Cluster, version int) *h.Cluster {
 	return c.Using(func(name string) string {
 		path := filepath.Join(t.TempDir(), fmt.Sprintf("%s@%d", name, version))
-		h.Check(os.Symlink(h.Must(os.Executable()), path))
+		h.Check(t, os.Symlink(h.Must(os.Executable())(t), path))
 		return path
 	})
 }
