@@ -158,11 +158,8 @@ func BenchmarkResendAndRemove(b *testing.B) {
 			measure := func(what string, work func()) {
 				var took time.Duration
 				postgres := postgresCPU(b, c, func() { took = timed(work) })
-				figures = append(
-					figures,
-					figure{kind.name + ", " + what, "µs", perGame(took.Seconds())},
-					figure{"  Postgres's CPU", "µs", postgres},
-				)
+				figures = append(figures, figure{kind.name + ", " + what, "µs", perGame(took.Seconds())},
+					figure{"  Postgres's CPU", "µs", postgres})
 			}
 			noneLeft := func() { h.Equal(b, "jobs left", c.Count(`SELECT count(*) FROM jobs`), 0) }
 			prune := func() { c.Cairn("prune", "--older-than", "0s").Expect(b, 0) }

@@ -18,15 +18,8 @@ func BenchmarkMemory(b *testing.B) {
 		api, worker := c.API(), c.Worker("--memory", memory, "--concurrency", "8")
 		cli := measure(b, api.Command(append([]string{"submit", "--format", "text"}, files...)...))
 		h.Equal(b, work, cli.stdout, strings.Join(answers, "\n")+"\n")
-		row(
-			"%s\t%s\t%s\t%s\t%s\t%.1f s",
-			work,
-			memory,
-			mib(worker.PeakBytes()),
-			mib(api.PeakBytes()),
-			mib(cli.peak),
-			cli.time.Seconds(),
-		)
+		row("%s\t%s\t%s\t%s\t%s\t%.1f s", work, memory, mib(worker.PeakBytes()), mib(api.PeakBytes()), mib(cli.peak),
+			cli.time.Seconds())
 		return api
 	}
 	boards := func(side int, names ...string) (answers, files []string) {
@@ -41,12 +34,8 @@ func BenchmarkMemory(b *testing.B) {
 	text := huge.Text()
 	api := run("20000x20000 scatter", "256MiB", []string{h.Answer(huge)}, writeFile(b, text))
 	hash := fmt.Sprintf("%x", sha256.Sum256(text))
-	h.Equal(
-		b,
-		"the stored input's hash",
-		fmt.Sprintf("%x", sha256.Sum256([]byte(api.Get("/v1/jobs/"+hash+"/input").Body))),
-		hash,
-	)
+	h.Equal(b, "the stored input's hash",
+		fmt.Sprintf("%x", sha256.Sum256([]byte(api.Get("/v1/jobs/"+hash+"/input").Body))), hash)
 
 	answers, files := boards(8000, "crowded", "sprinkled", "fractal", "open", "maze", "scatter")
 	run("six 8000x8000 at once", "256MiB", answers, files...)
@@ -70,14 +59,8 @@ func BenchmarkMemory(b *testing.B) {
 			return slices.ContainsFunc(api.Status().Running, func(r model.Running) bool { return r.Seconds > 5 })
 		})
 		cli := measure(b, api.Command("submit", "--format", "text", small))
-		row(
-			"a full class, and short work beside it\t%s\t%s\t%s\t%s\t%.1f s",
-			memory,
-			mib(worker.PeakBytes()),
-			mib(api.PeakBytes()),
-			mib(cli.peak),
-			cli.time.Seconds(),
-		)
+		row("a full class, and short work beside it\t%s\t%s\t%s\t%s\t%.1f s", memory, mib(worker.PeakBytes()),
+			mib(api.PeakBytes()), mib(cli.peak), cli.time.Seconds())
 		worker.Kill()
 	}
 }

@@ -120,11 +120,8 @@ func BenchmarkQuery(b *testing.B) {
 				title   string
 				queries []string
 			}{{"Queries that should be quick", quickQueries}, {"Queries that may read every run", otherQueries}} {
-				row := newTable(
-					b,
-					fmt.Sprintf("%s, over HTTP, at %d results", list.title, size),
-					"query\tmedian\ttimes the newest page",
-				)
+				row := newTable(b, fmt.Sprintf("%s, over HTTP, at %d results", list.title, size),
+					"query\tmedian\ttimes the newest page")
 				for _, query := range list.queries {
 					took, newestPage := besideTheNewestPage(api, "/v1/"+words.Replace(query))
 					row("%s\t%s\t%.1f", query, ms(took), took.Seconds()/newestPage.Seconds())

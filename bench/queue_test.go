@@ -33,11 +33,8 @@ func isolated(b *testing.B) (*h.API, *h.Process) {
 func rate(items int, took time.Duration) float64 { return float64(items) / took.Seconds() }
 
 func BenchmarkQueue(b *testing.B) {
-	row := newTable(
-		b,
-		"200,000 distinct 16x16 boards, first byte to last result; fsync on",
-		"method\titems/s\tCairn is",
-	)
+	row := newTable(b, "200,000 distinct 16x16 boards, first byte to last result; fsync on",
+		"method\titems/s\tCairn is")
 	text := h.Boards(queueItems, side, 1)
 	var boards []string
 	for board := range slices.Chunk([]byte(text), len(text)/queueItems) {
@@ -78,30 +75,17 @@ func BenchmarkLargeBatch(b *testing.B) {
 	api, worker := isolated(b)
 	before := cpuSeconds(b, api.Cluster.Postgres.PID())
 	batch, large := ingest(b, api, text)
-	row(
-		"items/s\t%.0f, %.0f%% of the rate for 200,000",
-		rate(items, large),
-		100*rate(items, large)/rate(queueItems, small),
-	)
-	row(
-		"peak memory\tAPI %s, worker %s, Redis %s",
-		mib(api.PeakBytes()),
-		mib(worker.PeakBytes()),
-		mib(redisPeak(b, api.Cluster)),
-	)
+	row("items/s\t%.0f, %.0f%% of the rate for 200,000", rate(items, large),
+		100*rate(items, large)/rate(queueItems, small))
+	row("peak memory\tAPI %s, worker %s, Redis %s", mib(api.PeakBytes()), mib(worker.PeakBytes()),
+		mib(redisPeak(b, api.Cluster)))
 	row("reading its progress\t%s", ms(median(21, func() { api.Batch(batch.ID) })))
 	perItem := func(seconds float64) float64 { return seconds / items * 1e6 }
-	row(
-		"CPU per item\tAPI %.1f µs, worker %.1f µs, Postgres %.1f µs",
-		perItem(cpuSeconds(b, api.PID())),
-		perItem(cpuSeconds(b, worker.PID())),
-		perItem(cpuSeconds(b, api.Cluster.Postgres.PID())-before),
-	)
-	row(
-		"disk per item\t%d bytes, and %d of WAL",
+	row("CPU per item\tAPI %.1f µs, worker %.1f µs, Postgres %.1f µs", perItem(cpuSeconds(b, api.PID())),
+		perItem(cpuSeconds(b, worker.PID())), perItem(cpuSeconds(b, api.Cluster.Postgres.PID())-before))
+	row("disk per item\t%d bytes, and %d of WAL",
 		api.Cluster.Count(`SELECT pg_database_size(current_database())`)/items,
-		api.Cluster.Count(`SELECT (pg_current_wal_lsn() - '0/0')::bigint`)/items,
-	)
+		api.Cluster.Count(`SELECT (pg_current_wal_lsn() - '0/0')::bigint`)/items)
 }
 
 func redisPeak(t testing.TB, c *h.Cluster) int64 {
@@ -141,11 +125,8 @@ func BenchmarkLatency(b *testing.B) {
 }
 
 func BenchmarkScaleOut(b *testing.B) {
-	row := newTable(
-		b,
-		"Solver-bound work: 60 mazes of 4000x4000, already stored",
-		"single-threaded workers\ttime\tspeed-up",
-	)
+	row := newTable(b, "Solver-bound work: 60 mazes of 4000x4000, already stored",
+		"single-threaded workers\ttime\tspeed-up")
 	maze := string(shape("maze", 4000, 4000).Text())
 	header, rest, _ := strings.Cut(maze, "\n")
 	var text strings.Builder

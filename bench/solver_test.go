@@ -54,16 +54,8 @@ func BenchmarkSolver(b *testing.B) {
 		c, cairn := fastest(b, file, baseline), solve(b, file)
 		h.Equal(b, name, cairn.stdout, c.stdout)
 		ratio := c.time.Seconds() / cairn.time.Seconds()
-		row(
-			"%s\t%s\t%s\t%.1f\t%s\t%s\t%.2f",
-			name,
-			ms(c.time),
-			ms(cairn.time),
-			ratio,
-			mib(c.peak),
-			mib(cairn.peak),
-			float64(cairn.peak-fixed)/side/side,
-		)
+		row("%s\t%s\t%s\t%.1f\t%s\t%s\t%.2f", name, ms(c.time), ms(cairn.time), ratio, mib(c.peak), mib(cairn.peak),
+			float64(cairn.peak-fixed)/side/side)
 		if product *= ratio; i == len(shapes.Standard)-1 {
 			row("geometric mean\t\t\t%.1f\t\t\t", math.Pow(product, 1/float64(len(shapes.Standard))))
 		}
@@ -71,11 +63,8 @@ func BenchmarkSolver(b *testing.B) {
 }
 
 func BenchmarkGrowth(b *testing.B) {
-	row := newTable(
-		b,
-		"Nanoseconds a cell as boards grow, less the start of the process",
-		"shape\t4000x4000\t8000x8000\t16000x16000\t1x1,000,000\t1,000,000x1",
-	)
+	row := newTable(b, "Nanoseconds a cell as boards grow, less the start of the process",
+		"shape\t4000x4000\t8000x8000\t16000x16000\t1x1,000,000\t1,000,000x1")
 	start := solve(b, writeFile(b, []byte("1\n"))).time
 	for _, name := range shapes.Standard {
 		line := name
@@ -120,25 +109,14 @@ func reading(b *testing.B, text string) time.Duration {
 }
 
 func BenchmarkHeaps(b *testing.B) {
-	row := newTable(
-		b,
-		"cairn solve on ranges and several heaps, whole process",
-		"games\ttime\tpeak\tmeasure\ttimes that",
-	)
+	row := newTable(b, "cairn solve on ranges and several heaps, whole process",
+		"games\ttime\tpeak\tmeasure\ttimes that")
 	one, all := solve(
 		b,
 		writeFile(b, []byte("1e18 moves=13,24,42,53,66")),
-	), solve(
-		b,
-		writeFile(b, []byte("1..1e18 moves=13,24,42,53,66")),
-	)
-	row(
-		"a range of 10^18, a period of 8,265,820\t%s\t%s\tone heap: %s\t%.2f",
-		ms(all.time),
-		mib(all.peak),
-		ms(one.time),
-		all.time.Seconds()/one.time.Seconds(),
-	)
+	), solve(b, writeFile(b, []byte("1..1e18 moves=13,24,42,53,66")))
+	row("a range of 10^18, a period of 8,265,820\t%s\t%s\tone heap: %s\t%.2f", ms(all.time), mib(all.peak),
+		ms(one.time), all.time.Seconds()/one.time.Seconds())
 	random := rand.New(rand.NewPCG(1, 1))
 	list := func(n int, most int64) string {
 		numbers := make([]int64, n)

@@ -41,11 +41,7 @@ func city(side int) string {
 		sin, cos := math.Sincos(math.Pi * random.Float64())
 		for y := max(y0-21, 0); y < min(y0+21, side); y++ {
 			for x := max(x0-21, 0); x < min(x0+21, side); x++ {
-				if dx, dy := float64(
-					x-x0,
-				), float64(
-					y-y0,
-				); math.Abs(dx*cos+dy*sin) < long &&
+				if dx, dy := float64(x-x0), float64(y-y0); math.Abs(dx*cos+dy*sin) < long &&
 					math.Abs(dy*cos-dx*sin) < wide {
 					grid[y][x] = '#'
 				}
@@ -78,11 +74,8 @@ func sweep(b *testing.B, api *h.API, question, body string) (s model.Sweep, took
 }
 
 func BenchmarkMapSweep(b *testing.B) {
-	row := newTable(
-		b,
-		"Player 2 on every cell, through the service on one thread, beside a loop in C",
-		"map\tspeeds\tstep\trows\tC, µs a game\tCairn\ttimes faster",
-	)
+	row := newTable(b, "Player 2 on every cell, through the service on one thread, beside a loop in C",
+		"map\tspeeds\tstep\trows\tC, µs a game\tCairn\ttimes faster")
 	c, loop := h.NewIsolated(b), compile(b, "place_loop")
 	api := c.API()
 	oneThread(b, c)
@@ -108,17 +101,8 @@ func BenchmarkMapSweep(b *testing.B) {
 				}
 				// C also tries the cells that player 1 cannot reach, and is not charged for them.
 				theirs, ours := 1e6*inC.Seconds()/float64(len(known)), 1e6*took.Seconds()/float64(s.Counts.Total)
-				row(
-					"%s %d\t%s\t%d\t%d\t%.0f\t%.1f\t%.1f",
-					name,
-					size.side,
-					speeds,
-					size.step,
-					s.Counts.Total,
-					theirs,
-					ours,
-					theirs/ours,
-				)
+				row("%s %d\t%s\t%d\t%d\t%.0f\t%.1f\t%.1f", name, size.side, speeds, size.step, s.Counts.Total, theirs,
+					ours, theirs/ours)
 				product *= theirs / ours
 			}
 		}
@@ -127,11 +111,8 @@ func BenchmarkMapSweep(b *testing.B) {
 }
 
 func BenchmarkRuleSweep(b *testing.B) {
-	row := newTable(
-		b,
-		"size=5&max_move=58, through the service on one thread, beside a loop in C",
-		"rows\tC\tCairn\ttimes faster",
-	)
+	row := newTable(b, "size=5&max_move=58, through the service on one thread, beside a loop in C",
+		"rows\tC\tCairn\ttimes faster")
 	c := h.NewIsolated(b)
 	api := c.API()
 	oneThread(b, c)
@@ -165,18 +146,9 @@ func BenchmarkSweepCost(b *testing.B) {
 		postgresBefore, solvingBefore := usage()
 		_, two := sweep(b, api, q.question, q.body)
 		postgres, solving := usage()
-		row(
-			"%s\t%d\t%s\t%s\t%.2f\t%.1f%%\t%.1f\t%s\t%s",
-			q.name,
-			first.Counts.Total,
-			ms(one),
-			ms(two),
-			one.Seconds()/two.Seconds(),
-			100*(postgres-postgresBefore)/(solving-solvingBefore),
-			float64(size)/float64(first.Counts.Total),
-			mib(workers[0].PeakBytes()),
-			mib(api.PeakBytes()),
-		)
+		row("%s\t%d\t%s\t%s\t%.2f\t%.1f%%\t%.1f\t%s\t%s", q.name, first.Counts.Total, ms(one), ms(two),
+			one.Seconds()/two.Seconds(), 100*(postgres-postgresBefore)/(solving-solvingBefore),
+			float64(size)/float64(first.Counts.Total), mib(workers[0].PeakBytes()), mib(api.PeakBytes()))
 		for _, p := range append(workers, api.Process) {
 			p.Kill()
 		}
@@ -187,17 +159,10 @@ func BenchmarkSweepCost(b *testing.B) {
 }
 
 func BenchmarkLayoutSearch(b *testing.B) {
-	row := newTable(
-		b,
-		"Four players on maps/lagoon.map, clearance=1, apart=20, any_order, on every core",
-		"time\tlayouts\tbest\tworst",
-	)
+	row := newTable(b, "Four players on maps/lagoon.map, clearance=1, apart=20, any_order, on every core",
+		"time\tlayouts\tbest\tworst")
 	api := h.Running(b)
-	s, took := sweep(
-		b,
-		api,
-		"map?players=4&clearance=1&apart=20&any_order",
-		string(h.Must(os.ReadFile("../maps/lagoon.map"))(b)),
-	)
+	s, took := sweep(b, api, "map?players=4&clearance=1&apart=20&any_order",
+		string(h.Must(os.ReadFile("../maps/lagoon.map"))(b)))
 	row("%s\t%d\t%.1f%%\t%.1f%%", ms(took), len(s.Best), 100*s.Best[0].Unfairness, 100*s.Best[len(s.Best)-1].Unfairness)
 }

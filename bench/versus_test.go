@@ -29,13 +29,8 @@ func versusInTurns(
 	what, unit string,
 	measure func(*testing.B, *h.Cluster) float64,
 ) {
-	compare(
-		b,
-		turns,
-		row,
-		what,
-		func(b *testing.B, c *h.Cluster) []figure { return []figure{{what, unit, measure(b, c)}} },
-	)
+	compare(b, turns, row, what,
+		func(b *testing.B, c *h.Cluster) []figure { return []figure{{what, unit, measure(b, c)}} })
 }
 
 // compare adds a row for each figure of a run. It gives each side's median over some turns, and the median of the

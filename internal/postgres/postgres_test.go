@@ -57,12 +57,8 @@ func TestATransactionThatFailsLeavesNothing(t *testing.T) {
 		},
 	} {
 		h.Equal(t, "it fails "+name, db.Transact(t.Context(), work) != nil, true)
-		h.Equal(
-			t,
-			"rows",
-			h.Must(postgres.Value[int](t.Context(), db, statement(`SELECT count(*) FROM notes`), nil))(t),
-			0,
-		)
+		h.Equal(t, "rows",
+			h.Must(postgres.Value[int](t.Context(), db, statement(`SELECT count(*) FROM notes`), nil))(t), 0)
 	}
 }
 
@@ -80,23 +76,26 @@ func TestCommitsWaitForTheDiskWhateverTheServersDefault(t *testing.T) {
 
 func TestOnlyATableThatHasDoubledIsAnalysed(t *testing.T) {
 	db, url := open(t)
-	h.Exec(t,
+	h.Exec(
+		t,
 		url,
 		`CREATE TABLE jobs (id int) WITH (autovacuum_enabled = off); CREATE TABLE theirs (id int) WITH (autovacuum_enabled = off)`,
 	)
 	for _, step := range []struct{ added, known int64 }{{20_000, 20_000}, {10_000, 20_000}, {20_000, 50_000}} {
-		h.Exec(t,
+		h.Exec(
+			t,
 			url,
 			`WITH theirs AS (INSERT INTO theirs SELECT generate_series(1, $1::int)) INSERT INTO jobs SELECT generate_series(1, $1)`,
 			step.added,
 		)
 		h.Check(t, db.AnalyzeGrownTables(t.Context()))
-		h.Equal(
-			t,
-			"rows in the statistics",
-			h.Count(t, url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'jobs'`),
-			step.known,
-		)
+		h.Equal(t, "rows in the statistics",
+			h.Count(t, url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'jobs'`), step.known)
 	}
-	h.Equal(t, "another program's", h.Count(t, url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'theirs'`), -1)
+	h.Equal(
+		t,
+		"another program's",
+		h.Count(t, url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'theirs'`),
+		-1,
+	)
 }

@@ -111,7 +111,11 @@ func TestAMigrationGivesWayToABackup(t *testing.T) {
 				table,
 			) > 0
 		})
-		h.Count(t, url+"&lock_timeout=1min", `SELECT count(*) FROM `+table) // this fails if it stays behind the migration
+		h.Count(
+			t,
+			url+"&lock_timeout=1min",
+			`SELECT count(*) FROM `+table,
+		) // this fails if it stays behind the migration
 		for !regexp.MustCompile("waiting for a backup").MatchString(<-steps) {
 			continue
 		}

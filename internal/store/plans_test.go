@@ -247,12 +247,8 @@ func (w *watched) useHistory() {
 
 	for _, labels := range [][]string{nil, {"common"}, {"large"}} {
 		first := h.Must(w.Feed(ctx, "", labels, 10))(w.t)
-		h.Equal(
-			t,
-			"steps of the feed",
-			[]int{len(first.Data), len(h.Must(w.Feed(ctx, first.Next, labels, 10))(w.t).Data)},
-			[]int{10, 10},
-		)
+		h.Equal(t, "steps of the feed",
+			[]int{len(first.Data), len(h.Must(w.Feed(ctx, first.Next, labels, 10))(w.t).Data)}, []int{10, 10})
 		h.Equal(t, "its end", len(h.Must(w.Feed(ctx, "now", labels, 10))(w.t).Data), 0)
 	}
 	h.Equal(t, "pruned", h.Must(w.Prune(ctx, 24*time.Hour, false))(w.t), store.Pruned{Batches: 1, Jobs: 50})

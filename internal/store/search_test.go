@@ -132,20 +132,10 @@ func TestSearchesOfManyBatchesEqualAPlainSearch(t *testing.T) {
 		if label := oneOf("even"); label != "" {
 			f.Labels = []string{label}
 		}
-		search.items(
-			f,
-			oneOf("1.in", "9.in", "SET2/*", "set1/0.in", "set3/1*"),
-			model.State(oneOf("failed", "pending", "solved")),
-			byte(max(0, random.IntN(8)-3)),
-		)
-		f.Name, f.State = oneOf(
-			"nightly",
-			"OLD/*",
-			"new/run5*",
-			"run3001",
-		), model.BatchState(
-			oneOf("cancelled", "running", "done"),
-		)
+		search.items(f, oneOf("1.in", "9.in", "SET2/*", "set1/0.in", "set3/1*"),
+			model.State(oneOf("failed", "pending", "solved")), byte(max(0, random.IntN(8)-3)))
+		f.Name, f.State = oneOf("nightly", "OLD/*", "new/run5*",
+			"run3001"), model.BatchState(oneOf("cancelled", "running", "done"))
 		search.batches(f)
 	}
 }

@@ -51,12 +51,9 @@ func TestStoneGames(t *testing.T) {
 	p.click("#example-stones")
 	p.click("#send")
 	p.shows("period 7", "plays like heap 1")
-	h.Equal(
-		t,
-		"strip",
+	h.Equal(t, "strip",
 		p.value(`[...document.querySelectorAll(".strip b")].slice(0, 9).map((cell) => cell.textContent).join("")`),
-		"LWLWWWWLW",
-	)
+		"LWLWWWWLW")
 	p.inspect("stones")
 
 	p.visit("/")
@@ -96,11 +93,8 @@ func TestABatchFromFiles(t *testing.T) {
 	p.shows("Ties")
 	p.inspect("batch")
 	p.click(`#states a[href$="state=invalid"]`)
-	h.Eventually(
-		t,
-		"only the fault is listed",
-		func() bool { return p.value(`document.querySelectorAll("tbody tr").length`) == "1" },
-	)
+	h.Eventually(t, "only the fault is listed",
+		func() bool { return p.value(`document.querySelectorAll("tbody tr").length`) == "1" })
 	p.shows("Line 2, column 1")
 	h.Contains(t, p.value(`document.querySelector("#csv").href`), "items?state=invalid&format=csv")
 }
@@ -131,11 +125,8 @@ func TestResultsKeepTheirFiltersInTheURL(t *testing.T) {
 	p.shows("Next page", "Ties")
 	p.inspect("results")
 	p.keys(`[name="moves"]`, "2,5,7\r")
-	h.Eventually(
-		t,
-		"one result is listed",
-		func() bool { return p.value(`document.querySelectorAll("tbody tr").length`) == "1" },
-	)
+	h.Eventually(t, "one result is listed",
+		func() bool { return p.value(`document.querySelectorAll("tbody tr").length`) == "1" })
 	h.Equal(t, "address and field", p.value(`location.search + document.forms[0].moves.value`), "?moves=2%2C5%2C72,5,7")
 	p.shows("1,000,000,000,000,000,000 stones")
 	p.visit("/results?winner=77")

@@ -45,10 +45,7 @@ func startChromium(t *testing.T) *chromium {
 	messages := chromedp.Console(ctx)
 	console.Go(func() {
 		for message, err := range messages {
-			if text := fmt.Sprintf(
-				"%+v",
-				message,
-			); err == nil &&
+			if text := fmt.Sprintf("%+v", message); err == nil &&
 				(strings.Contains(text, "Uncaught") || strings.Contains(text, "Content Security Policy")) {
 				t.Errorf("the console shows %s", text)
 			}

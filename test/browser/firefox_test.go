@@ -61,11 +61,8 @@ func startFirefox(t *testing.T) *firefox {
 	var tab struct{ Context string }
 	f.must("browsingContext.create", object{"type": "tab"}, &tab)
 	f.tab = tab.Context
-	f.must(
-		"browsingContext.setViewport",
-		object{"context": f.tab, "viewport": object{"width": 1180, "height": 760}},
-		nil,
-	)
+	f.must("browsingContext.setViewport", object{"context": f.tab, "viewport": object{"width": 1180, "height": 760}},
+		nil)
 	return f
 }
 
@@ -116,11 +113,8 @@ func (f *firefox) evaluate(expression string) (string, error) {
 		Result           struct{ Value string }
 		ExceptionDetails *struct{ Text string }
 	}
-	err := f.call(
-		"script.evaluate",
-		object{"expression": expression, "target": object{"context": f.tab}, "awaitPromise": false},
-		&reply,
-	)
+	err := f.call("script.evaluate",
+		object{"expression": expression, "target": object{"context": f.tab}, "awaitPromise": false}, &reply)
 	if reply.ExceptionDetails != nil {
 		err = errors.New(reply.ExceptionDetails.Text)
 	}
@@ -129,40 +123,28 @@ func (f *firefox) evaluate(expression string) (string, error) {
 
 func (f *firefox) node(selector string) object {
 	var reply struct{ Result struct{ SharedID string } }
-	f.must(
-		"script.evaluate",
-		object{"expression": element(selector), "target": object{"context": f.tab}, "awaitPromise": false},
-		&reply,
-	)
+	f.must("script.evaluate",
+		object{"expression": element(selector), "target": object{"context": f.tab}, "awaitPromise": false}, &reply)
 	return object{"sharedId": reply.Result.SharedID}
 }
 
 func (f *firefox) perform(device string, actions ...object) {
-	f.must(
-		"input.performActions",
-		object{"context": f.tab, "actions": []object{{"type": device, "id": device, "actions": actions}}},
-		nil,
-	)
+	f.must("input.performActions",
+		object{"context": f.tab, "actions": []object{{"type": device, "id": device, "actions": actions}}}, nil)
 }
 
 func (f *firefox) press(selector string) {
-	f.perform(
-		"pointer",
+	f.perform("pointer",
 		object{"type": "pointerMove", "x": 0, "y": 0, "origin": object{"type": "element", "element": f.node(selector)}},
-		object{"type": "pointerDown", "button": 0},
-		object{"type": "pointerUp", "button": 0},
-	)
+		object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
 }
 
 func (f *firefox) typeKeys(keys string) {
 	const enter = "\ue007"
 	var actions []object
 	for _, key := range strings.NewReplacer("\r", enter, "\n", enter).Replace(keys) {
-		actions = append(
-			actions,
-			object{"type": "keyDown", "value": string(key)},
-			object{"type": "keyUp", "value": string(key)},
-		)
+		actions = append(actions, object{"type": "keyDown", "value": string(key)},
+			object{"type": "keyUp", "value": string(key)})
 	}
 	f.perform("key", actions...)
 }

@@ -28,14 +28,8 @@ func TestTheReplayShowsOneRoundThroughout(t *testing.T) {
 	p.click("#detail button")
 	frame := "[" + element(
 		"#round-label",
-	) + ".value, " + element(
-		"#picture",
-	) + ".alt.split(' ').at(-1), " + texts(
-		"#held .amount:not(.muted)",
-	) + ", " +
-		element(
-			"#save-picture",
-		) + `.download.replace(/-\w{8}-/, " ")]`
+	) + ".value, " + element("#picture") + ".alt.split(' ').at(-1), " + texts("#held .amount:not(.muted)") + ", " +
+		element("#save-picture") + `.download.replace(/-\w{8}-/, " ")]`
 	p.has(frame, "Round 100 of 100,100,101,101,1x202-board-2-players round-100.png")
 	p.shows("Play goes 2 rounds at a time")
 	p.lacks("sampled")
@@ -68,12 +62,8 @@ func TestAStoneGameIsExplained(t *testing.T) {
 	api := h.Running(t)
 	p := open(t, api.URL)
 	p.visit(solve(api, "1 moves=1,2,3,4,5,6,7,8,9,20 misere"))
-	p.shows(
-		"The second player wins",
-		"CY: the second",
-		"1, 2, 3, 4, 5, 6, 7, 8, 9, 20",
-		"Misère: whoever cannot move wins",
-	)
+	p.shows("The second player wins", "CY: the second", "1, 2, 3, 4, 5, 6, 7, 8, 9, 20",
+		"Misère: whoever cannot move wins")
 	h.Equal(t, "title", p.value("document.title"), "1 stone, moves 1, 2, 3, 4, 5, 6, 7, 8 and 2 more, misère · Cairn")
 
 	p.visit(solve(api, "1000 moves=1,3,4"))
@@ -126,10 +116,6 @@ func TestTheReferenceDrawsABoardAndFitsAPhone(t *testing.T) {
 	p.shows("Idempotency-Key")
 	p.inspect("reference")
 	p.driver.(*chromium).resize(375)
-	h.Equal(
-		t,
-		"the reference spills from its card",
-		p.value(element("#reference")+".scrollWidth > "+element("#reference")+".clientWidth"),
-		"false",
-	)
+	h.Equal(t, "the reference spills from its card",
+		p.value(element("#reference")+".scrollWidth > "+element("#reference")+".clientWidth"), "false")
 }

@@ -45,10 +45,7 @@ func TestBackAndForwardKeepFiltersAndPlace(t *testing.T) {
 			addresses, rows = append(
 				addresses,
 				p.value("location.pathname + location.search"),
-			), append(
-				rows,
-				p.value(texts("tbody a")),
-			)
+			), append(rows, p.value(texts("tbody a")))
 			next := p.value(element("[rel=next]") + `.getAttribute("href")`)
 			p.click("[rel=next]")
 			p.at(next)

@@ -149,12 +149,8 @@ func (p *page) await(expression, what string, passes func(string) bool) {
 	got, passed := "", false
 	defer func() {
 		if !passed {
-			p.t.Logf(
-				"it was %.2000q, at %s, which shows %.2000q",
-				got,
-				p.value("location.href"),
-				p.value("document.body.innerText"),
-			)
+			p.t.Logf("it was %.2000q, at %s, which shows %.2000q", got, p.value("location.href"),
+				p.value("document.body.innerText"))
 		}
 	}()
 	h.Eventually(p.t, expression+" "+what, func() bool {
@@ -181,11 +177,8 @@ func (p *page) shows(texts ...string) {
 // lacks waits until the page does not show a text.
 func (p *page) lacks(text string) {
 	p.t.Helper()
-	p.await(
-		"document.body.innerText",
-		"lacks "+text,
-		func(got string) bool { return got != "" && !strings.Contains(got, text) },
-	)
+	p.await("document.body.innerText", "lacks "+text,
+		func(got string) bool { return got != "" && !strings.Contains(got, text) })
 }
 
 // inspect checks in Chromium that the page fits a phone, and takes its pictures.
@@ -201,11 +194,8 @@ func (p *page) inspect(name string) {
 		if dir := os.Getenv("CAIRN_SCREENSHOTS"); dir != "" {
 			for _, scheme := range []string{"dark", "light"} {
 				h.Check(p.t,
-					os.WriteFile(
-						filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)),
-						browser.photograph(scheme),
-						0o600,
-					),
+					os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)),
+						browser.photograph(scheme), 0o600),
 				)
 			}
 		}

@@ -20,11 +20,8 @@ func TestABatchCancelledInItsUploadOffersNoRetry(t *testing.T) {
 	defer sending.Wait()
 	defer close(end)
 	sending.Go(func() {
-		_, _ = api.Try(
-			http.MethodPost,
-			"/v1/batches",
-			io.MultiReader(strings.NewReader(strings.Repeat("5\n", 100_000)), end),
-		) // it is meant to fail
+		_, _ = api.Try(http.MethodPost, "/v1/batches",
+			io.MultiReader(strings.NewReader(strings.Repeat("5\n", 100_000)), end)) // it is meant to fail
 	})
 	h.Eventually(t, "some games are stored", func() bool {
 		all := batches(api)

@@ -190,14 +190,8 @@ func TestAnUploadIsMadeOnce(t *testing.T) {
 		p.shows("You stopped the upload", "many.in")
 		stalled.lift()
 		p.visit("/batches/" + batches(api)[0].ID)
-		p.shows(
-			"aborted",
-			" received, ",
-			"the rest never arrived",
-			"This batch is incomplete",
-			"the last being many.in#",
-			"Submit all of it again",
-		)
+		p.shows("aborted", " received, ", "the rest never arrived", "This batch is incomplete",
+			"the last being many.in#", "Submit all of it again")
 		h.Equal(t, "Retry is off", p.value(element("#retry")+".disabled"), "true")
 		p.inspect("aborted")
 	})
@@ -282,19 +276,12 @@ func TestFilesAreListedCheckedAndSent(t *testing.T) {
 		p.click(`[aria-label="Remove mistake.in"]`)
 		p.click(`[aria-label="Include 2.a"]`)
 		p.click("#send")
-		p.shows(
-			"9 of 9 solved",
-			"Not sent: cut.in.gz (damaged or cut short)",
-			"Passed over, as answers or side files: 1.OUT",
-		)
+		p.shows("9 of 9 solved", "Not sent: cut.in.gz (damaged or cut short)",
+			"Passed over, as answers or side files: 1.OUT")
 		h.Equal(t, "names", p.value(texts("tbody td:first-child")),
 			"1.in,1.in,2.a,joined.gz,joined.gz#2,set.zip/t/3.in,set.zip/t/5.in.gz,set.zip/t/stored.in,set.zip/t/시험.in")
-		h.Equal(
-			t,
-			"heaps",
-			p.value(texts("tbody td:nth-child(3)")+".map((game) => parseInt(game))"),
-			"1,7,2,8,9,3,5,4,6",
-		)
+		h.Equal(t, "heaps",
+			p.value(texts("tbody td:nth-child(3)")+".map((game) => parseInt(game))"), "1,7,2,8,9,3,5,4,6")
 		p.inspect("left-out")
 
 		megabyte := strings.Repeat("5\n"+strings.Repeat(" \n", 300_000), 2)

@@ -119,12 +119,8 @@ func TestSeveralHeapsAndRangesAreExplained(t *testing.T) {
 	p := open(t, api.URL)
 	p.visit(solve(api, "heaps=3,5,7 moves=1,3,4"))
 	p.shows("The first player wins", "take 4 from the heap of 5", "heaps 0 to 6 repeat")
-	h.Equal(
-		t,
-		"the cycle, and the game's heaps",
-		p.value(texts(".strip .cycle b")+` + " " + `+texts(".strip .this b")),
-		"0,1,0,1,2,3,2 1,3,0",
-	)
+	h.Equal(t, "the cycle, and the game's heaps",
+		p.value(texts(".strip .cycle b")+` + " " + `+texts(".strip .this b")), "0,1,0,1,2,3,2 1,3,0")
 	p.inspect("heaps")
 	p.visit(solve(api, "heaps=1,1,1 moves=any misere"))
 	p.shows("The second player wins", "any number")

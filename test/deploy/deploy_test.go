@@ -85,12 +85,7 @@ func TestCompose(t *testing.T) {
 	if out := tool(t, []string{"POSTGRES_PASSWORD=", "REDIS_PASSWORD=b"}, "docker-compose", "config"); out.Status == 0 {
 		t.Error("the Compose file has a default password")
 	}
-	config := tool(
-		t,
-		[]string{"POSTGRES_PASSWORD=a", "REDIS_PASSWORD=b"},
-		"docker-compose",
-		"config",
-	).Expect(t, 0).
+	config := tool(t, []string{"POSTGRES_PASSWORD=a", "REDIS_PASSWORD=b"}, "docker-compose", "config").Expect(t, 0).
 		Stdout
 	checkCaps(t, config, `mem_limit: "?(\d+)`, 1)
 	h.Equal(t, "services that build the image", strings.Count(config, "\n    build:"), 1)
@@ -104,20 +99,12 @@ func TestKustomize(t *testing.T) {
 		"Service", "Service", "Service", "Deployment", "Deployment", "Deployment",
 		"Job", "ScaledObject", "ScaledObject", "NetworkPolicy",
 	})
-	h.Equal(
-		t,
-		"scaled pools",
-		matches(`scaleTargetRef:\s+name: (\S+)`, built),
-		matches(`(?m)^  name: (cairn-worker\S+)`, built)[:2],
-	)
+	h.Equal(t, "scaled pools",
+		matches(`scaleTargetRef:\s+name: (\S+)`, built), matches(`(?m)^  name: (cairn-worker\S+)`, built)[:2])
 	checkCaps(t, built, `limits:\s+memory: (\w+)`, 2)
 	checkAPIMemory(t, built, `limits:\s+memory: (\w+)`)
-	h.Equal(
-		t,
-		"pools that notice a missing scrape",
-		[]int{strings.Count(built, `ignoreNullValues: "false"`), strings.Count(built, "fallback:")},
-		[]int{2, 2},
-	)
+	h.Equal(t, "pools that notice a missing scrape",
+		[]int{strings.Count(built, `ignoreNullValues: "false"`), strings.Count(built, "fallback:")}, []int{2, 2})
 	for _, scraped := range matches(`names: \[([\w-]+)`, filesUnder(t, "deploy")["deploy/prometheus/kubernetes.yaml"]) {
 		h.Contains(t, built, "  name: "+scraped+"\n")
 	}
@@ -155,15 +142,15 @@ func TestSystemdUnits(t *testing.T) {
 	var units []string
 	for path, unit := range filesUnder(t, "deploy/systemd") {
 		units = append(units, filepath.Join(dir, filepath.Base(path)))
-		h.Check(t, os.WriteFile(units[len(units)-1], []byte(strings.ReplaceAll(unit, "/usr/local/bin", h.Bin(t))), 0o600))
+		h.Check(
+			t,
+			os.WriteFile(units[len(units)-1], []byte(strings.ReplaceAll(unit, "/usr/local/bin", h.Bin(t))), 0o600),
+		)
 		checkCaps(t, unit, `MemoryMax=(\w+)`, strings.Count(unit, "cairn-worker"))
 		if filepath.Ext(path) == ".service" {
 			h.Contains(t, matches(`After=(.*)`, unit)[0], "postgresql.service")
-			h.Contains(
-				t,
-				filesUnder(t, "docs")["docs/operations.md"],
-				"sudo install bin/cairn* "+filepath.Dir(matches(`ExecStart=(\S+)`, unit)[0]),
-			)
+			h.Contains(t, filesUnder(t, "docs")["docs/operations.md"],
+				"sudo install bin/cairn* "+filepath.Dir(matches(`ExecStart=(\S+)`, unit)[0]))
 		}
 	}
 	out := tool(t, nil, append([]string{"systemd-analyze", "verify"}, units...)...).Expect(t, 0)
@@ -173,24 +160,12 @@ func TestSystemdUnits(t *testing.T) {
 func TestDistPacksTrackedFilesOnly(t *testing.T) {
 	checkout := t.TempDir()
 	tool(t, nil, "git", "clone", "--quiet", h.Root(), checkout).Expect(t, 0)
-	tool(
-		t,
-		nil,
-		"cp",
-		"../scripts/dist",
-		filepath.Join(checkout, "scripts"),
-	).Expect(t, 0)
+	tool(t, nil, "cp", "../scripts/dist", filepath.Join(checkout, "scripts")).Expect(t, 0)
 	// as it is now, committed or not
 	h.Check(t, os.WriteFile(filepath.Join(checkout, "deploy/.env"), []byte("POSTGRES_PASSWORD=secret\n"), 0o600))
 	platform := runtime.GOOS + "-" + runtime.GOARCH
 	tool(t, nil, filepath.Join(checkout, "scripts/dist"), "1", platform).Expect(t, 0)
-	packed := tool(
-		t,
-		nil,
-		"tar",
-		"-tf",
-		filepath.Join(checkout, "dist", "cairn-1-"+platform+".tar.gz"),
-	).Expect(t, 0).
+	packed := tool(t, nil, "tar", "-tf", filepath.Join(checkout, "dist", "cairn-1-"+platform+".tar.gz")).Expect(t, 0).
 		Stdout
 	h.Contains(t, packed, "/cairn-worker\n", "/deploy/compose.yaml\n", "/docs/api.md\n")
 	h.Equal(t, "the passwords are packed", strings.Contains(packed, ".env"), false)
@@ -227,22 +202,9 @@ func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
 	api.Verify(api.Submit("", "5"), []string{"SK"})
 	workerPort := h.At(t, worker.Await(`"worker listening","url":"([^"]+)"`))
 	workerPort.Get("/readyz").Expect(200)
-	known := api.Get(
+	known := api.Get("/metrics").Body + workerPort.Get(
 		"/metrics",
-	).Body + workerPort.Get(
-		"/metrics",
-	).Body + help(
-		t,
-		"cairn-api",
-	) + help(
-		t,
-		"cairn-worker",
-	) + help(
-		t,
-		"cairn",
-		"keys",
-		"create",
-	)
+	).Body + help(t, "cairn-api") + help(t, "cairn-worker") + help(t, "cairn", "keys", "create")
 	for _, command := range matches(`(?m)^  (\w+) `, help(t, "cairn")) {
 		known += help(t, "cairn", command)
 	}
@@ -273,9 +235,7 @@ func TestAnInstalledCairnNeedsNoCheckout(t *testing.T) {
 		cmd.Dir, cmd.Env, cmd.Stdin = "/", []string{
 			"HOME=" + prefix,
 			"PATH=" + os.Getenv("PATH"),
-		}, strings.NewReader(
-			"5\n",
-		)
+		}, strings.NewReader("5\n")
 		return cmd
 	}
 	up := h.Start(t, cairn("up", "--listen", "127.0.0.1:0"))

@@ -26,17 +26,8 @@ func nginx(t *testing.T, directives string) (address string) {
 	for _, use := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		config += use + "_temp_path " + filepath.Join(dir, use) + ";\n"
 	}
-	h.StartServer(
-		t,
-		port,
-		"nginx",
-		"-p",
-		dir,
-		"-e",
-		"stderr",
-		"-c",
-		h.WriteFile(t, "nginx.conf", config+strings.ReplaceAll(directives, "PORT", port)+"}"),
-	)
+	h.StartServer(t, port, "nginx", "-p", dir, "-e", "stderr", "-c",
+		h.WriteFile(t, "nginx.conf", config+strings.ReplaceAll(directives, "PORT", port)+"}"))
 	return "127.0.0.1:" + port
 }
 
@@ -47,16 +38,9 @@ func shipped(t *testing.T, api *h.API) *h.API {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(h.Must(os.ReadFile(cert))(t))
 	http.DefaultTransport.(*http.Transport).TLSClientConfig = &tls.Config{RootCAs: roots}
-	return h.At(t, "https://"+nginx(t, strings.NewReplacer(
-		"127.0.0.1:8080",
-		strings.TrimPrefix(api.URL, "http://"),
-		"listen 443",
-		"listen 127.0.0.1:PORT",
-		"/etc/cairn/tls.crt",
-		cert,
-		"/etc/cairn/tls.key",
-		key,
-	).Replace(filesUnder(t, "deploy/nginx.conf")["deploy/nginx.conf"])))
+	return h.At(t, "https://"+nginx(t, strings.NewReplacer("127.0.0.1:8080", strings.TrimPrefix(api.URL, "http://"),
+		"listen 443", "listen 127.0.0.1:PORT", "/etc/cairn/tls.crt", cert, "/etc/cairn/tls.key",
+		key).Replace(filesUnder(t, "deploy/nginx.conf")["deploy/nginx.conf"])))
 }
 
 // bare returns a client of an API through an nginx with its defaults, and some directives.
@@ -83,11 +67,8 @@ func TestTheWholePathThroughNginx(t *testing.T) {
 	body, upload := io.Pipe()
 	awaitReply := api.Begin("POST", "/v1/batches", body)
 	h.Must(io.WriteString(upload, "5\n6\n"))(t)
-	h.Eventually(
-		t,
-		"work starts while the upload runs",
-		func() bool { return strings.Contains(api.Get("/v1/stats?game=stones").Body, `"results":2`) },
-	)
+	h.Eventually(t, "work starts while the upload runs",
+		func() bool { return strings.Contains(api.Get("/v1/stats?game=stones").Body, `"results":2`) })
 	h.Check(t, upload.Close())
 	api.Cairn("delete", h.Decode[model.Batch](awaitReply(), 202).ID).Expect(t, 0)
 
@@ -109,19 +90,12 @@ func TestABrokenExportIsSeenToBreakThroughAnyNginx(t *testing.T) {
 		for fault, cause := range map[string]func(*h.API){"Postgres stops": func(*h.API) { c.Postgres.Stop() }, "the API is killed": (*h.API).Kill} {
 			direct := c.GuardedAPI()
 			api := through(direct).As(key)
-			h.Equal(
-				t,
-				"a whole export",
-				strings.Count(api.Get("/v1/batches/"+id+"/items?format=csv&from=290000").Body, "\n"),
-				10_001,
-			)
+			h.Equal(t, "a whole export",
+				strings.Count(api.Get("/v1/batches/"+id+"/items?format=csv&from=290000").Body, "\n"), 10_001)
 			if err := api.ReadWhile(
 				"/v1/batches/"+id+"/items?format=ndjson",
 				func() { cause(direct) },
-			); !errors.Is(
-				err,
-				io.ErrUnexpectedEOF,
-			) {
+			); !errors.Is(err, io.ErrUnexpectedEOF) {
 				t.Errorf("%s, %s: the export ended with %v, as if it were whole", name, fault, err)
 			}
 			direct.Kill()
@@ -167,19 +141,11 @@ func TestTheCommandLineNamesAProxysRefusals(t *testing.T) {
 	for _, status := range []string{"301", "302", "307"} {
 		moved := bare(t, direct, "return "+status+" "+direct.URL+"$request_uri;").As(key)
 		h.Contains(t, moved.Cairn("batches").Expect(t, 0).Stdout, batch.ID)
-		h.Contains(
-			t,
-			moved.Cairn("submit", h.WriteFile(t, "1.in", "5")).Expect(t, 3).Stderr,
-			"redirects to "+direct.URL+" ",
-			"--url",
-		)
+		h.Contains(t, moved.Cairn("submit", h.WriteFile(t, "1.in", "5")).Expect(t, 3).Stderr,
+			"redirects to "+direct.URL+" ", "--url")
 		if status != "307" { // which keeps the method, and is followed
-			h.Contains(
-				t,
-				moved.Cairn("delete", batch.ID).Expect(t, 3).Stderr,
-				"redirects to "+direct.URL+" ",
-				"nothing was done",
-			)
+			h.Contains(t, moved.Cairn("delete", batch.ID).Expect(t, 3).Stderr, "redirects to "+direct.URL+" ",
+				"nothing was done")
 		}
 	}
 	direct.Batch(batch.ID)

@@ -15,16 +15,8 @@ import (
 func TestPrometheusFilesParse(t *testing.T) {
 	tool(t, nil, "promtool", "check", "rules", "prometheus/alerts.yaml").Expect(t, 0)
 	tool(t, nil, "promtool", "test", "rules", "prometheus/alerts_test.yaml").Expect(t, 0)
-	tool(
-		t,
-		nil,
-		"promtool",
-		"check",
-		"config",
-		"--syntax-only",
-		"prometheus/prometheus.yaml",
-		"prometheus/kubernetes.yaml",
-	).Expect(t, 0)
+	tool(t, nil, "promtool", "check", "config", "--syntax-only", "prometheus/prometheus.yaml",
+		"prometheus/kubernetes.yaml").Expect(t, 0)
 }
 
 // TestEveryAlertFires runs the shipped files in a real Prometheus, with only their addresses and delays changed.
@@ -47,17 +39,8 @@ func TestEveryAlertFires(t *testing.T) {
 		"127.0.0.1:9201",
 		"127.0.0.1:"+workerPort,
 	).Replace(files["deploy/prometheus/prometheus.yaml"])
-	h.StartServer(
-		t,
-		port,
-		"prometheus",
-		"--config.file",
-		h.WriteFile(t, "prometheus.yaml", config),
-		"--storage.tsdb.path",
-		t.TempDir(),
-		"--web.listen-address",
-		"127.0.0.1:"+port,
-	)
+	h.StartServer(t, port, "prometheus", "--config.file", h.WriteFile(t, "prometheus.yaml", config),
+		"--storage.tsdb.path", t.TempDir(), "--web.listen-address", "127.0.0.1:"+port)
 	prometheus := h.At(t, "http://127.0.0.1:"+port)
 	firing := func() []string { return matches(`"alertname":"(\w+)"`, prometheus.Get("/api/v1/alerts").Body) }
 	unseen := matches(`alert: (\w+)`, rules)
@@ -82,11 +65,8 @@ func TestEveryAlertFires(t *testing.T) {
 	for _, game := range h.SlowGames(12) {
 		api.Post("/v1/jobs", game).Expect(202)
 	}
-	h.Eventually(
-		t,
-		"all twelve run",
-		func() bool { return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL`) == 12 },
-	)
+	h.Eventually(t, "all twelve run",
+		func() bool { return c.Count(`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL`) == 12 })
 	doomed.Kill()
 	fires("CairnWorkersDying")
 	fires("CairnNoWorker")
@@ -97,11 +77,8 @@ func TestEveryAlertFires(t *testing.T) {
 
 	c.Postgres.Stop()
 	fires("CairnPostgresDown")
-	h.Eventually(
-		t,
-		"the key has outlived its trust",
-		func() bool { return strings.Contains(api.Get("/v1/status").Body, "unavailable") },
-	)
+	h.Eventually(t, "the key has outlived its trust",
+		func() bool { return strings.Contains(api.Get("/v1/status").Body, "unavailable") })
 	h.Contains(t, api.Get("/metrics").Expect(200).Body, "cairn_postgres_up 0")
 	api.As("cairn_unknown").Get("/metrics").Expect(503)
 	api.Kill()

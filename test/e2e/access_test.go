@@ -34,18 +34,10 @@ func TestKeysAndRoles(t *testing.T) {
 	c.Cairn("keys", "revoke", "r").Expect(t, 0)
 	h.Eventually(t, "the key stops working", func() bool { return reader.Get("/v1/results").Status == 401 })
 	for _, key := range keys {
-		h.Equal(
-			t,
-			"a key is shown",
-			strings.Contains(api.Log()+c.Cairn("keys", "list").Expect(t, 0).Stdout, key),
-			false,
-		)
-		h.Equal(
-			t,
-			"a key is stored",
-			c.Count(`SELECT count(*) FROM api_keys k WHERE strpos(k::text || encode(hash, 'escape'), $1) > 0`, key),
-			0,
-		)
+		h.Equal(t, "a key is shown",
+			strings.Contains(api.Log()+c.Cairn("keys", "list").Expect(t, 0).Stdout, key), false)
+		h.Equal(t, "a key is stored",
+			c.Count(`SELECT count(*) FROM api_keys k WHERE strpos(k::text || encode(hash, 'escape'), $1) > 0`, key), 0)
 	}
 	h.Contains(t, api.Log(), `"key_name":"s"`, `"request":"`, `"batch":"`)
 }
@@ -67,7 +59,11 @@ func TestNoAuthStaysOnThisMachine(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	for _, address := range []string{"0.0.0.0:0", ":0"} {
-		h.Contains(t, h.Run(t, c.Command("cairn-api", "--no-auth", "--listen", address)).Expect(t, 2).Stderr, "loopback")
+		h.Contains(
+			t,
+			h.Run(t, c.Command("cairn-api", "--no-auth", "--listen", address)).Expect(t, 2).Stderr,
+			"loopback",
+		)
 	}
 	api := c.API()
 	api.Get("/v1/results", "Host: localhost:8080").Expect(200)
@@ -96,11 +92,8 @@ func TestUploadsAndWaitsAreBounded(t *testing.T) {
 	h.Must(io.WriteString(upload, "5\n6\n"))(t)
 	h.Eventually(t, "the upload runs", func() bool { return api.Status().PendingItems == 2 })
 	h.Contains(t, api.Get("/v1/jobs/"+hashOf("5\n")+"?wait=1s").Refused(429, model.RateLimited).Detail, "--max-waits")
-	h.Contains(
-		t,
-		api.Post("/v1/batches", strings.Repeat("7\n", 40_000)).Refused(429, model.RateLimited).Detail,
-		"--max-uploads",
-	)
+	h.Contains(t, api.Post("/v1/batches", strings.Repeat("7\n", 40_000)).Refused(429, model.RateLimited).Detail,
+		"--max-uploads")
 	h.Check(t, upload.Close())
 	awaitReply().Expect(202)
 	api.Post("/v1/jobs?wait=1ms", "7").Expect(202)
@@ -120,19 +113,12 @@ func TestStalledUploadsDoNotHoldUpSmallOnes(t *testing.T) {
 	for range 64 {
 		stall(t, api, "POST /v1/batches HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
 	}
-	h.Eventually(
-		t,
-		"every place is taken",
-		func() bool { return api.Cluster.Count(`SELECT count(*) FROM batches WHERE state = 'receiving'`) == 64 },
-	)
+	h.Eventually(t, "every place is taken",
+		func() bool { return api.Cluster.Count(`SELECT count(*) FROM batches WHERE state = 'receiving'`) == 64 })
 	late := stall(t, api, "POST /v1/jobs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n5")
 	h.Contains(t, api.Post("/v1/jobs?wait=60s", "5\n").Expect(200).Body, `"answer":"SK"`)
-	h.Equal(
-		t,
-		"a body of unknown length",
-		api.Cairn("submit", folder(t, "1.in", board), "--format", "text").Expect(t, 0).Stdout,
-		"6 3\n",
-	)
+	h.Equal(t, "a body of unknown length",
+		api.Cairn("submit", folder(t, "1.in", board), "--format", "text").Expect(t, 0).Stdout, "6 3\n")
 	h.Contains(t, h.Must(bufio.NewReader(late).ReadString('\n'))(t), "429")
 }
 
@@ -140,11 +126,8 @@ func TestStalledReadersHaveACap(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API("--max-downloads", "1")
 	path := "/v1/batches/" + api.Submit("", strings.Repeat("5\n", 80_000)).ID + "/items"
-	reader := stall(
-		t,
-		api,
-		"GET "+path+"?format=ndjson HTTP/1.1\r\nHost: localhost\r\n\r\n",
-	) // more than the sockets hold
+	reader := stall(t, api,
+		"GET "+path+"?format=ndjson HTTP/1.1\r\nHost: localhost\r\n\r\n") // more than the sockets hold
 	h.Must(reader.Read(make([]byte, 1)))(t)
 	h.Contains(t, api.Get("/v1/results?format=csv").Refused(429, model.RateLimited).Detail, "--max-downloads")
 	api.Get(path).Expect(200)
@@ -163,12 +146,8 @@ func TestNoPasswordOrSQLLeaks(t *testing.T) {
 	api := c.API()
 	h.Exec(t, c.DatabaseURL, `ALTER VIEW result_rows RENAME TO moved`)
 	reply := api.Get("/v1/results")
-	h.Equal(
-		t,
-		"the reply names a table",
-		strings.Contains(reply.Refused(500, model.Internal).Detail, "result_rows"),
-		false,
-	)
+	h.Equal(t, "the reply names a table",
+		strings.Contains(reply.Refused(500, model.Internal).Detail, "result_rows"), false)
 	api.Await(reply.Header.Get("X-Request-Id"))
 	h.Equal(t, "the log holds SQL", strings.Contains(api.Log(), "SELECT"), false)
 }

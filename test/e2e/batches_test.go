@@ -85,23 +85,15 @@ func TestCancelRetryAndDeleteTouchOnlyTheirBatch(t *testing.T) {
 	h.Equal(t, "cancelled: state", cancelled.State, "cancelled")
 	h.Equal(t, "cancelled: cancelled", cancelled.Counts.Cancelled, 2)
 	h.Equal(t, "cancelled: has finished at", cancelled.FinishedAt != nil, true)
-	h.Equal(
-		t,
-		"jobs",
-		[]model.State{job(api, board).State, job(api, tied).State},
-		[]model.State{model.Pending, model.Cancelled},
-	)
+	h.Equal(t, "jobs",
+		[]model.State{job(api, board).State, job(api, tied).State}, []model.State{model.Pending, model.Cancelled})
 
 	c.Worker()
 	api.Verify(second, []string{"6 3"})
 	h.Equal(t, "the cancelled items", states(api.Items(first.ID)), []model.State{model.Cancelled, model.Cancelled})
 	h.Contains(t, api.Get("/v1/stats?batch="+first.ID).Body, `"results":0`)
-	h.Equal(
-		t,
-		"cancelling what is done",
-		h.Decode[model.Batch](api.Post("/v1/batches/"+second.ID+"/cancel", ""), 200).State,
-		model.BatchDone,
-	)
+	h.Equal(t, "cancelling what is done",
+		h.Decode[model.Batch](api.Post("/v1/batches/"+second.ID+"/cancel", ""), 200).State, model.BatchDone)
 
 	api.Verify(h.Decode[model.Batch](api.Post("/v1/batches/"+first.ID+"/retry", ""), 200), []string{"6 3", "2 2"})
 	h.Contains(t, api.Get("/v1/stats?batch="+first.ID).Body, `"results":2`)
@@ -129,12 +121,8 @@ func TestIdempotencyKey(t *testing.T) {
 
 	h.Check(t, upload.Close())
 	batch := h.Decode[model.Batch](awaitReply(), 202)
-	h.Equal(
-		t,
-		"a repeat in another spelling",
-		api.Submit("", `[{"stones":10},{"stones":11},{"stones":12}]`, key).ID,
-		batch.ID,
-	)
+	h.Equal(t, "a repeat in another spelling",
+		api.Submit("", `[{"stones":10},{"stones":11},{"stones":12}]`, key).ID, batch.ID)
 	api.Post("/v1/batches", "10\n12\n11\n", key).Refused(422, model.KeyReused)
 	api.Post("/v1/batches", `[{"stones":10,"name":"x"},{"stones":11},{"stones":12}]`, key).Refused(422, model.KeyReused)
 	api.Do("DELETE", "/v1/batches/"+batch.ID, "").Expect(204)

@@ -26,24 +26,16 @@ func TestCases(t *testing.T) {
 			fmt.Sprintf("%d of %d answer file", len(boards), len(boards)))
 		for _, file := range boards {
 			stored := h.Lines[model.Job](t, api.Cairn("show", file, "--format", "ndjson").Expect(t, 0).Stdout)[0]
-			h.Equal(
-				t,
-				file,
-				strings.Fields(stored.Result.Answer),
-				strings.Fields(read(strings.TrimSuffix(file, ".in")+".out")),
-			)
+			h.Equal(t, file,
+				strings.Fields(stored.Result.Answer), strings.Fields(read(strings.TrimSuffix(file, ".in")+".out")))
 		}
 
 		heaps := table(t, dir, "stones.tsv")
 		for i, item := range submitRows(t, api, heaps, func(row []string) string {
 			return row[0] + " moves=" + row[1] + map[string]string{"misere": " misere"}[row[2]]
 		}) {
-			h.Equal(
-				t,
-				fmt.Sprint(heaps[i]),
-				item.Result.Answer,
-				map[string]string{"first": "SK", "second": "CY"}[heaps[i][3]],
-			)
+			h.Equal(t, fmt.Sprint(heaps[i]),
+				item.Result.Answer, map[string]string{"first": "SK", "second": "CY"}[heaps[i][3]])
 		}
 		cycles := table(t, dir, "cycles.tsv")
 		for i, item := range submitRows(t, api, cycles, func(row []string) string { return "1e18 moves=" + row[0] }) {
@@ -65,12 +57,8 @@ func checkCycle(t *testing.T, moves string, cycle *game.Cycle, start, period str
 func checkHeapsAndRanges(t *testing.T, api *h.API, dir string) {
 	games := table(t, dir, "heaps.tsv")
 	for i, item := range submitRows(t, api, games, func(row []string) string { return "heaps=" + row[1] + " moves=" + row[0] }) {
-		h.Equal(
-			t,
-			fmt.Sprint(games[i]),
-			item.Result.Answer,
-			map[string]string{"first": "SK", "second": "CY"}[games[i][2]],
-		)
+		h.Equal(t, fmt.Sprint(games[i]),
+			item.Result.Answer, map[string]string{"first": "SK", "second": "CY"}[games[i][2]])
 	}
 	ranges := table(t, dir, "counts.tsv")
 	for i, item := range submitRows(t, api, ranges, func(row []string) string { return row[1] + ".." + row[2] + " moves=" + row[0] }) {
@@ -86,12 +74,8 @@ func checkHeapsAndRanges(t *testing.T, api *h.API, dir string) {
 	}) {
 		result := model.ResultOf[game.HeapsResult](item.Job)
 		if rules[i][1] != "-" {
-			h.Equal(
-				t,
-				"nim values of "+rules[i][0],
-				string(game.AppendNumbers(nil, ',', result.NimValues...)),
-				rules[i][1],
-			)
+			h.Equal(t, "nim values of "+rules[i][0],
+				string(game.AppendNumbers(nil, ',', result.NimValues...)), rules[i][1])
 		}
 		checkCycle(t, rules[i][0], result.NimCycle, rules[i][2], rules[i][3])
 	}

@@ -71,14 +71,8 @@ func TestProcessesWaitWhenConnectionsRunOut(t *testing.T) {
 		})
 	}
 	connectUpTo(7)
-	h.Contains(
-		t,
-		c.Cairn("doctor").Stdout,
-		"warn  Postgres",
-		"of the 10 connections",
-		"raise max_connections",
-		"--pooled",
-	)
+	h.Contains(t, c.Cairn("doctor").Stdout, "warn  Postgres", "of the 10 connections", "raise max_connections",
+		"--pooled")
 	connectUpTo(10)
 	h.Contains(t, c.Cairn("doctor").Expect(t, 3).Stdout, "no connection left", "raise max_connections")
 

@@ -23,11 +23,8 @@ func useEverything(t *testing.T, c *h.Cluster) {
 		h.Equal(t, name, len(every[model.Item](api, "/v1/items?label=new&name="+url.QueryEscape(name), 10)), 1)
 	}
 	h.Equal(t, "results", h.Decode[model.Stats](api.Get("/v1/stats"), 200).Results, before+201)
-	h.Eventually(
-		t,
-		"the totals are merged",
-		func() bool { return c.Count(`SELECT count(*) FROM totals WHERE NOT merged`) == 0 },
-	)
+	h.Eventually(t, "the totals are merged",
+		func() bool { return c.Count(`SELECT count(*) FROM totals WHERE NOT merged`) == 0 })
 	api.Do("DELETE", "/v1/batches/"+batch.ID+"?results=true", "").Expect(204)
 	h.Equal(t, "results after a delete", h.Decode[model.Stats](api.Get("/v1/stats"), 200).Results, before)
 	c.Cairn("prune", "--older-than", "0s").Expect(t, 0)

@@ -86,12 +86,8 @@ func TestAFeedsCursorSurvivesRetriesPruningAndARestore(t *testing.T) {
 	api.Submit("?label=b", "y")
 	api.Post("/v1/batches/"+batch.ID+"/retry", "").Expect(200)
 	worker := c.Worker()
-	h.Equal(
-		t,
-		"retried",
-		states(h.Decode[model.FeedPage](awaitReply(), 200).Data),
-		[]model.State{model.Solved, model.Solved},
-	)
+	h.Equal(t, "retried",
+		states(h.Decode[model.FeedPage](awaitReply(), 200).Data), []model.State{model.Solved, model.Solved})
 	h.Equal(t, "with any label", states(follow(api, &cursor)), []model.State{model.Invalid, model.Solved, model.Solved})
 
 	c.Cairn("prune", "--older-than", "0s").Expect(t, 0)
@@ -125,12 +121,8 @@ func TestAListRefusesTheCursorOfAnother(t *testing.T) {
 			}
 		}
 	}
-	h.Equal(
-		t,
-		"advice to go on from a refused cursor",
-		strings.Contains(api.Cairn("feed", "--after", "zz").Expect(t, 2).Stderr, "go on"),
-		false,
-	)
+	h.Equal(t, "advice to go on from a refused cursor",
+		strings.Contains(api.Cairn("feed", "--after", "zz").Expect(t, 2).Stderr, "go on"), false)
 }
 
 func TestAFollowersHeadingsStandOverItsFirstRows(t *testing.T) {
@@ -151,14 +143,8 @@ func TestFollowersOnTheCommandLineAndInTheManual(t *testing.T) {
 	h.Contains(t, out.Stdout, first.ID, "SK")
 	follower := h.Start(
 		t,
-		api.Command(
-			"feed",
-			"--follow",
-			"--format",
-			"ndjson",
-			"--after",
-			strings.Fields(out.Stderr)[len(strings.Fields(out.Stderr))-1],
-		),
+		api.Command("feed", "--follow", "--format", "ndjson", "--after",
+			strings.Fields(out.Stderr)[len(strings.Fields(out.Stderr))-1]),
 	)
 	script := exec.CommandContext(t.Context(), "sh", "-c", manualBlock("history.md", "/v1/feed"))
 	script.Dir, script.Env = t.TempDir(), append(script.Environ(), "CAIRN_URL="+api.URL)

@@ -34,46 +34,27 @@ func TestHeapsAndRangesFromSubmissionToHistory(t *testing.T) {
 		h.Contains(t, api.Get("/v1/jobs/"+hashOf(text)).Expect(200).Body, parts...)
 	}
 
-	h.Equal(
-		t,
-		"stats",
+	h.Equal(t, "stats",
 		h.Decode[model.Stats](api.Get("/v1/stats"), 200).Totals,
-		model.Totals{Results: 4, Wins: map[string]int64{"1": 3}},
-	)
-	h.Equal(
-		t,
-		"the batch's stats",
+		model.Totals{Results: 4, Wins: map[string]int64{"1": 3}})
+	h.Equal(t, "the batch's stats",
 		h.Decode[model.BatchStats](api.Get("/v1/batches/"+batch.ID+"/stats"), 200),
-		model.BatchStats{Items: 4, Wins: map[string]int64{"1": 3}},
-	)
+		model.BatchStats{Items: 4, Wins: map[string]int64{"1": 3}})
 	for filter, want := range map[string]int{"game=heaps": 2, "game=range": 1, "moves=1,3,4": 2, "moves=1..2": 1, "moves=any": 1, "misere=true": 1, "misere=false": 3} {
 		h.Equal(t, filter, len(h.Decode[model.Page[model.Job]](api.Get("/v1/results?"+filter), 200).Data), want)
 	}
-	h.Contains(
-		t,
-		api.Cairn("stats", "--by", "moves", "--format", "csv").Expect(t, 0).Stdout,
-		"\n1 2,1,0,0,",
-		"\n1 3 4,2,0,2,",
-		"\nany,1,0,1,",
-	)
+	h.Contains(t, api.Cairn("stats", "--by", "moves", "--format", "csv").Expect(t, 0).Stdout, "\n1 2,1,0,0,",
+		"\n1 3 4,2,0,2,", "\nany,1,0,1,")
 
 	rows := h.Must(
 		csv.NewReader(strings.NewReader(api.Get("/v1/batches/" + batch.ID + "/items?format=csv").Body)).ReadAll(),
 	)(t)
-	h.Contains(
-		t,
-		strings.Join(rows[0], ","),
-		"line,column,heaps,nim_value,nim_values,winning_takes,nim_cycle_start,nim_cycle_period,from,to,first_losses",
-	)
+	h.Contains(t, strings.Join(rows[0], ","),
+		"line,column,heaps,nim_value,nim_values,winning_takes,nim_cycle_start,nim_cycle_period,from,to,first_losses")
 	h.Contains(t, strings.Join(rows[1], ","), ",3 5 7,2,1 3 0,4 from 5; 1 from 7; 3 from 7,0,7,,,")
 
-	h.Contains(
-		t,
-		api.Cairn("show", folder(t, "1.in", mixedStones)).Expect(t, 0).Stdout,
-		"take 4 from the heap of 5",
-		"[0   1   0   1   2   3   2]  0",
-		"player 2 wins 333,333,333 of the 1,000,000,000 heaps",
-	)
+	h.Contains(t, api.Cairn("show", folder(t, "1.in", mixedStones)).Expect(t, 0).Stdout, "take 4 from the heap of 5",
+		"[0   1   0   1   2   3   2]  0", "player 2 wins 333,333,333 of the 1,000,000,000 heaps")
 }
 
 func TestTheLargestGameOfHeaps(t *testing.T) {

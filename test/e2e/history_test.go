@@ -46,20 +46,13 @@ func TestFiltersAndStatsAgree(t *testing.T) {
 			answers = append(answers, job.Result.Answer)
 		}
 		h.Equal(t, query, strings.Join(answers, "|"), want)
-		h.Equal(
-			t,
-			query+" counted",
-			h.Decode[model.Stats](api.Get("/v1/stats?"+query), 200).Results,
-			int64(len(answers)),
-		)
+		h.Equal(t, query+" counted",
+			h.Decode[model.Stats](api.Get("/v1/stats?"+query), 200).Results, int64(len(answers)))
 	}
 	h.Equal(t, "stats", api.Get("/v1/stats").Body, `{"results":6,"wins":{"1":3,"2":1,"3":1},"ties":1}`+"\n")
-	h.Equal(
-		t,
-		"CLI stats",
+	h.Equal(t, "CLI stats",
 		api.Cairn("stats", "--game", "stones", "--no-misere", "--format", "ndjson").Stdout,
-		`{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n",
-	)
+		`{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n")
 	h.Contains(t, api.Cairn("results", "--tie").Stdout, hashOf(tied)[:12], "1x4, 2 players")
 	api.Cairn("results", "--winner", "ten").Expect(t, 2)
 }
@@ -87,12 +80,8 @@ func TestPagingWhileResultsArriveNeitherRepeatsNorSkips(t *testing.T) {
 		h.Equal(t, c.query, len(seen), c.want)
 	}
 	h.Contains(t, api.Get("/v1/stats?batch="+large.ID).Body, `"results":2500`)
-	h.Equal(
-		t,
-		"exported",
-		len(h.Lines[model.Job](t, api.Cairn("results", "--batch", large.ID, "--format", "ndjson").Stdout)),
-		2500,
-	)
+	h.Equal(t, "exported",
+		len(h.Lines[model.Job](t, api.Cairn("results", "--batch", large.ID, "--format", "ndjson").Stdout)), 2500)
 }
 
 func TestAPageOfHeavyGamesEndsEarlyAndLosesNone(t *testing.T) {
@@ -130,11 +119,8 @@ func TestCSVSurvivesASpreadsheet(t *testing.T) {
 	}
 	h.Equal(t, "names", columns["name"], []string{"'=1+1", `시험, "1"`, "'@x"})
 	h.Equal(t, "heaps", columns["stones"], []string{"'999999999999999999", "", ""})
-	h.Equal(
-		t,
-		"territories",
+	h.Equal(t, "territories",
 		[][]string{columns["territory_1"], columns["territory_2"], columns["territory_3"]},
-		[][]string{{"", "6", ""}, {"", "3", ""}, {"", "", ""}},
-	)
+		[][]string{{"", "6", ""}, {"", "3", ""}, {"", "", ""}})
 	h.Equal(t, "errors", columns["error_code"], []string{"", "", "invalid_input"})
 }

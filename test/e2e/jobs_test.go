@@ -26,15 +26,9 @@ func TestAJobIsPendingThenSolvedThenCached(t *testing.T) {
 	h.Equal(t, "reason", model.Text(status.WaitingFor), "no worker is running")
 
 	c.Worker()
-	h.Contains(
-		t,
-		api.Get("/v1/jobs/"+hashOf(board)+"?wait=60s").Body,
-		`"state":"solved"`,
+	h.Contains(t, api.Get("/v1/jobs/"+hashOf(board)+"?wait=60s").Body, `"state":"solved"`,
 		`"input":{"rows":3,"cols":3,"speeds":[1,1]}`,
-		`"result":{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}`,
-		`"solver_version":1`,
-		`Z"`,
-	)
+		`"result":{"answer":"6 3","winners":[1],"territories":[6,3],"unclaimed":0}`, `"solver_version":1`, `Z"`)
 	again := h.Decode[model.Submitted](api.Post("/v1/jobs", boardJSON), 200)
 	h.Equal(t, "cached", again.Cached, true)
 	h.Equal(t, "hash", again.Hash, hashOf(board))
@@ -52,12 +46,8 @@ func TestStoneGamesAndTheirDefaults(t *testing.T) {
 		`"input":{"stones":"1000000000000","moves":[1,3,4],"misere":false}`,
 		`"result":{"answer":"SK","winners":[1],"winning_moves":[1],"cycle":{"start":0,"period":7}}`,
 	)
-	h.Contains(
-		t,
-		api.Post("/v1/jobs?wait=60s&misere=true", "5").Body,
-		hashOf("5 misere\n"),
-		`"answer":"CY","winners":[2],"winning_moves":[]`,
-	)
+	h.Contains(t, api.Post("/v1/jobs?wait=60s&misere=true", "5").Body, hashOf("5 misere\n"),
+		`"answer":"CY","winners":[2],"winning_moves":[]`)
 	h.Contains(t, api.Post("/v1/jobs?moves=2&misere=true", board).Body, hashOf(board))
 }
 
@@ -133,11 +123,8 @@ func TestALargeBoardIsStoredOnceAndComesBackWhole(t *testing.T) {
 	h.Equal(t, "counts", batch.Counts, model.Counts{Total: 3, Solved: 2, Invalid: 1, Cached: batch.Counts.Cached})
 	h.Equal(t, "answer", job(api, text).Result.Answer, h.Answer(game))
 	h.Equal(t, "downloaded hash", hashOf(api.Get("/v1/jobs/"+hashOf(text)+"/input").Body), hashOf(text))
-	h.Eventually(
-		t,
-		"the other blobs are removed",
-		func() bool { return api.Cluster.Count(`SELECT count(DISTINCT blob_id) FROM blob_pieces`) == 1 },
-	)
+	h.Eventually(t, "the other blobs are removed",
+		func() bool { return api.Cluster.Count(`SELECT count(DISTINCT blob_id) FROM blob_pieces`) == 1 })
 }
 
 func TestBoardPictures(t *testing.T) {
@@ -151,12 +138,8 @@ func TestBoardPictures(t *testing.T) {
 	h.Must(png.Decode(strings.NewReader(final.Body)))(t)
 	h.Equal(t, "rounds", final.Header.Get("Cairn-Rounds"), "2")
 	for round, same := range map[string]bool{"0": false, "1": false, "2": true, "99": true} {
-		h.Equal(
-			t,
-			"round "+round+" is the final board",
-			api.Get(path+"?round="+round).Expect(200).Body == final.Body,
-			same,
-		)
+		h.Equal(t, "round "+round+" is the final board",
+			api.Get(path+"?round="+round).Expect(200).Body == final.Body, same)
 	}
 	api.Get(path+"?round=-1").Refused(422, model.InvalidParameter)
 	api.Get("/v1/jobs/"+hashOf("5\n")+"/board.png").Refused(404, model.NotFound)

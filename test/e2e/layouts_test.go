@@ -213,65 +213,22 @@ func TestJudgesLayoutsInArchives(t *testing.T) {
 			dir := folder(t, "p.zip", zipped(t, files...), "p.tar.gz", gzipped(t, tarred(t, files...)))
 			out := run(dir, "p.zip", "p.tar.gz", "--check", l.extension).Expect(t, 1)
 			h.Equal(t, l.name, out.Stdout, "6 3\nCY\n6 3\nCY\n")
-			h.Contains(
-				t,
-				out.Stderr,
-				"p.zip/"+l.tests[3]+":1: file has SK",
-				"p.tar.gz/"+l.tests[3]+":1: file has SK",
-				"2 of 4 answer files right",
-			)
+			h.Contains(t, out.Stderr, "p.zip/"+l.tests[3]+":1: file has SK", "p.tar.gz/"+l.tests[3]+":1: file has SK",
+				"2 of 4 answer files right")
 		}
 	})
 }
 
 func TestAnswersAreNotSolvedAndInputsAreNotLost(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(
-			t,
-			"in/1.txt",
-			board,
-			"out/1.txt",
-			"3",
-			"out/2.txt",
-			"3",
-			"g.in.2a",
-			board,
-			"g.out.2a",
-			"3",
-			"7.in",
-			board,
-			"7.sol",
-			"3",
-			"7.key",
-			"3",
-			"notes.txt",
-			"Ask Kim",
-			"problem.json",
-			`{"title":"Duel"}`,
-		)
+		dir := folder(t, "in/1.txt", board, "out/1.txt", "3", "out/2.txt", "3", "g.in.2a", board, "g.out.2a", "3",
+			"7.in", board, "7.sol", "3", "7.key", "3", "notes.txt", "Ask Kim", "problem.json", `{"title":"Duel"}`)
 		out := run(dir, ".").Expect(t, 0)
 		h.Equal(t, "answers", out.Stdout, "6 3\n6 3\n6 3\n")
 		h.Contains(t, out.Stderr, "passed over 4 files", "passed over 3 side files: 7.key, notes.txt, problem.json")
 
-		dir = folder(
-			t,
-			"1.in",
-			"5",
-			"1.out",
-			"SK",
-			"2.in",
-			"what",
-			"3.txt",
-			"?",
-			"b.board",
-			broken,
-			"duel.game",
-			"Input\n"+board,
-			"knock-out.txt",
-			"6",
-			"out/4.in",
-			"5",
-		)
+		dir = folder(t, "1.in", "5", "1.out", "SK", "2.in", "what", "3.txt", "?", "b.board", broken, "duel.game",
+			"Input\n"+board, "knock-out.txt", "6", "out/4.in", "5")
 		out = run(dir, ".").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "SK\nERROR\nERROR\nERROR\n6 3\nCY\nSK\n")
 		h.Contains(t, out.Stderr, "knock-out.txt: warning: the word out suggests an answer file")
@@ -286,23 +243,8 @@ func TestAnswersAreNotSolvedAndInputsAreNotLost(t *testing.T) {
 
 func TestCheckNamesAnswersWithNoInput(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(
-			t,
-			"t/1.in",
-			"5",
-			"t/1.out",
-			"SK",
-			"t/2.out",
-			"CY",
-			"t/2.desc",
-			"even",
-			"key/1.out",
-			"SK",
-			"key/3.out",
-			"SK",
-			"x.zip",
-			zipped(t, "1.in", "5", "1.out", "SK", "4.out", "SK"),
-		)
+		dir := folder(t, "t/1.in", "5", "t/1.out", "SK", "t/2.out", "CY", "t/2.desc", "even", "key/1.out", "SK",
+			"key/3.out", "SK", "x.zip", zipped(t, "1.in", "5", "1.out", "SK", "4.out", "SK"))
 		for args, orphan := range map[string]string{"t": "t/2.out", "t --answers key": "key/3.out", "x.zip": "x.zip/4.out"} {
 			out := run(dir, append(strings.Fields(args), "--check", ".out")...).Expect(t, 0)
 			h.Contains(t, out.Stderr, orphan+": warning: this answer file has no input")
@@ -340,52 +282,29 @@ func TestInputsPicksByName(t *testing.T) {
 				h.Equal(t, "warnings in "+out.Stderr, strings.Count(out.Stderr, "warning"), 0)
 			}
 		}
-		h.Contains(
-			t,
-			run(dir, ".", "--inputs", "*.in").Expect(t, 1).Stderr,
-			"--inputs *.in: warning: it matches no file",
-			"found no input",
-		)
+		h.Contains(t, run(dir, ".", "--inputs", "*.in").Expect(t, 1).Stderr,
+			"--inputs *.in: warning: it matches no file", "found no input")
 		run(dir, ".", "--inputs", "[").Expect(t, 2)
 	})
 }
 
 func TestCountedHeapsInAJudgesWords(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(
-			t,
-			"t/input/input00.txt",
-			"3\n5\n6\n8\n",
-			"t/output/output00.txt",
-			"First\nSecond\nSecond",
-			"short.in",
-			"3\n5\n6\n",
-			"board.in",
-			board,
-		)
-		h.Equal(
-			t,
-			"answers",
+		dir := folder(t, "t/input/input00.txt", "3\n5\n6\n8\n", "t/output/output00.txt", "First\nSecond\nSecond",
+			"short.in", "3\n5\n6\n", "board.in", board)
+		h.Equal(t, "answers",
 			run(dir, "t", "--check", ".txt", "--counted", "--words", "First,Second").Expect(t, 0).Stdout,
-			"First\nSecond\nSecond\n",
-		)
+			"First\nSecond\nSecond\n")
 		h.Contains(t, run(dir, "t").Expect(t, 1).Stderr, "input00.txt:1:1: ", "give --counted", "--no-counted")
 		h.Contains(t, run(dir, "t", "--write", ".out").Expect(t, 1).Stderr, "input00.out was not written")
 		h.Equal(t, "as heaps", run(dir, "t", "--no-counted").Expect(t, 0).Stdout, "SK\nSK\nCY\nCY\n")
-		h.Contains(
-			t,
-			run(dir, "short.in", "--counted", "--write", ".out").Expect(t, 1).Stderr,
-			"short.in:1:1: the count on the first line is 3, but the file holds 2 games",
-			"short.out was not written",
-		)
+		h.Contains(t, run(dir, "short.in", "--counted", "--write", ".out").Expect(t, 1).Stderr,
+			"short.in:1:1: the count on the first line is 3, but the file holds 2 games", "short.out was not written")
 		run(dir, "short.in", "board.in", "--words", "A wins,B wins", "--write", ".out").Expect(t, 0)
 		h.Equal(t, "written", read(dir, "short.out")+read(dir, "board.out"), "A wins\nA wins\nB wins\n6 3\n")
-		h.Equal(
-			t,
-			"in JSON",
+		h.Equal(t, "in JSON",
 			h.Lines[model.Item](t, run(dir, "-", "--words", "Yes,No", "--format", "ndjson").Stdout)[0].Result.Answer,
-			"No",
-		)
+			"No")
 		for _, words := range []string{"First", "A,A", "A,B,C", ",B"} {
 			run(dir, "t", "--words", words).Expect(t, 2)
 		}
@@ -394,15 +313,8 @@ func TestCountedHeapsInAJudgesWords(t *testing.T) {
 
 func TestNamesInALegacyEncoding(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(
-			t,
-			"gbk.zip",
-			zipped(t, "\xb2\xe2\xca\xd4\\1.in", "5"),
-			"ko.zip",
-			zipped(t, "\xbf\xb9\xc1\xa6\\1.in", "5"),
-			"utf8.zip",
-			zipped(t, "测试/1.in", "5"),
-		)
+		dir := folder(t, "gbk.zip", zipped(t, "\xb2\xe2\xca\xd4\\1.in", "5"), "ko.zip",
+			zipped(t, "\xbf\xb9\xc1\xa6\\1.in", "5"), "utf8.zip", zipped(t, "测试/1.in", "5"))
 		out := run(dir, "gbk.zip", "utf8.zip", "--zip-encoding", "GBK", "--write", ".out").Expect(t, 0)
 		h.Equal(t, "warnings", strings.Count(out.Stderr, "warning"), 0)
 		out = run(dir, "ko.zip").Expect(t, 0)
@@ -412,12 +324,8 @@ func TestNamesInALegacyEncoding(t *testing.T) {
 		h.Contains(t, out.Stderr, "ko.zip/예제/1.in: its answers were not written", "give --zip-encoding")
 		h.Equal(t, "files after a guess", filesUnder(t, dir), before)
 		run(dir, "ko.zip", "--zip-encoding", "cp949", "--write", ".out").Expect(t, 0)
-		h.Equal(
-			t,
-			"written",
-			read(dir, "gbk/测试/1.out")+read(dir, "utf8/测试/1.out")+read(dir, "ko/예제/1.out"),
-			"SK\nSK\nSK\n",
-		)
+		h.Equal(t, "written",
+			read(dir, "gbk/测试/1.out")+read(dir, "utf8/测试/1.out")+read(dir, "ko/예제/1.out"), "SK\nSK\nSK\n")
 		run(dir, "gbk.zip", "--zip-encoding", "klingon").Expect(t, 2)
 	})
 }
@@ -449,27 +357,12 @@ func TestLinksAndDamageInArchives(t *testing.T) {
 		),
 	)
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(
-			t,
-			"z.zip",
-			linked.String(),
-			"t.tgz",
-			packed,
-			"cut.tar.gz",
-			packed[:len(packed)-2],
-			"outside.in",
-			"5",
-		)
+		dir := folder(t, "z.zip", linked.String(), "t.tgz", packed, "cut.tar.gz", packed[:len(packed)-2], "outside.in",
+			"5")
 		out := run(dir, "z.zip", "t.tgz", "cut.tar.gz", "--write", ".out").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "CY\nCY\nSK\n6 3\n6 3\n6 3\n6 3\nERROR\nERROR\nERROR\n")
-		h.Contains(
-			t,
-			out.Stderr,
-			"t.tgz/c/5.in:1:1: cannot read the file: it is a link to ../../outside.in",
-			"it is a link to 6.in",
-			"leads out of",
-			"cut.tar.gz:1:1: cannot read the file: the archive is cut short",
-		)
+		h.Contains(t, out.Stderr, "t.tgz/c/5.in:1:1: cannot read the file: it is a link to ../../outside.in",
+			"it is a link to 6.in", "leads out of", "cut.tar.gz:1:1: cannot read the file: the archive is cut short")
 		h.Equal(t, "written", read(dir, "t/b/3.out")+read(dir, "up.out"), "6 3\nmissing")
 	})
 }
@@ -513,9 +406,6 @@ func TestAFaultOfTheTemporaryFolderIsNotBlamedOnTheArchive(t *testing.T) {
 	dir := folder(t, "t.tar", tarred(t, "1.in", "5"))
 	cmd := h.Command(t, "cairn", "solve", "t.tar")
 	cmd.Dir, cmd.Env = dir, append(cmd.Env, "TMPDIR=absent")
-	h.Contains(
-		t,
-		h.Run(t, cmd).Expect(t, 1).Stderr,
-		"t.tar:1:1: cannot read the file: it needs a temporary copy in absent: no such file or directory; TMPDIR",
-	)
+	h.Contains(t, h.Run(t, cmd).Expect(t, 1).Stderr,
+		"t.tar:1:1: cannot read the file: it needs a temporary copy in absent: no such file or directory; TMPDIR")
 }

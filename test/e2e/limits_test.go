@@ -33,10 +33,7 @@ func TestAGameThatOutgrowsItsClassMovesUp(t *testing.T) {
 	boards, heaps := api.Submit(
 		"",
 		string(fractal.Text()),
-	), api.Submit(
-		"",
-		"5\n60000001 moves=1,2,60000000\n1e18 moves=1,2,300000000000000\n",
-	)
+	), api.Submit("", "5\n60000001 moves=1,2,60000000\n1e18 moves=1,2,300000000000000\n")
 	h.Eventually(t, "both have moved up", func() bool {
 		return strings.HasPrefix(model.Text(api.Status().WaitingFor), "2 games need a worker with 64 MiB")
 	})
@@ -56,23 +53,16 @@ func TestATimeoutFailsThatJobAlone(t *testing.T) {
 	batch := api.Finish(
 		api.Submit("", "5\n"+h.SlowGame+strings.Replace(h.SlowGame, "000000000000000000", "", 1)+"6 misere\n"),
 	)
-	h.Equal(
-		t,
-		"states",
-		states(api.Items(batch.ID)),
-		[]model.State{model.Solved, model.Failed, model.Solved, model.Solved},
-	)
+	h.Equal(t, "states",
+		states(api.Items(batch.ID)), []model.State{model.Solved, model.Failed, model.Solved, model.Solved})
 	h.Equal(t, "the batch", batch.State, model.BatchDone)
 	failed := job(api, h.SlowGame)
 	h.Equal(t, "the job: state", failed.State, "failed")
 	h.Equal(t, "the job: code", failed.Error.Code, "time_limit")
 	h.Equal(t, "submitted again", h.Decode[model.Job](api.Post("/v1/jobs", h.SlowGame), 202).Error == nil, true)
-	h.Equal(
-		t,
-		"retried",
+	h.Equal(t, "retried",
 		h.Decode[model.Batch](api.Post("/v1/batches/"+batch.ID+"/retry", ""), 200).Counts,
-		model.Counts{Total: 4, Pending: 1, Solved: 3},
-	)
+		model.Counts{Total: 4, Pending: 1, Solved: 3})
 }
 
 func TestCancelStopsASolveUnderWay(t *testing.T) {

@@ -106,15 +106,8 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 		for n, cursor := 0, new(""); n < pages && cursor != nil; n++ {
 			page := h.Decode[model.Page[model.Item]](
 				api.Get(
-					fmt.Sprint(
-						"/v1/items?name=",
-						url.QueryEscape(asked),
-						filter.query,
-						"&limit=",
-						limit,
-						"&cursor=",
-						*cursor,
-					),
+					fmt.Sprint("/v1/items?name=", url.QueryEscape(asked), filter.query, "&limit=", limit, "&cursor=",
+						*cursor),
 				),
 				200,
 			)

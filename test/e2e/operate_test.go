@@ -30,11 +30,8 @@ func TestUpKeepsItsDataThroughCtrlCAndKill(t *testing.T) {
 		return strings.Contains(api.Get("/metrics").Body, `cairn_items_total{outcome="solved"} 2`+"\n")
 	})
 	h.Contains(t, api.Get("/metrics").Body, `cairn_solve_seconds_count{game="expansion"} 1`, "cairn_memory_cap_bytes")
-	h.Contains(
-		t,
-		h.Run(t, h.Command(t, "cairn", "up", "--data", data, "--listen", "127.0.0.1:0")).Expect(t, 1).Stderr,
-		"another cairn up",
-	)
+	h.Contains(t, h.Run(t, h.Command(t, "cairn", "up", "--data", data, "--listen", "127.0.0.1:0")).Expect(t, 1).Stderr,
+		"another cairn up")
 	second := h.Start(
 		t,
 		h.Command(t,
@@ -74,12 +71,8 @@ func TestDoctorSaysHowToMendEachFault(t *testing.T) {
 	c.RedisDo("CONFIG", "SET", "maxmemory-policy", "noeviction")
 	c.Cairn("doctor").Expect(t, 0)
 	c.Redis.Stop()
-	h.Contains(
-		t,
-		c.Cairn("doctor", "--database-url", c.DatabaseURL+"/absent").Expect(t, 3).Stdout,
-		"FAIL  Postgres",
-		"FAIL  Redis",
-	)
+	h.Contains(t, c.Cairn("doctor", "--database-url", c.DatabaseURL+"/absent").Expect(t, 3).Stdout, "FAIL  Postgres",
+		"FAIL  Redis")
 }
 
 func TestPruneRemovesOnlyWhatIsOldAndUnreferenced(t *testing.T) {
@@ -94,12 +87,8 @@ func TestPruneRemovesOnlyWhatIsOldAndUnreferenced(t *testing.T) {
 	recent := api.Submit("", board)
 	api.Post("/v1/jobs?wait=60s", "6").Expect(200)
 
-	h.Contains(
-		t,
-		c.Cairn("prune", "--older-than", "30d", "--dry-run").Stdout,
-		"would remove 1 batch and 3 jobs\n",
-		"would free about ",
-	)
+	h.Contains(t, c.Cairn("prune", "--older-than", "30d", "--dry-run").Stdout, "would remove 1 batch and 3 jobs\n",
+		"would free about ")
 	api.Batch(old.ID)
 	h.Equal(t, "prune", c.Cairn("prune", "--older-than", "30d").Expect(t, 0).Stdout, "removed 1 batch and 3 jobs\n")
 	api.Get("/v1/batches/" + old.ID).Expect(404)

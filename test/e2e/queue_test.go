@@ -16,7 +16,8 @@ func TestALastingSQLErrorFailsThatGameAlone(t *testing.T) {
 	c := h.New(t)
 	api := c.API()
 	// The sequence counts the refusals, since a rollback does not undo it.
-	h.Exec(t,
+	h.Exec(
+		t,
 		c.DatabaseURL,
 		`CREATE SEQUENCE refusals; ALTER TABLE results ADD CONSTRAINT no_ties CHECK (CASE WHEN 4 = ANY(cells) THEN nextval('refusals') < 0 END)`,
 	)
@@ -34,12 +35,8 @@ func TestALastingSQLErrorFailsThatGameAlone(t *testing.T) {
 	worker.Await(`"level":"WARN","msg":"a game failed".*"hash":"` + hashOf(tied) + `".*no_ties`)
 
 	h.Exec(t, c.DatabaseURL, `ALTER TABLE results DROP CONSTRAINT no_ties`)
-	h.Equal(
-		t,
-		"after a retry",
-		api.Finish(h.Decode[model.Batch](api.Post("/v1/batches/"+batch.ID+"/retry", ""), 200)).Counts.Solved,
-		1000,
-	)
+	h.Equal(t, "after a retry",
+		api.Finish(h.Decode[model.Batch](api.Post("/v1/batches/"+batch.ID+"/retry", ""), 200)).Counts.Solved, 1000)
 }
 
 func TestAQuickGameDoesNotWaitForASlowOneOfItsRule(t *testing.T) {
@@ -64,12 +61,8 @@ func TestAnOperatorSeesWhatHoldsTheSlots(t *testing.T) {
 	})
 	w := status.Workers[0]
 	h.Equal(t, "slots", []int{w.Slots, w.BusySlots}, []int{2, 2})
-	h.Equal(
-		t,
-		"anything waits, and the disk is used",
-		[]bool{status.WaitingFor != nil, status.DiskBytes > 1<<20},
-		[]bool{false, true},
-	)
+	h.Equal(t, "anything waits, and the disk is used",
+		[]bool{status.WaitingFor != nil, status.DiskBytes > 1<<20}, []bool{false, true})
 	type running struct {
 		Worker, Batch string
 		Items         int
@@ -83,22 +76,11 @@ func TestAnOperatorSeesWhatHoldsTheSlots(t *testing.T) {
 
 	third := api.Submit("?priority=low", slow[2])
 	const reason = "1 game waits for a free slot"
-	h.Eventually(
-		t,
-		"the third waits",
-		func() bool { return strings.HasPrefix(model.Text(api.Batch(third.ID).WaitingFor), reason) },
-	)
+	h.Eventually(t, "the third waits",
+		func() bool { return strings.HasPrefix(model.Text(api.Batch(third.ID).WaitingFor), reason) })
 	h.Contains(t, model.Text(job(api, slow[2]).WaitingFor), reason)
-	h.Contains(
-		t,
-		api.Cairn("status").Expect(t, 0).Stdout,
-		reason,
-		"2 of 2",
-		first.ID,
-		hashOf(slow[1])[:12],
-		"(single jobs)",
-		"disk",
-	)
+	h.Contains(t, api.Cairn("status").Expect(t, 0).Stdout, reason, "2 of 2", first.ID, hashOf(slow[1])[:12],
+		"(single jobs)", "disk")
 	h.Contains(t, c.Cairn("doctor").Expect(t, 0).Stdout, reason)
 	worker.Await("a long solve is under way")
 	h.Equal(t, "time has been spent on the first", api.Batch(first.ID).SolveSeconds > 1, true)
@@ -123,12 +105,8 @@ func TestASlowSingleJobCanBeCancelled(t *testing.T) {
 	api.Post("/v1/jobs", h.SlowGame).Expect(202)
 	batch := api.Submit("", h.SlowGame)
 	h.Contains(t, api.Cairn("cancel", hashOf(h.SlowGame)[:12]).Expect(t, 0).Stdout, "pending")
-	h.Equal(
-		t,
-		"the batch keeps its claim",
-		[]int64{api.Batch(batch.ID).Counts.Pending, api.Status().PendingItems},
-		[]int64{1, 1},
-	)
+	h.Equal(t, "the batch keeps its claim",
+		[]int64{api.Batch(batch.ID).Counts.Pending, api.Status().PendingItems}, []int64{1, 1})
 	api.Post("/v1/jobs/"+hashOf("none")+"/cancel", "").Refused(404, model.NotFound)
 }
 
@@ -160,18 +138,10 @@ func TestJobsThatArriveTogetherShareASliceAndKeepTheirOwnFates(t *testing.T) {
 	c.Worker()
 	h.Eventually(t, "the others are solved", func() bool { return api.Status().PendingItems == 0 })
 	h.Equal(t, "the cancelled one", job(api, fmt.Sprintln(shared)).State, model.Cancelled)
-	h.Equal(
-		t,
-		"jobs with no result",
-		c.Count(`SELECT count(*) FROM jobs WHERE id NOT IN (SELECT job_id FROM result_rows)`),
-		1,
-	)
-	h.Equal(
-		t,
-		"items beyond the slices' sizes",
-		c.Count(`SELECT (SELECT count(*) FROM item_rows) - sum(size) FROM slices`),
-		0,
-	)
+	h.Equal(t, "jobs with no result",
+		c.Count(`SELECT count(*) FROM jobs WHERE id NOT IN (SELECT job_id FROM result_rows)`), 1)
+	h.Equal(t, "items beyond the slices' sizes",
+		c.Count(`SELECT (SELECT count(*) FROM item_rows) - sum(size) FROM slices`), 0)
 }
 
 func TestAWorkerAnswersNoTextThatItCannotVouchFor(t *testing.T) {

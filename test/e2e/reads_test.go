@@ -33,7 +33,9 @@ func TestSlowSearchesHoldUpNoOtherList(t *testing.T) {
 	unlock := lock(t, api.Cluster, "names")
 	var searches sync.WaitGroup
 	for range 20 {
-		searches.Go(func() { h.Equal(t, "a slow search", h.Must(api.Try("GET", "/v1/items?name=a", nil))(t).Status, 200) })
+		searches.Go(
+			func() { h.Equal(t, "a slow search", h.Must(api.Try("GET", "/v1/items?name=a", nil))(t).Status, 200) },
+		)
 	}
 	h.Eventually(t, "the searches wait", func() bool { return waitingFor(api.Cluster, "names") >= 4 })
 	for _, list := range []string{"results", "stats", "batches", "feed", "batches/" + batch.ID + "/items"} {
@@ -101,11 +103,8 @@ func TestReadingAFinishedMapSweepReadsNoRows(t *testing.T) {
 	api := c.API()
 	sweep := api.Ask("map", h.Map("rooms", 40, 1))
 	c.Worker()
-	h.Eventually(
-		t,
-		"it finishes",
-		func() bool { return c.Count(`SELECT count(*) FROM slices WHERE state = 'pending'`) == 0 },
-	)
+	h.Eventually(t, "it finishes",
+		func() bool { return c.Count(`SELECT count(*) FROM slices WHERE state = 'pending'`) == 0 })
 	lock(t, c, "sweep_rows")
 	h.Equal(t, "best rows", len(api.Sweep(sweep.ID).Best), 10)
 }

@@ -124,12 +124,8 @@ func recordRelease(t *testing.T, name string) {
 		paths = append(paths, "/v1/sweeps/"+s.ID+"/rows")
 	}
 	for _, batch := range h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data {
-		paths = append(
-			paths,
-			"/v1/batches/"+batch.ID+"/items",
-			"/v1/batches/"+batch.ID+"/stats",
-			"/v1/stats?batch="+batch.ID,
-		)
+		paths = append(paths, "/v1/batches/"+batch.ID+"/items", "/v1/batches/"+batch.ID+"/stats",
+			"/v1/stats?batch="+batch.ID)
 		for _, item := range api.Items(batch.ID) {
 			if item.Hash != "" {
 				paths = append(paths, "/v1/jobs/"+item.Hash)

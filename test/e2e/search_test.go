@@ -51,19 +51,12 @@ func TestLabelsAndTheFiltersOfBatches(t *testing.T) {
 		h.Equal(t, query, ids, want)
 	}
 	h.Eventually(t, "the quick game is solved", func() bool { return api.Batch(slow).Counts.Solved == 1 })
-	h.Equal(
-		t,
-		"results by label",
+	h.Equal(t, "results by label",
 		[]int{len(results(api, "label=contest:42").Data), len(results(api, "label=round:2&winner=1").Data)},
-		[]int{3, 1},
-	)
+		[]int{3, 1})
 	h.Contains(t, api.Cairn("stats", "--label", "contest:42", "--format", "ndjson").Stdout, `"results":3`)
-	h.Contains(
-		t,
-		api.Cairn("batches", "--label", "round:2", "--format", "csv").Stdout,
-		",labels,submitted_by\n",
-		`"contest:42,round:2"`,
-	)
+	h.Contains(t, api.Cairn("batches", "--label", "round:2", "--format", "csv").Stdout, ",labels,submitted_by\n",
+		`"contest:42,round:2"`)
 
 	for _, query := range []string{"label=", "label=a,b", "label=a%09b", "label=%ff", "label=" + strings.Repeat("가", 256), strings.Repeat("label=a&", 17)} {
 		h.Contains(t, api.Post("/v1/batches?"+query, "5").Refused(422, model.InvalidParameter).Detail, "label")
@@ -117,12 +110,9 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 		var names []string
 		for _, item := range every[model.Item](api, "/v1/items?"+query, 2) {
 			names = append(names, *item.Name)
-			h.Equal(
-				t,
-				"its batch",
+			h.Equal(t, "its batch",
 				item.Batch,
-				map[bool]string{true: second.ID, false: first.ID}[*item.Name == "duel.in" || item.Index > 9],
-			)
+				map[bool]string{true: second.ID, false: first.ID}[*item.Name == "duel.in" || item.Index > 9])
 		}
 		h.Equal(t, query, strings.Join(names, " "), want)
 	}
@@ -135,12 +125,8 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 		},
 		[]int{3007, 3000},
 	)
-	h.Contains(
-		t,
-		api.Cairn("items", "--name", "duel.in", "--state", "invalid").Expect(t, 0).Stdout,
-		first.ID,
-		"b/DUEL.IN",
-	)
+	h.Contains(t, api.Cairn("items", "--name", "duel.in", "--state", "invalid").Expect(t, 0).Stdout, first.ID,
+		"b/DUEL.IN")
 	h.Contains(t, api.Get("/v1/items?label=old&format=csv").Body, ",column,batch,heaps,", ","+first.ID+",,,,,,,,,\n")
 	api.Cairn("items", first.ID, "--name", "x").Expect(t, 2)
 	api.Get("/v1/items?hash=xyz").Refused(422, model.InvalidParameter)
@@ -156,24 +142,18 @@ func TestABatchsOwnStatsCountItsItems(t *testing.T) {
 	h.Equal(t, "beside an invalid item", stats(api.Submit("?counted=false", "5\n5\n5\n5\n6\nx\n")), want)
 	h.Equal(t, "cached", stats(api.Submit("", "5\n5\n5\n5\n6\n")), want)
 	h.Equal(t, "fresh", stats(api.Submit("", "7\n7\n7\n9\n8\n")), want)
-	h.Equal(
-		t,
-		"ties",
+	h.Equal(t, "ties",
 		api.Cairn("stats", api.Finish(api.Submit("", tied+tied)).ID, "--format", "ndjson").Stdout,
-		`{"items":2,"wins":{},"ties":2}`+"\n",
-	)
+		`{"items":2,"wins":{},"ties":2}`+"\n")
 
 	large := api.Finish(api.Submit("", h.Boards(1500, 6, 1)+h.Boards(700, 6, 1)))
 	counted := model.NewGroup("")
 	for _, item := range api.Items(large.ID) {
 		counted.Add(bitsOf(item.Result.Winners), 1)
 	}
-	h.Equal(
-		t,
-		"a large batch",
+	h.Equal(t, "a large batch",
 		h.Decode[model.BatchStats](api.Get("/v1/batches/"+large.ID+"/stats"), 200),
-		model.BatchStats{Items: 2200, Wins: counted.Wins, Ties: counted.Ties},
-	)
+		model.BatchStats{Items: 2200, Wins: counted.Wins, Ties: counted.Ties})
 }
 
 func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
@@ -189,11 +169,8 @@ func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
 	h.Equal(t, "stats", api.Get("/v1/stats").Body, `{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n")
 	h.Equal(t, "jobs", api.Cluster.Count(`SELECT count(*) FROM jobs`), 2)
 	api.Verify(kept, []string{"CY"})
-	h.Eventually(
-		t,
-		"the large input is gone",
-		func() bool { return api.Cluster.Count(`SELECT count(*) FROM blob_pieces`) == 0 },
-	)
+	h.Eventually(t, "the large input is gone",
+		func() bool { return api.Cluster.Count(`SELECT count(*) FROM blob_pieces`) == 0 })
 
 	// As an API leaves it that dies in the middle.
 	h.Exec(t,
@@ -201,11 +178,8 @@ func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
 		`UPDATE batches SET state = 'deleted', purging = true, public_id = NULL WHERE public_id = $1`,
 		kept.ID,
 	)
-	h.Eventually(
-		t,
-		"another process has finished it",
-		func() bool { return api.Cluster.Count(`SELECT count(*) FROM jobs`) == 1 },
-	)
+	h.Eventually(t, "another process has finished it",
+		func() bool { return api.Cluster.Count(`SELECT count(*) FROM jobs`) == 1 })
 }
 
 func TestACachedSingleJobIsSparedByADeleteAndAPrune(t *testing.T) {
@@ -276,12 +250,9 @@ func manualBlock(page, text string) string {
 func TestWhatIsAcceptedButDroppedGetsAWarning(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
-	h.Equal(
-		t,
-		"a single job's name",
+	h.Equal(t, "a single job's name",
 		h.Decode[model.Submitted](api.Post("/v1/jobs", `{"name":"x","stones":5}`), 202).Warnings[0].Code,
-		"name_dropped",
-	)
+		"name_dropped")
 	body, header := form(t, "a.in", "5")
 	h.Equal(t, "a file's name", h.Decode[model.Submitted](api.Post("/v1/jobs", body, header), 202).Warnings, nil)
 	batch := api.Submit("", strings.Replace(body, `"file"; filename="a.in"`, `"contest"`, 1), header)

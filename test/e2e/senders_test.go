@@ -174,11 +174,8 @@ func TestAnIdempotencyKeyBelongsToItsSender(t *testing.T) {
 	h.Equal(t, "batches and sweeps of three senders", len(ids), 6)
 
 	stallAs(t, ann, "POST /v1/batches", "Idempotency-Key: slow\r\nContent-Length: 6\r\n\r\n6\n7\n")
-	h.Eventually(
-		t,
-		"the upload has begun",
-		func() bool { return len(listedIDs(ann, "/v1/batches?state=receiving")) == 1 },
-	)
+	h.Eventually(t, "the upload has begun",
+		func() bool { return len(listedIDs(ann, "/v1/batches?state=receiving")) == 1 })
 	ann.Post("/v1/batches", "5\n", "Idempotency-Key: slow").Refused(409, model.UploadInProgress)
 	bob.Submit("", "5\n", "Idempotency-Key: slow")
 

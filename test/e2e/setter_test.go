@@ -71,16 +71,9 @@ func TestEveryBadFileIsReportedAndTheGoodOnesSolved(t *testing.T) {
 		)
 		out := run(dir, "t", "absent", "-").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "6 3\nERROR\nERROR\n2 2\nSK\nCY\nSK\nERROR\nCY\n")
-		h.Contains(
-			t,
-			out.Stderr,
-			"passed over 6 files",
-			"t/3.in:4:2: unexpected character 'x' (U+0078)",
-			"t/4.in.gz:1:1: cannot read",
-			"absent:1:1: cannot read",
-			`t/한글, 1.in:1: warning: skipped the title "Input"`,
-			"moves 1,3 and normal play",
-		)
+		h.Contains(t, out.Stderr, "passed over 6 files", "t/3.in:4:2: unexpected character 'x' (U+0078)",
+			"t/4.in.gz:1:1: cannot read", "absent:1:1: cannot read", `t/한글, 1.in:1: warning: skipped the title "Input"`,
+			"moves 1,3 and normal play")
 		h.Contains(
 			t,
 			run(dir, "t/__MACOSX/..//../t/z.zip", "--misere", "--moves", "2").Expect(t, 0).Stderr,
@@ -95,37 +88,11 @@ func TestEveryBadFileIsReportedAndTheGoodOnesSolved(t *testing.T) {
 
 func TestWrite(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(
-			t,
-			"1.in",
-			board+tied,
-			"2.in.gz",
-			gzipped(t, "5"),
-			"3",
-			"6",
-			"4.in",
-			board+broken,
-			"5.in",
-			"5",
-			"5.out",
-			"CY\n",
-			"6.in",
-			"5",
-			"6.txt",
-			"6",
-			"x.zip",
-			zipped(t, "sub/1.in", board, "../../up.in", board),
-		)
+		dir := folder(t, "1.in", board+tied, "2.in.gz", gzipped(t, "5"), "3", "6", "4.in", board+broken, "5.in", "5",
+			"5.out", "CY\n", "6.in", "5", "6.txt", "6", "x.zip", zipped(t, "sub/1.in", board, "../../up.in", board))
 		out := run(dir, ".", "--write", ".out").Expect(t, 1)
-		h.Contains(
-			t,
-			out.Stderr,
-			"4.out was not written",
-			"5.out holds a different answer",
-			"6.in: it and 6.txt would both",
-			"leads out of",
-			"wrote 4 answer files",
-		)
+		h.Contains(t, out.Stderr, "4.out was not written", "5.out holds a different answer",
+			"6.in: it and 6.txt would both", "leads out of", "wrote 4 answer files")
 		for name, want := range map[string]string{
 			"1.out": "6 3\n2 2\n", "2.out": "SK\n", "3.out": "CY\n", "4.out": "missing", "5.out": "CY\n", "6.out": "missing", "x/sub/1.out": "6 3\n", "../up.out": "missing",
 		} {
@@ -145,33 +112,9 @@ func TestWrite(t *testing.T) {
 
 func TestCheck(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(
-			t,
-			"1.in",
-			board,
-			"1.out",
-			"\uFEFF6\r\n 3 ",
-			"2.in",
-			board,
-			"2.out",
-			"6 4",
-			"3.in",
-			board,
-			"4.in",
-			"5\n6\n",
-			"4.out",
-			"SK\nSK\n",
-			"5.in",
-			board,
-			"5.out",
-			"6 3 0",
-			"6.in",
-			board+tied,
-			"6.out",
-			"6\n2 2\n",
-			"x.zip",
-			zipped(t, "1.in", "5", "1.out", "SK", "2.in", "5", "2.out", "CY"),
-		)
+		dir := folder(t, "1.in", board, "1.out", "\uFEFF6\r\n 3 ", "2.in", board, "2.out", "6 4", "3.in", board, "4.in",
+			"5\n6\n", "4.out", "SK\nSK\n", "5.in", board, "5.out", "6 3 0", "6.in", board+tied, "6.out", "6\n2 2\n",
+			"x.zip", zipped(t, "1.in", "5", "1.out", "SK", "2.in", "5", "2.out", "CY"))
 		h.Contains(
 			t,
 			run(dir, ".", "--check", ".out").Expect(t, 1).Stderr,
@@ -189,15 +132,8 @@ func TestCheck(t *testing.T) {
 
 func TestSolveOffline(t *testing.T) {
 	t.Parallel()
-	dir := folder(
-		t,
-		"a.in",
-		board,
-		"wide.in",
-		string(shapes.New("open", 1, 1_000_000, 1).Text()),
-		"slow.in",
-		h.SlowGame,
-	)
+	dir := folder(t, "a.in", board, "wide.in", string(shapes.New("open", 1, 1_000_000, 1).Text()), "slow.in",
+		h.SlowGame)
 	solve := func(args ...string) h.Output {
 		cmd := h.Command(t, "cairn", append([]string{"solve"}, args...)...)
 		cmd.Dir, cmd.Stdin = dir, strings.NewReader(`{"stones":5} `+boardJSON+` {"stones":6}`)
@@ -228,12 +164,8 @@ func TestShowWatchAndTheOtherClientCommands(t *testing.T) {
 	h.Contains(t, api.Cairn("show", filepath.Join(dir, "a.in")).Expect(t, 0).Stdout, "6 3", "1*1 1\n1 1 2\n1 2 2*\n")
 	h.Contains(t, api.Cairn("show", filepath.Join(dir, "b.in")).Stdout, "winning moves: 1;", "period 7")
 	api.Cairn("show", hashOf(board)[:6], "--png", filepath.Join(dir, "a.png")).Expect(t, 0)
-	h.Equal(
-		t,
-		"the picture is the API's",
-		read(dir, "a.png") == api.Get("/v1/jobs/"+hashOf(board)+"/board.png").Body,
-		true,
-	)
+	h.Equal(t, "the picture is the API's",
+		read(dir, "a.png") == api.Get("/v1/jobs/"+hashOf(board)+"/board.png").Body, true)
 	api.Cairn("delete", id).Expect(t, 0)
 	api.Cairn("retry", id).Expect(t, 3)
 	api.Kill()

@@ -164,14 +164,8 @@ func submitVariety(api *h.API, random *rand.Rand) []model.Batch {
 		for player, at := range random.Perm(len(row))[:players] {
 			row[at] = byte('1' + player)
 		}
-		fmt.Fprintf(
-			&boards,
-			"1 %d %d\n%s\n%s\n",
-			len(row),
-			players,
-			strings.Repeat(fmt.Sprint(1+random.IntN(900), " "), players),
-			row,
-		)
+		fmt.Fprintf(&boards, "1 %d %d\n%s\n%s\n", len(row), players,
+			strings.Repeat(fmt.Sprint(1+random.IntN(900), " "), players), row)
 	}
 	for range 1200 {
 		rule := []string{"", " moves=1,2", fmt.Sprintf(" moves=2,%d", 3+random.IntN(300))}[random.IntN(3)]
@@ -212,12 +206,8 @@ func TestStatsAndPagesEqualAPlainCount(t *testing.T) {
 	compareWithAPlainCount(t, api, random, "after that merge")
 
 	h.Contains(t, api.Cairn("stats", "--by", "game").Expect(t, 0).Stdout, "GAME", "expansion", "stones")
-	h.Contains(
-		t,
-		api.Cairn("stats", "--by", "moves", "--moves", "1,2", "--format", "csv").Expect(t, 0).Stdout,
-		"key,results,ties,wins_1",
-		"\n1 2,",
-	)
+	h.Contains(t, api.Cairn("stats", "--by", "moves", "--moves", "1,2", "--format", "csv").Expect(t, 0).Stdout,
+		"key,results,ties,wins_1", "\n1 2,")
 	api.Get("/v1/stats?group_by=day&cursor=%21").Refused(422, model.InvalidParameter)
 }
 

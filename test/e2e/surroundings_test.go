@@ -25,12 +25,13 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 		api := c.API()
 		c.Worker()
 		api.Do("DELETE", "/v1/batches/"+api.Verify(api.Submit("", board), []string{"6 3"}).ID, "").Expect(204)
-		h.Eventually(
+		h.Eventually(t, "nothing refers to the job",
+			func() bool { return c.Count(`SELECT count(*) FROM batches WHERE id > 0`) == 0 })
+		h.Exec(
 			t,
-			"nothing refers to the job",
-			func() bool { return c.Count(`SELECT count(*) FROM batches WHERE id > 0`) == 0 },
+			c.DatabaseURL,
+			`UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`,
 		)
-		h.Exec(t, c.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`)
 
 		// The submission has found the job, and is held up just before it refers to it. Prune comes to wait for it.
 		h.Exec(t, c.DatabaseURL, `
@@ -61,12 +62,7 @@ func dumpAndRestore(t *testing.T, from, to *h.Cluster) {
 	script := exec.CommandContext(t.Context(), "sh", "-ec", manualBlock("operations.md", "pg_dump"))
 	script.Dir, script.Env = t.TempDir(), []string{
 		"PATH=" + h.Postgres(t).Bin + ":" + os.Getenv("PATH"),
-		"CAIRN_DATABASE_URL=" + strings.Replace(
-			from.DatabaseURL,
-			"?",
-			"?pool_max_conns=5&",
-			1,
-		) + "&search_path=public",
+		"CAIRN_DATABASE_URL=" + strings.Replace(from.DatabaseURL, "?", "?pool_max_conns=5&", 1) + "&search_path=public",
 		"NEW_DATABASE_URL=" + to.DatabaseURL,
 	}
 	h.Run(t, script).Expect(t, 0)
@@ -137,16 +133,13 @@ func TestDoctorNamesWhatIsWrongWithPostgres(t *testing.T) {
 	}
 	guest := h.NewDatabase(t)
 	h.Exec(t, guest, `CREATE ROLE guest LOGIN`)
-	h.Contains(
-		t,
-		doctor(strings.Replace(guest, "cairn@", "guest@", 1)),
-		"lacks the CREATE privilege",
-		`GRANT CREATE ON SCHEMA "public" TO "guest"`,
-	)
+	h.Contains(t, doctor(strings.Replace(guest, "cairn@", "guest@", 1)), "lacks the CREATE privilege",
+		`GRANT CREATE ON SCHEMA "public" TO "guest"`)
 	h.Contains(t, doctor(guest+"&search_path=absent"), "no schema on the search path exists")
 
 	taken := h.NewDatabase(t)
-	h.Exec(t,
+	h.Exec(
+		t,
 		taken,
 		`CREATE TABLE schema_migrations (version bigint, dirty boolean); INSERT INTO schema_migrations VALUES (2, false)`,
 	)
@@ -184,20 +177,8 @@ func TestDoctorAndStatusNameWhatIsWrongWithRedis(t *testing.T) {
 	h.Eventually(t, "the API notices", func() bool { return !api.Status().RedisReachable })
 
 	// The cure that doctor gives is enough.
-	c.RedisDo(
-		"ACL",
-		"SETUSER",
-		"cairn",
-		"on",
-		">own",
-		"~asynq:*",
-		"&asynq:*",
-		"+@read",
-		"+@write",
-		"+@scripting",
-		"+@pubsub",
-		"+@connection",
-	)
+	c.RedisDo("ACL", "SETUSER", "cairn", "on", ">own", "~asynq:*", "&asynq:*", "+@read", "+@write", "+@scripting",
+		"+@pubsub", "+@connection")
 	cured := h.New(t)
 	cured.RedisURL = strings.Replace(c.RedisURL, "//", "//cairn:own@", 1)
 	api = cured.API()
@@ -208,22 +189,10 @@ func TestDoctorAndStatusNameWhatIsWrongWithRedis(t *testing.T) {
 
 	cluster := h.New(t)
 	cluster.Redis.Stop()
-	cluster.StartRedis(
-		"--bind",
-		"127.0.0.1",
-		"--port",
-		h.FreePort(t),
-		"--cluster-port",
-		h.FreePort(t),
-		"--cluster-enabled",
-		"yes",
-	)
+	cluster.StartRedis("--bind", "127.0.0.1", "--port", h.FreePort(t), "--cluster-port", h.FreePort(t),
+		"--cluster-enabled", "yes")
 	for _, query := range []string{"", "?db=1"} {
-		h.Contains(
-			t,
-			cured.Cairn("doctor", "--redis-url", cluster.RedisURL+query).Expect(t, 1).Stdout,
-			"Redis Cluster",
-			"Sentinel",
-		)
+		h.Contains(t, cured.Cairn("doctor", "--redis-url", cluster.RedisURL+query).Expect(t, 1).Stdout, "Redis Cluster",
+			"Sentinel")
 	}
 }

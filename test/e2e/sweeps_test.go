@@ -25,30 +25,19 @@ func TestAMapSweepFromQuestionToReplay(t *testing.T) {
 	s := h.Decode[model.Sweep](reply, 202)
 	path := "/v1/sweeps/" + s.ID
 	h.Equal(t, "Location", reply.Header.Get("Location"), path)
-	h.Contains(
-		t,
-		reply.Body,
-		`"kind":"map","name":"hall","labels":["maps"],"state":"done"`,
+	h.Contains(t, reply.Body, `"kind":"map","name":"hall","labels":["maps"],"state":"done"`,
 		`"counts":{"total":4,"pending":0,"solved":4,"failed":0,"cancelled":0}`,
-		`"best":[{"index":1,"castles":[{"player":2,"x":2,"y":0}],"territories":[2,3],"unclaimed":1,"unfairness":0.4}]`,
-	)
-	h.Equal(
-		t,
-		"CSV",
+		`"best":[{"index":1,"castles":[{"player":2,"x":2,"y":0}],"territories":[2,3],"unclaimed":1,"unfairness":0.4}]`)
+	h.Equal(t, "CSV",
 		api.Get(path+"/rows?format=csv&from=2").Body,
-		"\uFEFFindex,x_2,y_2,territory_1,territory_2,unclaimed,unfairness\n2,3,0,2,3,1,0.4\n3,4,0,3,2,1,0.4\n",
-	)
+		"\uFEFFindex,x_2,y_2,territory_1,territory_2,unclaimed,unfairness\n2,3,0,2,3,1,0.4\n3,4,0,3,2,1,0.4\n")
 	first := h.Decode[model.Page[model.Row]](api.Get(path+"/rows?limit=3"), 200)
 	last := h.Decode[model.Page[model.Row]](api.Get(path+"/rows?limit=3&cursor="+*first.Next), 200)
 	h.Equal(t, "pages: number of data", len(first.Data), 3)
 	h.Equal(t, "pages: index", last.Data[0].Index, 3)
 	h.Equal(t, "pages: no next", last.Next == nil, true)
-	h.Equal(
-		t,
-		"the row of a cell",
-		h.Decode[model.Page[model.Row]](api.Get(path+"/rows?cell=3,0"), 200).Data[0].Index,
-		2,
-	)
+	h.Equal(t, "the row of a cell",
+		h.Decode[model.Page[model.Row]](api.Get(path+"/rows?cell=3,0"), 200).Data[0].Index, 2)
 
 	board := api.Get(path + "/rows/3/input").Expect(200).Body
 	h.Equal(t, "its board", board, "1 7 2\n1 1\n1...2#.\n")
@@ -68,22 +57,12 @@ func TestAMapSweepFromQuestionToReplay(t *testing.T) {
 	for filter, want := range map[string]int{"label=maps": 1, "label=other": 0, "name=HA*": 1, "state=running": 0, "until=2020-01-01": 0} {
 		h.Equal(t, filter, len(h.Decode[model.Page[model.Sweep]](api.Get("/v1/sweeps?"+filter), 200).Data), want)
 	}
-	h.Contains(
-		t,
-		api.Post("/v1/sweeps/map?castle=2:5,0", corridor).Refused(422, model.InvalidParameter).Detail,
-		"on a wall",
-	)
-	h.Equal(
-		t,
-		"line",
-		api.Post("/v1/sweeps/map", "height 1\nwidth 2\nmap\n.x\n").Refused(422, model.InvalidInput).Line,
-		4,
-	)
-	h.Contains(
-		t,
-		api.Post("/v1/sweeps/rules?max_move=31", "").Refused(413, model.TooLarge).Detail,
-		"2,147,483,647 rows",
-	)
+	h.Contains(t, api.Post("/v1/sweeps/map?castle=2:5,0", corridor).Refused(422, model.InvalidParameter).Detail,
+		"on a wall")
+	h.Equal(t, "line",
+		api.Post("/v1/sweeps/map", "height 1\nwidth 2\nmap\n.x\n").Refused(422, model.InvalidInput).Line, 4)
+	h.Contains(t, api.Post("/v1/sweeps/rules?max_move=31", "").Refused(413, model.TooLarge).Detail,
+		"2,147,483,647 rows")
 	api.Post("/v1/sweeps/rules?max_move=9&sequence=nim&misere=true", "").Refused(422, model.InvalidParameter)
 	body, header := form(t, "hall.in.gz", gzipped(t, corridor))
 	h.Equal(t, "as a form", api.Ask("map?any_order&place=2", body, header).Options.AnyOrder, true)
@@ -108,12 +87,9 @@ func TestTheRowsAreThoseOfLocal(t *testing.T) {
 			if diff := cmp.Diff(local.Stdout, remote.Stdout); diff != "" || local.Stdout == "" {
 				t.Errorf("%s %s: %.2000s", question, flags, diff)
 			}
-			h.Equal(
-				t,
-				question+": both warn of sets given up",
+			h.Equal(t, question+": both warn of sets given up",
 				[]bool{strings.Contains(remote.Stderr, "gave up"), strings.Contains(local.Stderr, "gave up")},
-				[]bool{strings.Contains(question, "max-steps"), strings.Contains(question, "max-steps")},
-			)
+				[]bool{strings.Contains(question, "max-steps"), strings.Contains(question, "max-steps")})
 		}
 		if strings.HasPrefix(question, "map") {
 			run("--png", "remote.png")
@@ -121,11 +97,8 @@ func TestTheRowsAreThoseOfLocal(t *testing.T) {
 			h.Equal(t, question+": the same picture", read(dir, "remote.png") == read(dir, "local.png"), true)
 		}
 	}
-	h.Contains(
-		t,
-		api.Cairn("sweep", "map", filepath.Join(dir, "small.in"), "--clearance", "20").Expect(t, 2).Stderr,
-		"clearance: no place is left",
-	)
+	h.Contains(t, api.Cairn("sweep", "map", filepath.Join(dir, "small.in"), "--clearance", "20").Expect(t, 2).Stderr,
+		"clearance: no place is left")
 	h.Contains(
 		t,
 		api.Cairn("sweep", "map", filepath.Join(folder(t, "x.map", "height 2\nwidth 2\nmap\n..\n"), "x.map"), "--local").
@@ -137,21 +110,16 @@ func TestTheRowsAreThoseOfLocal(t *testing.T) {
 		id := api.Ask("rules?max_move=3", "").ID
 		h.Contains(t, api.Cairn(command, id).Expect(t, 3).Stderr, "try: cairn sweep show "+id)
 	}
-	h.Contains(
-		t,
-		api.Cairn("sweep", "rules", "--max-move", "40").Expect(t, 3).Stderr,
-		"1,099,511,627,775 rows, over the limit of 1,000,000,000",
-	)
+	h.Contains(t, api.Cairn("sweep", "rules", "--max-move", "40").Expect(t, 3).Stderr,
+		"1,099,511,627,775 rows, over the limit of 1,000,000,000")
 }
 
 func TestRuleSweepsReproduceTheRecords(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
 	best := map[string][]model.Row{
-		"outcome": api.FinishSweep(
-			api.Ask("rules?max_move=14", ""),
-		).Best,
-		"grundy": api.FinishSweep(api.Ask("rules?max_move=14&sequence=nim", "")).Best,
+		"outcome": api.FinishSweep(api.Ask("rules?max_move=14", "")).Best,
+		"grundy":  api.FinishSweep(api.Ask("rules?max_move=14&sequence=nim", "")).Best,
 	}
 	for _, dir := range []string{"testdata/cases", os.Getenv("CAIRN_CASES")} {
 		if dir == "" {
@@ -159,12 +127,8 @@ func TestRuleSweepsReproduceTheRecords(t *testing.T) {
 		}
 		for _, record := range table(t, dir, "records.tsv") {
 			row := best[record[0]][h.Must(strconv.Atoi(record[1]))(t)-1]
-			h.Equal(
-				t,
-				fmt.Sprint(record),
-				fmt.Sprint(row.Moves[len(row.Moves)-1], *row.Period),
-				record[1]+" "+record[2],
-			)
+			h.Equal(t, fmt.Sprint(record),
+				fmt.Sprint(row.Moves[len(row.Moves)-1], *row.Period), record[1]+" "+record[2])
 		}
 	}
 }
@@ -181,11 +145,8 @@ func TestASweepIsAskedOnceAndFreedWithTheLastOfItsHash(t *testing.T) {
 	api.Submit("", "5", "Idempotency-Key: k")
 	worker := c.Worker("--listen", "127.0.0.1:0")
 	first = api.FinishSweep(first)
-	h.Contains(
-		t,
-		h.At(t, worker.Await(`"worker listening","url":"([^"]+)"`)).Get("/metrics").Body,
-		"cairn_sweep_rows_total 4095",
-	)
+	h.Contains(t, h.At(t, worker.Await(`"worker listening","url":"([^"]+)"`)).Get("/metrics").Body,
+		"cairn_sweep_rows_total 4095")
 	worker.Kill()
 
 	rows, second := api.Rows(first.ID), api.Ask("rules?max_move=12&min_move=1&label=again", "")
@@ -204,19 +165,11 @@ func TestASweepIsAskedOnceAndFreedWithTheLastOfItsHash(t *testing.T) {
 	api.Cairn("delete", first.ID).Expect(t, 0)
 	api.Get("/v1/sweeps/"+first.ID).Refused(404, model.NotFound)
 	h.Equal(t, "the rows that it shared", api.Rows(second.ID) == rows, true)
-	h.Contains(
-		t,
-		c.Cairn("prune", "--older-than", "0s", "--dry-run").Expect(t, 0).Stdout,
-		"would remove 1 sweep",
-		" KiB",
-	)
+	h.Contains(t, c.Cairn("prune", "--older-than", "0s", "--dry-run").Expect(t, 0).Stdout, "would remove 1 sweep",
+		" KiB")
 	h.Contains(t, c.Cairn("prune", "--older-than", "0s").Expect(t, 0).Stdout, "removed 1 sweep")
-	h.Equal(
-		t,
-		"what is left",
-		c.Count(`SELECT (SELECT count(*) FROM sweep_rows) + (SELECT count(*) FROM sweep_questions)`),
-		0,
-	)
+	h.Equal(t, "what is left",
+		c.Count(`SELECT (SELECT count(*) FROM sweep_rows) + (SELECT count(*) FROM sweep_questions)`), 0)
 	h.Equal(t, "asked anew", api.Ask("rules?max_move=12", "").Cached, false)
 }
 
@@ -242,11 +195,8 @@ func TestAHugeSweepLetsOtherWorkPassAndCanBeStopped(t *testing.T) {
 	api.Cairn("watch", s.ID).Expect(t, 1)
 	h.Contains(t, api.Cairn("retry", s.ID).Expect(t, 0).Stdout, "running")
 	h.Eventually(t, "it goes on", func() bool { return api.Sweep(s.ID).Counts.Solved > stopped.Solved })
-	h.Contains(
-		t,
-		api.Cairn("sweeps", "--state", "running", "--format", "csv").Expect(t, 0).Stdout,
-		s.ID+",,rules,"+s.Hash,
-	)
+	h.Contains(t, api.Cairn("sweeps", "--state", "running", "--format", "csv").Expect(t, 0).Stdout,
+		s.ID+",,rules,"+s.Hash)
 	api.Do(http.MethodDelete, "/v1/sweeps/"+s.ID, "").Expect(204)
 	h.Equal(t, "rows left", c.Count(`SELECT sum(size) FROM sweep_rows`), 4)
 	h.Contains(t, api.Cairn("watch", s.ID).Expect(t, 3).Stderr, "nor does any sweep")

@@ -46,11 +46,8 @@ func TestAnUpgradeShowsProgressAndSurvivesKills(t *testing.T) {
 			migration.Await(step + "|the schema is at")
 			migration.Kill()
 		}
-		h.Contains(
-			t,
-			c.Cairn("migrate").Expect(t, 0).Stderr,
-			fmt.Sprint("the schema is at version ", postgres.LatestSchema()),
-		)
+		h.Contains(t, c.Cairn("migrate").Expect(t, 0).Stderr,
+			fmt.Sprint("the schema is at version ", postgres.LatestSchema()))
 		for before, after := range rowsAfter {
 			differing := fmt.Sprintf(
 				`SELECT count(*) FROM ((TABLE %[1]s EXCEPT ALL %[2]s) UNION ALL (%[2]s EXCEPT ALL TABLE %[1]s)) d`,
@@ -131,12 +128,8 @@ func TestAnUpgradeKeepsGrantsCursorsAndLabels(t *testing.T) {
 
 	// Schema 8 gave these cursors: after the second board of one commit, the fourth item, and the rule 1,3.
 	h.Equal(t, "results after a cursor", len(results(api, "cursor=hpjuoaages-2").Data), 1)
-	h.Equal(
-		t,
-		"items after a cursor",
-		h.Decode[model.Page[model.Item]](api.Get("/v1/items?cursor=1_4"), 200).Data[0].Index,
-		4,
-	)
+	h.Equal(t, "items after a cursor",
+		h.Decode[model.Page[model.Item]](api.Get("/v1/items?cursor=1_4"), 200).Data[0].Index, 4)
 	groups := h.Decode[model.Stats](
 		api.Get("/v1/stats?group_by=moves&cursor=MSwzIC0xMTgyNDkxODEwMjMxMzUxNTA2"),
 		200,

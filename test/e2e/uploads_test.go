@@ -48,11 +48,8 @@ func TestAnOptionSentAsAFieldIsNotSolvedAsAGame(t *testing.T) {
 	body, header := form(t, "a.in", "2026\n")
 	for _, option := range []string{"label", "counted", "players"} {
 		field := strings.Replace(body, `"file"; filename="a.in"`, `"`+option+`"`, 1)
-		h.Contains(
-			t,
-			api.Post("/v1/batches", field, header).Refused(422, model.InvalidParameter).Detail,
-			"?"+option+"=",
-		)
+		h.Contains(t, api.Post("/v1/batches", field, header).Refused(422, model.InvalidParameter).Detail,
+			"?"+option+"=")
 	}
 }
 

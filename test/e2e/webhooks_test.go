@@ -32,19 +32,18 @@ func TestEachEndingOfABatchIsOneEvent(t *testing.T) {
 	for _, call := range all.Await(t, 5) {
 		ended, ids[call.ID] = append(ended, call.Data.State), true
 		h.Equal(t, "type, and whether it has warnings: type", call.Type, "batch.finished")
-		h.Equal(t, "type, and whether it has warnings: mentions warnings", strings.Contains(call.Body, "warnings"), false)
+		h.Equal(
+			t,
+			"type, and whether it has warnings: mentions warnings",
+			strings.Contains(call.Body, "warnings"),
+			false,
+		)
 	}
 	h.Eventually(t, "the outbox is empty", func() bool { return c.Count(`SELECT count(*) FROM deliveries`) == 0 })
 	h.Equal(t, "endings", ended, []model.BatchState{"cancelled", "done", "done", "aborted", "done"})
 	h.Equal(t, "ids and calls", []int{len(ids), len(all.Calls()), len(labelled.Calls())}, []int{5, 5, 2})
-	h.Contains(
-		t,
-		labelled.Calls()[1].Body,
-		`{"type":"batch.finished","timestamp":"20`,
-		`"data":{"id":"`+batch.ID,
-		`"labels":["contest:42"]`,
-		`"solved":1`,
-	)
+	h.Contains(t, labelled.Calls()[1].Body, `{"type":"batch.finished","timestamp":"20`, `"data":{"id":"`+batch.ID,
+		`"labels":["contest:42"]`, `"solved":1`)
 
 	c.Cairn("webhooks", "test", "site").Expect(t, 0)
 	h.Equal(t, "the test event", labelled.Calls()[2].Type, "webhook.test")
@@ -79,13 +78,8 @@ func TestABadReceiverIsTriedAgainAndHoldsUpNoOther(t *testing.T) {
 	calls := flaky.Await(t, 2)
 	h.Equal(t, "the second attempt", calls[1], calls[0])
 	moved.Await(t, 31)
-	h.Contains(
-		t,
-		strings.Join(strings.Fields(c.Cairn("webhooks", "list").Expect(t, 0).Stdout), " "),
-		"/hook 30 20",
-		"307 Temporary Redirect, and redirects are not followed",
-		"500 Internal",
-	)
+	h.Contains(t, strings.Join(strings.Fields(c.Cairn("webhooks", "list").Expect(t, 0).Stdout), " "), "/hook 30 20",
+		"307 Temporary Redirect, and redirects are not followed", "500 Internal")
 	h.Contains(t, c.Cairn("webhooks", "test", "moved").Expect(t, 1).Stderr, "redirects are not followed")
 	h.Contains(t, c.Cairn("webhooks", "test", "stuck").Expect(t, 1).Stderr, "did not answer within 15s")
 

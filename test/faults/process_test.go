@@ -23,11 +23,8 @@ func TestAPIKilled(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	_, batch := midBatch(t, c, func(api *h.API, _ *h.Process) { api.Kill() })
-	h.Eventually(
-		t,
-		"the worker finishes with no API",
-		func() bool { return c.Count(`SELECT count(*) FROM slices WHERE state = 'pending'`) == 0 },
-	)
+	h.Eventually(t, "the worker finishes with no API",
+		func() bool { return c.Count(`SELECT count(*) FROM slices WHERE state = 'pending'`) == 0 })
 	verify(t, c.API(), batch)
 }
 
@@ -74,12 +71,8 @@ func TestWorkerDrainsOrHandsBackAtSIGTERM(t *testing.T) {
 	verify(t, api, batch)
 	h.Eventually(t, "the slow game runs", func() bool { return leases(c) == 1 })
 	h.Equal(t, "exit status", impatient.Stop(syscall.SIGTERM), 0)
-	h.Equal(
-		t,
-		"leases, lapses and pending items",
-		[]int64{leases(c), lapses(c), api.Batch(slow.ID).Counts.Pending},
-		[]int64{0, 0, 1},
-	)
+	h.Equal(t, "leases, lapses and pending items",
+		[]int64{leases(c), lapses(c), api.Batch(slow.ID).Counts.Pending}, []int64{0, 0, 1})
 }
 
 func TestAnInputThatKillsItsWorkerFailsAlone(t *testing.T) {

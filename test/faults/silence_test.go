@@ -56,11 +56,8 @@ func TestAnAPIAnswersWhenItsConnectionsGoSilent(t *testing.T) {
 	for _, reply := range replies() {
 		reply.Expect(200)
 	}
-	h.Eventually(
-		t,
-		"the API is whole again",
-		func() bool { return api.Get("/readyz").Status == 200 && api.Status().RedisReachable },
-	)
+	h.Eventually(t, "the API is whole again",
+		func() bool { return api.Get("/readyz").Status == 200 && api.Status().RedisReachable })
 }
 
 func TestAnAPIStopsAtSIGTERMWhileItsConnectionsAreSilent(t *testing.T) {
@@ -153,11 +150,8 @@ func TestAnAPIThatVanishesInMidStatementKeepsNoJob(t *testing.T) {
 	h.Eventually(t, "a connection has gone silent", sprung)
 	doomed.Kill()
 	c.Worker()
-	h.Eventually(
-		t,
-		"the same games are accepted",
-		func() bool { return api.Post("/v1/batches", games.String()).Status != 503 },
-	)
+	h.Eventually(t, "the same games are accepted",
+		func() bool { return api.Post("/v1/batches", games.String()).Status != 503 })
 	api.Verify(api.Submit("", games.String()), slices.Repeat([]string{"CY", "SK"}, 250))
 }
 

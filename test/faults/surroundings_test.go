@@ -38,11 +38,8 @@ func TestAStandbyIsLeftForThePrimaryOrPromoted(t *testing.T) {
 	onStandby := func() {
 		p.ToPostgres.Redirect(h.PostgresSocket(t, standby.URL))
 		p.ToPostgres.Cut()
-		h.Eventually(
-			t,
-			"the API says why it is not ready",
-			func() bool { return strings.Contains(api.Get("/readyz").Body, "standby") },
-		)
+		h.Eventually(t, "the API says why it is not ready",
+			func() bool { return strings.Contains(api.Get("/readyz").Body, "standby") })
 		api.Post("/v1/batches", "5").Refused(503, model.Unavailable)
 	}
 
@@ -74,11 +71,8 @@ func TestAServerThatIsMadeReadOnlyIsWaitedOut(t *testing.T) {
 	api, batch := midBatch(t, c, func(*h.API, *h.Process) { setReadOnly("on") })
 	awaitReadiness(t, api, 503)
 	h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "default_transaction_read_only is on")
-	h.Eventually(
-		t,
-		"the batch says why it waits",
-		func() bool { return strings.Contains(model.Text(api.Batch(batch.ID).WaitingFor), "read-only") },
-	)
+	h.Eventually(t, "the batch says why it waits",
+		func() bool { return strings.Contains(model.Text(api.Batch(batch.ID).WaitingFor), "read-only") })
 	setReadOnly("off")
 	awaitReadiness(t, api, 200)
 	verify(t, api, batch)
@@ -92,26 +86,21 @@ func TestAFullDiskIsNamed(t *testing.T) {
 			t.Parallel()
 			c := h.NewIsolated(t)
 			c.Cairn("migrate").Expect(t, 0)
-			file := filepath.Join(
-				c.DataFolder(),
-				"base",
+			file := filepath.Join(c.DataFolder(), "base",
 				fmt.Sprint(c.Count(`SELECT oid::bigint FROM pg_database WHERE datname = current_database()`)),
-				fmt.Sprint(c.Count(`SELECT pg_relation_filenode($1)::bigint`, table)),
-			)
+				fmt.Sprint(c.Count(`SELECT pg_relation_filenode($1)::bigint`, table)))
 			h.Check(t, os.Rename(file, file+".kept"))
 			h.Check(t, os.Symlink("/dev/full", file)) // each write to it gets ENOSPC
 			api, worker := c.API(), c.Worker()
 			batch := api.Submit("", "5\n"+h.SlowGame)
-			h.Eventually(
-				t,
-				"the status names the disk",
-				func() bool { return strings.Contains(model.Text(api.Status().WaitingFor), "disk is full") },
-			)
+			h.Eventually(t, "the status names the disk",
+				func() bool { return strings.Contains(model.Text(api.Status().WaitingFor), "disk is full") })
 			worker.Await(`"level":"WARN".*disk is full.*No space left on device`)
 			h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "disk is full", "free space")
 
 			h.Check(t, os.Rename(file+".kept", file))
-			h.Exec(t,
+			h.Exec(
+				t,
 				c.DatabaseURL,
 				`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()`,
 			)
@@ -150,24 +139,12 @@ func TestSentinelFailsOver(t *testing.T) {
 	c.Redis.Stop()
 	c.StartRedis("--bind", "127.0.0.1", "--port", first, "--repl-diskless-sync-delay", "0")
 	replica := h.Must(
-		local.StartRedis(
-			t.Context(),
-			t.TempDir(),
-			"--bind",
-			"127.0.0.1",
-			"--port",
-			second,
-			"--replicaof",
-			"127.0.0.1",
-			first,
-		),
+		local.StartRedis(t.Context(), t.TempDir(), "--bind", "127.0.0.1", "--port", second, "--replicaof", "127.0.0.1",
+			first),
 	)(t)
 	t.Cleanup(replica.Stop)
-	h.Eventually(
-		t,
-		"the replica is in step",
-		func() bool { return strings.Contains(c.RedisDo("INFO", "replication").(string), "state=online") },
-	)
+	h.Eventually(t, "the replica is in step",
+		func() bool { return strings.Contains(c.RedisDo("INFO", "replication").(string), "state=online") })
 	config := fmt.Sprintf(
 		"bind 127.0.0.1\nport %s\nsentinel monitor queue 127.0.0.1 %s 1\nsentinel down-after-milliseconds queue 2000\n",
 		sentinel,

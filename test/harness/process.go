@@ -108,7 +108,11 @@ func (p *Process) Stop(signal syscall.Signal) int {
 // PeakBytes returns the most memory that the running process has had resident. It needs Linux.
 func (p *Process) PeakBytes() int64 {
 	status := Must(os.ReadFile("/proc/" + strconv.Itoa(p.PID()) + "/status"))(p.t)
-	return 1024 * Must(strconv.ParseInt(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64))(p.t)
+	return 1024 * Must(
+		strconv.ParseInt(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64),
+	)(
+		p.t,
+	)
 }
 
 // Output is what a command that has ended left behind.

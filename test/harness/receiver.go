@@ -46,10 +46,7 @@ func (c *Cluster) Receiver(
 			return // its sender has died
 		}
 		var call Call
-		if err := errors.Join(
-			verifier.Verify(body, r.Header),
-			json.Unmarshal(body, &call),
-		); err != nil ||
+		if err := errors.Join(verifier.Verify(body, r.Header), json.Unmarshal(body, &call)); err != nil ||
 			r.URL.Path != "/hook" {
 			c.t.Errorf("%s was called at %s: %v", name, r.URL, err)
 		}

@@ -70,7 +70,10 @@ func (c *Cluster) Standby() *local.Postgres {
 	data := filepath.Join(dir, "data")
 	primary := c.Proxied(0).DatabaseURL // the server's user cannot reach another's socket
 	backup := filepath.Join(c.Postgres.Bin, "pg_basebackup")
-	Check(c.t, RunIn(c.dir, backup, "--dbname", primary, "--pgdata", data, "--write-recovery-conf", "--checkpoint", "fast"))
+	Check(
+		c.t,
+		RunIn(c.dir, backup, "--dbname", primary, "--pgdata", data, "--write-recovery-conf", "--checkpoint", "fast"),
+	)
 	owner := Must(os.Stat(c.DataFolder()))(c.t).Sys().(*syscall.Stat_t)
 	Check(c.t, filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
 		return cmp.Or(err, os.Chown(path, int(owner.Uid), int(owner.Gid)))

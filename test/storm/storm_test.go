@@ -92,14 +92,8 @@ func TestStorm(t *testing.T) {
 	following.Wait()
 	s.checkEventsAndTotals(receiver)
 
-	t.Logf(
-		"seed %d: %v; %d items checked, %d of them before the calm; %d sweeps checked",
-		*seed,
-		caused,
-		s.checked.Load(),
-		during,
-		s.swept.Load(),
-	)
+	t.Logf("seed %d: %v; %d items checked, %d of them before the calm; %d sweeps checked", *seed, caused,
+		s.checked.Load(), during, s.swept.Load())
 	h.Equal(t, "items were checked in the storm", during > 0, true)
 	for what, query := range map[string]string{
 		"jobs with two results": `SELECT count(*) - count(DISTINCT job_id) FROM result_rows`,

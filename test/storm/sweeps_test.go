@@ -80,11 +80,8 @@ func (s *storm) submitSweep(random *rand.Rand) {
 	}
 	h.Equal(s.t, "the best of "+q.path, best.String(), q.best)
 	for start := time.Now(); !s.overdue(start, "the rows of "+sweep.ID); time.Sleep(50 * time.Millisecond) {
-		if reply, err := s.clients[random.IntN(len(s.clients))].Try(
-			"GET",
-			path+"/rows?format=ndjson",
-			nil,
-		); err == nil &&
+		if reply, err := s.clients[random.IntN(len(s.clients))].Try("GET", path+"/rows?format=ndjson",
+			nil); err == nil &&
 			reply.Status == 200 {
 			h.Equal(s.t, "the rows of "+q.path+" are those of --local", reply.Body == q.rows, true)
 			break
