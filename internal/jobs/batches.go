@@ -99,7 +99,8 @@ func (s *Service) explain(ctx context.Context, batches ...store.Batch) []model.B
 	explained := make([]model.Batch, len(batches))
 	var batchIDs []int64
 	for i, b := range batches {
-		if explained[i] = b.Batch; b.Counts.Pending > 0 {
+		explained[i] = b.Batch
+		if b.Counts.Pending > 0 {
 			batchIDs = append(batchIDs, b.BatchID)
 		}
 	}
@@ -112,11 +113,8 @@ func (s *Service) explain(ctx context.Context, batches ...store.Batch) []model.B
 		backlogs[part.BatchID] = append(backlogs[part.BatchID], part)
 	}
 	for i, b := range batches {
-		explained[i].WaitingFor = queue.Obstacle(
-			store.Demand{Backlog: backlogs[b.BatchID], Workers: demand.Workers},
-			s.queue.Surroundings(),
-			s.noun,
-		)
+		own := store.Demand{Backlog: backlogs[b.BatchID], Workers: demand.Workers}
+		explained[i].WaitingFor = queue.Obstacle(own, s.queue.Surroundings(), s.noun)
 		if err != nil && b.Counts.Pending > 0 {
 			explained[i].WaitingFor = postgresAway
 		}

@@ -30,10 +30,9 @@ func (s *Service) Feed(
 		if _, moved := s.feedWatch.Await(waiting, step.LastNumber, s.feedWatch.Mark()); !moved {
 			break
 		}
-		step, err = lookAgain(
-			step,
-			func() (store.FeedStep, error) { return s.store.Feed(ctx, step.Next, labels, limit) },
-		)
+		step, err = lookAgain(step, func() (store.FeedStep, error) {
+			return s.store.Feed(ctx, step.Next, labels, limit)
+		})
 	}
 	return step.FeedPage, err
 }

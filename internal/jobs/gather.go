@@ -9,7 +9,8 @@ import (
 	"cairn/internal/store"
 )
 
-// gatherer lets the single jobs that arrive during one commit share the next, and a slice. A lone one waits for nothing.
+// gatherer lets the single jobs that arrive during one commit share the next commit, and a slice.
+// A job that arrives alone is committed at once.
 type gatherer struct {
 	commit func(context.Context, []entry) (map[store.Hash]store.JobStatus, error)
 	turn   chan struct{} // holds a token during a commit

@@ -42,7 +42,9 @@ type intake struct {
 func (in *intake) each(ctx context.Context, take func(entry) error) error {
 	return in.source.Each(ctx, func(piece []byte) error { return in.spill(ctx, piece) }, func(read game.Entry) error {
 		e, err := in.entry(read)
-		if in.blob, in.pieces = 0, 0; err != nil {
+		in.blob = 0
+		in.pieces = 0
+		if err != nil {
 			return err
 		}
 		return take(e)
@@ -74,7 +76,8 @@ func (in *intake) entry(read game.Entry) (e entry, err error) {
 	if read.Game == nil {
 		return e, nil
 	}
-	t, text := read.Game.Type(), read.Text
+	t := read.Game.Type()
+	text := read.Text
 	e.Job = &store.NewJob{
 		Hash:    text.Hash,
 		Game:    t.Name,

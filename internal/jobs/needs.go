@@ -43,16 +43,19 @@ func Noun(games game.Table) func(skill string) string {
 	}
 }
 
-// plan gives each item the number of its slice to be. A slice has one need, and repeats of a job join its first.
+// plan groups items into slices, by giving each the number of its slice. All items of a slice have one need,
+// and a job that comes again joins the slice that already has it.
 func plan(entries []entry) []store.NewItem {
 	type slice struct {
 		number int
 		load   game.Load
 	}
 	items := make([]store.NewItem, len(entries))
-	open, numbers := map[store.Need]*slice{}, make(map[store.Hash]int, len(entries))
+	open := map[store.Need]*slice{} // the slice that is being filled for each need
+	numbers := make(map[store.Hash]int, len(entries))
 	for i, e := range entries {
-		if items[i] = e.NewItem; e.Job == nil {
+		items[i] = e.NewItem
+		if e.Job == nil {
 			continue
 		}
 		number, repeat := numbers[e.Job.Hash]
@@ -63,7 +66,8 @@ func plan(entries []entry) []store.NewItem {
 				open[e.Need] = s
 			}
 			s.load = s.load.Plus(e.cost, e.bytes())
-			number, numbers[e.Job.Hash] = s.number, s.number
+			number = s.number
+			numbers[e.Job.Hash] = number
 		}
 		items[i].SliceNumber = number
 	}

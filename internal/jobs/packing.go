@@ -73,7 +73,8 @@ var halfOf = func() (places [256]int8) {
 func packInHalves(text []byte) (packed []byte, ok bool) {
 	packed = append(make([]byte, 0, len(text)/2+2), halvesMark...)
 	for i := 0; i < len(text); i += 2 {
-		high, low := halfOf[text[i]], int8(filler)
+		high := halfOf[text[i]]
+		low := int8(filler)
 		if i+1 < len(text) {
 			low = halfOf[text[i+1]]
 		}

@@ -43,15 +43,8 @@ func NewService(q *queue.Queue, games game.Table, sweeps sweep.Table, maxItems i
 		maxItems: maxItems, versions: games.Versions(), sweeps: sweeps, noun: Noun(games),
 	}
 	s.singles = gatherer{commit: s.addSingles, turn: make(chan struct{}, 1)}
-	s.jobWatch, s.batchWatch = queue.NewWatch(
-		q,
-		jobsTopic,
-		s.finishedJobs,
-	), queue.NewWatch(
-		q,
-		queue.Batches,
-		s.finishedBatches,
-	)
+	s.jobWatch = queue.NewWatch(q, jobsTopic, s.finishedJobs)
+	s.batchWatch = queue.NewWatch(q, queue.Batches, s.finishedBatches)
 	s.feedWatch = queue.NewWatch(q, queue.Feed, s.passedNumbers)
 	return s
 }

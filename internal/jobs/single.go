@@ -38,7 +38,8 @@ func (s *Service) SubmitJob(ctx context.Context, source game.Source) (Receipt, e
 	if receipt.job, err = s.singles.add(ctx, e); err != nil {
 		return Receipt{}, err
 	}
-	if receipt.Cached = receipt.job.SolverVersion >= e.Job.Version; receipt.Cached {
+	receipt.Cached = receipt.job.SolverVersion >= e.Job.Version
+	if receipt.Cached {
 		s.queue.Metrics.CountSolved(1, 1)
 	}
 	return receipt, nil
@@ -53,7 +54,8 @@ func onlyEntry(ctx context.Context, in *intake) (only entry, err error) {
 	var refusal *model.Error
 	seen := 0
 	err = in.each(ctx, func(e entry) error {
-		if seen++; e.Error == nil {
+		seen++
+		if e.Error == nil {
 			only = e
 		}
 		if refusal == nil {
@@ -97,80 +99,12 @@ func refusalOf(e entry, place int) *model.Error {
 func (s *Service) addSingles(ctx context.Context, entries []entry) (jobs map[store.Hash]store.JobStatus, err error) {
 	err = queue.Step(ctx, func(ctx context.Context) error {
 		added, err := s.store.AddSingles(ctx, plan(entries), s.versions)
-		if jobs = added.Jobs; err == nil {
-			s.queue.Enqueue(added.Pending...)
+		if err != nil {
+			return err
 		}
-		return err
+		jobs = added.Jobs
+		s.queue.Enqueue(added.Pending...)
+		return nil
 	})
 	return jobs, err
-}
-
-// Follow returns the job of a receipt.
-func (s *Service) Follow(ctx context.Context, r Receipt, wait Wait) (job store.JobStatus, err error) {
-	if job = r.job; job.Owed != nil && wait.For > 0 {
-		waiting, end := wait.bound(ctx)
-		finished, _ := s.jobWatch.Await(waiting, job.ID, r.mark)
-		if end(); finished != nil {
-			return *finished, nil
-		}
-		job, err = lookAgain(job, func() (store.JobStatus, error) { return s.store.Job(ctx, job.Sum, s.versions) })
-	}
-	if err == nil && job.Owed != nil {
-		job.WaitingFor = s.obstacleOf(ctx, *job.Owed)
-	}
-	return job, err
-}
-
-// Job returns a job.
-func (s *Service) Job(ctx context.Context, hash store.Hash, wait Wait) (job store.JobStatus, err error) {
-	mark := s.jobWatch.Mark()
-	if job, err = s.store.Job(ctx, hash, s.versions); err != nil {
-		return job, err
-	}
-	return s.Follow(ctx, Receipt{job: job, mark: mark}, wait)
-}
-
-func (s *Service) finishedJobs(ctx context.Context, ids []int64) (map[int64]*store.JobStatus, error) {
-	jobs, err := s.store.Jobs(ctx, ids, s.versions)
-	if err != nil {
-		return nil, err
-	}
-	finished := make(map[int64]*store.JobStatus, len(ids))
-	for _, id := range ids {
-		finished[id] = nil
-	}
-	for _, job := range jobs {
-		if finished[job.ID] = &job; job.Owed != nil {
-			delete(finished, job.ID)
-		}
-	}
-	return finished, nil
-}
-
-// obstacleOf says what a pending job waits for. Requests that ask together share one look at the workers.
-func (s *Service) obstacleOf(ctx context.Context, owed store.Backlog) *string {
-	workers, err, _ := s.workersQuery.Do("", func() (any, error) { return s.store.Workers(context.WithoutCancel(ctx)) })
-	if err != nil {
-		return postgresAway
-	}
-	return queue.Obstacle(
-		store.Demand{Backlog: []store.Backlog{owed}, Workers: workers.([]store.Worker)},
-		s.queue.Surroundings(),
-		s.noun,
-	)
-}
-
-// CancelJob withdraws the single submissions of a job. Batches keep their claim on it.
-func (s *Service) CancelJob(ctx context.Context, hash store.Hash) (store.JobStatus, error) {
-	job, err := s.store.Job(ctx, hash, s.versions)
-	if err != nil {
-		return job, err
-	}
-	freed, err := s.store.CancelSingles(ctx, job.ID)
-	if err != nil {
-		return job, err
-	}
-	s.queue.Enqueue(freed...)
-	s.queue.Changed(jobsTopic, job.ID)
-	return s.Job(ctx, hash, Wait{})
 }

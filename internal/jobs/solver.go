@@ -13,7 +13,7 @@ import (
 	"cairn/internal/store"
 )
 
-// Solver is stored games as a [queue.Kind].
+// Solver is the [queue.Kind] whose slices hold stored games.
 type Solver struct {
 	store     *store.Store
 	games     game.Table
@@ -57,7 +57,7 @@ func (s *Solver) Work(ctx context.Context, a queue.Attempt) (queue.Ending, error
 	if err := r.solve(ctx, work); err != nil {
 		return queue.Ending{}, err
 	}
-	// Whoever waits for a job of a larger slice is in no such hurry.
+	// Those who wait for a job of a larger slice learn of its end from their poll, which keeps the messages small.
 	if len(work) <= 256 {
 		r.ending.Changed = map[queue.Topic][]int64{}
 		for _, w := range work {
@@ -75,17 +75,9 @@ func (s *Solver) Split(ctx context.Context, l store.Lease, most int, delay time.
 	}
 	var settlement store.Settlement
 	for part := range slices.Chunk(members, (len(members)-1)/most+1) {
-		settlement.Remainders = append(
-			settlement.Remainders,
-			store.Remainder{
-				Members: part,
-				Need:    l.Need,
-				State:   model.Pending,
-				Lapses:  l.Lapses,
-				Errors:  l.Errors,
-				Delay:   delay,
-			},
-		)
+		settlement.Remainders = append(settlement.Remainders, store.Remainder{
+			Members: part, Need: l.Need, State: model.Pending, Lapses: l.Lapses, Errors: l.Errors, Delay: delay,
+		})
 	}
 	return s.settle(queue.Ending{}, settlement), nil
 }

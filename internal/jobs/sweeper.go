@@ -26,14 +26,15 @@ func sweepSkill(kind string, version int) string {
 	return fmt.Sprintf("%s/%s/%d", anySweep, kind, version)
 }
 
-// Sweeper is ranges of a sweep's rows as a [queue.Kind].
+// Sweeper is the [queue.Kind] whose slices are ranges of a sweep's rows.
 type Sweeper struct {
 	store   *store.Store
 	kinds   sweep.Table
 	timeout time.Duration // for one turn
 	rows    prometheus.Counter
 
-	// A question is prepared once, for as long as the collector leaves it. No slot's memory stands for it between turns.
+	// Preparing a question takes time, so its solver is kept between turns. No slot reserves memory for it then,
+	// so the pointer is weak, and the collector may take it.
 	mu       sync.Mutex
 	prepared map[string]weak.Pointer[prepared] // by hash
 }
@@ -50,12 +51,10 @@ func NewSweeper(q *queue.Queue, kinds sweep.Table, timeout time.Duration) *Sweep
 		kinds:    kinds,
 		timeout:  timeout,
 		prepared: map[string]weak.Pointer[prepared]{},
-		rows: q.Metrics.NewCounter(
-			prometheus.CounterOpts{
-				Name: "cairn_sweep_rows_total",
-				Help: "Rows of sweeps that this worker solved and stored.",
-			},
-		),
+		rows: q.Metrics.NewCounter(prometheus.CounterOpts{
+			Name: "cairn_sweep_rows_total",
+			Help: "Rows of sweeps that this worker solved and stored.",
+		}),
 	}
 }
 

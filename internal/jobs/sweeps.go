@@ -25,11 +25,8 @@ func (s *Service) SubmitSweep(ctx context.Context, b store.NewBatch, q *sweep.Qu
 	case added.Fingerprint == nil:
 		s.queue.Enqueue(slices.Repeat([]store.Need{need}, len(q.FirstSpans()))...)
 	case !bytes.Equal(added.Fingerprint, q.Hash[:]) || !slices.Equal(added.Labels, b.Labels):
-		return "", model.Errorf(
-			model.KeyReused,
-			"this Idempotency-Key belongs to the sweep %s, which has another question or other labels",
-			added.ID,
-		)
+		return "", model.Errorf(model.KeyReused,
+			"this Idempotency-Key belongs to the sweep %s, which has another question or other labels", added.ID)
 	}
 	return added.ID, nil
 }
@@ -59,7 +56,8 @@ func (s *Service) Sweeps(
 
 // show adds what each sweep is waiting for, and its warnings.
 func (s *Service) show(ctx context.Context, sweeps ...store.Sweep) []model.Sweep {
-	batches, shown := make([]store.Batch, len(sweeps)), make([]model.Sweep, len(sweeps))
+	batches := make([]store.Batch, len(sweeps))
+	shown := make([]model.Sweep, len(sweeps))
 	for i, found := range sweeps {
 		batches[i] = found.Batch
 	}

@@ -22,7 +22,10 @@ type textReader struct {
 
 // open starts on a text.
 func (r *textReader) open(ctx context.Context, text store.Text) {
-	r.ctx, r.text, r.next, r.unread = ctx, text, 0, nil
+	r.ctx = ctx
+	r.text = text
+	r.next = 0
+	r.unread = nil
 }
 
 func (r *textReader) Read(p []byte) (int, error) {
@@ -38,7 +41,8 @@ func (r *textReader) Read(p []byte) (int, error) {
 
 func (r *textReader) fetch() (err error) {
 	piece := r.text.Tail
-	switch pieces := int(r.text.Bytes / game.PieceBytes); {
+	pieces := int(r.text.Bytes / game.PieceBytes)
+	switch {
 	case r.next > pieces:
 		return io.EOF
 	case r.next < pieces:

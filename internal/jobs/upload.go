@@ -29,22 +29,16 @@ func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, source 
 		return "", err
 	}
 	if upload.Fingerprint != nil && !slices.Equal(upload.Labels, batch.Labels) {
-		return "", model.Errorf(
-			model.KeyReused,
-			"this Idempotency-Key belongs to the batch %s, which has other labels",
-			upload.ID,
-		)
+		return "", model.Errorf(model.KeyReused,
+			"this Idempotency-Key belongs to the batch %s, which has other labels", upload.ID)
 	}
 	if upload.Fingerprint != nil {
 		return upload.ID, s.checkRepeat(ctx, upload, source)
 	}
 	if err := s.receive(ctx, upload, source); err != nil {
-		// If this fails too, the lease runs out.
-		s.queue.Report(
-			ctx,
-			"abort an upload",
-			queue.Regardless(ctx, func(ctx context.Context) error { return s.store.AbortUpload(ctx, upload.BatchID) }),
-		)
+		// If this fails too, maintenance aborts the upload once its lease has run out.
+		abort := func(ctx context.Context) error { return s.store.AbortUpload(ctx, upload.BatchID) }
+		s.queue.Report(ctx, "abort an upload", queue.Regardless(ctx, abort))
 		s.queue.Log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
 		return "", err
 	}
@@ -72,7 +66,8 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, source game.
 	// A body that breaks also cancels its request, and its own error says more.
 	if cause := context.Cause(ctx); cause != nil && (err == nil || !errors.Is(cause, context.Canceled)) {
 		return cause
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return s.store.CompleteUpload(ctx, upload.BatchID, fingerprint, source.Warnings())
@@ -82,11 +77,8 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, source game.
 func (s *Service) checkRepeat(ctx context.Context, first store.Upload, source game.Source) error {
 	fingerprint, err := s.readAll(ctx, &intake{source: source}, func(entry) error { return nil })
 	if err == nil && !bytes.Equal(fingerprint, first.Fingerprint) {
-		return model.Errorf(
-			model.KeyReused,
-			"this Idempotency-Key belongs to the batch %s, which holds different games or names",
-			first.ID,
-		)
+		return model.Errorf(model.KeyReused,
+			"this Idempotency-Key belongs to the batch %s, which holds different games or names", first.ID)
 	}
 	return err
 }
@@ -97,18 +89,18 @@ func (s *Service) readAll(ctx context.Context, in *intake, take func(entry) erro
 	var record []byte
 	var count int64
 	err := in.each(ctx, func(e entry) error {
-		if count++; count > s.maxItems {
-			return model.Errorf(
-				model.TooLarge,
-				"the batch is over the limit of %s items (--max-items)",
-				humanize.Comma(s.maxItems),
-			)
+		count++
+		if count > s.maxItems {
+			return model.Errorf(model.TooLarge,
+				"the batch is over the limit of %s items (--max-items)", humanize.Comma(s.maxItems))
 		}
 		var hash store.Hash
 		if e.Job != nil {
 			hash = e.Job.Hash
 		}
-		record = append(append(binary.AppendUvarint(record[:0], uint64(len(e.Name))), e.Name...), hash[:]...)
+		record = binary.AppendUvarint(record[:0], uint64(len(e.Name)))
+		record = append(record, e.Name...)
+		record = append(record, hash[:]...)
 		fingerprint.Write(record)
 		return take(e)
 	})

@@ -11,7 +11,8 @@ import (
 )
 
 // One transaction stores a chunk: as many entries as come within chunkDelay, up to these bounds.
-// Large ones spread the cost of a commit. But work waits for the first chunk, and all its jobs are looked up, so that is smaller.
+// Large chunks spread the cost of a commit. The first is smaller, since no work starts before it is stored,
+// and since each of its jobs is looked up.
 const (
 	firstItems = 2 * game.SliceGames
 	chunkItems = 4 * game.SliceGames
@@ -21,10 +22,10 @@ const (
 
 // writer commits an upload's entries while the next ones are being read.
 type writer struct {
-	ctx     context.Context
-	entries chan entry
-	room    *semaphore.Weighted // bytes read but not committed
-	done    chan struct{}
+	ctx      context.Context
+	entries  chan entry
+	unstored *semaphore.Weighted // bounds the bytes that are read but not committed
+	done     chan struct{}
 }
 
 // startWriter starts a writer, which reports its failure to fail.
@@ -48,7 +49,7 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 			index += int64(len(chunk))
 			most = chunkItems
 			allNew = allNew && !added.Known
-			w.room.Release(bytes)
+			w.unstored.Release(bytes)
 		}
 	}()
 	return w
@@ -58,7 +59,7 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 func (e entry) held() int64 { return e.bytes() + int64(len(e.Name)) }
 
 func (w *writer) add(e entry) error {
-	if w.room.Acquire(w.ctx, e.held()) == nil {
+	if w.unstored.Acquire(w.ctx, e.held()) == nil {
 		select {
 		case w.entries <- e:
 			return nil
@@ -75,14 +76,16 @@ func (w *writer) finish() {
 }
 
 func (w *writer) gather(first entry, most int) (chunk []entry, bytes int64) {
-	chunk, bytes = append(make([]entry, 0, len(w.entries)+1), first), first.held()
+	chunk = append(make([]entry, 0, len(w.entries)+1), first)
+	bytes = first.held()
 	for deadline := time.After(chunkDelay); len(chunk) < most && bytes < chunkBytes; {
 		select {
 		case e, open := <-w.entries:
 			if !open {
 				return chunk, bytes
 			}
-			chunk, bytes = append(chunk, e), bytes+e.held()
+			chunk = append(chunk, e)
+			bytes += e.held()
 		case <-deadline:
 			return chunk, bytes
 		}

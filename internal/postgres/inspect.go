@@ -67,11 +67,11 @@ func (db *DB) Inspect(ctx context.Context) (found Server, err error) {
 
 // diskIsFull writes a table of a megabyte or so, and takes it back.
 func diskIsFull(ctx context.Context, conn *pgx.Conn, mayCreate bool) bool {
-	table := map[bool]string{true: "TABLE", false: "TEMPORARY TABLE"}[mayCreate]
-	_, err := conn.Exec(
-		ctx,
-		`BEGIN; CREATE `+table+` cairn_probe AS SELECT repeat('x', 1000) FROM generate_series(1, 1000)`,
-	)
+	create := `CREATE TEMPORARY TABLE`
+	if mayCreate {
+		create = `CREATE TABLE`
+	}
+	_, err := conn.Exec(ctx, `BEGIN; `+create+` cairn_probe AS SELECT repeat('x', 1000) FROM generate_series(1, 1000)`)
 	_, _ = conn.Exec(ctx, `ROLLBACK`) // if this fails, so does the next look
 	return DiskFull(err)
 }

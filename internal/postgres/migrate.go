@@ -62,11 +62,8 @@ func (db *DB) Migrate(ctx context.Context, m Migration) error {
 		return err
 	}
 	if major < OldestPostgres {
-		return fmt.Errorf(
-			"this is Postgres %d, which is too old; upgrade to Postgres %d or later",
-			major,
-			OldestPostgres,
-		)
+		return fmt.Errorf("this is Postgres %d, which is too old; upgrade to Postgres %d or later",
+			major, OldestPostgres)
 	}
 	version, err := db.Schema(ctx)
 	if err != nil || version == LatestSchema() {

@@ -45,7 +45,7 @@ func (w *Worker) claim() (lease *store.Lease) {
 	var isRetry bool
 	err := w.persist(w.taking, "claim a slice", func(ctx context.Context) (err error) {
 		if isRetry { // the last claim may have committed, though its answer was lost
-			if err := w.Store.ReleaseUnheard(ctx, w.config.ID, w.pulse.heldIDs()); err != nil {
+			if err := w.Store.ReleaseUnheard(ctx, w.config.ID, w.activity.heldIDs()); err != nil {
 				return err
 			}
 		}

@@ -30,11 +30,10 @@ func (q *Queue) Report(ctx context.Context, what string, err error) {
 	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
 		return
 	}
-	if outage, ok := errors.AsType[*model.Error](
-		err,
-	); ok && outage.Code == model.Unavailable &&
-		!q.health.meet(outage.Message) {
-		return
+	if outage, ok := errors.AsType[*model.Error](err); ok && outage.Code == model.Unavailable {
+		if due := q.health.meet(outage.Message); !due {
+			return
+		}
 	}
 	q.Log.Warn("could not "+what, "error", err)
 }
@@ -43,10 +42,12 @@ func (q *Queue) Report(ctx context.Context, what string, err error) {
 func (h *health) meet(outage string) (due bool) {
 	h.Lock()
 	defer h.Unlock()
-	if due = outage != h.met || time.Since(h.loggedOutage) > 10*time.Second; due {
+	due = outage != h.met || time.Since(h.loggedOutage) > 10*time.Second
+	if due {
 		h.loggedOutage = time.Now()
 	}
-	h.met, h.metAt = outage, time.Now()
+	h.met = outage
+	h.metAt = time.Now()
 	return due
 }
 
@@ -81,7 +82,8 @@ func (q *Queue) checkRedis(ctx context.Context) bool {
 	case err == nil && q.health.redisDown:
 		q.Log.Info("Redis is back")
 	}
-	q.health.redisDown, q.health.heard = err != nil, heard
+	q.health.redisDown = err != nil
+	q.health.heard = heard
 	return err == nil
 }
 

@@ -2,93 +2,25 @@ package queue
 
 import (
 	"context"
-	"maps"
-	"math"
 	"slices"
-	"sync"
 	"time"
 
 	"cairn/internal/model"
 	"cairn/internal/store"
 )
 
-// pulse is what a worker's heartbeat tells.
-type pulse struct {
-	mu       sync.Mutex
-	attempts map[*attempt]bool
-	born     time.Time
-	tallies  [60]tally // of the last minute
-
-	sent    time.Time // these two are the heartbeat's alone
-	wasBusy bool
-}
-
-// tally is the items solved in one second of a worker's life.
-type tally struct{ second, items int }
-
-func newPulse() *pulse { return &pulse{attempts: map[*attempt]bool{}, born: time.Now()} }
-
-func (p *pulse) hold(a *attempt) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.attempts[a] = true
-}
-
-func (p *pulse) drop(a *attempt) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	delete(p.attempts, a)
-}
-
-func (p *pulse) held() []*attempt {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return slices.Collect(maps.Keys(p.attempts))
-}
-
-func (p *pulse) heldIDs() (ids []int64) {
-	for _, a := range p.held() {
-		ids = append(ids, a.SliceID)
-	}
-	return ids
-}
-
-func (p *pulse) count(items int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	second := int(time.Since(p.born).Seconds())
-	t := &p.tallies[second%len(p.tallies)]
-	if t.second != second {
-		*t = tally{second: second}
-	}
-	t.items += items
-}
-
-// rate returns the items a second over the last minute, or over the worker's life if that is shorter.
-func (p *pulse) rate() float64 {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	age, items := time.Since(p.born).Seconds(), 0
-	for _, t := range p.tallies {
-		if int(age)-t.second < len(p.tallies) {
-			items += t.items
-		}
-	}
-	return math.Round(100*float64(items)/min(max(age, 1), float64(len(p.tallies)))) / 100
-}
-
 // logAfter is how long a solve runs before the log says so.
 const logAfter = 5 * time.Second
 
 // heartbeat tells that the worker lives, renews its leases, and stops the work on those that are lost.
 func (w *Worker) heartbeat(ctx context.Context) {
-	attempts := w.pulse.held()
-	busy := len(attempts) > 0 || w.pulse.wasBusy
-	if !busy && time.Since(w.pulse.sent) < idleHeartbeatEvery {
+	attempts := w.activity.held()
+	busy := len(attempts) > 0 || w.activity.wasBusy
+	if !busy && time.Since(w.activity.sent) < idleHeartbeatEvery {
 		return
 	}
-	w.pulse.sent = time.Now()
-	w.pulse.wasBusy = len(attempts) > 0
+	w.activity.sent = time.Now()
+	w.activity.wasBusy = len(attempts) > 0
 
 	leases := leasesToRenew(attempts)
 	var lost []store.Lease

@@ -77,22 +77,16 @@ func (q *Queue) ReportBacklog() { q.Metrics.registry.MustRegister(backlogCollect
 type backlogCollector struct{ *Queue }
 
 var (
-	pendingDesc = prometheus.NewDesc(
-		"cairn_pending_items",
-		"Items that await a result, by size class in MiB.",
-		[]string{"class"},
-		nil,
-	)
-	oldestDesc   = prometheus.NewDesc("cairn_oldest_pending_seconds", "Age of the oldest pending item.", nil, nil)
-	workersDesc  = prometheus.NewDesc("cairn_workers", "Live workers.", nil, nil)
-	postgresDesc = prometheus.NewDesc(
-		"cairn_postgres_up",
-		"Whether Postgres answers this process, and takes writes.",
-		nil,
-		nil,
-	)
-	redisDesc = prometheus.NewDesc("cairn_redis_up", "Whether Redis takes this process's writes.", nil, nil)
+	pendingDesc  = describe("cairn_pending_items", "Items that await a result, by size class in MiB.", "class")
+	oldestDesc   = describe("cairn_oldest_pending_seconds", "Age of the oldest pending item.")
+	workersDesc  = describe("cairn_workers", "Live workers.")
+	postgresDesc = describe("cairn_postgres_up", "Whether Postgres answers this process, and takes writes.")
+	redisDesc    = describe("cairn_redis_up", "Whether Redis takes this process's writes.")
 )
+
+func describe(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc(name, help, labels, nil)
+}
 
 func (c backlogCollector) Describe(out chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{pendingDesc, oldestDesc, workersDesc, postgresDesc, redisDesc} {
@@ -106,14 +100,21 @@ func (c backlogCollector) Collect(out chan<- prometheus.Metric) {
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
 	}
-	truth := map[bool]float64{true: 1}
+	upGauge := func(desc *prometheus.Desc, isUp bool) {
+		if isUp {
+			gauge(desc, 1)
+		} else {
+			gauge(desc, 0)
+		}
+	}
 	var overview store.Overview
 	err := c.Store.Ready(ctx)
 	if err == nil {
 		overview, err = c.Store.Overview(ctx)
 	}
-	gauge(redisDesc, truth[!c.Surroundings().RedisDown])
-	if gauge(postgresDesc, truth[err == nil]); err != nil {
+	upGauge(redisDesc, !c.Surroundings().RedisDown)
+	upGauge(postgresDesc, err == nil)
+	if err != nil {
 		return
 	}
 	pending := map[int]int64{}

@@ -58,7 +58,8 @@ func (o obstacles) sum(count func(store.Backlog) int64) (b blocked) {
 			} else if noun != b.noun {
 				b.noun = "game"
 			}
-			b.items, b.classes = b.items+n, append(b.classes, part.Class)
+			b.items += n
+			b.classes = append(b.classes, part.Class)
 		}
 	}
 	return b
@@ -66,12 +67,9 @@ func (o obstacles) sum(count func(store.Backlog) int64) (b blocked) {
 
 // do says what the items do, as in "1 game waits" and "2 games wait".
 func (b blocked) do(oneDoes, manyDo string) string {
-	return fmt.Sprintf(
-		"%s %s %s",
-		humanize.Comma(b.items),
-		english.PluralWord(int(b.items), b.noun, ""),
-		english.PluralWord(int(b.items), oneDoes, manyDo),
-	)
+	noun := english.PluralWord(int(b.items), b.noun, "")
+	verb := english.PluralWord(int(b.items), oneDoes, manyDo)
+	return humanize.Comma(b.items) + " " + noun + " " + verb
 }
 
 // lacking returns a count of the items for which no worker passes a test.
@@ -138,10 +136,8 @@ func (o obstacles) slots() string {
 		return canTake(w, b) && !slices.Contains(w.BlockedLines, b.Line())
 	}))
 	if b.items > 0 {
-		return b.do(
-			"waits",
-			"wait",
-		) + " for a free slot: long solves keep the workers busy; cancel them, or add a worker"
+		const advice = "long solves keep the workers busy; cancel them, or add a worker"
+		return b.do("waits", "wait") + " for a free slot: " + advice
 	}
 	return ""
 }

@@ -52,8 +52,14 @@ func TestObstacle(t *testing.T) {
 		{workers(192), []store.Backlog{boards(192, 5)}, ""},
 		{workers(0), []store.Backlog{boards(8, 5), running}, ""},
 		{nil, []store.Backlog{boards(8, 5)}, "no worker is running"},
-		{workers(192), []store.Backlog{boards(8, 5), boards(768, 1)}, "1 board needs a worker with 1 GiB; the largest has 256 MiB"},
-		{workers(192), []store.Backlog{boards(768, 1), boards(3072, 2)}, "3 boards need a worker with up to 4 GiB; the largest has 256 MiB"},
+		{
+			workers(192), []store.Backlog{boards(8, 5), boards(768, 1)},
+			"1 board needs a worker with 1 GiB; the largest has 256 MiB",
+		},
+		{
+			workers(192), []store.Backlog{boards(768, 1), boards(3072, 2)},
+			"3 boards need a worker with up to 4 GiB; the largest has 256 MiB",
+		},
 		{nil, []store.Backlog{boards(8, 5), boards(32, 1)}, "1 board needs a worker with 64 MiB; no worker is running"},
 		{workers(192, "other"), []store.Backlog{newer}, "1 cube needs a newer worker"},
 		{workers(192, "cube"), []store.Backlog{newer}, ""},

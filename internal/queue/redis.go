@@ -69,8 +69,9 @@ func withHook(client *redis.Client) *redis.Client {
 // sentinelURL rewrites asynq's form, user@host1,host2/0?master=name, as go-redis's.
 func sentinelURL(scheme, rest string) string {
 	rest, rawQuery, _ := strings.Cut(rest, "?")
-	user, rest := rest[:strings.LastIndex(rest, "@")+1], rest[strings.LastIndex(rest, "@")+1:]
-	hostList, database, _ := strings.Cut(rest, "/")
+	afterUser := strings.LastIndex(rest, "@") + 1
+	user := rest[:afterUser]
+	hostList, database, _ := strings.Cut(rest[afterUser:], "/")
 	hosts := strings.Split(hostList, ",")
 	query, _ := url.ParseQuery(rawQuery) // what is malformed is missed by the next parser
 	if !query.Has("master") && !query.Has("master_name") {
@@ -109,61 +110,4 @@ func (boundedCommands) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 		}
 		return err
 	}
-}
-
-// probeScript writes a key, passes on an outage of Postgres if there is one, and returns the last that was passed on.
-var probeScript = redis.NewScript(`
-	redis.call('SET', KEYS[1], '', 'EX', 60)
-	if ARGV[1] ~= '' then redis.call('SET', KEYS[2], ARGV[1], 'PX', ARGV[2]) end
-	return redis.call('GET', KEYS[2]) or ''`)
-
-// probe checks that Redis runs a script that writes, as all of asynq's do. A full one still answers PING.
-func probe(ctx context.Context, client *redis.Client, deployment, outage string) (heard string, err error) {
-	prefix := "asynq:{cairn-" + deployment + "}:"
-	return probeScript.Run(ctx, client, []string{prefix + "probe", prefix + "outage"}, outage, outageLasts.Milliseconds()).
-		Text()
-}
-
-// evictionPolicy returns Redis's maxmemory-policy, or "" if it will not say.
-func evictionPolicy(ctx context.Context, client *redis.Client) string {
-	info := client.InfoMap(ctx, "memory")
-	return info.Item("Memory", "maxmemory_policy")
-}
-
-// RedisReport is what a look at Redis found.
-type RedisReport struct {
-	Cluster   bool
-	Policy    string // of eviction, which should be noeviction; empty if it would not say
-	Forbidden error  // its refusal of this user's scripts or hints
-	Outage    string // of Postgres, as some process of the deployment has just met it
-}
-
-// CheckRedis connects, and returns an error if Redis is out of reach or takes no writes.
-func CheckRedis(ctx context.Context, address, deployment string) (r RedisReport, err error) {
-	client, err := openRedis(address)
-	if err != nil {
-		return r, err
-	}
-	defer client.Close()
-	if r.Cluster = client.InfoMap(ctx, "cluster").Item("Cluster", "cluster_enabled") == "1"; r.Cluster {
-		return r, nil
-	}
-	if r.Outage, err = probe(ctx, client, deployment, ""); err == nil {
-		err = client.Publish(ctx, channel(deployment, Batches), "[]").Err()
-	}
-	switch {
-	case err == nil:
-	case strings.Contains(err.Error(), "cluster mode"),
-		strings.Contains(err.Error(), "CLUSTERDOWN"),
-		redis.HasErrorPrefix(err, "MOVED"):
-		r.Cluster, err = true, nil // it has refused the URL's database, or INFO
-	case redis.HasErrorPrefix(err, "NOPERM"),
-		strings.Contains(err.Error(), "user executing the script"),
-		strings.Contains(err.Error(), "ACL failure"):
-		r.Forbidden, err = err, nil
-	default:
-		return r, err
-	}
-	r.Policy = evictionPolicy(ctx, client)
-	return r, err
 }

@@ -58,7 +58,8 @@ func (w *Watch[V]) Mark() Mark {
 func (w *Watch[V]) Await(ctx context.Context, id int64, since Mark) (value V, finished bool) {
 	answer := make(chan V, 1)
 	w.mu.Lock()
-	if w.waiters[id] = append(w.waiters[id], answer); w.heard != since {
+	w.waiters[id] = append(w.waiters[id], answer)
+	if w.heard != since {
 		w.changed.send(id)
 	}
 	w.mu.Unlock()
@@ -74,12 +75,8 @@ func (w *Watch[V]) Await(ctx context.Context, id int64, since Mark) (value V, fi
 func (w *Watch[V]) leave(id int64, answer chan V) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.waiters[id] = slices.DeleteFunc(
-		w.waiters[id],
-		func(c chan V) bool { return c == answer },
-	); len(
-		w.waiters[id],
-	) == 0 {
+	w.waiters[id] = slices.DeleteFunc(w.waiters[id], func(c chan V) bool { return c == answer })
+	if len(w.waiters[id]) == 0 {
 		delete(w.waiters, id)
 	}
 }

@@ -33,31 +33,31 @@ func NewWorkerID() string {
 // Worker is the solving side of the queue.
 type Worker struct {
 	*Queue
-	config  WorkerConfig
-	log     *slog.Logger
-	classes []int
-	kinds   map[string]Kind // by skill
-	skills  []string
-	slots   *slots
-	pulse   *pulse
+	config   WorkerConfig
+	log      *slog.Logger
+	classes  []int
+	kinds    map[string]Kind // by skill
+	skills   []string
+	slots    *slots
+	activity *activity
 
 	awake     chan struct{}                // holds a token while a look for work is due
 	tookLast  atomic.Bool                  // its latest claim left no slice waiting
 	listening atomic.Pointer[[]store.Line] // for whose hints it now waits
 
-	taking   context.Context // ends when the worker is told to stop
-	solving  context.Context // ends when it has drained for long enough
-	handBack context.CancelFunc
+	taking      context.Context // ends when the worker is told to stop
+	solving     context.Context // ends when it has drained for long enough
+	stopSolving context.CancelFunc
 }
 
 // NewWorker returns a worker that takes work until the context ends.
 func NewWorker(ctx context.Context, q *Queue, config WorkerConfig, kinds ...Kind) *Worker {
 	w := &Worker{
 		Queue: q, config: config, log: q.Log.With("worker", config.ID), classes: classesWithin(config.Memory),
-		kinds: map[string]Kind{}, slots: newSlots(config.Memory, config.Concurrency), pulse: newPulse(),
+		kinds: map[string]Kind{}, slots: newSlots(config.Memory, config.Concurrency), activity: newActivity(),
 		awake: make(chan struct{}, 1), taking: ctx,
 	}
-	w.solving, w.handBack = context.WithCancel(context.WithoutCancel(ctx))
+	w.solving, w.stopSolving = context.WithCancel(context.WithoutCancel(ctx))
 	for _, kind := range kinds {
 		for _, skill := range kind.Skills() {
 			w.kinds[skill] = kind
@@ -72,8 +72,8 @@ func NewWorker(ctx context.Context, q *Queue, config WorkerConfig, kinds ...Kind
 // Run works until the worker's context ends. Then it stops in this order: take
 // no more work; let running solves drain; hand back those that remain; sign off.
 func (w *Worker) Run() {
-	defer w.handBack()
-	context.AfterFunc(w.taking, func() { time.AfterFunc(w.config.Drain, w.handBack) })
+	defer w.stopSolving()
+	context.AfterFunc(w.taking, func() { time.AfterFunc(w.config.Drain, w.stopSolving) })
 	w.heartbeat(w.taking)
 	stopHeartbeat := Every(w.solving, renewEvery, w.heartbeat)
 	// Neither of these holds any work, so a stop need not wait for them.
@@ -95,7 +95,7 @@ func (w *Worker) describe() store.Worker {
 		Skills: w.skills, LargestClass: slices.Max(w.classes), BlockedLines: w.slots.blocked(),
 		Worker: model.Worker{
 			ID: w.config.ID, Version: w.config.Version, MemoryBytes: w.config.Memory, ReservedBytes: w.slots.reserved(),
-			Concurrency: w.config.Concurrency, ItemsPerSecond: w.pulse.rate(),
+			Concurrency: w.config.Concurrency, ItemsPerSecond: w.activity.rate(),
 		},
 	}
 }

@@ -44,13 +44,8 @@ const noSuchBatch = "no batch has the id %q"
 
 // Batch returns one batch.
 func (s *Store) Batch(ctx context.Context, publicID string) (Batch, error) {
-	b, err := postgres.One(
-		ctx,
-		s.DB,
-		scanBatch,
-		sql("batch_by_public_id"),
-		args{"public_id": model.CleanText(publicID)},
-	)
+	arguments := args{"public_id": model.CleanText(publicID)}
+	b, err := postgres.One(ctx, s.DB, scanBatch, sql("batch_by_public_id"), arguments)
 	return b, orNotFound(err, noSuchBatch, publicID)
 }
 

@@ -31,10 +31,9 @@ func cancel(ctx context.Context, tx *postgres.Tx, id int64) error {
 	return nil
 }
 
-var errUploadIncomplete = model.Errorf(
-	model.Conflict,
-	"the batch's upload did not complete, so it cannot be retried; submit it again, and what was solved comes back cached",
-)
+var errUploadIncomplete = model.Errorf(model.Conflict,
+	"the batch's upload did not complete, so it cannot be retried; "+
+		"submit it again, and what was solved comes back cached")
 
 // Retry makes a batch's failed and cancelled items pending again, and returns the needs of their slices.
 func (s *Store) Retry(ctx context.Context, id int64) (pending []Need, err error) {

@@ -39,13 +39,8 @@ type FeedLag struct {
 
 // FeedLag returns the lag as of a time. The zero time stands for now, by the clock of Postgres.
 func (s *Store) FeedLag(ctx context.Context, at time.Time) (FeedLag, error) {
-	return postgres.One(
-		ctx,
-		s.DB,
-		pgx.RowToStructByPos[FeedLag],
-		sql("has_unnumbered_endings"),
-		args{"time": orNull(at)},
-	)
+	arguments := args{"time": orNull(at)}
+	return postgres.One(ctx, s.DB, pgx.RowToStructByPos[FeedLag], sql("has_unnumbered_endings"), arguments)
 }
 
 // LastFeedNumber returns the last number in the feed.

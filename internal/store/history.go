@@ -88,10 +88,8 @@ func (s *Store) Results(
 		if err != nil {
 			return err
 		}
-		entries := column(
-			places[:min(len(places), limit)],
-			func(p resultPlace) entry { return entry{p.JobID, model.Solved} },
-		)
+		shown := places[:min(len(places), limit)]
+		entries := column(shown, func(p resultPlace) entry { return entry{p.JobID, model.Solved} })
 		if page.Data, err = loadPage(ctx, tx, entries); err != nil {
 			return err
 		}

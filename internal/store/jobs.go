@@ -110,11 +110,8 @@ func (s *Store) FindHash(ctx context.Context, prefix string) (Hash, error) {
 	case len(found) == 0:
 		return Hash{}, model.Errorf(model.NotFound, "no job has a hash that starts with %s", prefix)
 	case len(found) > 1:
-		return Hash{}, model.Errorf(
-			model.Conflict,
-			"several jobs have a hash that starts with %s; give more of it",
-			prefix,
-		)
+		return Hash{}, model.Errorf(model.Conflict,
+			"several jobs have a hash that starts with %s; give more of it", prefix)
 	}
 	return Hash(found[0]), nil
 }

@@ -15,9 +15,12 @@ import (
 // ErrLeaseLost means that a slice is not, or not any more, the caller's to work on.
 var ErrLeaseLost = errors.New("the slice is finished, cancelled or leased to another worker")
 
+// leaseLostState is the SQLSTATE that the function hold_slice raises.
+const leaseLostState = "CA001"
+
 // orLeaseLost returns ErrLeaseLost for a statement that found no row, or for the error of the function hold_slice.
 func orLeaseLost(err error) error {
-	if errors.Is(err, pgx.ErrNoRows) || postgres.SQLState(err) == "CA001" {
+	if errors.Is(err, pgx.ErrNoRows) || postgres.SQLState(err) == leaseLostState {
 		return ErrLeaseLost
 	}
 	return err
@@ -108,10 +111,8 @@ type Failure struct {
 
 func describeFailures(ctx context.Context, q postgres.Querier, sliceIDs []int64) ([]Failure, error) {
 	reports, err := describeSlices(ctx, q, sliceIDs)
-	return column(
-		reports,
-		func(r sliceReport) Failure { return Failure{cmp.Or(r.Batch, r.Sweep), r.Items, r.Hash} },
-	), err
+	toFailure := func(r sliceReport) Failure { return Failure{cmp.Or(r.Batch, r.Sweep), r.Items, r.Hash} }
+	return column(reports, toFailure), err
 }
 
 // Fail ends a lease, and fails all the slice's items.

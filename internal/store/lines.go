@@ -60,11 +60,8 @@ func (s *Store) LinesWithWork(ctx context.Context, lines []Line, skills []string
 	err := s.Snapshot(ctx, func(tx *postgres.Tx) error {
 		tx.KeepPlans()
 		tx.AvoidSorting()
-		postgres.Collect(
-			tx.Queue(sql("lines_with_work"), lineArgs(lines, skills)),
-			&withWork,
-			pgx.RowToStructByPos[Line],
-		)
+		query := tx.Queue(sql("lines_with_work"), lineArgs(lines, skills))
+		postgres.Collect(query, &withWork, pgx.RowToStructByPos[Line])
 		return nil
 	})
 	return withWork, err

@@ -44,7 +44,8 @@ func findJobs(ctx context.Context, tx *postgres.Tx, items []NewItem, expectNew b
 	jobs := distinctJobs(items)
 	jobs.expectNew = expectNew
 	tx.Queue(sql("share_jobs"), nil)
-	statement, arguments := sql("number_jobs"), args{"count": len(jobs.all)}
+	statement := sql("number_jobs")
+	arguments := args{"count": len(jobs.all)}
 	if !expectNew {
 		statement = sql("find_or_number_jobs")
 		arguments = args{"hashes": column(jobs.all, func(j *submittedJob) []byte { return j.Hash[:] })}

@@ -11,7 +11,7 @@ import (
 	"cairn/internal/postgres"
 )
 
-// briefSearch is how long a search may try while the places for long ones are all taken.
+// briefSearch is how long a search may try while the connections for long ones are all taken.
 const briefSearch = 250 * time.Millisecond
 
 // search runs the statements of a page or of stats. They see one moment, and end at the query timeout.
@@ -50,11 +50,11 @@ func (s *Store) searchInTurn(ctx context.Context, work func(context.Context, *po
 	return s.searchIn(ctx, s.longSearches, work)
 }
 
-// searchIn runs work in a place that has been acquired, and then releases that.
+// searchIn runs work under a semaphore that has been acquired, and then releases that.
 func (s *Store) searchIn(
-	ctx context.Context, places *semaphore.Weighted, work func(context.Context, *postgres.Tx) error,
+	ctx context.Context, acquired *semaphore.Weighted, work func(context.Context, *postgres.Tx) error,
 ) error {
-	defer places.Release(1)
+	defer acquired.Release(1)
 	return s.Snapshot(ctx, func(tx *postgres.Tx) error {
 		tx.PlanAfresh()
 		return work(ctx, tx)

@@ -85,13 +85,8 @@ func queueItems(tx *postgres.Tx, batchID int64, sliceID *int64, items []storedIt
 func splitOff(
 	ctx context.Context, tx *postgres.Tx, from Slice, remainders []Remainder, solveSeconds float64,
 ) (int, error) {
-	items, err := postgres.All(
-		ctx,
-		tx,
-		pgx.RowToStructByPos[storedItem],
-		sql("take_items"),
-		args{"slice": from.SliceID},
-	)
+	ofSlice := args{"slice": from.SliceID}
+	items, err := postgres.All(ctx, tx, pgx.RowToStructByPos[storedItem], sql("take_items"), ofSlice)
 	if err != nil {
 		return 0, err
 	}
@@ -121,7 +116,7 @@ func splitOff(
 	if len(staying) > 0 {
 		queueItems(tx, from.BatchID, &from.SliceID, staying)
 	} else {
-		tx.Queue(sql("drop_slice"), args{"slice": from.SliceID})
+		tx.Queue(sql("drop_slice"), ofSlice)
 		parts[len(parts)-1].solveSeconds = solveSeconds
 	}
 	for _, part := range parts {

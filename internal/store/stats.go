@@ -89,7 +89,8 @@ func (c counter) stats(ctx context.Context, by model.GroupBy, after string, limi
 
 // countAll counts every group. It takes whole days from the rollup, if that has the filter's columns.
 func (c counter) countAll(ctx context.Context, by model.GroupBy) ([]groupCount, error) {
-	f, during := c.filter, periodOf(c.filter)
+	f := c.filter
+	during := periodOf(f)
 	grouping := args{"group_by": by, "after_moves": "", "after_hash": 0, "limit": nil}
 	const day = 24 * time.Hour
 	wholeDays := period{during.since.Add(day - time.Nanosecond).Truncate(day), during.until.Truncate(day)}

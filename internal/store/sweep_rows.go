@@ -46,7 +46,7 @@ type Turn struct {
 	RestNeed Need
 }
 
-// SettleRows ends a lease. The rows, their summary and the slices commit together, or, if the lease is lost, not at all.
+// SettleRows ends a lease. The rows, their summary and the slices commit together, unless the lease is lost.
 //
 // Some sweeps choose their best rows anew once they have them all. The slice that brings the last rows
 // of such a one stays pending, and its next worker ends it with [Store.FinishSweep].
@@ -95,10 +95,8 @@ func addRows(ctx context.Context, tx *postgres.Tx, t Turn, rows int64) (complete
 	_, choosesAnew := t.Sheet.(sweep.Rechooser)
 	summary := before.Summary.Plus(t.Summary, t.Sheet)
 	if complete || !reflect.DeepEqual(summary, before.Summary) {
-		tx.Queue(
-			sql("save_summary"),
-			args{"question": t.QuestionID, "summary": summary, "finished": complete && !choosesAnew},
-		)
+		finished := complete && !choosesAnew
+		tx.Queue(sql("save_summary"), args{"question": t.QuestionID, "summary": summary, "finished": finished})
 	}
 	return complete, nil
 }
@@ -144,62 +142,19 @@ func (s *Store) IsAnswered(ctx context.Context, q Question) (bool, error) {
 func (s *Store) ShareAnswer(ctx context.Context, l Lease, q Question) error {
 	err := s.control(ctx, l.BatchID, func(tx *postgres.Tx) error {
 		tx.Queue(sql("hold_slice"), l.args())
-		answered, err := postgres.Value[int64](
-			ctx,
-			tx,
-			sql("answered_question"),
-			args{"hash": q.Hash, "version": q.Version},
-		)
-		if err == nil {
-			tx.Queue(
-				sql("share_answer"),
-				l.Need.args(args{"batch": l.BatchID, "question": q.QuestionID, "answered": answered}),
-			)
+		arguments := l.Need.args(args{
+			"batch": l.BatchID, "question": q.QuestionID, "hash": q.Hash, "version": q.Version,
+		})
+		answered, err := postgres.Value[int64](ctx, tx, sql("answered_question"), arguments)
+		if err != nil {
+			return err
 		}
-		return err
+		arguments["answered"] = answered
+		tx.Queue(sql("share_answer"), arguments)
+		return nil
 	})
 	if errors.Is(err, pgx.ErrNoRows) {
 		return s.Release(ctx, l, 0)
 	}
 	return orLeaseLost(err)
-}
-
-// FirstPendingRow returns the first row of a sweep, from some index on, that is still being worked out, or nil.
-func (s *Store) FirstPendingRow(ctx context.Context, found Sweep, from int64) (*int64, error) {
-	return postgres.Value[*int64](ctx, s.DB, sql("first_pending_row"), args{"batch": found.BatchID, "from": from})
-}
-
-// Chunks yields the stored chunks of a question, from the one that has an index or else the next.
-// It holds no connection meanwhile.
-func (s *Store) Chunks(ctx context.Context, q Question, from int64) sweep.Chunks {
-	return func(yield func(sweep.Chunk, error) bool) {
-		next := from
-		for limit := 2; ; limit = min(4*limit, 128) {
-			chunks, err := s.someChunks(ctx, q, next, limit)
-			if err != nil {
-				yield(sweep.Chunk{}, err)
-				return
-			}
-			for _, chunk := range chunks {
-				next = chunk.First + chunk.Rows
-				if !yield(chunk, nil) {
-					return
-				}
-			}
-			if len(chunks) < limit {
-				return
-			}
-		}
-	}
-}
-
-func (s *Store) someChunks(ctx context.Context, q Question, from int64, limit int) ([]sweep.Chunk, error) {
-	arguments := args{"question": q.QuestionID, "from": from, "limit": limit}
-	chunks, err := postgres.All(ctx, s.DB, pgx.RowToStructByPos[sweep.Chunk], sql("chunks"), arguments)
-	if err != nil {
-		return nil, err
-	}
-	// Rows that are being removed must not read as a gap, or as the end.
-	_, err = postgres.Value[bool](ctx, s.DB, sql("question_is_asked"), arguments)
-	return chunks, orNotFound(err, sweepDeleted)
 }

@@ -46,7 +46,8 @@ func withQuestions(ctx context.Context, tx *postgres.Tx, batches []Batch) ([]Swe
 	for _, row := range rows {
 		byBatch[row.BatchID] = row
 	}
-	return column(batches, func(b Batch) Sweep { return Sweep{b, byBatch[b.BatchID].Question, byBatch[b.BatchID].Error} }), err
+	withQuestion := func(b Batch) Sweep { return Sweep{b, byBatch[b.BatchID].Question, byBatch[b.BatchID].Error} }
+	return column(batches, withQuestion), err
 }
 
 // Model returns the sweep as the API shows it.
@@ -69,9 +70,7 @@ func (s Sweep) Model() model.Sweep {
 			Failed:    c.Failed,
 			Cancelled: c.Cancelled,
 		},
-		Best: append(
-			[]model.Row{},
-			s.Summary.Best...),
+		Best:         append([]model.Row{}, s.Summary.Best...),
 		Error:        s.Error,
 		WaitingFor:   s.WaitingFor,
 		Warnings:     append([]model.Warning{}, s.Remarks...),
@@ -115,14 +114,14 @@ func (s *Store) Sweeps(
 	return page, err
 }
 
-// sweepKeys sets the idempotency keys of sweeps apart from those of batches. No header can hold it.
-const sweepKeys = "\n"
+// sweepKeyPrefix sets the idempotency keys of sweeps apart from those of batches. No header can hold it.
+const sweepKeyPrefix = "\n"
 
 // AddSweep stores a sweep, unless its idempotency key is taken. If an earlier one has answered the question,
 // it shares those rows.
 func (s *Store) AddSweep(ctx context.Context, b NewBatch, q *sweep.Question, need Need) (added Upload, err error) {
 	if b.IdempotencyKey != "" {
-		b.IdempotencyKey = sweepKeys + b.IdempotencyKey
+		b.IdempotencyKey = sweepKeyPrefix + b.IdempotencyKey
 	}
 	id := newPublicID()
 	arguments := b.args(id)

@@ -33,13 +33,8 @@ func (s *Store) BatchStats(ctx context.Context, publicID string) (model.BatchSta
 		if err != nil {
 			return err
 		}
-		solved, err = postgres.All(
-			ctx,
-			tx,
-			pgx.RowToStructByPos[solvedSlice],
-			sql("tallies_of_batch"),
-			args{"batch": id},
-		)
+		scan := pgx.RowToStructByPos[solvedSlice]
+		solved, err = postgres.All(ctx, tx, scan, sql("tallies_of_batch"), args{"batch": id})
 		return err
 	})
 	stats := model.BatchStats{Wins: map[string]int64{}}

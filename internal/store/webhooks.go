@@ -28,11 +28,8 @@ func (s *Store) AddReceiver(ctx context.Context, r Receiver) error {
 	_, err := postgres.Exec(ctx, s.DB, sql("add_receiver"),
 		args{"name": r.Name, "url": r.URL, "secret": r.Secret, "labels": r.Labels})
 	if postgres.SQLState(err) == pgerrcode.UniqueViolation {
-		return model.Errorf(
-			model.Conflict,
-			"a webhook named %q exists; remove it first, or choose another name",
-			r.Name,
-		)
+		return model.Errorf(model.Conflict,
+			"a webhook named %q exists; remove it first, or choose another name", r.Name)
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"context"
-	"log/slog"
 	"slices"
 	"sync"
 	"time"
@@ -74,24 +73,15 @@ func deliver(ctx context.Context, q *queue.Queue, d store.Delivery) {
 	case ctx.Err() != nil:
 		delay = time.Millisecond // this process is stopping, which is no fault of the receiver's
 	default:
-		failure, delay = err.Error(), retryDelay(d)
+		failure = err.Error()
+		delay = retryDelay(d)
 		message := "a webhook's call failed, and will be made again"
 		if delay == 0 {
 			message = "gave up an event that its webhook has refused for three days"
 		}
-		q.Log.LogAttrs(
-			ctx,
-			slog.LevelWarn,
-			message,
-			slog.String("webhook", d.Name),
-			slog.String("event", d.Event.ID),
-			slog.String("error", failure),
-		)
+		q.Log.WarnContext(ctx, message, "webhook", d.Name, "event", d.Event.ID, "error", failure)
 	}
 	// If this fails, the claim runs out, and the call is made again.
-	q.Report(
-		ctx,
-		"record a webhook's call",
-		queue.Regardless(ctx, func(ctx context.Context) error { return q.Store.EndDelivery(ctx, d, failure, delay) }),
-	)
+	record := func(ctx context.Context) error { return q.Store.EndDelivery(ctx, d, failure, delay) }
+	q.Report(ctx, "record a webhook's call", queue.Regardless(ctx, record))
 }

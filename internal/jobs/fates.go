@@ -1,0 +1,88 @@
+package jobs
+
+import (
+	"cmp"
+
+	"cairn/internal/game"
+	"cairn/internal/model"
+	"cairn/internal/queue"
+	"cairn/internal/store"
+)
+
+// fate is where unsolved jobs go. Those of equal fate share a slice.
+type fate struct {
+	need  store.Need
+	fault model.Error // zero, if they stay pending
+	half  int         // of the parts that had no turn
+}
+
+func (r *run) succeed(w *store.Work, g game.Game, result model.Result) {
+	r.ending.Solved += w.Items
+	r.settlement.Results = append(r.settlement.Results, store.NewResult{
+		Member:   w.Member,
+		Game:     w.Game,
+		Version:  g.Type().Version,
+		Traits:   g.Traits(),
+		Result:   result,
+		Replaces: w.Result,
+	})
+}
+
+// handleError moves a job that ran out of memory up to the class that it needs, and fails it after any other error.
+// An outage is no fault of the job's, and is returned.
+func (r *run) handleError(w *store.Work, err error) error {
+	if model.CodeOf(err) == model.Unavailable {
+		return err
+	}
+	shortfall := game.Shortfall(err)
+	if shortfall == nil {
+		r.fail(w, queue.ErrInternal, err)
+		return nil
+	}
+	class, fits := queue.ClassFor(shortfall.Need)
+	if fits {
+		r.handOnAsLong(w, max(class, r.Class))
+		return nil
+	}
+	largest := model.FormatBytes(int64(class) << 20)
+	r.fail(w, model.Errorf(model.MemoryLimit, "%v, more than the largest size class, %s", shortfall, largest), nil)
+	return nil
+}
+
+// fail gives a job its verdict. The log gets the cause, if that says more.
+func (r *run) fail(w *store.Work, verdict *model.Error, cause error) {
+	r.move(w, fate{need: r.Need, fault: *verdict})
+	r.ending.Failures = append(r.ending.Failures, queue.Failure{
+		Failure: store.Failure{Items: w.Items, Hash: w.Hash.String()},
+		Cause:   cmp.Or[error](cause, verdict),
+	})
+}
+
+// handOnAsLong hands a job on as long work of a class.
+func (r *run) handOnAsLong(w *store.Work, class int) {
+	r.move(w, fate{need: store.Need{Skill: r.Skill, Class: class, Length: store.Long}})
+}
+
+// handOn makes two slices of the parts that had no turn, so that two workers can share them.
+func (r *run) handOn(parts []part) {
+	for i, p := range parts {
+		for _, w := range p.work {
+			r.move(w, fate{need: r.Need, half: 1 + 2*i/len(parts)})
+		}
+	}
+}
+
+func (r *run) move(w *store.Work, f fate) {
+	i, known := r.fates[f]
+	if !known {
+		remainder := store.Remainder{Need: f.need, State: model.Pending}
+		if f.fault.Code != "" {
+			remainder.State = model.Failed
+			remainder.Error = &f.fault
+		}
+		i = len(r.settlement.Remainders)
+		r.fates[f] = i
+		r.settlement.Remainders = append(r.settlement.Remainders, remainder)
+	}
+	r.settlement.Remainders[i].Members = append(r.settlement.Remainders[i].Members, w.Member)
+}
