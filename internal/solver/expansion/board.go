@@ -52,11 +52,11 @@ type Board struct {
 	free   int64 // free cells left
 	err    error // the first failure; later rows are ignored
 
-	tiles   []tile
-	touched []uint32 // tiles that have fresh cells
-	band    []owners // castles of the eight rows being taken
-	players [MaxPlayers]player
-	crowd   []owners // see frontier.go; nil until a frontier overflows
+	tiles    []tile
+	touched  []uint32 // tiles that have fresh cells
+	band     []owners // castles of the eight rows being taken
+	players  [MaxPlayers]player
+	overflow []owners // see frontier.go; nil until a frontier overflows
 }
 
 // trustedTiles is how many tiles a header alone may allocate. The rest wait
@@ -67,8 +67,11 @@ const trustedTiles = 1 << 16
 func (b *Board) Begin(h Header) {
 	b.header = Header{h.Rows, h.Cols, append(b.header.Speeds[:0], h.Speeds...)}
 	b.layout = newLayout(h)
-	b.row, b.free, b.crowd, b.err = 0, 0, nil, nil
-	if b.err = b.fits(b.layout.bytes()); b.err != nil {
+	b.row = 0
+	b.free = 0
+	b.overflow = nil
+	b.err = b.fits(b.layout.bytes())
+	if b.err != nil {
 		return
 	}
 	b.tiles = zeroed(b.tiles, min(b.layout.tiles, trustedTiles))
@@ -98,7 +101,8 @@ func (b *Board) Row(cells []byte) {
 	if first+2*b.layout.stride > len(b.tiles) && len(b.tiles) < b.layout.tiles {
 		b.growTiles()
 	}
-	tiles, shift := b.tiles[first:first+b.layout.stride], uint(b.row)&7
+	tiles := b.tiles[first : first+b.layout.stride]
+	shift := uint(b.row) & 7
 	whole := len(cells) / 8
 	for i := range tiles[:whole] {
 		// Only digits have bit 4 set; of the others, only '.' has bit 2.
@@ -112,7 +116,8 @@ func (b *Board) Row(cells []byte) {
 	var last [8]byte
 	copy(last[:], cells[8*whole:])
 	takeCells(&tiles[whole], &b.band[whole], binary.LittleEndian.Uint64(last[:]), shift)
-	if b.row++; b.row%8 == 0 || b.row == b.header.Rows {
+	b.row++
+	if b.row%8 == 0 || b.row == b.header.Rows {
 		b.closeBand(first)
 	}
 }
@@ -138,12 +143,13 @@ func (b *Board) growTiles() {
 	copy(b.tiles, filled)
 }
 
-// closeBand counts the finished row of tiles that starts at index first, and seats its castles.
+// closeBand counts the free cells in the finished row of tiles that starts at index first, and gives its castles
+// to their players.
 func (b *Board) closeBand(first int) {
 	for i := range b.band {
 		b.free += int64(bits.OnesCount64(b.tiles[first+i].free))
 		if castles := &b.band[i]; castles[0]|castles[1]|castles[2]|castles[3] != 0 {
-			b.seat(uint32(first+i), castles)
+			b.addCastles(uint32(first+i), castles)
 			*castles = owners{}
 		}
 	}

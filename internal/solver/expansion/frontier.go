@@ -6,10 +6,9 @@ import (
 	"cairn/internal/solver"
 )
 
-// A frontier is nearly always thin, and fits a short list of patches. What
-// overflows the list is parked in the board's crowd, where four bits a cell
-// hold the frontiers of all players at once. That bounds memory on any board.
-// The crowd is never cleared: a cell that has spread once has nothing left to claim.
+// A frontier is nearly always thin, and fits a short list of patches. What overflows the list is parked in the
+// board's overflow grid, where four bits a cell hold the frontiers of all players at once. That bounds memory on
+// any board. The grid is never cleared, since a cell that has spread once has nothing left to claim.
 
 // patch is some cells of one tile.
 type patch struct {
@@ -39,7 +38,7 @@ type player struct {
 	speed     int64
 	territory int64
 	patches   []patch  // the frontier, or its start; empty once the player is stuck
-	parked    []uint64 // a bit for each tile that has more of it in the crowd
+	parked    []uint64 // a bit for each tile that has more of it in the overflow grid
 	overflows bool     // whether any bit of parked may be set
 }
 
@@ -52,21 +51,21 @@ func (b *Board) extend(p *player, at patch) {
 		p.patches = append(p.patches, at)
 		return
 	}
-	if p.parked == nil && !b.openCrowd(p) {
+	if p.parked == nil && !b.openOverflow(p) {
 		return
 	}
-	b.crowd[at.tile].mark(p.digit, at.cells)
+	b.overflow[at.tile].mark(p.digit, at.cells)
 	p.park(at.tile, at.cells)
 }
 
-// park notes that a tile has cells of the frontier in the crowd, if there are any.
+// park notes that a tile has cells of the frontier in the overflow grid, if there are any.
 func (p *player) park(tile uint32, cells uint64) {
 	p.parked[tile/64] |= uint64(bit(cells != 0)) << (tile % 64)
 	p.overflows = true
 }
 
-// seat makes a tile's castles part of their players' first frontier.
-func (b *Board) seat(tile uint32, castles *owners) {
+// addCastles makes a tile's castles part of their players' first frontier.
+func (b *Board) addCastles(tile uint32, castles *owners) {
 	for k := range b.header.Speeds {
 		p := &b.players[k]
 		cells := castles.of(p.digit)
@@ -77,21 +76,21 @@ func (b *Board) seat(tile uint32, castles *owners) {
 			b.extend(p, patch{tile, cells})
 		}
 	}
-	if b.crowd != nil {
-		b.crowd[tile] = *castles
+	if b.overflow != nil {
+		b.overflow[tile] = *castles
 	}
 }
 
-// openCrowd makes room for a player to park patches, or fails the game.
-func (b *Board) openCrowd(p *player) bool {
+// openOverflow makes room for a player to park patches, or fails the game.
+func (b *Board) openOverflow(p *player) bool {
 	if b.err == nil {
 		b.err = b.fits(b.layout.crowdedBytes())
 	}
 	if b.err != nil {
 		return false
 	}
-	if b.crowd == nil {
-		b.crowd = solver.Make[owners](b.layout.tiles)
+	if b.overflow == nil {
+		b.overflow = solver.Make[owners](b.layout.tiles)
 	}
 	p.parked = make([]uint64, b.layout.tiles/64+1)
 	return true
@@ -112,7 +111,7 @@ func (b *Board) spreadFrontier(p *player) int {
 		k := 0
 		for ; word != 0; word &= word - 1 {
 			index := uint32(i*64 + bits.TrailingZeros64(word))
-			group[k] = patch{index, b.crowd[index].of(p.digit)}
+			group[k] = patch{index, b.overflow[index].of(p.digit)}
 			k++
 		}
 		n = b.spread(group[:k], n)

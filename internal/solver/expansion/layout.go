@@ -13,7 +13,8 @@ type layout struct {
 }
 
 func newLayout(h Header) layout {
-	high, wide := (h.Rows+7)/8, (h.Cols+7)/8
+	high := (h.Rows + 7) / 8
+	wide := (h.Cols + 7) / 8
 	l := layout{stride: wide + 1, tiles: (high + 2) * (wide + 1), inner: high * wide, players: len(h.Speeds)}
 	l.frontier = max(l.inner/32, min(l.inner, 4096))
 	return l

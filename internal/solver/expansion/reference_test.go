@@ -20,7 +20,9 @@ func reference(speeds []int64, start [][]byte) (result Result, claimedIn map[[2]
 					break
 				}
 				for _, at := range reached {
-					grid[at[0]][at[1]], claimedIn[at], moved = digit, round, true
+					grid[at[0]][at[1]] = digit
+					claimedIn[at] = round
+					moved = true
 				}
 			}
 		}

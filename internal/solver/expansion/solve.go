@@ -42,7 +42,8 @@ func (b *Board) Replay(ctx context.Context, watch Watcher) (Result, error) {
 		b.touched = solver.Make[uint32](n)
 	}
 	g := game{Board: b, ctx: ctx, watch: watch}
-	if g.play(); b.err != nil {
+	g.play()
+	if b.err != nil {
 		return Result{}, b.err
 	}
 	result := Result{Territories: make([]int64, len(b.header.Speeds)), Unclaimed: b.free}
@@ -58,12 +59,12 @@ type game struct {
 	ctx   context.Context
 	watch Watcher
 	round int64
-	work  int // patches handled since the last look at ctx
+	work  int // patches handled since ctx was last checked
 }
 
 func (g *game) play() {
-	var seats [MaxPlayers]*player
-	moving := seats[:len(g.header.Speeds)]
+	var all [MaxPlayers]*player
+	moving := all[:len(g.header.Speeds)]
 	for i := range moving {
 		moving[i] = &g.players[i]
 	}
@@ -96,7 +97,9 @@ func (g *game) step(p *player) {
 		}
 	}
 	listed := touched[:min(len(touched), g.layout.frontier)]
-	tiles, patches, claimed := g.tiles, p.patches[:len(listed)], 0
+	tiles := g.tiles
+	patches := p.patches[:len(listed)]
+	claimed := 0
 	for i, index := range listed {
 		t := &tiles[index]
 		patches[i] = patch{index, t.fresh}
@@ -106,7 +109,7 @@ func (g *game) step(p *player) {
 	p.patches = patches
 	for _, index := range touched[len(listed):] {
 		t := &tiles[index]
-		if at := (patch{index, t.fresh}); g.canSpread(at) { // in a crowd, few can
+		if at := (patch{index, t.fresh}); g.canSpread(at) { // on a crowded board, few can
 			g.extend(p, at)
 		}
 		claimed += bits.OnesCount64(t.fresh)
@@ -132,8 +135,10 @@ func (g *game) flood(p *player) {
 func (g *game) account(p *player, claimed, patches int) {
 	p.territory += int64(claimed)
 	g.free -= int64(claimed)
-	if g.work += patches; g.work > 1<<16 && g.err == nil {
-		g.work, g.err = 0, g.ctx.Err()
+	g.work += patches
+	if g.work > 1<<16 && g.err == nil {
+		g.work = 0
+		g.err = g.ctx.Err()
 	}
 }
 

@@ -56,15 +56,13 @@ func TestReplayReportsEachClaimInItsRound(t *testing.T) {
 		game := drawGame(t)
 		_, want, grid := reference(game.Speeds, game.Grid)
 		got := map[[2]int]int64{}
-		_, err := load(
-			&Board{Limit: roomy},
-			game,
-		).Replay(context.Background(), func(round int64, player, row, col int) {
+		watch := func(round int64, player, row, col int) {
 			got[[2]int{row, col}] = round
 			if grid[row][col] != byte('0'+player) {
 				t.Fatalf("cell %d,%d went to player %d, want %c", row, col, player, grid[row][col])
 			}
-		})
+		}
+		_, err := load(&Board{Limit: roomy}, game).Replay(context.Background(), watch)
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %v, %v; want %v", got, err, want)
 		}
@@ -135,13 +133,8 @@ func TestSolveStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, shape := range []string{"open", "snake"} {
-		if _, err := load(
-			&Board{Limit: roomy},
-			shapes.New(shape, 1500, 1500, 1),
-		).Solve(ctx); !errors.Is(
-			err,
-			context.Canceled,
-		) {
+		board := load(&Board{Limit: roomy}, shapes.New(shape, 1500, 1500, 1))
+		if _, err := board.Solve(ctx); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v", shape, err)
 		}
 	}

@@ -3,9 +3,12 @@ package expansion
 // spread claims every free cell next to the patches. The first n entries of
 // touched are taken; it lists newly touched tiles after them and returns the new n.
 func (b *Board) spread(patches []patch, n int) int {
-	tiles, touched, stride := b.tiles, b.touched, b.layout.stride
+	tiles := b.tiles
+	touched := b.touched
+	stride := b.layout.stride
 	for _, p := range patches {
-		at, cells := int(p.tile), p.cells
+		at := int(p.tile)
+		cells := p.cells
 		// Within the tile a claim is as likely as not, so it is made without a branch.
 		t := &tiles[at]
 		inside := neighbours(cells) & t.free
@@ -34,7 +37,9 @@ func (b *Board) spread(patches []patch, n int) int {
 
 // canSpread reports whether any cell next to a patch is free.
 func (b *Board) canSpread(p patch) bool {
-	tiles, at, stride := b.tiles, int(p.tile), b.layout.stride
+	tiles := b.tiles
+	at := int(p.tile)
+	stride := b.layout.stride
 	return neighbours(p.cells)&tiles[at].free|p.cells<<56&tiles[at-1].free|p.cells>>56&tiles[at+1].free|
 		p.cells&topRow<<7&tiles[at-stride].free|p.cells&bottomRow>>7&tiles[at+stride].free != 0
 }
@@ -64,15 +69,21 @@ func bit(b bool) int {
 // fill grows a tile's fresh cells as far as they reach within the tile, and
 // takes them out of it.
 func (t *tile) fill() uint64 {
-	cells, open := t.fresh, t.free|t.fresh
+	cells := t.fresh
+	open := t.free | t.fresh
 	// Along the rows, the reach doubles three times; across them it grows a step at a time.
-	right2, left2 := open&(open<<8), open&(open>>8)
-	right4, left4 := right2&(right2<<16), left2&(left2>>16)
+	right2 := open & (open << 8)
+	left2 := open & (open >> 8)
+	right4 := right2 & (right2 << 16)
+	left4 := left2 & (left2 >> 16)
 	for {
-		right, left := cells|cells<<8&open, cells|cells>>8&open
-		right, left = right|right<<16&right2, left|left>>16&left2
+		right := cells | cells<<8&open
+		left := cells | cells>>8&open
+		right |= right << 16 & right2
+		left |= left >> 16 & left2
 		along := right | right<<32&right4 | left | left>>32&left4
-		if cells = along | upAndDown(along)&open; cells == along {
+		cells = along | upAndDown(along)&open
+		if cells == along {
 			*t = tile{free: open &^ cells}
 			return cells
 		}

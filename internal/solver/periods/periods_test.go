@@ -26,15 +26,17 @@ func TestSetsGoByLargestMoveThenSizeThenDictionary(t *testing.T) {
 				want = append(want, moves)
 			}
 		}
-		key := func(moves []int) []int { return append([]int{slices.Max(moves), len(moves)}, moves...) }
-		slices.SortFunc(want, func(a, b []int) int { return slices.Compare(key(a), key(b)) })
+		order := func(moves []int) []int { return append([]int{slices.Max(moves), len(moves)}, moves...) }
+		slices.SortFunc(want, func(a, b []int) int { return slices.Compare(order(a), order(b)) })
 		if f.Count().Int64() != int64(len(want)) {
 			t.Errorf("%v: counted %v, want %d", f, f.Count(), len(want))
 		}
-		for i, moves := 0, f.At(0); i < len(want); i, moves = i+1, f.Next(moves) {
+		moves := f.At(0)
+		for i := range want {
 			if !slices.Equal(moves, want[i]) || !slices.Equal(f.At(int64(i)), want[i]) {
 				t.Fatalf("%v: set %d is %v by steps and %v by index, want %v", f, i, moves, f.At(int64(i)), want[i])
 			}
+			moves = f.Next(moves)
 		}
 	}
 }
@@ -48,9 +50,8 @@ func ordinary(f *Finder, moves []int) Cycle {
 	if f.Nim {
 		return Cycle(*stones.SolveHeaps(context.Background(), long, [][]int64{{1e18}}, 1<<28)[0].Cycle)
 	}
-	return Cycle(
-		*stones.Solve(context.Background(), stones.Rule{Moves: long, Misere: f.Misere}, []int64{1e18}, 1<<28)[0].Cycle,
-	)
+	rule := stones.Rule{Moves: long, Misere: f.Misere}
+	return Cycle(*stones.Solve(context.Background(), rule, []int64{1e18}, 1<<28)[0].Cycle)
 }
 
 func TestEveryPathAgreesWithTheOrdinarySolver(t *testing.T) {
@@ -87,15 +88,9 @@ func TestEveryPathAgreesWithTheOrdinarySolver(t *testing.T) {
 		}
 		rapid.Check(t, func(t *rapid.T) {
 			most := rapid.SampledFrom([][2]int{{24, 12}, {66, 4}, {128, 3}}).Draw(t, "largest move and size")
-			check(
-				t,
-				f,
-				slices.Sorted(
-					slices.Values(
-						rapid.SliceOfNDistinct(rapid.IntRange(1, most[0]), 1, most[1], rapid.ID).Draw(t, "moves"),
-					),
-				),
-			)
+			moves := rapid.SliceOfNDistinct(rapid.IntRange(1, most[0]), 1, most[1], rapid.ID).Draw(t, "moves")
+			slices.Sort(moves)
+			check(t, f, moves)
 		})
 	}
 	check(t, &Finder{}, []int{13, 24, 42, 53, 66})

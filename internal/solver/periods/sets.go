@@ -9,13 +9,14 @@ import (
 // MaxMove is the largest move of any set.
 const MaxMove = 128
 
-// Family is the sets of moves whose largest is from Least to Most. They go by largest move, then by size, then in dictionary order.
+// Family is the sets of moves whose largest move is from Least to Most. They are ordered by largest move,
+// then by size, and then as in a dictionary.
 type Family struct {
 	Least, Most int
 	Size        int // zero for every size
 }
 
-// sizes returns those of the sets that have some largest move.
+// sizes returns the least and the greatest size of the family's sets that have the given largest move.
 func (f Family) sizes(largest int) (least, most int) {
 	if f.Size == 0 {
 		return 1, largest
@@ -34,7 +35,7 @@ func (f Family) Count() *big.Int {
 	return count
 }
 
-// choices holds the binomial coefficients, as far as any index can reach.
+// choices holds the binomial coefficients. They are capped at 2^61, which no index reaches.
 var choices = sync.OnceValue(func() *[MaxMove][MaxMove + 1]int64 {
 	var table [MaxMove][MaxMove + 1]int64
 	for n := range table {
@@ -46,7 +47,7 @@ var choices = sync.OnceValue(func() *[MaxMove][MaxMove + 1]int64 {
 	return &table
 })
 
-// At returns the set that has an index, which must be under the count.
+// At returns the set at an index, which must be under the family's count.
 func (f Family) At(index int64) []int {
 	choose := choices()
 	for largest := f.Least; ; largest++ {
@@ -70,10 +71,12 @@ func (f Family) At(index int64) []int {
 
 // Next turns a set into the one after it.
 func (f Family) Next(moves []int) []int {
-	size, largest := len(moves), moves[len(moves)-1]
+	size := len(moves)
+	largest := moves[len(moves)-1]
 	for i := size - 2; i >= 0; i-- {
 		if moves[i]+1 < moves[i+1] {
-			for moves[i]++; i < size-2; i++ {
+			moves[i]++
+			for ; i < size-2; i++ {
 				moves[i+1] = moves[i] + 1
 			}
 			return moves

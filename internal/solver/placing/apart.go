@@ -6,26 +6,26 @@ import (
 	"slices"
 )
 
-// spreader looks for a first layout whose castles are far enough apart.
+// separator looks for a first layout whose castles are far enough apart.
 // From a random start, it moves each castle in turn as far from the others as it can.
-type spreader struct {
+type separator struct {
 	*Site
 	walker  *walker
 	castles []int32
 
-	walked, maxWalked int // cells that its walks have found, and how many they may
+	walked, maxWalked int // how many cells its walks have found, and how many they may find
 }
 
 // findLayout returns a cell for each placed castle, or a [NoPlace].
-func (s *spreader) findLayout() ([]int32, error) {
-	random := dice{rand.NewPCG(0, 0)}
+func (s *separator) findLayout() ([]int32, error) {
+	random := seededRandom{rand.NewPCG(0, 0)}
 	s.castles = make([]int32, len(s.Placed))
 	starts := max(min(20_000_000/(s.claimed*len(s.castles)), 300), 1)
 	for range starts {
 		for i := range s.castles {
 			s.castles[i] = s.spots[random.below(len(s.spots))]
 		}
-		found, err := s.spread()
+		found, err := s.separate()
 		if err != nil {
 			return nil, err
 		}
@@ -36,26 +36,26 @@ func (s *spreader) findLayout() ([]int32, error) {
 	return nil, s.refusal("found no way", "")
 }
 
-func (s *spreader) refusal(finding, limit string) error {
+func (s *separator) refusal(finding, limit string) error {
 	return &NoPlace{"apart", fmt.Sprintf("%s to keep %d castles %d steps from each other%s; ask for fewer steps",
 		finding, len(s.castles), s.Apart, limit)}
 }
 
-// spread gives each castle a few turns, and reports whether they end up far enough apart.
+// separate gives each castle a few turns, and reports whether they end up far enough apart.
 // It returns an error if there is no point in another start.
-func (s *spreader) spread() (found bool, err error) {
+func (s *separator) separate() (found bool, err error) {
 	const turnsEach = 4
-	content := 0 // castles in a row that had no need to move
+	settled := 0 // consecutive castles that had no need to move
 	for turn := range turnsEach * len(s.castles) {
 		i := turn % len(s.castles)
 		if !s.crowded(i) {
-			content++
-			if content == len(s.castles) {
+			settled++
+			if settled == len(s.castles) {
 				return true, nil
 			}
 			continue
 		}
-		content = 0
+		settled = 0
 		if s.walked > s.maxWalked {
 			return false, s.refusal("found no way", ", within the limit on that search")
 		}
@@ -68,8 +68,8 @@ func (s *spreader) spread() (found bool, err error) {
 	return false, nil
 }
 
-// crowded reports whether another castle is too close to one.
-func (s *spreader) crowded(i int) bool {
+// crowded reports whether another castle is too close to castle i.
+func (s *separator) crowded(i int) bool {
 	// No walk is shorter than on an empty map, so most castles need none.
 	from := s.point(s.castles[i])
 	suspects := slices.DeleteFunc(s.castlesBut(i), func(other int32) bool {
@@ -93,9 +93,9 @@ func (s *spreader) crowded(i int) bool {
 
 // farthestFromOthers returns the spot that is farthest from all castles but one.
 //
-// It may also prove that no layout exists. Suppose that every spot is less than half of Apart from one of those others.
-// There is one castle more than they are, so any layout has two near the same one, and those two are too close.
-func (s *spreader) farthestFromOthers(i int) (spot int32, hopeless bool) {
+// It may also prove that no layout exists. Suppose that every spot is less than half of Apart from one of the
+// other n-1 castles. Then any layout of n castles has two near the same one of those, and they are too close.
+func (s *separator) farthestFromOthers(i int) (spot int32, hopeless bool) {
 	w := s.walker
 	w.forget()
 	for _, other := range s.castlesBut(i) {
@@ -121,9 +121,9 @@ func (s *spreader) farthestFromOthers(i int) (spot int32, hopeless bool) {
 	return w.found[last], last < near
 }
 
-func (s *spreader) castlesBut(i int) []int32 { return slices.Delete(slices.Clone(s.castles), i, i+1) }
+func (s *separator) castlesBut(i int) []int32 { return slices.Delete(slices.Clone(s.castles), i, i+1) }
 
-func (s *spreader) isSpot(cell int32) bool {
+func (s *separator) isSpot(cell int32) bool {
 	_, found := slices.BinarySearch(s.spots, cell)
 	return found
 }

@@ -28,22 +28,21 @@ type arena struct {
 type player struct {
 	wave
 	counter
-	moving uint64       // the lanes in which its wave has a cell
-	heir   uint64       // those in which it was the last to move
-	counts [Lanes]int32 // of the last play
+	moving    uint64       // the lanes in which its wave has a cell
+	lastMover uint64       // the lanes in which only it can still move, and so gets every free cell
+	counts    [Lanes]int32 // of the last play
 }
 
 func (s *Site) newArena(ctx context.Context, k kernels) *arena {
 	words := len(s.cells)
-	a := &arena{Site: s, kernels: k, ctx: ctx, players: make([]player, len(s.Speeds)), ground: ground{
-		free: solver.Make[uint64](
-			words,
-		),
+	g := ground{
+		free:     solver.Make[uint64](words),
 		fresh:    solver.Make[uint64](words),
 		unlisted: slices.Repeat([]uint8{1}, words/tileWords),
-		row:      s.stride / tileSpan,
-		half:     int32(words / tileSpan),
-	}}
+		row:      s.stride / tileColumns,
+		half:     int32(words / tileColumns),
+	}
+	a := &arena{Site: s, ground: g, kernels: k, ctx: ctx, players: make([]player, len(s.Speeds))}
 	for i := range a.players {
 		a.players[i].halve = k.halve
 	}
@@ -53,11 +52,13 @@ func (s *Site) newArena(ctx context.Context, k kernels) *arena {
 	return a
 }
 
+// word returns the index of a cell's word. The words of the even columns all come before those of the odd ones.
 func (a *arena) word(cell int32) int32 { return cell&1*a.half*tileWords + cell>>1 }
 
-// load takes the layouts that the next plays are on, and returns their lanes.
+// load sets the layouts for the next plays, and returns a mask of their lanes.
 func (a *arena) load(layouts []int32) (lanes uint64) {
-	if a.layouts = layouts; a.deadEnds != nil {
+	a.layouts = layouts
+	if a.deadEnds != nil {
 		a.closeDeadEnds()
 		for _, castle := range layouts {
 			a.reopen(castle)
@@ -72,12 +73,14 @@ func (a *arena) load(layouts []int32) (lanes uint64) {
 // play plays some lanes in one turn order, and leaves each player's counts.
 func (a *arena) play(order []int, lanes uint64) {
 	a.setUp(lanes)
-	for lanes = a.contested(lanes); lanes != 0 && a.err == nil; {
+	lanes = a.contested(lanes)
+	for lanes != 0 && a.err == nil {
 		for _, i := range order {
 			p := &a.players[i]
 			for steps := a.Speeds[i]; steps > 0 && p.moving&lanes != 0 && a.err == nil; steps-- {
 				before := p.moving
-				if a.step(p, lanes); p.moving != before {
+				a.step(p, lanes)
+				if p.moving != before {
 					lanes = a.contested(lanes)
 				}
 			}
@@ -91,22 +94,24 @@ func (a *arena) play(order []int, lanes uint64) {
 		}
 	}
 	for i := range a.players {
-		for p := &a.players[i]; p.heir != 0; p.heir &= p.heir - 1 {
-			lane := bits.TrailingZeros64(p.heir)
+		for p := &a.players[i]; p.lastMover != 0; p.lastMover &= p.lastMover - 1 {
+			lane := bits.TrailingZeros64(p.lastMover)
 			p.counts[lane] += int32(a.claimed) - sums[lane]
 		}
 	}
 }
 
-// contested returns those of some lanes in which two players can still move. In the others, play is over: what is free will go to the one who can.
+// contested returns those of the lanes in which at least two players can still move. In the others the game is
+// over, and it notes that the free cells go to the one player who can.
 func (a *arena) contested(lanes uint64) (twice uint64) {
 	var once uint64
 	for i := range a.players {
 		moving := a.players[i].moving & lanes
-		once, twice = once|moving, twice|once&moving
+		twice |= once & moving
+		once |= moving
 	}
 	for i := range a.players {
-		a.players[i].heir |= a.players[i].moving & lanes &^ twice
+		a.players[i].lastMover |= a.players[i].moving & lanes &^ twice
 	}
 	return twice
 }
@@ -114,9 +119,11 @@ func (a *arena) contested(lanes uint64) (twice uint64) {
 // setUp frees every open cell, and makes each player's castles its wave.
 func (a *arena) setUp(lanes uint64) {
 	if a.deadEnds == nil {
-		even, odd := a.free[:len(a.free)/2], a.free[len(a.free)/2:]
+		even := a.free[:len(a.free)/2]
+		odd := a.free[len(a.free)/2:]
 		for i := range even {
-			even[i], odd[i] = isOpen[a.cells[2*i]], isOpen[a.cells[2*i+1]]
+			even[i] = isOpen[a.cells[2*i]]
+			odd[i] = isOpen[a.cells[2*i+1]]
 		}
 	}
 	for _, cell := range a.inPlay {
@@ -124,18 +131,21 @@ func (a *arena) setUp(lanes uint64) {
 	}
 	for i := range a.players {
 		p := &a.players[i]
-		p.at, p.tiles, p.moving = p.at[:0], p.tiles[:0], lanes
+		p.at = p.at[:0]
+		p.tiles = p.tiles[:0]
+		p.moving = lanes
 		for _, castle := range a.fixed[i] {
-			a.seat(p, castle, lanes)
+			a.addCastle(p, castle, lanes)
 		}
 		if k := slices.Index(a.Placed, i+1); k >= 0 {
 			for rest := lanes; rest != 0; rest &= rest - 1 {
-				a.seat(p, a.layouts[bits.TrailingZeros64(rest)*len(a.Placed)+k], rest&-rest)
+				a.addCastle(p, a.layouts[bits.TrailingZeros64(rest)*len(a.Placed)+k], rest&-rest)
 			}
 		}
 		for _, t := range p.at {
 			fresh := (*tile)(a.fresh[tileWords*t:])
-			p.tiles, *fresh = append(p.tiles, *fresh), tile{}
+			p.tiles = append(p.tiles, *fresh)
+			*fresh = tile{}
 		}
 		a.count(p)
 	}
@@ -143,7 +153,7 @@ func (a *arena) setUp(lanes uint64) {
 
 var isOpen = [256]uint64{Open: ^uint64(0)}
 
-func (a *arena) seat(p *player, castle int32, lanes uint64) {
+func (a *arena) addCastle(p *player, castle int32, lanes uint64) {
 	word := a.word(castle)
 	if t := word / tileWords; *(*tile)(a.fresh[tileWords*t:]) == (tile{}) {
 		p.at = append(p.at, t)
@@ -161,13 +171,16 @@ func (a *arena) step(p *player, lanes uint64) {
 	a.scattered = append(a.scattered[:0], p.at...)
 	p.resize(len(listed))
 	n, moving := a.gather(&a.ground, listed, p.at, p.tiles)
-	p.at, p.tiles, p.moving = p.at[:n], p.tiles[:n], moving
+	p.at = p.at[:n]
+	p.tiles = p.tiles[:n]
+	p.moving = moving
 	for _, t := range a.scattered {
 		*(*tile)(a.fresh[tileWords*t:]) = tile{}
 	}
 	a.count(p)
 	const lookEvery = 1 << 18
-	if a.work += len(listed); a.work%lookEvery < len(listed) {
+	a.work += len(listed)
+	if a.work%lookEvery < len(listed) {
 		a.err = a.ctx.Err()
 	}
 }

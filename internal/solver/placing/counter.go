@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// countBits hold the area of any map.
+// countBits is enough bits for the area of any map.
 const countBits = 32
 
 // counter counts a player's cells in every lane at once. Its sums are sliced by bit: level k holds what is worth 2^k.
@@ -26,7 +26,8 @@ func (c *counter) add(level int, tiles []tile) {
 	next := &c.pending[level+1]
 	n := len(*next)
 	*next = slices.Grow(*next, len(tiles)/2+1)[:n+len(tiles)/2]
-	if c.halve(&c.sums[level], tiles, (*next)[n:]); len(*next) >= worthAdding {
+	c.halve(&c.sums[level], tiles, (*next)[n:])
+	if len(*next) >= worthAdding {
 		c.flush(level + 1)
 	}
 }
@@ -47,12 +48,8 @@ func (c *counter) addWeighed(t *tile, weights []int32) {
 	for ; levels != 0; levels &= levels - 1 {
 		level := bits.TrailingZeros32(uint32(levels))
 		has := func(k int) uint64 { return t[k] & -uint64(weights[k]>>level&1) }
-		if c.pending[level] = append(
-			c.pending[level],
-			tile{has(0), has(1), has(2), has(3)},
-		); len(
-			c.pending[level],
-		) >= worthAdding {
+		c.pending[level] = append(c.pending[level], tile{has(0), has(1), has(2), has(3)})
+		if len(c.pending[level]) >= worthAdding {
 			c.flush(level)
 		}
 	}
@@ -68,7 +65,7 @@ var spreadBits = func() (table [256]uint64) {
 	return table
 }()
 
-// take returns the count of each lane, none of which is over most, and starts afresh.
+// take returns the count of each lane, and resets the counter. No count may be over most.
 func (c *counter) take(most int) (counts [Lanes]int32) {
 	levels := bits.Len(uint(most))
 	for level := range levels {

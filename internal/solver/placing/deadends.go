@@ -5,12 +5,13 @@ import "cairn/internal/solver"
 // deadEnds are the corridors that lead to no castle. Whoever claims the mouth of one
 // gets all of it, so play can leave it out. In a maze, that is nearly every cell.
 type deadEnds struct {
-	weight []int32 // of a cell, and of all the dead ends behind it
+	weight []int32 // for each cell, 1 plus the number of dead-end cells behind it
 	exit   []uint8 // of a cell in a dead end: one more than the number of the neighbour that leads out
 	core   []int32 // the other cells
 }
 
-// findDeadEnds peels them off some ground, from their tips. It returns nil if that would not pay for weighing every claim.
+// findDeadEnds peels the dead ends off the ground, starting from their tips. It returns nil if they are too few
+// to repay the cost of weighing every claim.
 func findDeadEnds(m *Map, ground []int32) *deadEnds {
 	d := &deadEnds{weight: solver.Make[int32](len(m.cells)), exit: solver.Make[uint8](len(m.cells))}
 	for _, cell := range ground {
@@ -19,18 +20,22 @@ func findDeadEnds(m *Map, ground []int32) *deadEnds {
 	peeled := 0
 	for _, cell := range ground {
 		for d.exit[cell] == 0 && m.cells[cell] == Open {
-			ways, way := 0, 0
+			ways := 0
+			way := 0
 			for i, next := range m.neighbours(cell) {
 				if m.cells[next] != Wall && d.exit[next] == 0 {
-					ways, way = ways+1, i
+					ways++
+					way = i
 				}
 			}
 			if ways != 1 {
 				break
 			}
 			next := m.neighbours(cell)[way]
-			d.exit[cell], d.weight[next] = uint8(way+1), d.weight[next]+d.weight[cell]
-			cell, peeled = next, peeled+1
+			d.exit[cell] = uint8(way + 1)
+			d.weight[next] += d.weight[cell]
+			cell = next
+			peeled++
 		}
 	}
 	if peeled < len(ground)/2 {
@@ -48,7 +53,8 @@ func findDeadEnds(m *Map, ground []int32) *deadEnds {
 // reopen brings the way from a castle to the core back into play, for the games at hand.
 func (a *arena) reopen(castle int32) {
 	d := a.deadEnds
-	for cell, fresh := castle, a.weight[a.word(castle)] == 0; fresh; {
+	cell := castle
+	for fresh := a.weight[a.word(castle)] == 0; fresh; {
 		next := a.neighbours(cell)[d.exit[cell]-1]
 		fresh = a.weight[a.word(next)] == 0
 		a.inPlay = append(a.inPlay, cell)
@@ -61,7 +67,9 @@ func (a *arena) reopen(castle int32) {
 // closeDeadEnds undoes reopen.
 func (a *arena) closeDeadEnds() {
 	for _, cell := range a.inPlay {
-		a.weight[a.word(cell)], a.free[a.word(cell)] = 0, 0
+		word := a.word(cell)
+		a.weight[word] = 0
+		a.free[word] = 0
 	}
 	a.inPlay = append(a.inPlay[:0], a.deadEnds.core...)
 	for _, cell := range a.inPlay {

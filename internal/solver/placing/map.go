@@ -2,7 +2,7 @@
 //
 // It plays 64 games at once, each in one bit of every cell's word: its lane. Games whose
 // castles lie close together claim most cells in the same few steps, and so share the work.
-// Where they would share too little, it plays one game at a time, on a slant.
+// Where they would share too little, it plays one game at a time, on the map turned by 45 degrees.
 package placing
 
 import (
@@ -35,13 +35,14 @@ type Map struct {
 // marginRows lie above and below, so that a step may look at the neighbours of any cell's neighbours.
 const marginRows = 2
 
-// strideOf leaves a wall after each row, and has whole tiles. An odd number of those keeps a diagonal from crowding one set of the cache.
+// strideOf returns the cells from one row to the next. It leaves room for a wall after each row, and rounds up to
+// whole tiles. A wide map gets an odd number of tiles, so that the cells of a diagonal fall in different cache sets.
 func strideOf(width int) int {
-	tiles := width/tileSpan + 1
+	tiles := width/tileColumns + 1
 	if tiles > 8 {
 		tiles |= 1
 	}
-	return tiles * tileSpan
+	return tiles * tileColumns
 }
 
 // NewMap returns a map of walls.
@@ -61,7 +62,7 @@ func NewMap(width, height int) *Map {
 // Row returns the cells of a row, which the caller may change until it makes a [Site].
 func (m *Map) Row(y int) []byte { return m.cells[m.cell(Point{0, y}):][:m.Width] }
 
-// OpenCells counts those that are no wall.
+// OpenCells counts the cells that are not walls.
 func (m *Map) OpenCells() int { return len(m.cells) - bytes.Count(m.cells, []byte{Wall}) }
 
 func (m *Map) cell(p Point) int32 { return int32(p.Y+marginRows)*m.stride + int32(p.X) }
@@ -74,7 +75,7 @@ func (m *Map) neighbours(cell int32) [4]int32 {
 	return [4]int32{cell - m.stride, cell - 1, cell + 1, cell + m.stride}
 }
 
-// walker finds what is within some steps on foot. Only walls block it.
+// walker finds the cells within some number of steps on foot, by breadth-first search. Only walls block it.
 type walker struct {
 	*Map
 	seen  []bool
@@ -88,7 +89,8 @@ func newWalker(m *Map) *walker {
 // anyDistance is further than any walk.
 const anyDistance = 1 << 30
 
-// walk adds the cells that are under some steps away from any of the sources, and not behind one that was found before. It returns them.
+// walk finds and returns the cells that are fewer than the given steps from any of the sources.
+// It does not pass through cells that an earlier walk found.
 func (w *walker) walk(steps int, sources ...int32) []int32 {
 	first := len(w.found)
 	for _, cell := range sources {
@@ -100,7 +102,7 @@ func (w *walker) walk(steps int, sources ...int32) []int32 {
 	return w.found[first:]
 }
 
-// stepFrom adds the neighbours of the cells that were found from an index on. It returns the index of the first.
+// stepFrom adds the neighbours of found[first:]. It returns the index at which the added cells begin.
 func (w *walker) stepFrom(first int) int {
 	end := len(w.found)
 	for _, cell := range w.found[first:end] {
@@ -114,14 +116,15 @@ func (w *walker) stepFrom(first int) int {
 
 func (w *walker) visit(cell int32) {
 	if !w.seen[cell] && w.cells[cell] != Wall {
-		w.seen[cell], w.found = true, append(w.found, cell)
+		w.seen[cell] = true
+		w.found = append(w.found, cell)
 	}
 }
 
 // forget starts afresh.
 func (w *walker) forget() {
 	if len(w.found) > len(w.seen)/16 {
-		clear(w.seen) // which is much quicker for each cell
+		clear(w.seen) // clearing all is quicker than clearing this many one by one
 	} else {
 		for _, cell := range w.found {
 			w.seen[cell] = false

@@ -19,12 +19,8 @@ import (
 func drawMap(t *rapid.T, placed int) (*Map, []int) {
 	side := rapid.OneOf(rapid.IntRange(1, 9), rapid.IntRange(10, 40), rapid.SampledFrom([]int{63, 64, 65, 75}))
 	m := NewMap(side.Draw(t, "width"), min(side.Draw(t, "height"), 50))
-	grid := shapes.New(
-		rapid.SampledFrom([]string{"open", "scatter", "rooms", "maze", "snake"}).Draw(t, "shape"),
-		max(m.Height, 9),
-		max(m.Width, 9),
-		rapid.Uint64().Draw(t, "seed"),
-	).Grid
+	shape := rapid.SampledFrom([]string{"open", "scatter", "rooms", "maze", "snake"}).Draw(t, "shape")
+	grid := shapes.New(shape, max(m.Height, 9), max(m.Width, 9), rapid.Uint64().Draw(t, "seed")).Grid
 	for y := range m.Height {
 		for x, c := range grid[y][:m.Width] {
 			if c != Wall {
@@ -36,8 +32,8 @@ func drawMap(t *rapid.T, placed int) (*Map, []int) {
 	for i := range m.Width * m.Height {
 		free = append(free, Point{i % m.Width, i / m.Width})
 	}
-	m.Speeds = rapid.SliceOfN(rapid.SampledFrom([]int64{1, 1, 2, 3, 7, 1e9}), max(placed, 1), min(placed+len(free), 9)).
-		Draw(t, "speeds")
+	speed := rapid.SampledFrom([]int64{1, 1, 2, 3, 7, 1e9})
+	m.Speeds = rapid.SliceOfN(speed, max(placed, 1), min(placed+len(free), 9)).Draw(t, "speeds")
 	players := rapid.Permutation([]int{1, 2, 3, 4, 5, 6, 7, 8, 9}[:len(m.Speeds)]).Draw(t, "players")
 	owners := slices.Clone(players[placed:])
 	for _, player := range players[placed:] {
@@ -53,11 +49,12 @@ func drawMap(t *rapid.T, placed int) (*Map, []int) {
 	return m, slices.Sorted(slices.Values(players[:placed]))
 }
 
-// ordinary is a layout as the solver of stored boards has it, with the players renumbered for each turn order.
+// ordinary plays a layout with the solver of stored boards, renumbering the players for each turn order.
 func ordinary(s *Site, castles []Point) Layout {
 	l := Layout{Castles: castles}
 	for n, order := range s.orders {
-		board, speeds := expansion.Board{Limit: 1 << 28}, make([]int64, len(order))
+		board := expansion.Board{Limit: 1 << 28}
+		speeds := make([]int64, len(order))
 		for turn, player := range order {
 			speeds[turn] = s.Speeds[player]
 		}
@@ -92,7 +89,8 @@ func steps(m *Map, from Point) map[Point]int {
 		p := queue[0]
 		for _, next := range []Point{{p.X + 1, p.Y}, {p.X - 1, p.Y}, {p.X, p.Y + 1}, {p.X, p.Y - 1}} {
 			if _, known := found[next]; !known && !walled(m, next) {
-				found[next], queue = found[p]+1, append(queue, next)
+				found[next] = found[p] + 1
+				queue = append(queue, next)
 			}
 		}
 	}
@@ -116,7 +114,8 @@ func allowed(m *Map, b Brief) (spots []Point) {
 			}
 		}
 	}
-	regions, seen := castles, map[Point]bool{}
+	regions := castles
+	seen := map[Point]bool{}
 	for _, p := range all {
 		if len(castles) == 0 && !seen[p] {
 			region := steps(m, p)
@@ -150,11 +149,11 @@ func drawBrief(t *rapid.T, m *Map, placed []int) Brief {
 		return rapid.SampledFrom(append(others, usual, usual, usual)).Draw(t, "constraint")
 	}
 	return Brief{
-		placed,
-		often(1, 2, 3),
-		often(0, 1, 2),
-		often(1, 2, 6),
-		len(m.Speeds) != 5 && len(m.cells) < 1000 && rapid.Bool().Draw(t, "any order"),
+		Placed:    placed,
+		Step:      often(1, 2, 3),
+		Clearance: often(0, 1, 2),
+		Apart:     often(1, 2, 6),
+		AnyOrder:  len(m.Speeds) != 5 && len(m.cells) < 1000 && rapid.Bool().Draw(t, "any order"),
 	}
 }
 
@@ -179,9 +178,7 @@ func TestEveryPathGivesTheOrdinarySolversAnswer(t *testing.T) {
 		whole.deadEnds = nil
 		ctx := context.Background()
 		tables := map[string]*Table{
-			"lanes": {
-				arena: s.newArena(ctx, fastest()),
-			},
+			"lanes":        {arena: s.newArena(ctx, fastest())},
 			"plain lanes":  {arena: s.newArena(ctx, plain)},
 			"no dead ends": {arena: whole.newArena(ctx, fastest())},
 			"slant":        {slant: s.newSlant(ctx, fastest())},
@@ -203,7 +200,7 @@ func TestEveryPathGivesTheOrdinarySolversAnswer(t *testing.T) {
 	})
 }
 
-// drawSite draws maps and briefs until one leaves its castles a place.
+// drawSite draws maps and briefs until one has room for its castles.
 func drawSite(t *rapid.T) (*Map, *Site) {
 	for {
 		m, placed := drawMap(t, rapid.SampledFrom([]int{0, 2, 2, 3}).Draw(t, "placed"))
@@ -276,7 +273,9 @@ func TestTurnOrders(t *testing.T) {
 
 func TestCountsOfALargeMapAndItsCancelling(t *testing.T) {
 	m := openMap(600, 500, 3)
-	m.Speeds[2], m.Row(0)[0], m.Row(450)[550] = 2, '1', '3'
+	m.Speeds[2] = 2
+	m.Row(0)[0] = '1'
+	m.Row(450)[550] = '3'
 	s, _ := NewSite(m, Brief{[]int{2}, 1, 0, 1, false})
 	from := rand.New(rand.NewPCG(1, 1)).IntN(s.Spots() - 3)
 	ctx, cancel := context.WithCancel(t.Context())
@@ -306,7 +305,8 @@ func TestASlantHoldsEveryShapeOfMap(t *testing.T) {
 		for _, height := range sides[1:] {
 			for _, corner := range []Point{{0, 0}, {width - 1, 0}, {0, height - 1}, {width - 1, height - 1}} {
 				m := openMap(width, height, 2)
-				m.Speeds[0], m.Row(corner.Y)[corner.X] = 1e9, '1'
+				m.Speeds[0] = 1e9
+				m.Row(corner.Y)[corner.X] = '1'
 				s, _ := NewSite(m, Brief{[]int{2}, 1, 0, 1, false})
 				want := ordinary(s, []Point{s.point(s.spots[0])})
 				_ = s.newSlant(t.Context(), plain).trySpots(0, 1, func(got Layout) {

@@ -9,71 +9,75 @@ import (
 	"cairn/internal/solver"
 )
 
-// dice are the same for a seed in every release, which the methods of rand.Rand do not promise.
-type dice struct{ *rand.PCG }
+// seededRandom gives the same numbers for a seed in every release, which the methods of rand.Rand do not promise.
+type seededRandom struct{ *rand.PCG }
 
-func (d dice) below(n int) int {
-	high, _ := bits.Mul64(d.Uint64(), uint64(n))
+func (r seededRandom) below(n int) int {
+	high, _ := bits.Mul64(r.Uint64(), uint64(n))
 	return int(high)
 }
 
-// others has a walker find what is within some steps of a layout's castles, but for one.
+// others finds the cells within some steps of a layout's castles, leaving out the castle at index but.
 func (w *walker) others(steps int, castles []int32, but int) {
 	w.forget()
 	w.walk(steps, slices.Delete(slices.Clone(castles), but, but+1)...)
 }
 
-// climb is one search for a fair layout.
+// climb is one hill-climbing search for a fair layout.
 type climb struct {
 	*Table
-	dice
+	seededRandom
 	castles   []int32
-	orders    [][]int // those that refuse proposals move to the front
+	orders    [][]int // turn orders; those that rule proposals out move towards the front
 	proposals []int32
 }
 
-// A search first evens the territories out by their squares, which every move changes. Only then does it go by what counts.
+// A search first minimises the sum of the squared territories, which nearly every move changes.
+// Only then does it minimise the spread, by which layouts are judged.
 const (
 	roughMoves = 40
 	fineMoves  = 25
 )
 
-// Search returns the best layout of several placed castles that one seeded search finds. Where nobody is placed, there is only one.
+// Search returns the best layout of several placed castles that one seeded search finds. Where nobody is placed,
+// there is only one.
 func (t *Table) Search(seed, number uint64) (Layout, error) {
 	if len(t.Placed) == 0 {
 		return t.judgeOne(nil)
 	}
 	if t.walker == nil {
-		t.walker, t.isSpot = newWalker(t.Map), solver.Make[bool](len(t.cells))
+		t.walker = newWalker(t.Map)
+		t.isSpot = solver.Make[bool](len(t.cells))
 		for _, cell := range t.spots {
 			t.isSpot[cell] = true
 		}
 	}
-	c := climb{Table: t, dice: dice{rand.NewPCG(seed, number)}}
+	c := climb{Table: t, seededRandom: seededRandom{rand.NewPCG(seed, number)}}
 	c.scatterCastles()
-	// The given order and the last, which is its reverse or near that, stand for them all.
+	// The rough phase tries only two turn orders: the given one, and the last, which is about its reverse.
 	c.orders = [][]int{t.orders[0], t.orders[len(t.orders)-1]}[:min(len(t.orders), 2)]
-	c.improve(roughMoves*len(c.castles)/4, []int{2, 4, 8, 16, max(t.Width, t.Height) / t.Step}, t.squares)
+	c.improve(roughMoves*len(c.castles)/4, []int{2, 4, 8, 16, max(t.Width, t.Height) / t.Step}, t.sumOfSquares)
 	c.orders = slices.Clone(t.orders)
 	c.improve(fineMoves*len(c.castles)/4, []int{2, 4, 8}, func(lane int) int64 { return int64(t.spread(lane)) })
 	return t.judgeOne(c.castles)
 }
 
-func (a *arena) squares(lane int) (sum int64) {
+func (a *arena) sumOfSquares(lane int) (sum int64) {
 	for i := range a.players {
 		sum += int64(a.players[i].counts[lane]) * int64(a.players[i].counts[lane])
 	}
 	return sum
 }
 
-// scatterCastles starts from a random layout, or from the site's own if the brief is too tight to find one so.
+// scatterCastles starts from a random layout. If it finds none that satisfies the brief, it takes the site's fallback.
 func (c *climb) scatterCastles() {
 	for range 20 {
 		c.castles = c.castles[:0]
 		c.walker.forget()
 		for range 50 * len(c.Placed) {
 			if cell := c.spots[c.below(len(c.spots))]; !c.walker.seen[cell] {
-				if c.castles = append(c.castles, cell); len(c.castles) == len(c.Placed) {
+				c.castles = append(c.castles, cell)
+				if len(c.castles) == len(c.Placed) {
 					return
 				}
 				c.walker.forget()
@@ -84,7 +88,7 @@ func (c *climb) scatterCastles() {
 	c.castles = slices.Clone(c.fallback)
 }
 
-// improve moves one castle at a time, to the best of many places within some reach, if that is no worse.
+// improve moves one castle at a time to the best of many nearby spots, if the layout is then no worse.
 func (c *climb) improve(moves int, reaches []int, score func(lane int) int64) {
 	_, best := c.best(c.castles, math.MaxInt64, score)
 	for move := 0; move < moves && c.err == nil; move++ {
@@ -113,7 +117,8 @@ func (c *climb) propose(moved, reach int) {
 	}
 }
 
-// best returns the layout whose worst score is the lowest, or -1 if each has one over a limit. A layout leaves play as soon as it does.
+// best returns the lane of the layout whose worst score over the turn orders is lowest. A layout leaves play as
+// soon as it scores over the limit, and if all do, the lane is -1.
 func (c *climb) best(layouts []int32, limit int64, score func(lane int) int64) (lane int, lowest int64) {
 	var worst [Lanes]int64
 	lanes := c.load(layouts)
@@ -122,7 +127,8 @@ func (c *climb) best(layouts []int32, limit int64, score func(lane int) int64) (
 		before := lanes
 		for rest := lanes; rest != 0; rest &= rest - 1 {
 			lane := bits.TrailingZeros64(rest)
-			if worst[lane] = max(worst[lane], score(lane)); worst[lane] > limit {
+			worst[lane] = max(worst[lane], score(lane))
+			if worst[lane] > limit {
 				lanes &^= 1 << lane
 			}
 		}
@@ -132,7 +138,8 @@ func (c *climb) best(layouts []int32, limit int64, score func(lane int) int64) (
 	}
 	for lane = -1; lanes != 0; lanes &= lanes - 1 {
 		if next := bits.TrailingZeros64(lanes); lane < 0 || worst[next] < lowest {
-			lane, lowest = next, worst[next]
+			lane = next
+			lowest = worst[next]
 		}
 	}
 	return lane, lowest

@@ -23,20 +23,20 @@ type Brief struct {
 type Site struct {
 	*Map
 	Brief
-	// Stranded is two fixed castles of which neither can walk to the other, if there are such.
+	// Stranded is two fixed castles that have no path between them, or nil if there is no such pair.
 	Stranded []Point
 
 	fixed    [][]int32 // the castles of each player
 	spots    []int32   // where a castle may be placed, ascending
 	claimed  int       // cells that have an owner when any game ends
-	orders   [][]int   // of turns; the first is the given one
+	orders   [][]int   // the turn orders that count; the first is the given one
 	deadEnds *deadEnds // nil if there are too few to matter
 	fallback []int32   // a layout that keeps the brief, if several are placed
 
-	turn func() *turned // which it does once
+	turnedMap func() *turned // builds the turned map on its first call
 }
 
-// NoPlace is the error of a brief that no layout keeps.
+// NoPlace is the error for a brief that no layout satisfies.
 type NoPlace struct {
 	Constraint string // "step", "clearance" or "apart"; empty if the map itself is too small
 	Reason     string
@@ -44,7 +44,7 @@ type NoPlace struct {
 
 func (e *NoPlace) Error() string { return e.Reason }
 
-// Memory returns the most that it takes to make the site, and to play so many layouts on it from one goroutine.
+// Memory returns the most bytes that it takes to make the site and play that many layouts from one goroutine.
 func (s *Site) Memory(layouts int64) int64 {
 	const perCell, perLayout, perTileOfWave = 44, 96, 64
 	bytes := perCell*int64(len(s.cells)) + perLayout*layouts + 1<<19
@@ -61,18 +61,19 @@ func NewSite(m *Map, b Brief) (*Site, error) { return NewSiteWithin(m, b, math.M
 // once it has walked over some number of cells. The site that it returns does not depend on that number.
 func NewSiteWithin(m *Map, b Brief, maxWalked int) (*Site, error) {
 	s := &Site{
-		Map:    m,
-		Brief:  b,
-		fixed:  make([][]int32, len(m.Speeds)),
-		orders: turnOrders(len(m.Speeds), b.AnyOrder),
-		turn:   sync.OnceValue(m.newTurned),
+		Map:       m,
+		Brief:     b,
+		fixed:     make([][]int32, len(m.Speeds)),
+		orders:    turnOrders(len(m.Speeds), b.AnyOrder),
+		turnedMap: sync.OnceValue(m.newTurned),
 	}
 	for cell, c := range m.cells {
 		if c > '0' {
 			s.fixed[c-'1'] = append(s.fixed[c-'1'], int32(cell))
 		}
 	}
-	w, castles := newWalker(m), slices.Concat(s.fixed...)
+	w := newWalker(m)
+	castles := slices.Concat(s.fixed...)
 	s.findGround(w, castles)
 	s.claimed = len(w.found)
 	if len(b.Placed) == 0 {
@@ -90,8 +91,8 @@ func NewSiteWithin(m *Map, b Brief, maxWalked int) (*Site, error) {
 		return nil, err
 	}
 	if len(b.Placed) > 1 {
-		spreader := spreader{Site: s, walker: w, maxWalked: maxWalked}
-		layout, err := spreader.findLayout()
+		separator := separator{Site: s, walker: w, maxWalked: maxWalked}
+		layout, err := separator.findLayout()
 		if err != nil {
 			return nil, err
 		}
@@ -100,7 +101,8 @@ func NewSiteWithin(m *Map, b Brief, maxWalked int) (*Site, error) {
 	return s, nil
 }
 
-// findGround has a walker find all that the castles can walk to or, if there are none, the largest region.
+// findGround leaves in the walker every cell that the castles can reach.
+// If there are no castles, it leaves the largest connected region.
 func (s *Site) findGround(w *walker, castles []int32) {
 	for _, castle := range castles {
 		if region := w.walk(anyDistance, castle); len(region) > 0 && castle != castles[0] && s.Stranded == nil {
@@ -123,38 +125,50 @@ func (s *Site) findGround(w *walker, castles []int32) {
 	}
 }
 
-// narrowSpots applies one constraint after another, and blames the one that leaves too few.
+// narrowSpots applies the constraints in turn. If one leaves too few spots, the error names it.
 func (s *Site) narrowSpots(w *walker, castles []int32) error {
 	if len(s.spots) < len(s.Placed) {
-		return &NoPlace{
-			"",
-			fmt.Sprintf("the map has %d open cells within reach, for %d to be placed", len(s.spots), len(s.Placed)),
-		}
+		reason := fmt.Sprintf("the map has %d open cells within reach, for %d to be placed",
+			len(s.spots), len(s.Placed))
+		return &NoPlace{Reason: reason}
 	}
 	cramped := s.nearWalls()
 	w.walk(s.Apart, castles...)
-	for _, c := range []struct {
+	constraints := []struct {
 		name, needs string
 		refuses     func(cell int32) bool
 	}{
-		{"clearance", fmt.Sprintf("have no wall or edge within a distance of %d", s.Clearance), func(cell int32) bool { return cramped != nil && cramped[cell] }},
-		{"step", fmt.Sprintf("have an x and a y that are multiples of %d", s.Step), func(cell int32) bool {
-			return s.Step > 1 && (s.point(cell).X%s.Step != 0 || s.point(cell).Y%s.Step != 0)
-		}},
-		{"apart", fmt.Sprintf("are %d steps or more from every fixed castle", s.Apart), func(cell int32) bool { return w.seen[cell] }},
-	} {
+		{
+			name:    "clearance",
+			needs:   fmt.Sprintf("have no wall or edge within a distance of %d", s.Clearance),
+			refuses: func(cell int32) bool { return cramped != nil && cramped[cell] },
+		},
+		{
+			name:  "step",
+			needs: fmt.Sprintf("have an x and a y that are multiples of %d", s.Step),
+			refuses: func(cell int32) bool {
+				return s.Step > 1 && (s.point(cell).X%s.Step != 0 || s.point(cell).Y%s.Step != 0)
+			},
+		},
+		{
+			name:    "apart",
+			needs:   fmt.Sprintf("are %d steps or more from every fixed castle", s.Apart),
+			refuses: func(cell int32) bool { return w.seen[cell] },
+		},
+	}
+	for _, c := range constraints {
 		before := len(s.spots)
-		if s.spots = slices.DeleteFunc(s.spots, c.refuses); len(s.spots) < len(s.Placed) {
-			return &NoPlace{
-				c.name,
-				fmt.Sprintf("of the %d cells that are otherwise allowed, %d %s", before, len(s.spots), c.needs),
-			}
+		s.spots = slices.DeleteFunc(s.spots, c.refuses)
+		if len(s.spots) < len(s.Placed) {
+			reason := fmt.Sprintf("of the %d cells that are otherwise allowed, %d %s", before, len(s.spots), c.needs)
+			return &NoPlace{Constraint: c.name, Reason: reason}
 		}
 	}
 	return nil
 }
 
-// nearWalls marks the cells that have a wall or an edge within the clearance. It widens the walls along the rows, and then along the columns.
+// nearWalls marks the cells that have a wall or an edge within the clearance. It widens the walls along the rows,
+// and then along the columns.
 func (s *Site) nearWalls() []bool {
 	if s.Clearance == 0 {
 		return nil
@@ -166,14 +180,15 @@ func (s *Site) nearWalls() []bool {
 	for _, step := range []int{1, int(s.stride)} {
 		walls := slices.Clone(near)
 		for _, backwards := range []bool{false, true} {
-			since := make([]int, step) // the last wall, along each line
+			since := make([]int, step) // the distance from the last wall, along each line
 			for i := range walls {
 				cell := i
 				if backwards {
 					cell = len(walls) - 1 - i
 				}
 				line := &since[cell%step]
-				if *line++; walls[cell] {
+				*line++
+				if walls[cell] {
 					*line = 0
 				}
 				near[cell] = near[cell] || *line <= s.Clearance
@@ -195,10 +210,10 @@ func (s *Site) SpotAt(p Point) int {
 	return i
 }
 
-// maxPermuted is the most players of whom every turn order is tried. For more, the rotations are.
+// maxPermuted is the most players for whom every turn order is tried. With more, only the rotations are tried.
 const maxPermuted = 5
 
-// turnOrders lists players from 0.
+// turnOrders returns the given turn order, followed by the others that count if all is set. Players count from 0.
 func turnOrders(players int, all bool) [][]int {
 	orders := [][]int{{}}
 	for player := range players {

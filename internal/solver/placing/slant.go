@@ -23,7 +23,7 @@ type slant struct {
 // turned is a map in squares, with all its ground free.
 type turned struct {
 	start        [2][]square // by colour
-	across, down int32       // from a square to the next
+	across, down int32       // the offsets from a square to its neighbours
 }
 
 // front is a player's waves on both colours, and its cells so far.
@@ -33,14 +33,16 @@ type front struct {
 }
 
 func (s *Site) newSlant(ctx context.Context, k kernels) *slant {
-	b := &slant{Site: s, turned: s.turn(), kernels: k, ctx: ctx, fronts: make([]front, len(s.Speeds))}
+	b := &slant{Site: s, turned: s.turnedMap(), kernels: k, ctx: ctx, fronts: make([]front, len(s.Speeds))}
 	for colour, squares := range b.start {
-		b.squares[colour], b.reached[colour] = make([]square, len(squares)), make([]int32, len(squares)+1)
+		b.squares[colour] = make([]square, len(squares))
+		b.reached[colour] = make([]int32, len(squares)+1)
 	}
 	return b
 }
 
-// newTurned lays the squares out along the rows of the map, so that a thin one too takes room in proportion to its cells.
+// newTurned lays the squares out along the rows of the map, so that even a thin map takes memory in proportion
+// to its cells.
 func (m *Map) newTurned() *turned {
 	stride := int32(m.Width/(2*squareSide) + 4)
 	t := &turned{across: stride + 1, down: -stride}
@@ -58,20 +60,21 @@ func (m *Map) newTurned() *turned {
 	return t
 }
 
+// locate returns where a cell is on the turned map: its colour, its square, and its word and bit in that square.
 func (t *turned) locate(p Point) (colour int, at int32, word int, bit uint64) {
 	const margin = 2
-	column, row := (p.X+p.Y)>>1, (p.X-p.Y)>>1
-	return (p.X + p.Y) & 1, int32(
-		column>>4+margin,
-	)*t.across + int32(
-		row>>4,
-	)*t.down, row >> 2 & 3, 1 << (row&3*squareSide + column&15)
+	column := (p.X + p.Y) >> 1
+	row := (p.X - p.Y) >> 1
+	colour = (p.X + p.Y) & 1
+	at = int32(column>>4+margin)*t.across + int32(row>>4)*t.down
+	return colour, at, row >> 2 & 3, 1 << (row&3*squareSide + column&15)
 }
 
 func (b *slant) trySpots(from, to int, take func(Layout)) error {
 	l := Layout{Castles: make([]Point, 1), Territories: make([]int32, len(b.fronts))}
 	for _, castle := range b.spots[from:to] {
-		l.Castles[0], l.Spread = b.point(castle), 0
+		l.Castles[0] = b.point(castle)
+		l.Spread = 0
 		for _, order := range slices.Backward(b.orders) { // so that the given one leaves its territories
 			if err := b.ctx.Err(); err != nil {
 				return err
@@ -133,18 +136,20 @@ func (b *slant) advance(f *front, steps int64) bool {
 		if w := &f.waves[0]; len(w.at) > 0 {
 			reached[1] = b.spreadBack(w, b.squares[1], b.reached[1], -b.across, -b.down)
 		}
-		if b.take(f, reached); reached == [2]int{} {
+		b.take(f, reached)
+		if reached == [2]int{} {
 			return false
 		}
 	}
 	return true
 }
 
-// take makes the fresh cells of so many reached squares a player's waves.
+// take makes the fresh cells a player's waves. reached has the number of squares that hold some, by colour.
 func (b *slant) take(f *front, reached [2]int) {
 	for colour, n := range reached {
 		w := &f.waves[colour]
-		if w.resize(n); n > 0 {
+		w.resize(n)
+		if n > 0 {
 			copy(w.at, b.reached[colour])
 			f.territory += b.collect(w, b.squares[colour])
 		}

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// TrySpots puts the one placed castle on each of some spots, and passes the layouts on in order. take must not keep one.
+// TrySpots puts the one placed castle on each spot in a range, and passes the layouts to take in order.
+// A layout's slices are reused, so take must not keep them.
 func (t *Table) TrySpots(from, to int, take func(Layout)) error {
 	if t.slant != nil {
 		return t.slant.trySpots(from, to, take)
@@ -14,16 +15,16 @@ func (t *Table) TrySpots(from, to int, take func(Layout)) error {
 	var byColour [2][]try
 	for i, cell := range spots {
 		p := t.point(cell)
-		byColour[(p.X+p.Y)%2] = append(
-			byColour[(p.X+p.Y)%2],
-			try{int32(i), cell, [2]int32{int32(p.X + p.Y), int32(p.X - p.Y)}},
-		)
+		colour := (p.X + p.Y) % 2
+		diagonals := [2]int32{int32(p.X + p.Y), int32(p.X - p.Y)}
+		byColour[colour] = append(byColour[colour], try{int32(i), cell, diagonals})
 	}
 	width := len(t.players) + 1
 	ends := make([]int32, len(spots)*width) // for each spot its territories, and then its spread
 	for _, tries := range byColour {
 		inGroups(tries, func(group []try) {
-			if t.err = cmp.Or(t.err, t.ctx.Err()); t.err == nil {
+			t.err = cmp.Or(t.err, t.ctx.Err())
+			if t.err == nil {
 				t.playGroup(group, ends, width)
 			}
 		})
@@ -54,13 +55,14 @@ func (t *Table) playGroup(group []try, ends []int32, width int) {
 	}
 }
 
-// try is a spot, and its place along the two diagonals.
+// try is a spot, and its coordinates along the two diagonals.
 type try struct {
 	number, cell int32
 	along        [2]int32
 }
 
-// inGroups cuts spots of one colour into diamonds of 64. The waves from such a diamond reach a far cell in only eight different steps.
+// inGroups cuts spots of one colour into diamonds of 64. The waves from such a diamond reach a far cell in only
+// eight different steps.
 func inGroups(tries []try, take func([]try)) {
 	if len(tries) <= Lanes {
 		if len(tries) > 0 {

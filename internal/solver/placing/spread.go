@@ -15,7 +15,7 @@ const (
 )
 
 // spreadOn claims the free cells next to a wave of the odd colour, and lists their squares. A cell's four
-// neighbours are the one in its own place, and those one column on, one row on, and both.
+// neighbours are the one at the same position, and those one column on, one row on, and both.
 func spreadOn(w *wave, squares []square, reached []int32, across, down int32) (n int) {
 	for i, at := range w.at {
 		c := &w.tiles[i]
@@ -27,7 +27,8 @@ func spreadOn(w *wave, squares []square, reached []int32, across, down int32) (n
 		}
 		var wide, spilt tile
 		for k, word := range tall {
-			wide[k], spilt[k] = word|word&^lastColumn<<1, word&lastColumn>>15
+			wide[k] = word | word&^lastColumn<<1
+			spilt[k] = word & lastColumn >> 15
 		}
 		low := c[3] >> 48
 		n = claim(squares, reached, n, at, &wide)
@@ -50,7 +51,8 @@ func spreadBack(w *wave, squares []square, reached []int32, across, down int32) 
 		}
 		var wide, spilt tile
 		for k, word := range tall {
-			wide[k], spilt[k] = word|word&^firstColumn>>1, word&firstColumn<<15
+			wide[k] = word | word&^firstColumn>>1
+			spilt[k] = word & firstColumn << 15
 		}
 		high := c[0] << 48
 		n = claim(squares, reached, n, at, &wide)
@@ -61,11 +63,16 @@ func spreadBack(w *wave, squares []square, reached []int32, across, down int32) 
 	return n
 }
 
-// claim makes the free ones of some cells fresh. If they are the first in their square, it lists that after the n reached ones.
+// claim claims those of the cells that are free, and marks them fresh. If they are the first fresh cells of their
+// square, it lists the square at reached[n]. It returns the new length of that list.
 func claim(squares []square, reached []int32, n int, at int32, cells *tile) int {
 	s := &squares[at]
-	free, fresh := &s.free, &s.fresh
-	a, b, c, d := cells[0]&free[0], cells[1]&free[1], cells[2]&free[2], cells[3]&free[3]
+	free := &s.free
+	fresh := &s.fresh
+	a := cells[0] & free[0]
+	b := cells[1] & free[1]
+	c := cells[2] & free[2]
+	d := cells[3] & free[3]
 	if a|b|c|d == 0 {
 		return n
 	}
@@ -83,7 +90,8 @@ func claim(squares []square, reached []int32, n int, at int32, cells *tile) int 
 // collect moves the fresh cells of a wave's squares into it, and counts them.
 func collect(w *wave, squares []square) (cells int32) {
 	for i, at := range w.at {
-		w.tiles[i], squares[at].fresh = squares[at].fresh, tile{}
+		w.tiles[i] = squares[at].fresh
+		squares[at].fresh = tile{}
 		for _, word := range w.tiles[i] {
 			cells += int32(bits.OnesCount64(word))
 		}

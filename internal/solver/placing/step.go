@@ -1,12 +1,12 @@
 package placing
 
-// A word is one cell in 64 games. A tile is the words of every other cell of eight in a row:
-// a wave from one castle is on every other cell at each step, as on a chessboard. The tiles of
-// the even columns all come first, and then, in the same order, those of the odd ones.
+// A word holds one cell in each of 64 games. A tile holds the words of four alternate cells of a row, because
+// a wave from one castle covers only one colour of a chessboard at each step. The tiles of the even columns all
+// come first, and those of the odd columns follow in the same order.
 const (
-	Lanes     = 64
-	tileWords = 4
-	tileSpan  = 2 * tileWords
+	Lanes       = 64
+	tileWords   = 4
+	tileColumns = 2 * tileWords
 )
 
 type tile [tileWords]uint64
@@ -22,7 +22,8 @@ func (w *wave) resize(n int) {
 	if room := n + 1; min(cap(w.at), cap(w.tiles)) < room {
 		*w = wave{make([]int32, room+room/4), make([]tile, room+room/4)}
 	}
-	w.at, w.tiles = w.at[:n], w.tiles[:n]
+	w.at = w.at[:n]
+	w.tiles = w.tiles[:n]
 }
 
 // ground is what a step works on. The assembly knows its fields by name.
@@ -33,20 +34,21 @@ type ground struct {
 	row, half   int32    // the tiles from one row to the next, and from an even column to the odd one beside it
 }
 
-// kernels are the loops that have a vector form. The plain ones say what each does.
+// kernels are the loops that have a vector form. The plain Go functions of the same names define what each does.
 type kernels struct {
 	scatter func(g *ground, at []int32, tiles []tile, lanes uint64) (listed int)
 	gather  func(g *ground, listed []int32, at []int32, tiles []tile) (n int, lanes uint64)
 	halve   func(sum *tile, tiles, carries []tile)
 
-	// These are a slant's, and take no empty wave.
+	// These serve a slant, and must not be given an empty wave.
 	spreadOn, spreadBack func(w *wave, squares []square, reached []int32, across, down int32) (n int)
 	collect              func(w *wave, squares []square) (cells int32)
 }
 
 var plain = kernels{scatter, gather, halve, spreadOn, spreadBack, collect}
 
-// beside returns the tile that has the cells beside those of another, and the way in which it is off by one word.
+// beside returns the tile that holds the left and right neighbours of a tile's cells. One of the two sets of
+// neighbours is shifted by a word, and way says in which direction.
 func (g *ground) beside(at int32) (other, way int32) {
 	if at < g.half {
 		return at + g.half, -1
@@ -73,27 +75,34 @@ func scatter(g *ground, at []int32, tiles []tile, lanes uint64) (listed int) {
 	return listed
 }
 
-// gather claims the free cells of the listed tiles that have a fresh neighbour. It makes them a wave, and returns its length and lanes.
+// gather claims the free cells of the listed tiles that have a fresh neighbour. It makes them a wave, and returns
+// its length and lanes.
 func gather(g *ground, listed []int32, at []int32, tiles []tile) (n int, lanes uint64) {
 	for _, t := range listed {
 		other, way := g.beside(t)
-		above, below := (*tile)(g.fresh[tileWords*(t-g.row):]), (*tile)(g.fresh[tileWords*(t+g.row):])
+		above := (*tile)(g.fresh[tileWords*(t-g.row):])
+		below := (*tile)(g.fresh[tileWords*(t+g.row):])
 		left, right := (*tile)(g.fresh[tileWords*other:]), (*tile)(g.fresh[tileWords*other+way:])
-		free, claims := (*tile)(g.free[tileWords*t:]), &tiles[n]
+		free := (*tile)(g.free[tileWords*t:])
+		claims := &tiles[n]
 		var some uint64
 		for k := range claims {
 			claims[k] = (above[k] | below[k] | left[k] | right[k]) & free[k]
 			free[k] ^= claims[k]
 			some |= claims[k]
 		}
-		if at[n], g.unlisted[t], lanes = t, 1, lanes|some; some != 0 {
+		at[n] = t
+		g.unlisted[t] = 1
+		lanes |= some
+		if some != 0 {
 			n++
 		}
 	}
 	return n, lanes
 }
 
-// halve adds tiles to a sum of one bit for each lane of each word, a pair at a time, and writes each pair's carry. The carries may overlay the tiles.
+// halve is a carry-save adder. It adds tiles, a pair at a time, to a sum that has one bit for each lane of each
+// word, and writes each pair's carry. The carries may share memory with the tiles.
 func halve(sum *tile, tiles, carries []tile) {
 	for i := range carries {
 		a, b := tiles[2*i], tiles[2*i+1]

@@ -19,10 +19,10 @@ type Table struct {
 	walker *walker // made by the first search
 	isSpot []bool
 
-	slant *slant // in place of all the above, where games are quicker one by one
+	slant *slant // replaces the fields above where games are quicker one by one
 }
 
-// NewTable returns a table.
+// NewTable returns a table that plays on the site in whichever way is quicker.
 func (s *Site) NewTable(ctx context.Context) *Table {
 	if s.OneByOne() {
 		return &Table{slant: s.newSlant(ctx, fastest())}
@@ -31,7 +31,8 @@ func (s *Site) NewTable(ctx context.Context) *Table {
 }
 
 // OneByOne reports whether the spots of one placed castle are quicker to play singly than in lanes.
-// Lanes pay while the spots are close together and their words fit the cache, or where dead ends leave little to play on.
+// Lanes pay while the spots are close together and their words fit the cache, or where dead ends leave little to
+// play on.
 func (s *Site) OneByOne() bool {
 	const cachedCells = 1 << 17
 	switch {
@@ -52,7 +53,8 @@ func (a *arena) spread(lane int) int32 {
 	return most - least
 }
 
-// judge plays up to 64 layouts in every order that counts, and leaves the players' counts of the given one.
+// judge plays up to 64 layouts in every turn order that counts, and returns the worst spread of each.
+// It plays the given order last, so that the players' counts are left from that one.
 func (t *Table) judge(layouts []int32) (spreads [Lanes]int32) {
 	lanes := t.load(layouts)
 	for _, order := range slices.Backward(t.orders) {

@@ -22,30 +22,30 @@ type Count struct {
 
 // CountLosses is [Solve] for ranges of heaps.
 func CountLosses(ctx context.Context, rule Rule, ranges []Range, limit int64) []Count {
-	c := counting{rule, ranges, make([]Count, len(ranges))}
-	for i, ending := range share(ctx, c, rule, len(ranges), limit) {
+	c := rangeQuery{rule, ranges, make([]Count, len(ranges))}
+	for i, ending := range solveTogether(ctx, c, rule, len(ranges), limit) {
 		c.counts[i].Ending = ending
 	}
 	return c.counts
 }
 
-// counting is the [inquiry] of ranges.
-type counting struct {
+// rangeQuery is the [query] that counts the losing heaps of ranges.
+type rangeQuery struct {
 	rule   Rule
 	ranges []Range
 	counts []Count
 }
 
-func (c counting) largest(game int) int64             { return c.ranges[game].To }
-func (counting) efforts() []effort                    { return efforts }
-func (counting) sequenceBytes(legal Rule) int64       { return 8 * ringWords(legal) }
-func (counting) provenAt(c Cycle, window int64) int64 { return c.provenAt(window) }
+func (c rangeQuery) largest(game int) int64             { return c.ranges[game].To }
+func (rangeQuery) efforts() []effort                    { return efforts }
+func (rangeQuery) sequenceBytes(legal Rule) int64       { return 8 * ringWords(legal) }
+func (rangeQuery) provenAt(c Cycle, window int64) int64 { return c.provenAt(window) }
 
-func (c counting) newTable(ctx context.Context, small Rule, horizon int64) (*table, error) {
+func (c rangeQuery) newTable(ctx context.Context, small Rule, horizon int64) (*table, error) {
 	return newTable(ctx, c.rule, small, horizon)
 }
 
-func (counting) search(ctx context.Context, legal Rule, heap int64) (*Cycle, error) {
+func (rangeQuery) search(ctx context.Context, legal Rule, heap int64) (*Cycle, error) {
 	s := newSearch(legal)
 	if err := s.runPast(ctx, heap); err != nil || s.period == 0 {
 		return nil, err
@@ -54,7 +54,7 @@ func (counting) search(ctx context.Context, legal Rule, heap int64) (*Cycle, err
 	return &cycle, err
 }
 
-func (c counting) lookUp(ctx context.Context, t *table, games []int) error {
+func (c rangeQuery) lookUp(ctx context.Context, t *table, games []int) error {
 	return c.count(&t.Cycle, games, func(from int64) (uint64, error) {
 		if from%(1<<20) == 0 && ctx.Err() != nil {
 			return 0, ctx.Err()
@@ -63,7 +63,7 @@ func (c counting) lookUp(ctx context.Context, t *table, games []int) error {
 	})
 }
 
-func (c counting) walk(ctx context.Context, legal Rule, cycle *Cycle, games []int) error {
+func (c rangeQuery) walk(ctx context.Context, legal Rule, cycle *Cycle, games []int) error {
 	s := newSequence(legal)
 	return c.count(cycle, games, func(from int64) (uint64, error) {
 		err := s.advancePast(ctx, from)
@@ -77,15 +77,16 @@ type mark struct {
 	starts      *listing // if the heap is the first of a range
 }
 
-// listing gathers the first losses of a range, from folded heaps that lie shift below its own.
+// listing gathers the first losses of a range. Its Range is folded, and adding shift gives the real heaps.
 type listing struct {
 	Range
 	shift int64
 	into  *Count
 }
 
-// count reads the sequence once, a word after another. A range is the losses between its folded ends, and those of the periods that folding left out.
-func (c counting) count(cycle *Cycle, games []int, word func(from int64) (uint64, error)) error {
+// count reads the sequence once, word by word. The losses of a range are those between its folded ends,
+// plus those of the whole periods that folding left out.
+func (c rangeQuery) count(cycle *Cycle, games []int, word func(from int64) (uint64, error)) error {
 	if cycle == nil || c.largest(games[len(games)-1]) < cycle.Start+cycle.Period {
 		cycle = &Cycle{Period: forever} // which folds nothing
 	}
@@ -94,11 +95,8 @@ func (c counting) count(cycle *Cycle, games []int, word func(from int64) (uint64
 		r := c.ranges[game]
 		shift := r.From - cycle.fold(r.From, 0)
 		c.counts[game].First = []int64{}
-		marks = append(
-			marks,
-			mark{heap: r.From - shift, starts: &listing{Range{r.From - shift, r.To - shift}, shift, &c.counts[game]}},
-			mark{heap: cycle.fold(r.To+1, 0)},
-		)
+		list := &listing{Range{r.From - shift, r.To - shift}, shift, &c.counts[game]}
+		marks = append(marks, mark{heap: r.From - shift, starts: list}, mark{heap: cycle.fold(r.To+1, 0)})
 	}
 	var perPeriod int64
 	if cycle.Period != forever {
@@ -111,8 +109,11 @@ func (c counting) count(cycle *Cycle, games []int, word func(from int64) (uint64
 		perPeriod = period[1].below - period[0].below
 	}
 	for i, game := range games {
-		r, from, end := c.ranges[game], marks[2*i], marks[2*i+1]
-		c.counts[game].Losses = end.below - from.below + (r.To+1-r.From-(end.heap-from.heap))/cycle.Period*perPeriod
+		r := c.ranges[game]
+		from := marks[2*i]
+		end := marks[2*i+1]
+		skippedPeriods := (r.To + 1 - r.From - (end.heap - from.heap)) / cycle.Period
+		c.counts[game].Losses = end.below - from.below + skippedPeriods*perPeriod
 	}
 	return nil
 }
@@ -125,18 +126,21 @@ func passMarks(marks []mark, word func(from int64) (uint64, error)) error {
 	}
 	slices.SortFunc(ahead, func(a, b *mark) int { return cmp.Compare(a.heap, b.heap) })
 	var open []*listing
-	for from, below := int64(0), int64(0); len(ahead) > 0 || len(open) > 0; from += 64 {
+	var below int64 // the losses before the word
+	for from := int64(0); len(ahead) > 0 || len(open) > 0; from += 64 {
 		losses, err := word(from)
 		if err != nil {
 			return err
 		}
 		for ; len(ahead) > 0 && ahead[0].heap < from+64; ahead = ahead[1:] {
 			m := ahead[0]
-			if m.below = below + int64(bits.OnesCount64(losses&lowBits(m.heap-from))); m.starts != nil {
+			m.below = below + int64(bits.OnesCount64(losses&lowBits(m.heap-from)))
+			if m.starts != nil {
 				open = append(open, m.starts)
 			}
 		}
-		if below += int64(bits.OnesCount64(losses)); len(open) > 0 && losses != 0 || from%(1<<12) == 0 {
+		below += int64(bits.OnesCount64(losses))
+		if len(open) > 0 && losses != 0 || from%(1<<12) == 0 {
 			open = slices.DeleteFunc(open, func(l *listing) bool { return l.take(from, losses) })
 		}
 	}

@@ -28,7 +28,7 @@ func lossesIn(wins []bool) int64 {
 	return int64(len(slices.DeleteFunc(slices.Clone(wins), func(won bool) bool { return won })))
 }
 
-func TestCountsAgreeWithTheRulesInAnyCompany(t *testing.T) {
+func TestCountsAgreeWithTheRulesWhateverIsSolvedBeside(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rule := drawRule(t, anyMove)
 		ranges := []Range{drawRange(t, anyHeap), drawRange(t, anyHeap), drawRange(t, anyHeap)}
@@ -50,11 +50,8 @@ func TestCountsAgreeWithTheRulesInAnyCompany(t *testing.T) {
 
 func TestHugeRangesFollowTheCycle(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		small, scale := drawRule(
-			t,
-			rapid.Int64Range(1, 12),
-		), rapid.SampledFrom([]int64{1, 1, 1, 500, 200_000}).
-			Draw(t, "scale")
+		small := drawRule(t, rapid.Int64Range(1, 12))
+		scale := rapid.SampledFrom([]int64{1, 1, 1, 500, 200_000}).Draw(t, "scale")
 		wins := reference(small, 5000)
 		c := referenceCycle(wins)
 		rule := Rule{slices.Clone(small.Moves), small.Misere}
@@ -64,7 +61,8 @@ func TestHugeRangesFollowTheCycle(t *testing.T) {
 		winsAt := func(heap int64) bool { return wins[c.fold(heap/scale, 0)] }
 		below := func(heap int64) int64 {
 			folded := c.fold(heap/scale, 0)
-			losses := scale * (lossesIn(wins[:folded]) + (heap/scale-folded)/c.Period*lossesIn(wins[c.Start:c.Start+c.Period]))
+			skippedPeriods := (heap/scale - folded) / c.Period
+			losses := scale * (lossesIn(wins[:folded]) + skippedPeriods*lossesIn(wins[c.Start:c.Start+c.Period]))
 			if !winsAt(heap) {
 				losses += heap % scale
 			}

@@ -11,12 +11,13 @@ type search struct {
 	*sequence
 	saved *sequence
 
-	// A rolling hash of the last window picks the few places worth comparing. It is looked at only once in 64 heaps:
-	// if the saved window came again among those, the last one is one of the 64 that followed it the first time.
+	// A rolling hash of the last window picks out the few windows that are worth comparing in full. It is checked
+	// only once in 64 heaps. That is enough: if the saved window has repeated within those heaps, then the last
+	// window equals one of the 64 that followed the saved one the first time.
 	hash      uint64
 	leaving   uint64     // the weight of the bit that leaves the window
-	followers [64]uint64 // their hashes, from the saved window's own
-	sieve     [16]uint64 // a bit for the top ten bits of each
+	followers [64]uint64 // the hashes of the saved window and of the 63 after it
+	sieve     [16]uint64 // a set of the top ten bits of those hashes, which rules most windows out at once
 
 	period int64 // zero until found
 }
@@ -30,23 +31,28 @@ func newSearch(rule Rule) *search {
 // hashWeight returns the weight in the rolling hash of what came n heaps ago.
 func hashWeight(n int64) uint64 {
 	weight := uint64(1)
-	for base := uint64(hashBase); n > 0; base, n = base*base, n/2 {
+	base := uint64(hashBase)
+	for ; n > 0; n /= 2 {
 		if n%2 == 1 {
 			weight *= base
 		}
+		base *= base
 	}
 	return weight
 }
 
-// byteHashes has the hash of every eight heaps, and byteWeight is what they multiply an earlier hash by.
-var byteHashes, byteWeight = func() (hashes [256]uint64) {
+// byteWeight is what the hash is multiplied by when eight more heaps enter it.
+var byteWeight = hashWeight(8)
+
+// byteHashes has the hash of every pattern of eight heaps.
+var byteHashes = func() (hashes [256]uint64) {
 	for heaps := range hashes {
 		for i := range 8 {
 			hashes[heaps] = hashes[heaps]*hashBase + uint64(heaps>>i&1)
 		}
 	}
 	return hashes
-}(), hashWeight(8)
+}()
 
 // runPast goes on until it has judged the heap or found the period.
 func (s *search) runPast(ctx context.Context, heap int64) error {
@@ -90,7 +96,7 @@ func (s *search) roll(in, out uint64) {
 	s.hash = hash
 }
 
-// noteFollowers keeps the hashes that such a roll passes over.
+// noteFollowers records the hash at each of the 64 heaps that the next roll passes over.
 func (s *search) noteFollowers(in, out uint64) {
 	clear(s.sieve[:])
 	hash := s.hash

@@ -43,13 +43,14 @@ func remember(rule Rule, e effort, find func() (*table, error)) (*table, error) 
 	if err != nil {
 		return nil, err
 	}
-	size := 256 + len(moves) // the key, the table's fields and the map's share
+	size := 256 + len(moves) // 256 covers the map's entry and the table's fields
 	if t != nil {
 		size += 8*len(t.losses) + 2*cap(t.values)
 	}
 	memo.Lock()
 	defer memo.Unlock()
-	if memo.bytes += size; memo.bytes > memoBytes {
+	memo.bytes += size
+	if memo.bytes > memoBytes {
 		clear(memo.tables)
 		memo.bytes = size
 	}

@@ -13,26 +13,30 @@ type Take struct{ Heap, Stones int64 }
 // Position is the verdict on several heaps, by the Sprague-Grundy theorem.
 type Position struct {
 	FirstWins bool
-	Values    []int64 // of each heap
+	Values    []int64 // the nim value of each heap
 	Sum       int64   // their exclusive or
 	Takes     []Take  // the first MaxListed that win, ascending
 	Ending
 }
 
-// SolveHeaps is [Solve] for games of several heaps under normal play. Each game's heaps are ascending, and at least one.
+// SolveHeaps is [Solve] for games of several heaps under normal play.
+// Each game must have at least one heap, and its heaps must be ascending.
 func SolveHeaps(ctx context.Context, moves []int64, games [][]int64, limit int64) []Position {
-	n := nimming{Rule{Moves: moves}, games, make([]Position, len(games))}
-	for i, ending := range share(ctx, n, n.rule, len(games), limit) {
-		n.positions[i].FirstWins, n.positions[i].Ending = n.positions[i].Sum != 0, ending
+	n := nimQuery{Rule{Moves: moves}, games, make([]Position, len(games))}
+	for i, ending := range solveTogether(ctx, n, n.rule, len(games), limit) {
+		n.positions[i].FirstWins = n.positions[i].Sum != 0
+		n.positions[i].Ending = ending
 	}
 	return n.positions
 }
 
 // SolveNim judges ascending heaps from which any number may be taken (Bouton, 1901).
 func SolveNim(heaps []int64, misere bool) Position {
-	p, large := Position{Values: heaps}, 0
+	p := Position{Values: heaps}
+	large := 0
 	for _, heap := range heaps {
-		if p.Sum ^= heap; heap > 1 {
+		p.Sum ^= heap
+		if heap > 1 {
 			large++
 		}
 	}
@@ -50,8 +54,8 @@ func SolveNim(heaps []int64, misere bool) Position {
 	return p
 }
 
-// nimming is the [inquiry] of nim values.
-type nimming struct {
+// nimQuery is the [query] that judges games of several heaps by their nim values.
+type nimQuery struct {
 	rule      Rule
 	games     [][]int64
 	positions []Position
@@ -62,17 +66,18 @@ const maxNimTable = 1 << 19
 
 var nimEfforts = []effort{{1 << 10, 1 << 13, true}, {1 << 12, 1 << 21, true}, {1 << 16, 1 << 21, true}}
 
-func (n nimming) largest(game int) int64             { return n.games[game][len(n.games[game])-1] }
-func (nimming) efforts() []effort                    { return nimEfforts }
-func (nimming) sequenceBytes(legal Rule) int64       { return 2 * nimRoom(legal) }
-func (nimming) provenAt(c Cycle, window int64) int64 { return nimProvenAt(c, window) }
+func (n nimQuery) largest(game int) int64             { return n.games[game][len(n.games[game])-1] }
+func (nimQuery) efforts() []effort                    { return nimEfforts }
+func (nimQuery) sequenceBytes(legal Rule) int64       { return 2 * nimRoom(legal) }
+func (nimQuery) provenAt(c Cycle, window int64) int64 { return nimProvenAt(c, window) }
 
-func (nimming) search(ctx context.Context, legal Rule, heap int64) (*Cycle, error) {
+func (nimQuery) search(ctx context.Context, legal Rule, heap int64) (*Cycle, error) {
 	return findNimCycle(ctx, legal, heap)
 }
 
-// newTable rests on this: a further move changes no nim value if it never joins two heaps of the same value.
-func (n nimming) newTable(ctx context.Context, small Rule, horizon int64) (*table, error) {
+// newTable tabulates the small moves, and finds up to which heap the table also holds for the others.
+// A further move changes no nim value if it never leads from a heap to one of the same value.
+func (n nimQuery) newTable(ctx context.Context, small Rule, horizon int64) (*table, error) {
 	c, err := findNimCycle(ctx, small, horizon)
 	if c == nil || c.Start+c.Period+small.window() > maxNimTable {
 		return nil, err
@@ -91,7 +96,7 @@ func (n nimming) newTable(ctx context.Context, small Rule, horizon int64) (*tabl
 	return t, err
 }
 
-func (n nimming) lookUp(ctx context.Context, t *table, games []int) error {
+func (n nimQuery) lookUp(ctx context.Context, t *table, games []int) error {
 	for _, game := range games {
 		p := n.begin(game)
 		for i, heap := range n.games[game] {
@@ -117,16 +122,18 @@ func (n nimming) lookUp(ctx context.Context, t *table, games []int) error {
 	return nil
 }
 
-func (n nimming) begin(game int) *Position {
+func (n nimQuery) begin(game int) *Position {
 	n.positions[game] = Position{Values: make([]int64, len(n.games[game]))}
 	return &n.positions[game]
 }
 
 // mayList reports whether one of a game's heaps can add to its first winning takes.
-func (n nimming) mayList(game, i int) bool {
-	p, heaps := &n.positions[game], n.games[game]
+func (n nimQuery) mayList(game, i int) bool {
+	p := &n.positions[game]
+	heaps := n.games[game]
 	if len(p.Takes) >= MaxListed {
-		if p.trim(); p.Takes[MaxListed-1].Heap < heaps[i] {
+		p.trim()
+		if p.Takes[MaxListed-1].Heap < heaps[i] {
 			return false
 		}
 	}
@@ -134,7 +141,7 @@ func (n nimming) mayList(game, i int) bool {
 }
 
 // listTakes tries some moves on one of a game's heaps, given the values of the heaps just below it.
-func (n nimming) listTakes(game, i int, moves []int64, below []uint16) {
+func (n nimQuery) listTakes(game, i int, moves []int64, below []uint16) {
 	p := &n.positions[game]
 	wanted := uint16(p.Values[i] ^ p.Sum)
 	for _, move := range moves {
@@ -144,7 +151,7 @@ func (n nimming) listTakes(game, i int, moves []int64, below []uint16) {
 	}
 }
 
-// trim keeps the first takes. Those of one heap are in order already.
+// trim sorts the takes by heap and keeps the first MaxListed. The takes from one heap are in order already.
 func (p *Position) trim() {
 	byHeap := func(a, b Take) int { return cmp.Compare(a.Heap, b.Heap) }
 	if !slices.IsSortedFunc(p.Takes, byHeap) {
@@ -157,7 +164,7 @@ func (p *Position) trim() {
 }
 
 // walk goes over the heaps twice, since which takes win shows only once the sum is known.
-func (n nimming) walk(ctx context.Context, legal Rule, c *Cycle, games []int) error {
+func (n nimQuery) walk(ctx context.Context, legal Rule, c *Cycle, games []int) error {
 	if heaps := int64(1) << bits.Len64(uint64(n.largest(games[len(games)-1]))); heaps <= maxNimTable/2 {
 		t, err := remember(n.rule, effort{horizon: heaps, nim: true}, func() (*table, error) {
 			values, err := NimValues(ctx, n.rule.Moves, heaps)

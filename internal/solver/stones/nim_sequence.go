@@ -12,7 +12,7 @@ import (
 type nimSequence struct {
 	moves  []int64
 	window int
-	values []uint16 // up to the heap before end; those under zero have a value that no heap can
+	values []uint16 // up to the heap before end; heaps under zero get a value that no real heap can have
 	end    int64    // the first heap not yet judged
 	seen   []int64  // for each value, the last heap that could move to it
 }
@@ -32,14 +32,15 @@ func newNimSequence(rule Rule, room int64) *nimSequence {
 }
 
 func (s *nimSequence) restart() {
-	s.values, s.end = s.values[:s.window], 0
+	s.values = s.values[:s.window]
+	s.end = 0
 	for i := range s.values {
 		s.values[i] = uint16(len(s.moves) + 1)
 	}
 	clear(s.seen)
 }
 
-// stride returns how many heaps are judged between two looks at the context.
+// stride returns how many heaps are judged between two checks of the context.
 func (s *nimSequence) stride() int64 { return min(1<<12, int64(1<<22/len(s.moves))) }
 
 // advance judges up to a stride of heaps. It returns their values, after those of the window before them.
@@ -66,7 +67,9 @@ func (s *nimSequence) leastMissing(values []uint16, i int) uint16 {
 		}
 		return uint16(bits.TrailingZeros64(^reached))
 	}
-	seen, heap, least := s.seen, s.end, 0
+	seen := s.seen
+	heap := s.end
+	least := 0
 	for _, move := range s.moves {
 		seen[values[i-int(move)]] = heap
 	}
@@ -80,7 +83,8 @@ func (s *nimSequence) leastMissing(values []uint16, i int) uint16 {
 func (s *nimSequence) advancePast(ctx context.Context, heap int64) error {
 	for s.end <= heap {
 		before := s.end / s.stride()
-		if s.advance(min(heap+1-s.end, s.stride())); s.end/s.stride() != before && ctx.Err() != nil {
+		s.advance(min(heap+1-s.end, s.stride()))
+		if s.end/s.stride() != before && ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
@@ -91,8 +95,10 @@ func (s *nimSequence) lastWindow() []uint16 { return s.values[len(s.values)-s.wi
 
 // findNimCycle is Brent's method, as in [search]. It returns nil if it passes the heap first.
 func findNimCycle(ctx context.Context, rule Rule, heap int64) (*Cycle, error) {
-	s, other := newNimSequence(rule, nimRoom(rule)), newNimSequence(rule, nimRoom(rule))
-	saved, leaving := other.lastWindow(), hashWeight(rule.window())
+	s := newNimSequence(rule, nimRoom(rule))
+	other := newNimSequence(rule, nimRoom(rule))
+	saved := other.lastWindow()
+	leaving := hashWeight(rule.window())
 	if err := s.advancePast(ctx, rule.window()-1); err != nil {
 		return nil, err
 	}
@@ -135,7 +141,8 @@ func leastNimStart(ctx context.Context, ahead, behind *nimSequence, period int64
 	c := &Cycle{Period: period}
 	err := ahead.advancePast(ctx, period-1)
 	for ; err == nil && behind.end < c.Start+int64(behind.window); err = ctx.Err() {
-		from, n := behind.end, min(behind.stride(), c.Start+int64(behind.window)-behind.end+64)
+		from := behind.end
+		n := min(behind.stride(), c.Start+int64(behind.window)-behind.end+64)
 		later := ahead.advance(n)[ahead.window:]
 		for i, value := range behind.advance(n)[behind.window:] {
 			if value != later[i] {
@@ -149,7 +156,7 @@ func leastNimStart(ctx context.Context, ahead, behind *nimSequence, period int64
 	return c, nil
 }
 
-// NimValues returns those of the first n heaps.
+// NimValues returns the nim values of the first n heaps.
 func NimValues(ctx context.Context, moves []int64, n int64) ([]uint16, error) {
 	rule := Rule{Moves: moves}.upTo(n)
 	if rule.window() >= n && len(rule.Moves) == 1 {
@@ -160,7 +167,8 @@ func NimValues(ctx context.Context, moves []int64, n int64) ([]uint16, error) {
 	return s.values[s.window:], err
 }
 
-// NimCycle returns that of the nim values. It may return nil if its start and period and the largest move add up to more than some steps.
+// NimCycle returns the cycle of the nim values. It may give up and return nil if the cycle's start, its period
+// and the largest move add up to more than steps.
 func NimCycle(ctx context.Context, moves []int64, steps int64) (*Cycle, error) {
 	return findNimCycle(ctx, Rule{Moves: moves}, 3*steps) // see nimProvenAt
 }

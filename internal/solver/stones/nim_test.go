@@ -14,7 +14,7 @@ import (
 	"cairn/internal/solver"
 )
 
-// tree judges several heaps by trying every move, with no theory. With no moves, any may be made.
+// tree judges several heaps by trying every move, with no theory. A rule with no moves allows any take.
 type tree struct {
 	Rule
 	known map[string]bool
@@ -27,7 +27,8 @@ func (g tree) takes(heaps []int64) (winning []Take, stuck bool) {
 			if len(g.Moves) == 0 || slices.Contains(g.Moves, take) {
 				next := slices.Clone(heaps)
 				next[i] -= take
-				if stuck = false; !g.wins(next) && !slices.Contains(winning, Take{heap, take}) {
+				stuck = false
+				if !g.wins(next) && !slices.Contains(winning, Take{heap, take}) {
 					winning = append(winning, Take{heap, take})
 				}
 			}
@@ -54,9 +55,12 @@ func TestSeveralHeapsAgreeWithAGameTree(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		heaps := drawHeaps(t, rapid.OneOf(rapid.Int64Range(0, 1), rapid.Int64Range(0, 9)), 4)
 		moves := drawRule(t, rapid.Int64Range(1, 10)).Moves
-		for rule, got := range map[*Rule]Position{
-			{Moves: moves}: SolveHeaps(context.Background(), moves, [][]int64{heaps}, roomy)[0], {}: SolveNim(heaps, false), {Misere: true}: SolveNim(heaps, true),
-		} {
+		positions := map[*Rule]Position{
+			{Moves: moves}: SolveHeaps(context.Background(), moves, [][]int64{heaps}, roomy)[0],
+			{}:             SolveNim(heaps, false),
+			{Misere: true}: SolveNim(heaps, true),
+		}
+		for rule, got := range positions {
 			g := tree{*rule, map[string]bool{}}
 			want, _ := g.takes(slices.Clone(heaps))
 			if got.Err != nil || got.FirstWins != g.wins(heaps) || !slices.Equal(got.Takes, want) {
@@ -69,14 +73,11 @@ func TestSeveralHeapsAgreeWithAGameTree(t *testing.T) {
 func referenceValues(moves []int64, n int64) []int64 {
 	values := make([]int64, n+1)
 	for heap := range values {
-		for again := true; again; {
-			again = slices.ContainsFunc(
-				moves,
-				func(move int64) bool { return move <= int64(heap) && values[int64(heap)-move] == values[heap] },
-			)
-			if again {
-				values[heap]++
-			}
+		reachesSameValue := func(move int64) bool {
+			return move <= int64(heap) && values[int64(heap)-move] == values[heap]
+		}
+		for slices.ContainsFunc(moves, reachesSameValue) {
+			values[heap]++
 		}
 	}
 	return values
@@ -84,7 +85,8 @@ func referenceValues(moves []int64, n int64) []int64 {
 
 func referencePosition(moves, heaps []int64, value func(int64) int64) (p Position) {
 	for _, heap := range heaps {
-		p.Values, p.Sum = append(p.Values, value(heap)), p.Sum^value(heap)
+		p.Values = append(p.Values, value(heap))
+		p.Sum ^= value(heap)
 	}
 	for _, heap := range slices.Compact(slices.Clone(heaps)) {
 		for _, move := range moves {
@@ -97,7 +99,8 @@ func referencePosition(moves, heaps []int64, value func(int64) int64) (p Positio
 	return p
 }
 
-// anyMove and anyHeap reach every path: tables that hold for some moves or for all, plain tables, and walks with and without a cycle.
+// anyMove and anyHeap reach every path: tables that hold for some moves or for all, plain tables, and walks with
+// and without a cycle.
 var (
 	anyMove = rapid.OneOf(
 		rapid.Int64Range(1, 8),
@@ -110,7 +113,7 @@ var (
 
 const reach = 600_000
 
-func TestNimValuesAgreeWithTheRulesInAnyCompany(t *testing.T) {
+func TestNimValuesAgreeWithTheRulesWhateverIsSolvedBeside(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		moves := drawRule(t, anyMove).Moves
 		games := [][]int64{drawHeaps(t, anyHeap, 200), drawHeaps(t, anyHeap, 2), drawHeaps(t, anyHeap, 1)}
@@ -129,11 +132,8 @@ func TestNimValuesAgreeWithTheRulesInAnyCompany(t *testing.T) {
 func TestHugeHeapsFollowTheLeastCycleOfNimValues(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		// Multiplying every move stretches the sequence, and takes its cycle out of the tables' reach.
-		small, scale := drawRule(
-			t,
-			rapid.Int64Range(1, 12),
-		).Moves, rapid.SampledFrom([]int64{1, 1, 500, 40_000}).
-			Draw(t, "scale")
+		small := drawRule(t, rapid.Int64Range(1, 12)).Moves
+		scale := rapid.SampledFrom([]int64{1, 1, 500, 40_000}).Draw(t, "scale")
 		values := referenceValues(small, 5000)
 		cycle := referenceCycle(values)
 		moves := slices.Clone(small)
@@ -143,11 +143,8 @@ func TestHugeHeapsFollowTheLeastCycleOfNimValues(t *testing.T) {
 		heaps := drawHeaps(t, rapid.Int64Range(1e15, 1e18), 150)
 		want := referencePosition(moves, heaps, func(heap int64) int64 { return values[cycle.fold(heap/scale, 0)] })
 		want.Cycle = &Cycle{cycle.Start * scale, cycle.Period * scale}
-		if diff := cmp.Diff(
-			want,
-			SolveHeaps(context.Background(), moves, [][]int64{heaps}, roomy)[0],
-			cmpopts.EquateEmpty(),
-		); diff != "" {
+		got := SolveHeaps(context.Background(), moves, [][]int64{heaps}, roomy)[0]
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 			t.Fatal(diff)
 		}
 	})
@@ -155,7 +152,8 @@ func TestHugeHeapsFollowTheLeastCycleOfNimValues(t *testing.T) {
 
 func TestNimValuesHaveACycleOfTheirOwn(t *testing.T) {
 	moves := []int64{2, 3, 6, 7, 9, 10}
-	nim, plain := SolveHeaps(t.Context(), moves, [][]int64{{7}}, roomy)[0].Cycle, Solve(t.Context(), Rule{Moves: moves}, []int64{7}, roomy)[0].Cycle
+	nim := SolveHeaps(t.Context(), moves, [][]int64{{7}}, roomy)[0].Cycle
+	plain := Solve(t.Context(), Rule{Moves: moves}, []int64{7}, roomy)[0].Cycle
 	if nim.Period != 58 || plain.Period != 29 {
 		t.Errorf("got the periods %d and %d", nim.Period, plain.Period)
 	}
@@ -178,11 +176,8 @@ func TestManyMovesAndLargeOnes(t *testing.T) {
 		"powers of four": {powers, func(heap int64) int64 { return []int64{0, 1, 0, 1, 2}[heap%5] }},
 	} {
 		got := SolveHeaps(t.Context(), c.moves, [][]int64{heaps}, 1<<20)[0]
-		if diff := cmp.Diff(
-			referencePosition(c.moves, heaps, c.value),
-			got,
-			cmpopts.IgnoreFields(Ending{}, "Cycle"),
-		); diff != "" {
+		want := referencePosition(c.moves, heaps, c.value)
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Ending{}, "Cycle")); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -190,16 +185,16 @@ func TestManyMovesAndLargeOnes(t *testing.T) {
 
 func TestAGameOutOfReachFailsAlone(t *testing.T) {
 	ends := SolveHeaps(t.Context(), []int64{3, 1e9 + 2}, [][]int64{{1e18}, {5}, {1, 1e9}}, roomy)
-	if short, _ := errors.AsType[*solver.MemoryError](
-		ends[0].Err,
-	); short == nil || short.Need < 4e9 || ends[1].Err != nil ||
-		ends[2].Err != nil {
+	short, _ := errors.AsType[*solver.MemoryError](ends[0].Err)
+	if short == nil || short.Need < 4e9 || ends[1].Err != nil || ends[2].Err != nil {
 		t.Errorf("got %+v", ends)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	slow := Rule{Moves: []int64{997, 2503, 4001, 4998, 7501}}
-	for _, err := range []error{SolveHeaps(ctx, slow.Moves, [][]int64{{1e18}}, roomy)[0].Err, CountLosses(ctx, slow, []Range{{1, 1e18}}, roomy)[0].Err} {
+	heapsErr := SolveHeaps(ctx, slow.Moves, [][]int64{{1e18}}, roomy)[0].Err
+	countErr := CountLosses(ctx, slow, []Range{{1, 1e18}}, roomy)[0].Err
+	for _, err := range []error{heapsErr, countErr} {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("a cancelled solve ended with %v", err)
 		}

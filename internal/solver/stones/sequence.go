@@ -13,13 +13,15 @@ type sequence struct {
 	rule  Rule
 	short uint64  // bit m for each move m under 64
 	long  []int64 // the other moves
-	block uint64  // the heaps within the least move, which cannot decide each other; zero if one at a time is quicker
+	// block has as many low bits set as the least move. That many consecutive heaps cannot decide each other,
+	// so they are judged together. It is zero if judging one heap at a time is quicker.
+	block uint64
 
 	ring  []uint64
 	head  int    // the word of ring to write next
 	end   int64  // the first heap not yet judged; a multiple of 64
 	carry uint64 // heaps of the next word that a short move wins
-	work  int    // since the last look at the context
+	work  int    // done since the context was last checked
 }
 
 func ringWords(rule Rule) int64 { return rule.window()/64 + 4 }
@@ -38,13 +40,17 @@ func newSequence(rule Rule) *sequence {
 
 func (s *sequence) restart() {
 	clear(s.ring)
-	s.head, s.end, s.carry = 0, 0, 0
+	s.head = 0
+	s.end = 0
+	s.carry = 0
 }
 
 // copyFrom puts s where another sequence of the same rule is.
 func (s *sequence) copyFrom(other *sequence) {
 	copy(s.ring, other.ring)
-	s.head, s.end, s.carry = other.head, other.end, other.carry
+	s.head = other.head
+	s.end = other.end
+	s.carry = other.carry
 }
 
 // advance judges the next 64 heaps and returns the losing ones.
@@ -64,10 +70,12 @@ func (s *sequence) advance() uint64 {
 	open := ^wins
 	for open != 0 && s.block != 0 {
 		block := open & (s.block << (bits.TrailingZeros64(open) & 63))
-		losses, open = losses|block, open&^block
+		losses |= block
+		open &^= block
 		for moves := s.short; moves != 0; moves &= moves - 1 {
 			move := uint(bits.TrailingZeros64(moves)) & 63
-			open, carry = open&^(block<<move), carry|block>>(-move&63)
+			open &^= block << move
+			carry |= block >> (-move & 63)
 		}
 	}
 	for open != 0 {
@@ -76,8 +84,10 @@ func (s *sequence) advance() uint64 {
 		open &^= (s.short | 1) << i
 		carry |= s.short >> 1 >> (63 - i)
 	}
-	s.ring[s.head], s.carry = losses, carry
-	if s.head++; s.head == len(s.ring) {
+	s.ring[s.head] = losses
+	s.carry = carry
+	s.head++
+	if s.head == len(s.ring) {
 		s.head = 0
 	}
 	s.end += 64
@@ -88,7 +98,8 @@ func (s *sequence) advance() uint64 {
 func (s *sequence) advancePast(ctx context.Context, heap int64) error {
 	for s.end <= heap {
 		s.advance()
-		if s.work += len(s.long) + 64; s.work > 1<<20 {
+		s.work += len(s.long) + 64
+		if s.work > 1<<20 {
 			s.work = 0
 			if err := ctx.Err(); err != nil {
 				return err

@@ -11,47 +11,50 @@ import (
 	"cairn/internal/solver"
 )
 
-// inquiry is some games of one rule that each ask about many heaps. Games are known by their index.
-type inquiry interface {
+// query is several games of one rule, each of which asks about many heaps. A game is known by its index.
+type query interface {
 	// largest returns a game's largest heap.
 	largest(game int) int64
 	// efforts lists the attempts at a table, cheapest first.
 	efforts() []effort
 	// newTable returns nil if the small moves have no short cycle before the horizon.
 	newTable(ctx context.Context, small Rule, horizon int64) (*table, error)
-	// sequenceBytes is the memory of one run of the programme.
+	// sequenceBytes returns the memory that one run of the programme takes.
 	sequenceBytes(legal Rule) int64
 	// search returns nil if it reaches the heap before it has proved the cycle.
 	search(ctx context.Context, legal Rule, heap int64) (*Cycle, error)
 	// provenAt returns the least heap for which search finds a cycle.
 	provenAt(c Cycle, window int64) int64
 
+	// lookUp answers games from a table.
 	lookUp(ctx context.Context, t *table, games []int) error
-	// walk runs the programme up to the games' heaps, which a cycle folds if there is one.
+	// walk answers games by running the programme up to their heaps. If c is not nil, it folds the heaps first.
 	walk(ctx context.Context, legal Rule, c *Cycle, games []int) error
 }
 
-// Ending is what a game of many heaps has beside its answer.
+// Ending says how the solve of a game of many heaps ended: with the cycle that it proved, or with an error.
 type Ending struct {
 	Cycle *Cycle // of the whole rule; nil if the heaps were reached without one
 	Err   error
 }
 
-// searchShare is the part of the way to a heap that is spent in search of a cycle. A longer cycle would save little.
+// searchShare limits the search for a cycle to the first quarter of the way to a heap.
+// A cycle that takes longer to prove would save little.
 const searchShare = 4
 
-// sharing answers an inquiry, and gives each game the ending that it would have alone.
-type sharing struct {
-	inquiry
+// sharedSolve answers a query. Its games share the work, but each gets the ending that it would have alone.
+type sharedSolve struct {
+	query
 	rule    Rule
 	limit   int64
 	endings []Ending
 	tables  map[effort]*table
 }
 
-// share takes the games in tiers of about equal size. So none waits for a much larger one, and all the walks together are little longer than the last.
-func share(ctx context.Context, in inquiry, rule Rule, games int, limit int64) []Ending {
-	s := sharing{in, rule, limit, make([]Ending, games), map[effort]*table{}}
+// solveTogether takes the games in tiers of about equal size. So no game waits for a much larger one, and all
+// the walks together take little longer than the last.
+func solveTogether(ctx context.Context, in query, rule Rule, games int, limit int64) []Ending {
+	s := sharedSolve{in, rule, limit, make([]Ending, games), map[effort]*table{}}
 	open := make([]int, games)
 	for i := range open {
 		open[i] = i
@@ -62,13 +65,12 @@ func share(ctx context.Context, in inquiry, rule Rule, games int, limit int64) [
 		if t == nil {
 			end = min(end, int64(4)<<(bits.Len64(uint64(in.largest(open[0])))&^1))
 		}
-		n, _ := slices.BinarySearchFunc(
-			open,
-			end,
-			func(game int, end int64) int { return cmp.Compare(in.largest(game), end) },
-		)
+		n, _ := slices.BinarySearchFunc(open, end, func(game int, end int64) int {
+			return cmp.Compare(in.largest(game), end)
+		})
 		tier := open[:max(n, 1)]
-		switch open = open[len(tier):]; {
+		open = open[len(tier):]
+		switch {
 		case err != nil:
 			s.end(tier, nil, err)
 		case t == nil:
@@ -82,14 +84,15 @@ func share(ctx context.Context, in inquiry, rule Rule, games int, limit int64) [
 	return s.endings
 }
 
-func (s sharing) end(games []int, c *Cycle, err error) {
+func (s sharedSolve) end(games []int, c *Cycle, err error) {
 	for _, game := range games {
 		s.endings[game] = Ending{c, err}
 	}
 }
 
-// tableFor returns the table that serves a game with a largest heap, or nil. The same holds for all larger ones below end.
-func (s sharing) tableFor(ctx context.Context, heap int64) (t *table, end int64, err error) {
+// tableFor returns the table for a game whose largest heap is given, or nil if there is none.
+// The answer is the same for every larger heap below end.
+func (s sharedSolve) tableFor(ctx context.Context, heap int64) (t *table, end int64, err error) {
 	tried := 0
 	end = forever
 	for i, e := range s.efforts() {
@@ -106,11 +109,8 @@ func (s sharing) tableFor(ctx context.Context, heap int64) (t *table, end int64,
 		}
 		t, known := s.tables[e]
 		if !known {
-			if t, err = remember(
-				s.rule,
-				e,
-				func() (*table, error) { return s.newTable(ctx, small, e.horizon) },
-			); err != nil {
+			t, err = remember(s.rule, e, func() (*table, error) { return s.newTable(ctx, small, e.horizon) })
+			if err != nil {
 				return nil, end, err
 			}
 			s.tables[e] = t
@@ -125,12 +125,13 @@ func (s sharing) tableFor(ctx context.Context, heap int64) (t *table, end int64,
 	return nil, end, nil
 }
 
-// walkTier leaves out the games that the memory is too small for, and walks to the others.
-func (s sharing) walkTier(ctx context.Context, tier []int) {
+// walkTier fails the games that need more than the memory limit, and walks to the heaps of the others.
+func (s sharedSolve) walkTier(ctx context.Context, tier []int) {
 	for ; len(tier) > 0; tier = tier[:len(tier)-1] {
 		heap := s.largest(tier[len(tier)-1])
 		legal := s.rule.upTo(heap)
-		need, cycleHelps := s.sequenceBytes(legal), heap/searchShare > legal.window()
+		need := s.sequenceBytes(legal)
+		cycleHelps := heap/searchShare > legal.window()
 		if cycleHelps {
 			need *= 2
 		}
@@ -148,10 +149,9 @@ func (s sharing) walkTier(ctx context.Context, tier []int) {
 		}
 		s.end(tier, nil, err)
 		for _, game := range tier {
-			if reach := s.largest(
-				game,
-			) / searchShare; c != nil && reach > s.rule.window() &&
-				reach >= s.provenAt(*c, s.rule.window()) {
+			// A game reports the cycle only if its own search would have proved it.
+			reach := s.largest(game) / searchShare
+			if c != nil && reach > s.rule.window() && reach >= s.provenAt(*c, s.rule.window()) {
 				s.endings[game].Cycle = c
 			}
 		}
@@ -159,8 +159,8 @@ func (s sharing) walkTier(ctx context.Context, tier []int) {
 	}
 }
 
-// cycleBefore is search, through the memo.
-func (s sharing) cycleBefore(ctx context.Context, legal Rule, heap int64) (*Cycle, error) {
+// cycleBefore returns the cycle from the memo, or else searches for it up to the heap. It returns nil if it finds none.
+func (s sharedSolve) cycleBefore(ctx context.Context, legal Rule, heap int64) (*Cycle, error) {
 	t, err := remember(legal, effort{nim: s.efforts()[0].nim}, func() (*table, error) {
 		c, err := s.search(ctx, legal, heap)
 		if c == nil {

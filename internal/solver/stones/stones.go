@@ -28,7 +28,7 @@ func (r Rule) upTo(limit int64) Rule {
 	return Rule{r.Moves[:max(n, 1)], r.Misere}
 }
 
-// split returns the moves that are legal on a heap: those up to near, and the others.
+// split returns the moves that are legal on a heap, in two parts: those no larger than near, and the others.
 func (r Rule) split(heap, near int64) (short, long []int64) {
 	legal, _ := slices.BinarySearch(r.Moves, heap+1)
 	n, _ := slices.BinarySearch(r.Moves[:legal], near+1)
@@ -42,9 +42,10 @@ func (r Rule) window() int64 { return r.Moves[len(r.Moves)-1] }
 // winner. Both are the least such numbers.
 type Cycle struct{ Start, Period int64 }
 
-// fold returns the least heap, not under floor or Start, that the cycle makes equal to heap.
+// fold takes whole periods off a heap, as many as leave it at least floor above the cycle's start.
 func (c Cycle) fold(heap, floor int64) int64 {
-	if floor += c.Start; heap < floor {
+	floor += c.Start
+	if heap < floor {
 		return heap
 	}
 	return floor + (heap-floor)%c.Period
@@ -60,7 +61,7 @@ type Outcome struct {
 
 // Solve judges every heap under one rule, running the programme once for all
 // of them, in at most limit bytes. If it must stop, the heaps that it had not
-// reached get the error. A heap's outcome is the same in any company.
+// reached get the error. A heap's outcome does not depend on the other heaps.
 func Solve(ctx context.Context, rule Rule, heaps []int64, limit int64) []Outcome {
 	outcomes := make([]Outcome, len(heaps))
 	open := make(questions, len(heaps))
@@ -78,7 +79,7 @@ func Solve(ctx context.Context, rule Rule, heaps []int64, limit int64) []Outcome
 	return outcomes
 }
 
-// question is a heap and the place for its outcome.
+// question is a heap, and a pointer to its outcome.
 type question struct {
 	heap    int64
 	outcome *Outcome

@@ -90,13 +90,8 @@ func TestHugeHeapsFollowTheLeastCycle(t *testing.T) {
 			if got.Cycle == nil || *got.Cycle != cycle {
 				t.Fatalf("got cycle %v, want %v", got.Cycle, cycle)
 			}
-			check(
-				t,
-				rule,
-				heap,
-				got,
-				func(heap int64) bool { return wins[cycle.Start+(heap-cycle.Start)%cycle.Period] },
-			)
+			winsAt := func(heap int64) bool { return wins[cycle.Start+(heap-cycle.Start)%cycle.Period] }
+			check(t, rule, heap, got, winsAt)
 		}
 	})
 }
@@ -183,7 +178,8 @@ func TestAnOutcomeDependsOnItsGameAlone(t *testing.T) {
 		return alone
 	}
 	long := Rule{Moves: []int64{13, 24, 42, 53, 66}}
-	for heap, want := range map[int64]*Cycle{10: nil, 9e6: nil, 33e6: Solve(t.Context(), long, []int64{1e18}, roomy)[0].Cycle} {
+	cycle := Solve(t.Context(), long, []int64{1e18}, roomy)[0].Cycle
+	for heap, want := range map[int64]*Cycle{10: nil, 9e6: nil, 33e6: cycle} {
 		if got := alike(t, long, heap).Cycle; !cmp.Equal(got, want) {
 			t.Errorf("heap %d: got the cycle %v, want %v", heap, got, want)
 		}
@@ -198,7 +194,8 @@ func TestAnOutcomeDependsOnItsGameAlone(t *testing.T) {
 func TestACycleDoesNotDependOnTheMemoryLimit(t *testing.T) {
 	rule := Rule{Moves: []int64{1, 2, 6_000_000}}
 	forget()
-	tight, ample := Solve(t.Context(), rule, []int64{5e7}, leastLimit), Solve(t.Context(), rule, []int64{5e7}, roomy)
+	tight := Solve(t.Context(), rule, []int64{5e7}, leastLimit)
+	ample := Solve(t.Context(), rule, []int64{5e7}, roomy)
 	if diff := cmp.Diff(tight, ample); diff != "" {
 		t.Error(diff)
 	}

@@ -10,10 +10,10 @@ import (
 // often serves for the large moves too, which would fit in no window.
 type table struct {
 	Cycle
-	losses []uint64 // a bit for each heap up to the end of the first period, and a word more
-	values []uint16 // or else each one's nim value, and a window more
-	window int64    // of the small moves
-	below  int64    // the table is right for heaps under this; forever if for all
+	losses []uint64 // a bit for each heap up to the end of the first period, and one word more
+	values []uint16 // in a table of nim values: the value of each such heap, and one window more
+	window int64    // the largest of the small moves
+	below  int64    // the table is right for heaps under this, which is forever if it is right for all
 }
 
 // stuckTable returns the table of the heaps from which no move is legal.
@@ -32,9 +32,9 @@ const (
 
 // effort bounds one attempt at a table.
 type effort struct {
-	maxMove int64 // larger moves are left to the proof
+	maxMove int64 // larger moves are left out of the search, and then proved to change nothing
 	horizon int64 // the heap at which the search gives up
-	nim     bool  // it is for nim values, and not for wins and losses
+	nim     bool  // the table is of nim values, and not of wins and losses
 }
 
 // The first effort is cheap enough to spend on any game. A later one is made
@@ -61,9 +61,10 @@ func askTables(ctx context.Context, rule Rule, open questions) (questions, error
 		}
 		for ; t != nil && len(open) > 0 && open[0].heap < t.below; open = open[1:] {
 			open[0].answer(rule, t.loses)
-			// A heap within the horizon got this table from its company. Alone, it is walked to.
-			if heap := open[0].heap; t.below == forever &&
-				(i == 0 || heap > e.horizon || walkProves(rule, t.Cycle, heap)) {
+			// A heap within the horizon has this table only because a larger heap asked for it. Solved alone,
+			// it would be walked to, so it reports the cycle only if that walk would prove it.
+			heap := open[0].heap
+			if t.below == forever && (i == 0 || heap > e.horizon || walkProves(rule, t.Cycle, heap)) {
 				open[0].outcome.Cycle = new(t.Cycle)
 			}
 		}
@@ -101,8 +102,8 @@ func newTable(ctx context.Context, rule, small Rule, horizon int64) (*table, err
 	return t, nil
 }
 
-// joinsLosses reports whether two losing heaps lie the move apart. The lower
-// need only be sought up to the end of the first period.
+// joinsLosses reports whether the move leads from one losing heap to another. Since the table cycles, it is
+// enough to try the lower heap up to the end of the first period.
 func (t *table) joinsLosses(move int64) bool {
 	for heap := int64(0); heap < t.Start+t.Period; heap += 64 {
 		if t.word(heap)&t.word(heap+move) != 0 {

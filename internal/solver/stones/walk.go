@@ -9,9 +9,9 @@ const walkable = 1 << 36
 // leastLimit is the least memory that any caller gives a solve.
 const leastLimit = 1 << 20
 
-// walkProves reports whether a walk to the heap, under any memory limit, proves
-// the rule's cycle on its way. Only then is the cycle part of the outcome, which
-// so depends neither on the other heaps of a call, nor on the memo, nor on the limit.
+// walkProves reports whether a walk to the heap proves the rule's cycle on its way, whatever the memory limit.
+// An outcome includes the cycle only then. That keeps it independent of the other heaps of the call, of the memo
+// and of the limit.
 func walkProves(rule Rule, c Cycle, heap int64) bool {
 	alwaysSearches := heap/4 > rule.window() && (heap > walkable || 2*8*ringWords(rule) <= leastLimit)
 	return alwaysSearches && heap >= c.provenAt(rule.window())
@@ -75,7 +75,7 @@ func walkToCycle(ctx context.Context, rule Rule, open questions, whole bool) (qu
 		return open, err
 	}
 	for i, q := range open {
-		// A window of room keeps every move legal and its target in the cycle.
+		// Folding stops one window above the start, so that every move stays legal and leads into the cycle.
 		open[i].heap = found.fold(q.heap, rule.window())
 		if whole && walkProves(rule, found.Cycle, q.heap) {
 			q.outcome.Cycle = new(found.Cycle)

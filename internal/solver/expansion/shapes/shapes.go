@@ -36,7 +36,7 @@ func New(shape string, rows, cols int, seed uint64) Board {
 	case "fractal":
 		b.carveTree(rows/2, cols/2, rows/4, cols/4)
 	}
-	b.seatPlayers(shape, random)
+	b.placePlayers(shape, random)
 	return b
 }
 
@@ -83,7 +83,8 @@ func (b Board) carveMaze(random *rand.Rand) {
 			continue
 		}
 		to := ways[random.IntN(len(ways))]
-		b.Grid[to[0]][to[1]], b.Grid[(at[0]+to[0])/2][(at[1]+to[1])/2] = '.', '.'
+		b.Grid[to[0]][to[1]] = '.'
+		b.Grid[(at[0]+to[0])/2][(at[1]+to[1])/2] = '.'
 		path = append(path, to)
 	}
 }
@@ -105,14 +106,16 @@ func (b Board) carveTree(r, c, high, wide int) {
 	}
 }
 
-func (b *Board) seatPlayers(shape string, random *rand.Rand) {
+func (b *Board) placePlayers(shape string, random *rand.Rand) {
 	rows, cols := len(b.Grid), len(b.Grid[0])
 	taken := map[int]bool{}
 	for p := range 9 {
-		at, speed := random.IntN(rows*cols), 1+random.Int64N(4)
+		at := random.IntN(rows * cols)
+		speed := 1 + random.Int64N(4)
 		switch shape {
 		case "snake":
-			at, speed = p, 1
+			at = p
+			speed = 1
 		case "sprint":
 			speed = 1 + random.Int64N(1e9)
 		case "sprinkled":
