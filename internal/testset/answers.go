@@ -34,8 +34,8 @@ func (a *Answers) target(f *File) (string, error) {
 		return "", fmt.Errorf("its answers would be in %s, which is an input", path)
 	}
 	for _, other := range a.rivals[resolved] {
-		if other != f &&
-			(f.archive != nil || a.set.realPath(other.Name) != a.set.realPath(f.Name)) { // a path may be given twice
+		// The same input may have been given twice, which is no conflict.
+		if other != f && (f.archive != nil || a.set.realPath(other.Name) != a.set.realPath(f.Name)) {
 			return "", fmt.Errorf("it and %s would both have their answers in %s", other.Name, path)
 		}
 	}
@@ -54,7 +54,8 @@ func (a *Answers) Write(f *File, answers []Answer, force bool) (bool, error) {
 	if slices.ContainsFunc(answers, func(a Answer) bool { return a.Line == "" }) {
 		return false, fmt.Errorf("a game has no answer, so %s was not written", path)
 	}
-	switch differences, err := compareFile(fileAt(path), answers); {
+	differences, err := compareFile(fileAt(path), answers)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return false, err
@@ -88,7 +89,7 @@ func (a *Answers) Check(f *File, answers []Answer) (differences []string, err er
 	return differences, nil
 }
 
-// toCheck returns the file that has an input's answers, or should.
+// toCheck returns the file that holds an input's answers. If there is none, it returns the one that should.
 func (a *Answers) toCheck(f *File) (*File, error) {
 	found := a.pairs[f].found
 	if len(found) > 0 && found[0].archive != nil {
@@ -130,11 +131,8 @@ func WriteAtomically(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(
-		filepath.Join(filepath.Dir(path), ".cairn-"+rand.Text()),
-		os.O_CREATE|os.O_EXCL|os.O_WRONLY,
-		0o666,
-	)
+	temporary := filepath.Join(filepath.Dir(path), ".cairn-"+rand.Text())
+	file, err := os.OpenFile(temporary, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ type member struct {
 	stored *tarContent // nil in a zip, and for a link
 }
 
-// addArchive takes an archive, whose answers are under relative in a folder of answers.
+// addArchive adds an archive's files. If the answers have a folder of their own, the archive's go under relative.
 func (s *Set) addArchive(file, relative string) {
 	s.onDisk[s.realPath(file)] = true
 	files, err := s.openArchive(file, relative)
@@ -94,9 +94,14 @@ func filesOf(archive, relative string, members []*member) ([]*File, map[*File]*m
 		}
 		inner := path.Clean(name)
 		f := &File{
-			Name: archive + "/" + name, doubt: m.doubt,
-			origin: archive, inner: inner, archive: byName,
-			base: base, route: inner, relative: path.Join(relative, inner),
+			Name:     archive + "/" + name,
+			doubt:    m.doubt,
+			origin:   archive,
+			inner:    inner,
+			archive:  byName,
+			base:     base,
+			route:    inner,
+			relative: path.Join(relative, inner),
 		}
 		byName[inner] = f
 		memberOf[f] = m

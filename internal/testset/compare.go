@@ -35,7 +35,8 @@ func compare(text string, answers []Answer) []string {
 	if len(differences) == 0 || len(lines) != len(answers) {
 		return differences
 	}
-	// With a line for each game, one missing token need not put all later ones out of step.
+	// The file has a line for each game. Compare line by line, so that one missing token does not put all the
+	// later ones out of step.
 	differences = nil
 	for i, line := range lines {
 		differences = append(differences, compareTokens(line, answers[i:i+1], i, len(answers) > 1)...)
@@ -47,34 +48,32 @@ func compareTokens(tokens []token, answers []Answer, firstGame int, several bool
 	line := 1
 	for i, answer := range answers {
 		if answer.Line == "" {
-			return differences // it has been reported, and nobody knows how many tokens it takes
+			return differences // The game's error has been reported, and the length of its answer is unknown.
 		}
 		for k, right := range strings.Fields(answer.Line) {
 			found := "nothing"
 			if len(tokens) > 0 {
-				found, line, tokens = tokens[0].text, tokens[0].line, tokens[1:]
+				found = tokens[0].text
+				line = tokens[0].line
+				tokens = tokens[1:]
 			}
 			if found == right {
 				continue
 			}
-			place := ""
+			where := ""
 			if several {
-				place = fmt.Sprintf("game %d: ", firstGame+i+1)
+				where = fmt.Sprintf("game %d: ", firstGame+i+1)
 			}
 			if answer.PerPlayer {
-				place += fmt.Sprintf("player %d: ", k+1)
+				where += fmt.Sprintf("player %d: ", k+1)
 			}
-			differences = append(
-				differences,
-				fmt.Sprintf("%d: %sfile has %.40s, right is %s", line, place, found, right),
-			)
+			difference := fmt.Sprintf("%d: %sfile has %.40s, right is %s", line, where, found, right)
+			differences = append(differences, difference)
 		}
 	}
 	if len(tokens) > 0 {
-		differences = append(
-			differences,
-			fmt.Sprintf("%d: file has extra %.40s after the answer", tokens[0].line, tokens[0].text),
-		)
+		difference := fmt.Sprintf("%d: file has extra %.40s after the answer", tokens[0].line, tokens[0].text)
+		differences = append(differences, difference)
 	}
 	return differences
 }

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding/korean"
 )
 
-// Encoding is that of the names in an archive, where the archive does not state it.
-// The zero value guesses CP949, which serves to show a name but not to make a file.
+// Encoding is the encoding of an archive's names, for an archive that does not state it.
+// The zero value guesses CP949. A guessed name may be shown, but no file is created under it.
 type Encoding struct{ named encoding.Encoding }
 
 // codePages has IANA's names for the Windows code pages that it does not list by number.
@@ -24,7 +24,8 @@ var codePages = map[string]string{"cp932": "shift_jis", "cp949": "euc-kr", "cp95
 func (e *Encoding) UnmarshalText(text []byte) error {
 	name := strings.ToLower(string(text))
 	name = cmp.Or(codePages[name], strings.Replace(name, "cp125", "windows-125", 1))
-	if e.named, _ = ianaindex.IANA.Encoding(name); e.named == nil { // as it is, too, for a known name with no decoder
+	e.named, _ = ianaindex.IANA.Encoding(name)
+	if e.named == nil { // This also covers a known name that has no decoder.
 		return errors.New("expected an encoding such as cp949, gbk, big5, shift_jis, cp437 or cp866")
 	}
 	return nil
@@ -38,8 +39,8 @@ const (
 	undecodable                  // it is not in the encoding that was named
 )
 
-// zipName returns a member's name. Many programs write UTF-8 without saying so,
-// so only a named encoding overrules it.
+// zipName returns a member's name. Many programs write UTF-8 without saying so, so a name that is valid UTF-8
+// is taken as such, unless the user has named an encoding.
 func (e Encoding) zipName(entry *zip.File) (string, doubt) {
 	if name, found := unicodePath(entry); found {
 		return name, 0
@@ -74,7 +75,7 @@ func (e Encoding) decode(stored string) (string, doubt) {
 	return name, 0
 }
 
-// warning tells of an archive's first name that has this doubt.
+// warning returns the warning for an archive, given its first name that has this doubt.
 func (d doubt) warning(name string) string {
 	if d == guessed {
 		return "names that are not UTF-8 were read as CP949 (Korean), as in " + name +

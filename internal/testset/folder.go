@@ -15,7 +15,8 @@ import (
 func listFolder(root string) []*File {
 	files := walk(root, "", nil)
 	for _, f := range files {
-		f.origin, f.relative = root, f.inner
+		f.origin = root
+		f.relative = f.inner
 		f.base, f.route = routeTo(root, f.inner)
 	}
 	return files
@@ -43,9 +44,8 @@ func walk(name, inner string, outer []fs.FileInfo) (files []*File) {
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return compareNatural(a.Name(), b.Name()) })
 	for _, entry := range entries {
-		files = append(
-			files,
-			walk(filepath.Join(name, entry.Name()), path.Join(inner, entry.Name()), append(outer, info))...)
+		found := walk(filepath.Join(name, entry.Name()), path.Join(inner, entry.Name()), append(outer, info))
+		files = append(files, found...)
 	}
 	return files
 }
@@ -54,7 +54,8 @@ func fileAt(name string) *File {
 	return &File{Name: name, Open: func() (io.ReadCloser, error) { return os.Open(name) }}
 }
 
-// routeTo splits a path above its folder, since the answers of a folder called in are in its neighbour out.
+// routeTo splits a file's path into a base and a route. The route includes the folder's own name, since the answers
+// for a folder called "in" are in the folder "out" beside it.
 func routeTo(folder, inner string) (base, route string) {
 	folder = filepath.Clean(folder)
 	return filepath.Dir(folder), path.Join(filepath.Base(folder), inner)
@@ -66,12 +67,12 @@ func (s *Set) isUnder(folder, name string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// realPath resolves links as far as the path exists. It remembers, since pairing asks about each path several times.
+// realPath resolves links as far as the path exists. It caches, since pairing asks about each path several times.
 func (s *Set) realPath(name string) string {
 	if resolved, known := s.realPaths[name]; known {
 		return resolved
 	}
-	absolute, _ := filepath.Abs(name) // without a working directory, opening it fails too
+	absolute, _ := filepath.Abs(name) // If this fails, opening the file fails too, and that is reported.
 	s.realPaths[name] = s.resolve(absolute)
 	return s.realPaths[name]
 }

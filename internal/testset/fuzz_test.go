@@ -29,7 +29,8 @@ func tarOf(t testing.TB, lines string) []byte {
 	return archive.Bytes()
 }
 
-// FuzzArchive holds that, whatever an archive's names, answers would go inside its folder, and each to a file of its own.
+// FuzzArchive checks that, whatever names an archive has, each input's answers go to a file of their own inside
+// the archive's folder.
 func FuzzArchive(f *testing.F) {
 	f.Add("in/1.txt\nout/1.txt\nInput/input2.txt\n../3.in\n/4.in\na\\..\\..\\5.in", true)
 	f.Add("g.in.2a\ng.out.2a\ng.in.1.gz\nG1.IN\nG1.OUT\n1.desc\n\xbf\xb9.in\n2.in>G1.IN\n3.in>3.in", false)
@@ -39,7 +40,8 @@ func FuzzArchive(f *testing.F) {
 		h.Check(t, os.WriteFile(archive, tarOf(t, names), 0o600))
 		set := Find([]string{archive}, Options{Extension: map[bool]string{false: ".out", true: ".txt"}[sameExtension]})
 		defer set.Close()
-		answers, taken := set.Answers(), map[string]bool{}
+		answers := set.Answers()
+		taken := map[string]bool{}
 		for _, file := range set.Files {
 			if file.Verify() != nil {
 				continue

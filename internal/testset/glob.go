@@ -21,7 +21,8 @@ func (g *Glob) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// matches reports whether the pattern fits a file: its path from its origin or as it is shown, or its bare name.
+// matches reports whether the pattern fits a file's path within its folder or archive, its path as shown, or its
+// bare name.
 // Neither letter case nor Unicode spelling matters.
 func (g Glob) matches(f *File) bool {
 	return slices.ContainsFunc([]string{f.inner, f.relative, f.Name, path.Base(f.inner)}, func(name string) bool {
@@ -34,7 +35,7 @@ func (g Glob) covers(f *File) bool {
 	return !strings.HasSuffix(string(g), "*") && (g + "/**").matches(f)
 }
 
-// pick returns the inputs among files whose kinds are known.
+// pick returns the files to read as inputs. Their kinds must already be set.
 func (s *Set) pick(files []*File) map[*File]bool {
 	picked := map[*File]bool{}
 	if len(s.options.Globs) == 0 {
@@ -44,18 +45,21 @@ func (s *Set) pick(files []*File) map[*File]bool {
 	}
 	for _, glob := range s.options.Globs {
 		for _, f := range glob.inputs(files) {
-			picked[f], s.matched[glob] = true, true
+			picked[f] = true
+			s.matched[glob] = true
 		}
 	}
 	return picked
 }
 
-// inputs returns the files that a pattern picks. One such as tests/* takes no answers or side files along,
-// but one that spells out how names end takes side files, and one that fits nothing else takes what it fits.
+// inputs returns the files that a pattern picks. A pattern such as tests/* picks only inputs. One that spells
+// out how names end, such as *.cfg, picks side files too. If a pattern matches none of those, it picks whatever
+// it does match, even answer files.
 func (g Glob) inputs(files []*File) []*File {
 	var inputs, others []*File
 	for _, f := range files {
-		switch matches := g.matches(f); {
+		matches := g.matches(f)
+		switch {
 		case f.kind == archiveFile, isHidden(f.inner) && !isHidden(string(g)):
 		case f.kind == inputFile && (matches || g.covers(f)),
 			f.kind == sideFile && matches && !strings.HasSuffix(string(g), "*"):

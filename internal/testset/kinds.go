@@ -22,17 +22,19 @@ const (
 	archiveFile // in a folder
 )
 
-// sortOut gives each file of one folder or archive its kind.
-func (s *Set) sortOut(files []*File) {
+// classify sets the kind of each file of one folder or archive.
+func (s *Set) classify(files []*File) {
 	for _, f := range files {
 		f.kind = kindByName(f)
 	}
 	markPackageFiles(files)
 	answered := markAnswers(files)
-	var doubtful []*File // AtCoder's and CMS's inputs have the extension of their answers
+	// A file with the answers' extension may yet be an input: AtCoder and CMS use one extension for both.
+	var doubtful []*File
 	for _, f := range ofKind(files, inputFile) {
 		if hasExtension(f.inner, s.options.Extension) {
-			f.kind, doubtful = answerFile, append(doubtful, f)
+			f.kind = answerFile
+			doubtful = append(doubtful, f)
 		}
 	}
 	markSideFiles(ofKind(files, inputFile), answered)
@@ -43,9 +45,10 @@ func ofKind(files []*File, k kind) []*File {
 	return slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.kind != k })
 }
 
-// kindByName returns what a file is, whatever lies beside it.
+// kindByName returns what a file is by its name, without regard to the files beside it.
 func kindByName(f *File) kind {
-	switch name := f.inner; {
+	name := f.inner
+	switch {
 	case isHidden(name), isDocument(name):
 		return ignoredFile
 	case hasAnswerName(name):
@@ -56,10 +59,12 @@ func kindByName(f *File) kind {
 	return inputFile
 }
 
-// markAnswers finds the answers that a word marks, and returns the names of the tests that have one. The word
-// counts once it pairs some file with an input, so out/2.txt is an answer, and a lone knock-out.txt is not.
+// markAnswers finds the files that a word such as "out" marks as answers, and returns the names of the tests
+// that have an answer. A word counts only once it pairs some file with an input. So out/2.txt is an answer if
+// out/1.txt pairs with in/1.txt, but a lone knock-out.txt is not.
 func markAnswers(files []*File) (answered map[string]bool) {
-	tests, marked := map[string]string{}, map[string][]*File{}
+	tests := map[string]string{}
+	marked := map[string][]*File{}
 	for _, f := range ofKind(files, inputFile) {
 		if w := mark(f.inner); slices.Contains(answerWords, w) {
 			marked[w] = append(marked[w], f)
@@ -70,7 +75,8 @@ func markAnswers(files []*File) (answered map[string]bool) {
 	for w, group := range marked {
 		pairs := func(f *File) bool {
 			input, found := tests[testName(f.inner)]
-			return found && !slices.Contains(word.FindAllString(input, -1), w) // beside out/1.in, out marks nothing
+			// If the input's path has the word too, as out/1.in does, the word does not tell the two apart.
+			return found && !slices.Contains(word.FindAllString(input, -1), w)
 		}
 		if slices.ContainsFunc(group, pairs) {
 			for _, f := range group {
@@ -87,19 +93,23 @@ func markAnswers(files []*File) (answered map[string]bool) {
 	return answered
 }
 
-// inputsAmong makes inputs of some files with the answers' extension, and returns them: those that have an
-// answer themselves or, in a set with no other test, that a word or a folder of answers sets apart.
+// inputsAmong decides which of the files with the answers' extension are inputs after all, and returns them.
+// Such a file is an input if it has an answer of its own. In a set with no other tests, it is also an input if a
+// word such as "in" marks it, or if the answers have a folder of their own.
 func (s *Set) inputsAmong(doubtful, files []*File, answered map[string]bool) (inputs []*File) {
-	hasInput, hasTests := map[string]bool{}, false
+	hasInput := map[string]bool{}
+	hasTests := false
 	for _, f := range ofKind(files, inputFile) {
-		hasInput[path.Dir(f.inner)], hasTests = true, hasTests || isData(f.inner)
+		hasInput[path.Dir(f.inner)] = true
+		hasTests = hasTests || isData(f.inner)
 	}
 	archives := ofKind(files, archiveFile)
 	for _, f := range doubtful {
 		setApart := isInputWord(mark(f.route)) || s.options.AnswerFolder != "" && len(hasInput) == 0
 		if (answered[testName(f.inner)] || setApart && !hasTests) && !hasInput[path.Dir(f.inner)] &&
 			!s.inAnswerFolder(f, archives) {
-			f.kind, inputs = inputFile, append(inputs, f)
+			f.kind = inputFile
+			inputs = append(inputs, f)
 		}
 	}
 	return inputs
@@ -110,10 +120,9 @@ func (s *Set) inAnswerFolder(f *File, archives []*File) bool {
 	if folder := s.options.AnswerFolder; folder != "" && s.isUnder(folder, f.Name) && !s.isUnder(folder, f.origin) {
 		return true
 	}
-	return slices.ContainsFunc(
-		archives,
-		func(a *File) bool { return strings.HasPrefix(f.inner, archiveStem(a.inner)+"/") },
-	)
+	return slices.ContainsFunc(archives, func(archive *File) bool {
+		return strings.HasPrefix(f.inner, archiveStem(archive.inner)+"/")
+	})
 }
 
 // markSideFiles finds the files that are neither named like a test nor start like a game, and those that
@@ -139,7 +148,8 @@ func markSideFiles(files []*File, answered map[string]bool) {
 	}
 }
 
-// isNamedLikeATest reports whether a name alone makes a file an input. Among tests with answers, notes.txt does not.
+// isNamedLikeATest reports whether a name alone makes a file an input. In a set whose tests have answers,
+// a name such as notes.txt is not enough.
 func isNamedLikeATest(name string, answered map[string]bool) bool {
 	return isData(name) && (len(answered) == 0 || hasDigit(name) || isInputWord(mark(name)) || answered[testName(name)])
 }

@@ -11,23 +11,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// opposites has the words that mark an input, each with the word that its answer has in its place.
+// opposites maps each word that marks an input to the word that marks its answer.
 var opposites = map[string]string{"in": "out", "inp": "out", "input": "output", "inputs": "outputs"}
 
 var (
 	answerWords = []string{
-		"out",
-		"output",
-		"outputs",
-		"ans",
-		"answer",
-		"answers",
-		"expected",
-		"sol",
-		"solution",
-		"res",
-		"result",
-		"results",
+		"out", "output", "outputs", "ans", "answer", "answers",
+		"expected", "sol", "solution", "res", "result", "results",
 	}
 	dataExtensions     = []string{".txt", ".dat", ".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
 	documentExtensions = []string{".md", ".pdf", ".html", ".doc", ".docx", ".hwp"}
@@ -101,7 +91,8 @@ func mark(name string) string {
 	return ""
 }
 
-// testName returns what an input's path has in common with its answer's: all but marks, extension, case and punctuation.
+// testName returns what an input's path has in common with its answer's. It drops the marks, the extension,
+// letter case and punctuation.
 func testName(name string) string {
 	name = norm.NFC.String(withoutCompression(name))
 	if letterMark(name) == "out" {
@@ -116,16 +107,15 @@ func testName(name string) string {
 		}
 		return w
 	})
-	return strings.Join(
-		strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/._- ", r) }),
-		" ",
-	)
+	isPunctuation := func(r rune) bool { return strings.ContainsRune("/._- ", r) }
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isPunctuation), " ")
 }
 
-// opposite turns input0 into output0, and IN into OUT. If an answer word is given, it puts that in their place.
+// opposite turns input0 into output0, and IN into OUT. If answerWord is not empty, it replaces every input word.
 func opposite(name, answerWord string) string {
 	return word.ReplaceAllStringFunc(name, func(w string) string {
-		switch other := cmp.Or(answerWord, opposites[strings.ToLower(w)]); {
+		other := cmp.Or(answerWord, opposites[strings.ToLower(w)])
+		switch {
 		case !isInputWord(w):
 			return w
 		case w == strings.ToUpper(w):
@@ -138,7 +128,7 @@ func opposite(name, answerWord string) string {
 	})
 }
 
-// extension returns a name's extension in lower case, looking through that of compression.
+// extension returns a name's extension in lower case, ignoring a final .gz or .zst.
 func extension(name string) string { return strings.ToLower(path.Ext(withoutCompression(name))) }
 
 // isNumbered reports whether a name has a test's number in place of an extension, as in g.in.2a.
@@ -146,7 +136,8 @@ func isNumbered(name string) bool { return digits(strings.TrimPrefix(extension(n
 
 // hasExtension reports whether a name ends in an extension, or in that and a test's number.
 func hasExtension(name, wanted string) bool {
-	name, wanted = strings.ToLower(withoutCompression(name)), strings.ToLower(wanted)
+	name = strings.ToLower(withoutCompression(name))
+	wanted = strings.ToLower(wanted)
 	return wanted != "" &&
 		(strings.HasSuffix(name, wanted) || isNumbered(name) && strings.HasSuffix(name, wanted+path.Ext(name)))
 }

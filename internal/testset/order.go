@@ -15,7 +15,8 @@ func compareNatural(a, b string) int {
 				return order
 			}
 		} else {
-			p, q := strings.TrimLeft(x[:m], "0"), strings.TrimLeft(y[:n], "0")
+			p := strings.TrimLeft(x[:m], "0")
+			q := strings.TrimLeft(y[:n], "0")
 			if order := cmp.Or(cmp.Compare(len(p), len(q)), strings.Compare(p, q)); order != 0 {
 				return order
 			}
@@ -33,8 +34,7 @@ func comparePaths(a, b string) int {
 		if partOfA != partOfB {
 			return compareNatural(partOfA, partOfB)
 		}
-		a = restOfA
-		b = restOfB
+		a, b = restOfA, restOfB
 	}
 	return cmp.Compare(len(a), len(b))
 }

@@ -6,14 +6,14 @@ import (
 	"strings"
 )
 
-// This file knows the problem package format of Kattis, in which many files look like tests and are none.
+// This file handles Kattis's problem package format, in which many files look like tests but are not.
 
 // noTest matches what that format keeps among its tests: those that a validator must reject,
 // a sample as the statement shows it, and the files that a test brings along.
 var noTest = regexp.MustCompile(
 	`(?i)(^|/)invalid_(input|answer|output)s?/|\.(in|ans)\.(statement|download)$|\.interaction$|[^/]\.files/`)
 
-// markPackageFiles makes side files of those, and of all that a package keeps outside its folder of data.
+// markPackageFiles marks as side files what noTest matches, and all that a package keeps outside its data folder.
 func markPackageFiles(files []*File) {
 	roots := packageRoots(files)
 	for _, f := range files {
@@ -43,7 +43,7 @@ func packageRoots(files []*File) map[string]bool {
 	return roots
 }
 
-// isOutsideData reports whether the nearest package around a file has it elsewhere than in its data.
+// isOutsideData reports whether a file lies in a package, but outside the data folder of the nearest one.
 func isOutsideData(name string, roots map[string]bool) bool {
 	if len(roots) == 0 {
 		return false

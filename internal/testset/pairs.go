@@ -12,7 +12,7 @@ import (
 // Answers is the answer files of a set.
 type Answers struct {
 	set    *Set
-	pool   []*File // every answer file with the extension, where the inputs' are looked for
+	pool   []*File // every answer file that has the wanted extension
 	pairs  map[*File]*pair
 	rivals map[string][]*File // the inputs that want each real path
 }
@@ -23,18 +23,19 @@ type pair struct {
 	found []*File // the answer files that it has; the first is the one to check
 }
 
-// test tells a test from all others in a set.
+// test identifies a test within a set.
 type test struct{ origin, name string }
 
 // Answers pairs the set's inputs with their answer files.
 func (s *Set) Answers() *Answers {
 	a := &Answers{set: s, pool: s.answerPool(), pairs: map[*File]*pair{}, rivals: map[string][]*File{}}
 	inputs := slices.DeleteFunc(slices.Concat(s.Files, s.unpicked), func(f *File) bool { return f.route == "" })
-	namings, namesakes := a.namings(inputs), a.namesakes(inputs)
-	habits := a.habits(inputs, namings, namesakes)
-	taken := map[string]bool{} // no input looks for its answers in another's first place
+	namings := a.namings(inputs)
+	namesakes := a.namesakes(inputs)
+	conventions := a.conventions(inputs, namings, namesakes)
+	taken := map[string]bool{} // each input's preferred path, where no other input may look for its answers
 	for _, f := range inputs {
-		a.pairs[f] = &pair{path: a.newPlace(f, namings[f], habits[siblingsOf(f)])}
+		a.pairs[f] = &pair{path: a.newPath(f, namings[f], conventions[siblingsOf(f)])}
 		taken[s.realPath(a.pairs[f].path)] = true
 	}
 	for _, f := range inputs {
@@ -49,7 +50,8 @@ func (s *Set) Answers() *Answers {
 	return a
 }
 
-// rewriteInPlace has answers written to the file that holds them now, unless that is in a folder that nobody named.
+// rewriteInPlace directs the answers to the file that already holds them. That file must be neither compressed nor
+// in an archive, and must either lie in the expected folder or be the test's only answer file.
 func (p *pair) rewriteInPlace(namesake *File) {
 	for _, f := range p.found {
 		isPlain := f.archive == nil && withoutCompression(f.Name) == f.Name
@@ -65,10 +67,8 @@ func (s *Set) answerPool() []*File {
 	pool := s.answers
 	if s.options.AnswerFolder != "" {
 		pool = nil
-		if slices.ContainsFunc(
-			s.Files,
-			func(f *File) bool { return f.origin != "" },
-		) { // single files need not account for a whole folder
+		// If every input was given by name, the folder's other answers are of no concern.
+		if slices.ContainsFunc(s.Files, func(f *File) bool { return f.origin != "" }) {
 			pool = listFolder(s.options.AnswerFolder)
 		}
 	}
@@ -116,7 +116,8 @@ func (a *Answers) namesakes(inputs []*File) map[*File]*File {
 		}
 		return tests
 	}
-	namesakes, answers := map[*File]*File{}, byTest(a.pool)
+	namesakes := map[*File]*File{}
+	answers := byTest(a.pool)
 	for t, files := range byTest(inputs) {
 		if len(files) == 1 && len(answers[t]) == 1 {
 			namesakes[files[0]] = answers[t][0]
@@ -125,29 +126,31 @@ func (a *Answers) namesakes(inputs []*File) map[*File]*File {
 	return namesakes
 }
 
-func (a *Answers) placesOnDisk(f *File, n naming) []string {
-	base, route := f.base, f.route
+func (a *Answers) candidatesOnDisk(f *File, n naming) []string {
+	base := f.base
+	route := f.route
 	if n.elsewhere {
-		base, route = a.set.options.AnswerFolder, f.relative
+		base = a.set.options.AnswerFolder
+		route = f.relative
 	}
-	places := n.places(route)
-	for i, place := range places {
-		places[i] = filepath.Join(base, place)
+	paths := n.candidates(route)
+	for i, candidate := range paths {
+		paths[i] = filepath.Join(base, candidate)
 	}
-	return places
+	return paths
 }
 
 // existing returns the files that may hold an input's answers, the likeliest first.
 func (a *Answers) existing(f *File, n naming, namesake *File) (found []*File) {
 	if f.archive != nil && !n.elsewhere {
-		for _, place := range n.places(f.inner) {
-			if member := f.memberAt(path.Clean(place)); member != nil && member != f && member.kind != inputFile {
+		for _, candidate := range n.candidates(f.inner) {
+			if member := f.memberAt(path.Clean(candidate)); member != nil && member != f && member.kind != inputFile {
 				found = append(found, member)
 			}
 		}
 	}
-	for _, place := range slices.Compact(a.placesOnDisk(f, n)) {
-		for _, spelling := range spellings(place) {
+	for _, candidate := range slices.Compact(a.candidatesOnDisk(f, n)) {
+		for _, spelling := range spellings(candidate) {
 			if namesake != nil && spelling == namesake.Name {
 				return append(found, namesake) // It is the only answer file of its test.
 			}

@@ -44,12 +44,8 @@ func TestComposedAndDecomposedNamesAreOneName(t *testing.T) {
 		dir := folderWith(t, stored+".in", other+".out", other+".desc", "else.in")
 		h.Equal(t, "inputs", contents(t, Find([]string{dir}, Options{})), []string{"else.in=5", stored + ".in=5"})
 		for _, glob := range []Glob{Glob(other + ".in"), "??.in"} {
-			h.Equal(
-				t,
-				"picked",
-				contents(t, Find([]string{dir}, Options{Globs: []Glob{glob}})),
-				[]string{stored + ".in=5"},
-			)
+			set := Find([]string{dir}, Options{Globs: []Glob{glob}})
+			h.Equal(t, "picked", contents(t, set), []string{stored + ".in=5"})
 		}
 
 		set := Find([]string{filepath.Join(dir, stored+".in")}, Options{Extension: ".out"})

@@ -7,8 +7,8 @@ import (
 	"os"
 )
 
-// MakeRepeatable readies a file for an upload that may have to start over, and
-// that a failure in mid-file would abort. It copies a pipe to a temporary file.
+// MakeRepeatable prepares a file for an upload. It copies a pipe to a temporary file, since the upload may have to
+// start over. It also verifies the file, since a failure in mid-file would abort the upload.
 func (s *Set) MakeRepeatable(f *File) error {
 	if f.pipe {
 		if err := s.copyPipe(f); err != nil {
@@ -87,11 +87,8 @@ func (s *spool) Write(p []byte) (int, error) {
 	return n, nil
 }
 
-// noRoom words a fault of the temporary file, which must not read as one of the user's own.
+// noRoom describes an error of the temporary file, so that the user does not take it for one in their own file.
 func noRoom(pathError error) error {
-	return fmt.Errorf(
-		"it needs a temporary copy in %s: %w; TMPDIR names another folder",
-		os.TempDir(),
-		errors.Unwrap(pathError),
-	)
+	cause := errors.Unwrap(pathError)
+	return fmt.Errorf("it needs a temporary copy in %s: %w; TMPDIR names another folder", os.TempDir(), cause)
 }

@@ -13,7 +13,7 @@ import (
 
 // tarContent is the content of one entry of a tar archive.
 type tarContent struct {
-	entry  int               // its place among the archive's entries
+	entry  int               // its index among the archive's entries
 	copied *io.SectionReader // nil until it has been copied
 }
 
@@ -54,7 +54,8 @@ func (s *Set) listTar(file string) ([]*member, error) {
 		default:
 			return nil // A folder or a device has no content.
 		}
-		m.name, m.doubt = s.options.NameEncoding.name(strings.Clone(name)) // The name must not keep its header alive.
+		// The name is cloned so that it does not keep its header in memory.
+		m.name, m.doubt = s.options.NameEncoding.name(strings.Clone(name))
 		latest[m.name] = m
 		members = append(members, m)
 		return nil

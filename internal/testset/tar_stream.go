@@ -21,7 +21,7 @@ var (
 	errJoined   = errors.New("another archive follows the end of this one; unpack them both with tar -i")
 )
 
-// walkTar gives each entry of an archive to visit, with its place and its content.
+// walkTar passes each entry of an archive to visit, with its index and its content.
 func walkTar(file string, visit func(entry int, header *tar.Header, content io.Reader) error) error {
 	stored, err := os.Open(file)
 	if err != nil {
@@ -64,7 +64,8 @@ func (unexpectedEnd) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 // readPadding reads from the end marker up to the checksum of any compression.
 func readPadding(content io.Reader) error {
 	const blockBytes, magicAt = 512, 257
-	for blocks := bufio.NewReader(content); ; {
+	blocks := bufio.NewReader(content)
+	for {
 		block, err := blocks.Peek(blockBytes)
 		switch {
 		case errors.Is(err, io.EOF):

@@ -25,14 +25,14 @@ type File struct {
 
 	kind  kind
 	pipe  bool  // it can be read only once
-	doubt doubt // about its name, in an archive
+	doubt doubt // why its name in an archive may have been decoded wrongly
 
 	origin  string           // the folder or archive that it was found in; empty if it was named
 	inner   string           // its path from there, with slashes
 	archive map[string]*File // all members of its origin by inner path, if that is an archive
 
-	// Its answers go next to the path base/route, of which only route may be changed
-	// to name them. In a folder of answers they go next to relative.
+	// Its answers go next to the path base/route. Only route may be changed to name them, as when in/1.txt
+	// becomes out/1.txt. If the answers have a folder of their own, they go next to relative within that.
 	base, route, relative string
 }
 
@@ -44,7 +44,7 @@ func (f *File) Label() string {
 	return f.Name
 }
 
-// Read gives the file's content, decompressed, to read.
+// Read opens the file and passes its decompressed content to read.
 func (f *File) Read(read func(content io.Reader, wasPacked bool) error) error {
 	stored, err := f.Open()
 	if err != nil {
@@ -59,16 +59,16 @@ func (f *File) Read(read func(content io.Reader, wasPacked bool) error) error {
 	return read(content, wasPacked || f.archive != nil)
 }
 
-// failWith makes a file one that says, when it is opened, why it cannot be read.
+// failWith makes the file's Open return an error, and returns the file.
 func (f *File) failWith(err error) *File {
 	f.Open = func() (io.ReadCloser, error) { return nil, err }
 	return f
 }
 
-// Options say how a set is laid out. The zero value serves.
+// Options say how a set is laid out. The zero value is valid.
 type Options struct {
 	Extension    string   // of the answers to write or check
-	AnswerFolder string   // where those are; empty for beside the inputs
+	AnswerFolder string   // where the answers are; empty if they are beside the inputs
 	Globs        []Glob   // if there are any, only what they match in a folder or archive is an input
 	NameEncoding Encoding // of an archive's names that are not UTF-8
 }
@@ -87,7 +87,7 @@ type Set struct {
 	matched   map[Glob]bool   // the globs that have picked a file
 	onDisk    map[string]bool // the real path of every input and archive
 	realPaths map[string]string
-	links     map[string]string // where each path leads whose folder is real; empty if nowhere
+	links     map[string]string // where each path in a resolved folder leads; empty if it does not exist
 	closers   []io.Closer
 }
 
@@ -126,10 +126,8 @@ func (s *Set) warn(subject, message string) {
 
 func (s *Set) addArgument(path string) {
 	if path == Stdin {
-		s.Files = append(
-			s.Files,
-			&File{pipe: true, Open: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }},
-		)
+		open := func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }
+		s.Files = append(s.Files, &File{pipe: true, Open: open})
 		return
 	}
 	info, err := os.Stat(path)
@@ -142,14 +140,17 @@ func (s *Set) addArgument(path string) {
 		s.addArchive(path, "")
 	default:
 		f := fileAt(path)
-		f.Size, f.pipe, f.relative = info.Size(), !info.Mode().IsRegular(), filepath.Base(path)
+		f.Size = info.Size()
+		f.pipe = !info.Mode().IsRegular()
+		f.relative = filepath.Base(path)
 		f.base, f.route = routeTo(filepath.Dir(path), f.relative)
 		s.named = append(s.named, f)
 		s.addInput(f)
 	}
 }
 
-// checkNamedAnswers keeps a pattern of the shell, such as tests/*, from having answers solved as games.
+// checkNamedAnswers refuses answer files that were named along with their inputs, as a shell pattern such as
+// tests/* does. They would otherwise be solved as games.
 func (s *Set) checkNamedAnswers() {
 	inputs := map[string]*File{}
 	var answers []*File
@@ -174,7 +175,7 @@ func (s *Set) checkNamedAnswers() {
 
 // addFound takes the files of one folder or archive.
 func (s *Set) addFound(files []*File) {
-	s.sortOut(files)
+	s.classify(files)
 	picked := s.pick(files)
 	for _, f := range files {
 		switch {
@@ -199,14 +200,10 @@ func (s *Set) addFound(files []*File) {
 }
 
 func (s *Set) addInput(f *File) {
-	if word := mark(
-		f.inner,
-	); slices.Contains(answerWords, word) && !isInputWord(mark(f.route)) &&
-		len(s.options.Globs) == 0 {
-		s.warn(
-			f.Name,
-			"the word "+word+" suggests an answer file, but no input pairs with it, and so it is read as games",
-		)
+	word := mark(f.inner)
+	if slices.Contains(answerWords, word) && !isInputWord(mark(f.route)) && len(s.options.Globs) == 0 {
+		s.warn(f.Name, "the word "+word+" suggests an answer file, "+
+			"but no input pairs with it, and so it is read as games")
 	}
 	s.Files = append(s.Files, f)
 	s.protect(f)

@@ -20,21 +20,37 @@ func TestNaturalOrder(t *testing.T) {
 
 func TestAnswerNames(t *testing.T) {
 	for input, want := range map[string]string{
-		"1.in": "1.out", "1.in.GZ": "1.out", "1": "1.out", "a.b/1.txt.zst": "a.b/1.out", "case.7": "case.7.out", "a.b/c": "a.b/c.out",
-		"in/input1.txt": "in/input1.out", "g.in.1": "g.in.1.out", "a.in.txt": "a.in.out", "g.IN.2a.gz": "g.out.2a",
+		"1.in":          "1.out",
+		"1.in.GZ":       "1.out",
+		"1":             "1.out",
+		"a.b/1.txt.zst": "a.b/1.out",
+		"case.7":        "case.7.out",
+		"a.b/c":         "a.b/c.out",
+		"in/input1.txt": "in/input1.out",
+		"g.in.1":        "g.in.1.out",
+		"a.in.txt":      "a.in.out",
+		"g.IN.2a.gz":    "g.out.2a",
 	} {
-		h.Equal(t, input, naming{extension: ".out"}.places(input)[0], want)
+		h.Equal(t, input, naming{extension: ".out"}.candidates(input)[0], want)
 	}
 	for input, want := range map[string]string{
-		"IN/a/1.txt": "OUT/a/1.txt", "in/all_in.txt": "out/all_in.txt", "testInput1.txt": "testOutput1.txt", "a.in.txt": "a.out.txt", "main.txt": "main.txt",
+		"IN/a/1.txt":     "OUT/a/1.txt",
+		"in/all_in.txt":  "out/all_in.txt",
+		"testInput1.txt": "testOutput1.txt",
+		"a.in.txt":       "a.out.txt",
+		"main.txt":       "main.txt",
 	} {
-		h.Equal(t, input, naming{extension: ".txt"}.places(input)[0], want)
+		h.Equal(t, input, naming{extension: ".txt"}.candidates(input)[0], want)
 	}
 }
 
 func TestNamesFromWindows(t *testing.T) {
 	for name, want := range map[string][2]string{
-		"cp949": {"\xbf\xb9\xc1\xa6", "예제"}, "cp936": {"\xd1\xa7\xd0\xa3", "学校"}, "cp932": {"\x95\x5c", "表"}, "CP1251": {"\xf2\xe5\xf1\xf2", "тест"}, "cp437": {"\x82", "é"},
+		"cp949":  {"\xbf\xb9\xc1\xa6", "예제"},
+		"cp936":  {"\xd1\xa7\xd0\xa3", "学校"},
+		"cp932":  {"\x95\x5c", "表"},
+		"CP1251": {"\xf2\xe5\xf1\xf2", "тест"},
+		"cp437":  {"\x82", "é"},
 	} {
 		var e Encoding
 		h.Check(t, e.UnmarshalText([]byte(name)))

@@ -25,7 +25,8 @@ func (s *Set) listZip(file string) ([]*member, error) {
 	for _, entry := range entries {
 		m := &member{size: entry.FileInfo().Size(), open: entry.Open}
 		m.name, m.doubt = s.options.NameEncoding.zipName(entry)
-		if m.isLink = entry.Mode()&fs.ModeSymlink != 0; m.isLink {
+		m.isLink = entry.Mode()&fs.ModeSymlink != 0
+		if m.isLink {
 			m.link, _ = s.options.NameEncoding.name(zipLinkTarget(entry))
 		}
 		if err := total.addMember(m.name, m.link, entry.UncompressedSize64); err != nil {

@@ -17,18 +17,19 @@ type naming struct {
 	elsewhere  bool // the answers have a folder of their own
 	named      bool // the input was given by name
 
-	answerWord string // what takes the place of a word such as "in"; empty for its opposite
+	answerWord string // what replaces a word such as "in"; if it is empty, the word's opposite does
 }
 
-// places returns the paths at which an input's answers may be. New answers go to the first.
-func (n naming) places(input string) []string {
+// candidates returns the paths at which an input's answers may be. New answers go to the first.
+func (n naming) candidates(input string) []string {
 	input = withoutCompression(input)
 	folder, name := path.Split(input)
-	folders, names := []string{folder}, n.names(name)
+	folders := []string{folder}
+	names := n.names(name)
 	if !n.elsewhere {
 		folders = append(folders, n.oppositeFolder(folder))
 	}
-	// Where the extension cannot tell the answers from the input, a word must: the folder's, the name's, or both.
+	// If the extension cannot tell the answers from the input, a word must: in the folder, the name, or both.
 	if strings.EqualFold(names[0], name) {
 		slices.Reverse(folders)
 		sameFolder := !n.elsewhere && folders[0] == folder
@@ -36,13 +37,13 @@ func (n naming) places(input string) []string {
 			names = append(names[1:], names[0])
 		}
 	}
-	var places []string
+	var paths []string
 	for _, folder := range folders {
 		for _, name := range names {
-			places = append(places, folder+name, folder+n.inUpperCase(name))
+			paths = append(paths, folder+name, folder+n.inUpperCase(name))
 		}
 	}
-	return places
+	return paths
 }
 
 // names returns what an input's answers may be called: first with another extension, and then with another word too.
@@ -56,7 +57,8 @@ func (n naming) names(input string) []string {
 	if parts == nil {
 		return []string{plain, renamed}
 	}
-	switch inner := parts[1] + n.extension + parts[2]; {
+	inner := parts[1] + n.extension + parts[2]
+	switch {
 	case losesItsNumber(input):
 		return []string{inner}
 	case isNumbered(input) && n.numberLast:
@@ -84,7 +86,8 @@ func (n naming) inUpperCase(name string) string {
 func (n naming) oppositeFolder(folder string) string {
 	parts := strings.Split(folder, "/")
 	for i, part := range slices.Backward(parts) {
-		if parts[i] = opposite(part, n.answerWord); parts[i] != part {
+		parts[i] = opposite(part, n.answerWord)
+		if parts[i] != part {
 			break
 		}
 	}
