@@ -139,8 +139,7 @@ func (f *Finder) findLong(ctx context.Context, moves []int) (Cycle, error) {
 		}
 	}
 	lastMismatch := before.heap - period
-	behind := first
-	ahead := before.next(mask)
+	behind, ahead := first, before.next(mask)
 	for i := 1; ; i++ {
 		if ahead.heap-behind.heap != period {
 			lastMismatch = max(behind.heap, ahead.heap-period)

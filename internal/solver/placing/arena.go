@@ -119,11 +119,9 @@ func (a *arena) contested(lanes uint64) (twice uint64) {
 // setUp frees every open cell, and makes each player's castles its wave.
 func (a *arena) setUp(lanes uint64) {
 	if a.deadEnds == nil {
-		even := a.free[:len(a.free)/2]
-		odd := a.free[len(a.free)/2:]
+		even, odd := a.free[:len(a.free)/2], a.free[len(a.free)/2:]
 		for i := range even {
-			even[i] = isOpen[a.cells[2*i]]
-			odd[i] = isOpen[a.cells[2*i+1]]
+			even[i], odd[i] = isOpen[a.cells[2*i]], isOpen[a.cells[2*i+1]]
 		}
 	}
 	for _, cell := range a.inPlay {
