@@ -11,7 +11,8 @@ type boardReader struct {
 // to where the next game should start.
 func (b *boardReader) read() *Error {
 	l := b.upcoming(0)
-	line, column := l.number, l.offset+l.start()+1
+	line := l.number
+	column := l.offset + l.start() + 1
 	f := fields{line: l}
 	players, err := b.readHeader(&f)
 	if err != nil {
@@ -63,12 +64,8 @@ func (b *boardReader) readSpeeds(f *fields, players int) *Error {
 			return f.missing("too few speeds: %d for %s", len(b.Speeds), several(players, "player"))
 		}
 		if !allDigits(f.text) && looksLikeCells(f.text) {
-			return f.line.errorAt(
-				f.at,
-				"too few speeds: %d for %s, and then a row",
-				len(b.Speeds),
-				several(players, "player"),
-			)
+			const format = "too few speeds: %d for %s, and then a row"
+			return f.line.errorAt(f.at, format, len(b.Speeds), several(players, "player"))
 		}
 		speed, err := f.number(speedBounds)
 		if err != nil {
@@ -135,7 +132,7 @@ func (b *boardReader) readRow() *Error {
 	return err
 }
 
-// checkEnd refuses a board that one more row follows.
+// checkEnd refuses a board that is followed by one more row.
 func (b *boardReader) checkEnd() *Error {
 	if l := b.upcoming(0); l != nil && b.looksLikeRow(l) && !b.atBoard() {
 		return l.errorAt(l.start(), "too many rows: the header says %d, but another follows", b.Rows)

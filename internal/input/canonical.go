@@ -25,7 +25,8 @@ func (c *Canonical) reset() {
 		c.hash = sha256.New()
 	}
 	c.hash.Reset()
-	c.tail, c.size = c.tail[:0], 0
+	c.tail = c.tail[:0]
+	c.size = 0
 }
 
 // Begin implements [Sink].
@@ -43,19 +44,22 @@ func (c *Canonical) Row(cells []byte) {
 func (c *Canonical) write(text []byte) {
 	for len(c.tail)+len(text) >= game.PieceBytes {
 		room := game.PieceBytes - len(c.tail)
-		c.tail, text = append(c.tail, text[:room]...), text[room:]
+		c.tail = append(c.tail, text[:room]...)
+		text = text[room:]
 		c.hash.Write(c.tail)
 		if c.Spill != nil {
 			c.Spill(c.tail)
 		}
-		c.tail, c.size = c.tail[:0], c.size+game.PieceBytes
+		c.tail = c.tail[:0]
+		c.size += game.PieceBytes
 	}
 	c.tail = append(c.tail, text...)
 }
 
 // Finish completes the text of the game that was just read.
 func (c *Canonical) Finish(g game.Game) game.Text {
-	if c.line = g.AppendText(c.line[:0]); len(c.line) > 0 {
+	c.line = g.AppendText(c.line[:0])
+	if len(c.line) > 0 {
 		c.reset()
 		c.write(c.line)
 	}

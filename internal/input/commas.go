@@ -9,8 +9,8 @@ import (
 
 var groupedNumber = regexp.MustCompile(`[0-9]{1,3}(,[0-9]{3})+`)
 
-// checkCommas refuses a sound line of one heap or a range, if a number in it could also be a list.
-// No list has a number such as 000 or 050, and a quoted cell holds one value.
+// checkCommas refuses an otherwise valid line of one heap or a range, if a number in it, such as 1,500, could also
+// be a list. A number is not in doubt if a group starts with 0, as in 1,050, or if it fills a quoted cell.
 func checkCommas(l *line) *Error {
 	subject := l.text
 	if rule := bytes.IndexAny(subject, "mM"); rule >= 0 {

@@ -10,8 +10,8 @@ type firstNumber struct {
 	line  int // zero if the file starts with no such number
 
 	entries int64 // how many have been read after it
-	// unpaired is set once those entries are not a 1 and a heap in turn,
-	// which is how judges write games that each have one heap.
+	// unpaired is set once those entries stop alternating between a 1 and a heap. Judges write games of one heap
+	// in that way: the count of heaps, and then the heap.
 	unpaired bool
 }
 
@@ -21,7 +21,7 @@ func (r *Reader) noteFirstNumber(l *line) {
 	r.first = firstNumber{value: value, line: l.number}
 }
 
-// follow takes the line of the next stone game.
+// follow notes a line that comes after the first number.
 func (f *firstNumber) follow(l *line) {
 	if !f.unpaired {
 		s := shapeOf(l)
@@ -64,7 +64,8 @@ const (
 	lastMoveOf9662 = 22
 )
 
-// otherReading names both readings of a file that was read as heaps, if it could as well mean something else.
+// otherReading returns a message that names both readings, if a file that was read as heaps could equally mean
+// something else. Otherwise it returns "".
 func (r *Reader) otherReading() string {
 	const ifHeaps = "--no-counted (over HTTP, ?counted=false)"
 	first := r.first

@@ -32,7 +32,7 @@ type Decompressor struct {
 	zstd *zstd.Decoder
 }
 
-// Open is [Decompress]. What it returns can be read until the next call.
+// Open is like [Decompress]. The reader that it returns is valid until the next call.
 func (d *Decompressor) Open(content io.Reader) (plain io.Reader, wasPacked bool, err error) {
 	buffered := bufio.NewReaderSize(content, 16)
 	head, err := buffered.Peek(4)
@@ -70,7 +70,7 @@ var errZstdWindow = model.Errorf(model.TooLarge,
 	"the zstd window is over the limit of %s; compress it again without --long or --ultra",
 	model.FormatBytes(maxZstdWindow))
 
-// zstdReader names the limit on a window, which the decoder reports as if the stream were damaged.
+// zstdReader reports a window over the limit as such. The decoder reports it as if the stream were damaged.
 type zstdReader struct{ decoder *zstd.Decoder }
 
 func (z zstdReader) Read(p []byte) (int, error) {

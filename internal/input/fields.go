@@ -9,15 +9,13 @@ type fields struct {
 }
 
 func (f *fields) next() bool {
-	text, i := f.line.text, f.at+len(f.text)
+	text := f.line.text
+	i := f.at + len(f.text)
 	commaAllowed := len(f.text) > 0
 	for ; i < len(text) && isSeparator(text[i]); i++ {
 		if text[i] != ' ' && !commaAllowed {
-			f.err = f.line.errorAt(
-				i,
-				"empty field before this %s",
-				map[byte]string{',': "comma", ';': "semicolon"}[text[i]],
-			)
+			separator := map[byte]string{',': "comma", ';': "semicolon"}[text[i]]
+			f.err = f.line.errorAt(i, "empty field before this %s", separator)
 			return false
 		}
 		commaAllowed = commaAllowed && text[i] == ' '
@@ -26,7 +24,8 @@ func (f *fields) next() bool {
 	for end < len(text) && !isSeparator(text[end]) {
 		end++
 	}
-	f.text, f.at = text[i:end], i
+	f.text = text[i:end]
+	f.at = i
 	return end > i
 }
 

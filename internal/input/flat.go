@@ -1,6 +1,6 @@
 package input
 
-// readFlat reads the speeds and cells that follow a header on its own line.
+// readFlat reads a board whose speeds and cells are on the same line as its header.
 // The cells come singly, row by row, or in one run; the line may be of any length.
 func (b *boardReader) readFlat(f *fields, players int) *Error {
 	l := f.line
@@ -13,12 +13,13 @@ func (b *boardReader) readFlat(f *fields, players int) *Error {
 	if longHeader {
 		err.Message += " (a board is wholly on one line, or has a line each for its header, its speeds and every row)"
 	}
-	// Skip a broken line only as far as an honest one could reach.
+	// Skip the rest of a broken line, but no further than a valid line for this board could reach.
 	for l.more && int64(l.offset) < 4*b.Cells() {
 		b.readPiece(l)
 	}
 	b.drop()
-	if b.rows = b.Rows; longHeader && onlyNumbers(b.upcoming(0), players) && !b.atBoard() {
+	b.rows = b.Rows
+	if longHeader && onlyNumbers(b.upcoming(0), players) && !b.atBoard() {
 		b.drop() // its speeds
 	}
 	return err
@@ -46,15 +47,8 @@ func (b *boardReader) readFlatCells(l *line, from int) *Error {
 	}
 	if b.rows < b.Rows {
 		got := int64(b.rows)*int64(b.Cols) + int64(len(b.cells))
-		return b.endedEarly(
-			l.errorAt(
-				len(l.text),
-				"too few cells: the line has %s, but the header says %d rows of %d",
-				grouped(got),
-				b.Rows,
-				b.Cols,
-			),
-		)
+		const format = "too few cells: the line has %s, but the header says %d rows of %d"
+		return b.endedEarly(l.errorAt(len(l.text), format, grouped(got), b.Rows, b.Cols))
 	}
 	return b.endRun(l, len(l.text), &runs)
 }
@@ -67,7 +61,8 @@ func (b *boardReader) readFlatChar(l *line, i int, runs *flatRuns) *Error {
 		}
 		return b.endRun(l, i, runs)
 	}
-	switch err := b.checkCell(l, i); {
+	err := b.checkCell(l, i)
+	switch {
 	case runs.commas > 1:
 		return l.errorAt(i, "empty field before this cell")
 	case b.rows == b.Rows:
@@ -75,8 +70,10 @@ func (b *boardReader) readFlatChar(l *line, i int, runs *flatRuns) *Error {
 	case err != nil:
 		return err
 	}
-	runs.length, runs.commas = runs.length+1, 0
-	if b.cells = append(b.cells, c); len(b.cells) == b.Cols {
+	runs.length++
+	runs.commas = 0
+	b.cells = append(b.cells, c)
+	if len(b.cells) == b.Cols {
 		b.accept(b.cells)
 		b.cells = b.cells[:0]
 	}
@@ -88,13 +85,10 @@ func (b *boardReader) endRun(l *line, i int, runs *flatRuns) *Error {
 	if runs.width == 0 && (length == 1 || length == int64(b.Cols) || length == b.Cells()) {
 		runs.width = length
 	}
-	if runs.length = 0; length == 0 || length == runs.width {
+	runs.length = 0
+	if length == 0 || length == runs.width {
 		return nil
 	}
-	return l.errorAt(
-		i-int(length),
-		"a row of %s, but the board has %s; on one line, separate all rows, all cells, or nothing",
-		several(int(length), "cell"),
-		several(b.Cols, "column"),
-	)
+	const format = "a row of %s, but the board has %s; on one line, separate all rows, all cells, or nothing"
+	return l.errorAt(i-int(length), format, several(int(length), "cell"), several(b.Cols, "column"))
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// This file tells what is plainly no file of games, so that it is one error and not one for each line.
+// This file recognises files that plainly hold no games, so that each gives one error and not one for every line.
 
-// surveyBytes is how far into a file that does not start like a game a sign of one is sought.
+// surveyBytes is how far to search for a sign of a game, in a file that does not start like one.
 const surveyBytes = 64 << 10
 
 var (
@@ -38,11 +38,14 @@ func StartsLikeAGame(content io.Reader) (bool, error) {
 func otherFormat(head []byte) string {
 	isControl := func(c byte) bool { return c < ' ' && !strings.ContainsRune("\t\r\n\x1a", rune(c)) }
 	const tarMagicAt = 257
-	switch control := slices.IndexFunc(head, isControl); {
+	control := slices.IndexFunc(head, isControl)
+	switch {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
-		return "this is a binary file, a zip archive: unpack it, or give it to the cairn command under a name that ends in .zip"
+		return "this is a binary file, a zip archive: " +
+			"unpack it, or give it to the cairn command under a name that ends in .zip"
 	case control >= 0 && bytes.HasPrefix(head[min(tarMagicAt, len(head)):], []byte("ustar")):
-		return "this is a binary file, a tar archive: unpack it, or give it to the cairn command under a name that ends in .tar or .tar.gz"
+		return "this is a binary file, a tar archive: " +
+			"unpack it, or give it to the cairn command under a name that ends in .tar or .tar.gz"
 	case control >= 0:
 		return "this is a binary file, or UTF-16 with no byte-order mark: it holds " + describe(rune(head[control]))
 	case movingAIHeader.Match(head):
@@ -51,7 +54,7 @@ func otherFormat(head []byte) string {
 	return ""
 }
 
-// wrappedJSON says what is wrong with a text in which JSON follows something else, if it is one.
+// wrappedJSON returns the fault of a text in which JSON follows something else, and "" for any other text.
 func wrappedJSON(text []byte) string {
 	at := jsonObject.FindIndex(text)
 	switch {
@@ -63,18 +66,21 @@ func wrappedJSON(text []byte) string {
 	return "this is JSON after a comment or other text, which JSON does not allow: remove what stands before it"
 }
 
-const headlessGrid = "this is a grid with no header: a board starts with a line of its rows, columns and players, and then a line of speeds"
+const headlessGrid = "this is a grid with no header: " +
+	"a board starts with a line of its rows, columns and players, and then a line of speeds"
 
 // rangeLike matches a line that is meant as a range of heaps, unless a header comes before it.
 var rangeLike = regexp.MustCompile(`^ *[0-9]+\.\.[0-9]*$`)
 
-// atGrid reports whether the next lines are rows of one width. Ranges, such as 1..2, could be rows too, and prove nothing.
+// atGrid reports whether the next lines are rows of one width. A line such as 1..2 could be a row or a range,
+// so at least one line must be a row that cannot be a range.
 func (s *lines) atGrid() bool {
 	if !bytes.ContainsAny(s.upcoming(0).text, ".#") {
 		return false
 	}
 	first, _ := cellsOf(s.upcoming(0))
-	rows, proven := 0, false
+	rows := 0
+	proven := false
 	for ; rows < 5 && s.upcoming(rows) != nil; rows++ {
 		cells, _ := cellsOf(s.upcoming(rows))
 		if len(cells) != len(first) || len(bytes.Trim(cells, ".#123456789")) > 0 {

@@ -67,7 +67,8 @@ func FuzzReader(f *testing.F) {
 }
 
 func TestSplicedInputsKeepTheReadersProperties(t *testing.T) {
-	random, all := rand.New(rand.NewPCG(1, 2)), seeds()
+	random := rand.New(rand.NewPCG(1, 2))
+	all := seeds()
 	for range 2000 {
 		var content []byte
 		for range 1 + random.IntN(3) {

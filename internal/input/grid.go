@@ -24,7 +24,7 @@ type grid struct {
 	sink    Sink
 	rows    int // taken so far
 	spacing spacing
-	present uint16 // kinds seen
+	present uint16 // the kinds of cell seen so far, as bits
 	castles int64
 	cells   []byte // a row without its separators
 
@@ -40,7 +40,7 @@ func (g *grid) reset(sink Sink) {
 	}
 }
 
-// legal returns the kinds of the board's castles.
+// legal returns the bits of the castles that the board's players may have.
 func (g *grid) legal() uint16 { return game.CastleKinds(len(g.Speeds)) }
 
 // game returns the board whose rows have all been taken.
@@ -56,11 +56,8 @@ func (g *grid) checkSize(maxCells int64) string {
 	if g.Cells() <= maxCells {
 		return ""
 	}
-	return fmt.Sprintf(
-		"the board has %s cells, over the limit of %s (--max-cells)",
-		grouped(g.Cells()),
-		grouped(maxCells),
-	)
+	return fmt.Sprintf("the board has %s cells, over the limit of %s (--max-cells)",
+		grouped(g.Cells()), grouped(maxCells))
 }
 
 // accept takes a row of the right length, if all its cells are legal.
@@ -69,14 +66,17 @@ func (g *grid) accept(cells []byte) bool {
 	if kinds&^g.legal() != 0 {
 		return false
 	}
-	g.rows, g.present, g.castles = g.rows+1, g.present|kinds, g.castles+int64(castles)
+	g.rows++
+	g.present |= kinds
+	g.castles += int64(castles)
 	g.sink.Row(cells)
 	return true
 }
 
 // checkCell returns what is wrong with the cell at an index of a line, if anything.
 func (g *grid) checkCell(l *line, index int) *Error {
-	switch kind := game.CellKinds[l.text[index]]; {
+	kind := game.CellKinds[l.text[index]]
+	switch {
 	case kind&^g.legal() == 0:
 		return nil
 	case kind == game.NotACell:
@@ -88,7 +88,9 @@ func (g *grid) checkCell(l *line, index int) *Error {
 // addRow takes a line as the next row.
 func (g *grid) addRow(l *line) *Error {
 	g.cells = g.cells[:0]
-	parts, excessAt, clump := 0, 0, -1
+	parts := 0
+	excessAt := 0 // the index in the line of the first cell too many
+	clump := -1   // the index in the line of the first field that has several cells
 	f := fields{line: l}
 	for ; f.next(); parts++ {
 		for i := range f.text {
@@ -112,29 +114,16 @@ func (g *grid) addRow(l *line) *Error {
 	case f.err != nil:
 		return f.err
 	case len(g.cells) > g.Cols:
-		return l.errorAt(
-			excessAt,
-			"row %d is too long: it has %s, but the board has %s",
-			g.rows+1,
-			several(len(g.cells), "cell"),
-			several(g.Cols, "column"),
-		)
+		return l.errorAt(excessAt, "row %d is too long: it has %s, but the board has %s",
+			g.rows+1, several(len(g.cells), "cell"), several(g.Cols, "column"))
 	case len(g.cells) < g.Cols:
-		return l.errorAt(
-			len(l.text),
-			"row %d is too short: it has %s, but the board has %s",
-			g.rows+1,
-			several(len(g.cells), "cell"),
-			several(g.Cols, "column"),
-		)
+		return l.errorAt(len(l.text), "row %d is too short: it has %s, but the board has %s",
+			g.rows+1, several(len(g.cells), "cell"), several(g.Cols, "column"))
 	case style == separated && clump >= 0:
 		return l.errorAt(clump, "row %d has separators between only some of its cells", g.rows+1)
 	case g.spacing != undecided && g.spacing != style:
-		return l.errorAt(
-			l.start(),
-			"row %d is spaced unlike the rows above: separate the cells of all rows, or of none",
-			g.rows+1,
-		)
+		const format = "row %d is spaced unlike the rows above: separate the cells of all rows, or of none"
+		return l.errorAt(l.start(), format, g.rows+1)
 	}
 	g.spacing = style
 	g.accept(g.cells)

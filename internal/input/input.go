@@ -12,7 +12,7 @@ import (
 	"cairn/internal/model"
 )
 
-// Limits on what is read. Each game's package has those of its own numbers.
+// Limits on what is read. Package game has the limits on each game's own numbers.
 const (
 	DefaultMaxCells = 1_000_000_000
 	MaxNameBytes    = 1024
@@ -22,7 +22,7 @@ const (
 // Entry is one entry of a file: a game, or why it cannot be read.
 type Entry struct {
 	Name  string // empty if it has none
-	Named bool   // by itself, and not after its file
+	Named bool   // the game has a name of its own, and is not named after its file
 	Line  int    // where it starts
 	Game  game.Game
 	Err   *Error
@@ -31,7 +31,7 @@ type Entry struct {
 // Sink takes the rows of a board as they are read.
 type Sink = game.BoardSink
 
-// Error is a fault in a game, and its place. Lines and columns count from 1,
+// Error is a fault in a game, and its position. Lines and columns count from 1,
 // and columns count characters.
 type Error struct {
 	Line, Column int
@@ -52,7 +52,7 @@ type Warning struct {
 	Line          int
 }
 
-// Options say how to read a file. The zero value serves.
+// Options say how to read a file. The zero value is valid.
 type Options struct {
 	Name     string // the file's name, which its games are named after
 	Defaults game.Defaults
@@ -63,7 +63,7 @@ type Options struct {
 	// If it is nil, a text that could be read either way ends with a fault.
 	Counted *bool
 
-	CastlesOptional bool // a player may have none, as on a map
+	CastlesOptional bool // a player may have no castle, as on a map
 }
 
 func (o *Options) saysCounted() bool   { return o.Counted != nil && *o.Counted }

@@ -9,13 +9,14 @@ import (
 type jsonRow struct {
 	text  []byte
 	at    int
-	exact bool // the row's characters stand at at, one for one
+	exact bool // the row has no escapes, so an offset in its text is also an offset from at
 }
 
 // rows yields the rows of a grid, be it an array of strings or one string of lines.
 // The rows can be walked more than once, and a string is decoded only once.
 func (j *jsonReader) rows(v value) iter.Seq[jsonRow] {
-	whole, verbatim := v.text(), v.verbatim()
+	whole := v.text()
+	verbatim := v.verbatim()
 	return func(yield func(jsonRow) bool) {
 		if v.isArray() {
 			for part := range j.parts(v) {
@@ -34,7 +35,8 @@ func (j *jsonReader) rows(v value) iter.Seq[jsonRow] {
 }
 
 func (j *jsonReader) readBoard(o *object) (err *Error) {
-	g, grid := j.grid, o[gridField]
+	g := j.grid
+	grid := o[gridField]
 	if g.Speeds, err = j.numbers(g.Speeds, o[speedsField], speedBounds); err != nil {
 		return err
 	}
@@ -57,7 +59,8 @@ func (j *jsonReader) readBoard(o *object) (err *Error) {
 		}
 		l.set(row.text)
 		if fault := g.addRow(&l); fault != nil {
-			if err = j.errorAt(row.at, "%s", fault.Message); row.exact {
+			err = j.errorAt(row.at, "%s", fault.Message)
+			if row.exact {
 				err.Column += fault.Column - 1
 			}
 			return err
@@ -86,21 +89,15 @@ func (j *jsonReader) measure(grid value, rows iter.Seq[jsonRow]) *Error {
 		if len(row.text) > maxLine {
 			return j.errorAt(row.at, "a row is over the limit of %s bytes", grouped(maxLine))
 		}
-		if g.Rows++; g.Rows == 1 {
+		g.Rows++
+		if g.Rows == 1 {
 			var l line
 			l.set(row.text)
-			g.Cols = len(
-				l.text,
-			) - bytes.Count(
-				l.text,
-				[]byte(" "),
-			) - bytes.Count(
-				l.text,
-				[]byte(","),
-			) - bytes.Count(
-				l.text,
-				[]byte(";"),
-			)
+			for _, c := range l.text {
+				if !isSeparator(c) {
+					g.Cols++
+				}
+			}
 		}
 	}
 	for _, fault := range []string{rowBounds.check(int64(g.Rows)), colBounds.check(int64(g.Cols))} {

@@ -14,11 +14,13 @@ const (
 	maxJSONSkip = 8 * MaxJSONBytes
 )
 
-// syntaxFault words what is wrong with the frame.
+// syntaxFault turns a syntax error in the frame into a fault for the user.
 func (j *jsonReader) syntaxFault(syntax *jsontext.SyntacticError) *Error {
 	at := int(syntax.ByteOffset)
 	r, _ := decodeRune(j.frame[min(at, len(j.frame)-1):])
-	switch cut, next := errors.Is(syntax, io.ErrUnexpectedEOF), bytes.TrimLeft(j.frame[at:], ", \t\r\n"); {
+	cut := errors.Is(syntax, io.ErrUnexpectedEOF)
+	next := bytes.TrimLeft(j.frame[at:], ", \t\r\n")
+	switch {
 	case cut && len(j.frame) == MaxJSONBytes:
 		return j.tooLarge()
 	case cut:
@@ -34,72 +36,81 @@ func (j *jsonReader) syntaxFault(syntax *jsontext.SyntacticError) *Error {
 const cutShort = "broken JSON: unexpected end of the game"
 
 func (j *jsonReader) tooLarge() *Error {
-	err := j.errorHere(
-		"the game is over the limit of %d MiB for JSON; send it as text, which has no such limit",
-		MaxJSONBytes>>20,
-	)
+	const format = "the game is over the limit of %d MiB for JSON; send it as text, which has no such limit"
+	err := j.errorHere(format, MaxJSONBytes>>20)
 	err.TooLarge = true
 	return err
 }
 
-// wreck is what has been skipped of a broken game. Its quotes are ignored, since one may be what is missing.
-type wreck struct {
+// brokenGame tracks what has been skipped of a broken game. It ignores quotes, since a missing one may be the fault.
+type brokenGame struct {
 	top          int  // its first line
-	last         rune // of its characters, white space and commas aside
-	line, column int  // of the last that is not white space
-	depth        int  // in braces
-	brackets     int
+	last         rune // its last character that is neither white space nor a comma
+	line, column int  // the position of its last character that is not white space
+	depth        int  // how many braces are open
+	brackets     int  // how many square brackets are open
 	isObject     bool
 }
 
-// skipBroken moves to where the next game should start. A fault that was found beyond there is moved back.
+// skipBroken moves to where the next game should start. If the decoder found the fault beyond that point,
+// the game is reported as cut short there.
 func (j *jsonReader) skipBroken(fault *Error) *Error {
-	w := wreck{top: j.line}
+	b := brokenGame{top: j.line}
 	for taken := 0; ; {
 		r, size := j.look()
-		if r == endOfInput || taken > 0 && j.isPast(&w, r) {
+		if r == endOfInput || taken > 0 && j.isPast(&b, r) {
 			break
 		}
-		if j.take(r, size); r != ' ' && r != '\n' {
-			w.add(r, j.line, j.column)
+		j.take(r, size)
+		if r != ' ' && r != '\n' {
+			b.add(r, j.line, j.column)
 		}
-		if taken += size; taken > maxJSONSkip {
+		taken += size
+		if taken > maxJSONSkip {
 			j.abandon(fault)
-		} else if w.depth+w.brackets > maxJSONDepth {
+		} else if b.depth+b.brackets > maxJSONDepth {
 			j.abandon(j.errorHere("the JSON is nested over the limit of %d levels deep", maxJSONDepth))
 		}
 	}
 	if j.fatal != nil {
 		j.list = nil
-	} else if fault.Line > w.line || fault.Line == w.line && fault.Column > w.column {
-		fault = errorAt(w.line, w.column+1, cutShort)
+	} else if fault.Line > b.line || fault.Line == b.line && fault.Column > b.column {
+		fault = errorAt(b.line, b.column+1, cutShort)
 	}
 	return j.endedEarly(fault)
 }
 
-func (w *wreck) add(r rune, line, column int) {
-	if w.line, w.column = line, column; r != ',' {
-		w.last = r
+func (b *brokenGame) add(r rune, line, column int) {
+	b.line = line
+	b.column = column
+	if r != ',' {
+		b.last = r
 	}
 	switch {
-	case r == '{', r == ':' && !w.isObject: // or the opening brace is what is missing
-		w.depth, w.isObject = w.depth+1, true
-	case r == '}' && w.depth > 0:
-		w.depth--
+	case r == '{', r == ':' && !b.isObject: // A colon outside an object means that the opening brace is missing.
+		b.depth++
+		b.isObject = true
+	case r == '}' && b.depth > 0:
+		b.depth--
 	case r == '[':
-		w.brackets++
+		b.brackets++
 	case r == ']':
-		w.brackets--
+		b.brackets--
 	}
 }
 
-// isPast reports whether the next character is no part of a broken game. A game holds
-// no object, so a brace that starts a line, or has a key and is no value, starts the next.
-func (j *jsonReader) isPast(w *wreck, r rune) bool {
-	if w.depth > 0 {
-		return r == '{' &&
-			(j.column == 0 || w.last != ':' && bytes.HasPrefix(bytes.TrimLeft(j.head(64)[1:], " \t\r\n"), []byte(`"`)))
+// isPast reports whether the next character lies beyond a broken game. A game holds no nested object. So a brace
+// starts the next game if it starts a line, or if a key follows it and no colon precedes it.
+func (j *jsonReader) isPast(b *brokenGame, r rune) bool {
+	if b.depth > 0 {
+		if r != '{' {
+			return false
+		}
+		if j.column == 0 {
+			return true
+		}
+		return b.last != ':' && bytes.HasPrefix(bytes.TrimLeft(j.head(64)[1:], " \t\r\n"), []byte(`"`))
 	}
-	endsElement := !w.isObject && w.brackets <= 0 && (r == ',' || r == ']') || r == ']' && w.last == '}'
-	return r == '{' || r == '\n' && j.line == w.top || j.list != nil && endsElement
+	endsElement := !b.isObject && b.brackets <= 0 && (r == ',' || r == ']') || r == ']' && b.last == '}'
+	return r == '{' || r == '\n' && j.line == b.top || j.list != nil && endsElement
 }

@@ -17,13 +17,13 @@ type jsonReader struct {
 	*source
 	grid    *grid
 	options *Options
-	list    *Error  // while inside an array of games, the fault if it never closes
-	frame   []byte  // the text at which the source stands
-	members []value // its first keys and values, in turn
+	list    *Error  // while inside an array of games, the fault to report if it never closes
+	frame   []byte  // the text of the current game, at the start of the source's buffer
+	members []value // the frame's keys and values in turn, up to maxMembers
 	decoder
 }
 
-// maxMembers bounds memory. An object with more has an unknown or repeated field long before.
+// maxMembers bounds memory. An object with more members has an unknown or repeated field well before that many.
 const maxMembers = 1000
 
 // read reads the next game into g, and reports whether there was one.
@@ -33,7 +33,8 @@ func (j *jsonReader) read(g *Entry) bool {
 		switch {
 		case r == endOfInput:
 			if j.fatal == nil {
-				g.Err, j.list = j.list, nil
+				g.Err = j.list
+				j.list = nil
 			}
 			return g.Err != nil
 		case r == '[' && j.list == nil:
@@ -57,17 +58,19 @@ func (j *jsonReader) readValue(first rune, g *Entry) *Error {
 		return j.skipBroken(j.syntaxFault(syntax))
 	}
 	fault := j.parse(g)
-	j.line, j.column = j.placeOf(len(j.frame))
+	j.line, j.column = j.positionOf(len(j.frame))
 	j.skip(len(j.frame))
 	j.blank = 0
 	return fault
 }
 
-// findFrame makes the next object the frame. If that is broken, the frame holds its fault.
+// findFrame sets the frame to the next object, reading more until it has all of it.
+// If the object is broken, the frame reaches at least as far as the error.
 func (j *jsonReader) findFrame() *jsontext.SyntacticError {
 	const firstLook = 4 << 10
 	for wanted := min(len(j.unread), firstLook); ; {
-		j.frame, j.members = j.head(wanted), j.members[:0]
+		j.frame = j.head(wanted)
+		j.members = j.members[:0]
 		for part := range j.parts(value{raw: j.frame}) {
 			if len(j.members) < maxMembers {
 				j.members = append(j.members, part)
@@ -78,14 +81,16 @@ func (j *jsonReader) findFrame() *jsontext.SyntacticError {
 			return nil
 		}
 		syntax, _ := errors.AsType[*jsontext.SyntacticError](j.err) // a buffer gives no other error
-		// Lines that are all cut short nest in each other, and each would be followed through all the rest.
+		// If every line is cut short, each object seems to hold all the later ones. The limit on depth keeps each
+		// from being followed to the end of the file.
 		tooDeep := wanted >= firstLook && strings.Count(string(syntax.JSONPointer), "/") > maxJSONDepth
-		// What a fault is called can depend on the few characters after it.
+		// The wording of a fault can depend on the few characters after it.
 		nearEnd := len(bytes.TrimLeft(j.frame[syntax.ByteOffset:], ",: \t\r\n")) < len(`\u0000`)
-		switch cut := nearEnd || errors.Is(syntax, io.ErrUnexpectedEOF); {
+		cut := nearEnd || errors.Is(syntax, io.ErrUnexpectedEOF)
+		switch {
 		case cut && len(j.frame) == wanted && wanted < MaxJSONBytes && !tooDeep:
 			wanted = nextLook(wanted)
-		case !j.tidy():
+		case !j.normalizeFrame():
 			return syntax
 		default:
 			wanted = min(wanted, len(j.unread))
@@ -103,11 +108,13 @@ func nextLook(tooFew int) int {
 	return 1 << bits.Len(uint(tooFew))
 }
 
-// tidy respells the odd spaces and digits between the strings of a game as JSON has them, and reports whether it found any.
-func (j *jsonReader) tidy() bool {
-	plain := j.frame[:0] // it never gets ahead of what is read, so it needs no room of its own
+// normalizeFrame replaces unusual spaces and full-width digits outside strings with ASCII, which JSON requires.
+// It reports whether it replaced any.
+func (j *jsonReader) normalizeFrame() bool {
+	plain := j.frame[:0] // The text only shrinks, so it can be rewritten in place.
 	rest := j.frame
-	for quoted, escaped := false, false; len(rest) > 0; {
+	var quoted, escaped bool
+	for len(rest) > 0 {
 		r, size := decodeRune(rest)
 		if quoted && (r == '\n' || r == '\r') || !quoted && (r == '}' || r == '{' && len(plain) > 0) {
 			break
@@ -117,7 +124,9 @@ func (j *jsonReader) tidy() bool {
 		} else {
 			plain = append(plain, rest[:size]...)
 		}
-		quoted, escaped, rest = quoted != (r == '"' && !escaped), r == '\\' && !escaped, rest[size:]
+		quoted = quoted != (r == '"' && !escaped)
+		escaped = r == '\\' && !escaped
+		rest = rest[size:]
 	}
 	saved := len(j.frame) - len(rest) - len(plain)
 	if saved > 0 {
@@ -127,18 +136,20 @@ func (j *jsonReader) tidy() bool {
 	return saved > 0
 }
 
-// placeOf returns the line of an index of the frame, and the characters before it there.
-func (j *jsonReader) placeOf(index int) (line, column int) {
+// positionOf returns the line of an index of the frame, and how many characters precede it on that line.
+func (j *jsonReader) positionOf(index int) (line, column int) {
 	text := j.frame[:index]
 	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') < 0 {
 		return j.line, j.column + utf8.RuneCount(text)
 	}
 	count := func(lineEnd string) int { return bytes.Count(text, []byte(lineEnd)) }
-	return j.line + count("\n") + count("\r") - count("\r\n"), utf8.RuneCount(text[bytes.LastIndexAny(text, "\r\n")+1:])
+	lineEnds := count("\n") + count("\r") - count("\r\n")
+	lastLine := text[bytes.LastIndexAny(text, "\r\n")+1:]
+	return j.line + lineEnds, utf8.RuneCount(lastLine)
 }
 
 // errorAt reports a fault at an index of the frame.
 func (j *jsonReader) errorAt(index int, format string, args ...any) *Error {
-	line, column := j.placeOf(index)
+	line, column := j.positionOf(index)
 	return errorAt(line, column+1, format, args...)
 }

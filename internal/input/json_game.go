@@ -26,20 +26,11 @@ const (
 )
 
 var jsonKeys = [...]string{
-	"game",
-	"name",
-	"speeds",
-	"grid",
-	"stones",
-	"heaps",
-	"from",
-	"to",
-	"moves",
-	"any_move",
-	"misere",
+	"game", "name", "speeds", "grid", "stones", "heaps", "from", "to", "moves", "any_move", "misere",
 }
 
-// spelling is the fields of a type of game. Those that it needs tell it from the others.
+// spelling lists the JSON fields of a type of game. The fields that it needs tell it from the other types,
+// and those that it takes are optional.
 type spelling struct {
 	*game.Type
 	needs, takes []int
@@ -77,7 +68,8 @@ func (j *jsonReader) parse(g *Entry) *Error {
 		g.Game, err = j.readStones(&o, kind.Type, kind.needs)
 		return err
 	}
-	if err = j.readBoard(&o); err == nil {
+	err = j.readBoard(&o)
+	if err == nil {
 		g.Game = j.grid.game()
 	}
 	return err
@@ -87,7 +79,8 @@ func (j *jsonReader) parse(g *Entry) *Error {
 func (j *jsonReader) readFields(o *object) (err *Error) {
 	var seen [len(jsonKeys)]bool
 	for member := range slices.Chunk(j.members, 2) {
-		key, part := member[0], member[1]
+		key := member[0]
+		part := member[1]
 		if tooLong := j.checkScalar(key); tooLong != nil {
 			return cmp.Or(err, tooLong)
 		}
@@ -107,7 +100,8 @@ func (j *jsonReader) readFields(o *object) (err *Error) {
 		case field >= 0 && seen[field] && err == nil:
 			err = j.errorAt(key.at, "the field %s is repeated", excerpt(name))
 		case field >= 0 && !seen[field]:
-			if seen[field] = true; !part.isNull() {
+			seen[field] = true
+			if !part.isNull() {
 				o[field] = part
 			}
 		}
@@ -132,12 +126,10 @@ func (j *jsonReader) readKind(o *object) (kind spelling, err *Error) {
 	i := slices.IndexFunc(jsonSpellings, func(s spelling) bool { return slices.ContainsFunc(s.needs, o.has) })
 	if o.has(gameField) {
 		name := strings.ToLower(string(o[gameField].text()))
-		if i = slices.IndexFunc(jsonSpellings, func(s spelling) bool { return s.Name == name }); i < 0 {
-			return kind, j.errorAt(
-				o[gameField].at,
-				"unknown game %s: it is expansion, stones, heaps or range",
-				excerpt(name),
-			)
+		i = slices.IndexFunc(jsonSpellings, func(s spelling) bool { return s.Name == name })
+		if i < 0 {
+			const format = "unknown game %s: it is expansion, stones, heaps or range"
+			return kind, j.errorAt(o[gameField].at, format, excerpt(name))
 		}
 	} else if i < 0 {
 		return kind, j.errorAt(0, missing, jsonKeys[stonesField])
@@ -145,12 +137,8 @@ func (j *jsonReader) readKind(o *object) (kind spelling, err *Error) {
 	kind = jsonSpellings[i]
 	for field := nameField + 1; field < len(o); field++ {
 		if o.has(field) && !slices.Contains(kind.needs, field) && !slices.Contains(kind.takes, field) {
-			return kind, j.errorAt(
-				o[field].at,
-				"the field %q does not belong in a game of %s",
-				jsonKeys[field],
-				kind.Name,
-			)
+			const format = "the field %q does not belong in a game of %s"
+			return kind, j.errorAt(o[field].at, format, jsonKeys[field], kind.Name)
 		}
 	}
 	for _, field := range kind.needs {
@@ -189,8 +177,8 @@ func (j *jsonReader) appendNumber(list []int64, v value, b bounds) ([]int64, *Er
 	return append(list, n), nil
 }
 
-// readTruth returns the value of a field, or another if it is absent.
-func (j *jsonReader) readTruth(o *object, field int, absent bool) (bool, *Error) {
+// readBool returns the value of a boolean field, or the given default if the field is absent.
+func (j *jsonReader) readBool(o *object, field int, absent bool) (bool, *Error) {
 	if !o.has(field) {
 		return absent, nil
 	}

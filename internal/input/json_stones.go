@@ -4,9 +4,10 @@ import (
 	"cairn/internal/game"
 )
 
-// readStones reads a stone game, whose subject is in some fields.
+// readStones reads a stone game, whose heap, heaps or range is in subjectFields.
 func (j *jsonReader) readStones(o *object, of *game.Type, subjectFields []int) (_ game.Game, err *Error) {
-	s, rule := subject{of: of}, game.DefaultRule(j.options.Defaults)
+	s := subject{of: of}
+	rule := game.DefaultRule(j.options.Defaults)
 	for _, field := range subjectFields {
 		if of == game.HeapsType {
 			s.heaps, err = j.numbers(nil, o[field], heapBounds)
@@ -22,7 +23,7 @@ func (j *jsonReader) readStones(o *object, of *game.Type, subjectFields []int) (
 			return nil, err
 		}
 	}
-	anyMove, err := j.readTruth(o, anyMoveField, false)
+	anyMove, err := j.readBool(o, anyMoveField, false)
 	switch {
 	case err != nil:
 		return nil, err
@@ -31,7 +32,7 @@ func (j *jsonReader) readStones(o *object, of *game.Type, subjectFields []int) (
 	case anyMove:
 		rule.Moves = game.AnyMove
 	}
-	if rule.Misere, err = j.readTruth(o, misereField, rule.Misere); err != nil {
+	if rule.Misere, err = j.readBool(o, misereField, rule.Misere); err != nil {
 		return nil, err
 	}
 	g, fault := s.under(rule)
@@ -41,7 +42,7 @@ func (j *jsonReader) readStones(o *object, of *game.Type, subjectFields []int) (
 	return g, nil
 }
 
-// readMoves reads a list as text has it, or an array of moves and of runs such as "1..5".
+// readMoves reads a string such as "1,3..5", or an array of moves and of runs such as "1..5".
 func (j *jsonReader) readMoves(v value) (moves []int64, err *Error) {
 	if v.isString() {
 		moves, err := ParseMoves(string(v.text()))
@@ -53,7 +54,7 @@ func (j *jsonReader) readMoves(v value) (moves []int64, err *Error) {
 	if moves, err = j.numbers(nil, v, moveBounds); err != nil {
 		return nil, err
 	}
-	moves, fault := tidyMoves(moves)
+	moves, fault := normalizeMoves(moves)
 	if fault != "" {
 		return nil, j.errorAt(v.at, "%s", fault)
 	}

@@ -21,10 +21,10 @@ func (v value) isNull() bool   { return v.raw[0] == 'n' }
 type decoder struct {
 	state jsontext.Decoder
 	text  bytes.Buffer
-	err   error // that ended the last walk
+	err   error // the error that ended the last walk
 }
 
-// A repeated key gets a message of Cairn's own, and a name in a legacy encoding is mended.
+// lenient lets Cairn report a repeated key in its own words, and repair a name in a legacy encoding.
 var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
 // parts yields an array's elements, or an object's keys and values in turn. One walk must end before the next begins.
@@ -32,14 +32,15 @@ func (d *decoder) parts(v value) iter.Seq[value] {
 	return func(yield func(value) bool) {
 		d.text = *bytes.NewBuffer(v.raw)
 		d.state.Reset(&d.text, lenient...)
-		for _, d.err = d.state.ReadToken(); d.err == nil; {
+		_, d.err = d.state.ReadToken()
+		for d.err == nil {
 			if next := d.state.PeekKind(); next == ']' || next == '}' {
 				_, d.err = d.state.ReadToken()
 				return
 			}
 			var part []byte
-			if part, d.err = d.state.ReadValue(); d.err == nil &&
-				!yield(value{part, v.at + int(d.state.InputOffset()) - len(part)}) {
+			part, d.err = d.state.ReadValue()
+			if d.err == nil && !yield(value{part, v.at + int(d.state.InputOffset()) - len(part)}) {
 				return
 			}
 		}
@@ -81,16 +82,18 @@ func (v value) number(b bounds) (n int64, fault string) {
 	var power int64
 	hasPoint := end < len(text) && text[end] == '.'
 	if hasPoint {
-		_, places := leadingDigits(text[end+1:])
-		digits = append(digits, text[end+1:end+1+places]...)
-		power, end = -int64(places), end+1+places
+		_, decimals := leadingDigits(text[end+1:])
+		digits = append(digits, text[end+1:end+1+decimals]...)
+		power = -int64(decimals)
+		end += 1 + decimals
 	}
 	if end < len(text) && text[end]|0x20 == 'e' {
 		p, length := exponent(text[end+1:])
 		if length == 0 || hasPoint && v.isString() { // "1.23457E+17" is a spreadsheet's rounding
 			return 0, notANumber()
 		}
-		power, end = power+p, end+1+length
+		power += p
+		end += 1 + length
 	}
 	n, whole := scaled(digits, power)
 	switch {

@@ -8,7 +8,7 @@ import "slices"
 // judgeLayout is one such layout.
 type judgeLayout struct {
 	name    string
-	example string // such a game as Cairn writes it
+	example string // how to write such a game for Cairn
 
 	// fits is given a file's first lines. There are fewer than openingLines only if the file has no more.
 	fits func(lines []shape) bool

@@ -89,12 +89,8 @@ func TestAFalseHeaderAllocatesLittle(t *testing.T) {
 func TestLargeBoardsSpillWholeInEveryForm(t *testing.T) {
 	text := string(shapes.New("scatter", 2200, 2100, 1).Text())
 	for name, spelling := range map[string]string{"clean": text, "flat": strings.ReplaceAll(text, "\n", " ") + "\n"} {
-		if got := texts(
-			readAll(t, strings.NewReader(spelling+other), Options{}),
-		); !slices.Equal(
-			got,
-			[]string{text, other},
-		) {
+		got := texts(readAll(t, strings.NewReader(spelling+other), Options{}))
+		if !slices.Equal(got, []string{text, other}) {
 			t.Errorf("%s: got %d games, or the wrong text", name, len(got))
 		}
 	}

@@ -63,7 +63,8 @@ func (l *line) trim() { l.text = bytes.TrimRight(l.text, " ,;") }
 // unquote turns the quotes that a spreadsheet puts around cells into spaces. Any others stay, and are an error.
 func (l *line) unquote() {
 	quotes := bytes.Count(l.text, []byte(`"`))
-	if isPiece := l.more || l.offset >= maxLine; quotes == 0 || quotes%2 == 1 && !isPiece {
+	isPiece := l.more || l.offset >= maxLine
+	if quotes == 0 || quotes%2 == 1 && !isPiece {
 		return
 	}
 	if start := l.start(); l.text[start] == '"' {
@@ -97,7 +98,8 @@ type lines struct {
 	opening opening
 }
 
-// upcoming returns the line that is i after the next, or nil if there is none to see.
+// upcoming looks ahead: 0 is the next line, 1 the one after, and so on. It returns nil past the end of the file,
+// and past a line that is too long to be read whole.
 func (s *lines) upcoming(i int) *line {
 	for len(s.ahead) <= i {
 		if n := len(s.ahead); n > 0 && s.ahead[n-1].more {
@@ -123,7 +125,8 @@ func (s *lines) drop() {
 	if l.more {
 		s.abandonLine(l)
 	}
-	s.spare, s.ahead = append(s.spare, l), slices.Delete(s.ahead, 0, 1)
+	s.spare = append(s.spare, l)
+	s.ahead = slices.Delete(s.ahead, 0, 1)
 }
 
 func (s *lines) readNonBlank(l *line) bool {
@@ -165,8 +168,8 @@ func (s *lines) readPiece(l *line) {
 	l.unquote()
 }
 
-// takePlain takes a run of printable ASCII, as far as it is buffered. A space
-// counts only before another character, which leaves runs of them to take.
+// takePlain takes a run of printable ASCII, as far as it is buffered. It includes a space only if another character
+// follows at once. Longer runs of spaces are left to [source.take], which enforces the limit on white space.
 func (s *lines) takePlain(most int) []byte {
 	text := s.unread[:min(most, len(s.unread))]
 	n := 0
@@ -178,7 +181,8 @@ func (s *lines) takePlain(most int) []byte {
 		}
 	}
 	if n > 0 {
-		s.column, s.blank = s.column+n, 0
+		s.column += n
+		s.blank = 0
 		s.skip(n)
 	}
 	return text[:n]

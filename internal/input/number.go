@@ -68,7 +68,7 @@ func appendDigit(value int64, digit byte) int64 {
 	return value*10 + int64(digit-'0')
 }
 
-// exponent reads what follows the e of 1e12, and returns its length; zero if it is none.
+// exponent reads what follows the e of 1e12. The length is zero if that is not an exponent.
 func exponent(text []byte) (value int64, length int) {
 	sign := 0
 	if len(text) > 0 && (text[0] == '+' || text[0] == '-') {
@@ -78,7 +78,8 @@ func exponent(text []byte) (value int64, length int) {
 	if digits == 0 {
 		return 0, 0
 	}
-	if value = min(value, math.MaxInt32); text[0] == '-' {
+	value = min(value, math.MaxInt32)
+	if text[0] == '-' {
 		value = -value
 	}
 	return value, sign + digits

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// sniffBytes is how far into a file a title may reach, and binary data is sought.
+// sniffBytes is how far into a file a title may reach, and how far to look for binary data.
 const sniffBytes = 1024
 
 // findForm moves to the first game, past any title, and tells how the file is written.
@@ -27,14 +27,15 @@ func (r *Reader) findForm() form {
 	if fault := wrappedJSON(head); fault != "" {
 		return r.refuse(r.errorHere("%s", fault))
 	}
-	gameless := len(head) > 0 && !gameLine.Match(head) // now, since reading lines moves the buffer
-	switch l := r.upcoming(0); {
+	// This must be decided before any line is read, since that moves the buffer under head.
+	gameless := len(head) > 0 && !gameLine.Match(head)
+	l := r.upcoming(0)
+	switch {
 	case l != nil && r.holdsBoards():
 		return boardText
 	case gameless && r.upcoming(1) != nil && !r.isGame(l):
-		return r.refuse(
-			l.errorAt(l.start(), "this is no file of games: no line starts with a board's header, a heap or JSON"),
-		)
+		const message = "this is no file of games: no line starts with a board's header, a heap or JSON"
+		return r.refuse(l.errorAt(l.start(), message))
 	}
 	return lineText
 }
@@ -49,7 +50,7 @@ func (r *Reader) refuse(fault *Error) form {
 	return lineText
 }
 
-// readPreamble takes a title, or ends a file of another format.
+// readPreamble skips a title, or refuses a file that is in another format.
 func (r *Reader) readPreamble() {
 	head := r.head(sniffBytes)
 	if fault := otherFormat(head); fault != "" {

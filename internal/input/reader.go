@@ -19,9 +19,10 @@ type Reader struct {
 	faulty  bool // one of them was broken
 
 	first      firstNumber
-	titleFault *Error // of a first line that may be no title; it is the next entry
+	titleFault *Error // set if the first line may not be a title; it is returned as the next entry
 }
 
+// form is the way in which a file is written.
 type form int
 
 const (
@@ -56,12 +57,17 @@ func (r *Reader) Reset(content io.Reader, options Options) {
 	r.faulty = false
 	r.first = firstNumber{}
 	r.titleFault = nil
-	r.board.lines, r.board.maxCells, r.board.castlesOptional = &r.lines, options.MaxCells, options.CastlesOptional
-	r.json.source, r.json.grid, r.json.options, r.json.list = &r.source, &r.board.grid, &r.options, nil
+	r.board.lines = &r.lines
+	r.board.maxCells = options.MaxCells
+	r.board.castlesOptional = options.CastlesOptional
+	r.json.source = &r.source
+	r.json.grid = &r.board.grid
+	r.json.options = &r.options
+	r.json.list = nil
 }
 
-// Next reads the next game, giving its rows to sink if it is a board. A game
-// that cannot be read comes back with Err set, and a file yields at least one.
+// Next reads the next game, giving its rows to sink if it is a board. A game that cannot be read
+// comes back with Err set. Every file yields at least one entry, even an empty one.
 // The error is io.EOF after the last game, or the failure of the content's reader.
 func (r *Reader) Next(sink Sink) (Entry, error) {
 	if r.form == unread {
@@ -107,7 +113,8 @@ func (r *Reader) readGame(g *Entry) bool {
 		return r.readLine(g)
 	}
 	g.Line = r.upcoming(0).number
-	if g.Err = r.board.read(); g.Err == nil {
+	g.Err = r.board.read()
+	if g.Err == nil {
 		g.Game = r.board.game()
 	}
 	r.first.entries++
@@ -191,7 +198,8 @@ func (r *Reader) closingFault() *Error {
 
 // name names a game after its file, unless it has a name of its own.
 func (r *Reader) name(g *Entry) {
-	if g.Named = g.Name != ""; g.Named || r.options.Name == "" {
+	g.Named = g.Name != ""
+	if g.Named || r.options.Name == "" {
 		return
 	}
 	g.Name = r.options.Name

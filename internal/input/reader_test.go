@@ -32,7 +32,9 @@ func readAll(t testing.TB, content io.Reader, options Options) (entries []entry)
 	t.Helper()
 	var text []byte
 	canonical := Canonical{Spill: func(piece []byte) { text = append(text, piece...) }}
-	for r := NewReader(content, options); ; text = nil {
+	r := NewReader(content, options)
+	for {
+		text = nil
 		g, err := r.Next(&canonical)
 		if errors.Is(err, io.EOF) {
 			return entries
@@ -46,10 +48,8 @@ func readAll(t testing.TB, content io.Reader, options Options) (entries []entry)
 			if end.Hash != sha256.Sum256([]byte(e.text)) || end.Size != int64(len(e.text)) {
 				t.Fatalf("the hash or size of %q is wrong", e.text)
 			}
-			if stored, err := g.Game.Type().
-				NewSolver(1 << 30).
-				Read(strings.NewReader(e.text)); err != nil ||
-				!cmp.Equal(stored, g.Game) {
+			stored, err := g.Game.Type().NewSolver(1 << 30).Read(strings.NewReader(e.text))
+			if err != nil || !cmp.Equal(stored, g.Game) {
 				t.Fatalf("a worker reads %q as %+v, %v", e.text, stored, err)
 			}
 		}
@@ -100,7 +100,8 @@ var spellings = map[string][]string{
 		"3;3;2\r\n1;1;\r\n1;.;.\r\n.;#;.\r\n.;.;2\r\n;;\r\n",
 		"sep=;\n3;3;2\n1;1\n1..;;\n.#.;;\n..2;;\n",
 		"3;3;2;1;1;1;.;.;.;#;.;.;.;2",
-		`"Input","",""` + "\n" + `"3","3","2"` + "\n" + `"1","1",""` + "\n" + `"1",".","."` + "\n" + `".","#","."` + "\n" + `".",".","2"` + "\n" + `"","",""`,
+		`"Input","",""` + "\n" + `"3","3","2"` + "\n" + `"1","1",""` + "\n" +
+			`"1",".","."` + "\n" + `".","#","."` + "\n" + `".",".","2"` + "\n" + `"","",""`,
 		"\"3 3 2\"\n\"1 1\"\n\"1..\"\n\".#.\"\n\"..2\"\n",
 		"3\t3\t2\n1\t1\n1\t\".\"\t\".\"\n\".\"\t\"#\"\t\".\"\n\".\"\t\".\"\t2\n",
 		"03 003 02\n01, 1\n1..\n.#.\n..2\n",
@@ -113,7 +114,8 @@ var spellings = map[string][]string{
 		"1\n" + board,
 		`{"game":"expansion","speeds":[1,1],"grid":["1..",".#.","..2"]}`,
 		`[{"GAME":"Expansion","Speeds":["1",1.0],"grid":"1..\r\n.#.\n..2\n"}]`,
-		"{\r\n  \"speeds\": [\r\n\t1,\u00a0１\r\n  ],\r\n  \"grid\": [\"1 . .\", \". # .\", \". . 2\"], \"name\": null\r\n}\r\n\x1a",
+		"{\r\n  \"speeds\": [\r\n\t1,\u00a0１\r\n  ],\r\n" +
+			"  \"grid\": [\"1 . .\", \". # .\", \". . 2\"], \"name\": null\r\n}\r\n\x1a",
 	},
 	"1000000\n": {
 		"1000000",
@@ -175,7 +177,7 @@ func TestEverySpellingHasTheSameCanonicalText(t *testing.T) {
 	}
 }
 
-var refusals = []struct{ content, place, cause string }{
+var refusals = []struct{ content, position, cause string }{
 	{"2 7 1\n1\n1......\n........\n", "4:8", "row 2 is too long: it has 8 cells, but the board has 7 columns"},
 	{"2 3 1\n1\n1..\n  ..\n", "4:5", "row 2 is too short"},
 	{"3 3 1\n1\n1..\n...\n", "5:1", "too few rows: the header says 3, but the file ends after 2"},
@@ -290,13 +292,16 @@ var refusals = []struct{ content, place, cause string }{
 	{`{"stones":1,"name":"` + strings.Repeat("n", 1025) + `"}`, "1:20", "1,024 bytes"},
 }
 
-func TestRefusalsNameTheCauseAndThePlace(t *testing.T) {
+func TestRefusalsNameTheCauseAndThePosition(t *testing.T) {
 	for _, c := range refusals {
 		got := readAll(t, strings.NewReader(c.content), Options{})
 		if len(got) != 1 || got[0].err == nil {
 			t.Errorf("%q: got %+v, want one broken game", c.content, got)
-		} else if err := got[0].err; !strings.HasPrefix(err.Error(), c.place+": ") || !strings.Contains(err.Message, c.cause) {
-			t.Errorf("%q: got %q, want %s and %q", c.content, err, c.place, c.cause)
+			continue
+		}
+		err := got[0].err
+		if !strings.HasPrefix(err.Error(), c.position+": ") || !strings.Contains(err.Message, c.cause) {
+			t.Errorf("%q: got %q, want %s and %q", c.content, err, c.position, c.cause)
 		}
 	}
 }
@@ -328,20 +333,8 @@ func TestABrokenBoardIsOneItemAndReadingResumes(t *testing.T) {
 		}
 	}
 	twice := board + broken[1] + broken[3] + broken[0] + broken[1] + broken[4] + other
-	if got, want := texts(
-		readAll(t, strings.NewReader(twice), Options{}),
-	), []string{
-		board,
-		"bad",
-		"bad",
-		"bad",
-		"bad",
-		"bad",
-		other,
-	}; !slices.Equal(
-		got,
-		want,
-	) {
+	got := texts(readAll(t, strings.NewReader(twice), Options{}))
+	if want := []string{board, "bad", "bad", "bad", "bad", "bad", other}; !slices.Equal(got, want) {
 		t.Errorf("broken boards in a row: got %q", got)
 	}
 }
@@ -370,18 +363,11 @@ var severalGames = map[string][]string{
 	"{\"stones\":\n{\"stones\":2}\n{\"stones\":3}":           {"bad", "2\n", "3\n"},
 	"\"stones\":1}\n{\"stones\":2}":                          {"bad"},
 	`[{"stones":1},"stones":2,"moves":[1,3]},{"name":"a{b}","stones":},{"stones":3},[1,2]]`: {
-		"1\n",
-		"bad",
-		"bad",
-		"3\n",
-		"bad",
+		"1\n", "bad", "bad", "3\n", "bad",
 	},
 	"{\"stones\":\u00a0１２,\u3000\"name\":\"}\"}{\"stones\":３}": {"12\n", "3\n"},
 	`[{"stones":1},[{"stones":2},{"stones":3}]`: {
-		"1\n",
-		"bad",
-		"2\n",
-		"3\n",
+		"1\n", "bad", "2\n", "3\n",
 	},
 	`[{"heaps":[3},4],"moves":[1]},{"stones":2},{"stones":},]`: {"bad", "2\n", "bad"},
 	"{\"name\":\"a\n{\"stones\":2}":                            {"bad", "2\n"},
@@ -398,9 +384,17 @@ func TestFilesOfSeveralGames(t *testing.T) {
 
 func TestCountedFiles(t *testing.T) {
 	for content, want := range map[string][]string{
-		"2\n5\n6 misere\n": {"5\n", "6 misere\n"}, "Input\n1\n\n1\n": {"1\n"}, "2\nx\n1..6\n": {"bad", "1..6\n"},
-		"1\n5\n6\n": {"5\n", "6\n", "bad"}, "3\n5\n": {"5\n", "bad"}, "5\n": {"bad"}, "0\n": {"bad"}, "5 misere\n6\n": {"bad", "6\n"},
-		board: {board}, "1\n" + board: {board}, `{"stones":5}`: {"5\n"},
+		"2\n5\n6 misere\n": {"5\n", "6 misere\n"},
+		"Input\n1\n\n1\n":  {"1\n"},
+		"2\nx\n1..6\n":     {"bad", "1..6\n"},
+		"1\n5\n6\n":        {"5\n", "6\n", "bad"},
+		"3\n5\n":           {"5\n", "bad"},
+		"5\n":              {"bad"},
+		"0\n":              {"bad"},
+		"5 misere\n6\n":    {"bad", "6\n"},
+		board:              {board},
+		"1\n" + board:      {board},
+		`{"stones":5}`:     {"5\n"},
 	} {
 		if got := texts(readAll(t, strings.NewReader(content), Options{Counted: new(true)})); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", content, got, want)
@@ -433,8 +427,12 @@ func TestEverySpellingStartsLikeAGame(t *testing.T) {
 func TestDefaultsYieldToAGamesOwnRule(t *testing.T) {
 	options := Options{Defaults: game.Defaults{Moves: []int64{2, 5}, Misere: true}}
 	for content, want := range map[string]string{
-		"4": "4 moves=2,5 misere\n", "4 moves=1,3": "4 misere\n", "1..4": "1..4 moves=2,5 misere\n", "heaps=4 moves=any": "heaps=4 moves=any misere\n",
-		`{"stones":4,"misere":false}`: "4 moves=2,5\n", board: board,
+		"4":                           "4 moves=2,5 misere\n",
+		"4 moves=1,3":                 "4 misere\n",
+		"1..4":                        "1..4 moves=2,5 misere\n",
+		"heaps=4 moves=any":           "heaps=4 moves=any misere\n",
+		`{"stones":4,"misere":false}`: "4 moves=2,5\n",
+		board:                         board,
 	} {
 		if got := readAll(t, strings.NewReader(content), options); got[0].text != want {
 			t.Errorf("%q: got %+v, want %q", content, got, want)
@@ -444,7 +442,8 @@ func TestDefaultsYieldToAGamesOwnRule(t *testing.T) {
 
 func TestGamesAreNamedAfterTheirFile(t *testing.T) {
 	var names []string
-	for _, e := range readAll(t, strings.NewReader(`[{"stones":1},{"stones":2,"name":"own\u0000"},{}]`), Options{Name: "시험/a b.json"}) {
+	content := strings.NewReader(`[{"stones":1},{"stones":2,"name":"own\u0000"},{}]`)
+	for _, e := range readAll(t, content, Options{Name: "시험/a b.json"}) {
 		names = append(names, e.name)
 	}
 	if want := []string{"시험/a b.json", "own\uFFFD", "시험/a b.json#3"}; !slices.Equal(names, want) {
@@ -462,11 +461,8 @@ func TestWarnings(t *testing.T) {
 		"3\n5\n6\n":                     "",
 	} {
 		got := ""
-		readAll(
-			t,
-			strings.NewReader(content),
-			Options{Warn: func(w Warning) { got += fmt.Sprint(w.Line, " ", w.Code, " ", w.Message) }},
-		)
+		warn := func(w Warning) { got += fmt.Sprint(w.Line, " ", w.Code, " ", w.Message) }
+		readAll(t, strings.NewReader(content), Options{Warn: warn})
 		if !strings.HasPrefix(got, want) || want == "" && got != "" {
 			t.Errorf("%q: got %q, want %q", content, got, want)
 		}

@@ -21,7 +21,9 @@ func (b *boardReader) boardAt(i int) bool {
 	}
 	f := fields{line: l}
 	header := headerNumbers(&f)
-	rows, cols, players := header[0], header[1], int(min(header[2], game.MaxSide))
+	rows := header[0]
+	cols := header[1]
+	players := int(min(header[2], game.MaxSide))
 	if onlyNumbers(l, 3) {
 		return onlyNumbers(b.upcoming(i+1), players)
 	}
@@ -34,7 +36,7 @@ func (b *boardReader) boardAt(i int) bool {
 	return leadingNumbers(l) >= 3+players && (l.more || cells > 0 && cells == rows*cols)
 }
 
-// headerNumbers takes three fields for rows, columns and players, whatever they hold.
+// headerNumbers reads the next three fields as rows, columns and players, without checking them.
 func headerNumbers(f *fields) (header [3]int64) {
 	for i := 0; i < len(header) && f.next(); i++ {
 		header[i], _ = leadingDigits(f.text)
@@ -72,7 +74,7 @@ func cellsOf(l *line) (cells []byte, parts int) {
 // looksLikeRow reports whether a line is meant as a row of the board being read.
 func (b *boardReader) looksLikeRow(l *line) bool {
 	if b.spacing != separated && isDigit(l.text[0]) && leadingNumbers(l) >= 3 && b.Cols > 0 {
-		return false // spares a clean file the work below
+		return false // This is the next header. Returning here spares a clean file the work below.
 	}
 	cells, parts := cellsOf(l)
 	if parts > 1 && len(cells) > parts && leadingNumbers(l) > 0 {
@@ -84,7 +86,7 @@ func (b *boardReader) looksLikeRow(l *line) bool {
 	return fits || looksLikeCells(cells)
 }
 
-// skipRows moves past the rows that a broken board still owes, and any beyond.
+// skipRows moves past the remaining rows of a broken board, and past any surplus rows after them.
 func (b *boardReader) skipRows() {
 	for l := b.upcoming(0); l != nil && !b.atNextGame(); l = b.upcoming(0) {
 		if b.rows >= b.Rows && !b.looksLikeRow(l) {
@@ -98,7 +100,7 @@ func (b *boardReader) skipRows() {
 	}
 }
 
-// skipHeadless moves past a board whose header is broken, and so tells little.
+// skipHeadless moves past a board whose header is broken, so that its size is unknown.
 func (b *boardReader) skipHeadless() {
 	players := headerNumbers(&fields{line: b.upcoming(0)})[2]
 	b.Rows, b.Cols = 0, 0

@@ -11,7 +11,7 @@ import (
 	"cairn/internal/solver/stones"
 )
 
-// parseRule reads the options that follow the current field. They replace those of a rule.
+// parseRule reads the options that follow the current field, and returns the given rule with them applied.
 func parseRule(f fields, rule stones.Rule) (_ stones.Rule, err *Error) {
 	var hasMoves, hasMisere bool
 	for err == nil && f.next() {
@@ -19,11 +19,14 @@ func parseRule(f fields, rule stones.Rule) (_ stones.Rule, err *Error) {
 		case isMoves(&f) && hasMoves, isMisere(&f) && hasMisere:
 			err = f.line.errorAt(f.at, "the game gives this option twice")
 		case isMoves(&f):
-			if hasMoves, err = true, openList(&f, "moves"); err == nil {
+			hasMoves = true
+			err = openList(&f, "moves")
+			if err == nil {
 				rule.Moves, err = parseMoveList(&f)
 			}
 		case isMisere(&f):
-			hasMisere, rule.Misere = true, true
+			hasMisere = true
+			rule.Misere = true
 		default:
 			err = unknownOption(&f)
 		}
@@ -36,10 +39,8 @@ func parseRule(f fields, rule stones.Rule) (_ stones.Rule, err *Error) {
 
 func unknownOption(f *fields) *Error {
 	if isDigit(f.text[0]) {
-		return f.line.errorAt(
-			f.at,
-			"a second number on the line: give one heap a line, or several as heaps=3,4,5, and moves with commas, as in 5 moves=1,3",
-		)
+		return f.line.errorAt(f.at, "a second number on the line: give one heap a line, or several as heaps=3,4,5, "+
+			"and moves with commas, as in 5 moves=1,3")
 	}
 	if i := slices.IndexFunc(f.text, func(c byte) bool { return c < ' ' || c > '~' }); i >= 0 {
 		return f.line.unexpected(f.at+i, "after the heap")
@@ -92,7 +93,8 @@ func openList(f *fields, word string) *Error {
 	if i == len(text) || text[i] != '=' {
 		return f.line.errorAt(i, "expected = and a list after %[1]s, as in %[1]s=1,3", word)
 	}
-	f.at, f.text = i+1, nil
+	f.at = i + 1
+	f.text = nil
 	return nil
 }
 
@@ -121,7 +123,8 @@ func parseMoveList(f *fields) (moves []int64, err *Error) {
 		if moves == nil && bytes.EqualFold(f.text, []byte("any")) {
 			return game.AnyMove, nil
 		}
-		if err = checkMoveCommas(f); err == nil {
+		err = checkMoveCommas(f)
+		if err == nil {
 			moves, err = appendMoves(moves, *f)
 		}
 	}
@@ -131,7 +134,7 @@ func parseMoveList(f *fields) (moves []int64, err *Error) {
 	if err != nil {
 		return nil, err
 	}
-	moves, fault := tidyMoves(moves)
+	moves, fault := normalizeMoves(moves)
 	if fault != "" {
 		return nil, f.line.errorAt(start, "%s", fault)
 	}
@@ -142,13 +145,16 @@ func parseMoveList(f *fields) (moves []int64, err *Error) {
 func appendMoves(moves []int64, f fields) ([]int64, *Error) {
 	first, last := f, f
 	if dots := bytes.Index(f.text, []byte("..")); dots > 0 && dots+2 < len(f.text) {
-		first.text, last.text, last.at = f.text[:dots], f.text[dots+2:], f.at+dots+2
+		first.text = f.text[:dots]
+		last.text = f.text[dots+2:]
+		last.at = f.at + dots + 2
 	}
 	from, err := first.number(moveBounds)
 	if err != nil || last.at == f.at {
 		return append(moves, from), err
 	}
-	switch to, err := last.number(moveBounds); {
+	to, err := last.number(moveBounds)
+	switch {
 	case err != nil:
 		return nil, err
 	case from > to:
@@ -167,10 +173,11 @@ func backwards(from, to int64) string {
 	return fmt.Sprintf("the range %d..%d runs backwards; write %[2]d..%[1]d", from, to)
 }
 
-// tidyMoves sorts moves and removes repeats, or says what is wrong with the list.
-func tidyMoves(moves []int64) (tidy []int64, fault string) {
+// normalizeMoves sorts moves and removes repeats, or says what is wrong with the list.
+func normalizeMoves(moves []int64) (normal []int64, fault string) {
 	slices.Sort(moves)
-	switch moves = slices.Compact(moves); {
+	moves = slices.Compact(moves)
+	switch {
 	case len(moves) == 0:
 		return nil, "the list of moves is empty"
 	case len(moves) > game.MaxMoves:

@@ -17,13 +17,13 @@ const (
 	ctrlZ    = 0x1a
 )
 
-// source is a stream of characters that knows its place.
+// source is a stream of characters that tracks its line and column.
 type source struct {
 	r       io.Reader
 	storage []byte
 	unread  []byte
 	end     error // why r has no more
-	failure error // end, once a read has needed the bytes that an error cut off
+	failure error // set to end once a read has needed bytes that an error cut off
 
 	line    int
 	column  int  // characters of the line already taken
@@ -60,7 +60,8 @@ func (s *source) fill(n int) {
 			got, s.end = s.r.Read(buf[len(buf):cap(buf)])
 			buf = buf[:len(buf)+got]
 		}
-		s.storage, s.unread = buf, buf
+		s.storage = buf
+		s.unread = buf
 	}
 	if len(s.unread) < n && !errors.Is(s.end, io.EOF) {
 		s.failure = s.end
@@ -69,12 +70,14 @@ func (s *source) fill(n int) {
 
 func (s *source) skip(n int) { s.unread = s.unread[n:] }
 
-// decodeMark reads the stream as its byte-order mark says. Text that can start
-// with none is spared the transformer, which triples the cost of a small file.
+// decodeMark decodes the stream as its byte-order mark says. If the first byte cannot start such a mark,
+// it leaves the transformer out, since that would triple the cost of a small file.
 func (s *source) decodeMark() {
 	buffered := bufio.NewReaderSize(s.r, 16)
 	first, err := buffered.Peek(1)
-	if s.r, s.end = buffered, err; err == nil && first[0] >= "\uFEFF"[0] {
+	s.r = buffered
+	s.end = err
+	if err == nil && first[0] >= "\uFEFF"[0] {
 		s.r = transform.NewReader(bufio.NewReaderSize(buffered, readSize), unicode.BOMOverride(transform.Nop))
 	}
 }
@@ -85,8 +88,8 @@ const (
 	rawByte    rune = -0x200 // plus a byte that is not UTF-8
 )
 
-// look returns the next character and its size, without taking it. Every kind
-// of line end reads as '\n', of space as ' ', and full-width digits as ASCII.
+// look returns the next character and its size, without taking it. Every kind of line end reads as '\n',
+// every kind of space as ' ', and a full-width digit as its ASCII form.
 func (s *source) look() (rune, int) {
 	s.finishLineEnd()
 	next := s.peek(1)
@@ -135,12 +138,17 @@ func (s *source) onlyBlanksFollow() bool {
 func (s *source) take(r rune, size int) {
 	s.column++
 	if r == '\n' {
-		s.line, s.column, s.afterCR = s.line+1, 0, s.unread[0] == '\r'
+		s.line++
+		s.column = 0
+		s.afterCR = s.unread[0] == '\r'
 	}
 	s.skip(size)
 	if r != ' ' && r != '\n' {
 		s.blank = 0
-	} else if s.blank++; s.blank >= maxBlank {
+		return
+	}
+	s.blank++
+	if s.blank >= maxBlank {
 		s.abandon(s.errorHere("over the limit of %s characters of unbroken white space", grouped(maxBlank)))
 	}
 }
@@ -162,7 +170,9 @@ const restNotRead = "; the rest of the file was not read"
 // abandon ends the stream at a fatal fault.
 func (s *source) abandon(fault *Error) {
 	fault.Message += restNotRead
-	s.fatal, s.unread, s.end = fault, nil, io.EOF
+	s.fatal = fault
+	s.unread = nil
+	s.end = io.EOF
 }
 
 // endedEarly returns the fault that ended the stream, or else the given one.

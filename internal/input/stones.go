@@ -11,7 +11,7 @@ import (
 // subject is what a stone game is played on, whether it came as text or as JSON.
 type subject struct {
 	of    *game.Type
-	heaps []int64 // the one, all of several, or the two ends of a range
+	heaps []int64 // the one heap, the several heaps, or the two ends of a range
 }
 
 // under returns the game under a rule, or what is wrong with it.
@@ -21,13 +21,11 @@ func (s subject) under(rule stones.Rule) (g game.Game, fault string) {
 	case s.of == game.HeapsType && len(s.heaps) == 0:
 		return nil, "the list of heaps is empty"
 	case len(s.heaps) > game.MaxHeaps:
-		return nil, "the game has " + grouped(
-			int64(len(s.heaps)),
-		) + " heaps, over the limit of " + grouped(
-			game.MaxHeaps,
-		)
+		count := grouped(int64(len(s.heaps)))
+		return nil, "the game has " + count + " heaps, over the limit of " + grouped(game.MaxHeaps)
 	case s.of == game.HeapsType && rule.Misere && !isNim:
-		return nil, "misere over several heaps needs moves=any: no general theory exists for other moves; one heap takes it without heaps=, as in 5 misere"
+		return nil, "misere over several heaps needs moves=any: no general theory exists for other moves; " +
+			"one heap takes it without heaps=, as in 5 misere"
 	case s.of == game.HeapsType:
 		slices.Sort(s.heaps)
 		return game.Heaps{Heaps: s.heaps, Rule: rule}, ""
@@ -57,12 +55,14 @@ func parseStones(l *line, rule stones.Rule) (game.Game, *Error) {
 	return g, nil
 }
 
-// parseSubject reads what starts a line, and returns where that ends.
+// parseSubject reads the heap, heaps or range at the start of a line, and returns the index at which that ends.
 func parseSubject(l *line) (s subject, end int, err *Error) {
-	text, start := l.text, l.start()
+	text := l.text
+	start := l.start()
 	if len(text) >= start+len("heaps") && bytes.EqualFold(text[start:start+len("heaps")], []byte("heaps")) {
 		f := fields{line: l, at: start}
-		if err = openList(&f, "heaps"); err == nil {
+		err = openList(&f, "heaps")
+		if err == nil {
 			s.heaps, err = parseHeapList(&f)
 		}
 		return subject{game.HeapsType, s.heaps}, f.at + len(f.text), err
@@ -72,7 +72,8 @@ func parseSubject(l *line) (s subject, end int, err *Error) {
 	if err != nil || !bytes.HasPrefix(text[dots:], []byte("..")) {
 		return subject{game.StonesType, []int64{heap}}, end, err
 	}
-	if start = skipSpaces(text, dots+2); start == len(text) || !isDigit(text[start]) && text[start] != '-' {
+	start = skipSpaces(text, dots+2)
+	if start == len(text) || !isDigit(text[start]) && text[start] != '-' {
 		return s, 0, l.errorAt(start, "expected the last heap of the range after two dots, as in 1..100")
 	}
 	last, end, err := parseHeap(l, start, len(text))
@@ -82,15 +83,13 @@ func parseSubject(l *line) (s subject, end int, err *Error) {
 func parseHeapList(f *fields) (heaps []int64, err *Error) {
 	for err == nil && f.nextInList(len(heaps) == 0) {
 		if len(f.text) > 1 && f.text[0] == '0' && isDigit(f.text[1]) {
-			return nil, f.line.errorAt(
-				f.at,
-				"the heap %s starts with 0: in heaps=, commas always separate, so write a thousand as 1_000",
-				excerpt(string(f.text)),
-			)
+			const format = "the heap %s starts with 0: in heaps=, commas always separate, so write a thousand as 1_000"
+			return nil, f.line.errorAt(f.at, format, excerpt(string(f.text)))
 		}
 		heap, end := leadingDigits(f.text)
 		if end < len(f.text) || heap > game.MaxHeap {
-			if heap, end, err = parseHeap(f.line, f.at, f.at+len(f.text)); err == nil && end < f.at+len(f.text) {
+			heap, end, err = parseHeap(f.line, f.at, f.at+len(f.text))
+			if err == nil && end < f.at+len(f.text) {
 				err = f.line.errorAt(end, "a list of heaps holds no range: write each heap")
 			}
 		}
@@ -109,25 +108,23 @@ func parseHeap(l *line, start, limit int) (heap int64, end int, err *Error) {
 		if text[start] == '-' && start+1 < len(text) && isDigit(text[start+1]) {
 			return 0, 0, l.errorAt(start, "%s", heapBounds.negative())
 		}
-		return 0, 0, l.unexpected(
-			start,
-			"where a heap of stones should be; a line is a number, and then any rule, as in 5 moves=1,3 misere",
-		)
+		return 0, 0, l.unexpected(start, "where a heap of stones should be; "+
+			"a line is a number, and then any rule, as in 5 moves=1,3 misere")
 	}
 	digits, end := groupedDigits(text, start)
 	var power int64
 	if end < len(text) && text[end]|0x20 == 'e' {
 		if p, n := exponent(text[end+1:]); n > 0 {
-			power, end = p, end+1+n
+			power = p
+			end += 1 + n
 		}
 	}
 	heap, whole := scaled(digits, power)
-	switch ends := end == len(text) || isSeparator(text[end]) || bytes.HasPrefix(text[end:], []byte("..")); {
+	ends := end == len(text) || isSeparator(text[end]) || bytes.HasPrefix(text[end:], []byte(".."))
+	switch {
 	case !ends && text[end] == '.':
-		return 0, 0, l.errorAt(
-			end,
-			"the heap of stones has a decimal point, so it is a fraction or was rounded; write the whole number in full",
-		)
+		return 0, 0, l.errorAt(end, "the heap of stones has a decimal point, so it is a fraction or was rounded; "+
+			"write the whole number in full")
 	case !ends:
 		return 0, 0, l.unexpected(end, "in the heap of stones")
 	case !whole:
@@ -142,12 +139,14 @@ func parseHeap(l *line, start, limit int) (heap int64, end int, err *Error) {
 // groupedDigits reads 1000000, 1_000_000 or 1,000,000, and returns the bare digits.
 func groupedDigits(text []byte, start int) (digits []byte, end int) {
 	_, n := leadingDigits(text[start:])
-	digits, end = text[start:start+n:start+n], start+n
+	digits = text[start : start+n : start+n]
+	end = start + n
 	if end == len(text) || text[end] != '_' && (text[end] != ',' || n > 3 || text[start] == '0') {
 		return digits, end
 	}
 	for mark := text[end]; end < len(text) && text[end] == mark; end += 1 + n {
-		if _, n = leadingDigits(text[end+1:]); n == 0 || mark == ',' && n != 3 {
+		_, n = leadingDigits(text[end+1:])
+		if n == 0 || mark == ',' && n != 3 {
 			break
 		}
 		digits = append(digits, text[end+1:end+1+n]...)

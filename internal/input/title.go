@@ -61,7 +61,7 @@ func isLegacyNumber(line string) bool {
 	return line >= "0" && line < ":" || line >= "\xa3\xb0" && line < "\xa3\xba"
 }
 
-// doubtAboutTitle says why a line that starts with words cannot be skipped. It returns nothing for a title.
+// doubtAboutTitle says why a line that starts with words cannot be skipped. It returns "" if the line is a title.
 func doubtAboutTitle(line string) string {
 	const giveTheRule = "remove the line, and give any rule with --moves and --misere, " +
 		"or after each heap, as in 5 moves=1,3,4"
@@ -86,7 +86,8 @@ func doubtAboutTitle(line string) string {
 	return ""
 }
 
-// takeTitle moves past a first line that starts with words, which is this many bytes long.
+// takeTitle moves past a first line that starts with words and is length bytes long.
+// It warns that it skipped a title, or records a fault if the line may be something else.
 func (r *Reader) takeTitle(title string, length int) {
 	if doubt := doubtAboutTitle(title); doubt != "" {
 		r.titleFault = r.errorHere("the first line, %s, %s", excerpt(title), doubt)

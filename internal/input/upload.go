@@ -14,8 +14,8 @@ import (
 // File is one stream of games in a submission.
 type File struct {
 	Name    string // empty for a bare request body
-	Number  int    // its place among the files of a multipart upload, or game.NoFile
-	Field   string // the name of a form's field that is no file
+	Number  int    // its index among the files of a multipart upload, or game.NoFile
+	Field   string // set to the field's name if this is a form field and not a file
 	Content io.Reader
 
 	// IfOneLine is set if a client may have stripped the content's line ends. If the content then
@@ -27,7 +27,7 @@ type File struct {
 type Upload struct {
 	// Files yields them in order. Each is read before the next is asked for.
 	Files   iter.Seq2[File, error]
-	Options Options // less Name and Warn
+	Options Options // Name and Warn are ignored, and set for each file
 
 	warnings []model.Warning
 }
@@ -40,7 +40,9 @@ var errNoInput = &model.Error{
 }
 
 var errJoinedHeaps = &model.Error{
-	Code: model.InvalidInput, Line: 1, Column: 1,
+	Code:   model.InvalidInput,
+	Line:   1,
+	Column: 1,
 	Message: "the body is a bare number with no line end, so it may be one heap, or several that curl -d has joined: " +
 		"send a file with curl --data-binary @FILE, and one heap with a line end or with -H 'Content-Type: text/plain'",
 }
@@ -72,20 +74,15 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 			return err
 		}
 		if file.Field != "" {
-			u.warn(
-				file,
-				Warning{
-					Code: "field_as_game",
-					Line: 1,
-					Message: "the form's field " + excerpt(
-						file.Field,
-					) + " is no file, and was read as games; options go in the query",
-				},
-			)
+			message := "the form's field " + excerpt(file.Field) +
+				" is no file, and was read as games; options go in the query"
+			u.warn(file, Warning{Code: "field_as_game", Line: 1, Message: message})
 		}
 		options := u.Options
-		options.Name, options.Warn = file.Name, func(w Warning) { u.warn(file, w) }
-		for reader.Reset(fileReader{ctx, file}, options); ; outcome = nil {
+		options.Name = file.Name
+		options.Warn = func(w Warning) { u.warn(file, w) }
+		reader.Reset(fileReader{ctx, file}, options)
+		for {
 			e, err := reader.Next(&canonical)
 			if errors.Is(err, io.EOF) {
 				break
@@ -101,12 +98,14 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 				}
 			}
 			entry := e.inFile(file, &canonical)
-			if err = context.Cause(ctx); err == nil {
+			err = context.Cause(ctx)
+			if err == nil {
 				err = take(entry)
 			}
 			if err != nil {
 				return err
 			}
+			outcome = nil
 		}
 	}
 	return outcome
@@ -115,9 +114,11 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 func (e Entry) inFile(file File, canonical *Canonical) game.Entry {
 	entry := game.Entry{Name: e.Name, Named: e.Named, File: file.Number, Line: e.Line}
 	if e.Err != nil {
-		entry.Fault, entry.TooLarge = e.Err.Invalid(), e.Err.TooLarge
+		entry.Fault = e.Err.Invalid()
+		entry.TooLarge = e.Err.TooLarge
 	} else {
-		entry.Game, entry.Text = e.Game, canonical.Finish(e.Game)
+		entry.Game = e.Game
+		entry.Text = canonical.Finish(e.Game)
 	}
 	return entry
 }
@@ -128,14 +129,12 @@ func (u *Upload) Warnings() []model.Warning { return u.warnings }
 func (u *Upload) warn(file File, w Warning) {
 	if len(u.warnings) < model.MaxWarnings {
 		name := model.CleanText(file.Name[:min(len(file.Name), MaxNameBytes)])
-		u.warnings = append(
-			u.warnings,
-			model.Warning{Code: w.Code, Message: w.Message, Name: model.Optional(name), Line: w.Line},
-		)
+		warning := model.Warning{Code: w.Code, Message: w.Message, Name: model.Optional(name), Line: w.Line}
+		u.warnings = append(u.warnings, warning)
 	}
 }
 
-// fileReader reads a file until there is no point in going on, and names it if it is broken.
+// fileReader reads a file until its context ends. It adds the file's name to the error of a broken upload.
 type fileReader struct {
 	ctx  context.Context
 	file File
