@@ -18,30 +18,30 @@ const (
 
 // withMap reads the one map of a request, and passes it to use.
 // The request counts as an upload until use returns, so --max-uploads also bounds the maps that wait in memory.
-func (a *API) withMap(ctx context.Context, e exchange, use func(*sweep.MapDraft) error) error {
+func (a *API) withMap(ctx context.Context, e exchange, use func(*sweep.Terrain) error) error {
 	return a.withFiles(ctx, e, func(files iter.Seq2[input.File, error]) error {
-		var draft *sweep.MapDraft
+		var terrain *sweep.Terrain
 		for file, err := range files {
 			if err != nil {
 				return err
 			}
-			if draft != nil {
+			if terrain != nil {
 				return model.Errorf(model.InvalidInput, "the form has a second file; a sweep takes one map")
 			}
-			draft, err = sweep.ReadMap(file.Content, e.request.URL.Query())
+			terrain, err = sweep.ReadMap(file.Content)
 			if err != nil {
 				return err
 			}
 		}
-		if draft == nil {
+		if terrain == nil {
 			return model.Errorf(model.InvalidInput, "the form has no file; a sweep takes one map")
 		}
-		return use(draft)
+		return use(terrain)
 	})
 }
 
 // checkMap holds a map against its options, and returns the question that they ask.
-func (a *API) checkMap(ctx context.Context, draft *sweep.MapDraft) (*sweep.Question, error) {
+func (a *API) checkMap(ctx context.Context, terrain *sweep.Terrain, p sweep.MapParams) (*sweep.Question, error) {
 	queueing, cancel := context.WithTimeout(ctx, mapCheckQueueing)
 	defer cancel()
 	if a.mapChecks.Acquire(queueing, 1) != nil {
@@ -49,5 +49,5 @@ func (a *API) checkMap(ctx context.Context, draft *sweep.MapDraft) (*sweep.Quest
 			"the API is at its limit of %d maps being checked at once; try again in a moment", maxMapChecks)
 	}
 	defer a.mapChecks.Release(1)
-	return draft.Ask(a.MaxRows)
+	return terrain.Ask(p, a.MaxRows)
 }

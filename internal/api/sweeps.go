@@ -1,8 +1,10 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -29,13 +31,7 @@ func (a *API) addSweepRoutes() {
 		route(a, model.Submit, submit("/map", "sweep-map", "Ask where the players of a map should start"), a.sweepMap),
 	)
 	route(a, model.Submit, submit("/rules", "sweep-rules", "Ask which sets of moves have the longest cycles"),
-		func(ctx context.Context, in *sweepRulesRequest) (*accepted[model.Sweep], error) {
-			return a.submitSweep(
-				ctx,
-				in.SweepSubmission,
-				func() (*sweep.Question, error) { return sweep.AskRules(in.request.URL.Query(), a.MaxRows) },
-			)
-		})
+		a.sweepRules)
 	preview := op(http.MethodPost, "", "read-map", "Read a map as a sweep would, and store nothing")
 	preview.Path = "/v1/maps"
 	takesMap(route(a, model.Submit, preview, a.previewMap))
@@ -118,7 +114,7 @@ func onSweep(
 	}
 }
 
-// SweepSubmission is what both kinds of sweep share. Each kind reads its own options from the query: their fields here only document them.
+// SweepSubmission is what both kinds of sweep share.
 type SweepSubmission struct {
 	exchange
 	NewBatchParams
@@ -127,27 +123,12 @@ type SweepSubmission struct {
 
 type sweepMapRequest struct {
 	SweepSubmission
-	Speeds    string   `query:"speeds" doc:"One for each player, such as 1,2. By default the board's, or two players of speed 1."`
-	Players   int      `query:"players" minimum:"1" maximum:"9" doc:"So many players, each of speed 1."`
-	Castle    []string `query:"castle,explode" doc:"A fixed castle, as PLAYER:X,Y. x is the column and y the row, from 0 at the top left."`
-	Place     []string `query:"place,explode" doc:"A player whose castles are lifted, and for one of which a place is sought. A player with no castle is always placed."`
-	Step      int      `query:"step" minimum:"1" default:"1" doc:"Only cells whose x and y are multiples of it."`
-	Clearance int      `query:"clearance" minimum:"0" doc:"No wall or edge within this many cells, diagonals included."`
-	Apart     int      `query:"apart" minimum:"1" default:"1" doc:"The least number of steps, on foot, from a placed castle to every other castle."`
-	AnyOrder  bool     `query:"any_order" doc:"Judge a layout by its worst turn order: all of them up to five players, then the rotations."`
-	Tries     int64    `query:"tries" minimum:"1" default:"200" doc:"Searches to run, when several players are placed."`
-	Seed      int64    `query:"seed" minimum:"0" default:"1"`
-	Top       int      `query:"top" minimum:"1" maximum:"100" default:"10" doc:"Rows in best."`
+	sweep.MapParams
 }
 
 type sweepRulesRequest struct {
 	SweepSubmission
-	MinMove  int    `query:"min_move" minimum:"1" maximum:"128" default:"1" doc:"The least value of a set's largest move."`
-	MaxMove  int    `query:"max_move" minimum:"1" maximum:"128" required:"true" doc:"Its greatest."`
-	Size     int    `query:"size" minimum:"1" maximum:"128" doc:"The number of moves in a set. By default every size."`
-	Sequence string `query:"sequence" enum:"outcome,nim" default:"outcome" doc:"Wins and losses, or nim values."`
-	Misere   bool   `query:"misere" doc:"With outcome only."`
-	MaxSteps int64  `query:"max_steps" minimum:"1" default:"1000000000" doc:"Give a set up if its start, period and largest move add up to more."`
+	sweep.RulesParams
 }
 
 func (a *API) submitSweep(
@@ -179,18 +160,37 @@ func (a *API) submitSweep(
 
 func (a *API) sweepMap(ctx context.Context, in *sweepMapRequest) (*accepted[model.Sweep], error) {
 	return a.submitSweep(ctx, in.SweepSubmission, func() (question *sweep.Question, err error) {
-		err = a.withMap(ctx, in.exchange, func(draft *sweep.MapDraft) (err error) {
-			question, err = a.checkMap(ctx, draft)
+		query := in.request.URL.Query()
+		if err := cmp.Or(sweep.RefuseEmpty(query), in.Check()); err != nil {
+			return nil, err
+		}
+		in.AnyOrder = in.AnyOrder || givenBare(query, "any_order")
+		err = a.withMap(ctx, in.exchange, func(terrain *sweep.Terrain) (err error) {
+			question, err = a.checkMap(ctx, terrain, in.MapParams)
 			return err
 		})
 		return question, err
 	})
 }
 
+func (a *API) sweepRules(ctx context.Context, in *sweepRulesRequest) (*accepted[model.Sweep], error) {
+	return a.submitSweep(ctx, in.SweepSubmission, func() (*sweep.Question, error) {
+		query := in.request.URL.Query()
+		if err := sweep.RefuseEmpty(query); err != nil {
+			return nil, err
+		}
+		in.Misere = in.Misere || givenBare(query, "misere")
+		return sweep.AskRules(in.RulesParams, a.MaxRows)
+	})
+}
+
+// givenBare reports whether a query names a parameter with no value, which for a sweep's switch means true.
+func givenBare(query url.Values, name string) bool { return query.Has(name) && query.Get(name) == "" }
+
 func (a *API) previewMap(ctx context.Context, in *exchange) (*reply[sweep.Map], error) {
 	var preview sweep.Map
-	err := a.withMap(ctx, *in, func(draft *sweep.MapDraft) error {
-		preview = draft.Map()
+	err := a.withMap(ctx, *in, func(terrain *sweep.Terrain) error {
+		preview = terrain.Map()
 		return a.download(ctx)
 	})
 	return replyWith(preview, err)

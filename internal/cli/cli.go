@@ -51,11 +51,14 @@ type grammar struct {
 
 // Main runs the command line, and returns the exit status.
 func Main() int {
+	numbers := &sweepNumbers{}
 	return program.Main(
 		"cairn",
 		"A job queue and results database for expansion and stone games.",
 		&grammar{},
 		kong.PostBuild(serverVariables),
+		kong.NamedMapper("sweepnumber", numbers),
+		kong.Bind(numbers),
 	)
 }
 

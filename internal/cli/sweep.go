@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -29,7 +30,7 @@ type RowFlags struct {
 	Remote
 }
 
-// SweepFlags are what both kinds of sweep share. A kind checks its own options, which are strings here.
+// SweepFlags are what both kinds of sweep share.
 type SweepFlags struct {
 	Local    bool     `xor:"where" help:"Solve it here, on every core, with no server."`
 	MaxRows  int64    `default:"1000000000" help:"With --local, the most rows."`
@@ -78,40 +79,20 @@ func (a asking) run(ctx context.Context, ask func(maxRows int64) (*sweep.Questio
 }
 
 type sweepMapCommand struct {
-	File      string      `arg:"" help:"A board, on which a player may lack a castle, or a Moving AI .map file; - for standard input."`
-	Speeds    string      `placeholder:"1,2" help:"One for each player (default: the board's, or two players of speed 1)."`
-	Players   string      `placeholder:"N" help:"So many players, each of speed 1."`
-	Castle    []string    `sep:"none" placeholder:"1:X,Y" help:"A fixed castle; x is the column and y the row, from 0 at the top left. Repeatable."`
-	Place     []string    `sep:"none" placeholder:"PLAYER" help:"Lift this player's castles, and look for a place for one. Repeatable."`
-	Step      string      `placeholder:"N" help:"Only cells whose x and y are multiples of this."`
-	Clearance string      `placeholder:"N" help:"No wall or edge within this many cells."`
-	Apart     string      `placeholder:"N" help:"The least steps on foot from a placed castle to any other."`
-	AnyOrder  bool        `help:"Judge a layout by its worst turn order."`
-	Tries     string      `placeholder:"200" help:"Searches to run, when several players are placed."`
-	Seed      string      `placeholder:"1" help:"Of those searches."`
-	Top       string      `placeholder:"10" help:"How many best rows, up to 100."`
-	PNG       pictureFile `name:"png" placeholder:"OUT" help:"Draw the placed player's share from each cell, or else the best layout."`
+	File string `arg:"" help:"A board, on which a player may lack a castle, or a Moving AI .map file; - for standard input."`
+	sweep.MapParams
+	PNG pictureFile `name:"png" placeholder:"OUT" help:"Draw the placed player's share from each cell, or else the best layout."`
 	SweepFlags
 }
 
-func (c *sweepMapCommand) Run(ctx context.Context) error {
+func (c *sweepMapCommand) Run(ctx context.Context, numbers *sweepNumbers) error {
 	a := asking{
 		SweepFlags: c.SweepFlags,
 		file:       (&testset.File{Name: c.File}).Label(),
 		png:        c.PNG,
-		query: LabelFlag{}.query(map[string]string{
-			"speeds":    c.Speeds,
-			"players":   c.Players,
-			"step":      c.Step,
-			"clearance": c.Clearance,
-			"apart":     c.Apart,
-			"any_order": ifSet(c.AnyOrder),
-			"tries":     c.Tries,
-			"seed":      c.Seed,
-			"top":       c.Top,
-		}),
+		query:      sweep.Query(c.MapParams),
 	}
-	if a.query["castle"], a.query["place"] = c.Castle, c.Place; a.Name == "" && c.File != testset.Stdin {
+	if a.Name == "" && c.File != testset.Stdin {
 		a.Name = filepath.Base(c.File)
 	}
 	stop := exitOnInterrupt(ctx)
@@ -121,11 +102,14 @@ func (c *sweepMapCommand) Run(ctx context.Context) error {
 	}
 	stop()
 	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) {
-		draft, err := sweep.ReadMap(bytes.NewReader(a.body), a.query)
+		if err := cmp.Or(numbers.refusal, c.Check()); err != nil {
+			return nil, err
+		}
+		terrain, err := sweep.ReadMap(bytes.NewReader(a.body))
 		if err != nil {
 			return nil, err
 		}
-		return draft.Ask(maxRows)
+		return terrain.Ask(c.MapParams, maxRows)
 	})
 }
 
@@ -146,26 +130,17 @@ func readMap(path string) (content []byte, err error) {
 	return io.ReadAll(io.LimitReader(plain, 10*sweep.MaxMapCells))
 }
 
-func ifSet(flag bool) string { return map[bool]string{true: "true"}[flag] }
-
 type sweepRulesCommand struct {
-	MinMove  string `placeholder:"1" help:"The least value of a set's largest move."`
-	MaxMove  string `required:"" placeholder:"N" help:"Its greatest, up to 128."`
-	Size     string `placeholder:"N" help:"The number of moves in a set (default: every size)."`
-	Sequence string `default:"outcome" enum:"outcome,nim" help:"outcome, for wins and losses, or nim, for nim values."`
-	Misere   bool   `help:"Misere play; with outcome only."`
-	MaxSteps string `placeholder:"1000000000" help:"Give a set up if its start, period and largest move add up to more."`
+	sweep.RulesParams
 	SweepFlags
 }
 
-func (c *sweepRulesCommand) Run(ctx context.Context) error {
-	a := asking{SweepFlags: c.SweepFlags, query: LabelFlag{}.query(map[string]string{
-		"min_move":  c.MinMove,
-		"max_move":  c.MaxMove,
-		"size":      c.Size,
-		"sequence":  c.Sequence,
-		"misere":    ifSet(c.Misere),
-		"max_steps": c.MaxSteps,
-	})}
-	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) { return sweep.AskRules(a.query, maxRows) })
+func (c *sweepRulesCommand) Run(ctx context.Context, numbers *sweepNumbers) error {
+	a := asking{SweepFlags: c.SweepFlags, query: sweep.Query(c.RulesParams)}
+	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) {
+		if numbers.refusal != nil {
+			return nil, numbers.refusal
+		}
+		return sweep.AskRules(c.RulesParams, maxRows)
+	})
 }

@@ -23,9 +23,6 @@ type Type struct {
 	NewSolver func(limit int64) Solver
 	// Grouped says that its games implement [Grouped].
 	Grouped bool
-	// ParseLine, if set, is offered each line of a file of games, and returns nil, nil for one
-	// that is not of this type. A fault needs no Line.
-	ParseLine func(line string, defaults Defaults) (Game, *model.Error)
 
 	// Input and Result are zero values of the structs that the API shows.
 	Input, Result any

@@ -61,9 +61,6 @@ func (r *Reader) readPreamble() {
 	if end < 0 {
 		end = len(head)
 	}
-	if g, fault := r.offerLine(head[:end]); g != nil || fault != nil {
-		return
-	}
 	if title := strings.TrimSpace(string(head[:end])); startsWithWords(title) && end < sniffBytes {
 		r.takeTitle(title, end)
 	}

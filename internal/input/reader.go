@@ -158,27 +158,9 @@ func (r *Reader) parseUnambiguous(l *line) (game.Game, *Error) {
 	return g, nil
 }
 
-// parseLine reads a game of one line. A line that no type claims is taken for a stone game.
+// parseLine reads a game of one line.
 func (r *Reader) parseLine(l *line) (game.Game, *Error) {
-	switch g, fault := r.offerLine(l.text); {
-	case fault != nil:
-		return nil, l.errorAt(max(fault.Column-1, 0), "%s", fault.Message)
-	case g != nil:
-		return g, nil
-	}
 	return parseStones(l, game.DefaultRule(r.options.Defaults))
-}
-
-// offerLine returns what the first type that claims a line makes of it.
-func (r *Reader) offerLine(text []byte) (game.Game, *model.Error) {
-	for _, t := range game.All {
-		if t.ParseLine != nil {
-			if g, fault := t.ParseLine(string(text), r.options.Defaults); g != nil || fault != nil {
-				return g, fault
-			}
-		}
-	}
-	return nil, nil
 }
 
 // closingFault returns what, at the end of the file, is wrong with it as a whole.

@@ -24,12 +24,12 @@ const maxBlankLines = 2 * game.MaxSide
 
 // movingAI reads a map of the Moving AI benchmarks. Any line of its header may be missing.
 type movingAI struct {
-	terrain
+	Terrain
 	line, rows int
 	widthFrom  string // what says how wide a row is
 }
 
-func readMovingAI(text io.Reader) (*terrain, error) {
+func readMovingAI(text io.Reader) (*Terrain, error) {
 	m, lines := &movingAI{widthFrom: "the header's width is"}, bufio.NewScanner(text)
 	lines.Buffer(nil, 2*game.MaxSide)
 	lines.Split(scanAnyLines)
@@ -73,7 +73,7 @@ func readMovingAI(text io.Reader) (*terrain, error) {
 		return nil, faultAt(m.line+1, 1, "the map has a header, and no row")
 	}
 	m.height = m.rows
-	return &m.terrain, nil
+	return &m.Terrain, nil
 }
 
 // scanAnyLines is [bufio.ScanLines], for which a lone carriage return ends a line too.

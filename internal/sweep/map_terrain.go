@@ -17,8 +17,8 @@ import (
 	"cairn/internal/solver/expansion"
 )
 
-// terrain is a map as its file has it.
-type terrain struct {
+// Terrain is a map as its file has it.
+type Terrain struct {
 	width, height int
 	cells         []byte  // row after row, as on a board
 	speeds        []int64 // nil for a Moving AI map
@@ -26,12 +26,12 @@ type terrain struct {
 }
 
 // Begin implements [input.Sink].
-func (t *terrain) Begin(h expansion.Header) {
+func (t *Terrain) Begin(h expansion.Header) {
 	t.width, t.height, t.speeds = h.Cols, h.Rows, slices.Clone(h.Speeds)
 }
 
 // Row implements [input.Sink].
-func (t *terrain) Row(cells []byte) { t.cells = append(t.cells, cells...) }
+func (t *Terrain) Row(cells []byte) { t.cells = append(t.cells, cells...) }
 
 // Map is a map as it was read.
 type Map struct {
@@ -40,7 +40,7 @@ type Map struct {
 }
 
 // Map returns the terrain as people see it.
-func (t *terrain) Map() Map {
+func (t *Terrain) Map() Map {
 	m := Map{Speeds: t.speeds}
 	if m.Speeds == nil {
 		m.Speeds = []int64{1, 1}
@@ -56,7 +56,8 @@ var movingAIStart = regexp.MustCompile(
 	`^\s*((?i:type[ \t]+\w+|(height|width)[ \t]+\S+)[ \t]*([\r\n]|$)|[GSOTW]*[.@][.@GSOTW]*[ \t]*([\r\n]|$))`,
 )
 
-func readTerrain(content io.Reader) (*terrain, error) {
+// ReadMap reads a board, on which a player may lack a castle, or a map of the Moving AI benchmarks.
+func ReadMap(content io.Reader) (*Terrain, error) {
 	text := bufio.NewReader(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
 	head, err := text.Peek(256)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -68,8 +69,8 @@ func readTerrain(content io.Reader) (*terrain, error) {
 	return readBoard(text)
 }
 
-func readBoard(text io.Reader) (*terrain, error) {
-	t := &terrain{}
+func readBoard(text io.Reader) (*Terrain, error) {
+	t := &Terrain{}
 	reader := input.NewReader(
 		text,
 		input.Options{MaxCells: MaxMapCells, CastlesOptional: true, Warn: func(w input.Warning) {
@@ -94,7 +95,7 @@ func readBoard(text io.Reader) (*terrain, error) {
 			board.Game.Type().Name,
 		)
 	}
-	switch next, err := reader.Next(&terrain{}); {
+	switch next, err := reader.Next(&Terrain{}); {
 	case errors.Is(err, io.EOF):
 		return t, nil
 	case err != nil:

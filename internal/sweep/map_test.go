@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -22,13 +24,53 @@ const (
 	movingAIText = "type octile\nheight 3\nwidth 5\nmap\n" + rows
 )
 
+// paramsOf fills the options from a query and from their defaults, as the API would. A broken number counts as zero.
+func paramsOf(query string) (p MapParams) {
+	given, _ := url.ParseQuery(query)
+	for field, value := range reflect.ValueOf(&p).Elem().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("query"), ",")
+		text := field.Tag.Get("default")
+		if given.Has(name) {
+			text = given.Get(name)
+		}
+		switch value.Kind() {
+		case reflect.Slice:
+			value.Set(reflect.ValueOf(given[name]))
+		case reflect.String:
+			value.SetString(text)
+		case reflect.Bool:
+			value.SetBool(given.Has(name) && text != "false")
+		default:
+			n, _ := strconv.ParseInt(text, 10, 64)
+			value.SetInt(n)
+		}
+	}
+	return p
+}
+
 func ask(content, query string) (*Question, error) {
-	options, _ := url.ParseQuery(query)
-	draft, err := ReadMap(strings.NewReader(content), options)
+	terrain, err := ReadMap(strings.NewReader(content))
 	if err != nil {
 		return nil, err
 	}
-	return draft.Ask(1e9)
+	return terrain.Ask(paramsOf(query), 1e9)
+}
+
+func TestAQueryKeepsEveryOption(t *testing.T) {
+	for _, query := range []string{"", "seed=0", "speeds=1,2&players=2&castle=1:0,0&castle=1:1,1&place=2&any_order"} {
+		want := paramsOf(query)
+		if diff := cmp.Diff(want, paramsOf(Query(want).Encode())); diff != "" {
+			t.Errorf("%q: %s", query, diff)
+		}
+	}
+}
+
+func TestAnEmptyOptionIsRefused(t *testing.T) {
+	for name, refused := range map[string]bool{"step": true, "speeds": true, "castle": true, "any_order": false} {
+		if err := RefuseEmpty(url.Values{name: {""}}); (err != nil) != refused {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
 }
 
 func TestEverySpellingOfAQuestionHasOneHash(t *testing.T) {

@@ -6,9 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"iter"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -25,51 +23,50 @@ var RulesKind = &Kind{
 	Open:    func(o model.SweepOptions) Sheet { return ruleSheet{o.RuleOptions} },
 }
 
-// AskRules returns the question of some options.
-func AskRules(query url.Values, maxRows int64) (*Question, error) {
-	given := Options{Values: query}
-	o := &model.RuleOptions{
-		MinMove: int(
-			given.Number("min_move", 1, 1, periods.MaxMove),
-		),
-		MaxMove: int(given.Number("max_move", 0, 1, periods.MaxMove)),
-		Size: int(
-			given.Number("size", 0, 1, periods.MaxMove),
-		),
-		Sequence: strings.ToLower(cmp.Or(given.Get("sequence"), "outcome")),
-		Misere:   given.Truth("misere"),
-		MaxSteps: given.Number("max_steps", 1e9, 1, 1e18),
+// AskRules checks the options of a rules sweep, and returns their question.
+func AskRules(p RulesParams, maxRows int64) (*Question, error) {
+	if err := p.check(); err != nil {
+		return nil, err
 	}
-	switch {
-	case o.MaxMove == 0:
-		given.Refuse("max_move", "give the largest move, up to %d", periods.MaxMove)
-	case o.MinMove > o.MaxMove:
-		given.Refuse("min_move", "%d is over max_move, %d", o.MinMove, o.MaxMove)
-	case o.Size > o.MaxMove:
-		given.Refuse("size", "no set has %d moves that are all %d or less", o.Size, o.MaxMove)
-	case o.Sequence != "outcome" && o.Sequence != "nim":
-		given.Refuse("sequence", "expected outcome or nim")
-	case o.Sequence == "nim" && o.Misere:
-		given.Refuse("misere", "nim values are those of normal play; misere goes with sequence=outcome")
+	o := model.RuleOptions(p)
+	o.MinMove = max(o.MinMove, o.Size) // The largest of n distinct moves is at least n.
+	rows := ruleSheet{&o}.family().Count()
+	const format = "sweep rules min_move=%d max_move=%d size=%d sequence=%s misere=%t max_steps=%d\n"
+	text := fmt.Appendf(nil, format, o.MinMove, o.MaxMove, o.Size, o.Sequence, o.Misere, o.MaxSteps)
+	q := &Question{
+		Kind:    RulesKind,
+		Options: model.SweepOptions{RuleOptions: &o},
+		Hash:    sha256.Sum256(text),
+		Rows:    rows.Int64(),
+		Memory:  1 << 20,
+		RowTime: 200 * time.Nanosecond,
+		Grain:   1,
 	}
-	if given.Err != nil {
-		return nil, given.Err
-	}
-	o.MinMove = max(o.MinMove, o.Size) // no set has a smaller one
-	rows := ruleSheet{o}.family().Count()
-	text := fmt.Sprintf(
-		"sweep rules min_move=%d max_move=%d size=%d sequence=%s misere=%t max_steps=%d\n",
-		o.MinMove,
-		o.MaxMove,
-		o.Size,
-		o.Sequence,
-		o.Misere,
-		o.MaxSteps,
+	return q, CheckRows(rows, maxRows)
+}
+
+func (p RulesParams) check() error {
+	outOfBounds := cmp.Or(
+		checkNumber("min_move", p.MinMove),
+		checkOptional("max_move", p.MaxMove),
+		checkOptional("size", p.Size),
+		checkNumber("max_steps", p.MaxSteps),
 	)
-	return &Question{
-		Kind: RulesKind, Options: model.SweepOptions{RuleOptions: o}, Hash: sha256.Sum256([]byte(text)), Rows: rows.Int64(),
-		Memory: 1 << 20, RowTime: 200 * time.Nanosecond, Grain: 1,
-	}, CheckRows(rows, maxRows)
+	switch {
+	case outOfBounds != nil:
+		return outOfBounds
+	case p.MaxMove == 0:
+		return badOption("max_move", "give the largest move, up to %d", periods.MaxMove)
+	case p.MinMove > p.MaxMove:
+		return badOption("min_move", "%d is over max_move, %d", p.MinMove, p.MaxMove)
+	case p.Size > p.MaxMove:
+		return badOption("size", "no set has %d moves that are all %d or less", p.Size, p.MaxMove)
+	case p.Sequence != "outcome" && p.Sequence != "nim":
+		return badOption("sequence", "expected outcome or nim")
+	case p.Sequence == "nim" && p.Misere:
+		return badOption("misere", "nim values are those of normal play; misere goes with sequence=outcome")
+	}
+	return nil
 }
 
 // ruleSheet packs a row as its period, which is zero if it was given up, and its start. Its moves follow from its index.

@@ -14,37 +14,22 @@ func TestAToyGameGoesThroughSubmitWorkHistoryAndExport(t *testing.T) {
 	c := knowing(t, h.New(t), 2)
 	api := c.API()
 	c.Worker()
-	file := h.WriteFile(t, "mixed.txt", "Coins 7\n5\ncoins many\ncoins 4\n")
+	file := h.WriteFile(t, "mixed.txt", "Heaps=7\n5\nheaps=many\nheaps=4\n")
 	for _, command := range []string{"submit", "solve"} {
 		out := api.Cairn(command, file, "--format", "text").Expect(t, 1)
 		h.Equal(t, command, out.Stdout, "first\nSK\nERROR\nsecond\n")
-		h.Contains(t, out.Stderr, "mixed.txt:3:7: expected a number of coins")
+		h.Contains(t, out.Stderr, "mixed.txt:3:7: unexpected character 'm'")
 	}
 
-	job := api.Post("/v1/jobs?wait=60s", "coins 7").Expect(200)
-	h.Contains(
-		t,
-		job.Body,
-		`"game":"coins"`,
-		`"input":{"coins":7}`,
-		`"result":{"answer":"first","winners":[1],"turns":7}`,
-		`"cached":true`,
-	)
-	h.Equal(t, "its text", api.Get(job.Header.Get("Location")+"/input").Body, "coins 7\n")
-	h.Equal(
-		t,
-		"stats",
-		api.Get("/v1/stats?game=coins&players=2").Body,
-		`{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n",
-	)
+	job := api.Post("/v1/jobs?wait=60s", "heaps=7").Expect(200)
+	h.Contains(t, job.Body, `"game":"coins"`, `"input":{"heaps":["7"],`, `"cached":true`)
+	h.Contains(t, job.Body, `"result":{"answer":"first","winners":[1],"turns":7}`)
+	h.Equal(t, "its text", api.Get(job.Header.Get("Location")+"/input").Body, "heaps=7\n")
+	stats := api.Get("/v1/stats?game=coins&misere=false").Body
+	h.Equal(t, "stats", stats, `{"results":2,"wins":{"1":1,"2":1},"ties":0}`+"\n")
 	h.Contains(t, api.Cairn("results", "--game", "coins", "--winner", "2").Expect(t, 0).Stdout, "4 coins", "second")
-	h.Contains(
-		t,
-		api.Get("/v1/results?game=coins&format=csv").Body,
-		",first_losses,coins,turns\n",
-		",coins,first,1,",
-		",7,7\n",
-	)
+	csv := api.Get("/v1/results?game=coins&format=csv").Body
+	h.Contains(t, csv, ",first_losses,coins,turns\n", ",coins,first,1,", ",7,7\n")
 	h.Contains(t, api.Get("/openapi.json").Body, `"turns"`)
 }
 
@@ -54,14 +39,14 @@ func TestABuildThatLacksAGameLeavesItAloneAndStillShowsIt(t *testing.T) {
 	toy := knowing(t, plain, 2)
 	api := toy.API()
 	plain.Worker()
-	batch := api.Submit("", "coins 3\n5\n")
+	batch := api.Submit("", "heaps=3\n5\n")
 	h.Eventually(t, "the known game is solved", func() bool { return api.Batch(batch.ID).Counts.Solved == 1 })
 	h.Contains(t, model.Text(api.Batch(batch.ID).WaitingFor), "1 game needs a newer worker")
 	h.Equal(t, "leases that it has had", plain.Count(`SELECT lease_generation FROM slices WHERE state = 'pending'`), 0)
 	toy.Worker()
 	api.Verify(batch, []string{"first", "SK"})
 	older := plain.API()
-	h.Contains(t, older.Get("/v1/results").Body, `"input":{"coins":3}`, `"turns":3`)
+	h.Contains(t, older.Get("/v1/results").Body, `"input":{"heaps":["3"],`, `"turns":3`)
 	h.Contains(t, older.Cairn("results").Expect(t, 0).Stdout, "coins", "first")
 }
 
@@ -70,22 +55,22 @@ func TestAnOlderSolverLeavesAResolveToANewerOne(t *testing.T) {
 	c := h.New(t)
 	older, newer := knowing(t, c, 1), knowing(t, c, 2)
 	older.Worker()
-	h.Contains(t, older.API().Post("/v1/jobs?wait=60s", "coins 3").Body, `"turns":5`, `"solver_version":1`)
+	h.Contains(t, older.API().Post("/v1/jobs?wait=60s", "heaps=3").Body, `"turns":5`, `"solver_version":1`)
 
 	api := newer.API()
-	batch := api.Submit("", "coins 3")
-	h.Contains(t, api.Post("/v1/jobs?wait=5s", "coins 3").Expect(202).Body, `"turns":5`, "needs a newer worker")
+	batch := api.Submit("", "heaps=3")
+	h.Contains(t, api.Post("/v1/jobs?wait=5s", "heaps=3").Expect(202).Body, `"turns":5`, "needs a newer worker")
 	h.Equal(t, "the batch", api.Batch(batch.ID).Counts, model.Counts{Total: 1, Pending: 1})
 	newer.Worker()
 	api.Verify(batch, []string{"first"})
-	h.Contains(t, api.Post("/v1/jobs", "coins 3").Body, `"turns":3`, `"solver_version":2`)
+	h.Contains(t, api.Post("/v1/jobs", "heaps=3").Body, `"turns":3`, `"solver_version":2`)
 }
 
 func TestASolverThatPanicsFailsItsGameAlone(t *testing.T) {
 	t.Parallel()
 	c := knowing(t, h.New(t), 2)
 	api, worker := c.API(), c.Worker()
-	items := api.Items(api.Finish(api.Submit("", "coins 12\ncoins 13\ncoins 14\n")).ID)
+	items := api.Items(api.Finish(api.Submit("", "heaps=12\nheaps=13\nheaps=14\n")).ID)
 	h.Equal(t, "outcomes: state", items[0].State, "solved")
 	h.Equal(t, "outcomes: code", items[1].Error.Code, "internal")
 	h.Equal(t, "outcomes: state", items[2].State, "solved")

@@ -1,11 +1,10 @@
-// Package toy proves that a game needs nothing of Cairn but its entry in the table.
-// The test binary plays the three programs, with one more game registered.
+// Package toy tests how builds that differ in their games and solvers work together. The test binary plays the three
+// programs, with a toy game that the real ones do not know, at any version of its solver.
 package toy
 
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -23,87 +22,70 @@ import (
 	h "cairn/test/harness"
 )
 
-// In "coins N", the players take one coin in turn, and whoever takes the last wins.
-var coinsType = &game.Type{
-	Name:      "coins",
-	NewSolver: func(int64) game.Solver { return solver{} },
-	ParseLine: func(line string, _ game.Defaults) (game.Game, *model.Error) {
-		number, claimed := strings.CutPrefix(strings.ToLower(line), "coins ")
-		n, err := strconv.Atoi(number)
-		switch {
-		case !claimed:
-			return nil, nil
-		case err != nil:
-			return nil, &model.Error{Column: 7, Message: "expected a number of coins"}
-		}
-		return coins{n}, nil
-	},
-	Input: coins{}, Result: result{},
-	Summary: func(job model.Job) string { return game.Counted(model.InputOf[coins](job).Coins, "coin") },
-	Columns: []string{"coins", "turns"},
-	Cells: func(job model.Job) map[string]any {
-		return map[string]any{"coins": model.InputOf[coins](job).Coins, "turns": model.ResultOf[result](job).Turns}
-	},
+// installCoins turns the game of several heaps into the toy game "coins", which so needs no reader of its own.
+// In "heaps=N", the players take one of N coins in turn, and whoever takes the last wins.
+func installCoins(version int) {
+	heaps := *game.HeapsType
+	*game.HeapsType = game.Type{
+		Name:      "coins",
+		Version:   version,
+		NewSolver: func(limit int64) game.Solver { return solver{heaps.NewSolver(limit), version} },
+		Input:     game.HeapsInput{},
+		Result:    result{},
+		Summary:   func(job model.Job) string { return game.Counted(coinsOf(job), "coin") },
+		Columns:   []string{"coins", "turns"},
+		Cells: func(job model.Job) map[string]any {
+			return map[string]any{"coins": coinsOf(job), "turns": model.ResultOf[result](job).Turns}
+		},
+	}
+	game.All = game.Table{game.BoardType, game.StonesType, game.RangeType, game.HeapsType} // A new game comes last.
 }
 
-type coins struct {
-	Coins int `json:"coins"`
-}
+func coinsOf(job model.Job) int64 { return model.InputOf[game.HeapsInput](job).Heaps[0] }
 
 type result struct {
 	model.Verdict
 	Turns int `json:"turns"`
 }
 
-func (coins) Type() *game.Type                { return coinsType }
-func (c coins) AppendText(text []byte) []byte { return fmt.Appendf(text, "coins %d\n", c.Coins) }
-func (c coins) Describe() any                 { return c }
-func (coins) Traits() model.Traits            { return model.Traits{Players: 2} }
-func (coins) Cost() game.Cost                 { return game.Cost{} }
-
-type solver struct{}
-
-func (solver) Read(text io.Reader) (game.Game, error) {
-	var c coins
-	_, err := fmt.Fscanf(text, "coins %d\n", &c.Coins)
-	return c, err
+// solver reads a text as the solver of heaps does, and solves it as a game of coins.
+type solver struct {
+	game.Solver
+	version int
 }
 
 // Solve gives each player one turn too many at version 1, and panics at 13 coins.
-func (solver) Solve(_ context.Context, games []game.Game) []game.Outcome {
-	n := games[0].(coins).Coins
-	if n == 13 {
-		panic("unlucky")
+func (s solver) Solve(_ context.Context, games []game.Game) (outcomes []game.Outcome) {
+	for _, g := range games {
+		coins := int(g.(game.Heaps).Heaps[0])
+		if coins == 13 {
+			panic("unlucky")
+		}
+		verdict := model.Verdict{Answer: []string{"second", "first"}[coins%2], Winners: []int{2 - coins%2}}
+		value := result{verdict, coins + 2*(2-s.version)}
+		outcomes = append(outcomes, game.Outcome{Result: model.Result{Verdict: verdict, Value: value}})
 	}
-	verdict := model.Verdict{Answer: []string{"second", "first"}[n%2], Winners: []int{2 - n%2}}
-	return []game.Outcome{{Result: model.Result{Verdict: verdict, Value: result{verdict, n + 2*(2-coinsType.Version)}}}}
+	return outcomes
 }
 
-// TestMain is a program if it is called as PROGRAM@VERSION.
+// TestMain acts as one of the programs if the binary is called as PROGRAM@VERSION.
 func TestMain(m *testing.M) {
-	name, version, isProgram := strings.Cut(filepath.Base(os.Args[0]), "@")
+	name, suffix, isProgram := strings.Cut(filepath.Base(os.Args[0]), "@")
 	if !isProgram {
 		h.Main(m)
 		return
 	}
-	number, err := strconv.Atoi(version)
+	version, err := strconv.Atoi(suffix)
 	if err != nil {
 		panic(err)
 	}
-	coinsType.Version = number
-	sweep.RulesKind.Version = coinsType.Version
-	game.All = append(game.All, coinsType) // the one place
+	installCoins(version)
+	sweep.RulesKind.Version = version
 	if name == "cairn" {
 		os.Exit(cli.Main())
 	}
-	os.Exit(
-		program.Main(
-			name,
-			"",
-			map[string]any{"cairn-api": &server.API{}, "cairn-worker": &server.Worker{}}[name],
-			kong.DefaultEnvars("CAIRN"),
-		),
-	)
+	servers := map[string]any{"cairn-api": &server.API{}, "cairn-worker": &server.Worker{}}
+	os.Exit(program.Main(name, "", servers[name], kong.DefaultEnvars("CAIRN")))
 }
 
 // knowing returns the cluster with programs that know the toy at a version.
