@@ -106,12 +106,8 @@ func TestATarIsReadWholeOrNotAtAll(t *testing.T) {
 		} {
 			for _, zeros := range []int{0, 4 + random.IntN(5), 10240} {
 				padded := slices.Concat(archive, make([]byte, zeros))
-				h.Equal(
-					t,
-					fmt.Sprint(name, " and zeros: ", zeros),
-					contents(t, findIn(t, name, padded, Options{})),
-					want,
-				)
+				got := contents(t, findIn(t, name, padded, Options{}))
+				h.Equal(t, fmt.Sprint(name, " and zeros: ", zeros), got, want)
 			}
 			cut := archive[:4+random.IntN(len(archive)-4)]
 			h.Equal(t, name+" cut", contents(t, findIn(t, name, cut, Options{})), []string{errCutShort.Error()})
@@ -127,12 +123,8 @@ func TestDamageAfterATarsLastMemberIsFound(t *testing.T) {
 	packed := gzipped(t, tarWith(t, "1.in", "5"))
 	packed[len(packed)-5]++
 	padded := slices.Concat(packed, make([]byte, 100))
-	h.Equal(
-		t,
-		"a wrong checksum",
-		contents(t, findIn(t, "t.tgz", padded, Options{})),
-		[]string{gzip.ErrChecksum.Error()},
-	)
+	got := contents(t, findIn(t, "t.tgz", padded, Options{}))
+	h.Equal(t, "a wrong checksum", got, []string{gzip.ErrChecksum.Error()})
 
 	joined := slices.Concat(tarWith(t, "1.in", "5"), make([]byte, 2048), tarWith(t, "2.in", "6"))
 	h.Equal(t, "joined archives", contents(t, findIn(t, "t.tar", joined, Options{})), []string{errJoined.Error()})

@@ -118,7 +118,8 @@ func TestPowersOfFour(t *testing.T) {
 
 // The game of Codeforces 1194D has a closed form.
 func TestOneTwoK(t *testing.T) {
-	for k, top := range map[int64]int64{999_999_998: 1e9, 30_000_000: 1e8, 3000: 1e18, 1_200_000: 1e18, 9e14: 9e14 - 1} {
+	tops := map[int64]int64{999_999_998: 1e9, 30_000_000: 1e8, 3000: 1e18, 1_200_000: 1e18, 9e14: 9e14 - 1}
+	for k, top := range tops {
 		heaps := []int64{top, top - 1, top - 2, min(k, top), min(k+1, top), k - 3}
 		for i, got := range Solve(t.Context(), Rule{Moves: []int64{1, 2, k}}, heaps, roomy) {
 			want := heaps[i]%3 != 0
