@@ -13,7 +13,8 @@ const keyCookie = "cairn_key"
 
 var crossOrigin = http.NewCrossOriginProtection()
 
-// admit decides whether a request may use the route of a pattern.
+// admit decides whether a request may use the route with this pattern. It returns the request's API key, if it
+// needed one.
 func (a *API) admit(r *http.Request, pattern string) (model.Key, error) {
 	if a.NoAuth {
 		if err := a.checkKeyless(r); err != nil {
@@ -48,8 +49,10 @@ func keyName(ctx context.Context) string {
 	return name
 }
 
+// presentedSecret returns the secret that a request carries. It is explicit if it came in a header, not in the cookie.
 func presentedSecret(r *http.Request) (secret string, explicit bool) {
-	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if strings.EqualFold(scheme, "Bearer") {
 		return strings.TrimSpace(secret), true
 	}
 	if cookie, err := r.Cookie(keyCookie); err == nil {

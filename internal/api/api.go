@@ -15,7 +15,7 @@ import (
 	"cairn/internal/web"
 )
 
-// Config is what an API stands on, and its limits.
+// Config holds an API's dependencies and its limits.
 type Config struct {
 	Service *jobs.Service
 	Metrics http.Handler
@@ -60,7 +60,7 @@ func New(config Config) *API {
 		roles:        map[string]model.Role{},
 		keys:         newKeyring(config.Service, config.Rate),
 		uploads:      newQuota(config.MaxUploads, "uploads at once", "--max-uploads"),
-		smallUploads: semaphore.NewWeighted(smallPlaces),
+		smallUploads: semaphore.NewWeighted(maxSmallUploads),
 		downloads:    newQuota(config.MaxDownloads, "downloads at once", "--max-downloads"),
 		waits:        newQuota(config.MaxWaits, "waiting requests", "--max-waits"),
 		drawings:     semaphore.NewWeighted(maxDrawings),
@@ -86,49 +86,3 @@ func New(config Config) *API {
 
 // Drain makes /readyz fail, and releases the replies that ?wait= holds.
 func (a *API) Drain() { a.drain() }
-
-func (a *API) mount(pattern string, role model.Role, handler http.Handler) {
-	a.roles[pattern] = role
-	a.mux.Handle(pattern, handler)
-}
-
-// route adds an operation. It is the one place where a handler's error becomes a reply.
-func route[I, O any](
-	a *API,
-	role model.Role,
-	op huma.Operation,
-	handle func(context.Context, *I) (*O, error),
-) *huma.Operation {
-	a.roles[op.Method+" "+op.Path] = role
-	if role != public {
-		op.Security = []map[string][]string{{"key": {}}}
-		op.Description += "\n\nNeeds the role `" + string(role) + "`."
-	}
-	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
-		out, err := handle(ctx, in)
-		if err != nil {
-			return nil, a.problem(ctx, err)
-		}
-		return out, nil
-	})
-	path := a.huma.OpenAPI().Paths[op.Path]
-	return map[string]*huma.Operation{http.MethodGet: path.Get, http.MethodPost: path.Post, http.MethodDelete: path.Delete}[op.Method]
-}
-
-// reply is a JSON reply with the status 200.
-type reply[T any] struct{ Body T }
-
-func replyWith[T any](body T, err error) (*reply[T], error) { return &reply[T]{body}, err }
-
-// exchange gives a handler the request and the response themselves. huma would
-// buffer a body that it knew of.
-type exchange struct {
-	request  *http.Request
-	response http.ResponseWriter
-}
-
-// Resolve implements [huma.Resolver].
-func (e *exchange) Resolve(ctx huma.Context) []error {
-	e.request, e.response = humago.Unwrap(ctx)
-	return nil
-}

@@ -17,7 +17,7 @@ import (
 	"cairn/internal/picture"
 )
 
-// Drawing plays the game again inside the API, so it is bounded apart from everything else.
+// To draw a board, the API plays its game again. That takes time and memory, so drawing has a limit of its own.
 const (
 	maxDrawings  = 2
 	drawQueueing = 10 * time.Second
@@ -40,8 +40,8 @@ func (a *API) getBoard(ctx context.Context, in *boardRequest) (*huma.StreamRespo
 	})
 }
 
-// withRoom runs work that holds a whole board or map, in one of the places for that.
-func (a *API) withRoom(ctx context.Context, work func() error) error {
+// asDrawing runs work that holds a whole board or map in memory. It counts against the limit on drawings.
+func (a *API) asDrawing(ctx context.Context, work func() error) error {
 	queueing, cancel := context.WithTimeout(ctx, drawQueueing)
 	defer cancel()
 	if a.drawings.Acquire(queueing, 1) != nil {
@@ -60,7 +60,7 @@ func (a *API) withRoom(ctx context.Context, work func() error) error {
 	return err
 }
 
-// drawBoard plays the board whose canonical text a function opens.
+// drawBoard replies with a picture of the board whose canonical text open returns.
 func (a *API) drawBoard(
 	ctx context.Context,
 	in RoundParam,
@@ -72,7 +72,7 @@ func (a *API) drawBoard(
 	}
 	var png bytes.Buffer
 	p := picture.New(a.DrawMemory)
-	err := a.withRoom(ctx, func() error {
+	err := a.asDrawing(ctx, func() error {
 		text, err := open()
 		if err == nil {
 			err = p.Read(ctx, text, round)
@@ -85,7 +85,8 @@ func (a *API) drawBoard(
 	if err != nil {
 		return nil, err
 	}
-	headers := map[string]string{ // taken now, so that a slow reader does not hold the board
+	// These are computed now, so that the board's memory is free while a slow client reads the picture.
+	headers := map[string]string{
 		"Cairn-Rounds":      strconv.FormatInt(p.Rounds, 10),
 		"Cairn-Territories": strings.Trim(fmt.Sprint(p.Territories), "[]"),
 		"Cairn-Sampling":    strconv.Itoa(p.Sampling()),

@@ -21,23 +21,20 @@ import (
 
 // withFiles calls submit with the files of a request's body, which it streams.
 func (a *API) withFiles(ctx context.Context, e exchange, submit func(iter.Seq2[input.File, error]) error) error {
-	tooLarge := model.Errorf(
-		model.TooLarge,
-		"the request body is over the limit of %s (--max-body)",
-		model.FormatBytes(a.MaxBody),
-	)
+	tooLarge := model.Errorf(model.TooLarge,
+		"the request body is over the limit of %s (--max-body)", model.FormatBytes(a.MaxBody))
 	if e.request.ContentLength > a.MaxBody {
 		return tooLarge
 	}
-	wire, leave, err := a.placeFor(ctx, e)
+	raw, release, err := a.acquireUpload(ctx, e)
 	if err != nil {
 		return err
 	}
-	defer leave()
+	defer release()
 
-	// Each layer is bounded by itself: on the wire, decoded, and with its files unpacked.
+	// The limit applies three times: to the body as it is sent, as it is decoded, and with its files decompressed.
 	limit := bound{a.MaxBody, tooLarge}
-	body, err := decode(limit.on(wire), e.request.Header.Get("Content-Encoding"))
+	body, err := decode(limit.on(raw), e.request.Header.Get("Content-Encoding"))
 	if err != nil {
 		return err
 	}
@@ -45,12 +42,13 @@ func (a *API) withFiles(ctx context.Context, e exchange, submit func(iter.Seq2[i
 	return submit(files(limit.on(body), e.request.Header.Get("Content-Type"), limit))
 }
 
-func decode(wire io.Reader, encoding string) (io.ReadCloser, error) {
+// decode undoes a body's Content-Encoding.
+func decode(raw io.Reader, encoding string) (io.ReadCloser, error) {
 	switch strings.ToLower(encoding) {
 	case "", "identity":
-		return io.NopCloser(wire), nil
+		return io.NopCloser(raw), nil
 	case "gzip", "x-gzip", "zstd":
-		body, wasPacked, err := input.Decompress(wire)
+		body, wasPacked, err := input.Decompress(raw)
 		if err == nil && !wasPacked {
 			err = errors.New("it is not what its Content-Encoding says")
 		}
@@ -62,7 +60,8 @@ func decode(wire io.Reader, encoding string) (io.ReadCloser, error) {
 // formBuffer is how much of a form is read at once. By itself, multipart makes a system call for each 4 KiB.
 const formBuffer = 64 << 10
 
-// files yields a body's parts, or else the body itself, unpacked. They share one limit.
+// files yields the parts of a form, or else the whole body as one file. It decompresses each of them.
+// The limit applies to all of them together.
 func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File, error] {
 	return func(yield func(input.File, error) bool) {
 		var decompressor input.Decompressor
@@ -76,7 +75,7 @@ func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File
 			file.Content = limit.on(counted)
 			return yield(file, nil)
 		}
-		kind, parameters, _ := mime.ParseMediaType(contentType) // any other type is told by content
+		kind, parameters, _ := mime.ParseMediaType(contentType) // the content decides, for any type but these
 		if kind == "application/json" {
 			var err error
 			if body, err = unquoted(body); err != nil {
@@ -87,22 +86,22 @@ func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File
 		if kind != "multipart/form-data" {
 			file := input.File{Number: game.NoFile, Content: body}
 			if kind == "application/x-www-form-urlencoded" {
-				file.IfOneLine = "; the body is one line: curl -d strips a file's line ends, and --data-binary keeps them"
+				file.IfOneLine = "; the body is one line: " +
+					"curl -d strips a file's line ends, and --data-binary keeps them"
 			}
 			offer(file)
 			return
 		}
 		body = bufio.NewReaderSize(body, formBuffer)
-		// A body that ends within a part's headers would read as complete. With no
-		// io.EOF underneath, only the closing boundary can end it.
-		parts := multipart.NewReader(
-			io.MultiReader(body, strings.NewReader("\r\n"), unexpectedEnd{}),
-			parameters["boundary"],
-		)
+		// multipart takes a body that ends within a part's headers for a complete one. So it never gets to see
+		// io.EOF here, and only the closing boundary can end the form.
+		endless := io.MultiReader(body, strings.NewReader("\r\n"), unexpectedEnd{})
+		parts := multipart.NewReader(endless, parameters["boundary"])
 		for number := 0; ; number++ {
 			part, err := parts.NextPart()
 			if errors.Is(err, io.EOF) {
-				if _, err = io.Copy(io.Discard, body); err == nil { // up to the checksum of a Content-Encoding
+				// Read on to the end, where a Content-Encoding has its checksum.
+				if _, err = io.Copy(io.Discard, body); err == nil {
 					return
 				}
 			}
@@ -137,7 +136,7 @@ func brokenUpload(err error) error {
 	return model.Errorf(model.BrokenUpload, "the request body is broken or cut short: %v", err)
 }
 
-// bound is a limit on bytes, and the refusal of more.
+// bound is a limit on bytes, with the error for a body that exceeds it.
 type bound struct {
 	bytes    int64
 	tooLarge error
@@ -147,7 +146,7 @@ func (b bound) on(r io.Reader) io.Reader {
 	return sentReader{http.MaxBytesReader(nil, io.NopCloser(r), b.bytes), b.tooLarge}
 }
 
-// sentReader words the errors of reading what a sender sent.
+// sentReader turns the errors of reading a body into ones that its sender can be shown.
 type sentReader struct {
 	io.Reader
 	tooLarge error
@@ -157,7 +156,8 @@ func (s sentReader) Read(p []byte) (int, error) {
 	n, err := s.Reader.Read(p)
 	if _, exceeded := errors.AsType[*http.MaxBytesError](err); exceeded {
 		return 0, s.tooLarge
-	} else if err == io.EOF {
+	}
+	if err == io.EOF {
 		return n, err
 	}
 	return n, brokenUpload(err)
@@ -180,7 +180,7 @@ func (s steadyReader) Read(p []byte) (int, error) {
 		return n, errRevoked
 	}
 	if err == io.EOF {
-		_ = s.control.SetReadDeadline(time.Time{}) // it would end the request during ?wait=
+		_ = s.control.SetReadDeadline(time.Time{}) // or the deadline would end the request during ?wait=
 	}
 	return n, err
 }

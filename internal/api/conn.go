@@ -35,8 +35,8 @@ func (c connection) reset() {
 	_ = c.Close()
 }
 
-// resetUnlessWhole has a reply over HTTP/1.0 end in a reset, even if this process is
-// killed, unless whole is called. There, nothing else tells a part from the whole.
+// resetUnlessWhole makes a reply over HTTP/1.0 end in a TCP reset unless whole is called, even if this process is
+// killed. HTTP/1.0 has no final chunk, so a client could not otherwise tell that a reply was cut short.
 func resetUnlessWhole(w http.ResponseWriter, r *http.Request) (whole func() error) {
 	conn, ok := connectionOf(r).Conn.(*net.TCPConn)
 	if !ok || r.ProtoAtLeast(1, 1) {

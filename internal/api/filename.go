@@ -2,44 +2,25 @@ package api
 
 import (
 	"mime"
-	"net/http"
-	"path"
 	"strings"
 	"unicode"
 )
 
 const maxFilename = 100 // characters
 
-// takeFilename removes ?filename= from the request of an export, and returns it made safe.
-// A browser puts the reply's name for a download before the link's, so the page must ask for its own.
-func takeFilename(r *http.Request) string {
-	if !strings.Contains(r.URL.RawQuery, "filename=") {
-		return ""
+// disposition returns the Content-Disposition of an export, under the name that ?filename= asks for if there is one.
+// The page needs that parameter, because a browser prefers the name in a reply to the name in a link.
+func (p ListParams) disposition(defaultName string) string {
+	name := safeFilename(p.Filename)
+	if name == "" {
+		return `attachment; filename="` + defaultName + "." + p.Format + `"`
 	}
-	query := r.URL.Query()
-	if format := query.Get("format"); format != "csv" && format != "ndjson" {
-		return ""
-	}
-	words := strings.FieldsFunc(
-		query.Get("filename"),
-		func(c rune) bool { return !unicode.In(c, unicode.Letter, unicode.Mark, unicode.Number) },
-	)
-	name := []rune(strings.Join(words, "-"))
-	query.Del("filename")
-	address := *r.URL
-	address.RawQuery = query.Encode()
-	r.URL = &address
-	return string(name[:min(len(name), maxFilename)])
+	return mime.FormatMediaType("attachment", map[string]string{"filename": name + "." + p.Format})
 }
 
-// nameDownload puts the name that was asked for in place of the export's own. The extension stays.
-func (r *response) nameDownload() {
-	if r.filename == "" {
-		return
-	}
-	if kind, parameters, err := mime.ParseMediaType(r.Header().Get("Content-Disposition")); err == nil {
-		parameters["filename"] = r.filename + path.Ext(parameters["filename"])
-		r.Header().Set("Content-Disposition", mime.FormatMediaType(kind, parameters))
-		r.filename = ""
-	}
+// safeFilename keeps the words of a name and joins them with hyphens, so that it can hold no folder or extension.
+func safeFilename(name string) string {
+	isSeparator := func(c rune) bool { return !unicode.In(c, unicode.Letter, unicode.Mark, unicode.Number) }
+	safe := []rune(strings.Join(strings.FieldsFunc(name, isSeparator), "-"))
+	return string(safe[:min(len(safe), maxFilename)])
 }

@@ -10,7 +10,8 @@ import (
 	"cairn/internal/input"
 )
 
-// optionNames are the query parameters of the routes that take a form. A field of such a name was meant as that option.
+// optionNames are the query parameters of the routes that take a form.
+// A form field with one of these names was surely meant as that parameter.
 var optionNames = []string{
 	"moves", "misere", "counted", "name", "label", "priority", "wait",
 	"speeds", "players", "castle", "place", "step", "clearance", "apart", "any_order", "tries", "seed", "top",

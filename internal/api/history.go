@@ -2,10 +2,6 @@ package api
 
 import (
 	"context"
-	"net/http"
-	"reflect"
-	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -17,30 +13,19 @@ import (
 )
 
 func (a *API) addHistoryRoutes() {
-	op := func(path, id, summary string) huma.Operation {
-		return huma.Operation{
-			Method:      http.MethodGet,
-			Path:        path,
-			OperationID: id,
-			Summary:     summary,
-			Tags:        []string{"History"},
-		}
-	}
-	lists[model.Job](
-		a,
-		route(a, model.Read, op("/v1/results", "list-results", "List solved jobs, newest first"), a.listResults),
-	)
-	route(a, model.Read, op("/v1/stats", "get-stats", "Count wins and ties"), a.getStats)
-	lists[model.Item](
-		a,
-		route(
-			a,
-			model.Read,
-			op("/v1/items", "find-items", "Find items in all batches, newest batch first"),
-			a.findItems,
-		),
-	)
-	route(a, model.Read, op("/v1/feed", "get-feed", "Follow items as they end"), a.getFeed)
+	group := routeGroup{tag: "History", prefix: "/v1"}
+
+	op := group.get("/results", "list-results", "List solved jobs, newest first")
+	lists[model.Job](a, route(a, model.Read, op, a.listResults))
+
+	op = group.get("/stats", "get-stats", "Count wins and ties")
+	route(a, model.Read, op, a.getStats)
+
+	op = group.get("/items", "find-items", "Find items in all batches, newest batch first")
+	lists[model.Item](a, route(a, model.Read, op, a.findItems))
+
+	op = group.get("/feed", "get-feed", "Follow items as they end")
+	route(a, model.Read, op, a.getFeed)
 }
 
 // FilterParams pick results.
@@ -90,38 +75,6 @@ func (gameName) Schema(huma.Registry) *huma.Schema {
 	return schema
 }
 
-func parseTime(name, text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	text = strings.ReplaceAll(text, " ", "+") // an offset's sign that was not escaped
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t, nil
-		}
-	}
-	return time.Time{}, badParameter(name, "expected a time such as 2026-01-31T09:00:00Z, or a date such as 2026-01-31")
-}
-
-// optional is a parameter whose absence differs from its zero value.
-type optional[T any] struct {
-	Value T
-	set   bool
-}
-
-func (o optional[T]) Schema(r huma.Registry) *huma.Schema {
-	return huma.SchemaFromType(r, reflect.TypeFor[T]())
-}
-func (o *optional[T]) Receiver() reflect.Value      { return reflect.ValueOf(&o.Value).Elem() }
-func (o *optional[T]) OnParamSet(isSet bool, _ any) { o.set = isSet }
-
-func (o optional[T]) pointer() *T {
-	if !o.set {
-		return nil
-	}
-	return &o.Value
-}
-
 type listResultsRequest struct {
 	FilterParams
 	ListParams
@@ -132,16 +85,10 @@ func (a *API) listResults(ctx context.Context, in *listResultsRequest) (*huma.St
 	if err != nil {
 		return nil, err
 	}
-	return list(
-		ctx,
-		a,
-		in.ListParams,
-		"results",
-		export.Results(),
-		func(cursor string, limit int) (model.Page[model.Job], error) {
-			return a.Service.Results(ctx, filter, cursor, limit)
-		},
-	)
+	fetch := func(cursor string, limit int) (model.Page[model.Job], error) {
+		return a.Service.Results(ctx, filter, cursor, limit)
+	}
+	return list(ctx, a, in.ListParams, "results", export.Results(), fetch)
 }
 
 type statsRequest struct {
@@ -155,7 +102,6 @@ func (a *API) getStats(ctx context.Context, in *statsRequest) (*reply[model.Stat
 	if err != nil {
 		return nil, err
 	}
-	return replyWith(
-		a.Service.Stats(ctx, jobs.StatsQuery{Filter: filter, GroupBy: in.GroupBy, Cursor: in.Cursor, Limit: in.Limit}),
-	)
+	query := jobs.StatsQuery{Filter: filter, GroupBy: in.GroupBy, Cursor: in.Cursor, Limit: in.Limit}
+	return replyWith(a.Service.Stats(ctx, query))
 }

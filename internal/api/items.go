@@ -16,27 +16,18 @@ type StateParam struct {
 }
 
 type listItemsRequest struct {
-	BatchParam
+	IDParam
 	StateParam
 	From int64 `query:"from" minimum:"0" maximum:"1000000000000" doc:"The least index to return."`
 	ListParams
 }
 
 func (a *API) listItems(ctx context.Context, in *listItemsRequest) (*huma.StreamResponse, error) {
-	return list(
-		ctx,
-		a,
-		in.ListParams,
-		"items",
-		export.Items(),
-		func(cursor string, limit int) (model.Page[model.Item], error) {
-			return a.Service.Items(
-				ctx,
-				in.ID,
-				jobs.ItemQuery{State: in.State, From: in.From, Cursor: cursor, Limit: limit},
-			)
-		},
-	)
+	fetch := func(cursor string, limit int) (model.Page[model.Item], error) {
+		query := jobs.ItemQuery{State: in.State, From: in.From, Cursor: cursor, Limit: limit}
+		return a.Service.Items(ctx, in.ID, query)
+	}
+	return list(ctx, a, in.ListParams, "items", export.Items(), fetch)
 }
 
 type findItemsRequest struct {
@@ -48,11 +39,11 @@ type findItemsRequest struct {
 }
 
 func (a *API) findItems(ctx context.Context, in *findItemsRequest) (*huma.StreamResponse, error) {
-	search := jobs.ItemSearch{Name: in.Name, State: in.State}
-	var err error
-	if search.Batches, err = in.filter(); err != nil {
+	batches, err := in.filter()
+	if err != nil {
 		return nil, err
 	}
+	search := jobs.ItemSearch{Batches: batches, Name: in.Name, State: in.State}
 	if in.Hash != "" {
 		if !model.IsHashPrefix(in.Hash) {
 			return nil, badParameter("hash", "expected up to 64 hex digits")
@@ -61,19 +52,14 @@ func (a *API) findItems(ctx context.Context, in *findItemsRequest) (*huma.Stream
 		if err != nil && model.CodeOf(err) != model.NotFound {
 			return nil, err
 		}
-		search.Hash = &hash // no job has the zero hash
+		search.Hash = &hash // if no job was found, this is the zero hash, which matches no item
 	}
-	return list(
-		ctx,
-		a,
-		in.ListParams,
-		"items",
-		export.ItemsOfAllBatches(),
-		func(cursor string, limit int) (model.Page[model.Item], error) {
-			search.Cursor, search.Limit = cursor, limit
-			return a.Service.FindItems(ctx, search)
-		},
-	)
+	fetch := func(cursor string, limit int) (model.Page[model.Item], error) {
+		search.Cursor = cursor
+		search.Limit = limit
+		return a.Service.FindItems(ctx, search)
+	}
+	return list(ctx, a, in.ListParams, "items", export.ItemsOfAllBatches(), fetch)
 }
 
 type feedRequest struct {
@@ -84,7 +70,7 @@ type feedRequest struct {
 }
 
 func (a *API) getFeed(ctx context.Context, in *feedRequest) (*reply[model.FeedPage], error) {
-	wait, release, err := a.hold(ctx, WaitParam{in.Wait})
+	wait, release, err := a.acquireWait(ctx, WaitParam{in.Wait})
 	if err != nil {
 		return nil, err
 	}

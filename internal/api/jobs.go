@@ -16,48 +16,31 @@ import (
 )
 
 func (a *API) addJobRoutes() {
-	op := func(method, path, id, summary string) huma.Operation {
-		return huma.Operation{
-			Method:      method,
-			Path:        "/v1/jobs" + path,
-			OperationID: id,
-			Summary:     summary,
-			Tags:        []string{"Jobs"},
-		}
-	}
-	submit := takesGames(
-		route(a, model.Submit, op(http.MethodPost, "", "submit-job", "Submit one game"), a.submitJob),
-		a.gameSchemas().one,
-	)
+	group := routeGroup{tag: "Jobs", prefix: "/v1/jobs"}
+
+	op := group.post("", "submit-job", "Submit one game")
+	submit := route(a, model.Submit, op, a.submitJob)
+	takesGames(submit, a.gameSchemas().one)
 	submit.Responses["202"] = &huma.Response{
 		Description: "Stored, and not yet finished",
 		Content:     submit.Responses["200"].Content,
 	}
-	route(a, model.Read, op(http.MethodGet, "/{hash}", "get-job", "Get a job"), a.getJob)
-	route(
-		a,
-		model.Submit,
-		op(
-			http.MethodPost,
-			"/{hash}/cancel",
-			"cancel-job",
-			"Withdraw a job's single submissions; batches keep their claim",
-		),
-		a.cancelJob,
+
+	op = group.get("/{hash}", "get-job", "Get a job")
+	route(a, model.Read, op, a.getJob)
+
+	op = group.post(
+		"/{hash}/cancel",
+		"cancel-job",
+		"Cancel a job that was submitted by itself; batches that contain it still solve it",
 	)
-	streams(
-		route(
-			a,
-			model.Read,
-			op(http.MethodGet, "/{hash}/input", "get-input", "Get a job's canonical text"),
-			a.getInput,
-		),
-		"text/plain",
-	)
-	streams(
-		route(a, model.Read, op(http.MethodGet, "/{hash}/board.png", "get-board", "Draw a board"), a.getBoard),
-		"image/png",
-	)
+	route(a, model.Submit, op, a.cancelJob)
+
+	op = group.get("/{hash}/input", "get-input", "Get a job's canonical text")
+	streams(route(a, model.Read, op, a.getInput), "text/plain")
+
+	op = group.get("/{hash}/board.png", "get-board", "Draw a board")
+	streams(route(a, model.Read, op, a.getBoard), "image/png")
 }
 
 // HashParam names a job.
@@ -65,14 +48,7 @@ type HashParam struct {
 	Hash string `path:"hash" doc:"The job's hash, or a prefix that fits no other."`
 }
 
-// accepted is the reply to a submission.
-type accepted[T any] struct {
-	Status   int
-	Location string `header:"Location"`
-	Body     T
-}
-
-// Submission is what both ways of submitting share.
+// Submission is what the requests that submit a job and a batch have in common.
 type Submission struct {
 	exchange
 	RuleParams
@@ -96,15 +72,15 @@ func (in Submission) options() (input.Options, error) {
 	return options, nil
 }
 
-// receive checks a submission's parameters, and gives its games to submit. The
-// caller must release the wait, which is taken first so that a refusal stores nothing.
+// receive checks a submission's parameters, and passes its games to submit. The caller must release the wait.
+// The wait is acquired before the body is read, so that a request which is refused for it stores nothing.
 func (a *API) receive(ctx context.Context, in Submission, submit func(game.Source) error) (jobs.Wait, func(), error) {
 	options, err := in.options()
 	if err != nil {
 		return jobs.Wait{}, nil, err
 	}
 	options.MaxCells = a.MaxCells
-	wait, release, err := a.hold(ctx, in.WaitParam)
+	wait, release, err := a.acquireWait(ctx, in.WaitParam)
 	if err != nil {
 		return wait, nil, err
 	}
@@ -129,9 +105,9 @@ func (a *API) submitJob(ctx context.Context, in *Submission) (*accepted[model.Su
 	defer release()
 	job, err := a.Service.Follow(ctx, receipt, wait)
 	out := &accepted[model.Submitted]{
-		http.StatusOK,
-		"/v1/jobs/" + job.Hash,
-		model.Submitted{Job: job.Job, Cached: receipt.Cached, Warnings: receipt.Warnings},
+		Status:   http.StatusOK,
+		Location: "/v1/jobs/" + job.Hash,
+		Body:     model.Submitted{Job: job.Job, Cached: receipt.Cached, Warnings: receipt.Warnings},
 	}
 	if job.Owed != nil {
 		out.Status = http.StatusAccepted
@@ -145,7 +121,7 @@ type getJobRequest struct {
 }
 
 func (a *API) getJob(ctx context.Context, in *getJobRequest) (*reply[model.Job], error) {
-	wait, release, err := a.hold(ctx, in.WaitParam)
+	wait, release, err := a.acquireWait(ctx, in.WaitParam)
 	if err != nil {
 		return nil, err
 	}
@@ -178,7 +154,7 @@ func (a *API) openText(ctx context.Context, p HashParam) (io.Reader, int64, erro
 func (a *API) getInput(ctx context.Context, in *HashParam) (*huma.StreamResponse, error) {
 	text, size, err := a.openText(ctx, *in)
 	if err == nil && size > smallBody {
-		err = a.download(ctx)
+		err = a.acquireDownload(ctx)
 	}
 	return a.stream(ctx, "text/plain; charset=utf-8", func(w http.ResponseWriter) error {
 		w.Header().Set("Content-Length", strconv.FormatInt(size, 10))

@@ -16,7 +16,8 @@ import (
 	"cairn/internal/model"
 )
 
-// stringPiece is how much of a JSON string is decoded at once. JSON libraries would hold all of it, several times over.
+// stringPiece is how much of a JSON string is decoded at once.
+// A JSON library would hold the whole string in memory, several times over.
 const stringPiece = 64 << 10
 
 const jsonSpace = " \t\r\n"
@@ -30,8 +31,8 @@ var (
 			"mend it, or send the text as text/plain")
 )
 
-// unquoted returns the content of a body that is one JSON string, as generated clients send a text.
-// Any other body it returns as it is.
+// unquoted returns the content of a body that is one JSON string, which is how generated clients send a text.
+// It returns any other body unchanged.
 func unquoted(body io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReaderSize(body, 16)
 	first, err := buffered.Peek(1)

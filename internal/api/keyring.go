@@ -19,7 +19,7 @@ const (
 	// outagePatience is how long a request that can do without Postgres waits for a new list.
 	outagePatience = 2 * time.Second
 
-	// burstSeconds of a rate may be spent at once.
+	// burstSeconds is how many seconds' worth of requests a key may send at once.
 	burstSeconds = 4
 	// unknownRate is the most requests a second with unknown keys, from all senders together.
 	unknownRate = 10
@@ -62,7 +62,7 @@ func newLimiter(perSecond float64) *rate.Limiter {
 }
 
 // authenticate finds a secret's key, and counts the request against its rate.
-// If throughOutage is set, what Postgres last said of the key stands while Postgres is away.
+// If throughOutage is set and Postgres is unavailable, a key that was valid in the last list is accepted.
 func (k *keyring) authenticate(ctx context.Context, secret string, throughOutage bool) (model.Key, error) {
 	if secret == "" {
 		return model.Key{}, model.Errorf(model.Unauthorized, "this needs an API key, sent as Authorization: Bearer KEY")
@@ -119,7 +119,7 @@ func (k *keyring) confirm(ctx context.Context, secret string) error {
 	return nil
 }
 
-// confirmUnlessAway is confirm, but lets the key pass if Postgres does not answer soon.
+// confirmUnlessAway is like confirm, but lets the key pass if Postgres does not answer soon.
 func (k *keyring) confirmUnlessAway(ctx context.Context, secret string) error {
 	ctx, cancel := context.WithTimeout(ctx, outagePatience)
 	defer cancel()
@@ -129,7 +129,7 @@ func (k *keyring) confirmUnlessAway(ctx context.Context, secret string) error {
 	return nil
 }
 
-// listSince returns a list that is no older than some time. Requests that need one together share a query.
+// listSince returns a list that was read at or after oldest. Requests that need one together share a query.
 func (k *keyring) listSince(ctx context.Context, oldest time.Time) (*keyList, error) {
 	for {
 		if list := k.latest.Load(); !list.asOf.Before(oldest) {

@@ -40,7 +40,7 @@ func (a *API) withMap(ctx context.Context, e exchange, use func(*sweep.Terrain) 
 	})
 }
 
-// checkMap holds a map against its options, and returns the question that they ask.
+// checkMap checks that a sweep's options suit its map, and returns the question that they ask.
 func (a *API) checkMap(ctx context.Context, terrain *sweep.Terrain, p sweep.MapParams) (*sweep.Question, error) {
 	queueing, cancel := context.WithTimeout(ctx, mapCheckQueueing)
 	defer cancel()

@@ -12,7 +12,7 @@ func TestMapsAndPicturesDoNotWaitForEachOther(t *testing.T) {
 	a := newAPI()
 	a.MaxRows = 10
 	h.Check(t, a.mapChecks.Acquire(t.Context(), maxMapChecks))
-	h.Equal(t, "drawing while maps are checked", a.withRoom(t.Context(), func() error { return nil }), nil)
+	h.Equal(t, "drawing while maps are checked", a.asDrawing(t.Context(), func() error { return nil }), nil)
 	a.mapChecks.Release(maxMapChecks)
 
 	h.Check(t, a.drawings.Acquire(t.Context(), maxDrawings))

@@ -17,10 +17,13 @@ import (
 func humaConfig() huma.Config {
 	huma.DefaultArrayNullable = false
 	config := huma.DefaultConfig("Cairn", "1")
-	config.Info.Description = "A persistent job queue with a results database, for territory-expansion and take-away stone games. " +
-		"Clients must accept new fields and new codes."
+	config.Info.Description = "A persistent job queue with a results database, " +
+		"for territory-expansion and take-away stone games. Clients must accept new fields and new codes."
 	config.Tags = []*huma.Tag{{Name: "Jobs"}, {Name: "Batches"}, {Name: "Sweeps"}, {Name: "History"}, {Name: "Service"}}
-	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
+	// Cairn serves the document and its reference itself.
+	config.OpenAPIPath = ""
+	config.DocsPath = ""
+	config.SchemasPath = ""
 	config.CreateHooks = nil // they add a $schema field to every reply
 	safeJSON := huma.Format{
 		Marshal:   func(w io.Writer, value any) error { return export.NewJSONEncoder(w).Encode(value) },
@@ -71,11 +74,11 @@ func describeGames(registry huma.Registry) {
 	}
 }
 
-// allowNewFields keeps clients from refusing what later releases add.
+// allowNewFields keeps clients from refusing the fields that later releases add to a reply.
+// The schemas of submitted games stay closed, because the API refuses a field that it does not know.
 func allowNewFields(registry huma.Registry) {
 	for name, schema := range registry.Map() {
-		if schema.AdditionalProperties == false &&
-			!strings.HasSuffix(name, "Game") { // the reader refuses a field that it does not know
+		if schema.AdditionalProperties == false && !strings.HasSuffix(name, "Game") {
 			schema.AdditionalProperties = true
 		}
 	}
@@ -85,10 +88,8 @@ func allowNewFields(registry huma.Registry) {
 type bodySchemas struct{ one, many *huma.Schema }
 
 func (a *API) gameSchemas() bodySchemas {
-	registry, text := a.huma.OpenAPI().Components.Schemas, &huma.Schema{
-		Type:        huma.TypeString,
-		Description: "Games as text, up to 32 MiB.",
-	}
+	registry := a.huma.OpenAPI().Components.Schemas
+	text := &huma.Schema{Type: huma.TypeString, Description: "Games as text, up to 32 MiB."}
 	var kinds []*huma.Schema
 	for _, t := range game.All {
 		if t.Submitted != nil {
@@ -97,12 +98,13 @@ func (a *API) gameSchemas() bodySchemas {
 	}
 	list := &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{AnyOf: kinds}}
 	return bodySchemas{
-		&huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{text})},
-		&huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{list, text})},
+		one:  &huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{text})},
+		many: &huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{list, text})},
 	}
 }
 
-// takesFiles documents a body of files, after registration, so that huma does not buffer it.
+// takesFiles documents a body that is a form of files.
+// Call it after the route is added, because huma reads a body that it knows of into memory.
 func takesFiles(op *huma.Operation) {
 	op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
 		"multipart/form-data": {
@@ -113,11 +115,12 @@ func takesFiles(op *huma.Operation) {
 	}}
 }
 
-// takesGames is takesFiles for every type of body.
-func takesGames(op *huma.Operation, asJSON *huma.Schema) *huma.Operation {
+// takesGames is like takesFiles, and also documents bodies of text, JSON and JSON lines.
+func takesGames(op *huma.Operation, asJSON *huma.Schema) {
 	takesFiles(op)
 	text := &huma.Schema{Type: huma.TypeString}
-	op.RequestBody.Description = "Text, JSON or JSON lines, told apart by content, or multipart files of them. Content-Encoding may be gzip or zstd."
+	op.RequestBody.Description = "Text, JSON or JSON lines, told apart by content, or multipart files of them. " +
+		"Content-Encoding may be gzip or zstd."
 	maps.Copy(op.RequestBody.Content, map[string]*huma.MediaType{
 		"text/plain": {Schema: text, Example: "3 3 2\n1 1\n1..\n...\n..2\n"},
 		"application/json": {
@@ -129,14 +132,14 @@ func takesGames(op *huma.Operation, asJSON *huma.Schema) *huma.Operation {
 			Example: `{"stones":6,"moves":[1,3,4]}` + "\n" + `{"heaps":[3,5,7],"moves":"any"}` + "\n",
 		},
 	})
-	return op
 }
 
-// takesMap is takesFiles for one map.
+// takesMap is like takesFiles, for a body that is one map.
 func takesMap(op *huma.Operation) {
 	op.RequestBody = &huma.RequestBody{
-		Required:    true,
-		Description: "A board, on which a player may lack a castle, or a Moving AI .map file. It may also be the one file of a form, or be compressed.",
+		Required: true,
+		Description: "A board, on which a player may lack a castle, or a Moving AI .map file. " +
+			"It may also be the one file of a form, or be compressed.",
 		Content: map[string]*huma.MediaType{
 			"text/plain": {Schema: &huma.Schema{Type: huma.TypeString}, Example: "3 5 2\n1 1\n1....\n..#..\n.....\n"},
 		},

@@ -2,8 +2,12 @@ package api
 
 import (
 	"context"
+	"reflect"
 	"strconv"
+	"strings"
 	"time"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"cairn/internal/game"
 	"cairn/internal/input"
@@ -17,27 +21,37 @@ func badParameter(name string, problem any) error {
 	return model.Errorf(model.InvalidParameter, "%s: %v", name, problem)
 }
 
-// WaitParam is the parameter that holds a reply.
+// WaitParam lets a request wait for its work to finish.
 type WaitParam struct {
 	Wait string `query:"wait" example:"30s" doc:"Hold the reply until the work finishes, for at most this long (up to 60s)."`
 }
 
-// hold takes one of the MaxWaits places, if the request asks to wait.
-func (a *API) hold(ctx context.Context, p WaitParam) (wait jobs.Wait, release func(), err error) {
-	if p.Wait != "" {
-		if _, err := strconv.ParseUint(p.Wait, 10, 16); err == nil {
-			p.Wait += "s"
-		}
-		if wait.For, err = time.ParseDuration(p.Wait); err != nil || wait.For < 0 || wait.For > maxWait {
-			return wait, nil, badParameter("wait", "expected a duration such as 30s, up to the limit of 60s")
-		}
+// duration returns how long to wait. A bare number counts seconds.
+func (p WaitParam) duration() (time.Duration, error) {
+	if p.Wait == "" {
+		return 0, nil
 	}
-	if wait.For == 0 {
-		return wait, func() {}, nil
+	if _, err := strconv.ParseUint(p.Wait, 10, 16); err == nil {
+		p.Wait += "s"
 	}
-	wait.Stop = a.serving
+	duration, err := time.ParseDuration(p.Wait)
+	if err != nil || duration < 0 || duration > maxWait {
+		return 0, badParameter("wait", "expected a duration such as 30s, up to the limit of 60s")
+	}
+	return duration, nil
+}
+
+// acquireWait counts a request against MaxWaits, if it asks to wait.
+func (a *API) acquireWait(ctx context.Context, p WaitParam) (wait jobs.Wait, release func(), err error) {
+	duration, err := p.duration()
+	if err != nil {
+		return jobs.Wait{}, nil, err
+	}
+	if duration == 0 {
+		return jobs.Wait{}, func() {}, nil
+	}
 	release, err = a.waits.tryAcquire(ctx)
-	return wait, release, err
+	return jobs.Wait{For: duration, Stop: a.serving}, release, err
 }
 
 // RuleParams are the defaults for stone games.
@@ -51,7 +65,8 @@ func (p RuleParams) defaults(e exchange) (rule game.Defaults, err error) {
 	if query.Has("misere") && query.Get("misere") == "" {
 		return rule, badParameter("misere", "expected true or false")
 	}
-	if rule.Misere = p.Misere; query.Has("moves") {
+	rule.Misere = p.Misere
+	if query.Has("moves") {
 		if rule.Moves, err = input.ParseMoves(p.Moves); err != nil {
 			return rule, badParameter("moves", err)
 		}
@@ -68,12 +83,11 @@ type PageParams struct {
 // ListParams pick a page, or an export.
 type ListParams struct {
 	PageParams
-	Format string `query:"format" enum:"json,ndjson,csv" default:"json" doc:"ndjson and csv stream every match instead of a page."`
-	// Filename is here for the reference: takeFilename has it before any handler.
+	Format   string `query:"format" enum:"json,ndjson,csv" default:"json" doc:"ndjson and csv stream every match instead of a page."`
 	Filename string `query:"filename" doc:"Names the download of ndjson or csv, less its extension."`
 }
 
-// LabelParam picks batches by their labels. They are checked with the query as a whole.
+// LabelParam picks batches by their labels. checkTarget validates them.
 type LabelParam struct {
 	Labels []string `query:"label,explode" doc:"A label that the batch must have. Repeatable."`
 }
@@ -97,8 +111,44 @@ type BatchFilterParams struct {
 
 func (p BatchFilterParams) filter() (f model.BatchFilter, err error) {
 	f.Labels = p.Labels
-	if f.Since, err = parseTime("since", p.Since); err == nil {
-		f.Until, err = parseTime("until", p.Until)
+	if f.Since, err = parseTime("since", p.Since); err != nil {
+		return f, err
 	}
+	f.Until, err = parseTime("until", p.Until)
 	return f, err
+}
+
+// parseTime reads the parameter of this name as a time or a date. It returns the zero time for an empty text.
+func parseTime(name, text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	text = strings.ReplaceAll(text, " ", "+") // the + of an offset arrives as a space, unless it was escaped
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, badParameter(name, "expected a time such as 2026-01-31T09:00:00Z, or a date such as 2026-01-31")
+}
+
+// optional is a parameter whose absence differs from its zero value. It implements [huma.ParamWrapper].
+type optional[T any] struct {
+	Value T
+	set   bool
+}
+
+func (o optional[T]) Schema(r huma.Registry) *huma.Schema {
+	return huma.SchemaFromType(r, reflect.TypeFor[T]())
+}
+
+func (o *optional[T]) Receiver() reflect.Value      { return reflect.ValueOf(&o.Value).Elem() }
+func (o *optional[T]) OnParamSet(isSet bool, _ any) { o.set = isSet }
+
+// pointer returns the value, or nil if the parameter was absent.
+func (o optional[T]) pointer() *T {
+	if !o.set {
+		return nil
+	}
+	return &o.Value
 }

@@ -70,7 +70,7 @@ func (p *problem) GetHeaders() http.Header {
 	return nil
 }
 
-// huma makes its own errors, for parameters that it refuses, through this global.
+// When huma refuses a parameter, it makes the error through this global. Replacing it gives those errors Cairn's form.
 func init() {
 	huma.NewError = func(status int, _ string, causes ...error) huma.StatusError {
 		if status >= http.StatusInternalServerError {
@@ -87,7 +87,8 @@ func init() {
 	}
 }
 
-// problem shows a *model.Error as it is. Anything else may hold SQL or a password, and goes to the log alone.
+// problem turns an error into a reply. It shows a *model.Error as it is.
+// Any other error may hold SQL or a password, so its text goes only to the log.
 func (a *API) problem(ctx context.Context, err error) *problem {
 	shown, ok := errors.AsType[*model.Error](err)
 	switch {
@@ -102,15 +103,16 @@ func (a *API) problem(ctx context.Context, err error) *problem {
 	return newProblem(shown)
 }
 
-// refuse sends an error from outside huma: as a page to a browser that asked for one.
+// refuse replies with an error that arose outside huma. A browser that asked for a page gets it as a page.
 func (a *API) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	p := a.problem(r.Context(), err)
 	for name, values := range p.GetHeaders() {
 		w.Header()[name] = values
 	}
 	if wantsPage(r) {
-		_, noKey := r.Cookie(keyCookie)
-		web.Refuse(w, model.Problem(*p), noKey == nil)
+		_, err := r.Cookie(keyCookie)
+		hadKey := err == nil
+		web.Refuse(w, model.Problem(*p), hadKey)
 		return
 	}
 	w.Header().Set("Content-Type", problemType)

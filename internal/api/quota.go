@@ -12,7 +12,7 @@ import (
 // quota limits how many requests do one thing at once. An API key may take only a share of it, so that one
 // busy program cannot lock the others out. Requests without a key are held only to the whole limit.
 type quota struct {
-	what, flag   string // name the limit in a refusal
+	what, flag   string // these name the limit in a refusal
 	limit, share int64
 
 	whole *semaphore.Weighted
@@ -30,7 +30,7 @@ func (q *quota) tryAcquire(ctx context.Context) (release func(), err error) {
 	return q.take(keyName(ctx), func(s *semaphore.Weighted) bool { return s.TryAcquire(1) })
 }
 
-// acquire is tryAcquire, but queues until the context ends.
+// acquire is like tryAcquire, but queues until the context ends.
 func (q *quota) acquire(ctx context.Context) (release func(), err error) {
 	return q.take(keyName(ctx), func(s *semaphore.Weighted) bool { return s.Acquire(ctx, 1) == nil })
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // recheckEvery is how often a request under way has its key checked again.
-// With keyTrust, it makes up the time by which a request can outlive its key.
+// A request can outlive its key by this time plus keyTrust.
 const recheckEvery = 500 * time.Millisecond
 
 var errRevoked = model.Errorf(model.Unauthorized, "the API key was revoked while this request was under way")
@@ -46,8 +46,8 @@ func (k *keyring) awaitRevocation(ctx context.Context, secret string) bool {
 	return true
 }
 
-// revocable is a reply whose key may be revoked. One that has begun by then is cut off.
-// Any other becomes a 401, whatever its handler goes on to write.
+// revocable is a reply whose key may be revoked. If the reply has begun by then, it is cut off.
+// Otherwise it becomes a 401, whatever its handler goes on to write.
 type revocable struct {
 	http.ResponseWriter
 	api     *API

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/http"
 	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -18,51 +17,49 @@ import (
 )
 
 type listRowsRequest struct {
-	SweepParam
+	IDParam
 	From int64  `query:"from" minimum:"0" maximum:"1000000000000" doc:"The least index to return."`
 	Cell string `query:"cell" pattern:"^[0-9]{1,7},[0-9]{1,7}$" patternDescription:"X,Y" doc:"With one placed player: start at the row of the cell X,Y, or else at the next."`
 	ListParams
 }
 
-// exportRows is a few chunks, so that an export unpacks few rows twice.
+// exportRows is how many rows an export fetches at once. Each fetch may unpack again the chunk in which the last one
+// ended, so this covers several chunks.
 const exportRows = 20_000
 
 func (a *API) listRows(ctx context.Context, in *listRowsRequest) (*huma.StreamResponse, error) {
 	found, err := a.Service.FindSweep(ctx, in.ID)
-	if err == nil && in.Cell != "" {
-		in.From, err = a.rowAt(ctx, found, in.Cell)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return list(
-		ctx,
-		a,
-		in.ListParams,
-		"rows",
-		export.Rows(found.Options),
-		func(cursor string, limit int) (page model.Page[model.Row], err error) {
-			from := uint64(in.From)
-			if cursor != "" {
-				if from, err = strconv.ParseUint(cursor, 10, 62); err != nil {
-					return page, badParameter("cursor", "this is not a cursor of this list")
-				}
+	if in.Cell != "" {
+		if in.From, err = a.rowAt(ctx, found, in.Cell); err != nil {
+			return nil, err
+		}
+	}
+	fetch := func(cursor string, limit int) (page model.Page[model.Row], err error) {
+		from := uint64(in.From)
+		if cursor != "" {
+			if from, err = strconv.ParseUint(cursor, 10, 62); err != nil {
+				return page, badParameter("cursor", "this is not a cursor of this list")
 			}
-			var next *int64
-			if in.Format == "json" {
-				page.Data, next, err = a.Service.RowsPage(ctx, found, int64(from), limit)
-			} else { // an export has the rows that are finished, and waits for no others
-				page.Data, next, err = a.Service.Rows(ctx, found, int64(from), exportRows)
-			}
-			if next != nil {
-				page.Next = new(strconv.FormatInt(*next, 10))
-			}
-			return page, err
-		},
-	)
+		}
+		var next *int64
+		if in.Format == "json" {
+			page.Data, next, err = a.Service.RowsPage(ctx, found, int64(from), limit)
+		} else {
+			// An export has every finished row, and skips those that are pending.
+			page.Data, next, err = a.Service.Rows(ctx, found, int64(from), exportRows)
+		}
+		if next != nil {
+			page.Next = new(strconv.FormatInt(*next, 10))
+		}
+		return page, err
+	}
+	return list(ctx, a, in.ListParams, "rows", export.Rows(found.Options), fetch)
 }
 
-// mapOf returns the cells of a sweep's map. Its caller must have room for them.
+// mapOf returns the cells of a sweep's map. Call it within asDrawing, since they may be many.
 func (a *API) mapOf(ctx context.Context, found jobs.StoredSweep) ([]byte, error) {
 	if found.Kind != sweep.MapKind.Name {
 		return nil, model.Errorf(model.NotFound, "a sweep of %s has no map", found.Kind)
@@ -70,13 +67,14 @@ func (a *API) mapOf(ctx context.Context, found jobs.StoredSweep) ([]byte, error)
 	return a.Service.Subject(ctx, found)
 }
 
+// rowAt returns the index of the row that places the castle on a cell, or else of the next row.
 func (a *API) rowAt(ctx context.Context, found jobs.StoredSweep, cell string) (index int64, err error) {
 	var x, y int
-	_, _ = fmt.Sscanf(cell, "%d,%d", &x, &y) // it has been checked
+	_, _ = fmt.Sscanf(cell, "%d,%d", &x, &y) // huma has checked it against its pattern
 	if o := found.Options.MapOptions; o == nil || len(o.Place) != 1 || x >= o.Width || y >= o.Height {
 		return 0, badParameter("cell", "expected a cell of the map, in a sweep that places one player")
 	}
-	err = a.withRoom(ctx, func() error {
+	err = a.asDrawing(ctx, func() error {
 		cells, err := a.mapOf(ctx, found)
 		if err == nil {
 			index, err = sweep.RowAt(found.Options.MapOptions, cells, x, y)
@@ -88,7 +86,7 @@ func (a *API) rowAt(ctx context.Context, found jobs.StoredSweep, cell string) (i
 
 // RowParam names a row of a sweep.
 type RowParam struct {
-	SweepParam
+	IDParam
 	Index int64 `path:"index" minimum:"0"`
 }
 
@@ -102,33 +100,30 @@ func (a *API) boardOf(ctx context.Context, in RowParam) (*bytes.Buffer, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch rows, _, err := a.Service.Rows(ctx, found, min(in.Index, found.Counts.Total), 1); {
+	rows, _, err := a.Service.Rows(ctx, found, min(in.Index, found.Counts.Total), 1)
+	switch {
 	case err != nil:
 		return nil, err
 	case in.Index >= found.Counts.Total:
-		return nil, model.Errorf(
-			model.NotFound,
-			"the sweep has %s, from index 0",
-			game.Counted(found.Counts.Total, "row"),
-		)
+		total := game.Counted(found.Counts.Total, "row")
+		return nil, model.Errorf(model.NotFound, "the sweep has %s, from index 0", total)
 	case len(rows) == 0 || rows[0].Index != in.Index:
 		return nil, model.Errorf(model.NotFound, "row %d is not finished", in.Index)
-	default:
-		var text bytes.Buffer
-		return &text, sweep.WriteBoard(&text, found.Options.MapOptions, cells, rows[0].Castles)
 	}
+	var text bytes.Buffer
+	return &text, sweep.WriteBoard(&text, found.Options.MapOptions, cells, rows[0].Castles)
 }
 
 func (a *API) getRowInput(ctx context.Context, in *RowParam) (*huma.StreamResponse, error) {
 	var text *bytes.Buffer
-	err := a.withRoom(ctx, func() (err error) {
+	err := a.asDrawing(ctx, func() (err error) {
 		text, err = a.boardOf(ctx, *in)
 		return err
 	})
 	if err == nil && text.Len() > smallBody {
-		err = a.download(ctx)
+		err = a.acquireDownload(ctx)
 	}
-	return a.send(ctx, "text/plain; charset=utf-8", text), err
+	return a.sendUncached(ctx, "text/plain; charset=utf-8", text), err
 }
 
 type rowBoardRequest struct {
@@ -140,7 +135,7 @@ func (a *API) getRowBoard(ctx context.Context, in *rowBoardRequest) (*huma.Strea
 	return a.drawBoard(ctx, in.RoundParam, func() (io.Reader, error) { return a.boardOf(ctx, in.RowParam) })
 }
 
-func (a *API) getHeat(ctx context.Context, in *SweepParam) (*huma.StreamResponse, error) {
+func (a *API) getHeat(ctx context.Context, in *IDParam) (*huma.StreamResponse, error) {
 	shown, err := a.Service.Sweep(ctx, in.ID, jobs.Wait{}) // for its best rows
 	if err != nil {
 		return nil, err
@@ -150,7 +145,7 @@ func (a *API) getHeat(ctx context.Context, in *SweepParam) (*huma.StreamResponse
 		return nil, err
 	}
 	var png bytes.Buffer
-	err = a.withRoom(ctx, func() error {
+	err = a.asDrawing(ctx, func() error {
 		cells, err := a.mapOf(ctx, found)
 		if err != nil {
 			return err
@@ -168,15 +163,5 @@ func (a *API) getHeat(ctx context.Context, in *SweepParam) (*huma.StreamResponse
 		}
 		return p.WritePNG(&png)
 	})
-	return a.send(ctx, "image/png", &png), err
-}
-
-// send replies with something that may be another by the next request.
-func (a *API) send(ctx context.Context, contentType string, content *bytes.Buffer) *huma.StreamResponse {
-	return a.stream(ctx, contentType, func(w http.ResponseWriter) error {
-		w.Header().Set("Content-Length", strconv.Itoa(content.Len()))
-		w.Header().Set("Cache-Control", "no-cache")
-		_, err := content.WriteTo(w)
-		return err
-	})
+	return a.sendUncached(ctx, "image/png", &png), err
 }

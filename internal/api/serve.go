@@ -19,7 +19,8 @@ const idleTimeout = 60 * time.Second
 
 // ServeHTTP implements [http.Handler].
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	id, start := strings.ToLower(rand.Text()[:12]), time.Now()
+	start := time.Now()
+	id := strings.ToLower(rand.Text()[:12])
 	r = r.WithContext(program.WithRequestID(r.Context(), id))
 	w.Header().Set("X-Request-Id", id)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -48,13 +49,11 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx := withKeyName(r.Context(), key.Name)
 	r = r.WithContext(web.WithRole(ctx, key.Role))
-	response.filename = takeFilename(r)
 	if key.Role == "" {
 		a.mux.ServeHTTP(response, r)
 	} else {
 		a.serveUntilRevoked(response, r)
 	}
-	response.nameDownload() // of an export with nothing in it
 }
 
 func wantsPage(r *http.Request) bool {
@@ -62,9 +61,11 @@ func wantsPage(r *http.Request) bool {
 		strings.Contains(r.Header.Get("Accept"), "text/html")
 }
 
+// repeatable lists the query parameters that may be given more than once.
 var repeatable = []string{"label", "castle", "place"}
 
-// checkTarget refuses what net/http would answer in plain text, or let pass in silence.
+// checkTarget refuses an unknown route or method, which net/http would answer in plain text.
+// It also refuses a malformed query or a repeated parameter, which huma would ignore.
 func (a *API) checkTarget(w http.ResponseWriter, r *http.Request, pattern string) error {
 	if pattern == "" {
 		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
@@ -78,14 +79,14 @@ func (a *API) checkTarget(w http.ResponseWriter, r *http.Request, pattern string
 		return model.Errorf(model.NotFound, "there is no such route; /docs lists them")
 	}
 	if wantsPage(r) {
-		return nil // a page's address is for its script to read, whatever a mailer has added to it
+		return nil // only the page's script reads this query, and a mail program may have added to it
 	}
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return model.Errorf(model.InvalidParameter, "the query is malformed: %v", err)
 	}
 	if _, err := model.TidyLabels(query["label"]); err != nil {
-		return err // huma would take an empty one for none
+		return err // huma would treat an empty label as no label
 	}
 	for name, values := range query {
 		if len(values) > 1 && !slices.Contains(repeatable, name) {
@@ -95,24 +96,21 @@ func (a *API) checkTarget(w http.ResponseWriter, r *http.Request, pattern string
 	return nil
 }
 
-// response notes the status, names a download, and drops a client that stops reading.
+// response notes the status, and drops a client that stops reading.
 type response struct {
 	http.ResponseWriter
-	control  *http.ResponseController
-	status   int
-	filename string // as takeFilename gives it, until it is used
+	control *http.ResponseController
+	status  int
 }
 
 func (r *response) Unwrap() http.ResponseWriter { return r.ResponseWriter }
 
 func (r *response) WriteHeader(status int) {
 	r.status = status
-	r.nameDownload()
 	r.ResponseWriter.WriteHeader(status)
 }
 
 func (r *response) Write(p []byte) (int, error) {
-	r.nameDownload()
 	_ = r.control.SetWriteDeadline(time.Now().Add(idleTimeout)) // net/http clears it after the reply
 	return r.ResponseWriter.Write(p)
 }

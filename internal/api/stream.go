@@ -1,8 +1,10 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"net/http"
+	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -39,7 +41,8 @@ const exportPage = 1000
 
 // list replies with one page, or with an export of all. An export goes page
 // by page, so a slow reader holds neither memory nor a database connection.
-func list[T any](ctx context.Context, a *API, p ListParams, name string, table export.Table[T],
+func list[T any](
+	ctx context.Context, a *API, p ListParams, name string, table export.Table[T],
 	fetch func(cursor string, limit int) (model.Page[T], error),
 ) (*huma.StreamResponse, error) {
 	if p.Format == "json" {
@@ -47,24 +50,53 @@ func list[T any](ctx context.Context, a *API, p ListParams, name string, table e
 		write := func(w http.ResponseWriter) error { return export.NewJSONEncoder(w).Encode(page) }
 		return a.stream(ctx, "application/json", write), err
 	}
-	if err := a.download(ctx); err != nil {
+	if err := a.acquireDownload(ctx); err != nil {
 		return nil, err
 	}
 	contentType := "application/x-ndjson"
 	if p.Format == export.CSV {
 		contentType = "text/csv; charset=utf-8"
 	}
-	page, err := fetch(p.Cursor, exportPage) // while an error can still have its status
-	return a.stream(ctx, contentType, func(w http.ResponseWriter) (err error) {
-		w.Header().Set("Content-Disposition", `attachment; filename="`+name+"."+p.Format+`"`)
-		for out := export.NewWriter(w, p.Format, table); err == nil; page, err = fetch(*page.Next, exportPage) {
+	// The first page is fetched before the reply starts, so that an error can still set the status.
+	page, err := fetch(p.Cursor, exportPage)
+	if err != nil {
+		return nil, err
+	}
+	write := func(w http.ResponseWriter) (err error) {
+		w.Header().Set("Content-Disposition", p.disposition(name))
+		out := export.NewWriter(w, p.Format, table)
+		for {
 			for _, row := range page.Data {
 				out.Write(row)
 			}
 			if err := out.Flush(); err != nil || page.Next == nil {
 				return err
 			}
+			if page, err = fetch(*page.Next, exportPage); err != nil {
+				return err
+			}
 		}
+	}
+	return a.stream(ctx, contentType, write), nil
+}
+
+// sendUncached replies with content that may have changed by the next request.
+func (a *API) sendUncached(ctx context.Context, contentType string, content *bytes.Buffer) *huma.StreamResponse {
+	return a.stream(ctx, contentType, func(w http.ResponseWriter) error {
+		w.Header().Set("Content-Length", strconv.Itoa(content.Len()))
+		w.Header().Set("Cache-Control", "no-cache")
+		_, err := content.WriteTo(w)
 		return err
-	}), err
+	})
+}
+
+// acquireDownload counts a request against MaxDownloads until it ends.
+// A client that stops reading is dropped after idleTimeout, and counts until then.
+func (a *API) acquireDownload(ctx context.Context) error {
+	release, err := a.downloads.tryAcquire(ctx)
+	if err != nil {
+		return err
+	}
+	context.AfterFunc(ctx, release)
+	return nil
 }

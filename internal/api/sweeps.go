@@ -6,112 +6,56 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"cairn/internal/model"
 	"cairn/internal/sweep"
 )
 
 func (a *API) addSweepRoutes() {
-	op := func(method, path, id, summary string) huma.Operation {
-		return huma.Operation{
-			Method:      method,
-			Path:        "/v1/sweeps" + path,
-			OperationID: id,
-			Summary:     summary,
-			Tags:        []string{"Sweeps"},
-		}
-	}
-	submit := func(path, id, summary string) huma.Operation {
-		o := op(http.MethodPost, path, id, summary)
-		o.DefaultStatus = http.StatusAccepted
-		return o
-	}
-	takesMap(
-		route(a, model.Submit, submit("/map", "sweep-map", "Ask where the players of a map should start"), a.sweepMap),
+	group := routeGroup{tag: "Sweeps", prefix: "/v1/sweeps"}
+
+	op := group.submit("/map", "sweep-map", "Ask where the players of a map should start")
+	takesMap(route(a, model.Submit, op, a.sweepMap))
+
+	op = group.submit("/rules", "sweep-rules", "Ask which sets of moves have the longest cycles")
+	route(a, model.Submit, op, a.sweepRules)
+
+	op = routeGroup{tag: group.tag}.post("/v1/maps", "read-map", "Read a map as a sweep would, and store nothing")
+	takesMap(route(a, model.Submit, op, a.previewMap))
+
+	op = group.get("", "list-sweeps", "List sweeps, newest first")
+	route(a, model.Read, op, a.listSweeps)
+
+	op = group.get("/{id}", "get-sweep", "Get a sweep")
+	route(a, model.Read, op, awaitByID(a, a.Service.Sweep))
+
+	op = group.get("/{id}/rows", "list-rows", "List a sweep's finished rows by index")
+	lists[model.Row](a, route(a, model.Read, op, a.listRows))
+
+	op = group.get("/{id}/rows/{index}/input", "get-row-input", "Get a row of a map sweep as a board")
+	streams(route(a, model.Read, op, a.getRowInput), "text/plain")
+
+	op = group.get("/{id}/rows/{index}/board.png", "get-row-board", "Draw the game of a row of a map sweep")
+	streams(route(a, model.Read, op, a.getRowBoard), "image/png")
+
+	op = group.get(
+		"/{id}/heat.png",
+		"get-heat",
+		"Draw the placed player's share from each cell, or else the best layout",
 	)
-	route(a, model.Submit, submit("/rules", "sweep-rules", "Ask which sets of moves have the longest cycles"),
-		a.sweepRules)
-	preview := op(http.MethodPost, "", "read-map", "Read a map as a sweep would, and store nothing")
-	preview.Path = "/v1/maps"
-	takesMap(route(a, model.Submit, preview, a.previewMap))
-	route(a, model.Read, op(http.MethodGet, "", "list-sweeps", "List sweeps, newest first"), a.listSweeps)
-	route(a, model.Read, op(http.MethodGet, "/{id}", "get-sweep", "Get a sweep"), a.getSweep)
-	lists[model.Row](
-		a,
-		route(
-			a,
-			model.Read,
-			op(http.MethodGet, "/{id}/rows", "list-rows", "List a sweep's finished rows by index"),
-			a.listRows,
-		),
-	)
-	streams(
-		route(
-			a,
-			model.Read,
-			op(http.MethodGet, "/{id}/rows/{index}/input", "get-row-input", "Get a row of a map sweep as a board"),
-			a.getRowInput,
-		),
-		"text/plain",
-	)
-	streams(
-		route(
-			a,
-			model.Read,
-			op(
-				http.MethodGet,
-				"/{id}/rows/{index}/board.png",
-				"get-row-board",
-				"Draw the game of a row of a map sweep",
-			),
-			a.getRowBoard,
-		),
-		"image/png",
-	)
-	streams(
-		route(
-			a,
-			model.Read,
-			op(
-				http.MethodGet,
-				"/{id}/heat.png",
-				"get-heat",
-				"Draw the placed player's share from each cell, or else the best layout",
-			),
-			a.getHeat,
-		),
-		"image/png",
-	)
-	route(
-		a,
-		model.Submit,
-		op(http.MethodPost, "/{id}/cancel", "cancel-sweep", "Stop what is pending"),
-		onSweep(a.Service.CancelSweep),
-	)
-	route(
-		a,
-		model.Submit,
-		op(http.MethodPost, "/{id}/retry", "retry-sweep", "Run what failed or was cancelled"),
-		onSweep(a.Service.RetrySweep),
-	)
-	route(a, model.Admin, op(http.MethodDelete, "/{id}", "delete-sweep", "Cancel a sweep and forget it"),
-		func(ctx context.Context, in *SweepParam) (*struct{}, error) {
-			return nil, a.Service.DeleteSweep(ctx, in.ID)
-		})
+	streams(route(a, model.Read, op, a.getHeat), "image/png")
+
+	op = group.post("/{id}/cancel", "cancel-sweep", "Stop what is pending")
+	route(a, model.Submit, op, byID(a.Service.CancelSweep))
+
+	op = group.post("/{id}/retry", "retry-sweep", "Run what failed or was cancelled")
+	route(a, model.Submit, op, byID(a.Service.RetrySweep))
+
+	op = group.delete("/{id}", "delete-sweep", "Cancel a sweep and forget it")
+	route(a, model.Admin, op, a.deleteSweep)
 }
 
-// SweepParam names a sweep.
-type SweepParam struct {
-	ID string `path:"id"`
-}
-
-func onSweep(
-	act func(context.Context, string) (model.Sweep, error),
-) func(context.Context, *SweepParam) (*reply[model.Sweep], error) {
-	return func(ctx context.Context, in *SweepParam) (*reply[model.Sweep], error) {
-		return replyWith(act(ctx, in.ID))
-	}
+func (a *API) deleteSweep(ctx context.Context, in *IDParam) (*struct{}, error) {
+	return nil, a.Service.DeleteSweep(ctx, in.ID)
 }
 
 // SweepSubmission is what both kinds of sweep share.
@@ -140,7 +84,7 @@ func (a *API) submitSweep(
 	if err != nil {
 		return nil, err
 	}
-	wait, release, err := a.hold(ctx, in.WaitParam)
+	wait, release, err := a.acquireWait(ctx, in.WaitParam)
 	if err != nil {
 		return nil, err
 	}
@@ -191,7 +135,7 @@ func (a *API) previewMap(ctx context.Context, in *exchange) (*reply[sweep.Map], 
 	var preview sweep.Map
 	err := a.withMap(ctx, *in, func(terrain *sweep.Terrain) error {
 		preview = terrain.Map()
-		return a.download(ctx)
+		return a.acquireDownload(ctx)
 	})
 	return replyWith(preview, err)
 }
@@ -199,32 +143,9 @@ func (a *API) previewMap(ctx context.Context, in *exchange) (*reply[sweep.Map], 
 type listSweepsRequest struct {
 	NameParam
 	State model.BatchState `query:"state" enum:"running,done,cancelled"`
-	SenderParam
-	BatchFilterParams
-	PageParams
+	NewestParams
 }
 
 func (a *API) listSweeps(ctx context.Context, in *listSweepsRequest) (*reply[model.Page[model.Sweep]], error) {
-	filter, err := in.filter()
-	if err != nil {
-		return nil, err
-	}
-	filter.Name = in.Name
-	filter.State = in.State
-	filter.SubmittedBy = in.SubmittedBy
-	return replyWith(a.Service.Sweeps(ctx, filter, in.Cursor, in.Limit))
-}
-
-type getSweepRequest struct {
-	SweepParam
-	WaitParam
-}
-
-func (a *API) getSweep(ctx context.Context, in *getSweepRequest) (*reply[model.Sweep], error) {
-	wait, release, err := a.hold(ctx, in.WaitParam)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	return replyWith(a.Service.Sweep(ctx, in.ID, wait))
+	return listNewest(ctx, in.Name, in.State, in.NewestParams, a.Service.Sweeps)
 }
