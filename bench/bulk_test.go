@@ -165,10 +165,9 @@ func BenchmarkResendAndRemove(b *testing.B) {
 			prune := func() { c.Cairn("prune", "--older-than", "0s").Expect(b, 0) }
 
 			store()
-			measure(
-				"delete --results",
-				func() { api.Do("DELETE", "/v1/batches/"+first[0].ID+"?results=true", "").Expect(204) },
-			)
+			measure("delete --results", func() {
+				api.Do("DELETE", "/v1/batches/"+first[0].ID+"?results=true", "").Expect(204)
+			})
 			noneLeft()
 			h.Exec(b, c.DatabaseURL, `VACUUM`)
 			store()

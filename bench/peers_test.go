@@ -42,12 +42,9 @@ func newPeer(b *testing.B, c *h.Cluster, items int) *peer {
 	config := h.Must(pgxpool.ParseConfig(c.DatabaseURL))(b)
 	config.MaxConns = peerConnections
 	p := &peer{pool: h.Must(pgxpool.NewWithConfig(b.Context(), config))(b)}
-	h.Must(
-		p.pool.Exec(
-			b.Context(),
-			`CREATE TABLE results (hash bytea PRIMARY KEY, input text, result json, solved_at timestamptz DEFAULT now())`,
-		),
-	)(b)
+	const table = `CREATE TABLE results (
+		hash bytea PRIMARY KEY, input text, result json, solved_at timestamptz DEFAULT now())`
+	h.Must(p.pool.Exec(b.Context(), table))(b)
 	p.left.Add(items)
 	return p
 }
@@ -130,18 +127,13 @@ func (riverArgs) Kind() string { return "solve" }
 func runRiver(b *testing.B, c *h.Cluster, boards []string) time.Duration {
 	p := newPeer(b, c, len(boards))
 	defer p.pool.Close()
-	driver, quiet := riverpgxv5.New(p.pool), slog.New(slog.DiscardHandler)
-	h.Must(
-		h.Must(rivermigrate.New(driver, &rivermigrate.Config{Logger: quiet}))(b).
-			Migrate(b.Context(), rivermigrate.DirectionUp, nil),
-	)(b)
+	driver := riverpgxv5.New(p.pool)
+	quiet := slog.New(slog.DiscardHandler)
+	migrator := h.Must(rivermigrate.New(driver, &rivermigrate.Config{Logger: quiet}))(b)
+	h.Must(migrator.Migrate(b.Context(), rivermigrate.DirectionUp, nil))(b)
 	workers := river.NewWorkers()
-	river.AddWorker(
-		workers,
-		river.WorkFunc(
-			func(ctx context.Context, job *river.Job[riverArgs]) error { return p.handle(ctx, job.Args.Board) },
-		),
-	)
+	handle := func(ctx context.Context, job *river.Job[riverArgs]) error { return p.handle(ctx, job.Args.Board) }
+	river.AddWorker(workers, river.WorkFunc(handle))
 	client := h.Must(river.NewClient(driver, &river.Config{
 		Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2000}}, Workers: workers, Logger: quiet,
 		FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 50 * time.Millisecond,

@@ -86,10 +86,8 @@ func upgradedHistory(b *testing.B, size int) *h.API {
 	row := newTable(b, fmt.Sprintf("Upgrade of %d results", size), "time\tdatabase before\tat most\tafter")
 	c := h.NewIsolated(b)
 	h.MigrateTo(b, c.DatabaseURL, 3)
-	h.Exec(b,
-		c.DatabaseURL,
-		strings.ReplaceAll(string(h.Must(os.ReadFile("testdata/history.sql"))(b)), "SIZE", strconv.Itoa(size)),
-	)
+	history := string(h.Must(os.ReadFile("testdata/history.sql"))(b))
+	h.Exec(b, c.DatabaseURL, strings.ReplaceAll(history, "SIZE", strconv.Itoa(size)))
 	h.Exec(b, c.DatabaseURL, `VACUUM ANALYZE`)
 	before := databaseBytes(c)
 	most := before

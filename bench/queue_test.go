@@ -55,7 +55,11 @@ func BenchmarkQueue(b *testing.B) {
 	for _, peer := range []struct {
 		name string
 		run  func(*testing.B, *h.Cluster, []string) time.Duration
-	}{{"asynq, a task and an INSERT each", runAsynq}, {"River, bulk insert, an INSERT each", runRiver}, {"bare COPY of the finished rows", runCopy}} {
+	}{
+		{"asynq, a task and an INSERT each", runAsynq},
+		{"River, bulk insert, an INSERT each", runRiver},
+		{"bare COPY of the finished rows", runCopy},
+	} {
 		c := h.NewIsolated(b)
 		took := peer.run(b, c, boards)
 		h.Equal(b, peer.name, c.Count(`SELECT count(*) FROM results`), queueItems)
@@ -78,7 +82,7 @@ func BenchmarkLargeBatch(b *testing.B) {
 	row("items/s\t%.0f, %.0f%% of the rate for 200,000", rate(items, large),
 		100*rate(items, large)/rate(queueItems, small))
 	row("peak memory\tAPI %s, worker %s, Redis %s", mib(api.PeakBytes()), mib(worker.PeakBytes()),
-		mib(redisPeak(b, api.Cluster)))
+		mib(redisFigure(b, api.Cluster, "memory", "used_memory_peak")))
 	row("reading its progress\t%s", ms(median(21, func() { api.Batch(batch.ID) })))
 	perItem := func(seconds float64) float64 { return seconds / items * 1e6 }
 	row("CPU per item\tAPI %.1f µs, worker %.1f µs, Postgres %.1f µs", perItem(cpuSeconds(b, api.PID())),
@@ -88,15 +92,12 @@ func BenchmarkLargeBatch(b *testing.B) {
 		api.Cluster.Count(`SELECT (pg_current_wal_lsn() - '0/0')::bigint`)/items)
 }
 
-func redisPeak(t testing.TB, c *h.Cluster) int64 {
+// redisFigure returns a number from a section of Redis's INFO.
+func redisFigure(t testing.TB, c *h.Cluster, section, name string) int64 {
 	t.Helper()
-	return h.Must(
-		strconv.ParseInt(
-			regexp.MustCompile(`used_memory_peak:(\d+)`).FindStringSubmatch(c.RedisDo("INFO", "memory").(string))[1],
-			10,
-			64,
-		),
-	)(t)
+	info := c.RedisDo("INFO", section).(string)
+	digits := regexp.MustCompile(name + `:(\d+)`).FindStringSubmatch(info)[1]
+	return h.Must(strconv.ParseInt(digits, 10, 64))(t)
 }
 
 func BenchmarkLatency(b *testing.B) {

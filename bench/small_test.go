@@ -3,8 +3,7 @@ package bench
 import (
 	"fmt"
 	"net/http"
-	"regexp"
-	"strconv"
+
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -80,11 +79,11 @@ func BenchmarkSmallWork(b *testing.B) {
 
 // perSecond returns how fast a counter rises.
 func perSecond(counter func() int64) float64 {
-	const span = 15 * time.Second
+	const period = 15 * time.Second
 	time.Sleep(3 * time.Second) // for things to settle
 	before := counter()
-	time.Sleep(span)
-	return float64(counter()-before) / span.Seconds()
+	time.Sleep(period)
+	return float64(counter()-before) / period.Seconds()
 }
 
 func BenchmarkIdleCost(b *testing.B) {
@@ -104,26 +103,13 @@ func BenchmarkIdleCost(b *testing.B) {
 			}
 			return perSecond(p.ToPostgres.Turns.Load)
 		})
-	versus(
-		b,
-		row,
-		"eight idle workers, of every class: Redis commands",
-		"a second",
-		func(b *testing.B, c *h.Cluster) float64 {
-			for range 8 {
-				c.Worker("--memory", "4GiB")
-			}
-			return perSecond(func() int64 {
-				return h.Must(
-					strconv.ParseInt(
-						regexp.MustCompile(`total_commands_processed:(\d+)`).FindStringSubmatch(c.RedisDo("INFO", "stats").(string))[1],
-						10,
-						64,
-					),
-				)(b)
-			})
-		},
-	)
+	const idleWorkers = "eight idle workers, of every class: Redis commands"
+	versus(b, row, idleWorkers, "a second", func(b *testing.B, c *h.Cluster) float64 {
+		for range 8 {
+			c.Worker("--memory", "4GiB")
+		}
+		return perSecond(func() int64 { return redisFigure(b, c, "stats", "total_commands_processed") })
+	})
 	versus(b, row, "listing 1,000 running batches", "ms", func(_ *testing.B, c *h.Cluster) float64 {
 		api := c.API()
 		for range 1000 {

@@ -51,12 +51,14 @@ func BenchmarkSolver(b *testing.B) {
 	product := 1.0
 	for i, name := range slices.Concat(shapes.Standard, shapes.Hostile) {
 		file := writeFile(b, shape(name, side, side).Text())
-		c, cairn := fastest(b, file, baseline), solve(b, file)
+		c := fastest(b, file, baseline)
+		cairn := solve(b, file)
 		h.Equal(b, name, cairn.stdout, c.stdout)
 		ratio := c.time.Seconds() / cairn.time.Seconds()
 		row("%s\t%s\t%s\t%.1f\t%s\t%s\t%.2f", name, ms(c.time), ms(cairn.time), ratio, mib(c.peak), mib(cairn.peak),
 			float64(cairn.peak-fixed)/side/side)
-		if product *= ratio; i == len(shapes.Standard)-1 {
+		product *= ratio
+		if i == len(shapes.Standard)-1 {
 			row("geometric mean\t\t\t%.1f\t\t\t", math.Pow(product, 1/float64(len(shapes.Standard))))
 		}
 	}
@@ -81,7 +83,8 @@ func BenchmarkGrowth(b *testing.B) {
 
 func BenchmarkStones(b *testing.B) {
 	row := newTable(b, "cairn solve on stone games, whole process", "games\ttime\tpeak")
-	powers, heaps := "1", strings.Builder{}
+	powers := "1"
+	var heaps strings.Builder
 	for i := 1; i < 20; i++ {
 		powers += fmt.Sprint(",", 1<<(2*i))
 	}
@@ -101,7 +104,8 @@ func BenchmarkStones(b *testing.B) {
 
 // reading returns the time that cairn solve takes over games that all prove invalid at their last word.
 func reading(b *testing.B, text string) time.Duration {
-	file, best := writeFile(b, []byte(strings.ReplaceAll(text, "\n", " x\n"))), time.Hour
+	file := writeFile(b, []byte(strings.ReplaceAll(text, "\n", " x\n")))
+	best := time.Hour
 	for range 3 {
 		best = min(best, timed(func() { h.Run(b, h.Command(b, "cairn", "solve", file)).Expect(b, 1) }))
 	}
@@ -111,10 +115,8 @@ func reading(b *testing.B, text string) time.Duration {
 func BenchmarkHeaps(b *testing.B) {
 	row := newTable(b, "cairn solve on ranges and several heaps, whole process",
 		"games\ttime\tpeak\tmeasure\ttimes that")
-	one, all := solve(
-		b,
-		writeFile(b, []byte("1e18 moves=13,24,42,53,66")),
-	), solve(b, writeFile(b, []byte("1..1e18 moves=13,24,42,53,66")))
+	one := solve(b, writeFile(b, []byte("1e18 moves=13,24,42,53,66")))
+	all := solve(b, writeFile(b, []byte("1..1e18 moves=13,24,42,53,66")))
 	row("a range of 10^18, a period of 8,265,820\t%s\t%s\tone heap: %s\t%.2f", ms(all.time), mib(all.peak),
 		ms(one.time), all.time.Seconds()/one.time.Seconds())
 	random := rand.New(rand.NewPCG(1, 1))
@@ -138,7 +140,8 @@ func BenchmarkHeaps(b *testing.B) {
 		{"10,000 games of 100 heaps under 100 moves, all up to 10,000", games(10_000, 100, 10_000, list(100, 10_000))},
 		{"10,000 games of 100 heaps up to 10^18, moves 1..100", games(10_000, 100, 1e18, "1..100")},
 	} {
-		u, read := solve(b, writeFile(b, []byte(c[1]))), reading(b, c[1])
+		u := solve(b, writeFile(b, []byte(c[1])))
+		read := reading(b, c[1])
 		row("%s\t%s\t%s\treading: %s\t%.2f", c[0], ms(u.time), mib(u.peak), ms(read), u.time.Seconds()/read.Seconds())
 	}
 }

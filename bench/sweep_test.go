@@ -32,17 +32,20 @@ func runC(b *testing.B, program, input string, argument int) (output string, too
 
 // city is a map of streets between buildings that stand at all angles.
 func city(side int) string {
-	random, grid := rand.New(rand.NewPCG(1, 1)), make([][]byte, side)
+	random := rand.New(rand.NewPCG(1, 1))
+	grid := make([][]byte, side)
 	for y := range grid {
 		grid[y] = slices.Repeat([]byte("."), side)
 	}
 	for range side * side / 1000 {
-		x0, y0, long, wide := random.IntN(side), random.IntN(side), 6+12*random.Float64(), 3+6*random.Float64()
+		x0, y0 := random.IntN(side), random.IntN(side)
+		long := 6 + 12*random.Float64()
+		wide := 3 + 6*random.Float64()
 		sin, cos := math.Sincos(math.Pi * random.Float64())
 		for y := max(y0-21, 0); y < min(y0+21, side); y++ {
 			for x := max(x0-21, 0); x < min(x0+21, side); x++ {
-				if dx, dy := float64(x-x0), float64(y-y0); math.Abs(dx*cos+dy*sin) < long &&
-					math.Abs(dy*cos-dx*sin) < wide {
+				dx, dy := float64(x-x0), float64(y-y0)
+				if math.Abs(dx*cos+dy*sin) < long && math.Abs(dy*cos-dx*sin) < wide {
 					grid[y][x] = '#'
 				}
 			}
@@ -76,7 +79,8 @@ func sweep(b *testing.B, api *h.API, question, body string) (s model.Sweep, took
 func BenchmarkMapSweep(b *testing.B) {
 	row := newTable(b, "Player 2 on every cell, through the service on one thread, beside a loop in C",
 		"map\tspeeds\tstep\trows\tC, µs a game\tCairn\ttimes faster")
-	c, loop := h.NewIsolated(b), compile(b, "place_loop")
+	c := h.NewIsolated(b)
+	loop := compile(b, "place_loop")
 	api := c.API()
 	oneThread(b, c)
 	for _, size := range []struct{ side, step int }{{256, 1}, {512, 7}} {
@@ -131,10 +135,13 @@ func BenchmarkSweepCost(b *testing.B) {
 	row := newTable(b, "Sweeps on one single-threaded worker, and on two",
 		"sweep\trows\tone\ttwo\ttimes faster\tPostgres, of the workers' CPU\tbytes a row\tworker's peak\tAPI's peak")
 	for _, q := range []struct{ name, question, body string }{
-		{"city 448", "map?speeds=2,3", city(448)}, {"rules of six moves", "rules?size=6&max_move=58", ""}, {"all rules up to 27", "rules?max_move=27", ""},
+		{"city 448", "map?speeds=2,3", city(448)},
+		{"rules of six moves", "rules?size=6&max_move=58", ""},
+		{"all rules up to 27", "rules?max_move=27", ""},
 	} {
 		c := h.NewIsolated(b)
-		api, workers := c.API(), []*h.Process{oneThread(b, c)}
+		api := c.API()
+		workers := []*h.Process{oneThread(b, c)}
 		first, one := sweep(b, api, q.question, q.body)
 		size := c.Count(`SELECT pg_total_relation_size('sweep_rows')`)
 		api.Do("DELETE", "/v1/sweeps/"+first.ID, "").Expect(204)

@@ -84,10 +84,12 @@ func BenchmarkOfflineSolve(b *testing.B) {
 		name string
 		text []byte
 	}{
-		{"8000x8000 scatter", shape("scatter", 8000, 8000).Text()}, {"8000x8000 crowded", shape("crowded", 8000, 8000).Text()},
+		{"8000x8000 scatter", shape("scatter", 8000, 8000).Text()},
+		{"8000x8000 crowded", shape("crowded", 8000, 8000).Text()},
 		{"100,000 16x16 boards", []byte(h.Boards(100_000, side, 1))}, {"100,000 heaps", []byte(heaps.String())},
 	} {
-		file, best := writeFile(b, input.text), [2]time.Duration{time.Hour, time.Hour}
+		file := writeFile(b, input.text)
+		best := [2]time.Duration{time.Hour, time.Hour}
 		for range 7 {
 			for i, build := range []*h.Cluster{released(b, c), c} {
 				cmd := build.Command("cairn", "solve", file)
@@ -101,37 +103,29 @@ func BenchmarkOfflineSolve(b *testing.B) {
 func BenchmarkRecovery(b *testing.B) {
 	row := newTable(b, "Recovery", versusHeadings)
 	text := h.Boards(20_000, side, 1)
-	versus(
-		b,
-		row,
-		"kill -9 of a worker, to its slice running on another",
-		"s",
-		func(b *testing.B, c *h.Cluster) float64 {
-			api, worker := c.API(), c.Worker()
-			api.Submit("", h.SlowGame)
-			time.Sleep(11 * time.Second) // no lease lapses just after Postgres has started
-			c.Worker()
-			return timed(func() {
-				worker.Kill()
-				h.Eventually(b, "it runs again", func() bool {
-					return c.Count(`SELECT count(*) FROM slices WHERE lapses = 1 AND lease_until IS NOT NULL`) == 1
-				})
-			}).Seconds()
-		},
-	)
-	versus(
-		b,
-		row,
-		"all of a worker's connections go silent, to a new batch's end",
-		"s",
-		func(b *testing.B, c *h.Cluster) float64 {
-			api, p := c.API(), c.Proxied(0)
-			p.Worker()
-			ingest(b, api, text)
-			p.ToPostgres.Silence()
-			p.ToRedis.Silence()
-			_, took := ingest(b, api, h.Boards(1000, side, 2))
-			return took.Seconds()
-		},
-	)
+	const killed = "kill -9 of a worker, to its slice running on another"
+	versus(b, row, killed, "s", func(b *testing.B, c *h.Cluster) float64 {
+		api := c.API()
+		worker := c.Worker()
+		api.Submit("", h.SlowGame)
+		time.Sleep(11 * time.Second) // no lease lapses just after Postgres has started
+		c.Worker()
+		return timed(func() {
+			worker.Kill()
+			h.Eventually(b, "it runs again", func() bool {
+				return c.Count(`SELECT count(*) FROM slices WHERE lapses = 1 AND lease_until IS NOT NULL`) == 1
+			})
+		}).Seconds()
+	})
+	const silenced = "all of a worker's connections go silent, to a new batch's end"
+	versus(b, row, silenced, "s", func(b *testing.B, c *h.Cluster) float64 {
+		api := c.API()
+		p := c.Proxied(0)
+		p.Worker()
+		ingest(b, api, text)
+		p.ToPostgres.Silence()
+		p.ToRedis.Silence()
+		_, took := ingest(b, api, h.Boards(1000, side, 2))
+		return took.Seconds()
+	})
 }

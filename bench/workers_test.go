@@ -107,11 +107,11 @@ func BenchmarkDefaultPostgres(b *testing.B) {
 func BenchmarkHeldSnapshot(b *testing.B) {
 	row := newTable(b, "20 single jobs a second, beside a snapshot such as pg_dump holds", "when\tmedian of a job")
 	api, _ := isolated(b)
-	steadily := func(span time.Duration) time.Duration {
+	steadily := func(period time.Duration) time.Duration {
 		var times []time.Duration
 		ticker := time.NewTicker(time.Second / 20)
 		defer ticker.Stop()
-		for end := time.Now().Add(span); time.Now().Before(end); <-ticker.C {
+		for end := time.Now().Add(period); time.Now().Before(end); <-ticker.C {
 			times = append(times, timed(func() { api.Post("/v1/jobs?wait=30s", smallBoard()).Expect(200) }))
 		}
 		return middle(times)

@@ -17,16 +17,13 @@ import (
 func TestMain(m *testing.M) { h.Main(m) }
 
 func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
-	ctx, c := t.Context(), h.New(t).Proxied(0)
+	ctx := t.Context()
+	c := h.New(t).Proxied(0)
 	db := h.Must(store.Open(ctx, store.Config{Config: postgres.Config{URL: c.DatabaseURL, Connections: 1}}))(t)
 	defer db.Close()
 	h.Check(t, db.Migrate(ctx, nil))
-	service := NewService(
-		h.Must(queue.New(ctx, db, c.RedisURL, slog.New(slog.DiscardHandler), prometheus.NewRegistry()))(t),
-		nil,
-		nil,
-		1,
-	)
+	tasks := h.Must(queue.New(ctx, db, c.RedisURL, slog.New(slog.DiscardHandler), prometheus.NewRegistry()))(t)
+	service := NewService(tasks, nil, nil, 1)
 	for i := range byte(100) {
 		upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(t)
 		item := store.NewItem{
@@ -38,7 +35,8 @@ func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
 	h.Must(service.Batches(ctx, model.BatchFilter{}, "", 1))(t) // which prepares the statements
 	before := c.ToPostgres.Turns.Load()
 	page := h.Must(service.Batches(ctx, model.BatchFilter{}, "", 100))(t)
-	if trips := c.ToPostgres.Turns.Load() - before; trips > 5 { // two for the list, one for the reasons, and a ping before either
+	// The list takes two round trips and the reasons one, and a ping may come before either.
+	if trips := c.ToPostgres.Turns.Load() - before; trips > 5 {
 		t.Errorf("it took %d round trips", trips)
 	}
 	h.Equal(t, "the last one's reason", model.Text(page.Data[99].WaitingFor), "no worker is running")

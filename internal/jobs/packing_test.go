@@ -10,7 +10,12 @@ func TestATextOfAnyLengthComesBackAsItWasPacked(t *testing.T) {
 	random := rand.New(rand.NewPCG(27, 1))
 	var buffer []byte
 	for length := range shortBytes + 200 {
-		for _, alphabet := range []string{".", ".#", "......##123456789 \n", "abcdefghijklmnopqrstuvwxyz0123456789=,.# \n"} {
+		for _, alphabet := range []string{
+			".",
+			".#",
+			"......##123456789 \n",
+			"abcdefghijklmnopqrstuvwxyz0123456789=,.# \n",
+		} {
 			text := make([]byte, length)
 			for i := range text {
 				text[i] = alphabet[random.IntN(len(alphabet))]

@@ -76,26 +76,15 @@ func TestCommitsWaitForTheDiskWhateverTheServersDefault(t *testing.T) {
 
 func TestOnlyATableThatHasDoubledIsAnalysed(t *testing.T) {
 	db, url := open(t)
-	h.Exec(
-		t,
-		url,
-		`CREATE TABLE jobs (id int) WITH (autovacuum_enabled = off); CREATE TABLE theirs (id int) WITH (autovacuum_enabled = off)`,
-	)
+	h.Exec(t, url, `CREATE TABLE jobs (id int) WITH (autovacuum_enabled = off);
+		CREATE TABLE theirs (id int) WITH (autovacuum_enabled = off)`)
 	for _, step := range []struct{ added, known int64 }{{20_000, 20_000}, {10_000, 20_000}, {20_000, 50_000}} {
-		h.Exec(
-			t,
-			url,
-			`WITH theirs AS (INSERT INTO theirs SELECT generate_series(1, $1::int)) INSERT INTO jobs SELECT generate_series(1, $1)`,
-			step.added,
-		)
+		h.Exec(t, url, `WITH theirs AS (INSERT INTO theirs SELECT generate_series(1, $1::int))
+			INSERT INTO jobs SELECT generate_series(1, $1)`, step.added)
 		h.Check(t, db.AnalyzeGrownTables(t.Context()))
 		h.Equal(t, "rows in the statistics",
 			h.Count(t, url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'jobs'`), step.known)
 	}
-	h.Equal(
-		t,
-		"another program's",
-		h.Count(t, url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'theirs'`),
-		-1,
-	)
+	theirs := h.Count(t, url, `SELECT reltuples::bigint FROM pg_class WHERE relname = 'theirs'`)
+	h.Equal(t, "another program's", theirs, -1)
 }

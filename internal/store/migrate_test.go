@@ -68,10 +68,8 @@ func TestAMigrationThatWasInterruptedIsFinished(t *testing.T) {
 		for _, applied := range []int{version - 1, version} {
 			url := h.NewDatabase(t)
 			h.MigrateTo(t, url, version-1)
-			h.Exec(t,
-				url,
-				`DELETE FROM schema_migrations; INSERT INTO schema_migrations VALUES (`+fmt.Sprint(version)+`, true)`,
-			)
+			h.Exec(t, url, `DELETE FROM schema_migrations`)
+			h.Exec(t, url, `INSERT INTO schema_migrations VALUES ($1, true)`, version)
 			if applied == version {
 				h.Exec(t, url, h.Migration(t, version))
 			}
@@ -105,17 +103,11 @@ func TestAMigrationGivesWayToABackup(t *testing.T) {
 		db := openAt(t, url)
 		go func() { ended <- db.Migrate(t.Context(), func(step string) { steps <- step }) }()
 		h.Eventually(t, "the migration waits", func() bool {
-			return h.Count(t,
-				url,
-				`SELECT count(*) FROM pg_locks WHERE relation = $1::regclass AND NOT granted`,
-				table,
-			) > 0
+			const waiting = `SELECT count(*) FROM pg_locks WHERE relation = $1::regclass AND NOT granted`
+			return h.Count(t, url, waiting, table) > 0
 		})
-		h.Count(
-			t,
-			url+"&lock_timeout=1min",
-			`SELECT count(*) FROM `+table,
-		) // this fails if it stays behind the migration
+		// This fails if it stays behind the migration.
+		h.Count(t, url+"&lock_timeout=1min", `SELECT count(*) FROM `+table)
 		for !regexp.MustCompile("waiting for a backup").MatchString(<-steps) {
 			continue
 		}

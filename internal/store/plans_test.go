@@ -65,10 +65,8 @@ func grownSinceItsPlans(t *testing.T) *watched {
 	for _, table := range []string{"batches", "jobs", "results", "slices", "items", "names"} {
 		h.Exec(t, url, `ALTER TABLE `+table+` SET (autovacuum_enabled = off)`)
 	}
-	h.Exec(t,
-		url,
-		`SELECT setval('jobs_id_seq', 1e6::int), setval('batches_id_seq', 1e6::int), setval('slices_id_seq', 1e6::int)`,
-	)
+	h.Exec(t, url, `SELECT setval('jobs_id_seq', 1e6::int), setval('batches_id_seq', 1e6::int),
+		setval('slices_id_seq', 1e6::int)`)
 	w.useSingles()
 	h.Exec(t, url, `ANALYZE`)
 	w.useQueueUntilPlansAreKept()
@@ -94,7 +92,8 @@ func (w *watched) check(notice string) {
 // It fails without Tx.PlanAfresh.
 func TestWorkOnManyRowsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
 	w := grownSinceItsPlans(t)
-	ctx, items := t.Context(), w.newItems(110)
+	ctx := t.Context()
+	items := w.newItems(110)
 	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(t)
 	w.checking = true
 	h.Must(w.AddItems(ctx, upload.BatchID, 0, items, false))(t)
@@ -109,7 +108,8 @@ func TestWorkOnManyRowsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
 // It fails without Tx.KeepPlans.
 func TestSubmittingSingleJobsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
 	w := grownSinceItsPlans(t)
-	ctx, items := t.Context(), w.newItems(5)
+	ctx := t.Context()
+	items := w.newItems(5)
 	w.checking = true
 	h.Must(w.AddSingles(ctx, items, versions))(t)
 	h.Equal(t, "state", h.Must(w.Job(ctx, items[0].Job.Hash, versions))(t).State, model.Pending)
@@ -136,7 +136,8 @@ func TestAClaimReadsLittleOfABacklogThatTheStatisticsHaveMissed(t *testing.T) {
 	w.useQueueUntilPlansAreKept()
 	h.Exec(t, w.url, backlog)
 	w.checking = true
-	ctx, items := t.Context(), w.newItems(5)
+	ctx := t.Context()
+	items := w.newItems(5)
 	h.Must(w.AddSingles(ctx, items, versions))(t)
 	h.Equal(t, "slices for a repeat", len(h.Must(w.AddSingles(ctx, items, versions))(t).Pending), 0)
 	w.work()
@@ -155,10 +156,7 @@ func (w *watched) newItems(count int) (items []store.NewItem) {
 	w.round++
 	for i := range count {
 		job := &store.NewJob{
-			Hash: store.Hash{
-				w.round,
-				byte(i),
-			},
+			Hash:    store.Hash{w.round, byte(i)},
 			Game:    "g",
 			Version: 1,
 			Input:   []byte("{}"),
@@ -191,7 +189,8 @@ func (w *watched) work() {
 }
 
 func (w *watched) useSingles() {
-	ctx, items := w.t.Context(), w.newItems(5)
+	ctx := w.t.Context()
+	items := w.newItems(5)
 	singles := h.Must(w.AddSingles(ctx, items, versions))(w.t)
 	h.Must(w.CancelSingles(ctx, singles.Jobs[items[2].Job.Hash].ID))(w.t)
 	w.work()
@@ -200,7 +199,8 @@ func (w *watched) useSingles() {
 }
 
 func (w *watched) useBatch() {
-	ctx, items := w.t.Context(), w.newItems(110)
+	ctx := w.t.Context()
+	items := w.newItems(110)
 	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(w.t)
 	h.Must(w.AddItems(ctx, upload.BatchID, 0, items, false))(w.t)
 	w.work()
@@ -218,7 +218,8 @@ func (w *watched) useBatch() {
 }
 
 func (w *watched) useHistory() {
-	ctx, t := w.t.Context(), w.t
+	ctx := w.t.Context()
+	t := w.t
 	for want, filters := range map[int][]model.Filter{
 		10: {{}, {Until: time.Now().Add(-time.Minute)}, {Players: 2}, {Batch: "b2"}},
 		1:  {{Players: 9}, {Moves: model.Moves{Start: "1,7", Hash: 7}}, {Batch: "b77"}, {Labels: []string{"rare"}}},

@@ -67,19 +67,14 @@ func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Le
 	upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(t)
 	var items []store.NewItem
 	for _, n := range []byte{1, 2, 1} {
-		items = append(
-			items,
-			store.NewItem{
-				Need: need,
-				Job: &store.NewJob{
-					Hash:    store.Hash{n},
-					Game:    "stones",
-					Version: 9,
-					Input:   []byte("{}"),
-					Text:    store.Text{Tail: []byte{}},
-				},
-			},
-		)
+		job := &store.NewJob{
+			Hash:    store.Hash{n},
+			Game:    "stones",
+			Version: 9,
+			Input:   []byte("{}"),
+			Text:    store.Text{Tail: []byte{}},
+		}
+		items = append(items, store.NewItem{Need: need, Job: job})
 	}
 	h.Must(db.AddItems(ctx, upload.BatchID, 0, items, true))(t)
 	h.Check(t, db.CompleteUpload(ctx, upload.BatchID, []byte{1}, nil))
@@ -94,10 +89,8 @@ func result(answer string) model.Result {
 
 func solved(work []store.Work, version int, answer string) (s store.Settlement) {
 	for _, w := range work {
-		s.Results = append(
-			s.Results,
-			store.NewResult{Member: w.Member, Version: version, Result: result(answer), Replaces: w.Result},
-		)
+		next := store.NewResult{Member: w.Member, Version: version, Result: result(answer), Replaces: w.Result}
+		s.Results = append(s.Results, next)
 	}
 	return s
 }
@@ -143,9 +136,8 @@ func TestLeasesDoNotLapseJustAfterAnOutage(t *testing.T) {
 
 func TestOnlyAWorkerWithNoConnectionLosesItsLeaseEarly(t *testing.T) {
 	db, url := open(t)
-	worker := h.Must(
-		store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 1, Worker: "w"}}),
-	)(t)
+	config := postgres.Config{URL: url, Connections: 1, Worker: "w"}
+	worker := h.Must(store.Open(t.Context(), store.Config{Config: config}))(t)
 	leased(t, worker, time.Hour)
 	lapsed := func() int {
 		n, _, err := db.ExpireLeases(t.Context(), store.Expiry{Term: time.Hour, Reachable: time.Minute, MaxStrikes: 2})
@@ -160,9 +152,8 @@ func TestOnlyAWorkerWithNoConnectionLosesItsLeaseEarly(t *testing.T) {
 func TestAPooledWorkerAlwaysHasItsWholeTerm(t *testing.T) {
 	db, url := open(t)
 	leased(t, db, time.Hour)
-	pooled := h.Must(
-		store.Open(t.Context(), store.Config{Config: postgres.Config{URL: url, Connections: 1, Pooled: true}}),
-	)(t)
+	config := postgres.Config{URL: url, Connections: 1, Pooled: true}
+	pooled := h.Must(store.Open(t.Context(), store.Config{Config: config}))(t)
 	h.Must(pooled.Heartbeat(t.Context(), store.Worker{Worker: model.Worker{ID: "w"}, Skills: []string{}}, nil, 0))(t)
 	pooled.Close()
 	lapsed, _, err := db.ExpireLeases(t.Context(), store.Expiry{Term: time.Hour, Reachable: time.Minute, MaxStrikes: 2})
@@ -198,9 +189,9 @@ func TestASettlementMovesEveryItemOfAnUnsolvedJob(t *testing.T) {
 	h.Check(t, db.Settle(t.Context(), lease, outcome))
 	h.Equal(t, "counts", h.Must(db.Batch(t.Context(), id))(t).Counts, model.Counts{Total: 3, Solved: 1, Failed: 2})
 	failed := h.Must(db.Items(t.Context(), id, store.ItemQuery{State: model.Failed, Limit: 9}))(t).Data
-	h.Equal(t, "failed items: index", failed[0].Index, 0)
-	h.Equal(t, "failed items: index", failed[1].Index, 2)
-	h.Equal(t, "failed items: error", failed[1].Error.Message, "slow")
+	h.Equal(t, "the first failed item", failed[0].Index, 0)
+	h.Equal(t, "the second", failed[1].Index, 2)
+	h.Equal(t, "its error", failed[1].Error.Message, "slow")
 }
 
 func TestANewerSolversWinnerIsCountedEverywhere(t *testing.T) {

@@ -27,7 +27,13 @@ func startChromium(t *testing.T) *chromium {
 		chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun,
 		chromedp.Env("TZ=" + zone), chromedp.WSURLReadTimeout(2 * time.Minute),
 	}
-	for _, flag := range []string{"disable-quic", "disable-background-networking", "disable-component-update", "disable-sync", "disable-dev-shm-usage"} {
+	for _, flag := range []string{
+		"disable-quic",
+		"disable-background-networking",
+		"disable-component-update",
+		"disable-sync",
+		"disable-dev-shm-usage",
+	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	if os.Geteuid() == 0 {
@@ -45,8 +51,8 @@ func startChromium(t *testing.T) *chromium {
 	messages := chromedp.Console(ctx)
 	console.Go(func() {
 		for message, err := range messages {
-			if text := fmt.Sprintf("%+v", message); err == nil &&
-				(strings.Contains(text, "Uncaught") || strings.Contains(text, "Content Security Policy")) {
+			text := fmt.Sprintf("%+v", message)
+			if err == nil && (strings.Contains(text, "Uncaught") || strings.Contains(text, "Content Security Policy")) {
 				t.Errorf("the console shows %s", text)
 			}
 		}

@@ -41,9 +41,8 @@ user_pref("browser.newtab.preload", false);
 
 func startFirefox(t *testing.T) *firefox {
 	esr, _ := exec.LookPath("firefox-esr")
-	profile := h.Must(
-		os.MkdirTemp("", "cairn-firefox-"),
-	)(t) //nolint:usetesting // its helpers may still write there as the test ends, which would fail t.TempDir
+	// Firefox's other processes may still write to the profile as the test ends, which would fail t.TempDir.
+	profile := h.Must(os.MkdirTemp("", "cairn-firefox-"))(t) //nolint:usetesting // for that reason
 	t.Cleanup(func() { _ = os.RemoveAll(profile) })
 	write(t, profile, "user.js", preferences)
 	cmd := exec.CommandContext(context.Background(), cmp.Or(os.Getenv("CAIRN_FIREFOX"), esr, "firefox"),

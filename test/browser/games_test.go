@@ -26,10 +26,12 @@ func TestTheReplayShowsOneRoundThroughout(t *testing.T) {
 	p.shows("answered 502")
 	first.lift()
 	p.click("#detail button")
-	frame := "[" + element(
-		"#round-label",
-	) + ".value, " + element("#picture") + ".alt.split(' ').at(-1), " + texts("#held .amount:not(.muted)") + ", " +
-		element("#save-picture") + `.download.replace(/-\w{8}-/, " ")]`
+	frame := "[" + strings.Join([]string{
+		element("#round-label") + ".value",
+		element("#picture") + ".alt.split(' ').at(-1)",
+		texts("#held .amount:not(.muted)"),
+		element("#save-picture") + `.download.replace(/-\w{8}-/, " ")`,
+	}, ", ") + "]"
 	p.has(frame, "Round 100 of 100,100,101,101,1x202-board-2-players round-100.png")
 	p.shows("Play goes 2 rounds at a time")
 	p.lacks("sampled")

@@ -20,16 +20,13 @@ func TestLabelFindFollowAndDelete(t *testing.T) {
 	p.click("#send")
 	p.shows("5 of 5 solved", "contest:42", "final")
 	h.Eventually(t, "the chart counts items", func() bool {
-		return p.value(
-			`[...document.querySelectorAll("#wins .amount:not(.muted)")].map((n) => n.textContent)`,
-		) == "4,1,0"
+		return p.value(texts("#wins .amount:not(.muted)")) == "4,1,0"
 	})
 
 	p.visit("/feed?label=other")
 	p.shows("Nothing has ended yet")
-	other := api.Finish(
-		api.Submit("?label=other", `{"name":"tests/Duel.in","stones":5} {"name":"<b>x</b>","stones":9}`),
-	)
+	const named = `{"name":"tests/Duel.in","stones":5} {"name":"<b>x</b>","stones":9}`
+	other := api.Finish(api.Submit("?label=other", named))
 	p.shows("tests/Duel.in", "<b>x</b>", other.ID)
 	p.inspect("feed")
 
@@ -50,11 +47,9 @@ func TestLabelFindFollowAndDelete(t *testing.T) {
 	p.shows("2 of 2 solved")
 	p.inspect("labelled-batches")
 	p.visit("/results")
-	p.shows(
-		"3 results",
-		h.Decode[model.Page[model.Job]](api.Get("/v1/results"), 200).Data[0].SolvedAt.In(h.Must(time.LoadLocation(zone))(t)).
-			Format(time.DateOnly),
-	)
+	newest := h.Decode[model.Page[model.Job]](api.Get("/v1/results"), 200).Data[0]
+	localTime := newest.SolvedAt.In(h.Must(time.LoadLocation(zone))(t))
+	p.shows("3 results", localTime.Format(time.DateOnly))
 	p.inspect("history")
 
 	p.visit("/batches/" + other.ID)

@@ -42,10 +42,8 @@ func TestBackAndForwardKeepFiltersAndPlace(t *testing.T) {
 		var addresses, rows []string
 		for range 2 {
 			p.has(count(".loading"), "0")
-			addresses, rows = append(
-				addresses,
-				p.value("location.pathname + location.search"),
-			), append(rows, p.value(texts("tbody a")))
+			addresses = append(addresses, p.value("location.pathname + location.search"))
+			rows = append(rows, p.value(texts("tbody a")))
 			next := p.value(element("[rel=next]") + `.getAttribute("href")`)
 			p.click("[rel=next]")
 			p.at(next)

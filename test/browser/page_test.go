@@ -65,12 +65,9 @@ func (p *page) visit(path string) { p.navigate(p.url + path) }
 // ready waits until the page's scripts have run, and an element can be used.
 func (p *page) ready(selector string) {
 	p.t.Helper()
-	p.has(
-		`((e) => document.readyState === "complete" && e.checkVisibility() && !e.disabled && !e.closest("[inert]"))(`+element(
-			selector,
-		)+")",
-		"true",
-	)
+	const isUsable = `(e) => document.readyState === "complete" &&
+		e.checkVisibility() && !e.disabled && !e.closest("[inert]")`
+	p.has("("+isUsable+")("+element(selector)+")", "true")
 	p.run(element(selector) + `.scrollIntoView({block: "center"})`)
 }
 
@@ -193,10 +190,8 @@ func (p *page) inspect(name string) {
 		h.Equal(p.t, name+" scrolls sideways", p.value("document.documentElement.scrollWidth > innerWidth"), "false")
 		if dir := os.Getenv("CAIRN_SCREENSHOTS"); dir != "" {
 			for _, scheme := range []string{"dark", "light"} {
-				h.Check(p.t,
-					os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)),
-						browser.photograph(scheme), 0o600),
-				)
+				path := filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme))
+				h.Check(p.t, os.WriteFile(path, browser.photograph(scheme), 0o600))
 			}
 		}
 	}

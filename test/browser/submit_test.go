@@ -224,54 +224,37 @@ func zipped(t testing.TB, members ...string) string {
 
 func TestFilesAreListedCheckedAndSent(t *testing.T) {
 	inBothBrowsers(t, func(t *testing.T, open func(string) *page) {
-		api, dir := h.Running(t), t.TempDir()
+		api := h.Running(t)
+		dir := t.TempDir()
 		p := open(api.URL)
 		p.visit("/")
 		first := write(t, dir, "1.in", "1")
 		p.pick(first, write(t, dir, "1.OUT", "3"), write(t, dir, "2.a", "2"), write(t, dir, "mistake.in", "99"))
 		archive := zipped(t,
-			"t/",
-			"",
-			"t/3.in",
-			"3",
-			"t/stored.in",
-			strings.Repeat(" \n", 40_000)+"4",
-			"t/5.in.gz",
-			gzipped(t, "5"),
-			"t\\\xbd\xc3\xc7\xe8.in",
-			"6",
-			"t/stored-rotten.in",
-			"1234567",
-			"t/Out/3.txt",
-			"3",
-			"t/g.out.2a",
-			"3",
-			"t/output0.txt",
-			"3",
-			"t/problem.yaml",
-			"a: 1",
-			"__MACOSX/t/._3.in",
-			"\x00",
+			"t/", "",
+			"t/3.in", "3",
+			"t/stored.in", strings.Repeat(" \n", 40_000)+"4",
+			"t/5.in.gz", gzipped(t, "5"),
+			"t\\\xbd\xc3\xc7\xe8.in", "6",
+			"t/stored-rotten.in", "1234567",
+			"t/Out/3.txt", "3",
+			"t/g.out.2a", "3",
+			"t/output0.txt", "3",
+			"t/problem.yaml", "a: 1",
+			"__MACOSX/t/._3.in", "\x00",
 		)
 		p.pick(
 			first,
 			write(t, t.TempDir(), "1.in", "7"),
 			write(t, dir, "set.zip", strings.Replace(archive, "1234567", "7654321", 1)),
-			write(t,
-				dir,
-				"cut.in.gz",
-				gzipped(t, "8\n9\n")[:20],
-			),
+			write(t, dir, "cut.in.gz", gzipped(t, "8\n9\n")[:20]),
 			write(t, dir, "joined.gz", gzipped(t, "8\n")+gzipped(t, "9\n")),
 			write(t, dir, "torn.zip", archive[:200]),
 		)
 		h.Equal(t, "faulty", p.value(texts("#faulty .text")), "cut.in.gz,set.zip/t/stored-rotten.in,torn.zip")
-		h.Equal(
-			t,
-			"passed over",
-			p.value(texts("#passed-over .text")),
-			"1.OUT,2.a,set.zip/__MACOSX/t/._3.in,set.zip/t/g.out.2a,set.zip/t/Out/3.txt,set.zip/t/output0.txt,set.zip/t/problem.yaml",
-		)
+		h.Equal(t, "passed over", p.value(texts("#passed-over .text")),
+			"1.OUT,2.a,set.zip/__MACOSX/t/._3.in,set.zip/t/g.out.2a,"+
+				"set.zip/t/Out/3.txt,set.zip/t/output0.txt,set.zip/t/problem.yaml")
 		p.inspect("files")
 		p.click(`[aria-label="Remove mistake.in"]`)
 		p.click(`[aria-label="Include 2.a"]`)
@@ -285,7 +268,11 @@ func TestFilesAreListedCheckedAndSent(t *testing.T) {
 		p.inspect("left-out")
 
 		megabyte := strings.Repeat("5\n"+strings.Repeat(" \n", 300_000), 2)
-		for i, edit := range []struct{ padding, heap, shown string }{{"", "1", "1 stone,"}, {"", "1000", "1,000 stones"}, {megabyte, "1001", "1,001 stones"}} {
+		for i, edit := range []struct{ padding, heap, shown string }{
+			{"", "1", "1 stone,"},
+			{"", "1000", "1,000 stones"},
+			{megabyte, "1001", "1,001 stones"},
+		} {
 			p.visit("/")
 			edited := write(t, dir, "edited.in", edit.padding+"10")
 			h.Check(t, os.Chtimes(edited, time.Time{}, time.Now().Add(-time.Hour)))

@@ -17,13 +17,16 @@ func (p *page) clickCell(selector string, x, y int) {
 	p.t.Helper()
 	p.ready(selector)
 	p.run(fmt.Sprintf(`((e, box = e.getBoundingClientRect()) => e.dispatchEvent(new MouseEvent("click",
-		{clientX: box.x + (%d + 0.5) * box.width / 112, clientY: box.y + (%d + 0.5) * box.height / 64})))(%s)`, x, y, element(selector)))
+		{clientX: box.x + (%d + 0.5) * box.width / 112, clientY: box.y + (%d + 0.5) * box.height / 64})))(%s)`,
+		x, y, element(selector)))
 }
 
 // heatAt is an expression for the red and blue of the heat map at a cell.
 func heatAt(x, y int) string {
 	return fmt.Sprintf(`((pen = new OffscreenCanvas(112, 64).getContext("2d")) => (pen.imageSmoothingEnabled = false,
-		pen.drawImage(%s, 0, 0, 112, 64), pen.getImageData(%d, %d, 1, 1).data.filter((_, i) => i %% 2 === 0).join()))()`, element("#heat"), x, y)
+		pen.drawImage(%s, 0, 0, 112, 64),
+		pen.getImageData(%d, %d, 1, 1).data.filter((_, i) => i %% 2 === 0).join()))()`,
+		element("#heat"), x, y)
 }
 
 func TestAMapIsSweptFromItsFileToAReplay(t *testing.T) {

@@ -12,11 +12,13 @@ import (
 )
 
 func TestAGeneratedClientCanUpload(t *testing.T) {
-	api, dir := h.Running(t), t.TempDir()
+	api := h.Running(t)
+	dir := t.TempDir()
 	h.Check(t, os.WriteFile(filepath.Join(dir, "upload.ts"), h.Must(os.ReadFile("testdata/upload.ts"))(t), 0o600))
 	var out h.Output
 	for _, command := range [][]string{
-		{"npm", "install", "--prefix", ".", "--no-audit", "--no-fund", "@hey-api/openapi-ts@0.87.1", "typescript@5.9.3", "@types/node@20"},
+		{"npm", "install", "--prefix", ".", "--no-audit", "--no-fund",
+			"@hey-api/openapi-ts@0.87.1", "typescript@5.9.3", "@types/node@20"},
 		{"npx", "openapi-ts", "--input", filepath.Join(h.Root(), "docs/openapi.json"), "--output", "./cairn"},
 		{"npx", "tsc", "--strict", "--skipLibCheck", "--target", "es2022", "--module", "commonjs", "upload.ts"},
 		{"node", "upload.js", api.URL},

@@ -26,7 +26,8 @@ func TestMain(m *testing.M) { h.Main(m) }
 
 func tool(t *testing.T, environment []string, command ...string) h.Output {
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Dir, cmd.Env = filepath.Join(h.Root(), "deploy"), append(os.Environ(), environment...)
+	cmd.Dir = filepath.Join(h.Root(), "deploy")
+	cmd.Env = append(os.Environ(), environment...)
 	return h.Run(t, cmd)
 }
 
@@ -41,7 +42,8 @@ func matches(pattern, text string) (found []string) {
 // filesUnder returns the content of some files and folders of the project, by path.
 func filesUnder(t testing.TB, paths ...string) map[string]string {
 	t.Helper()
-	files, project := map[string]string{}, os.DirFS(h.Root())
+	files := map[string]string{}
+	project := os.DirFS(h.Root())
 	for _, root := range paths {
 		h.Check(t, fs.WalkDir(project, root, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && filepath.Ext(path) != ".png" {
@@ -85,8 +87,8 @@ func TestCompose(t *testing.T) {
 	if out := tool(t, []string{"POSTGRES_PASSWORD=", "REDIS_PASSWORD=b"}, "docker-compose", "config"); out.Status == 0 {
 		t.Error("the Compose file has a default password")
 	}
-	config := tool(t, []string{"POSTGRES_PASSWORD=a", "REDIS_PASSWORD=b"}, "docker-compose", "config").Expect(t, 0).
-		Stdout
+	passwords := []string{"POSTGRES_PASSWORD=a", "REDIS_PASSWORD=b"}
+	config := tool(t, passwords, "docker-compose", "config").Expect(t, 0).Stdout
 	checkCaps(t, config, `mem_limit: "?(\d+)`, 1)
 	h.Equal(t, "services that build the image", strings.Count(config, "\n    build:"), 1)
 	checkAPIMemory(t, config, `mem_limit: "?(\d+)`)
@@ -141,11 +143,9 @@ func TestSystemdUnits(t *testing.T) {
 	dir := t.TempDir()
 	var units []string
 	for path, unit := range filesUnder(t, "deploy/systemd") {
-		units = append(units, filepath.Join(dir, filepath.Base(path)))
-		h.Check(
-			t,
-			os.WriteFile(units[len(units)-1], []byte(strings.ReplaceAll(unit, "/usr/local/bin", h.Bin(t))), 0o600),
-		)
+		copied := filepath.Join(dir, filepath.Base(path))
+		units = append(units, copied)
+		h.Check(t, os.WriteFile(copied, []byte(strings.ReplaceAll(unit, "/usr/local/bin", h.Bin(t))), 0o600))
 		checkCaps(t, unit, `MemoryMax=(\w+)`, strings.Count(unit, "cairn-worker"))
 		if filepath.Ext(path) == ".service" {
 			h.Contains(t, matches(`After=(.*)`, unit)[0], "postgresql.service")
@@ -160,13 +160,13 @@ func TestSystemdUnits(t *testing.T) {
 func TestDistPacksTrackedFilesOnly(t *testing.T) {
 	checkout := t.TempDir()
 	tool(t, nil, "git", "clone", "--quiet", h.Root(), checkout).Expect(t, 0)
+	// The script is tested as it is now, committed or not.
 	tool(t, nil, "cp", "../scripts/dist", filepath.Join(checkout, "scripts")).Expect(t, 0)
-	// as it is now, committed or not
 	h.Check(t, os.WriteFile(filepath.Join(checkout, "deploy/.env"), []byte("POSTGRES_PASSWORD=secret\n"), 0o600))
 	platform := runtime.GOOS + "-" + runtime.GOARCH
 	tool(t, nil, filepath.Join(checkout, "scripts/dist"), "1", platform).Expect(t, 0)
-	packed := tool(t, nil, "tar", "-tf", filepath.Join(checkout, "dist", "cairn-1-"+platform+".tar.gz")).Expect(t, 0).
-		Stdout
+	archive := filepath.Join(checkout, "dist", "cairn-1-"+platform+".tar.gz")
+	packed := tool(t, nil, "tar", "-tf", archive).Expect(t, 0).Stdout
 	h.Contains(t, packed, "/cairn-worker\n", "/deploy/compose.yaml\n", "/docs/api.md\n")
 	h.Equal(t, "the passwords are packed", strings.Contains(packed, ".env"), false)
 }
@@ -183,9 +183,8 @@ func TestEveryCommandLineInDeployParses(t *testing.T) {
 		for _, line := range matches(`(?:command:\s+[\[-] ?|CMD \["|ExecStart=\S*/)(cairn(?:.|\n\s+- )*)`, text) {
 			words := regexp.MustCompile(`-*\w[^\s",\]]*`).FindAllString(line, -1)
 			// With a URL that is no URL, a sound command line gets as far as that and no further.
-			cmd := h.Command(t,
-				words[0],
-				slices.DeleteFunc(words[1:], func(word string) bool { return strings.HasPrefix(word, "--listen=") })...)
+			isListen := func(word string) bool { return strings.HasPrefix(word, "--listen=") }
+			cmd := h.Command(t, words[0], slices.DeleteFunc(words[1:], isListen)...)
 			cmd.Env = append(cmd.Env, "CAIRN_DATABASE_URL=:", "CAIRN_REDIS_URL=:", "CAIRN_LISTEN=127.0.0.1:0")
 			if out := h.Run(t, cmd); !strings.Contains(out.Stderr, "the database URL is not valid") {
 				t.Errorf("%s: %v: %s", path, words, out.Stderr)
@@ -198,13 +197,13 @@ func TestEveryCommandLineInDeployParses(t *testing.T) {
 
 func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
 	c := h.New(t)
-	api, worker := c.API(), c.Worker("--listen", "127.0.0.1:0")
+	api := c.API()
+	worker := c.Worker("--listen", "127.0.0.1:0")
 	api.Verify(api.Submit("", "5"), []string{"SK"})
 	workerPort := h.At(t, worker.Await(`"worker listening","url":"([^"]+)"`))
 	workerPort.Get("/readyz").Expect(200)
-	known := api.Get("/metrics").Body + workerPort.Get(
-		"/metrics",
-	).Body + help(t, "cairn-api") + help(t, "cairn-worker") + help(t, "cairn", "keys", "create")
+	known := api.Get("/metrics").Body + workerPort.Get("/metrics").Body
+	known += help(t, "cairn-api") + help(t, "cairn-worker") + help(t, "cairn", "keys", "create")
 	for _, command := range matches(`(?m)^  (\w+) `, help(t, "cairn")) {
 		known += help(t, "cairn", command)
 	}
@@ -214,11 +213,14 @@ func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
 	for _, migration := range filesUnder(t, "migrations") {
 		known += " " + strings.Join(matches(`CREATE OR REPLACE VIEW (\w+)`, migration), " ")
 	}
-	known += " --scale --build --data-binary --no-owner --dbname --file --from-literal --rm --now --no-cache --from --save --maxmemory --maxmemory-policy --requirepass" + // of other programs
+	// These flags are those of other programs, and these variables those of the tests.
+	known += " --scale --build --data-binary --no-owner --dbname --file --from-literal --rm" +
+		" --now --no-cache --from --save --maxmemory --maxmemory-policy --requirepass" +
 		" CAIRN_CASES CAIRN_CHROMIUM CAIRN_FIREFOX CAIRN_SCREENSHOTS "
 	known = regexp.MustCompile(`--\[no-\]([\w-]+)`).ReplaceAllString(known, "--$1 --no-$1")
+	const variableMetricOrFlag = `(CAIRN_[A-Z_]+[A-Z]|\bcairn_[a-z_]+[a-z]|(?:^|[^\w-])--[a-z][a-z-]*[a-z])\b`
 	for path, text := range filesUnder(t, "deploy", "docs", "README.md") {
-		for _, name := range matches(`(CAIRN_[A-Z_]+[A-Z]|\bcairn_[a-z_]+[a-z]|(?:^|[^\w-])--[a-z][a-z-]*[a-z])\b`, text) {
+		for _, name := range matches(variableMetricOrFlag, text) {
 			name = regexp.MustCompile(`^[^\w-]`).ReplaceAllString(name, "")
 			if !regexp.MustCompile(name + `[^\w-]`).MatchString(known) {
 				t.Errorf("%s names %s, which no program has", path, name)
@@ -232,10 +234,9 @@ func TestAnInstalledCairnNeedsNoCheckout(t *testing.T) {
 	tool(t, nil, "make", "-C", "..", "install", "PREFIX="+prefix, "BIN="+t.TempDir()).Expect(t, 0)
 	cairn := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), filepath.Join(prefix, "bin", "cairn"), args...)
-		cmd.Dir, cmd.Env, cmd.Stdin = "/", []string{
-			"HOME=" + prefix,
-			"PATH=" + os.Getenv("PATH"),
-		}, strings.NewReader("5\n")
+		cmd.Dir = "/"
+		cmd.Env = []string{"HOME=" + prefix, "PATH=" + os.Getenv("PATH")}
+		cmd.Stdin = strings.NewReader("5\n")
 		return cmd
 	}
 	up := h.Start(t, cairn("up", "--listen", "127.0.0.1:0"))

@@ -21,7 +21,8 @@ import (
 
 // nginx serves some of the directives of an http block, in which PORT is its own.
 func nginx(t *testing.T, directives string) (address string) {
-	port, dir := h.FreePort(t), t.TempDir()
+	port := h.FreePort(t)
+	dir := t.TempDir()
 	config := "daemon off; master_process off; pid pid; error_log stderr; events {} http { access_log off;\n"
 	for _, use := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		config += use + "_temp_path " + filepath.Join(dir, use) + ";\n"
@@ -38,25 +39,25 @@ func shipped(t *testing.T, api *h.API) *h.API {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(h.Must(os.ReadFile(cert))(t))
 	http.DefaultTransport.(*http.Transport).TLSClientConfig = &tls.Config{RootCAs: roots}
-	return h.At(t, "https://"+nginx(t, strings.NewReplacer("127.0.0.1:8080", strings.TrimPrefix(api.URL, "http://"),
-		"listen 443", "listen 127.0.0.1:PORT", "/etc/cairn/tls.crt", cert, "/etc/cairn/tls.key",
-		key).Replace(filesUnder(t, "deploy/nginx.conf")["deploy/nginx.conf"])))
+	localised := strings.NewReplacer(
+		"127.0.0.1:8080", strings.TrimPrefix(api.URL, "http://"),
+		"listen 443", "listen 127.0.0.1:PORT",
+		"/etc/cairn/tls.crt", cert,
+		"/etc/cairn/tls.key", key,
+	).Replace(filesUnder(t, "deploy/nginx.conf")["deploy/nginx.conf"])
+	return h.At(t, "https://"+nginx(t, localised))
 }
 
 // bare returns a client of an API through an nginx with its defaults, and some directives.
 func bare(t *testing.T, api *h.API, directives string) *h.API {
-	return h.At(
-		t,
-		"http://"+nginx(
-			t,
-			fmt.Sprintf("server { listen 127.0.0.1:PORT; location / { proxy_pass %s; %s } }", api.URL, directives),
-		),
-	)
+	server := fmt.Sprintf("server { listen 127.0.0.1:PORT; location / { proxy_pass %s; %s } }", api.URL, directives)
+	return h.At(t, "http://"+nginx(t, server))
 }
 
 func TestTheWholePathThroughNginx(t *testing.T) {
 	c := h.New(t)
-	key, direct := c.NewKey("site", "admin"), c.GuardedAPI()
+	key := c.NewKey("site", "admin")
+	direct := c.GuardedAPI()
 	c.Worker()
 	api := shipped(t, direct).As(key)
 	const n = 20_000 // 6 MB
@@ -87,15 +88,16 @@ func TestABrokenExportIsSeenToBreakThroughAnyNginx(t *testing.T) {
 		"shipped":  func(api *h.API) *h.API { return shipped(t, api) },
 		"HTTP/1.0": func(api *h.API) *h.API { return bare(t, api, "proxy_buffering off;") },
 	} {
-		for fault, cause := range map[string]func(*h.API){"Postgres stops": func(*h.API) { c.Postgres.Stop() }, "the API is killed": (*h.API).Kill} {
+		for fault, cause := range map[string]func(*h.API){
+			"Postgres stops":    func(*h.API) { c.Postgres.Stop() },
+			"the API is killed": (*h.API).Kill,
+		} {
 			direct := c.GuardedAPI()
 			api := through(direct).As(key)
 			h.Equal(t, "a whole export",
 				strings.Count(api.Get("/v1/batches/"+id+"/items?format=csv&from=290000").Body, "\n"), 10_001)
-			if err := api.ReadWhile(
-				"/v1/batches/"+id+"/items?format=ndjson",
-				func() { cause(direct) },
-			); !errors.Is(err, io.ErrUnexpectedEOF) {
+			err := api.ReadWhile("/v1/batches/"+id+"/items?format=ndjson", func() { cause(direct) })
+			if !errors.Is(err, io.ErrUnexpectedEOF) {
 				t.Errorf("%s, %s: the export ended with %v, as if it were whole", name, fault, err)
 			}
 			direct.Kill()
@@ -108,10 +110,8 @@ func TestABrokenExportIsSeenToBreakThroughAnyNginx(t *testing.T) {
 func TestAProxyBeforeUpNeedsKeys(t *testing.T) {
 	data := t.TempDir()
 	up := func(flags ...string) (*h.Process, *h.API) {
-		p := h.Start(
-			t,
-			h.Command(t, "cairn", append([]string{"up", "--data", data, "--listen", "127.0.0.1:0"}, flags...)...),
-		)
+		args := append([]string{"up", "--data", data, "--listen", "127.0.0.1:0"}, flags...)
+		p := h.Start(t, h.Command(t, "cairn", args...))
 		return p, h.At(t, p.Await(`up at (\S+)\n(?s:.*)Next`))
 	}
 	// nginx's defaults add no header: they show only in the version of HTTP.
@@ -125,9 +125,9 @@ func TestAProxyBeforeUpNeedsKeys(t *testing.T) {
 	guarded, direct := up("--auth")
 	api := bare(t, direct, "")
 	api.Get("/v1/results").Refused(401, model.Unauthorized)
-	key := h.Run(t, h.Command(t, "cairn", "keys", "create", "me", "--role", "submit", "--database-url", guarded.Await(`DATABASE_URL='(.*)'`))).
-		Expect(t, 0).
-		Stdout
+	database := guarded.Await(`DATABASE_URL='(.*)'`)
+	create := h.Command(t, "cairn", "keys", "create", "me", "--role", "submit", "--database-url", database)
+	key := h.Run(t, create).Expect(t, 0).Stdout
 	api.As(strings.TrimSpace(key)).Post("/v1/jobs?wait=60s", "5").Expect(200)
 	guarded.Stop(syscall.SIGINT)
 }
@@ -154,11 +154,9 @@ func TestTheCommandLineNamesAProxysRefusals(t *testing.T) {
 	refused := bare(t, direct, "").As(key).Cairn("submit", large).Expect(t, 3)
 	h.Contains(t, refused.Stderr, "a proxy", "413", "client_max_body_size")
 
-	limited := h.At(
-		t,
-		"http://"+nginx(t, "limit_req_zone $binary_remote_addr zone=all:1m rate=1r/s; limit_req_status 429;"+
-			"server { listen 127.0.0.1:PORT; limit_req zone=all; location / { proxy_pass "+direct.URL+"; } }"),
-	)
+	oneASecond := "limit_req_zone $binary_remote_addr zone=all:1m rate=1r/s; limit_req_status 429;" +
+		"server { listen 127.0.0.1:PORT; limit_req zone=all; location / { proxy_pass " + direct.URL + "; } }"
+	limited := h.At(t, "http://"+nginx(t, oneASecond))
 	out := limited.As(key).Cairn("submit", h.WriteFile(t, "1.in", "5"), "--format", "text").Expect(t, 0)
 	h.Equal(t, "the answer", out.Stdout, "SK\n")
 	h.Contains(t, out.Stderr, "a proxy", "429", "trying again")

@@ -24,20 +24,16 @@ func TestEveryAlertFires(t *testing.T) {
 	c := h.NewIsolated(t)
 	key := c.NewKey("prometheus", "submit")
 	workerPort, port := h.FreePort(t), h.FreePort(t)
-	api, worker := c.GuardedAPI().As(key), c.Worker("--listen", "127.0.0.1:"+workerPort, "--concurrency", "1")
+	api := c.GuardedAPI().As(key)
+	worker := c.Worker("--listen", "127.0.0.1:"+workerPort, "--concurrency", "1")
 	files := filesUnder(t, "deploy/prometheus")
 	rules := regexp.MustCompile(`for: \w+`).ReplaceAllString(files["deploy/prometheus/alerts.yaml"], "for: 0s")
 	config := strings.NewReplacer(
-		"15s",
-		"1s",
-		"alerts.yaml",
-		h.WriteFile(t, "alerts.yaml", rules),
-		"/etc/prometheus/cairn.key",
-		h.WriteFile(t, "key", key),
-		"127.0.0.1:8080",
-		strings.TrimPrefix(api.URL, "http://"),
-		"127.0.0.1:9201",
-		"127.0.0.1:"+workerPort,
+		"15s", "1s",
+		"alerts.yaml", h.WriteFile(t, "alerts.yaml", rules),
+		"/etc/prometheus/cairn.key", h.WriteFile(t, "key", key),
+		"127.0.0.1:8080", strings.TrimPrefix(api.URL, "http://"),
+		"127.0.0.1:9201", "127.0.0.1:"+workerPort,
 	).Replace(files["deploy/prometheus/prometheus.yaml"])
 	h.StartServer(t, port, "prometheus", "--config.file", h.WriteFile(t, "prometheus.yaml", config),
 		"--storage.tsdb.path", t.TempDir(), "--web.listen-address", "127.0.0.1:"+port)

@@ -59,11 +59,8 @@ func TestNoAuthStaysOnThisMachine(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	for _, address := range []string{"0.0.0.0:0", ":0"} {
-		h.Contains(
-			t,
-			h.Run(t, c.Command("cairn-api", "--no-auth", "--listen", address)).Expect(t, 2).Stderr,
-			"loopback",
-		)
+		out := h.Run(t, c.Command("cairn-api", "--no-auth", "--listen", address))
+		h.Contains(t, out.Expect(t, 2).Stderr, "loopback")
 	}
 	api := c.API()
 	api.Get("/v1/results", "Host: localhost:8080").Expect(200)
@@ -113,7 +110,7 @@ func TestStalledUploadsDoNotHoldUpSmallOnes(t *testing.T) {
 	for range 64 {
 		stall(t, api, "POST /v1/batches HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
 	}
-	h.Eventually(t, "every place is taken",
+	h.Eventually(t, "as many uploads run as may",
 		func() bool { return api.Cluster.Count(`SELECT count(*) FROM batches WHERE state = 'receiving'`) == 64 })
 	late := stall(t, api, "POST /v1/jobs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n5")
 	h.Contains(t, api.Post("/v1/jobs?wait=60s", "5\n").Expect(200).Body, `"answer":"SK"`)
@@ -133,13 +130,16 @@ func TestStalledReadersHaveACap(t *testing.T) {
 	api.Get(path).Expect(200)
 	api.Get("/v1/jobs/" + hashOf("5\n") + "/input").Expect(200)
 	h.Check(t, reader.Close())
-	h.Eventually(t, "its place is free", func() bool { return api.Get("/v1/results?format=csv").Status == 200 })
+	h.Eventually(t, "a download may start", func() bool { return api.Get("/v1/results?format=csv").Status == 200 })
 }
 
 func TestNoPasswordOrSQLLeaks(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
-	for _, flag := range []string{"--database-url=postgres://u:hunter2@127.0.0.1:port/db", "--redis-url=redis://u:hunter2@127.0.0.1:port/0"} {
+	for _, flag := range []string{
+		"--database-url=postgres://u:hunter2@127.0.0.1:port/db",
+		"--redis-url=redis://u:hunter2@127.0.0.1:port/0",
+	} {
 		out := h.Run(t, c.Command("cairn-worker", flag)).Expect(t, 2)
 		h.Equal(t, out.Stderr+" shows the password", strings.Contains(out.Stderr, "hunter2"), false)
 	}

@@ -2,8 +2,8 @@ package e2e
 
 import (
 	"io"
+	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"cairn/internal/model"
@@ -14,21 +14,17 @@ func TestABatchKeepsOrderNamesAndFaults(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
 	body, header := form(t,
-		"a/1.in",
-		board+broken+board,
-		"b/1.in",
-		"Input\n5\n",
-		"시험, 1.json",
-		`{"name":"own","stones":6}`,
-		"empty",
-		"",
+		"a/1.in", board+broken+board,
+		"b/1.in", "Input\n5\n",
+		"시험, 1.json", `{"name":"own","stones":6}`,
+		"empty", "",
 	)
 	batch := api.Finish(api.Submit("?name=mixed&priority=high", body, header))
 	h.Equal(t, "counts", batch.Counts, model.Counts{Total: 6, Solved: 4, Invalid: 2})
 	h.Equal(t, "batch: name", *batch.Name, "mixed")
 	h.Equal(t, "batch: state", batch.State, "done")
 	h.Equal(t, "batch: priority", batch.Priority, "high")
-	h.Equal(t, "batch: no waiting for", batch.WaitingFor == nil, true)
+	h.Equal(t, "batch: reason to wait", batch.WaitingFor, nil)
 	h.Equal(t, "warning: code", batch.Warnings[0].Code, "title_skipped")
 	h.Equal(t, "warning: name", *batch.Warnings[0].Name, "b/1.in")
 	h.Equal(t, "warning: line", batch.Warnings[0].Line, 1)
@@ -46,7 +42,7 @@ func TestABatchKeepsOrderNamesAndFaults(t *testing.T) {
 	again := api.Submit("", body, header)
 	h.Equal(t, "the second time: state", again.State, "done")
 	h.Equal(t, "the second time: cached", again.Counts.Cached, 4)
-	h.Equal(t, "the second time: cached", api.Items(again.ID)[0].Cached, true)
+	h.Equal(t, "the second time: the first item is cached", api.Items(again.ID)[0].Cached, true)
 	h.Contains(t, api.Get("/metrics").Body, "cairn_cache_hits_total 4")
 }
 
@@ -56,10 +52,8 @@ func TestItemsPageResumeAndFilter(t *testing.T) {
 	batch := api.Submit("", "-1\n"+strings.Repeat("5\n", 9000)+"-2\n7\n-3\n")
 	indexes := func(query string) (found []int64) {
 		for cursor := ""; ; {
-			page := h.Decode[model.Page[model.Item]](
-				api.Get("/v1/batches/"+batch.ID+"/items?limit=2&"+query+cursor),
-				200,
-			)
+			reply := api.Get("/v1/batches/" + batch.ID + "/items?limit=2&" + query + cursor)
+			page := h.Decode[model.Page[model.Item]](reply, 200)
 			for _, item := range page.Data {
 				found = append(found, item.Index)
 			}
@@ -83,8 +77,8 @@ func TestCancelRetryAndDeleteTouchOnlyTheirBatch(t *testing.T) {
 	first, second := api.Submit("", board+tied), api.Submit("", board)
 	cancelled := h.Decode[model.Batch](api.Post("/v1/batches/"+first.ID+"/cancel", ""), 200)
 	h.Equal(t, "cancelled: state", cancelled.State, "cancelled")
-	h.Equal(t, "cancelled: cancelled", cancelled.Counts.Cancelled, 2)
-	h.Equal(t, "cancelled: has finished at", cancelled.FinishedAt != nil, true)
+	h.Equal(t, "cancelled: items", cancelled.Counts.Cancelled, 2)
+	h.Equal(t, "cancelled: it has finished", cancelled.FinishedAt != nil, true)
 	h.Equal(t, "jobs",
 		[]model.State{job(api, board).State, job(api, tied).State}, []model.State{model.Pending, model.Cancelled})
 
@@ -139,24 +133,17 @@ func TestManyWorkersAndAPIsOnOverlappingBatches(t *testing.T) {
 	}
 	texts, answers := [3]string{}, [3][]string{}
 	for i := range texts {
-		texts[i], answers[i] = h.Boards(n/3, 5, uint64(i)), h.Answers(n/3, 5, uint64(i))
+		texts[i] = h.Boards(n/3, 5, uint64(i))
+		answers[i] = h.Answers(n/3, 5, uint64(i))
 	}
-	var senders sync.WaitGroup
-	var replies [6]h.Reply
-	order := func(i int) [2]int { return [2]int{i % 3, (i + 1 + i/3) % 3} }
-	for i := range replies {
-		senders.Go(func() {
-			replies[i] = h.Must(
-				apis[i%2].Try("POST", "/v1/batches", strings.NewReader(texts[order(i)[0]]+texts[order(i)[1]])),
-			)(t)
-		})
-	}
-	senders.Wait()
-	for i, reply := range replies {
-		apis[0].Verify(
-			h.Decode[model.Batch](reply, 202),
-			append(answers[order(i)[0]][:n/3:n/3], answers[order(i)[1]]...),
-		)
+	order := func(i int) (first, second int) { return i % 3, (i + 1 + i/3) % 3 }
+	awaitReplies := h.Together(6, func(i int) func() h.Reply {
+		first, second := order(i)
+		return apis[i%2].Begin("POST", "/v1/batches", strings.NewReader(texts[first]+texts[second]))
+	})
+	for i, reply := range awaitReplies() {
+		first, second := order(i)
+		apis[0].Verify(h.Decode[model.Batch](reply, 202), slices.Concat(answers[first], answers[second]))
 	}
 	h.Equal(t, "results", c.Count(`SELECT count(*) FROM result_rows`), n)
 	h.Equal(t, "deadlocks", c.Count(`SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()`), 0)

@@ -56,12 +56,14 @@ func checkCycle(t *testing.T, moves string, cycle *game.Cycle, start, period str
 
 func checkHeapsAndRanges(t *testing.T, api *h.API, dir string) {
 	games := table(t, dir, "heaps.tsv")
-	for i, item := range submitRows(t, api, games, func(row []string) string { return "heaps=" + row[1] + " moves=" + row[0] }) {
+	heapsLine := func(row []string) string { return "heaps=" + row[1] + " moves=" + row[0] }
+	for i, item := range submitRows(t, api, games, heapsLine) {
 		h.Equal(t, fmt.Sprint(games[i]),
 			item.Result.Answer, map[string]string{"first": "SK", "second": "CY"}[games[i][2]])
 	}
 	ranges := table(t, dir, "counts.tsv")
-	for i, item := range submitRows(t, api, ranges, func(row []string) string { return row[1] + ".." + row[2] + " moves=" + row[0] }) {
+	rangeLine := func(row []string) string { return row[1] + ".." + row[2] + " moves=" + row[0] }
+	for i, item := range submitRows(t, api, ranges, rangeLine) {
 		h.Equal(t, fmt.Sprint(ranges[i]), item.Result.Answer, ranges[i][3])
 	}
 	rules := table(t, dir, "nim.tsv")

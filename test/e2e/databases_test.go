@@ -45,7 +45,8 @@ func TestADatabaseUnderAPublication(t *testing.T) {
 func TestADatabaseInAnotherEncoding(t *testing.T) {
 	t.Parallel()
 	for _, encoding := range []string{"SQL_ASCII", "EUC_KR"} {
-		c, name := h.New(t), "in_"+strings.ToLower(encoding)
+		c := h.New(t)
+		name := "in_" + strings.ToLower(encoding)
 		h.Exec(t, c.DatabaseURL, `CREATE DATABASE `+name+` TEMPLATE template0 ENCODING '`+encoding+`'`)
 		c.DatabaseURL = h.Postgres(t).DatabaseURL(name)
 		useEverything(t, c)
@@ -70,7 +71,8 @@ func TestADumpThatAnotherRoleRestoredAndASchemaThatWasRenamed(t *testing.T) {
 	original := h.New(t)
 	original.Cairn("migrate").Expect(t, 0)
 	h.Exec(t, original.DatabaseURL, `CREATE ROLE restorer LOGIN`)
-	for _, dump := range []string{h.Dump(t, original.DatabaseURL, "--inserts"), read("testdata/releases/schema-8.sql")} {
+	dumps := []string{h.Dump(t, original.DatabaseURL, "--inserts"), read("testdata/releases/schema-8.sql")}
+	for _, dump := range dumps {
 		c := h.New(t)
 		h.Exec(t, c.DatabaseURL, `ALTER SCHEMA public OWNER TO restorer`)
 		admin := c.DatabaseURL

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
+
 	"testing"
 
 	"cairn/internal/model"
@@ -124,12 +124,9 @@ func TestASweepThatIsAskedManyTimesAtOnceIsSolvedOnce(t *testing.T) {
 	c.Worker("--concurrency", "2")
 	c.Worker("--concurrency", "2")
 	const rows = 1<<17 - 1
-	replies := make([]h.Reply, 20)
-	var askers sync.WaitGroup
-	for i := range replies {
-		askers.Go(func() { replies[i] = h.Must(api.Try("POST", "/v1/sweeps/rules?max_move=17", nil))(t) })
-	}
-	askers.Wait()
+	replies := h.Together(20, func(int) func() h.Reply {
+		return api.Begin("POST", "/v1/sweeps/rules?max_move=17", nil)
+	})()
 	var cached int
 	var sweeps []model.Sweep
 	for _, reply := range replies {

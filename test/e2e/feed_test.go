@@ -18,7 +18,9 @@ import (
 func follow(api *h.API, cursor *string) (items []model.Item) {
 	for {
 		step := h.Decode[model.FeedPage](api.Get("/v1/feed?limit=333&after="+*cursor), 200)
-		if items, *cursor = append(items, step.Data...), step.Next; len(step.Data) == 0 {
+		items = append(items, step.Data...)
+		*cursor = step.Next
+		if len(step.Data) == 0 {
 			return items
 		}
 	}
@@ -33,12 +35,9 @@ func TestTheFeedMissesNothingWhateverCommitsAtTheSameTime(t *testing.T) {
 	late := api.Submit("", "5")
 	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))(t)
 	defer holder.Close(t.Context())
-	h.Must(
-		holder.Exec(
-			t.Context(),
-			`BEGIN; UPDATE slices SET state = 'cancelled', lease_generation = lease_generation + 1, changed_at = now()`,
-		),
-	)(t)
+	const cancelAll = `BEGIN;
+		UPDATE slices SET state = 'cancelled', lease_generation = lease_generation + 1, changed_at = now()`
+	h.Must(holder.Exec(t.Context(), cancelAll))(t)
 	c.Worker()
 	c.Worker()
 
@@ -141,13 +140,12 @@ func TestFollowersOnTheCommandLineAndInTheManual(t *testing.T) {
 	first := api.Finish(api.Submit("", "5\n"))
 	out := api.Cairn("feed").Expect(t, 0)
 	h.Contains(t, out.Stdout, first.ID, "SK")
-	follower := h.Start(
-		t,
-		api.Command("feed", "--follow", "--format", "ndjson", "--after",
-			strings.Fields(out.Stderr)[len(strings.Fields(out.Stderr))-1]),
-	)
-	script := exec.CommandContext(t.Context(), "sh", "-c", manualBlock("history.md", "/v1/feed"))
-	script.Dir, script.Env = t.TempDir(), append(script.Environ(), "CAIRN_URL="+api.URL)
+	advice := strings.Fields(out.Stderr)
+	cursor := advice[len(advice)-1]
+	follower := h.Start(t, api.Command("feed", "--follow", "--format", "ndjson", "--after", cursor))
+	script := exec.CommandContext(t.Context(), "sh", "-c", manualBlock(t, "history.md", "/v1/feed"))
+	script.Dir = t.TempDir()
+	script.Env = append(script.Environ(), "CAIRN_URL="+api.URL)
 	manual := h.Start(t, script)
 
 	second := api.Submit("", "6\n")

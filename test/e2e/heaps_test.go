@@ -23,7 +23,8 @@ func TestHeapsAndRangesFromSubmissionToHistory(t *testing.T) {
 		"heaps=3,5,7 moves=1,3,4\n": {
 			`"input":{"heaps":["3","5","7"],"moves":[1,3,4],"misere":false}`,
 			`"result":{"answer":"SK","winners":[1],"nim_value":"2","nim_values":["1","3","0"],` +
-				`"winning_takes":[{"heap":"5","take":"4"},{"heap":"7","take":"1"},{"heap":"7","take":"3"}],"nim_cycle":{"start":0,"period":7}}`,
+				`"winning_takes":[{"heap":"5","take":"4"},{"heap":"7","take":"1"},{"heap":"7","take":"3"}],` +
+				`"nim_cycle":{"start":0,"period":7}}`,
 		},
 		"heaps=3,5,7 moves=any misere\n": {`"input":{"heaps":["3","5","7"],"any_move":true,"misere":true}`},
 		"1..1000000000 moves=1,2\n": {
@@ -40,15 +41,22 @@ func TestHeapsAndRangesFromSubmissionToHistory(t *testing.T) {
 	h.Equal(t, "the batch's stats",
 		h.Decode[model.BatchStats](api.Get("/v1/batches/"+batch.ID+"/stats"), 200),
 		model.BatchStats{Items: 4, Wins: map[string]int64{"1": 3}})
-	for filter, want := range map[string]int{"game=heaps": 2, "game=range": 1, "moves=1,3,4": 2, "moves=1..2": 1, "moves=any": 1, "misere=true": 1, "misere=false": 3} {
+	for filter, want := range map[string]int{
+		"game=heaps":   2,
+		"game=range":   1,
+		"moves=1,3,4":  2,
+		"moves=1..2":   1,
+		"moves=any":    1,
+		"misere=true":  1,
+		"misere=false": 3,
+	} {
 		h.Equal(t, filter, len(h.Decode[model.Page[model.Job]](api.Get("/v1/results?"+filter), 200).Data), want)
 	}
 	h.Contains(t, api.Cairn("stats", "--by", "moves", "--format", "csv").Expect(t, 0).Stdout, "\n1 2,1,0,0,",
 		"\n1 3 4,2,0,2,", "\nany,1,0,1,")
 
-	rows := h.Must(
-		csv.NewReader(strings.NewReader(api.Get("/v1/batches/" + batch.ID + "/items?format=csv").Body)).ReadAll(),
-	)(t)
+	export := api.Get("/v1/batches/" + batch.ID + "/items?format=csv").Body
+	rows := h.Must(csv.NewReader(strings.NewReader(export)).ReadAll())(t)
 	h.Contains(t, strings.Join(rows[0], ","),
 		"line,column,heaps,nim_value,nim_values,winning_takes,nim_cycle_start,nim_cycle_period,from,to,first_losses")
 	h.Contains(t, strings.Join(rows[1], ","), ",3 5 7,2,1 3 0,4 from 5; 1 from 7; 3 from 7,0,7,,,")

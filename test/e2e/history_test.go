@@ -68,14 +68,17 @@ func TestPagingWhileResultsArriveNeitherRepeatsNorSkips(t *testing.T) {
 		want  int
 	}{{"limit=333", 2800}, {"limit=333&batch=" + large.ID, 2500}} {
 		seen := map[string]bool{}
-		for n, page := uint64(0), results(api, c.query); ; n, page = n+1, results(api, c.query+"&cursor="+*page.Next) {
+		page := results(api, c.query)
+		for n := uint64(0); ; n++ {
 			for _, job := range page.Data {
 				h.Equal(t, "seen before", seen[job.Hash], false)
 				seen[job.Hash] = true
 			}
-			if api.Finish(api.Submit("", h.Boards(3, 4, 100*uint64(i+1)+n))); page.Next == nil {
+			api.Finish(api.Submit("", h.Boards(3, 4, 100*uint64(i+1)+n)))
+			if page.Next == nil {
 				break
 			}
+			page = results(api, c.query+"&cursor="+*page.Next)
 		}
 		h.Equal(t, c.query, len(seen), c.want)
 	}
@@ -102,12 +105,8 @@ func TestAPageOfHeavyGamesEndsEarlyAndLosesNone(t *testing.T) {
 func TestCSVSurvivesASpreadsheet(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
-	batch := api.Finish(
-		api.Submit(
-			"",
-			`{"name":"=1+1","stones":"999999999999999999"} {"name":"시험, \"1\"",`+boardJSON[1:]+` {"name":"@x"}`,
-		),
-	)
+	games := `{"name":"=1+1","stones":"999999999999999999"} {"name":"시험, \"1\"",` + boardJSON[1:] + ` {"name":"@x"}`
+	batch := api.Finish(api.Submit("", games))
 	text, marked := strings.CutPrefix(api.Get("/v1/batches/"+batch.ID+"/items?format=csv").Body, "\uFEFF")
 	h.Equal(t, "byte-order mark", marked, true)
 	records := h.Must(csv.NewReader(strings.NewReader(text)).ReadAll())(t)

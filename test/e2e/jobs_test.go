@@ -38,8 +38,7 @@ func TestAJobIsPendingThenSolvedThenCached(t *testing.T) {
 func TestStoneGamesAndTheirDefaults(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
-	h.Contains(
-		t,
+	h.Contains(t,
 		api.Post("/v1/jobs?wait=60s&moves=4,3,1", "1e12").Expect(200).Body,
 		hashOf("1000000000000 moves=1,3,4\n"),
 		`"cached":false`,
@@ -57,9 +56,14 @@ func TestEveryWayInGivesTheSameHash(t *testing.T) {
 	messy := "\uFEFF예제 입력 1\r\n3\t3\t2\r\n1,1,\r\n1 . .\r\n. . .\r\n. . 2"
 	parts, partsType := form(t, "a.in.gz", gzipped(t, messy))
 	for _, way := range [][]string{
-		{messy}, {"[" + boardJSON + "]", "Content-Type: application/json"}, {board, "Content-Type: application/x-www-form-urlencoded"},
-		{gzipped(t, messy), "Content-Encoding: gzip"}, {string(zstd.EncodeTo(nil, []byte(messy))), "Content-Encoding: zstd"},
-		{parts, partsType}, {strings.TrimSpace(parts), partsType}, {gzipped(t, parts), partsType, "Content-Encoding: gzip"},
+		{messy},
+		{"[" + boardJSON + "]", "Content-Type: application/json"},
+		{board, "Content-Type: application/x-www-form-urlencoded"},
+		{gzipped(t, messy), "Content-Encoding: gzip"},
+		{string(zstd.EncodeTo(nil, []byte(messy))), "Content-Encoding: zstd"},
+		{parts, partsType},
+		{strings.TrimSpace(parts), partsType},
+		{gzipped(t, parts), partsType, "Content-Encoding: gzip"},
 	} {
 		h.Equal(t, "job", h.Decode[model.Job](api.Post("/v1/jobs", way[0], way[1:]...), 202).Hash, hashOf(board))
 		h.Equal(t, "item", api.Items(api.Submit("", way[0], way[1:]...).ID)[0].Hash, hashOf(board))
@@ -72,7 +76,12 @@ func TestRefusalsAreProblemDocuments(t *testing.T) {
 	api := h.New(t).API("--max-cells", "100", "--max-items", "3", "--max-body", "64KiB")
 	problem := api.Post("/v1/jobs", broken).Refused(422, model.InvalidInput)
 	h.Equal(t, "place", [2]int{problem.Line, problem.Column}, [2]int{4, 2})
+	const gzip = "Content-Encoding: gzip"
+	inflating := gzipped(t, strings.Repeat("\n", 70_000))
 	parts, partsType := form(t, "a.in", board)
+	packed := gzipped(t, parts)
+	unclosed := strings.TrimSuffix(parts, "--\r\n") + "\r\n"
+	optionAsField := strings.Replace(parts, `"file"; filename="a.in"`, `"moves"`, 1)
 	for _, c := range []struct {
 		reply  h.Reply
 		status int
@@ -84,14 +93,17 @@ func TestRefusalsAreProblemDocuments(t *testing.T) {
 		{api.Post("/v1/jobs", "11 10 1\n1\n"), 413, model.TooLarge, "--max-cells"},
 		{api.Post("/v1/batches", "1\n2\n3\n4\n"), 413, model.TooLarge, "--max-items"},
 		{api.Post("/v1/batches", strings.Repeat("\n", 70_000)), 413, model.TooLarge, "--max-body"},
-		{api.Post("/v1/batches", gzipped(t, strings.Repeat("\n", 70_000)), "Content-Encoding: gzip"), 413, model.TooLarge, "--max-body"},
-		{api.Post("/v1/batches", gzipped(t, board)[:20], "Content-Encoding: gzip"), 422, model.BrokenUpload, "cut short"},
-		{api.Post("/v1/batches", board, "Content-Encoding: gzip"), 422, model.BrokenUpload, "Content-Encoding"},
+		{api.Post("/v1/batches", inflating, gzip), 413, model.TooLarge, "--max-body"},
+		{api.Post("/v1/batches", gzipped(t, board)[:20], gzip), 422, model.BrokenUpload, "cut short"},
+		{api.Post("/v1/batches", board, gzip), 422, model.BrokenUpload, "Content-Encoding"},
 		{api.Post("/v1/batches", board, "Content-Encoding: br"), 415, model.UnsupportedEncoding, "gzip or zstd"},
-		{api.Post("/v1/batches", parts[:len(parts)-70], partsType), 422, model.BrokenUpload, "a.in: the request body is broken or cut short"},
-		{api.Post("/v1/batches", strings.TrimSuffix(parts, "--\r\n")+"\r\n", partsType), 422, model.BrokenUpload, "cut short"},
-		{api.Post("/v1/batches", gzipped(t, parts)[:len(gzipped(t, parts))-4], partsType, "Content-Encoding: gzip"), 422, model.BrokenUpload, "cut short"},
-		{api.Post("/v1/batches", strings.Replace(parts, `"file"; filename="a.in"`, `"moves"`, 1), partsType), 422, model.InvalidParameter, "?moves="},
+		{
+			api.Post("/v1/batches", parts[:len(parts)-70], partsType),
+			422, model.BrokenUpload, "a.in: the request body is broken or cut short",
+		},
+		{api.Post("/v1/batches", unclosed, partsType), 422, model.BrokenUpload, "cut short"},
+		{api.Post("/v1/batches", packed[:len(packed)-4], partsType, gzip), 422, model.BrokenUpload, "cut short"},
+		{api.Post("/v1/batches", optionAsField, partsType), 422, model.InvalidParameter, "?moves="},
 		{api.Post("/v1/batches?priority=urgent", board), 422, model.InvalidParameter, "priority"},
 		{api.Post("/v1/jobs?moves=0", "5"), 422, model.InvalidParameter, "a move is 0"},
 		{api.Post("/v1/jobs?misere", "5"), 422, model.InvalidParameter, "misere"},
@@ -150,10 +162,8 @@ func TestAResultOfAnOlderSolverIsReadableButNotCached(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
 	api.Verify(api.Submit("", board), []string{"6 3"})
-	h.Exec(t,
-		api.Cluster.DatabaseURL,
-		`UPDATE results SET version = 0, documents = ARRAY['{"answer":"wrong","winners":[2]}']`,
-	)
+	const makeOld = `UPDATE results SET version = 0, documents = ARRAY['{"answer":"wrong","winners":[2]}']`
+	h.Exec(t, api.Cluster.DatabaseURL, makeOld)
 	old := job(api, board)
 	h.Equal(t, "old answer", old.Result.Answer, "wrong")
 	h.Equal(t, "cached", api.Verify(api.Submit("", board), []string{"6 3"}).Counts.Cached, 0)

@@ -23,8 +23,11 @@ func tarred(t testing.TB, files ...string) string {
 	w := tar.NewWriter(&buffer)
 	for pair := range slices.Chunk(files, 2) {
 		header, content := &tar.Header{Name: pair[0], Mode: 0o644}, pair[1]
-		if flag, isLink := map[string]byte{"-> ": tar.TypeSymlink, "=> ": tar.TypeLink}[content[:min(3, len(content))]]; isLink {
-			header.Typeflag, header.Linkname, content = flag, content[3:], ""
+		linkTypes := map[string]byte{"-> ": tar.TypeSymlink, "=> ": tar.TypeLink}
+		if flag, isLink := linkTypes[content[:min(3, len(content))]]; isLink {
+			header.Typeflag = flag
+			header.Linkname = content[3:]
+			content = ""
 		}
 		header.Size = int64(len(content))
 		h.Check(t, w.WriteHeader(header))
@@ -59,14 +62,10 @@ var layouts = []struct {
 		extension: ".ans",
 		tests:     [4]string{"data/secret/01.in", "data/secret/01.ans", "data/secret/02.in", "data/secret/02.ans"},
 		others: []string{
-			"data/secret/01.desc",
-			"5",
-			"data/secret/02.hint",
-			"a heap",
-			"data/secret/02.png",
-			"\x89PNG\r\n\x1a\n\x00",
-			"data/testdata.yaml",
-			"on_reject: break\nrange: 0 1\n",
+			"data/secret/01.desc", "5",
+			"data/secret/02.hint", "a heap",
+			"data/secret/02.png", "\x89PNG\r\n\x1a\n\x00",
+			"data/testdata.yaml", "on_reject: break\nrange: 0 1\n",
 		},
 	},
 	{
@@ -75,14 +74,10 @@ var layouts = []struct {
 		extension: ".a",
 		tests:     [4]string{"tests/01", "tests/01.a", "tests/02", "tests/02.a"},
 		others: []string{
-			"problem.xml",
-			"<?xml version=\"1.0\"?>\n<problem/>\n",
-			"files/gen.cpp",
-			"#include <cstdio>\nint main() {\n}\n",
-			"tags",
-			"games\nbfs\n",
-			"doall.sh",
-			"#####\n# build\n",
+			"problem.xml", "<?xml version=\"1.0\"?>\n<problem/>\n",
+			"files/gen.cpp", "#include <cstdio>\nint main() {\n}\n",
+			"tags", "games\nbfs\n",
+			"doall.sh", "#####\n# build\n",
 		},
 	},
 	{
@@ -207,9 +202,8 @@ func TestJudgesLayoutsInArchives(t *testing.T) {
 			if strings.Contains(l.args, " ") {
 				continue
 			}
-			files := append(
-				[]string{l.tests[0], board, l.tests[1], "6 3\n", l.tests[2], "6\n", l.tests[3], "SK\n"},
-				l.others...)
+			files := []string{l.tests[0], board, l.tests[1], "6 3\n", l.tests[2], "6\n", l.tests[3], "SK\n"}
+			files = append(files, l.others...)
 			dir := folder(t, "p.zip", zipped(t, files...), "p.tar.gz", gzipped(t, tarred(t, files...)))
 			out := run(dir, "p.zip", "p.tar.gz", "--check", l.extension).Expect(t, 1)
 			h.Equal(t, l.name, out.Stdout, "6 3\nCY\n6 3\nCY\n")
@@ -245,7 +239,11 @@ func TestCheckNamesAnswersWithNoInput(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
 		dir := folder(t, "t/1.in", "5", "t/1.out", "SK", "t/2.out", "CY", "t/2.desc", "even", "key/1.out", "SK",
 			"key/3.out", "SK", "x.zip", zipped(t, "1.in", "5", "1.out", "SK", "4.out", "SK"))
-		for args, orphan := range map[string]string{"t": "t/2.out", "t --answers key": "key/3.out", "x.zip": "x.zip/4.out"} {
+		for args, orphan := range map[string]string{
+			"t":               "t/2.out",
+			"t --answers key": "key/3.out",
+			"x.zip":           "x.zip/4.out",
+		} {
 			out := run(dir, append(strings.Fields(args), "--check", ".out")...).Expect(t, 0)
 			h.Contains(t, out.Stderr, orphan+": warning: this answer file has no input")
 			h.Equal(t, "warnings", strings.Count(out.Stderr, "warning"), 1)
@@ -256,26 +254,22 @@ func TestCheckNamesAnswersWithNoInput(t *testing.T) {
 func TestInputsPicksByName(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
 		files := []string{
-			"tests/01",
-			"5",
-			"tests/01.a",
-			"SK",
-			"tests/01.desc",
-			"7",
-			"tests/02",
-			"6",
-			"tests/02.a",
-			"CY",
-			"files/tests/01",
-			"x",
-			"output.dat",
-			board,
+			"tests/01", "5",
+			"tests/01.a", "SK",
+			"tests/01.desc", "7",
+			"tests/02", "6",
+			"tests/02.a", "CY",
+			"files/tests/01", "x",
+			"output.dat", board,
 		}
 		dir := folder(t, files...)
 		h.Check(t, os.WriteFile(filepath.Join(dir, ".p.zip"), []byte(zipped(t, files...)), 0o600))
 		for _, path := range []string{".", ".p.zip"} {
 			for args, want := range map[string]string{
-				"--inputs tests/* --check .a": "SK\nCY\n", "--inputs Tests": "SK\nCY\n", "--inputs 02 --check .a": "CY\n", "--inputs **/*.desc --inputs output.dat": "6 3\nSK\n",
+				"--inputs tests/* --check .a":            "SK\nCY\n",
+				"--inputs Tests":                         "SK\nCY\n",
+				"--inputs 02 --check .a":                 "CY\n",
+				"--inputs **/*.desc --inputs output.dat": "6 3\nSK\n",
 			} {
 				out := run(dir, append(strings.Fields(args), path)...).Expect(t, 0)
 				h.Equal(t, args, out.Stdout, want)
@@ -338,24 +332,16 @@ func TestLinksAndDamageInArchives(t *testing.T) {
 	link.SetMode(fs.ModeSymlink)
 	h.Must(h.Must(w.CreateHeader(link))(t).Write([]byte("1.in")))(t)
 	h.Check(t, w.Close())
-	packed := gzipped(t,
-		tarred(t,
-			"./a/1.in",
-			board,
-			"./b/2.in",
-			"-> ../a/1.in",
-			"./b/3.in",
-			"=> ./a/1.in",
-			"./b/4.in",
-			"-> 2.in",
-			"./c/5.in",
-			"-> ../../outside.in",
-			"./c/6.in",
-			"-> 6.in",
-			"../up.in",
-			"5",
-		),
+	archive := tarred(t,
+		"./a/1.in", board,
+		"./b/2.in", "-> ../a/1.in",
+		"./b/3.in", "=> ./a/1.in",
+		"./b/4.in", "-> 2.in",
+		"./c/5.in", "-> ../../outside.in",
+		"./c/6.in", "-> 6.in",
+		"../up.in", "5",
 	)
+	packed := gzipped(t, archive)
 	alike(t, func(t *testing.T, run runner) {
 		dir := folder(t, "z.zip", linked.String(), "t.tgz", packed, "cut.tar.gz", packed[:len(packed)-2], "outside.in",
 			"5")
@@ -373,22 +359,13 @@ func TestAFormTypedBodyOfOneLineGetsAHint(t *testing.T) {
 	const asCurlSends = "Content-Type: application/x-www-form-urlencoded"
 	stripped := strings.ReplaceAll(board, "\n", "")
 	hints := func(body string, headers ...string) bool {
-		return strings.Contains(
-			h.Decode[model.Problem](api.Post("/v1/jobs", body, headers...), 422).Detail,
-			"--data-binary",
-		)
+		problem := h.Decode[model.Problem](api.Post("/v1/jobs", body, headers...), 422)
+		return strings.Contains(problem.Detail, "--data-binary")
 	}
-	h.Equal(
-		t,
-		"hints",
-		[]bool{
-			hints(stripped, asCurlSends),
-			hints(stripped),
-			hints(broken, asCurlSends),
-			hints("{,}\n{}", asCurlSends),
-		},
-		[]bool{true, false, false, false},
-	)
+	h.Equal(t, "a hint for one line from curl", hints(stripped, asCurlSends), true)
+	h.Equal(t, "for one line of another type", hints(stripped), false)
+	h.Equal(t, "for several lines", hints(broken, asCurlSends), false)
+	h.Equal(t, "for JSON", hints("{,}\n{}", asCurlSends), false)
 }
 
 func TestPackedFilesShareTheLimitOfTheirBody(t *testing.T) {
@@ -405,7 +382,8 @@ func TestAFaultOfTheTemporaryFolderIsNotBlamedOnTheArchive(t *testing.T) {
 	t.Parallel()
 	dir := folder(t, "t.tar", tarred(t, "1.in", "5"))
 	cmd := h.Command(t, "cairn", "solve", "t.tar")
-	cmd.Dir, cmd.Env = dir, append(cmd.Env, "TMPDIR=absent")
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Env, "TMPDIR=absent")
 	h.Contains(t, h.Run(t, cmd).Expect(t, 1).Stderr,
 		"t.tar:1:1: cannot read the file: it needs a temporary copy in absent: no such file or directory; TMPDIR")
 }

@@ -30,10 +30,8 @@ func TestAGameThatOutgrowsItsClassMovesUp(t *testing.T) {
 	api := c.API()
 	c.Worker("--memory", "40MiB")
 	fractal := shapes.New("fractal", 2048, 2048, 1) // nine castles, and then a frontier as large as the board
-	boards, heaps := api.Submit(
-		"",
-		string(fractal.Text()),
-	), api.Submit("", "5\n60000001 moves=1,2,60000000\n1e18 moves=1,2,300000000000000\n")
+	boards := api.Submit("", string(fractal.Text()))
+	heaps := api.Submit("", "5\n60000001 moves=1,2,60000000\n1e18 moves=1,2,300000000000000\n")
 	h.Eventually(t, "both have moved up", func() bool {
 		return strings.HasPrefix(model.Text(api.Status().WaitingFor), "2 games need a worker with 64 MiB")
 	})
@@ -41,8 +39,8 @@ func TestAGameThatOutgrowsItsClassMovesUp(t *testing.T) {
 	api.Verify(boards, []string{h.Answer(fractal)})
 	items := api.Items(api.Finish(heaps).ID)
 	h.Equal(t, "states", states(items), []model.State{model.Solved, model.Solved, model.Failed})
-	h.Equal(t, "answer and code: answer", items[1].Result.Answer, "CY")
-	h.Equal(t, "answer and code: code", items[2].Error.Code, "memory_limit")
+	h.Equal(t, "answer", items[1].Result.Answer, "CY")
+	h.Equal(t, "code", items[2].Error.Code, "memory_limit")
 }
 
 func TestATimeoutFailsThatJobAlone(t *testing.T) {
@@ -50,9 +48,8 @@ func TestATimeoutFailsThatJobAlone(t *testing.T) {
 	c := h.New(t)
 	api := c.API()
 	c.Worker("--job-timeout", "1500ms")
-	batch := api.Finish(
-		api.Submit("", "5\n"+h.SlowGame+strings.Replace(h.SlowGame, "000000000000000000", "", 1)+"6 misere\n"),
-	)
+	quick := strings.Replace(h.SlowGame, "000000000000000000", "", 1)
+	batch := api.Finish(api.Submit("", "5\n"+h.SlowGame+quick+"6 misere\n"))
 	h.Equal(t, "states",
 		states(api.Items(batch.ID)), []model.State{model.Solved, model.Failed, model.Solved, model.Solved})
 	h.Equal(t, "the batch", batch.State, model.BatchDone)

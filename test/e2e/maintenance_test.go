@@ -23,9 +23,8 @@ func TestOneProcessRunsTheLoopsAndAnotherTakesOver(t *testing.T) {
 	}
 	unlock := lock(t, c, "totals")
 	h.Eventually(t, "the first has long been merging", func() bool {
-		return c.Count(
-			`SELECT count(*) FROM pg_locks WHERE relation = 'totals'::regclass AND waitstart < now() - interval '3 s'`,
-		) > 0
+		return c.Count(`SELECT count(*) FROM pg_locks
+			WHERE relation = 'totals'::regclass AND waitstart < now() - interval '3 s'`) > 0
 	})
 	h.Equal(t, "others that merge", merging(), 0)
 	first.Kill()

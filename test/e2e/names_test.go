@@ -13,17 +13,21 @@ import (
 	h "cairn/test/harness"
 )
 
-// randomFiles returns the names and contents of a batch's files. Names repeat, folders interleave, and some files look like later games.
+// randomFiles returns the names and contents of a batch's files.
+// Names repeat, folders interleave, and some files look like later games.
 func randomFiles(random *rand.Rand) (files []string) {
 	folder := ""
 	for range 1 + random.IntN(400) {
 		if random.IntN(20) == 0 {
 			folder = []string{"", "a/", "A/b/", "ab/", "É/", fmt.Sprintf("set%d/", random.IntN(30))}[random.IntN(6)]
 		}
-		name := []string{"1.in", "A", "a#2", "a#100", "a#101", "a#100#2", "a#007", "a#", fmt.Sprintf("Case%d.in", random.IntN(9000))}[min(random.IntN(14), 8)]
+		numbered := fmt.Sprintf("Case%d.in", random.IntN(9000))
+		names := []string{"1.in", "A", "a#2", "a#100", "a#101", "a#100#2", "a#007", "a#", numbered}
+		name := names[min(random.IntN(14), 8)]
 		games := 1
 		if random.IntN(100) == 0 {
-			name, games = []string{"a", "a#100", "many.in"}[random.IntN(3)], random.IntN(2500)+1
+			name = []string{"a", "a#100", "many.in"}[random.IntN(3)]
+			games = random.IntN(2500) + 1
 		}
 		files = append(files, folder+name, strings.Repeat("5\n", games-1)+[]string{"6", "x"}[random.IntN(30)/29])
 	}
@@ -33,7 +37,8 @@ func randomFiles(random *rand.Rand) (files []string) {
 // randomName returns a part of a name as someone might ask for it, and the plain test that it stands for.
 func randomName(random *rand.Rand, like string) (asked string, matches func(string) bool) {
 	letters := []rune(like[(strings.LastIndex(like, "/")+1)*random.IntN(2):])
-	asked, end := string(letters), `(#[0-9]+)?$`
+	asked = string(letters)
+	end := `(#[0-9]+)?$`
 	switch random.IntN(3) {
 	case 0:
 		asked, end = string(letters[:1+random.IntN(len(letters))]), ""
@@ -51,7 +56,8 @@ func randomName(random *rand.Rand, like string) (asked string, matches func(stri
 
 func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	t.Parallel()
-	c, random := h.New(t), rand.New(rand.NewPCG(3, 4))
+	c := h.New(t)
+	random := rand.New(rand.NewPCG(3, 4))
 	api := c.API()
 	ids := make([]string, 16)
 	for i := range ids {
@@ -64,10 +70,8 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	for _, id := range ids[:4] {
 		api.Post("/v1/batches/"+id+"/cancel", "").Expect(200)
 	}
-	items := slices.DeleteFunc(
-		h.Lines[model.Item](t, api.Get("/v1/items?format=ndjson").Body),
-		func(item model.Item) bool { return item.Name == nil },
-	)
+	items := h.Lines[model.Item](t, api.Get("/v1/items?format=ndjson").Body)
+	items = slices.DeleteFunc(items, func(item model.Item) bool { return item.Name == nil })
 	place := func(item model.Item) string { return fmt.Sprint(item.Batch, " ", item.Index, " ", *item.Name) }
 
 	type filter struct {
@@ -76,16 +80,12 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 	}
 	filters := []filter{{"", func(model.Item) bool { return true }}}
 	for _, label := range []string{"some", "large"} {
-		filters = append(
-			filters,
-			filter{"&label=" + label, func(item model.Item) bool { return slices.Index(ids, item.Batch)%4 == 3 }},
-		)
+		isLabelled := func(item model.Item) bool { return slices.Index(ids, item.Batch)%4 == 3 }
+		filters = append(filters, filter{"&label=" + label, isLabelled})
 	}
 	for _, state := range []model.State{model.Invalid, model.Pending, model.Cancelled} {
-		filters = append(
-			filters,
-			filter{"&state=" + string(state), func(item model.Item) bool { return item.State == state }},
-		)
+		isInState := func(item model.Item) bool { return item.State == state }
+		filters = append(filters, filter{"&state=" + string(state), isInState})
 	}
 	for _, heap := range []string{"5", "6"} {
 		hash := h.Decode[model.Job](api.Post("/v1/jobs", heap), 202).Hash
@@ -104,13 +104,8 @@ func TestSearchesByNameEqualAPlainSearch(t *testing.T) {
 		const pages = 3
 		limit := min(1+len(want)/pages, 1+random.IntN(120))
 		for n, cursor := 0, new(""); n < pages && cursor != nil; n++ {
-			page := h.Decode[model.Page[model.Item]](
-				api.Get(
-					fmt.Sprint("/v1/items?name=", url.QueryEscape(asked), filter.query, "&limit=", limit, "&cursor=",
-						*cursor),
-				),
-				200,
-			)
+			query := fmt.Sprint("name=", url.QueryEscape(asked), filter.query, "&limit=", limit, "&cursor=", *cursor)
+			page := h.Decode[model.Page[model.Item]](api.Get("/v1/items?"+query), 200)
 			for _, item := range page.Data {
 				got = append(got, place(item))
 			}
@@ -124,21 +119,23 @@ func TestANameIsFoundByEveryFormOfItsLetters(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
 	body, header := form(t,
-		"ΟΔΟΣΑ.in",
-		"5",
-		"οδος.in",
-		"5",
-		"x/ΟΔΟΣ.in",
-		"5",
-		"Straße.in",
-		"5",
-		"STRAẞE.in",
-		"5",
-		"9\u2126.in",
-		"5",
+		"ΟΔΟΣΑ.in", "5",
+		"οδος.in", "5",
+		"x/ΟΔΟΣ.in", "5",
+		"Straße.in", "5",
+		"STRAẞE.in", "5",
+		"9\u2126.in", "5",
 	)
 	api.Submit("", body, header)
-	for name, want := range map[string]int{"ΟΔΟΣ*": 3, "οδος*": 3, "ΟΔΟΣ.in": 2, "οδος.in": 2, "STRAẞE.IN": 2, "strasse.in": 2, "9ω.in": 1} {
+	for name, want := range map[string]int{
+		"ΟΔΟΣ*":      3,
+		"οδος*":      3,
+		"ΟΔΟΣ.in":    2,
+		"οδος.in":    2,
+		"STRAẞE.IN":  2,
+		"strasse.in": 2,
+		"9ω.in":      1,
+	} {
 		h.Equal(t, name, len(every[model.Item](api, "/v1/items?name="+url.QueryEscape(name), 10)), want)
 	}
 }

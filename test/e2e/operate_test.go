@@ -32,16 +32,9 @@ func TestUpKeepsItsDataThroughCtrlCAndKill(t *testing.T) {
 	h.Contains(t, api.Get("/metrics").Body, `cairn_solve_seconds_count{game="expansion"} 1`, "cairn_memory_cap_bytes")
 	h.Contains(t, h.Run(t, h.Command(t, "cairn", "up", "--data", data, "--listen", "127.0.0.1:0")).Expect(t, 1).Stderr,
 		"another cairn up")
-	second := h.Start(
-		t,
-		h.Command(t,
-			"cairn-worker",
-			"--database-url",
-			first.Await(`DATABASE_URL='(.*)'`),
-			"--redis-url",
-			first.Await(`REDIS_URL='(.*)'`),
-		),
-	)
+	databaseURL := first.Await(`DATABASE_URL='(.*)'`)
+	redisURL := first.Await(`REDIS_URL='(.*)'`)
+	second := h.Start(t, h.Command(t, "cairn-worker", "--database-url", databaseURL, "--redis-url", redisURL))
 	h.Eventually(t, "the second worker joins", func() bool { return len(api.Status().Workers) == 2 })
 	second.Kill()
 	for _, server := range []string{"postgres", "redis"} {
@@ -102,13 +95,12 @@ func TestPruneRemovesOnlyWhatIsOldAndUnreferenced(t *testing.T) {
 func TestPruneBesideLiveTrafficLosesNoJob(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
-	text, answers := h.Boards(200, 4, 1), h.Answers(200, 4, 1)
+	text := h.Boards(200, 4, 1)
+	answers := h.Answers(200, 4, 1)
 	for range 8 {
 		// The jobs are old and unreferenced, just as a new batch comes to refer to them.
-		h.Exec(t,
-			api.Cluster.DatabaseURL,
-			`UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`,
-		)
+		h.Exec(t, api.Cluster.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01';
+			UPDATE results SET solved_at = '2000-01-01'`)
 		prune := h.Start(t, api.Cluster.Command("cairn", "prune", "--older-than", "1d"))
 		h.Eventually(t, "prune ends", func() bool {
 			api.Do("DELETE", "/v1/batches/"+api.Verify(api.Submit("", text), answers).ID, "").Expect(204)
@@ -124,8 +116,14 @@ func TestVersionAndCompletion(t *testing.T) {
 		h.Contains(t, h.Run(t, h.Command(t, program, "--version")).Expect(t, 0).Stdout, program+" ")
 		h.Run(t, h.Command(t, program, "--bogus")).Expect(t, 2)
 	}
-	for line, want := range map[string]string{"cairn su": "submit", "cairn keys r": "revoke", "cairn submit --pr": "--priority", "cairn submit --priority h": "high"} {
-		script := `eval "$(cairn completion bash)"; COMP_WORDS=(` + line + `); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _cairn; echo "${COMPREPLY[@]}"`
+	for line, want := range map[string]string{
+		"cairn su":                  "submit",
+		"cairn keys r":              "revoke",
+		"cairn submit --pr":         "--priority",
+		"cairn submit --priority h": "high",
+	} {
+		script := `eval "$(cairn completion bash)"; COMP_WORDS=(` + line + `)
+			COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _cairn; echo "${COMPREPLY[@]}"`
 		bash := exec.CommandContext(t.Context(), "bash", "-c", script)
 		bash.Env = []string{"PATH=" + h.Bin(t), "GORACE=atexit_sleep_ms=0"}
 		h.Equal(t, line, h.Run(t, bash).Stdout, want+"\n")

@@ -3,7 +3,7 @@ package e2e
 import (
 	"fmt"
 	"strings"
-	"sync"
+
 	"testing"
 	"time"
 
@@ -16,11 +16,8 @@ func TestALastingSQLErrorFailsThatGameAlone(t *testing.T) {
 	c := h.New(t)
 	api := c.API()
 	// The sequence counts the refusals, since a rollback does not undo it.
-	h.Exec(
-		t,
-		c.DatabaseURL,
-		`CREATE SEQUENCE refusals; ALTER TABLE results ADD CONSTRAINT no_ties CHECK (CASE WHEN 4 = ANY(cells) THEN nextval('refusals') < 0 END)`,
-	)
+	h.Exec(t, c.DatabaseURL, `CREATE SEQUENCE refusals;
+		ALTER TABLE results ADD CONSTRAINT no_ties CHECK (CASE WHEN 4 = ANY(cells) THEN nextval('refusals') < 0 END)`)
 	batch := api.Submit("", h.Boards(600, 4, 1)+tied+h.Boards(399, 4, 2))
 	worker := c.Worker()
 	h.Eventually(t, "the batch says why it waits", func() bool {
@@ -50,7 +47,8 @@ func TestAQuickGameDoesNotWaitForASlowOneOfItsRule(t *testing.T) {
 func TestAnOperatorSeesWhatHoldsTheSlots(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
-	api, worker := c.API(), c.Worker("--concurrency", "2")
+	api := c.API()
+	worker := c.Worker("--concurrency", "2")
 	slow := h.SlowGames(3)
 	first := api.Submit("?priority=low", slow[0])
 	api.Post("/v1/jobs", slow[1]).Expect(202)
@@ -61,8 +59,8 @@ func TestAnOperatorSeesWhatHoldsTheSlots(t *testing.T) {
 	})
 	w := status.Workers[0]
 	h.Equal(t, "slots", []int{w.Slots, w.BusySlots}, []int{2, 2})
-	h.Equal(t, "anything waits, and the disk is used",
-		[]bool{status.WaitingFor != nil, status.DiskBytes > 1<<20}, []bool{false, true})
+	h.Equal(t, "reason to wait", status.WaitingFor, nil)
+	h.Equal(t, "the disk is used", status.DiskBytes > 1<<20, true)
 	type running struct {
 		Worker, Batch string
 		Items         int
@@ -115,25 +113,20 @@ func TestJobsThatArriveTogetherShareASliceAndKeepTheirOwnFates(t *testing.T) {
 	c := h.New(t)
 	api := c.Proxied(20 * time.Millisecond).API()
 	h.Exec(t, c.DatabaseURL, `ALTER TABLE jobs ADD CHECK (hash <> sha256(E'13\n'))`)
-	var replies [40]h.Reply
-	var senders sync.WaitGroup
-	for i := range replies {
-		senders.Go(func() { replies[i] = h.Must(api.Try("POST", "/v1/jobs", strings.NewReader(fmt.Sprint(i%20))))(t) })
-	}
-	senders.Wait()
+	replies := h.Together(40, func(i int) func() h.Reply {
+		return api.Begin("POST", "/v1/jobs", strings.NewReader(fmt.Sprint(i%20)))
+	})()
 	for i, reply := range replies {
 		h.Equal(t, fmt.Sprint("status of heap ", i%20), reply.Status, map[bool]int{true: 500, false: 202}[i%20 == 13])
 	}
 	for heap := 100; c.Count(`SELECT max(size) FROM slices`) == 1; heap += 40 {
-		for i := range 40 {
-			senders.Go(func() { h.Must(api.Try("POST", "/v1/jobs", strings.NewReader(fmt.Sprint(heap+i))))(t) })
-		}
-		senders.Wait()
+		h.Together(40, func(i int) func() h.Reply {
+			return api.Begin("POST", "/v1/jobs", strings.NewReader(fmt.Sprint(heap+i)))
+		})()
 	}
 
-	shared := c.Count(
-		`SELECT min((input ->> 'stones')::int) FROM jobs j JOIN item_rows ON job_id = j.id JOIN slices s ON s.id = slice_id WHERE size > 1`,
-	)
+	shared := c.Count(`SELECT min((input ->> 'stones')::int)
+		FROM jobs j JOIN item_rows ON job_id = j.id JOIN slices s ON s.id = slice_id WHERE size > 1`)
 	api.Post(fmt.Sprintf("/v1/jobs/%s/cancel", hashOf(fmt.Sprintln(shared))), "").Expect(200)
 	c.Worker()
 	h.Eventually(t, "the others are solved", func() bool { return api.Status().PendingItems == 0 })

@@ -3,7 +3,7 @@ package e2e
 import (
 	"fmt"
 	"strings"
-	"sync"
+
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -31,18 +31,15 @@ func TestSlowSearchesHoldUpNoOtherList(t *testing.T) {
 	api := h.Running(t)
 	batch := api.Finish(api.Submit("", "5"))
 	unlock := lock(t, api.Cluster, "names")
-	var searches sync.WaitGroup
-	for range 20 {
-		searches.Go(
-			func() { h.Equal(t, "a slow search", h.Must(api.Try("GET", "/v1/items?name=a", nil))(t).Status, 200) },
-		)
-	}
+	awaitSearches := h.Together(20, func(int) func() h.Reply { return api.Begin("GET", "/v1/items?name=a", nil) })
 	h.Eventually(t, "the searches wait", func() bool { return waitingFor(api.Cluster, "names") >= 4 })
 	for _, list := range []string{"results", "stats", "batches", "feed", "batches/" + batch.ID + "/items"} {
 		api.Get("/v1/" + list).Expect(200)
 	}
 	unlock()
-	searches.Wait()
+	for _, reply := range awaitSearches() {
+		reply.Expect(200)
+	}
 }
 
 func TestASearchEndsAtTheQueryTimeout(t *testing.T) {
@@ -128,10 +125,8 @@ func TestACursorSkipsNoRowOfARunningSweep(t *testing.T) {
 	follow := func() {
 		for next := &cursor; next != nil; {
 			cursor = *next
-			page := h.Decode[model.Page[model.Row]](
-				api.Get("/v1/sweeps/"+sweep.ID+"/rows?limit=300&cursor="+cursor),
-				200,
-			)
+			reply := api.Get("/v1/sweeps/" + sweep.ID + "/rows?limit=300&cursor=" + cursor)
+			page := h.Decode[model.Page[model.Row]](reply, 200)
 			for _, row := range page.Data {
 				h.Equal(t, "the next row", row.Index, seen)
 				seen++

@@ -17,11 +17,11 @@ func TestEveryFormOfRedisURL(t *testing.T) {
 	c.StartRedis("--bind", "127.0.0.1", "--port", plain, "--requirepass", "main",
 		"--tls-port", secure, "--tls-cert-file", cert, "--tls-key-file", key, "--tls-auth-clients", "no",
 		"--user", "cairn", "on", ">own", "~asynq:*", "&asynq:*", "+@all")
-	config := "bind 127.0.0.1\nport " + sentinel + "\nsentinel monitor queue 127.0.0.1 " + plain + " 1\nsentinel auth-pass queue main\n"
-	watcher := h.Start(
-		t,
-		exec.CommandContext(t.Context(), h.Must(local.FindRedis())(t), h.WriteFile(t, "conf", config), "--sentinel"),
-	)
+	config := "bind 127.0.0.1\nport " + sentinel + "\n" +
+		"sentinel monitor queue 127.0.0.1 " + plain + " 1\n" +
+		"sentinel auth-pass queue main\n"
+	redis := h.Must(local.FindRedis())(t)
+	watcher := h.Start(t, exec.CommandContext(t.Context(), redis, h.WriteFile(t, "conf", config), "--sentinel"))
 	watcher.Await(`\+monitor`)
 
 	for i, url := range []string{
@@ -32,7 +32,8 @@ func TestEveryFormOfRedisURL(t *testing.T) {
 		"redis-sentinel://127.0.0.1:" + sentinel + ",127.0.0.1:" + sentinel + "/5?master=queue&password=main",
 		"redis://127.0.0.1:" + sentinel + "/6?master_name=queue&username=cairn&password=own",
 	} {
-		api, worker := c.API("--redis-url", url), c.Worker("--redis-url", url)
+		api := c.API("--redis-url", url)
+		worker := c.Worker("--redis-url", url)
 		api.Verify(api.Submit("", h.Boards(2, 4, uint64(i))), h.Answers(2, 4, uint64(i)))
 		api.Kill()
 		worker.Kill()

@@ -92,14 +92,12 @@ func holds(got, want any) bool {
 func recordRelease(t *testing.T, name string) {
 	c := h.New(t)
 	r := release{Key: c.NewKey("fixture", "submit"), Replies: map[string]any{}}
-	api, worker := c.API(), c.Worker("--job-timeout", "1s")
+	api := c.API()
+	worker := c.Worker("--job-timeout", "1s")
 	body, header := form(t,
-		"시험/1.in",
-		"Input\n"+board+broken+tied,
-		"large.in",
-		string(shapes.New("snake", 1100, 1000, 1).Text()),
-		"heaps",
-		"1e12 moves=1,3,4\n4 misere\nheaps=3,5,7 moves=any\n1..1e9 moves=1,2\n"+h.SlowGame,
+		"시험/1.in", "Input\n"+board+broken+tied,
+		"large.in", string(shapes.New("snake", 1100, 1000, 1).Text()),
+		"heaps", "1e12 moves=1,3,4\n4 misere\nheaps=3,5,7 moves=any\n1..1e9 moves=1,2\n"+h.SlowGame,
 	)
 	api.Finish(api.Submit("?name=everything&priority=high&label=a&label=b", body, header))
 	r.Answered = map[string]string{

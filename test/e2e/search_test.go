@@ -15,7 +15,8 @@ import (
 func every[T any](api *h.API, path string, limit int) (entries []T) {
 	for cursor := ""; ; {
 		page := h.Decode[model.Page[T]](api.Get(fmt.Sprint(path, "&limit=", limit, cursor)), 200)
-		if entries = append(entries, page.Data...); page.Next == nil {
+		entries = append(entries, page.Data...)
+		if page.Next == nil {
 			return entries
 		}
 		cursor = "&cursor=" + *page.Next
@@ -30,18 +31,20 @@ func TestLabelsAndTheFiltersOfBatches(t *testing.T) {
 	h.Equal(t, "labels", final.Labels, []string{"contest:42", "round:2"})
 	h.Equal(t, "a repeat", api.Submit("?label=contest:42&label=round:2", "5\n6\n", key).ID, final.ID)
 	api.Post("/v1/batches?label=contest:42", "5\n6\n", key).Refused(422, model.KeyReused)
-	slow := strings.TrimSpace(
-		api.Cairn("submit", folder(t, "1.in", h.SlowGame, "2.in", "7"), "--detach", "--label", "contest:42", "--name", "a/heats").
-			Expect(t, 0).
-			Stdout,
-	)
+	dir := folder(t, "1.in", h.SlowGame, "2.in", "7")
+	out := api.Cairn("submit", dir, "--detach", "--label", "contest:42", "--name", "a/heats").Expect(t, 0)
+	slow := strings.TrimSpace(out.Stdout)
 	plain := api.Finish(api.Submit("", board))
 	h.Contains(t, api.Get("/v1/batches/"+plain.ID).Body, `"labels":[]`)
 
 	moment := url.QueryEscape(plain.CreatedAt.Format(time.RFC3339Nano))
 	for query, want := range map[string][]string{
 		"label=contest:42": {slow, final.ID}, "label=contest:42&label=round:2": {final.ID}, "label=contest": nil,
-		"name=finals": {final.ID}, "name=HEA*": {slow}, "name=fin": nil, "state=running": {slow}, "state=done": {plain.ID, final.ID},
+		"name=finals":     {final.ID},
+		"name=HEA*":       {slow},
+		"name=fin":        nil,
+		"state=running":   {slow},
+		"state=done":      {plain.ID, final.ID},
 		"since=" + moment: {plain.ID}, "until=" + moment + "&state=done": {final.ID},
 	} {
 		var ids []string
@@ -58,7 +61,14 @@ func TestLabelsAndTheFiltersOfBatches(t *testing.T) {
 	h.Contains(t, api.Cairn("batches", "--label", "round:2", "--format", "csv").Stdout, ",labels,submitted_by\n",
 		`"contest:42,round:2"`)
 
-	for _, query := range []string{"label=", "label=a,b", "label=a%09b", "label=%ff", "label=" + strings.Repeat("가", 256), strings.Repeat("label=a&", 17)} {
+	for _, query := range []string{
+		"label=",
+		"label=a,b",
+		"label=a%09b",
+		"label=%ff",
+		"label=" + strings.Repeat("가", 256),
+		strings.Repeat("label=a&", 17),
+	} {
 		h.Contains(t, api.Post("/v1/batches?"+query, "5").Refused(422, model.InvalidParameter).Detail, "label")
 	}
 	api.Submit("?label="+strings.Repeat("가", 255), "5")
@@ -69,16 +79,11 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
 	body, header := form(t,
-		"tests/Duel.in",
-		"5\n6\n",
-		"duel.in.bak",
-		"7",
-		"b/DUEL.IN",
-		"x",
-		"Éa/100%_Ж.in",
-		"5",
-		"duel.in#2b",
-		"9",
+		"tests/Duel.in", "5\n6\n",
+		"duel.in.bak", "7",
+		"b/DUEL.IN", "x",
+		"Éa/100%_Ж.in", "5",
+		"duel.in#2b", "9",
 	)
 	first := api.Finish(api.Submit("?label=old", body, header))
 	body, header = form(t, "many.in", strings.Repeat("8\n", 3000), "duel.in", "5")
@@ -88,21 +93,22 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 	api.Do("DELETE", "/v1/batches/"+gone.ID, "").Expect(204)
 
 	for query, want := range map[string]string{
-		"name=duel.in":                     "duel.in tests/Duel.in tests/Duel.in#2 b/DUEL.IN",
-		"name=TESTS/duel.in":               "tests/Duel.in tests/Duel.in#2",
-		"name=duel.in%232":                 "tests/Duel.in#2",
-		"name=duel*":                       "duel.in tests/Duel.in tests/Duel.in#2 duel.in.bak b/DUEL.IN duel.in#2b",
-		"name=tes*":                        "tests/Duel.in tests/Duel.in#2",
-		"name=uel.in":                      "",
-		"name=%25":                         "",
-		"name=éA/100%25_ж.in":              "Éa/100%_Ж.in",
-		"name=many.in%232999":              "many.in#2999",
-		"name=duel.in&label=old":           "tests/Duel.in tests/Duel.in#2 b/DUEL.IN",
-		"name=duel.in&state=solved":        "duel.in tests/Duel.in tests/Duel.in#2",
-		"state=invalid":                    "b/DUEL.IN",
-		"hash=" + hashOf("5\n")[:10]:       "duel.in tests/Duel.in Éa/100%_Ж.in",
-		"hash=" + hashOf("none"):           "",
-		"label=old":                        "tests/Duel.in tests/Duel.in#2 duel.in.bak b/DUEL.IN Éa/100%_Ж.in duel.in#2b",
+		"name=duel.in":               "duel.in tests/Duel.in tests/Duel.in#2 b/DUEL.IN",
+		"name=TESTS/duel.in":         "tests/Duel.in tests/Duel.in#2",
+		"name=duel.in%232":           "tests/Duel.in#2",
+		"name=duel*":                 "duel.in tests/Duel.in tests/Duel.in#2 duel.in.bak b/DUEL.IN duel.in#2b",
+		"name=tes*":                  "tests/Duel.in tests/Duel.in#2",
+		"name=uel.in":                "",
+		"name=%25":                   "",
+		"name=éA/100%25_ж.in":        "Éa/100%_Ж.in",
+		"name=many.in%232999":        "many.in#2999",
+		"name=duel.in&label=old":     "tests/Duel.in tests/Duel.in#2 b/DUEL.IN",
+		"name=duel.in&state=solved":  "duel.in tests/Duel.in tests/Duel.in#2",
+		"state=invalid":              "b/DUEL.IN",
+		"hash=" + hashOf("5\n")[:10]: "duel.in tests/Duel.in Éa/100%_Ж.in",
+		"hash=" + hashOf("none"):     "",
+		"label=old": "tests/Duel.in tests/Duel.in#2 duel.in.bak " +
+			"b/DUEL.IN Éa/100%_Ж.in duel.in#2b",
 		"until=2000-01-01":                 "",
 		"since=2000-01-01&name=*.in":       "",
 		"since=2000-01-01&name=duel.in.b*": "duel.in.bak",
@@ -116,15 +122,8 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 		}
 		h.Equal(t, query, strings.Join(names, " "), want)
 	}
-	h.Equal(
-		t,
-		"all, and all of one file",
-		[]int{
-			len(every[model.Item](api, "/v1/items?", 700)),
-			len(every[model.Item](api, "/v1/items?name=many.in", 700)),
-		},
-		[]int{3007, 3000},
-	)
+	h.Equal(t, "all", len(every[model.Item](api, "/v1/items?", 700)), 3007)
+	h.Equal(t, "all of one file", len(every[model.Item](api, "/v1/items?name=many.in", 700)), 3000)
 	h.Contains(t, api.Cairn("items", "--name", "duel.in", "--state", "invalid").Expect(t, 0).Stdout, first.ID,
 		"b/DUEL.IN")
 	h.Contains(t, api.Get("/v1/items?label=old&format=csv").Body, ",column,batch,heaps,", ","+first.ID+",,,,,,,,,\n")
@@ -172,12 +171,9 @@ func TestDeleteWithResultsSparesWhatIsReferredTo(t *testing.T) {
 	h.Eventually(t, "the large input is gone",
 		func() bool { return api.Cluster.Count(`SELECT count(*) FROM blob_pieces`) == 0 })
 
-	// As an API leaves it that dies in the middle.
-	h.Exec(t,
-		api.Cluster.DatabaseURL,
-		`UPDATE batches SET state = 'deleted', purging = true, public_id = NULL WHERE public_id = $1`,
-		kept.ID,
-	)
+	// This is what an API leaves if it dies in the middle of a delete.
+	const halfDelete = `UPDATE batches SET state = 'deleted', purging = true, public_id = NULL WHERE public_id = $1`
+	h.Exec(t, api.Cluster.DatabaseURL, halfDelete, kept.ID)
 	h.Eventually(t, "another process has finished it",
 		func() bool { return api.Cluster.Count(`SELECT count(*) FROM jobs`) == 1 })
 }
@@ -213,24 +209,21 @@ func TestTheManualsReportRunsForARoleThatSeesOnlyTheViews(t *testing.T) {
 	body, header := form(t, "a.in", board+tied+broken)
 	batch := api.Finish(api.Submit("?name=n&label=contest:42", body, header))
 	owner := api.Cluster.DatabaseURL
-	h.Exec(t, owner, manualBlock("history.md", "CREATE ROLE reports"))
+	h.Exec(t, owner, manualBlock(t, "history.md", "CREATE ROLE reports"))
 	reader := strings.Replace(owner, "cairn@", "reports@", 1)
-	h.Equal(
-		t,
-		"wins in the report, where a tie is none",
-		h.Count(t,
-			reader,
-			`SELECT sum(wins) FROM (`+strings.TrimSuffix(manualBlock("history.md", "SELECT b.name"), ";")+`) r`,
-		),
-		1,
-	)
+	report := strings.TrimSuffix(manualBlock(t, "history.md", "SELECT b.name"), ";")
+	wins := h.Count(t, reader, `SELECT sum(wins) FROM (`+report+`) r`)
+	h.Equal(t, "wins in the report, where a tie is none", wins, 1)
 	for _, query := range []string{
-		`cairn_results WHERE hash = '` + hashOf(tied) + `' AND game = 'expansion' AND solved_at < now() AND answer = '2 2' AND winners = '{1,2}' AND input ->> 'cols' = '4' AND result ->> 'unclaimed' = '0'`,
-		`cairn_items WHERE batch = '` + batch.ID + `' AND index = 2 AND name = 'a.in#3' AND state = 'invalid' AND NOT cached AND hash IS NULL
+		`cairn_results WHERE hash = '` + hashOf(tied) + `' AND game = 'expansion' AND solved_at < now()
+			AND answer = '2 2' AND winners = '{1,2}' AND input ->> 'cols' = '4' AND result ->> 'unclaimed' = '0'`,
+		`cairn_items WHERE batch = '` + batch.ID + `' AND index = 2 AND name = 'a.in#3' AND state = 'invalid'
+			AND NOT cached AND hash IS NULL
 			AND (game, answer, winners, input, result) IS NULL`,
 		`cairn_items WHERE batch = '` + batch.ID + `' AND index = 1 AND game = 'expansion' AND answer = '2 2'
 			AND winners = '{1,2}' AND input ->> 'cols' = '4' AND result ->> 'unclaimed' = '0'`,
-		`cairn_batches WHERE id = '` + batch.ID + `' AND name = 'n' AND labels = '{contest:42}' AND state = 'done' AND created_at < finished_at`,
+		`cairn_batches WHERE id = '` + batch.ID + `' AND name = 'n' AND labels = '{contest:42}' AND state = 'done'
+			AND created_at < finished_at`,
 		`information_schema.tables WHERE table_schema = 'public' HAVING count(*) = 3`,
 	} {
 		h.Equal(t, query, h.Count(t, reader, `SELECT count(*) FROM (SELECT FROM `+query+`) r`), 1)
@@ -238,13 +231,15 @@ func TestTheManualsReportRunsForARoleThatSeesOnlyTheViews(t *testing.T) {
 }
 
 // manualBlock returns the indented block of a page of the manual that holds some text.
-func manualBlock(page, text string) string {
+func manualBlock(t *testing.T, page, text string) string {
+	t.Helper()
 	for block := range strings.SplitSeq(read(h.Root(), "docs", page), "\n\n") {
 		if strings.HasPrefix(block, "    ") && strings.Contains(block, text) {
 			return strings.TrimSpace(block)
 		}
 	}
-	panic("the manual has no block with " + text)
+	t.Fatalf("%s has no block with %s", page, text)
+	return ""
 }
 
 func TestWhatIsAcceptedButDroppedGetsAWarning(t *testing.T) {

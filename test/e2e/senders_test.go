@@ -69,7 +69,7 @@ func TestAKeyGetsAShareOfTheUploads(t *testing.T) {
 		"this key is at its share, 1 of the API's limit of 2 uploads at once (--max-uploads)")
 	h.Equal(t, "a small body", ann.Submit("", "5\n").Counts.Total, 1)
 
-	// The API asks for this body only once the request queues for a place.
+	// The API asks for this body only once the request queues for its turn.
 	queued := stallAs(t, ann, "POST /v1/batches", "Content-Length: 80000\r\nExpect: 100-continue\r\n\r\n")
 	status, _ := replyOn(t, queued)
 	h.Equal(t, "the request that queues", status, http.StatusContinue)

@@ -24,7 +24,8 @@ func alike(t *testing.T, test func(*testing.T, runner)) {
 		t.Run(command, func(t *testing.T) {
 			test(t, func(dir string, args ...string) h.Output {
 				cmd := api.Command(append([]string{command, "--format", "text"}, args...)...)
-				cmd.Dir, cmd.Stdin = dir, strings.NewReader("4\n")
+				cmd.Dir = dir
+				cmd.Stdin = strings.NewReader("4\n")
 				return h.Run(t, cmd)
 			})
 		})
@@ -44,43 +45,33 @@ func zipped(t testing.TB, files ...string) string {
 
 func TestEveryBadFileIsReportedAndTheGoodOnesSolved(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(
-			t,
-			"t/10.in",
-			tied,
-			"t/2.in.gz",
-			gzipped(t, board),
-			"t/3.in",
-			broken,
-			"t/4.in.gz",
-			gzipped(t, "5\n6\n7\n")[:len(gzipped(t, "5\n6\n7\n"))-2],
-			"t/한글, 1.in",
-			"Input\n5\n",
-			"t/2.out",
-			"x",
-			"t/.hidden",
-			"x",
-			"t/README",
-			"x",
-			"t/output1.txt",
-			"x",
-			"t/__MACOSX/a",
-			"x",
-			"t/z.zip",
-			zipped(t, "10", "6", "9", "7", "a.pdf", "x"),
+		dir := folder(t,
+			"t/10.in", tied,
+			"t/2.in.gz", gzipped(t, board),
+			"t/3.in", broken,
+			"t/4.in.gz", gzipped(t, "5\n6\n7\n")[:len(gzipped(t, "5\n6\n7\n"))-2],
+			"t/한글, 1.in", "Input\n5\n",
+			"t/2.out", "x",
+			"t/.hidden", "x",
+			"t/README", "x",
+			"t/output1.txt", "x",
+			"t/__MACOSX/a", "x",
+			"t/z.zip", zipped(t, "10", "6", "9", "7", "a.pdf", "x"),
 		)
 		out := run(dir, "t", "absent", "-").Expect(t, 1)
 		h.Equal(t, "answers", out.Stdout, "6 3\nERROR\nERROR\n2 2\nSK\nCY\nSK\nERROR\nCY\n")
 		h.Contains(t, out.Stderr, "passed over 6 files", "t/3.in:4:2: unexpected character 'x' (U+0078)",
 			"t/4.in.gz:1:1: cannot read", "absent:1:1: cannot read", `t/한글, 1.in:1: warning: skipped the title "Input"`,
 			"moves 1,3 and normal play")
-		h.Contains(
-			t,
-			run(dir, "t/__MACOSX/..//../t/z.zip", "--misere", "--moves", "2").Expect(t, 0).Stderr,
-			"moves 2 and misere play",
-		)
+		out = run(dir, "t/__MACOSX/..//../t/z.zip", "--misere", "--moves", "2").Expect(t, 0)
+		h.Contains(t, out.Stderr, "moves 2 and misere play")
 		h.Contains(t, run(folder(t, "1.out", "x"), ".").Expect(t, 1).Stderr, "found no input")
-		for _, args := range [][]string{{"--moves", "0", "t"}, {"--write", ".out", "-"}, {"--force", "t"}, {"--write", ".a", "--check", ".a", "t"}} {
+		for _, args := range [][]string{
+			{"--moves", "0", "t"},
+			{"--write", ".out", "-"},
+			{"--force", "t"},
+			{"--write", ".a", "--check", ".a", "t"},
+		} {
 			run(dir, args...).Expect(t, 2)
 		}
 	})
@@ -94,7 +85,14 @@ func TestWrite(t *testing.T) {
 		h.Contains(t, out.Stderr, "4.out was not written", "5.out holds a different answer",
 			"6.in: it and 6.txt would both", "leads out of", "wrote 4 answer files")
 		for name, want := range map[string]string{
-			"1.out": "6 3\n2 2\n", "2.out": "SK\n", "3.out": "CY\n", "4.out": "missing", "5.out": "CY\n", "6.out": "missing", "x/sub/1.out": "6 3\n", "../up.out": "missing",
+			"1.out":       "6 3\n2 2\n",
+			"2.out":       "SK\n",
+			"3.out":       "CY\n",
+			"4.out":       "missing",
+			"5.out":       "CY\n",
+			"6.out":       "missing",
+			"x/sub/1.out": "6 3\n",
+			"../up.out":   "missing",
 		} {
 			h.Equal(t, name, read(dir, name), want)
 		}
@@ -115,8 +113,7 @@ func TestCheck(t *testing.T) {
 		dir := folder(t, "1.in", board, "1.out", "\uFEFF6\r\n 3 ", "2.in", board, "2.out", "6 4", "3.in", board, "4.in",
 			"5\n6\n", "4.out", "SK\nSK\n", "5.in", board, "5.out", "6 3 0", "6.in", board+tied, "6.out", "6\n2 2\n",
 			"x.zip", zipped(t, "1.in", "5", "1.out", "SK", "2.in", "5", "2.out", "CY"))
-		h.Contains(
-			t,
+		h.Contains(t,
 			run(dir, ".", "--check", ".out").Expect(t, 1).Stderr,
 			"2.out:1: player 2: file has 4, right is 3",
 			"3.in: its answer file 3.out is missing",
@@ -136,7 +133,8 @@ func TestSolveOffline(t *testing.T) {
 		h.SlowGame)
 	solve := func(args ...string) h.Output {
 		cmd := h.Command(t, "cairn", append([]string{"solve"}, args...)...)
-		cmd.Dir, cmd.Stdin = dir, strings.NewReader(`{"stones":5} `+boardJSON+` {"stones":6}`)
+		cmd.Dir = dir
+		cmd.Stdin = strings.NewReader(`{"stones":5} ` + boardJSON + ` {"stones":6}`)
 		return h.Run(t, cmd)
 	}
 	h.Equal(t, "standard input", solve().Expect(t, 0).Stdout, "SK\n6 3\nCY\n")
@@ -180,7 +178,13 @@ func TestAPictureIsWrittenOverNothingButAPicture(t *testing.T) {
 		cmd.Dir = dir
 		return h.Run(t, cmd)
 	}
-	for _, line := range []string{"solve a.in --png a.in", "solve --png a.in b.in", "show a.in --png a.in", "sweep map a.in --local --png a.in", "sweep show x --png a.in"} {
+	for _, line := range []string{
+		"solve a.in --png a.in",
+		"solve --png a.in b.in",
+		"show a.in --png a.in",
+		"sweep map a.in --local --png a.in",
+		"sweep show x --png a.in",
+	} {
 		h.Contains(t, run(line).Expect(t, 2).Stderr, "a.in exists and is no picture")
 	}
 	h.Equal(t, "the input", read(dir, "a.in"), board)

@@ -32,7 +32,8 @@ type fact struct {
 	heap  game.StonesInput
 }
 
-func (f fact) key(by string) string {
+// group returns the group that the result is in, or nothing if that grouping leaves it out.
+func (f fact) group(by string) string {
 	switch {
 	case by == "day":
 		return f.SolvedAt.Format(time.DateOnly)
@@ -48,38 +49,38 @@ func (f fact) key(by string) string {
 
 // randomFilter returns a parameter, and the plain test that it stands for. Its value is taken from some result.
 func randomFilter(random *rand.Rand, like fact) (name, value string, matches func(fact) bool) {
-	cells, truth := like.board.Rows*like.board.Cols, random.IntN(2) == 0
+
+	coin := random.IntN(2) == 0
 	at := like.SolvedAt.Add(time.Duration(random.IntN(3)-1) * time.Microsecond)
-	if truth {
+	if coin {
 		at = at.Truncate(24 * time.Hour)
 	}
 	isBoard := func(f fact) bool { return f.Game == "expansion" }
-	switch n := 1 + random.IntN(3); random.IntN(9) {
+	cellsOf := func(f fact) int64 { return int64(f.board.Rows * f.board.Cols) }
+	cells := cellsOf(like)
+	n := 1 + random.IntN(3)
+	switch random.IntN(9) {
 	case 0:
 		return "game", like.Game, func(f fact) bool { return f.Game == like.Game }
 	case 1:
 		return "winner", fmt.Sprint(n), func(f fact) bool { return slices.Contains(f.Result.Winners, n) }
 	case 2:
-		return "tie", fmt.Sprint(truth), func(f fact) bool { return len(f.Result.Winners) > 1 == truth }
+		return "tie", fmt.Sprint(coin), func(f fact) bool { return len(f.Result.Winners) > 1 == coin }
 	case 3:
 		return "players", fmt.Sprint(n), func(f fact) bool { return len(f.board.Speeds) == n }
 	case 4:
-		if truth {
-			return "min_cells", fmt.Sprint(
-				cells,
-			), func(f fact) bool { return isBoard(f) && f.board.Rows*f.board.Cols >= cells }
+		if coin {
+			return "min_cells", fmt.Sprint(cells), func(f fact) bool { return isBoard(f) && cellsOf(f) >= cells }
 		}
-		return "max_cells", fmt.Sprint(
-			cells,
-		), func(f fact) bool { return isBoard(f) && f.board.Rows*f.board.Cols <= cells }
+		return "max_cells", fmt.Sprint(cells), func(f fact) bool { return isBoard(f) && cellsOf(f) <= cells }
 	case 5:
-		moves := like.key("moves")
+		moves := like.group("moves")
 		if moves == "" {
 			moves = "1,3"
 		}
-		return "moves", moves, func(f fact) bool { return f.key("moves") == moves }
+		return "moves", moves, func(f fact) bool { return f.group("moves") == moves }
 	case 6:
-		return "misere", fmt.Sprint(truth), func(f fact) bool { return !isBoard(f) && f.heap.Misere == truth }
+		return "misere", fmt.Sprint(coin), func(f fact) bool { return !isBoard(f) && f.heap.Misere == coin }
 	case 7:
 		return "since", at.Format(time.RFC3339Nano), func(f fact) bool { return !f.SolvedAt.Before(at) }
 	}
@@ -95,7 +96,8 @@ func compareWithAPlainCount(t *testing.T, api *h.API, random *rand.Rand, when st
 	}
 	batches := h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data
 	for range 40 {
-		query, picked := url.Values{}, slices.Clone(facts)
+		query := url.Values{}
+		picked := slices.Clone(facts)
 		if random.IntN(4) == 0 {
 			query.Set("batch", batches[random.IntN(len(batches))].ID)
 			solved := map[string]bool{}
@@ -111,21 +113,22 @@ func compareWithAPlainCount(t *testing.T, api *h.API, random *rand.Rand, when st
 			}
 		}
 		by := []string{"day", "game", "players", "moves"}[random.IntN(4)]
-		total, groups := model.NewGroup(""), map[string]*model.Group{}
+		total := model.NewGroup("")
+		groups := map[string]*model.Group{}
 		var hashes []string
 		for _, f := range picked {
-			if key := f.key(by); key != "" {
-				if groups[key] == nil {
-					groups[key] = model.NewGroup(key)
+			if group := f.group(by); group != "" {
+				if groups[group] == nil {
+					groups[group] = model.NewGroup(group)
 				}
-				groups[key].Add(bitsOf(f.Result.Winners), 1)
+				groups[group].Add(bitsOf(f.Result.Winners), 1)
 			}
 			total.Add(bitsOf(f.Result.Winners), 1)
 			hashes = append(hashes, f.Hash)
 		}
 		want := plainCount{Totals: total.Totals, Hashes: hashes[:min(len(hashes), 60)]}
-		for _, key := range slices.Sorted(maps.Keys(groups)) {
-			want.Groups = append(want.Groups, *groups[key])
+		for _, group := range slices.Sorted(maps.Keys(groups)) {
+			want.Groups = append(want.Groups, *groups[group])
 		}
 		if diff := cmp.Diff(want, askFor(api, query.Encode(), by), cmpopts.EquateEmpty()); diff != "" {
 			t.Fatalf("%s, %s by %s:\n%.3000s", when, query.Encode(), by, diff)
@@ -143,7 +146,8 @@ func askFor(api *h.API, query, by string) (got plainCount) {
 	got.Totals = h.Decode[model.Stats](api.Get("/v1/stats?"+query), 200).Totals
 	for cursor := new(""); cursor != nil; {
 		stats := h.Decode[model.Stats](api.Get("/v1/stats?limit=150&group_by="+by+"&cursor="+*cursor+"&"+query), 200)
-		got.Groups, cursor = append(got.Groups, stats.Groups...), stats.Next
+		got.Groups = append(got.Groups, stats.Groups...)
+		cursor = stats.Next
 	}
 	for cursor := new(""); cursor != nil && len(got.Hashes) < 60; {
 		page := results(api, "limit=20&cursor="+*cursor+"&"+query)
@@ -184,7 +188,8 @@ const spread = `solved_at - interval '1 ms' * power(10, (hashint8(first_job) & 1
 
 func TestStatsAndPagesEqualAPlainCount(t *testing.T) {
 	t.Parallel()
-	api, random := h.Running(t), rand.New(rand.NewPCG(1, 2))
+	api := h.Running(t)
+	random := rand.New(rand.NewPCG(1, 2))
 	c := api.Cluster
 	batches := slices.Concat(submitVariety(api, random), submitVariety(api, random))
 	h.MoveResults(t, c.DatabaseURL, spread)
@@ -223,7 +228,8 @@ func TestADeleteLeavesNothingOfAnyKindOfRule(t *testing.T) {
 	batch := api.Finish(api.Submit("", games.String()))
 	groups := map[string]int64{}
 	for _, g := range h.Decode[model.Stats](api.Get("/v1/stats?group_by=moves&batch="+batch.ID), 200).Groups {
-		groups[g.Key[:3]] = h.Decode[model.Stats](api.Get("/v1/stats?group_by=moves&moves="+g.Key), 200).Groups[0].Results
+		alone := h.Decode[model.Stats](api.Get("/v1/stats?group_by=moves&moves="+g.Key), 200)
+		groups[g.Key[:3]] = alone.Groups[0].Results
 	}
 	h.Equal(t, "results by rule", groups, map[string]int64{"1,3": 150, "any": 150, "2,5": 150, "1,2": 150})
 	api.Do("DELETE", "/v1/batches/"+batch.ID+"?results=true", "").Expect(204)

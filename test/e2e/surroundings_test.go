@@ -27,23 +27,20 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 		api.Do("DELETE", "/v1/batches/"+api.Verify(api.Submit("", board), []string{"6 3"}).ID, "").Expect(204)
 		h.Eventually(t, "nothing refers to the job",
 			func() bool { return c.Count(`SELECT count(*) FROM batches WHERE id > 0`) == 0 })
-		h.Exec(
-			t,
-			c.DatabaseURL,
-			`UPDATE jobs SET created_at = '2000-01-01'; UPDATE results SET solved_at = '2000-01-01'`,
-		)
+		h.Exec(t, c.DatabaseURL, `UPDATE jobs SET created_at = '2000-01-01';
+			UPDATE results SET solved_at = '2000-01-01'`)
 
 		// The submission has found the job, and is held up just before it refers to it. Prune comes to wait for it.
 		h.Exec(t, c.DatabaseURL, `
-			CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END';
+			CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql
+			AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END';
 			CREATE TRIGGER pause BEFORE INSERT ON items FOR EACH ROW EXECUTE FUNCTION pause()`)
 		holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))(t)
 		h.Must(holder.Exec(t.Context(), `SELECT pg_advisory_lock(7)`))(t)
 		awaitWaiters := func(n int64) {
 			h.Eventually(t, fmt.Sprint(n, " wait for a lock"), func() bool {
-				return c.Count(
-					`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`,
-				) == n
+				return c.Count(`SELECT count(*) FROM pg_stat_activity
+					WHERE datname = current_database() AND wait_event = 'advisory'`) == n
 			})
 		}
 		prune := c.Command("cairn", "prune", "--older-than", "1d")
@@ -59,8 +56,9 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 
 // dumpAndRestore copies a cluster's database to another's, by the lines of the manual.
 func dumpAndRestore(t *testing.T, from, to *h.Cluster) {
-	script := exec.CommandContext(t.Context(), "sh", "-ec", manualBlock("operations.md", "pg_dump"))
-	script.Dir, script.Env = t.TempDir(), []string{
+	script := exec.CommandContext(t.Context(), "sh", "-ec", manualBlock(t, "operations.md", "pg_dump"))
+	script.Dir = t.TempDir()
+	script.Env = []string{
 		"PATH=" + h.Postgres(t).Bin + ":" + os.Getenv("PATH"),
 		"CAIRN_DATABASE_URL=" + strings.Replace(from.DatabaseURL, "?", "?pool_max_conns=5&", 1) + "&search_path=public",
 		"NEW_DATABASE_URL=" + to.DatabaseURL,
@@ -71,7 +69,8 @@ func dumpAndRestore(t *testing.T, from, to *h.Cluster) {
 func TestRestoreInMidBatchBesideAnEmptyRedis(t *testing.T) {
 	t.Parallel()
 	c, twin := h.New(t), h.New(t)
-	api, worker := c.API(), c.Worker()
+	api := c.API()
+	worker := c.Worker()
 	api.Finish(api.Submit("", h.Boards(1000, 4, 1)))
 	worker.Stop(syscall.SIGTERM)
 	batch := api.Submit("", h.Boards(3000, 4, 1))
@@ -138,33 +137,22 @@ func TestDoctorNamesWhatIsWrongWithPostgres(t *testing.T) {
 	h.Contains(t, doctor(guest+"&search_path=absent"), "no schema on the search path exists")
 
 	taken := h.NewDatabase(t)
-	h.Exec(
-		t,
-		taken,
-		`CREATE TABLE schema_migrations (version bigint, dirty boolean); INSERT INTO schema_migrations VALUES (2, false)`,
-	)
+	h.Exec(t, taken, `CREATE TABLE schema_migrations (version bigint, dirty boolean);
+		INSERT INTO schema_migrations VALUES (2, false)`)
 	h.Contains(t, doctor(taken), "not Cairn's", "search_path=cairn")
-	h.Contains(
-		t,
-		h.Run(t, h.Command(t, "cairn-api", "--database-url", taken, "--redis-url", "unix:///absent", "--listen", "127.0.0.1:0")).
-			Expect(t, 3).
-			Stderr,
-		"search_path=cairn",
-	)
+	api := h.Command(t, "cairn-api",
+		"--database-url", taken, "--redis-url", "unix:///absent", "--listen", "127.0.0.1:0")
+	h.Contains(t, h.Run(t, api).Expect(t, 3).Stderr, "search_path=cairn")
 	h.Equal(t, "their version", h.Count(t, taken, `SELECT version FROM schema_migrations`), 2)
 
 	// A server that says it is old stands in for one.
 	old := h.NewDatabase(t)
 	h.Exec(t, old, `CREATE FUNCTION current_setting(text) RETURNS text LANGUAGE sql
-		RETURN CASE $1 WHEN 'server_version' THEN '13.4' WHEN 'server_version_num' THEN '130004' ELSE pg_catalog.current_setting($1) END`)
+		RETURN CASE $1 WHEN 'server_version' THEN '13.4' WHEN 'server_version_num' THEN '130004'
+			ELSE pg_catalog.current_setting($1) END`)
 	h.Contains(t, doctor(old+"&search_path=public,pg_catalog"), "version 13.4 is too old", "Postgres 15 or later")
-	h.Contains(
-		t,
-		h.Run(t, h.Command(t, "cairn", "migrate", "--database-url", old+"&search_path=public,pg_catalog")).
-			Expect(t, 1).
-			Stderr,
-		"Postgres 13, which is too old",
-	)
+	migrate := h.Command(t, "cairn", "migrate", "--database-url", old+"&search_path=public,pg_catalog")
+	h.Contains(t, h.Run(t, migrate).Expect(t, 1).Stderr, "Postgres 13, which is too old")
 }
 
 func TestDoctorAndStatusNameWhatIsWrongWithRedis(t *testing.T) {

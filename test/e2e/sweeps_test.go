@@ -33,9 +33,9 @@ func TestAMapSweepFromQuestionToReplay(t *testing.T) {
 		"\uFEFFindex,x_2,y_2,territory_1,territory_2,unclaimed,unfairness\n2,3,0,2,3,1,0.4\n3,4,0,3,2,1,0.4\n")
 	first := h.Decode[model.Page[model.Row]](api.Get(path+"/rows?limit=3"), 200)
 	last := h.Decode[model.Page[model.Row]](api.Get(path+"/rows?limit=3&cursor="+*first.Next), 200)
-	h.Equal(t, "pages: number of data", len(first.Data), 3)
-	h.Equal(t, "pages: index", last.Data[0].Index, 3)
-	h.Equal(t, "pages: no next", last.Next == nil, true)
+	h.Equal(t, "rows of the first page", len(first.Data), 3)
+	h.Equal(t, "the start of the last", last.Data[0].Index, 3)
+	h.Equal(t, "its cursor", last.Next, nil)
 	h.Equal(t, "the row of a cell",
 		h.Decode[model.Page[model.Row]](api.Get(path+"/rows?cell=3,0"), 200).Data[0].Index, 2)
 
@@ -54,7 +54,13 @@ func TestAMapSweepFromQuestionToReplay(t *testing.T) {
 	}
 	h.Equal(t, "red and blue at the shares 4/5 and 2/5", []string{leans(1), leans(4)}, []string{"231 113", "211 203"})
 
-	for filter, want := range map[string]int{"label=maps": 1, "label=other": 0, "name=HA*": 1, "state=running": 0, "until=2020-01-01": 0} {
+	for filter, want := range map[string]int{
+		"label=maps":       1,
+		"label=other":      0,
+		"name=HA*":         1,
+		"state=running":    0,
+		"until=2020-01-01": 0,
+	} {
 		h.Equal(t, filter, len(h.Decode[model.Page[model.Sweep]](api.Get("/v1/sweeps?"+filter), 200).Data), want)
 	}
 	h.Contains(t, api.Post("/v1/sweeps/map?castle=2:5,0", corridor).Refused(422, model.InvalidParameter).Detail,
@@ -74,8 +80,12 @@ func TestTheRowsAreThoseOfLocal(t *testing.T) {
 	api.Cluster.Worker("--concurrency", "1")
 	dir := folder(t, "rooms.in", h.Map("rooms", 90, 1), "small.in", h.Map("scatter", 24, 2))
 	for _, question := range []string{
-		"map rooms.in --speeds 2,3 --top 30", "map small.in --players 4 --place 1 --apart 6 --any-order --tries 6", "map small.in --castle 2:0,0 --place 1 --step 2 --any-order",
-		"rules --max-move 13", "rules --min-move 60 --max-move 70 --size 3 --misere --max-steps 200", "rules --max-move 9 --sequence nim",
+		"map rooms.in --speeds 2,3 --top 30",
+		"map small.in --players 4 --place 1 --apart 6 --any-order --tries 6",
+		"map small.in --castle 2:0,0 --place 1 --step 2 --any-order",
+		"rules --max-move 13",
+		"rules --min-move 60 --max-move 70 --size 3 --misere --max-steps 200",
+		"rules --max-move 9 --sequence nim",
 	} {
 		run := func(flags ...string) h.Output {
 			cmd := api.Command(append(strings.Fields("sweep "+question), flags...)...)
@@ -99,13 +109,8 @@ func TestTheRowsAreThoseOfLocal(t *testing.T) {
 	}
 	h.Contains(t, api.Cairn("sweep", "map", filepath.Join(dir, "small.in"), "--clearance", "20").Expect(t, 2).Stderr,
 		"clearance: no place is left")
-	h.Contains(
-		t,
-		api.Cairn("sweep", "map", filepath.Join(folder(t, "x.map", "height 2\nwidth 2\nmap\n..\n"), "x.map"), "--local").
-			Expect(t, 1).
-			Stderr,
-		"x.map:5:1: too few rows",
-	)
+	short := h.WriteFile(t, "x.map", "height 2\nwidth 2\nmap\n..\n")
+	h.Contains(t, api.Cairn("sweep", "map", short, "--local").Expect(t, 1).Stderr, "x.map:5:1: too few rows")
 	for _, command := range []string{"items", "stats"} {
 		id := api.Ask("rules?max_move=3", "").ID
 		h.Contains(t, api.Cairn(command, id).Expect(t, 3).Stderr, "try: cairn sweep show "+id)
@@ -136,7 +141,8 @@ func TestRuleSweepsReproduceTheRecords(t *testing.T) {
 func TestASweepIsAskedOnceAndFreedWithTheLastOfItsHash(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
-	receiver, api := c.Receiver("site", nil, "--label", "again"), c.API()
+	receiver := c.Receiver("site", nil, "--label", "again")
+	api := c.API()
 	first := api.Ask("rules?max_move=12", "", "Idempotency-Key: k")
 	h.Equal(t, "reason", model.Text(first.WaitingFor), "no worker is running")
 	h.Equal(t, "a repeat", api.Ask("rules?max_move=12", "", "Idempotency-Key: k").ID, first.ID)
@@ -149,13 +155,14 @@ func TestASweepIsAskedOnceAndFreedWithTheLastOfItsHash(t *testing.T) {
 		"cairn_sweep_rows_total 4095")
 	worker.Kill()
 
-	rows, second := api.Rows(first.ID), api.Ask("rules?max_move=12&min_move=1&label=again", "")
+	rows := api.Rows(first.ID)
+	second := api.Ask("rules?max_move=12&min_move=1&label=again", "")
 	h.Equal(t, "the second: cached", second.Cached, true)
-	h.Equal(t, "the second: cached", first.Cached, false)
+	h.Equal(t, "the first: cached", first.Cached, false)
 	h.Equal(t, "the second: state", second.State, "done")
 	h.Equal(t, "the second: hash", second.Hash, first.Hash)
 	h.Equal(t, "the second: same id", second.ID == first.ID, false)
-	h.Equal(t, "the second: number of best", len(second.Best), 12)
+	h.Equal(t, "the second: best rows", len(second.Best), 12)
 	call := receiver.Await(t, 1)[0]
 	h.Equal(t, "its event: type", call.Type, "sweep.finished")
 	h.Equal(t, "its event: id", call.Data.ID, second.ID)
@@ -225,6 +232,6 @@ func TestRowsThatCannotBeSolvedOrStoredFail(t *testing.T) {
 		api.Post("/v1/sweeps/"+s.ID+"/retry", "").Expect(200)
 		s = api.FinishSweep(s)
 		h.Equal(t, "after a retry: solved", s.Counts.Solved, s.Counts.Total)
-		h.Equal(t, "after a retry: no error", s.Error == nil, true)
+		h.Equal(t, "after a retry: error", s.Error, nil)
 	}
 }

@@ -25,7 +25,8 @@ func restored(t *testing.T, release string) *h.Cluster {
 const rowsBefore = `
 	CREATE SCHEMA plain;
 	CREATE TABLE plain.results AS
-	SELECT job_id, solved_at, solver_version, game, winners, players, cells, misere, moves_key, result::text FROM results;
+	SELECT job_id, solved_at, solver_version, game, winners, players, cells, misere, moves_key, result::text
+	FROM results;
 	CREATE TABLE plain.items AS
 	SELECT batch_id, index, slice_id, job_id, file, name FROM items WHERE batch_id > 0`
 
@@ -49,22 +50,13 @@ func TestAnUpgradeShowsProgressAndSurvivesKills(t *testing.T) {
 		h.Contains(t, c.Cairn("migrate").Expect(t, 0).Stderr,
 			fmt.Sprint("the schema is at version ", postgres.LatestSchema()))
 		for before, after := range rowsAfter {
-			differing := fmt.Sprintf(
-				`SELECT count(*) FROM ((TABLE %[1]s EXCEPT ALL %[2]s) UNION ALL (%[2]s EXCEPT ALL TABLE %[1]s)) d`,
-				before,
-				after,
-			)
+			const difference = `SELECT count(*)
+				FROM ((TABLE %[1]s EXCEPT ALL %[2]s) UNION ALL (%[2]s EXCEPT ALL TABLE %[1]s)) d`
+			differing := fmt.Sprintf(difference, before, after)
 			h.Equal(t, release+": rows that differ from "+before, c.Count(differing), 0)
 		}
-		h.Equal(
-			t,
-			"cache hits, and their slices",
-			[]int64{
-				c.Count(`SELECT count(*) FROM cache_hits WHERE job_id > 10000`),
-				c.Count(`SELECT count(*) FROM slices WHERE id >= 3000`),
-			},
-			[]int64{10, 0},
-		)
+		h.Equal(t, "cache hits", c.Count(`SELECT count(*) FROM cache_hits WHERE job_id > 10000`), 10)
+		h.Equal(t, "their slices", c.Count(`SELECT count(*) FROM slices WHERE id >= 3000`), 0)
 		checkOldHistory(t, c.API())
 	}
 }
@@ -72,21 +64,24 @@ func TestAnUpgradeShowsProgressAndSurvivesKills(t *testing.T) {
 // checkOldHistory holds what the API says of testdata/old_history.sql against the plain tables.
 func checkOldHistory(t *testing.T, api *h.API) {
 	for query, condition := range map[string]string{
-		"":                                       "true",
-		"winner=2&since=2026-01-02T03:04:05Z":    "winners & 2 <> 0 AND solved_at >= '2026-01-02T03:04:05Z'",
-		"min_cells=40&players=3":                 "cells >= 40 AND players = 3",
-		"moves=1,5":                              "job_id > 10000 AND job_id % 120 = 3",
-		"batch=old102&tie=true&until=2026-01-05": "winners = 3 AND solved_at < '2026-01-05Z' AND job_id IN (SELECT job_id FROM plain.items WHERE batch_id = 102)",
+		"":                                    "true",
+		"winner=2&since=2026-01-02T03:04:05Z": "winners & 2 <> 0 AND solved_at >= '2026-01-02T03:04:05Z'",
+		"min_cells=40&players=3":              "cells >= 40 AND players = 3",
+		"moves=1,5":                           "job_id > 10000 AND job_id % 120 = 3",
+		"batch=old102&tie=true&until=2026-01-05": `winners = 3 AND solved_at < '2026-01-05Z'
+			AND job_id IN (SELECT job_id FROM plain.items WHERE batch_id = 102)`,
 	} {
 		want := api.Cluster.Count(`SELECT count(*) FROM plain.results WHERE ` + condition)
 		h.Equal(t, query, h.Decode[model.Stats](api.Get("/v1/stats?"+query), 200).Results, want)
 	}
-	ties := api.Cluster.Count(
-		`SELECT count(*) FROM plain.items JOIN plain.results USING (job_id) WHERE batch_id = 102 AND winners = 3`,
-	)
+	ties := api.Cluster.Count(`SELECT count(*) FROM plain.items JOIN plain.results USING (job_id)
+		WHERE batch_id = 102 AND winners = 3`)
 	h.Equal(t, "a batch's own ties", h.Decode[model.BatchStats](api.Get("/v1/batches/old102/stats"), 200).Ties, ties)
 	for query, want := range map[string]int{
-		"items?name=case77777.in": 1, "items?name=many.in%2312345": 1, "items?name=tests/case9999*": 11, "batches?name=final": 1,
+		"items?name=case77777.in":    1,
+		"items?name=many.in%2312345": 1,
+		"items?name=tests/case9999*": 11,
+		"batches?name=final":         1,
 	} {
 		h.Equal(t, query, len(every[any](api, "/v1/"+query, 10)), want)
 	}
@@ -95,7 +90,8 @@ func checkOldHistory(t *testing.T, api *h.API) {
 func TestADatabaseThatWasLeftAtSchema6Or7Opens(t *testing.T) {
 	t.Parallel()
 	for state, leftAt := range map[string]string{
-		"6": `DROP INDEX sweeps_by_id, slices_in_feed, items_by_job, results_by_group; CREATE INDEX items_of_job ON items (job_id);
+		"6": `DROP INDEX sweeps_by_id, slices_in_feed, items_by_job, results_by_group;
+			CREATE INDEX items_of_job ON items (job_id);
 			UPDATE schema_migrations SET version = 6`,
 		"in the middle of 7": `UPDATE pg_index SET indisvalid = false WHERE indexrelid = 'slices_in_feed'::regclass;
 			DROP INDEX results_by_group; UPDATE schema_migrations SET version = 7, dirty = true`,
@@ -120,7 +116,11 @@ func TestAnUpgradeKeepsGrantsCursorsAndLabels(t *testing.T) {
 		UPDATE batches SET labels = ARRAY[U&'e\0301'] WHERE id = 6`)
 	api := c.API()
 	reader := strings.Replace(c.DatabaseURL, "cairn@", "old_reader@", 1)
-	for view, want := range map[string]int64{"cairn_results": 8, "cairn_items WHERE answer IS NOT NULL": 8, "cairn_batches": 4} {
+	for view, want := range map[string]int64{
+		"cairn_results":                        8,
+		"cairn_items WHERE answer IS NOT NULL": 8,
+		"cairn_batches":                        4,
+	} {
 		h.Equal(t, view, h.Count(t, reader, `SELECT count(*) FROM `+view), want)
 	}
 	h.Equal(t, "a view of the operator's own", c.Count(`SELECT count(*) FROM their_report`), 8)
@@ -130,10 +130,8 @@ func TestAnUpgradeKeepsGrantsCursorsAndLabels(t *testing.T) {
 	h.Equal(t, "results after a cursor", len(results(api, "cursor=hpjuoaages-2").Data), 1)
 	h.Equal(t, "items after a cursor",
 		h.Decode[model.Page[model.Item]](api.Get("/v1/items?cursor=1_4"), 200).Data[0].Index, 4)
-	groups := h.Decode[model.Stats](
-		api.Get("/v1/stats?group_by=moves&cursor=MSwzIC0xMTgyNDkxODEwMjMxMzUxNTA2"),
-		200,
-	).Groups
+	reply := api.Get("/v1/stats?group_by=moves&cursor=MSwzIC0xMTgyNDkxODEwMjMxMzUxNTA2")
+	groups := h.Decode[model.Stats](reply, 200).Groups
 	h.Equal(t, "groups after a cursor", []string{groups[0].Key, groups[1].Key}, []string{"1,3,4", "any"})
 	c.Worker()
 	h.Contains(t, api.Get("/v1/feed?wait=60s&after=hpjuob965l.0").Body, `{"data":[{"batch":"ztr5zuhpek43","index":0`)
@@ -156,7 +154,8 @@ var oldStatements = []string{
 	`UPDATE slices SET generation = generation + 1, lease_until = now() + interval '10 s' WHERE state = 'pending'`,
 	`UPDATE slices SET state = 'failed' WHERE id = 1 AND generation = 1`,
 	`UPDATE deployment SET reconciled_at = now()`,
-	`INSERT INTO workers (id, version, memory_bytes, reserved_bytes, concurrency, largest_class) VALUES ('old', '', 0, 0, 1, 8)
+	`INSERT INTO workers (id, version, memory_bytes, reserved_bytes, concurrency, largest_class)
+		VALUES ('old', '', 0, 0, 1, 8)
 		ON CONFLICT (id) DO UPDATE SET seen_at = now()`,
 }
 

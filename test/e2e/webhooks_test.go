@@ -30,14 +30,10 @@ func TestEachEndingOfABatchIsOneEvent(t *testing.T) {
 	var ended []model.BatchState
 	ids := map[string]bool{}
 	for _, call := range all.Await(t, 5) {
-		ended, ids[call.ID] = append(ended, call.Data.State), true
-		h.Equal(t, "type, and whether it has warnings: type", call.Type, "batch.finished")
-		h.Equal(
-			t,
-			"type, and whether it has warnings: mentions warnings",
-			strings.Contains(call.Body, "warnings"),
-			false,
-		)
+		ended = append(ended, call.Data.State)
+		ids[call.ID] = true
+		h.Equal(t, "type", call.Type, "batch.finished")
+		h.Equal(t, "it has warnings", strings.Contains(call.Body, "warnings"), false)
 	}
 	h.Eventually(t, "the outbox is empty", func() bool { return c.Count(`SELECT count(*) FROM deliveries`) == 0 })
 	h.Equal(t, "endings", ended, []model.BatchState{"cancelled", "done", "done", "aborted", "done"})
@@ -75,13 +71,17 @@ func TestABadReceiverIsTriedAgainAndHoldsUpNoOther(t *testing.T) {
 	if calls := len(stuck.Calls()); calls > 8 {
 		t.Errorf("the stuck receiver has had %d calls, so the sound one waited for it", calls)
 	}
+	// This takes the whole timeout of a call, so it runs beside the waits below.
+	stuckTest := h.Start(t, c.Command("cairn", "webhooks", "test", "stuck"))
+
 	calls := flaky.Await(t, 2)
 	h.Equal(t, "the second attempt", calls[1], calls[0])
 	moved.Await(t, 31)
 	h.Contains(t, strings.Join(strings.Fields(c.Cairn("webhooks", "list").Expect(t, 0).Stdout), " "), "/hook 30 20",
 		"307 Temporary Redirect, and redirects are not followed", "500 Internal")
 	h.Contains(t, c.Cairn("webhooks", "test", "moved").Expect(t, 1).Stderr, "redirects are not followed")
-	h.Contains(t, c.Cairn("webhooks", "test", "stuck").Expect(t, 1).Stderr, "did not answer within 15s")
+	stuckTest.Await("did not answer within 15s")
+	h.Equal(t, "exit status", stuckTest.State().ExitCode(), 1)
 
 	const refused = `SELECT count(*) FROM deliveries WHERE webhook_id = (SELECT id FROM webhooks WHERE name = 'moved')`
 	h.Exec(t, c.DatabaseURL, `UPDATE deliveries SET created_at = now() - interval '73 hours', due_at = now()`)

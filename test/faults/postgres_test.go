@@ -18,7 +18,12 @@ func TestPostgresRestarted(t *testing.T) {
 	api, batch := midBatch(t, c, func(*h.API, *h.Process) { c.Postgres.Stop() })
 	watch := h.Start(t, api.Command("watch", batch.ID))
 	watch.Await("trying again")
-	for _, reply := range []h.Reply{api.Get("/readyz"), api.Get("/v1/results"), api.Post("/v1/batches", "5"), api.Post("/v1/jobs", "5")} {
+	for _, reply := range []h.Reply{
+		api.Get("/readyz"),
+		api.Get("/v1/results"),
+		api.Post("/v1/batches", "5"),
+		api.Post("/v1/jobs", "5"),
+	} {
 		reply.Refused(503, model.Unavailable)
 		h.Equal(t, "Retry-After", reply.Header.Get("Retry-After"), "2")
 	}
@@ -35,9 +40,8 @@ func TestAWaitingSubmitterKeepsItsBatchWhenPostgresFails(t *testing.T) {
 	api := c.API()
 	awaitReply := api.Begin("POST", "/v1/batches?wait=10s", strings.NewReader("5"))
 	h.Eventually(t, "the batch is stored", func() bool {
-		return c.Count(
-			`SELECT count(*) FROM slices s, batches b WHERE b.id = batch_id AND b.state = 'running' AND s.changed_at < now() - interval '1s'`,
-		) == 1
+		return c.Count(`SELECT count(*) FROM slices s, batches b
+			WHERE b.id = batch_id AND b.state = 'running' AND s.changed_at < now() - interval '1s'`) == 1
 	})
 	c.Postgres.Stop()
 	batch := h.Decode[model.Batch](awaitReply(), 202)

@@ -89,7 +89,8 @@ func TestAnInputThatKillsItsWorkerFailsAlone(t *testing.T) {
 		h.Eventually(t, "the worker outgrows its memory, or the batch ends", func() bool {
 			return worker.PeakBytes() > 400<<20 || api.Batch(batch.ID).Finished()
 		})
-		if worker.Kill(); !api.Batch(batch.ID).Finished() {
+		worker.Kill()
+		if !api.Batch(batch.ID).Finished() {
 			deaths++
 		}
 	}
@@ -106,9 +107,8 @@ func TestAGameWhoseWorkersWereKilledForOtherReasonsIsMendedByARetry(t *testing.T
 	for deaths := range int64(4) {
 		worker := c.Worker()
 		h.Eventually(t, "it runs, and from the third time on alone", func() bool {
-			return c.Count(
-				`SELECT count(*) FROM slices WHERE lease_until IS NOT NULL AND length = CASE WHEN lapses >= 2 THEN 'suspect' ELSE 'long' END`,
-			) == 1
+			return c.Count(`SELECT count(*) FROM slices
+				WHERE lease_until IS NOT NULL AND length = CASE WHEN lapses >= 2 THEN 'suspect' ELSE 'long' END`) == 1
 		})
 		worker.Kill()
 		start := time.Now()

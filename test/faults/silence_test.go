@@ -19,18 +19,12 @@ import (
 
 // holdWaits has 30 clients wait for a job each, and returns a function that collects their replies.
 func holdWaits(t *testing.T, api *h.API) func() []h.Reply {
-	replies := make([]h.Reply, 30)
-	var waiters sync.WaitGroup
-	for i := range replies {
-		waiters.Go(
-			func() { replies[i] = h.Must(api.Try("POST", "/v1/jobs?wait=60s", strings.NewReader(fmt.Sprint(i))))(t) },
-		)
-	}
-	h.Eventually(t, "all wait", func() bool { return api.Status().PendingItems == int64(len(replies)) })
-	return func() []h.Reply {
-		waiters.Wait()
-		return replies
-	}
+	const clients = 30
+	awaitReplies := h.Together(clients, func(i int) func() h.Reply {
+		return api.Begin("POST", "/v1/jobs?wait=60s", strings.NewReader(fmt.Sprint(i)))
+	})
+	h.Eventually(t, "all wait", func() bool { return api.Status().PendingItems == clients })
+	return awaitReplies
 }
 
 func TestAnAPIAnswersWhenItsConnectionsGoSilent(t *testing.T) {
@@ -105,11 +99,17 @@ func TestWorkGoesOnWhenAllOfAWorkersConnectionsGoSilent(t *testing.T) {
 func TestOneSilentConnectionStrandsNoSlice(t *testing.T) {
 	t.Parallel()
 	// A statement is sent by name once it is prepared; unprepared, each shows by its text.
-	for step, text := range map[string]string{"claim": "claim_slice", "load": "jobs_of_slice", "settle": "add_results", "heartbeat": "record_heartbeat"} {
+	for step, text := range map[string]string{
+		"claim":     "claim_slice",
+		"load":      "jobs_of_slice",
+		"settle":    "add_results",
+		"heartbeat": "record_heartbeat",
+	} {
 		t.Run(step, func(t *testing.T) {
 			t.Parallel()
 			c := h.New(t)
-			api, p := c.API(), c.Proxied(0)
+			api := c.API()
+			p := c.Proxied(0)
 			p.Worker("--database-url", p.DatabaseURL+"&default_query_exec_mode=cache_describe")
 			api.Verify(api.Submit("", h.Boards(500, 4, 1)), h.Answers(500, 4, 1))
 			sprung := p.ToPostgres.SilenceAfter(text)
@@ -125,7 +125,8 @@ func TestOneSilentConnectionStrandsNoSlice(t *testing.T) {
 func TestAWorkerThatVanishesInMidStatementKeepsNoSlice(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
-	api, p := c.API(), c.Proxied(0)
+	api := c.API()
+	p := c.Proxied(0)
 	worker := p.Worker()
 	sprung := p.ToPostgres.SilenceAfter(`{"answer"`) // the rest of the results, and the commit, never arrive
 	batch := api.Submit("", boards())
@@ -139,7 +140,8 @@ func TestAnAPIThatVanishesInMidStatementKeepsNoJob(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	p := c.Proxied(0)
-	api, doomed := c.API(), p.API()
+	api := c.API()
+	doomed := p.API()
 	// The names follow the jobs, and are too long for the commit to arrive with the first of them.
 	var games strings.Builder
 	for heap := range 500 {
@@ -164,9 +166,8 @@ func TestASlowQueryIsNotTakenForASilentConnection(t *testing.T) {
 	h.Must(holder.Exec(t.Context(), `BEGIN; LOCK results`))(t)
 	awaitReply := api.Begin("GET", "/v1/results", nil)
 	h.Eventually(t, "the query has waited past the watchdog's looks", func() bool {
-		return c.Count(
-			`SELECT count(*) FROM pg_locks WHERE relation = 'results'::regclass AND waitstart < now() - interval '5 s'`,
-		) > 0
+		return c.Count(`SELECT count(*) FROM pg_locks
+			WHERE relation = 'results'::regclass AND waitstart < now() - interval '5 s'`) > 0
 	})
 	h.Must(holder.Exec(t.Context(), `COMMIT`))(t)
 	awaitReply().Expect(200)

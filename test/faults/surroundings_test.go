@@ -30,7 +30,8 @@ func TestAStandbyIsLeftForThePrimaryOrPromoted(t *testing.T) {
 	t.Parallel()
 	c := h.NewIsolated(t)
 	p := c.Proxied(0)
-	api, standby := p.API(), c.Standby()
+	api := p.API()
+	standby := c.Standby()
 	batch := api.Submit("", boards())
 	h.Eventually(t, "the standby has the batch", func() bool {
 		return h.Count(t, standby.URL, `SELECT count(*) FROM batches WHERE fingerprint IS NOT NULL`) == 1
@@ -62,10 +63,8 @@ func TestAServerThatIsMadeReadOnlyIsWaitedOut(t *testing.T) {
 	t.Parallel()
 	c := h.NewIsolated(t)
 	setReadOnly := func(value string) {
-		h.Exec(t,
-			c.DatabaseURL+"&default_transaction_read_only=off",
-			`ALTER SYSTEM SET default_transaction_read_only = `+value,
-		)
+		writable := c.DatabaseURL + "&default_transaction_read_only=off"
+		h.Exec(t, writable, `ALTER SYSTEM SET default_transaction_read_only = `+value)
 		h.Exec(t, c.DatabaseURL, `SELECT pg_reload_conf()`)
 	}
 	api, batch := midBatch(t, c, func(*h.API, *h.Process) { setReadOnly("on") })
@@ -91,7 +90,8 @@ func TestAFullDiskIsNamed(t *testing.T) {
 				fmt.Sprint(c.Count(`SELECT pg_relation_filenode($1)::bigint`, table)))
 			h.Check(t, os.Rename(file, file+".kept"))
 			h.Check(t, os.Symlink("/dev/full", file)) // each write to it gets ENOSPC
-			api, worker := c.API(), c.Worker()
+			api := c.API()
+			worker := c.Worker()
 			batch := api.Submit("", "5\n"+h.SlowGame)
 			h.Eventually(t, "the status names the disk",
 				func() bool { return strings.Contains(model.Text(api.Status().WaitingFor), "disk is full") })
@@ -99,11 +99,8 @@ func TestAFullDiskIsNamed(t *testing.T) {
 			h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "disk is full", "free space")
 
 			h.Check(t, os.Rename(file+".kept", file))
-			h.Exec(
-				t,
-				c.DatabaseURL,
-				`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()`,
-			)
+			h.Exec(t, c.DatabaseURL, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+				WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()`)
 			h.Eventually(t, "work goes on, with no game blamed", func() bool {
 				reply := api.Get("/v1/batches/" + batch.ID)
 				return strings.Contains(reply.Body, `"pending":1,"solved":1,"failed":0`) &&
@@ -138,22 +135,16 @@ func TestSentinelFailsOver(t *testing.T) {
 	c := h.New(t)
 	c.Redis.Stop()
 	c.StartRedis("--bind", "127.0.0.1", "--port", first, "--repl-diskless-sync-delay", "0")
-	replica := h.Must(
-		local.StartRedis(t.Context(), t.TempDir(), "--bind", "127.0.0.1", "--port", second, "--replicaof", "127.0.0.1",
-			first),
-	)(t)
+	settings := []string{"--bind", "127.0.0.1", "--port", second, "--replicaof", "127.0.0.1", first}
+	replica := h.Must(local.StartRedis(t.Context(), t.TempDir(), settings...))(t)
 	t.Cleanup(replica.Stop)
 	h.Eventually(t, "the replica is in step",
 		func() bool { return strings.Contains(c.RedisDo("INFO", "replication").(string), "state=online") })
-	config := fmt.Sprintf(
-		"bind 127.0.0.1\nport %s\nsentinel monitor queue 127.0.0.1 %s 1\nsentinel down-after-milliseconds queue 2000\n",
-		sentinel,
-		first,
-	)
-	watcher := h.Start(
-		t,
-		exec.CommandContext(t.Context(), h.Must(local.FindRedis())(t), h.WriteFile(t, "conf", config), "--sentinel"),
-	)
+	config := "bind 127.0.0.1\nport " + sentinel + "\n" +
+		"sentinel monitor queue 127.0.0.1 " + first + " 1\n" +
+		"sentinel down-after-milliseconds queue 2000\n"
+	redis := h.Must(local.FindRedis())(t)
+	watcher := h.Start(t, exec.CommandContext(t.Context(), redis, h.WriteFile(t, "conf", config), "--sentinel"))
 	watcher.Await(`\+slave`)
 
 	c.RedisURL = "redis-sentinel://127.0.0.1:" + sentinel + "?master=queue"

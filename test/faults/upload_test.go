@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -43,8 +44,8 @@ func sendAgain(t *testing.T, api *h.API, first model.Batch) {
 	start := time.Now()
 	first = api.Finish(first)
 	t.Logf("the batch was aborted %.1f s after the fault", time.Since(start).Seconds())
-	h.Equal(t, "state and pending items: state", first.State, "aborted")
-	h.Equal(t, "state and pending items: pending", first.Counts.Pending, 0)
+	h.Equal(t, "state", first.State, "aborted")
+	h.Equal(t, "pending items", first.Counts.Pending, 0)
 	api.Post("/v1/batches/"+first.ID+"/retry", "").Refused(409, model.Conflict)
 	second := api.Submit("", boards(), key)
 	h.Equal(t, "what was solved is cached", second.Counts.Cached >= first.Counts.Solved, true)
@@ -98,12 +99,14 @@ func TestSubmitRidesOutTheDeathOfItsAPI(t *testing.T) {
 	api := h.Running(t)
 	file := filepath.Join(t.TempDir(), "boards.in")
 	h.Check(t, os.WriteFile(file, []byte(boards()), 0o600))
-	outputs := make(chan h.Output)
-	go func() { outputs <- api.Cairn("submit", file, "--format", "text") }()
+	var out h.Output
+	var submitting sync.WaitGroup
+	submitting.Go(func() { out = api.Cairn("submit", file, "--format", "text") })
 	h.Eventually(t, "some items are stored", func() bool { return newest(api).Counts.Total > 0 })
 	api.Kill()
 	api.Cluster.API("--listen", strings.TrimPrefix(api.URL, "http://"))
-	out := (<-outputs).Expect(t, 0)
+	submitting.Wait()
+	out.Expect(t, 0)
 	h.Equal(t, "answers", strings.Split(strings.TrimSpace(out.Stdout), "\n"), answers())
 	h.Contains(t, out.Stderr, "trying again")
 }

@@ -85,6 +85,20 @@ func (a *API) Begin(method, path string, body io.Reader, headers ...string) (awa
 	}
 }
 
+// Together starts n requests with [API.Begin]. The function that it returns waits for all of their replies.
+func Together(n int, begin func(i int) (await func() Reply)) (awaitAll func() []Reply) {
+	var awaits []func() Reply
+	for i := range n {
+		awaits = append(awaits, begin(i))
+	}
+	return func() (replies []Reply) {
+		for _, await := range awaits {
+			replies = append(replies, await())
+		}
+		return replies
+	}
+}
+
 // ReadWhile causes a fault once a reply has begun, and returns how reading it ends.
 func (a *API) ReadWhile(path string, fault func()) error {
 	response, err := a.Open(http.MethodGet, path, nil)

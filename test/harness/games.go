@@ -33,7 +33,8 @@ func Answer(b shapes.Board) string {
 	width := len(b.Grid[0]) + 1
 	wall := bytes.Repeat([]byte("#"), width)
 	grid := bytes.Join([][]byte{wall, bytes.Join(b.Grid, []byte("#")), wall}, []byte("#"))
-	frontiers, territories := make([][]int32, len(b.Speeds)), make([]int, len(b.Speeds))
+	frontiers := make([][]int32, len(b.Speeds))
+	territories := make([]int, len(b.Speeds))
 	for at, cell := range grid {
 		if cell > '0' {
 			frontiers[cell-'1'] = append(frontiers[cell-'1'], int32(at))
@@ -48,11 +49,14 @@ func Answer(b shapes.Board) string {
 				for _, at := range frontiers[p] {
 					for _, to := range [...]int32{at - 1, at + 1, at - int32(width), at + int32(width)} {
 						if grid[to] == '.' {
-							grid[to], next = '#', append(next, to)
+							grid[to] = '#'
+							next = append(next, to)
 						}
 					}
 				}
-				frontiers[p], territories[p], moved = next, territories[p]+len(next), true
+				frontiers[p] = next
+				territories[p] += len(next)
+				moved = true
 			}
 		}
 	}
@@ -67,7 +71,8 @@ func SlowGames(n int) (games []string) {
 	return games
 }
 
-// SlowGameUpTo returns SlowGame with a largest move of about the given one. Multiplying every move multiplies the period.
+// SlowGameUpTo returns SlowGame with a largest move of about the given one.
+// Multiplying every move multiplies the period.
 func SlowGameUpTo(move int) string {
 	k := move / 7501
 	return fmt.Sprintf("1000000000000000000 moves=%d,%d,%d,%d,%d\n", 997*k, 2503*k, 4001*k, 4998*k, 7501*k)

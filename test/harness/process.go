@@ -34,10 +34,8 @@ func Command(t testing.TB, program string, args ...string) *exec.Cmd {
 
 func commandAt(path string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(context.Background(), path, args...)
-	cmd.Env = slices.DeleteFunc(
-		os.Environ(),
-		func(variable string) bool { return strings.HasPrefix(variable, "CAIRN_") },
-	)
+	isCairns := func(variable string) bool { return strings.HasPrefix(variable, "CAIRN_") }
+	cmd.Env = slices.DeleteFunc(os.Environ(), isCairns)
 	cmd.Env = append(cmd.Env, "GORACE=atexit_sleep_ms=0")
 	return cmd
 }
@@ -88,7 +86,8 @@ func (p *Process) Await(pattern string) string {
 	var match []string
 	Eventually(p.t, "a process prints "+pattern, func() bool {
 		ended := p.Ended()
-		if match = regexp.MustCompile(pattern).FindStringSubmatch(p.Log()); match == nil && ended {
+		match = regexp.MustCompile(pattern).FindStringSubmatch(p.Log())
+		if match == nil && ended {
 			p.t.Fatalf("the process ended without printing %s", pattern)
 		}
 		return match != nil
@@ -108,11 +107,8 @@ func (p *Process) Stop(signal syscall.Signal) int {
 // PeakBytes returns the most memory that the running process has had resident. It needs Linux.
 func (p *Process) PeakBytes() int64 {
 	status := Must(os.ReadFile("/proc/" + strconv.Itoa(p.PID()) + "/status"))(p.t)
-	return 1024 * Must(
-		strconv.ParseInt(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64),
-	)(
-		p.t,
-	)
+	kibibytes := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]
+	return 1024 * Must(strconv.ParseInt(string(kibibytes), 10, 64))(p.t)
 }
 
 // Output is what a command that has ended left behind.

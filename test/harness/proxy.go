@@ -99,8 +99,8 @@ func (p *Proxy) pass(l *link, from, to net.Conn) {
 		if l.answered.Swap(!request) && request {
 			p.Turns.Add(1)
 		}
-		if t := p.trap.Load(); t != nil && request && bytes.Contains(buffer[:n], []byte(*t)) &&
-			p.trap.CompareAndSwap(t, nil) {
+		trap := p.trap.Load()
+		if request && trap != nil && bytes.Contains(buffer[:n], []byte(*trap)) && p.trap.CompareAndSwap(trap, nil) {
 			l.silent.Store(true)
 		}
 		parcels <- parcel{bytes.Clone(buffer[:n]), time.Now().Add(p.delay / 2)}
@@ -121,7 +121,8 @@ func (p *Proxy) Silence() (cut func()) {
 
 func closeAll(links []*link) {
 	for _, l := range links {
-		_, _ = l.client.Close(), l.server.Close()
+		_ = l.client.Close()
+		_ = l.server.Close()
 	}
 }
 

@@ -35,10 +35,10 @@ func (c *Cluster) Receiver(
 	answer func(before int, w http.ResponseWriter, r *http.Request),
 	flags ...string,
 ) *Receiver {
-	receiver, server := &Receiver{}, httptest.NewUnstartedServer(nil)
-	secret := c.Cairn(append([]string{"webhooks", "add", name, "http://" + server.Listener.Addr().String() + "/hook"}, flags...)...).
-		Expect(c.t, 0).
-		Stdout
+	receiver := &Receiver{}
+	server := httptest.NewUnstartedServer(nil)
+	add := []string{"webhooks", "add", name, "http://" + server.Listener.Addr().String() + "/hook"}
+	secret := c.Cairn(append(add, flags...)...).Expect(c.t, 0).Stdout
 	verifier := Must(standard.NewWebhook(strings.TrimSuffix(secret, "\n")))(c.t)
 	server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
@@ -46,11 +46,12 @@ func (c *Cluster) Receiver(
 			return // its sender has died
 		}
 		var call Call
-		if err := errors.Join(verifier.Verify(body, r.Header), json.Unmarshal(body, &call)); err != nil ||
-			r.URL.Path != "/hook" {
+		err = errors.Join(verifier.Verify(body, r.Header), json.Unmarshal(body, &call))
+		if err != nil || r.URL.Path != "/hook" {
 			c.t.Errorf("%s was called at %s: %v", name, r.URL, err)
 		}
-		call.ID, call.Body = r.Header.Get("webhook-id"), string(body)
+		call.ID = r.Header.Get("webhook-id")
+		call.Body = string(body)
 		receiver.mu.Lock()
 		before := len(receiver.calls)
 		receiver.calls = append(receiver.calls, call)
@@ -67,14 +68,14 @@ func (c *Cluster) Receiver(
 	return receiver
 }
 
-// Calls returns those so far.
+// Calls returns the calls that have come so far.
 func (r *Receiver) Calls() []Call {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.calls)
 }
 
-// Await returns the calls once there are some number.
+// Await returns the calls once there are at least n.
 func (r *Receiver) Await(t testing.TB, n int) []Call {
 	t.Helper()
 	Eventually(t, "a webhook is called", func() bool { return len(r.Calls()) >= n })

@@ -70,10 +70,8 @@ func (c *Cluster) Standby() *local.Postgres {
 	data := filepath.Join(dir, "data")
 	primary := c.Proxied(0).DatabaseURL // the server's user cannot reach another's socket
 	backup := filepath.Join(c.Postgres.Bin, "pg_basebackup")
-	Check(
-		c.t,
-		RunIn(c.dir, backup, "--dbname", primary, "--pgdata", data, "--write-recovery-conf", "--checkpoint", "fast"),
-	)
+	err := RunIn(c.dir, backup, "--dbname", primary, "--pgdata", data, "--write-recovery-conf", "--checkpoint", "fast")
+	Check(c.t, err)
 	owner := Must(os.Stat(c.DataFolder()))(c.t).Sys().(*syscall.Stat_t)
 	Check(c.t, filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
 		return cmp.Or(err, os.Chown(path, int(owner.Uid), int(owner.Gid)))
@@ -83,5 +81,5 @@ func (c *Cluster) Standby() *local.Postgres {
 	return standby
 }
 
-// DataFolder returns that of the cluster's own Postgres.
+// DataFolder returns the data folder of the cluster's own Postgres.
 func (c *Cluster) DataFolder() string { return filepath.Join(c.dir, "postgres", "data") }

@@ -73,14 +73,8 @@ func (s *storm) submitBatch(random *rand.Rand) {
 	}
 	var batch model.Batch
 	query := "?priority=" + []string{"high", "normal", "low"}[random.IntN(3)]
-	if !s.insist(
-		random,
-		&batch,
-		"POST",
-		"/v1/batches"+query,
-		text.String(),
-		fmt.Sprint("Idempotency-Key: ", random.Uint64()),
-	) {
+	key := fmt.Sprint("Idempotency-Key: ", random.Uint64())
+	if !s.insist(random, &batch, "POST", "/v1/batches"+query, text.String(), key) {
 		return
 	}
 	path := "/v1/batches/" + batch.ID
@@ -137,7 +131,8 @@ func (s *storm) check(random *rand.Rand, batch model.Batch, answers []string) {
 // submitJob takes one single job to its answer. Some of them prove to be long, and move up a class.
 func (s *storm) submitJob(random *rand.Rand) {
 	heap := 4*random.Int64N(1e12) + 1
-	text, answer := fmt.Sprint(heap), "SK"
+	text := fmt.Sprint(heap)
+	answer := "SK"
 	if random.IntN(20) == 0 {
 		// Under the moves 1, 2 and a multiple of three, the heap one past that move is lost.
 		move := 3 * (20_000_000 + random.Int64N(20_000_000))
@@ -145,7 +140,8 @@ func (s *storm) submitJob(random *rand.Rand) {
 	}
 	var job model.Job
 	for start := time.Now(); job.State != model.Solved; {
-		if s.mayHaveFailed(job); s.overdue(start, job) {
+		s.mayHaveFailed(job)
+		if s.overdue(start, job) {
 			return
 		}
 		if job.State == model.Pending {

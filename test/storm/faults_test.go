@@ -64,7 +64,8 @@ func pick(random *rand.Rand) fault {
 		total += f.weight
 	}
 	for i, left := 0, random.IntN(total); ; i++ {
-		if left -= faults[i].weight; left < 0 {
+		left -= faults[i].weight
+		if left < 0 {
 			return faults[i]
 		}
 	}
@@ -85,10 +86,10 @@ func (s *storm) killAPI(random *rand.Rand) {
 
 // freeze stops a process for up to some time, though mostly for much less.
 func (s *storm) freeze(random *rand.Rand, process *local.Child, longest time.Duration) {
-	span := time.Duration(random.Float64() * random.Float64() * float64(longest))
+	pause := time.Duration(random.Float64() * random.Float64() * float64(longest))
 	process.Signal(syscall.SIGSTOP)
 	s.thawing.Go(func() {
-		time.Sleep(span)
+		time.Sleep(pause)
 		process.Signal(syscall.SIGCONT)
 	})
 }
@@ -112,8 +113,11 @@ func (s *storm) prune(*rand.Rand) {
 		ctx := context.Background()
 		if conn, err := pgx.Connect(ctx, url); err == nil {
 			_, _ = conn.Exec(ctx, `
-				UPDATE jobs SET created_at = '2000-01-01' WHERE id IN (SELECT id FROM jobs WHERE created_at > '2001-01-01' FOR UPDATE SKIP LOCKED);
-				UPDATE results SET solved_at = '2000-01-01' WHERE first_job IN (SELECT first_job FROM results WHERE solved_at > '2001-01-01' FOR UPDATE SKIP LOCKED)`)
+				UPDATE jobs SET created_at = '2000-01-01'
+				WHERE id IN (SELECT id FROM jobs WHERE created_at > '2001-01-01' FOR UPDATE SKIP LOCKED);
+				UPDATE results SET solved_at = '2000-01-01'
+				WHERE first_job IN (SELECT first_job FROM results
+				WHERE solved_at > '2001-01-01' FOR UPDATE SKIP LOCKED)`)
 			_ = conn.Close(ctx) // Postgres may have crashed meanwhile
 		}
 		if out := s.proxied.Cairn("prune", "--older-than", "1d"); out.Status != 0 && out.Status != 3 {

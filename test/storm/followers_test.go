@@ -33,7 +33,8 @@ func (s *storm) follow(random *rand.Rand) {
 			s.follower.solved[item.Batch] = map[int64]int{}
 		}
 		if times := s.follower.solved[item.Batch]; item.State == model.Solved {
-			if times[item.Index]++; times[item.Index] > 1 {
+			times[item.Index]++
+			if times[item.Index] > 1 {
 				s.t.Errorf("the feed has item %d of %s solved twice", item.Index, item.Batch)
 			}
 		}

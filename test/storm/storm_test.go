@@ -77,7 +77,8 @@ func TestStorm(t *testing.T) {
 		})
 	}
 
-	random, caused := rand.New(rand.NewPCG(*seed, 0)), map[string]int{}
+	random := rand.New(rand.NewPCG(*seed, 0))
+	caused := map[string]int{}
 	for i := 0; i < *faultCount && !t.Failed(); i++ {
 		time.Sleep(time.Duration(random.Int64N(int64(600 * time.Millisecond))))
 		f := pick(random)
@@ -100,12 +101,17 @@ func TestStorm(t *testing.T) {
 		"items with no slice":   `SELECT count(*) FROM items WHERE slice_id NOT IN (SELECT id FROM slices)`,
 		"items with no job": `SELECT count(*) FROM item_rows i WHERE NOT EXISTS (SELECT FROM jobs WHERE id = i.job_id)
 			AND (SELECT id = 0 OR public_id IS NOT NULL FROM batches WHERE id = batch_id)`,
-		"results with no job": `SELECT count(*) FROM result_rows r WHERE NOT EXISTS (SELECT FROM jobs WHERE id = r.job_id)`,
-		"slices of the wrong size": `SELECT count(*) FROM slices LEFT JOIN (SELECT slice_id, count(*) FROM item_rows GROUP BY 1) i ON slice_id = id WHERE count IS DISTINCT FROM size
+		"results with no job": `SELECT count(*) FROM result_rows r
+			WHERE NOT EXISTS (SELECT FROM jobs WHERE id = r.job_id)`,
+		"slices of the wrong size": `SELECT count(*) FROM slices
+			LEFT JOIN (SELECT slice_id, count(*) FROM item_rows GROUP BY 1) i ON slice_id = id
+			WHERE count IS DISTINCT FROM size
 			AND needs NOT LIKE 'sweeps/%'`,
 		"sweeps whose rows are not each stored once": `SELECT count(*) FROM batches b WHERE sweep_id IS NOT NULL AND
-			(SELECT sum(size) FROM slices WHERE batch_id = b.id AND state = 'solved') <> (SELECT sum(size) FROM sweep_rows WHERE question_id = b.question_id)`,
-		"solved items without a result": `SELECT count(*) FROM item_rows i WHERE state = 'solved' AND job_id NOT IN (SELECT job_id FROM result_rows)
+			(SELECT sum(size) FROM slices WHERE batch_id = b.id AND state = 'solved')
+			<> (SELECT sum(size) FROM sweep_rows WHERE question_id = b.question_id)`,
+		"solved items without a result": `SELECT count(*) FROM item_rows i
+			WHERE state = 'solved' AND job_id NOT IN (SELECT job_id FROM result_rows)
 			AND (SELECT id = 0 OR public_id IS NOT NULL FROM batches WHERE id = i.batch_id)`,
 	} {
 		h.Equal(t, what, s.cluster.Count(query), 0)

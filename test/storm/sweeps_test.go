@@ -30,15 +30,11 @@ func (s *storm) localQuestions() (questions []question) {
 		{path: "rules?min_move=77&max_move=78&size=4"},
 	} {
 		h.Check(s.t, os.WriteFile(file, []byte(q.body), 0o600))
-		args := strings.Fields(
-			strings.NewReplacer("map?", "map "+file+" --", "?", " --", "&", " --", "_", "-").Replace(q.path),
-		)
+		toFlags := strings.NewReplacer("map?", "map "+file+" --", "?", " --", "&", " --", "_", "-")
+		args := strings.Fields(toFlags.Replace(q.path))
 		args = append(append([]string{"sweep"}, args...), "--local", "--format", "ndjson")
-		q.best, q.rows = h.Run(s.t, h.Command(s.t, "cairn", args...)).
-			Expect(s.t, 0).
-			Stdout, h.Run(s.t, h.Command(s.t, "cairn", append(args, "--all")...)).
-			Expect(s.t, 0).
-			Stdout
+		q.best = h.Run(s.t, h.Command(s.t, "cairn", args...)).Expect(s.t, 0).Stdout
+		q.rows = h.Run(s.t, h.Command(s.t, "cairn", append(args, "--all")...)).Expect(s.t, 0).Stdout
 		questions = append(questions, q)
 	}
 	return questions
@@ -48,14 +44,8 @@ func (s *storm) localQuestions() (questions []question) {
 func (s *storm) submitSweep(random *rand.Rand) {
 	q := s.questions[random.IntN(len(s.questions))]
 	var sweep model.Sweep
-	if !s.insist(
-		random,
-		&sweep,
-		"POST",
-		"/v1/sweeps/"+q.path,
-		q.body,
-		fmt.Sprint("Idempotency-Key: ", random.Uint64()),
-	) {
+	key := fmt.Sprint("Idempotency-Key: ", random.Uint64())
+	if !s.insist(random, &sweep, "POST", "/v1/sweeps/"+q.path, q.body, key) {
 		return
 	}
 	path := "/v1/sweeps/" + sweep.ID
@@ -64,7 +54,8 @@ func (s *storm) submitSweep(random *rand.Rand) {
 		s.insist(random, &sweep, "POST", path+"/cancel", "")
 	}
 	for start := time.Now(); sweep.Counts.Solved < sweep.Counts.Total; {
-		if s.mayHaveFailed(model.Job{Hash: sweep.Hash, Error: sweep.Error}); s.overdue(start, sweep.Counts) {
+		s.mayHaveFailed(model.Job{Hash: sweep.Hash, Error: sweep.Error})
+		if s.overdue(start, sweep.Counts) {
 			return
 		}
 		method, next := "GET", path+"?wait=2s"
@@ -80,9 +71,9 @@ func (s *storm) submitSweep(random *rand.Rand) {
 	}
 	h.Equal(s.t, "the best of "+q.path, best.String(), q.best)
 	for start := time.Now(); !s.overdue(start, "the rows of "+sweep.ID); time.Sleep(50 * time.Millisecond) {
-		if reply, err := s.clients[random.IntN(len(s.clients))].Try("GET", path+"/rows?format=ndjson",
-			nil); err == nil &&
-			reply.Status == 200 {
+		api := s.clients[random.IntN(len(s.clients))]
+		reply, err := api.Try("GET", path+"/rows?format=ndjson", nil)
+		if err == nil && reply.Status == 200 {
 			h.Equal(s.t, "the rows of "+q.path+" are those of --local", reply.Body == q.rows, true)
 			break
 		}
