@@ -45,9 +45,9 @@ const manyBatches = `
 const plainBatches = `
 	SELECT b.id FROM batches b JOIN slices s USING (id)
 	WHERE ($1 = '' OR name ILIKE replace($1, '*', '%') OR name ILIKE '%/' || replace($1, '*', '%'))
-	AND labels @> coalesce($2::text[], '{}')
+		AND labels @> coalesce($2::text[], '{}')
 		AND $3 IN ('', CASE WHEN b.state = 'running' AND s.state <> 'pending' THEN 'done' ELSE b.state END)
-			AND created_at >= $4 AND (created_at < $5 OR $5 < '2000-01-01')`
+		AND created_at >= $4 AND (created_at < $5 OR $5 < '2000-01-01')`
 
 // searcher compares the first pages of searches of manyBatches with plain SQL.
 type searcher struct {

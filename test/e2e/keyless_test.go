@@ -56,7 +56,8 @@ func TestAKeylessUpServesOnlyItsOwnUserAndRoot(t *testing.T) {
 
 	guarded, url := start("--auth")
 	database := guarded.Await(`DATABASE_URL='(.*)'`)
-	key := (&h.Cluster{DatabaseURL: database}).Cairn("keys", "create", "guest", "--role", "read").Expect(t, 0).Stdout
+	create := h.Command(t, "cairn", "keys", "create", "guest", "--role", "read", "--database-url", database)
+	key := h.Run(t, create).Expect(t, 0).Stdout
 	h.Contains(t, curlAsNobody("--oauth2-bearer", key[:len(key)-1], url+"/v1/results"), `"answer":"SK"`)
 	guarded.Stop(syscall.SIGINT)
 }

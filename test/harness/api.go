@@ -222,7 +222,7 @@ func (a *API) Verify(b model.Batch, answers []string) model.Batch {
 
 // Command returns a client command, pointed at the API.
 func (a *API) Command(args ...string) *exec.Cmd {
-	cmd := a.Cluster.command("cairn", args...)
+	cmd := a.Cluster.command(a.t, "cairn", args...)
 	cmd.Env = append(cmd.Env, "CAIRN_URL="+a.URL, "CAIRN_KEY="+a.Key)
 	return cmd
 }

@@ -75,7 +75,7 @@ func (c *Cluster) RedisDo(args ...any) any {
 
 // Command returns a command for one of the three programs, pointed at the cluster.
 func (c *Cluster) Command(program string, args ...string) *exec.Cmd {
-	cmd := c.command(program, args...)
+	cmd := c.command(c.t, program, args...)
 	cmd.Env = append(cmd.Env, "CAIRN_DATABASE_URL="+c.DatabaseURL, "CAIRN_REDIS_URL="+c.RedisURL)
 	if c.IsPooled {
 		cmd.Env = append(cmd.Env, "CAIRN_POOLED=true")
@@ -83,9 +83,10 @@ func (c *Cluster) Command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (c *Cluster) command(program string, args ...string) *exec.Cmd {
+// command takes the test, since a client made by [At] has no cluster.
+func (c *Cluster) command(t testing.TB, program string, args ...string) *exec.Cmd {
 	if c == nil || c.path == nil {
-		return Command(c.t, program, args...)
+		return Command(t, program, args...)
 	}
 	return commandAt(c.path(program), args...)
 }

@@ -116,8 +116,8 @@ func (s *storm) prune(*rand.Rand) {
 				UPDATE jobs SET created_at = '2000-01-01'
 				WHERE id IN (SELECT id FROM jobs WHERE created_at > '2001-01-01' FOR UPDATE SKIP LOCKED);
 				UPDATE results SET solved_at = '2000-01-01'
-				WHERE first_job IN (SELECT first_job FROM results
-				WHERE solved_at > '2001-01-01' FOR UPDATE SKIP LOCKED)`)
+				WHERE first_job IN (
+					SELECT first_job FROM results WHERE solved_at > '2001-01-01' FOR UPDATE SKIP LOCKED)`)
 			_ = conn.Close(ctx) // Postgres may have crashed meanwhile
 		}
 		if out := s.proxied.Cairn("prune", "--older-than", "1d"); out.Status != 0 && out.Status != 3 {
