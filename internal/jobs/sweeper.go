@@ -91,7 +91,7 @@ func (s *Sweeper) Work(ctx context.Context, a queue.Attempt) (queue.Ending, erro
 // restart has a sweep that an older solver began start again, since all its rows must come from one version.
 func (s *Sweeper) restart(a queue.Attempt, q store.Question, kind *sweep.Kind) queue.Ending {
 	need := store.Need{Skill: sweepSkill(kind.Name, kind.Version), Class: a.Class, Length: store.Long}
-	return queue.Ending{Commit: func(ctx context.Context, l store.Lease) error {
+	return queue.Ending{HandedOn: []store.Need{need}, Commit: func(ctx context.Context, l store.Lease) error {
 		return s.store.RestartSweep(ctx, l, q, kind.Version, need)
 	}}
 }
@@ -142,6 +142,9 @@ func (s *Sweeper) takeTurn(
 		ending.Failures = []queue.Failure{{Failure: failure, Cause: turn.Failure}}
 	}
 	ending.HandedOn = slices.Repeat([]store.Need{turn.RestNeed}, len(turn.Rest))
+	if _, choosesAnew := sheet.(sweep.Rechooser); choosesAnew && len(turn.Rest) == 0 {
+		ending.HandedOn = []store.Need{a.Need} // if these rows were the last, the slice stays for that choice
+	}
 	ending.Commit = func(ctx context.Context, l store.Lease) error {
 		err := s.store.SettleRows(ctx, l, turn)
 		if err == nil {

@@ -18,12 +18,12 @@ func (s *Service) SubmitSweep(ctx context.Context, b store.NewBatch, q *sweep.Qu
 	if float64(q.Rows)*q.RowTime.Seconds() <= queue.Quantum.Seconds() {
 		need.Length = store.Short
 	}
-	added, err := s.store.AddSweep(ctx, b, q, need)
+	added, pending, err := s.store.AddSweep(ctx, b, q, need)
 	switch {
 	case err != nil:
 		return "", err
 	case added.Fingerprint == nil:
-		s.queue.Enqueue(slices.Repeat([]store.Need{need}, len(q.FirstSpans()))...)
+		s.queue.Enqueue(pending...)
 	case !bytes.Equal(added.Fingerprint, q.Hash[:]) || !slices.Equal(added.Labels, b.Labels):
 		return "", model.Errorf(model.KeyReused,
 			"this Idempotency-Key belongs to the sweep %s, which has another question or other labels", added.ID)

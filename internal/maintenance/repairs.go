@@ -23,6 +23,7 @@ func (m *Maintainer) repair(ctx context.Context) {
 	m.Report(ctx, "end stalled sessions", queue.Step(ctx, m.endStalledSessions))
 	m.Report(ctx, "take back lapsed leases", queue.Step(ctx, m.expireLeases))
 	m.Report(ctx, "abort lapsed uploads", queue.Step(ctx, m.abortLapsedUploads))
+	m.Report(ctx, "lend the priorities of waiting sweeps", queue.Step(ctx, m.Store.LendPriorities))
 	if !m.Surroundings().RedisDown {
 		m.Report(ctx, "enqueue what waits", queue.Step(ctx, m.EnqueueClaimable))
 	}

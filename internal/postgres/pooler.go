@@ -43,8 +43,8 @@ func (db *DB) sharesSessions(ctx context.Context, first *pgx.Conn) (shared bool,
 		}
 		return err
 	})
-	if OutOfConnections(err) {
-		return false, nil // the first keeps its session while the second waits for one
+	if OutOfConnections(err) && SQLState(err) == "" {
+		return false, nil // the second got in and was left waiting, while the first keeps its session
 	}
 	return shared, err
 }

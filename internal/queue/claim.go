@@ -10,7 +10,11 @@ import (
 	"cairn/internal/store"
 )
 
-// wake has the worker look for work. A task, a hint and the end of a slice all mean just that.
+// wake has the worker look for work. These call it:
+//
+//   - a task or a hint, which come for each new slice, and each second for whatever still waits;
+//   - the end of one of its slices, unless its last claim left nothing waiting;
+//   - its heartbeat, when that finds work which it could start.
 func (w *Worker) wake() {
 	select {
 	case w.awake <- struct{}{}:

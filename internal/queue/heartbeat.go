@@ -15,7 +15,7 @@ const logAfter = 5 * time.Second
 // heartbeat tells that the worker lives, renews its leases, and stops the work on those that are lost.
 func (w *Worker) heartbeat(ctx context.Context) {
 	attempts := w.activity.held()
-	busy := len(attempts) > 0 || w.activity.wasBusy
+	busy := len(attempts) > 0 || w.activity.wasBusy || w.slots.isSaving()
 	if !busy && time.Since(w.activity.sent) < idleHeartbeatEvery {
 		return
 	}

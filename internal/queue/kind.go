@@ -52,8 +52,9 @@ type Ending struct {
 	Solved, Cached int // items; the cached ones are among the solved
 	Rows           int // solved by work that has no items
 	Failures       []Failure
-	HandedOn       []store.Need // of each pending slice that Commit makes
-	Changed        map[Topic][]int64
+	// HandedOn has the need of each slice that Commit leaves to be claimed, so that workers are woken for them.
+	HandedOn []store.Need
+	Changed  map[Topic][]int64
 }
 
 // Failure is work that has failed for good.

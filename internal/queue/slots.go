@@ -27,10 +27,9 @@ type slots struct {
 	memory      int64        // of all slots but the spare
 	spareBytes  int64        // for the solver in the spare slot
 
-	mu    sync.Mutex
-	taken []*slot
-	// saving is the size of some waiting work for which memory is short. Smaller work must leave it that much.
-	saving int64
+	mu     sync.Mutex
+	taken  []*slot
+	saving *store.Line // for whose work it saves memory, if any
 }
 
 // slot is what one slice has been granted.
@@ -86,32 +85,39 @@ func (s *slots) hasSlot(line store.Line, taken []*slot) bool {
 	return free > 0
 }
 
-// used returns the memory of those slots that each take at most some size, the spare aside.
-func (s *slots) used(taken []*slot, most int64) (bytes int64) {
+// fits reports whether there is memory for a slice beside some slots.
+func (s *slots) fits(line store.Line, taken []*slot) bool {
+	return s.memoryOf(taken)+s.sizeOf(line) <= s.memory
+}
+
+// memoryOf returns the memory of some slots, the spare aside.
+func (s *slots) memoryOf(taken []*slot) (bytes int64) {
 	for _, other := range taken {
-		if size := s.sizeOf(other.Line); !other.isSpare && size <= most {
-			bytes += size
+		if !other.isSpare {
+			bytes += s.sizeOf(other.Line)
 		}
 	}
 	return bytes
 }
 
-// fits reports whether there is memory for a slice.
-func (s *slots) fits(line store.Line, taken []*slot) bool {
-	return s.used(taken, s.memory)+s.sizeOf(line) <= s.memory
+// hasMemory reports whether a slice fits, and need not stand back for larger work.
+func (s *slots) hasMemory(line store.Line, taken []*slot) bool {
+	return s.fits(line, taken) && !s.mustStandBack(line, taken)
 }
 
-// hasMemory reports whether a slice fits, and leaves what is being saved for larger work.
-// It does not count the slots that are larger than itself, since the saving waits for those in any case.
-func (s *slots) hasMemory(line store.Line, taken []*slot) bool {
-	size := s.sizeOf(line)
-	leavesEnough := size >= s.saving || s.used(taken, size)+size+s.saving <= s.memory
-	return s.fits(line, taken) && leavesEnough
+// those returns the slots that pass a test.
+func those(taken []*slot, pass func(*slot) bool) []*slot {
+	return slices.DeleteFunc(slices.Clone(taken), func(other *slot) bool { return !pass(other) })
+}
+
+// endsSoon reports whether a slice is sure to leave its slot within its allowance.
+func endsSoon(line store.Line) bool {
+	return line.Length == store.Short || line.Length == store.Unknown
 }
 
 // hasSpare reports whether the spare slot is free, and suits a slice: it is for small work that will soon leave it.
 func hasSpare(line store.Line, taken []*slot) bool {
-	suits := line.Class == SmallestClass && (line.Length == store.Short || line.Length == store.Unknown)
+	suits := line.Class == SmallestClass && endsSoon(line)
 	return suits && !slices.ContainsFunc(taken, func(other *slot) bool { return other.isSpare })
 }
 
@@ -159,7 +165,7 @@ func drawOrder(lines []store.Line) []store.Line {
 func (s *slots) blocked() []store.Line {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	long := slices.DeleteFunc(slices.Clone(s.taken), func(other *slot) bool { return !other.isLong() })
+	long := those(s.taken, (*slot).isLong)
 	if len(long) == 0 {
 		return nil
 	}
@@ -172,8 +178,8 @@ func (s *slots) take(line store.Line) *slot {
 	defer s.mu.Unlock()
 	granted := &slot{Line: line, since: time.Now()}
 	granted.isSpare = !s.hasMemory(line, s.taken) && hasSpare(line, s.taken)
-	if s.sizeOf(line) == s.saving {
-		s.saving = 0
+	if s.saving != nil && *s.saving == line {
+		s.saving = nil
 	}
 	s.taken = append(s.taken, granted)
 	return granted
@@ -183,24 +189,6 @@ func (s *slots) release(granted *slot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.taken = slices.DeleteFunc(s.taken, func(other *slot) bool { return other == granted })
-}
-
-// saveFor picks one of the lines with work that lack only memory, and saves up for it until it has had its turn.
-// Otherwise a stream of small work could starve it.
-func (s *slots) saveFor(withWork []store.Line) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var sizes []int64
-	for _, line := range withWork {
-		if s.hasSlot(line, s.taken) && !s.fits(line, s.taken) {
-			sizes = append(sizes, s.sizeOf(line))
-		}
-	}
-	if len(sizes) == 0 {
-		s.saving = 0
-	} else if !slices.Contains(sizes, s.saving) {
-		s.saving = sizes[rand.N(len(sizes))]
-	}
 }
 
 // solverBytes returns how much a solver may allocate in a slot.

@@ -62,7 +62,7 @@ func TestWorkThatIsPassingThroughCountsAgainstEveryPriority(t *testing.T) {
 func TestSmallWorkNeitherStarvesNorWaitsForLarge(t *testing.T) {
 	s := newSlots(256*mebibyte, 64)
 	large := line(192, store.Long, model.Normal)
-	medium := s.take(line(96, store.Long, model.Normal))
+	medium := s.take(line(96, store.Short, model.Normal))
 	expectSlots(t, s, large, 0)
 	s.saveFor([]store.Line{large, long})
 	expectSlots(t, s, long, 3)
@@ -132,4 +132,18 @@ func TestLinesComeFirstByTheirWeights(t *testing.T) {
 			t.Errorf("%s came first %.0f times in %d", priority, firsts[priority], draws)
 		}
 	}
+}
+
+func TestNoMemoryIsKeptFromShortOrUrgentWorkWhileLongSolvesAreInTheWay(t *testing.T) {
+	s := newSlots(256*mebibyte, 1)
+	inTheWay := expectSlots(t, s, line(32, store.Long, model.Low), 1)
+	s.saveFor([]store.Line{line(192, store.Short, model.Normal)})
+	board := line(32, store.Short, model.Low)
+	for _, granted := range expectSlots(t, s, board, 2) {
+		s.release(granted)
+	}
+	expectSlots(t, s, line(96, store.Long, model.Normal), 0)
+	s.release(expectSlots(t, s, line(96, store.Long, model.High), 1)[0])
+	s.release(inTheWay[0])
+	expectSlots(t, s, board, 0)
 }

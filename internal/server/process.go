@@ -109,6 +109,7 @@ func (p *process) awaitPostgres(ctx context.Context, step func() error) error {
 		switch {
 		case postgres.OutOfConnections(err):
 			warn(err)
+			start = time.Now() // the cure may take a restart of Postgres
 		case model.CodeOf(err) == model.Unavailable && !postgres.Refused(err) && time.Since(start) < startWait:
 			p.log.Warn("waiting for Postgres", "error", err)
 		default:

@@ -90,3 +90,19 @@ func TestOnlyAClaimThatWasNotHeardIsReleased(t *testing.T) {
 	h.Equal(t, "the next claim", claim(t, db, time.Minute).SliceID, unheard.SliceID)
 	h.Check(t, db.Release(t.Context(), heard, 0))
 }
+
+func TestTheDuplicatesOfASolvedGameNeedNoLongSlot(t *testing.T) {
+	db, _ := migrated(t)
+	ctx := t.Context()
+	long := store.Need{Skill: need.Skill, Class: need.Class, Length: store.Long}
+	addBatch(t, db, long, 1)
+	duplicate := addBatch(t, db, long, 2, 1)
+	c := bid(time.Minute)
+	c.Lines[0].Length = store.Long
+	c.Oldest = true
+	first := *h.Must(db.Claim(ctx, c))(t)
+	h.Check(t, db.Settle(ctx, first, solved(h.Must(db.Load(ctx, first))(t), 1, "SK")))
+	short := claim(t, db, time.Minute)
+	h.Equal(t, "the short slice", []int64{short.BatchID, short.First}, []int64{duplicate, 1})
+	h.Equal(t, "another", h.Must(db.Claim(ctx, bid(time.Minute)))(t), nil)
+}

@@ -45,6 +45,9 @@ func (s *Store) Settle(ctx context.Context, l Lease, outcome Settlement) error {
 		}
 		tx.Queue(sql("mark_solved"),
 			args{"slice": l.SliceID, "size": solved, "tally": outcome.tally(), "solve_seconds": l.SolveSeconds})
+		if l.Length == Long {
+			tx.Queue(sql("shorten_duplicates"), l.args())
+		}
 		return nil
 	})
 	return orLeaseLost(err)

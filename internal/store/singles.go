@@ -130,7 +130,7 @@ func (s *Store) CancelSingles(ctx context.Context, jobID int64) (freed []Need, e
 				return err
 			}
 			if staying > 0 {
-				tx.Queue(sql("shrink_slice"), args{"slice": slice.SliceID, "size": staying})
+				tx.Queue(sql("shrink_slice"), args{"slice": slice.SliceID, "size": staying, "job": jobID})
 				freed = append(freed, slice.Need)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -117,9 +118,11 @@ func (s *Store) Sweeps(
 // sweepKeyPrefix sets the idempotency keys of sweeps apart from those of batches. No header can hold it.
 const sweepKeyPrefix = "\n"
 
-// AddSweep stores a sweep, unless its idempotency key is taken. If an earlier one has answered the question,
-// it shares those rows.
-func (s *Store) AddSweep(ctx context.Context, b NewBatch, q *sweep.Question, need Need) (added Upload, err error) {
+// AddSweep stores a sweep, unless its idempotency key is taken, and returns the need of each of its pending slices.
+// If an earlier sweep has answered the question, it shares those rows.
+func (s *Store) AddSweep(
+	ctx context.Context, b NewBatch, q *sweep.Question, need Need,
+) (added Upload, pending []Need, err error) {
 	if b.IdempotencyKey != "" {
 		b.IdempotencyKey = sweepKeyPrefix + b.IdempotencyKey
 	}
@@ -127,6 +130,7 @@ func (s *Store) AddSweep(ctx context.Context, b NewBatch, q *sweep.Question, nee
 	arguments := b.args(id)
 	arguments["hash"] = q.Hash[:]
 	err = s.Transact(ctx, func(tx *postgres.Tx) (err error) {
+		pending = nil
 		tx.Queue(sql("hold_sweep_hash"), arguments)
 		added, err = postgres.One(ctx, tx, pgx.RowToStructByPos[Upload], sql("completed_upload"), arguments)
 		if !errors.Is(err, pgx.ErrNoRows) {
@@ -145,15 +149,32 @@ func (s *Store) AddSweep(ctx context.Context, b NewBatch, q *sweep.Question, nee
 			queueRanges(tx, added.BatchID, 0, []sweep.Span{{To: q.Rows}}, need, model.Solved)
 			return nil
 		}
-		isDuplicate, err := postgres.Value[bool](ctx, tx, sql("hurry_same_sweeps"), arguments)
-		spans := q.FirstSpans()
-		if isDuplicate { // it will most likely share an answer, and until then each claim must pass its slices by
-			spans = []sweep.Span{{To: q.Rows}}
-		}
-		queueRanges(tx, added.BatchID, 0, spans, need, model.Pending)
+		pending, err = addFirstSlices(ctx, tx, added.BatchID, q, need)
 		return err
 	})
-	return added, err
+	return added, pending, err
+}
+
+// addFirstSlices cuts a new sweep into slices, and returns their needs. A duplicate of an unfinished sweep
+// will most likely only share that one's answer, which is one short piece of work.
+func addFirstSlices(ctx context.Context, tx *postgres.Tx, batchID int64, q *sweep.Question, need Need) ([]Need, error) {
+	isDuplicate, err := postgres.Value[bool](ctx, tx, sql("sweep_is_unfinished"), args{"hash": q.Hash[:]})
+	if err != nil {
+		return nil, err
+	}
+	spans := q.FirstSpans()
+	if isDuplicate {
+		spans = []sweep.Span{{To: q.Rows}}
+		need.Length = Short
+	}
+	queueRanges(tx, batchID, 0, spans, need, model.Pending)
+	return slices.Repeat([]Need{need}, len(spans)), nil
+}
+
+// LendPriorities has each sweep go on at the priority of any more urgent one that waits for its answer.
+func (s *Store) LendPriorities(ctx context.Context) error {
+	_, err := postgres.Exec(ctx, s.DB, sql("lend_priorities"), nil)
+	return err
 }
 
 func findOrAddQuestion(ctx context.Context, tx *postgres.Tx, q *sweep.Question) (id int64, found bool, err error) {

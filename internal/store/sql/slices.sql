@@ -21,6 +21,16 @@ SET state = 'solved', size = @size, tally = @tally, solve_seconds = @solve_secon
     lease_generation = lease_generation + 1, lease_until = NULL, worker = NULL
 WHERE id = @slice;
 
+-- name: shorten_duplicates
+-- The slices that wait with the main job of one that has just been solved need no long slot to find its result.
+UPDATE slices SET length = 'short'
+WHERE id IN (
+    SELECT id FROM slices
+    WHERE state = 'pending' AND worker IS NULL AND length = 'long'
+        AND main_job = (SELECT main_job FROM slices WHERE id = @slice)
+    FOR UPDATE SKIP LOCKED
+);
+
 -- name: drop_slice
 DELETE FROM slices WHERE id = @slice;
 
@@ -32,9 +42,10 @@ ORDER BY id
 FOR UPDATE;
 
 -- name: shrink_slice
--- Ends any lease on a pending slice that has lost some items.
+-- Ends any lease on a pending slice that has lost the items of a job.
 UPDATE slices
-SET size = @size, main_job = NULL, lease_generation = lease_generation + 1, lease_until = NULL, worker = NULL
+SET size = @size, main_job = nullif(main_job, @job),
+    lease_generation = lease_generation + 1, lease_until = NULL, worker = NULL
 WHERE id = @slice;
 
 -- name: cancel_slices

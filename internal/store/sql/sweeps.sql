@@ -18,17 +18,25 @@ VALUES (
 )
 RETURNING id;
 
--- name: hurry_same_sweeps
--- A new sweep waits for those that ask the same, so they go on at its priority if theirs is lower.
--- It says whether there are any.
-WITH same AS (
-    SELECT id FROM slices WHERE sweep_hash = @hash AND state NOT IN ('solved', 'failed', 'cancelled')
+-- name: sweep_is_unfinished
+-- The states are spelt as the index slices_of_same_sweep has them.
+SELECT EXISTS (SELECT FROM slices WHERE sweep_hash = @hash AND state NOT IN ('solved', 'failed', 'cancelled'));
+
+-- name: lend_priorities
+WITH askers AS (
+    SELECT sweep_hash, priority, max(batch_id) AS last_batch
+    FROM slices
+    WHERE sweep_hash IS NOT NULL AND state NOT IN ('solved', 'failed', 'cancelled')
+    GROUP BY sweep_hash, priority
 ), hurried AS (
-    UPDATE slices SET priority = @priority
-    WHERE id = ANY(ARRAY(SELECT id FROM same))
-        AND array_position('{high,normal,low}', priority) > array_position('{high,normal,low}', @priority)
+    SELECT s.id, askers.priority
+    FROM askers
+    JOIN slices s ON s.sweep_hash = askers.sweep_hash AND s.batch_id < askers.last_batch
+    WHERE s.state NOT IN ('solved', 'failed', 'cancelled')
+        AND array_position('{high,normal,low}', askers.priority) < array_position('{high,normal,low}', s.priority)
+    FOR UPDATE OF s SKIP LOCKED
 )
-SELECT EXISTS (SELECT FROM same);
+UPDATE slices SET priority = hurried.priority FROM hurried WHERE slices.id = hurried.id;
 
 -- name: add_ranges_of_rows
 -- Makes a slice of each range. One that starts out solved is cached.
