@@ -7,8 +7,9 @@ import (
 
 const formulaSigns = "=+-@＝＋－＠"
 
-// formulaStart matches wherever a spreadsheet could find a cell that starts like a formula. One that separates cells by
-// semicolons or tabs does not see the quotes around a text, so for it a cell also starts after those and a line end.
+// formulaStart matches wherever a spreadsheet could find a cell that starts like a formula. A spreadsheet that
+// separates cells by semicolons or tabs ignores the quotes around a text. For it, a cell also starts after either of
+// those, and after a line end.
 var formulaStart = regexp.MustCompile(`(^|[;\t\n])([ "]*[=+\-@＝＋－＠])`)
 
 // asText keeps a spreadsheet from running a user's text as a formula, and a terminal from obeying it.

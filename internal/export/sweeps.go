@@ -1,7 +1,6 @@
 package export
 
 import (
-	"strconv"
 	"strings"
 
 	"cairn/internal/model"
@@ -15,7 +14,7 @@ func Sweeps() Table[model.Sweep] {
 		"created_at", "finished_at", "solve_seconds", "labels", "submitted_by",
 	}
 	return Table[model.Sweep]{columns, func(s model.Sweep) []string {
-		cells, c := []string{
+		cells := []string{
 			s.ID,
 			asText(model.Text(s.Name)),
 			s.Kind,
@@ -23,7 +22,8 @@ func Sweeps() Table[model.Sweep] {
 			string(s.State),
 			string(s.Priority),
 			cell(s.Cached),
-		}, s.Counts
+		}
+		c := s.Counts
 		for _, n := range []int64{c.Total, c.Pending, c.Solved, c.Failed, c.Cancelled} {
 			cells = append(cells, whole(n))
 		}
@@ -32,7 +32,7 @@ func Sweeps() Table[model.Sweep] {
 	}}
 }
 
-// Rows returns the table of the rows of a sweep that has some options. A map's has columns for just its own players.
+// Rows returns the table of a sweep's rows. That of a map sweep has columns only for the players that it has.
 func Rows(options model.SweepOptions) Table[model.Row] {
 	if options.MapOptions == nil {
 		return Table[model.Row]{[]string{"index", "moves", "start", "period"}, func(r model.Row) []string {
@@ -60,7 +60,3 @@ func Rows(options model.SweepOptions) Table[model.Row] {
 		return append(cells, whole(r.Unclaimed), decimal(r.Unfairness))
 	}}
 }
-
-func whole[N int | int64](n N) string { return strconv.FormatInt(int64(n), 10) }
-
-func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

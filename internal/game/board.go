@@ -26,7 +26,7 @@ var BoardType = &Type{
 	Cells:     boardCells,
 }
 
-// Board is a board, less its rows: those go to a [BoardSink] as they are read.
+// Board is a board without its rows, which go to a [BoardSink] as they are read.
 type Board struct {
 	expansion.Header
 	Castles int64
@@ -70,7 +70,7 @@ func (g Board) Traits() model.Traits {
 
 // Cost implements [Game].
 func (g Board) Cost() Cost {
-	const perCell = 6 * time.Nanosecond // a maze; most boards take half
+	const perCell = 6 * time.Nanosecond // This is the time on a maze. Most boards take half of it.
 	return Cost{Memory: expansion.Estimate(g.Header, g.Castles), Time: time.Duration(g.Cells()) * perCell}
 }
 
@@ -80,7 +80,7 @@ type BoardSolver struct {
 	lines *bufio.Reader
 }
 
-// Sink returns where another reader than the solver's own must put the next board.
+// Sink returns the sink for the next board's rows, for a caller that reads the board with a reader of its own.
 func (s *BoardSolver) Sink() BoardSink { return &s.board }
 
 // Read implements [Solver].
@@ -103,7 +103,6 @@ func (s *BoardSolver) Solve(ctx context.Context, _ []Game) []Outcome {
 		answer = append(strconv.AppendInt(answer, cells, 10), ' ')
 	}
 	verdict := model.Verdict{Answer: string(answer[:len(answer)-1]), Winners: end.Winners()}
-	return []Outcome{
-		{Result: model.Result{Verdict: verdict, Value: BoardResult{verdict, end.Territories, end.Unclaimed}}},
-	}
+	result := BoardResult{verdict, end.Territories, end.Unclaimed}
+	return []Outcome{{Result: model.Result{Verdict: verdict, Value: result}}}
 }

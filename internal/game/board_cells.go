@@ -5,8 +5,8 @@ import (
 	"math/bits"
 )
 
-// CellKinds gives a castle the bit of its digit, '.' and '#' no bit, and any
-// other byte bit zero. The union over a row says all that a check needs.
+// CellKinds gives each byte a set of bits: the bit of its digit for a castle, none for '.' and '#', and NotACell for
+// any other byte. The union over a row shows both which players it holds and whether it is valid.
 var CellKinds = func() (kinds [256]uint16) {
 	for c := range kinds {
 		switch {
@@ -25,7 +25,8 @@ const NotACell = 1
 // ScanCells returns the union of the cells' kinds, and how many are castles.
 func ScanCells(cells []byte) (kinds uint16, castles int) {
 	const ones = 0x0101010101010101
-	// strays is zero if eight bytes are all '#' or '.'; of those, only the dot has bit 2 set.
+	// strays is zero if eight bytes are all '#' or '.'. Of those two, only the dot has bit 2 set, so that bit
+	// says which of them each byte must be.
 	strays := func(eight []byte) uint64 {
 		text := binary.LittleEndian.Uint64(eight)
 		return text ^ ('#'*ones + (text>>2&ones)*('.'-'#'))
@@ -49,5 +50,5 @@ func ScanCells(cells []byte) (kinds uint16, castles int) {
 	return kinds, castles
 }
 
-// CastleKinds returns the kinds of the castles of some players.
+// CastleKinds returns the union of the kinds of the castles of players 1 to players.
 func CastleKinds(players int) uint16 { return 1<<(players+1) - 2 }

@@ -26,11 +26,13 @@ type BoardSink interface {
 // AppendBoardHeader appends the two lines that start a canonical text. Each row follows as a line of its own.
 func AppendBoardHeader(text []byte, h expansion.Header) []byte {
 	text = AppendNumbers(text, ' ', int64(h.Rows), int64(h.Cols), int64(len(h.Speeds)))
-	return append(AppendNumbers(append(text, '\n'), ' ', h.Speeds...), '\n')
+	text = append(text, '\n')
+	text = AppendNumbers(text, ' ', h.Speeds...)
+	return append(text, '\n')
 }
 
-// ReadBoard gives a canonical text to a sink. It stops early with the error of hopeless, once that has one.
-func ReadBoard(text *bufio.Reader, sink BoardSink, hopeless func() error) (g Board, err error) {
+// ReadBoard gives a canonical text to a sink. Before each row it calls sinkErr, and stops at its first error.
+func ReadBoard(text *bufio.Reader, sink BoardSink, sinkErr func() error) (g Board, err error) {
 	if g.Header, err = readBoardHeader(text); err != nil {
 		return g, err
 	}
@@ -38,7 +40,7 @@ func ReadBoard(text *bufio.Reader, sink BoardSink, hopeless func() error) (g Boa
 	text = bufio.NewReaderSize(text, g.Cols+1) // the same reader, unless a row is longer than its buffer
 	var present uint16
 	for range g.Rows {
-		if err := hopeless(); err != nil {
+		if err := sinkErr(); err != nil {
 			return g, err
 		}
 		line, err := text.Peek(g.Cols + 1)
@@ -49,13 +51,16 @@ func ReadBoard(text *bufio.Reader, sink BoardSink, hopeless func() error) (g Boa
 		if kinds&^CastleKinds(len(g.Speeds)) != 0 || line[g.Cols] != '\n' {
 			return g, ErrNotCanonical
 		}
-		present, g.Castles = present|kinds, g.Castles+int64(castles)
+		present |= kinds
+		g.Castles += int64(castles)
 		sink.Row(line[:g.Cols])
-		_, _ = text.Discard(len(line)) // they are buffered
+		_, _ = text.Discard(len(line)) // Peek has buffered these bytes, so this cannot fail.
 	}
-	if _, err := text.Peek(1); err == nil || present != CastleKinds(len(g.Speeds)) {
+	_, err = text.Peek(1)
+	if err == nil || present != CastleKinds(len(g.Speeds)) {
 		return g, ErrNotCanonical
-	} else if !errors.Is(err, io.EOF) {
+	}
+	if !errors.Is(err, io.EOF) {
 		return g, err
 	}
 	return g, nil
@@ -63,9 +68,10 @@ func ReadBoard(text *bufio.Reader, sink BoardSink, hopeless func() error) (g Boa
 
 func readBoardHeader(text *bufio.Reader) (h expansion.Header, err error) {
 	size, err := readNumbers(text, MaxSide)
-	if err == nil {
-		h.Speeds, err = readNumbers(text, MaxSpeed)
+	if err != nil {
+		return h, err
 	}
+	h.Speeds, err = readNumbers(text, MaxSpeed)
 	if err != nil {
 		return h, err
 	}

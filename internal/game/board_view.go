@@ -18,13 +18,8 @@ func boardSummary(job model.Job) string {
 func explainBoard(job model.Job) (facts []Fact) {
 	in, result := model.InputOf[BoardInput](job), model.ResultOf[BoardResult](job)
 	for i, cells := range result.Territories {
-		facts = append(
-			facts,
-			Fact{
-				Name: fmt.Sprintf("player %d", i+1),
-				Text: fmt.Sprintf("%s at speed %d", Counted(cells, "cell"), in.Speeds[i]),
-			},
-		)
+		text := fmt.Sprintf("%s at speed %d", Counted(cells, "cell"), in.Speeds[i])
+		facts = append(facts, Fact{Name: fmt.Sprintf("player %d", i+1), Text: text})
 	}
 	return append(facts, Fact{Name: "unclaimed", Text: humanize.Comma(result.Unclaimed)})
 }

@@ -15,7 +15,8 @@ import (
 // Type is one type of game, such as "stones".
 type Type struct {
 	Name string
-	Noun string // for one game in a message, if there is a better word than "game"
+	// Noun is what a message calls one such game. If it is empty, the word is "game".
+	Noun string
 	// Version rises when a fix changes any result.
 	Version int
 
@@ -26,18 +27,20 @@ type Type struct {
 
 	// Input and Result are zero values of the structs that the API shows.
 	Input, Result any
-	// Submitted, if the game has a JSON spelling, is the same for that. Its name ends in "Game".
+	// Submitted is a zero value of the struct that documents a submission in JSON, if there is one. The struct's name
+	// must end in "Game", which tells the API that it takes no unknown fields.
 	Submitted any
 	// Summary describes a job's input in a few words.
 	Summary func(model.Job) string
-	// Explain, if set, says more of a solved job than its answer does.
+	// Explain, if set, gives the reasons behind a solved job's answer.
 	Explain func(model.Job) []Fact
-	// Columns are the type's own in CSV, and Cells fills them with texts, booleans, and the numbers of this package.
+	// Columns names the CSV columns that the type adds. Cells gives their values for a job: strings, booleans,
+	// numbers, and this package's types for long numbers.
 	Columns []string
 	Cells   func(model.Job) map[string]any
 }
 
-// Defaults are what a submitter says of the games that do not say it themselves.
+// Defaults are the rule that a submitter gives for the stone games that state none of their own.
 type Defaults struct {
 	Moves  []int64 // nil for the game's own default
 	Misere bool
@@ -51,14 +54,14 @@ type Game interface {
 	Type() *Type
 	// AppendText appends the canonical text, less any part that was streamed as it was read.
 	AppendText([]byte) []byte
-	// Describe returns a value like its type's Input.
+	// Describe returns the game as a value of the same struct as its type's Input.
 	Describe() any
 	Traits() model.Traits
 	Cost() Cost
 }
 
-// Grouped is a game that is best solved with others. It is whole in itself,
-// where any other game lives in the solver that read it, until the next is read.
+// Grouped is a game that is best solved together with others. It holds all of its own data. Any other game keeps
+// its data in the solver that read it, and is valid only until that solver reads the next one.
 type Grouped interface {
 	Game
 	// Group is equal for the games of a type that share their work.
@@ -69,7 +72,7 @@ type Grouped interface {
 type Cost struct {
 	Memory int64
 	Time   time.Duration
-	// Steps bounds the work of a Grouped game, however loosely. Groups of few steps go first.
+	// Steps is an upper bound, perhaps a loose one, on the work of a Grouped game. Groups of few steps go first.
 	Steps float64
 }
 
@@ -98,7 +101,7 @@ var All = Table{BoardType, StonesType, HeapsType, RangeType}
 
 // Named returns a type, or nil if it belongs to a later build.
 func (t Table) Named(name string) *Type {
-	if i := slices.IndexFunc(t, func(t *Type) bool { return t.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(t, func(each *Type) bool { return each.Name == name }); i >= 0 {
 		return t[i]
 	}
 	return nil

@@ -24,10 +24,10 @@ var HeapsType = &Type{
 	Cells:     heapsCells,
 }
 
-// MaxHeaps is the most that one game has.
+// MaxHeaps is the most heaps that one game may have.
 const MaxHeaps = 200_000
 
-// Heaps is ascending heaps under a rule. Only Nim may be misere.
+// Heaps is a game of several heaps, in ascending order, under a rule. Only Nim may be misere.
 type Heaps struct {
 	Heaps []int64
 	Rule  stones.Rule
@@ -88,10 +88,13 @@ func (g Heaps) Describe() any {
 // Traits implements [Game].
 func (g Heaps) Traits() model.Traits { return ruleTraits(g.Rule) }
 
-// Of the bytes that each heap takes in a worker, its texts have the most, and the heapsSolver the rest.
-const heapBytes, solverBytes = 128, 32
+// Each heap takes heapBytes in a worker. Of those, solverBytes are the solver's, and its texts take the rest.
+const (
+	heapBytes   = 128
+	solverBytes = 32
+)
 
-// Cost implements [Game]. The time also stands for the size of the result.
+// Cost implements [Game]. The time grows with the size of the result, to bound the results of a slice.
 func (g Heaps) Cost() Cost {
 	cost := ruleCost(g.Rule, g.Heaps[len(g.Heaps)-1])
 	cost.Time += time.Duration(len(g.Heaps)+min(len(g.Heaps)*len(g.Rule.Moves), stones.MaxListed)) * time.Microsecond
@@ -108,7 +111,8 @@ type heapsSolver struct {
 }
 
 func (s *heapsSolver) Solve(ctx context.Context, games []Game) []Outcome {
-	rule, heaps := games[0].(Heaps).Rule, make([][]int64, len(games))
+	rule := games[0].(Heaps).Rule
+	heaps := make([][]int64, len(games))
 	var taken int64
 	for i, g := range games {
 		heaps[i] = g.(Heaps).Heaps
@@ -132,11 +136,11 @@ func (s *heapsSolver) Solve(ctx context.Context, games []Game) []Outcome {
 
 func heapsOutcome(end stones.Position) Outcome {
 	result := HeapsResult{
-		StonesVerdict(end.FirstWins),
-		LongNumber(end.Sum),
-		end.Values,
-		make([]Take, len(end.Takes)),
-		(*Cycle)(end.Cycle),
+		Verdict:      StonesVerdict(end.FirstWins),
+		NimValue:     LongNumber(end.Sum),
+		NimValues:    end.Values,
+		WinningTakes: make([]Take, len(end.Takes)),
+		NimCycle:     (*Cycle)(end.Cycle),
 	}
 	for i, take := range end.Takes {
 		result.WinningTakes[i] = Take{LongNumber(take.Heap), LongNumber(take.Stones)}

@@ -21,28 +21,15 @@ func heapsSummary(job model.Job) string {
 
 func explainHeaps(job model.Job) []Fact {
 	in, result := model.InputOf[HeapsInput](job), model.ResultOf[HeapsResult](job)
-	facts := []Fact{
-		{Name: "why", Text: whyHeaps(in, result)},
-		{
-			Name: "nim sum",
-			Text: fmt.Sprintf(
-				"%d, the exclusive or of the heaps' nim values, %s",
-				result.NimValue,
-				abridge(result.NimValues, 40),
-			),
-		},
-	}
+	values := abridge(result.NimValues, 40)
+	sum := fmt.Sprintf("%d, the exclusive or of the heaps' nim values, %s", result.NimValue, values)
+	facts := []Fact{{Name: "why", Text: whyHeaps(in, result)}, {Name: "nim sum", Text: sum}}
 	if in.AnyMove {
 		return facts
 	}
 	if c := result.NimCycle; c != nil {
-		facts = append(
-			facts,
-			Fact{
-				Name: "cycle",
-				Text: fmt.Sprintf("from heap %d on, nim values repeat with period %d", c.Start, c.Period),
-			},
-		)
+		text := fmt.Sprintf("from heap %d on, nim values repeat with period %d", c.Start, c.Period)
+		facts = append(facts, Fact{Name: "cycle", Text: text})
 	}
 	return append(facts, drawNimValues(in.Moves, result.NimCycle)...)
 }
@@ -57,11 +44,8 @@ func whyHeaps(in HeapsInput, result HeapsResult) string {
 	case len(takes) == 0:
 		return "no winning move: the nim sum is 0, and whatever player 1 may take, player 2 can make it 0 again"
 	}
-	text := fmt.Sprintf(
-		"take %d from the heap of %d, which leaves player 2 no winning move",
-		takes[0].Take,
-		takes[0].Heap,
-	)
+	first := takes[0]
+	text := fmt.Sprintf("take %d from the heap of %d, which leaves player 2 no winning move", first.Take, first.Heap)
 	switch others := len(takes) - 1; {
 	case len(takes) == stones.MaxListed:
 		text += fmt.Sprintf("; at least %d other takes win too", others)
@@ -85,29 +69,35 @@ func listTakes(takes []Take, separator string) string {
 // drawNimValues lays out the nim values of the first heaps in rows, with brackets around the first period.
 func drawNimValues(moves []int64, c *Cycle) []Fact {
 	const perRow, most = 20, 200
-	heaps, caption := int64(2*perRow), "the nim values of the first heaps"
+	heaps := int64(2 * perRow)
+	caption := "the nim values of the first heaps"
 	if c == nil {
-		c = &Cycle{Start: most}
-	} else if heaps = min(c.Start+c.Period+perRow, most) / perRow * perRow; c.Start+c.Period <= most {
-		caption += "; the part in brackets repeats"
-	} else if c.Start < most {
-		caption += "; the cycle starts at the bracket, and ends beyond them"
+		c = &Cycle{Start: most} // No heap that is shown gets a bracket.
+	} else {
+		heaps = min(c.Start+c.Period+perRow, most) / perRow * perRow
+		if c.Start+c.Period <= most {
+			caption += "; the part in brackets repeats"
+		} else if c.Start < most {
+			caption += "; the cycle starts at the bracket, and ends beyond them"
+		}
 	}
-	values, _ := stones.NimValues(context.Background(), moves, heaps) // nothing cancels it
+	values, _ := stones.NimValues(context.Background(), moves, heaps) // Only a cancel could make it fail.
 	facts := []Fact{{Name: "values", Text: caption}}
 	for from := int64(0); from < heaps; from += perRow {
 		var row strings.Builder
 		for heap := from; heap < from+perRow; heap++ {
-			cell := strconv.Itoa(int(values[heap])) + map[bool]string{true: "]", false: " "}[heap == c.Start+c.Period-1]
+			after := " "
+			if heap == c.Start+c.Period-1 {
+				after = "]"
+			}
+			cell := strconv.Itoa(int(values[heap])) + after
 			if heap == c.Start {
 				cell = "[" + cell
 			}
 			fmt.Fprintf(&row, "%4s", cell)
 		}
-		facts = append(
-			facts,
-			Fact{Name: fmt.Sprintf("%3d-%d", from, from+perRow-1), Text: strings.TrimRight(row.String(), " ")},
-		)
+		name := fmt.Sprintf("%3d-%d", from, from+perRow-1)
+		facts = append(facts, Fact{Name: name, Text: strings.TrimRight(row.String(), " ")})
 	}
 	return facts
 }
@@ -130,10 +120,9 @@ func heapsCells(job model.Job) map[string]any {
 		values["moves"] = FormatMoves(AnyMove)
 	}
 	if job.Result != nil {
-		values["nim_value"], values["nim_values"], values["winning_takes"] = result.NimValue, result.NimValues, listTakes(
-			result.WinningTakes,
-			"; ",
-		)
+		values["nim_value"] = result.NimValue
+		values["nim_values"] = result.NimValues
+		values["winning_takes"] = listTakes(result.WinningTakes, "; ")
 	}
 	if c := result.NimCycle; c != nil {
 		values["nim_cycle_start"], values["nim_cycle_period"] = c.Start, c.Period

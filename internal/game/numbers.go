@@ -9,7 +9,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 )
 
-// Digits is a number that may be too long for a spreadsheet to keep. A submitter may write it as a number or as a string.
+// Digits is a number that may be too long for a spreadsheet to keep.
+// A submitter may write it as a number or as a string.
 type Digits string
 
 // MoveList is moves as a submitter writes them: an array, or a text such as "1..5".
@@ -35,7 +36,9 @@ type LongNumbers []int64
 func (list LongNumbers) MarshalJSON() ([]byte, error) {
 	text := []byte{'['}
 	for _, n := range list {
-		text = append(strconv.AppendInt(append(text, '"'), n, 10), '"', ',')
+		text = append(text, '"')
+		text = strconv.AppendInt(text, n, 10)
+		text = append(text, '"', ',')
 	}
 	return append(bytes.TrimSuffix(text, []byte(",")), ']'), nil
 }
@@ -56,7 +59,8 @@ func AppendNumbers(text []byte, separator byte, numbers ...int64) []byte {
 	return text
 }
 
-// ParseNumbers reads a list that [AppendNumbers] could have written, of at least one number and none negative.
+// ParseNumbers reads a list that [AppendNumbers] could have written. It must hold at least one number, and no
+// negative one.
 func ParseNumbers(text []byte, separator byte) (numbers []int64, ok bool) {
 	numbers = make([]int64, 0, bytes.Count(text, []byte{separator})+1)
 	for digits := range bytes.SplitSeq(text, []byte{separator}) {

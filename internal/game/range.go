@@ -62,10 +62,10 @@ func (Range) Type() *Type { return RangeType }
 
 // AppendText implements [Game].
 func (g Range) AppendText(text []byte) []byte {
-	return appendRule(
-		strconv.AppendInt(append(strconv.AppendInt(text, g.From, 10), ".."...), g.To, 10),
-		g.Rule,
-	)
+	text = strconv.AppendInt(text, g.From, 10)
+	text = append(text, ".."...)
+	text = strconv.AppendInt(text, g.To, 10)
+	return appendRule(text, g.Rule)
 }
 
 func parseRange(subject []byte, rule stones.Rule) (Game, bool) {
@@ -84,7 +84,7 @@ func (g Range) Describe() any {
 // Traits implements [Game].
 func (g Range) Traits() model.Traits { return ruleTraits(g.Rule) }
 
-// Cost implements [Game]. The time also stands for the size of the result.
+// Cost implements [Game]. The time allows for the size of the result, to bound the results of a slice.
 func (g Range) Cost() Cost {
 	cost := ruleCost(g.Rule, g.To)
 	cost.Time += stones.MaxListed * time.Microsecond
@@ -107,13 +107,8 @@ func (s *rangeSolver) Solve(ctx context.Context, games []Game) []Outcome {
 	outcomes := make([]Outcome, len(games))
 	for i, count := range stones.CountLosses(ctx, games[0].(Range).Rule, ranges, s.limit) {
 		verdict := model.Verdict{Answer: strconv.FormatInt(count.Losses, 10), Winners: []int{}}
-		outcomes[i] = Outcome{
-			Result: model.Result{
-				Verdict: verdict,
-				Value:   RangeResult{verdict, count.First, (*Cycle)(count.Cycle)},
-			},
-			Err: count.Err,
-		}
+		result := RangeResult{verdict, count.First, (*Cycle)(count.Cycle)}
+		outcomes[i] = Outcome{Result: model.Result{Verdict: verdict, Value: result}, Err: count.Err}
 	}
 	return outcomes
 }

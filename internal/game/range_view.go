@@ -16,24 +16,14 @@ func rangeSummary(job model.Job) string {
 
 func explainRange(job model.Job) []Fact {
 	in, result := model.InputOf[RangeInput](job), model.ResultOf[RangeResult](job)
-	losses, _ := strconv.ParseInt(result.Answer, 10, 64) // the rangeSolver wrote it
+	losses, _ := strconv.ParseInt(result.Answer, 10, 64) // The solver always writes a number.
 	heaps := int64(in.To - in.From + 1)
-	facts := []Fact{
-		{Name: "why", Text: fmt.Sprintf(
-			"player 2 wins %s of the %s (%.3g%%), and player 1 the other %s",
-			humanize.Comma(
-				losses,
-			),
-			Counted(heaps, "heap"),
-			100*float64(losses)/float64(heaps),
-			humanize.Comma(heaps-losses),
-		)},
-	}
+	percent := 100 * float64(losses) / float64(heaps)
+	why := fmt.Sprintf("player 2 wins %s of the %s (%.3g%%), and player 1 the other %s",
+		humanize.Comma(losses), Counted(heaps, "heap"), percent, humanize.Comma(heaps-losses))
+	facts := []Fact{{Name: "why", Text: why}}
 	if losses > 0 {
-		facts = append(
-			facts,
-			Fact{Name: "losses", Text: "player 1 loses with " + abridge(result.FirstLosses, 70)},
-		)
+		facts = append(facts, Fact{Name: "losses", Text: "player 1 loses with " + abridge(result.FirstLosses, 70)})
 	}
 	return append(facts, result.Cycle.Explain()...)
 }

@@ -9,7 +9,7 @@ import (
 	"cairn/internal/solver/stones"
 )
 
-// Every stone game has a rule, be it on one heap, on several or on a range of them.
+// This file holds what the three stone games share: those on one heap, on several heaps and on a range of heaps.
 
 // Limits on a rule.
 const (
@@ -42,7 +42,7 @@ func appendMoves(text []byte, moves []int64) []byte {
 	return AppendNumbers(text, ',', moves...)
 }
 
-// appendRule appends what follows the subject in a canonical text.
+// appendRule appends the rest of a canonical text after its subject, which is the heap, the heaps or the range.
 func appendRule(text []byte, rule stones.Rule) []byte {
 	if !slices.Equal(rule.Moves, defaultMoves) {
 		text = appendMoves(append(text, " moves="...), rule.Moves)
@@ -77,15 +77,17 @@ func ruleTraits(rule stones.Rule) model.Traits {
 	return model.Traits{Moves: MovesOf(rule.Moves), Misere: rule.Misere}
 }
 
-// MovesOf returns what stands for a list of moves in the history.
+// MovesOf returns a list of moves in the short form by which the history is filtered.
 func MovesOf(moves []int64) model.Moves { return model.MovesOf(appendMoves(nil, moves)) }
 
-// ruleCost returns the cost of a game under a rule, up to some heap. What a rule costs shows only in
-// solving it. Counting its moves at least bounds the size of the inputs and results that travel together.
+// ruleCost returns the cost of a game under a rule, up to some heap. The real cost shows only in solving the game.
+// The time here grows with the number of moves, which at least bounds the size of a slice's inputs and results.
 func ruleCost(rule stones.Rule, heap int64) Cost {
-	moves, steps := rule.Moves, float64(heap)
+	moves := rule.Moves
+	steps := float64(heap)
 	if len(moves) > 0 && moves[len(moves)-1] < 62 {
-		steps = min(steps, float64(int64(1)<<moves[len(moves)-1])) // by then a window of wins and losses has come twice
+		// There are only so many windows of wins and losses, and the first that repeats proves a cycle.
+		steps = min(steps, float64(int64(1)<<moves[len(moves)-1]))
 	}
 	return Cost{Time: time.Duration(len(moves)) * 2 * time.Microsecond, Steps: steps * float64(len(moves))}
 }
@@ -96,7 +98,7 @@ type Cycle struct {
 	Period int64 `json:"period"`
 }
 
-// StonesVerdict returns that of a game of two players.
+// StonesVerdict returns the verdict of a stone game, in which SK names the first player and CY the second.
 func StonesVerdict(firstWins bool) model.Verdict {
 	if firstWins {
 		return model.Verdict{Answer: "SK", Winners: []int{1}}

@@ -18,37 +18,44 @@ import (
 type Runner struct {
 	Limit int64
 
-	of     *Type
-	solver Solver
+	current *Type // the type that solver belongs to
+	solver  Solver
 }
 
-// Solver returns the solver of a type. It lets go of any other, whose buffers are part of the limit.
+// Solver returns the solver of a type. It drops the solver of any other type, whose buffers count towards the limit.
 func (r *Runner) Solver(t *Type) Solver {
-	if r.of != t {
-		r.of, r.solver = t, t.NewSolver(r.Limit)
+	if r.current != t {
+		r.solver = t.NewSolver(r.Limit)
+		r.current = t
 	}
 	return r.solver
 }
 
 // Read is [Solver.Read].
 func (r *Runner) Read(t *Type, text io.Reader) (g Game, err error) {
-	defer r.survive(func(cause error) { err = cause })
+	defer r.recoverPanic(func(cause error) { err = cause })
 	return r.Solver(t).Read(text)
 }
 
 // Solve is [Solver.Solve].
 func (r *Runner) Solve(ctx context.Context, games ...Game) (outcomes []Outcome) {
-	defer r.survive(func(cause error) { outcomes = slices.Repeat([]Outcome{{Err: cause}}, len(games)) })
+	defer r.recoverPanic(func(cause error) { outcomes = slices.Repeat([]Outcome{{Err: cause}}, len(games)) })
 	outcomes = r.Solver(games[0].Type()).Solve(ctx, games)
 	if games[0].Cost().Memory > 1<<20 {
-		r.of, r.solver = nil, nil // the next game may need the room in another shape
+		r.dropSolver() // The next game may need this memory for buffers of other sizes.
 	}
 	return outcomes
 }
 
-func (r *Runner) survive(report func(error)) {
+func (r *Runner) dropSolver() {
+	r.current = nil
+	r.solver = nil
+}
+
+// recoverPanic reports a panic as an error, and drops the solver, whose state can no longer be trusted.
+func (r *Runner) recoverPanic(report func(error)) {
 	if cause := recover(); cause != nil {
-		r.of, r.solver = nil, nil
+		r.dropSolver()
 		report(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 	}
 }

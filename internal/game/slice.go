@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// A slice is large enough to spread the cost of a task and two commits thin,
-// and small enough to share out evenly and to fit the smallest class.
+// These bound a slice. It must be large enough that its task and its two commits cost little for each game, and small
+// enough that workers share the work evenly and that it fits the smallest class of memory.
 const (
 	SliceGames = 1000
 	SliceTime  = 50 * time.Millisecond
@@ -21,7 +21,7 @@ type Load struct {
 	Bytes int64
 }
 
-// Plus returns the load with one more game, which is kept in some bytes.
+// Plus returns the load with one more game, whose stored form takes the given bytes.
 func (l Load) Plus(cost Cost, bytes int64) Load {
 	return Load{l.Games + 1, l.Time + cost.Time, l.Bytes + bytes}
 }
@@ -31,7 +31,7 @@ func (l Load) Fits(n int) bool {
 	return l.Games <= n*SliceGames && l.Time <= time.Duration(n)*SliceTime && l.Bytes <= int64(n)*SliceBytes
 }
 
-// Group is games that share their work, and what each stands for.
+// Group holds games that share their work. Owners[i] is what the caller added with Games[i].
 type Group[T any] struct {
 	Games  []Game
 	Owners []T
@@ -40,27 +40,29 @@ type Group[T any] struct {
 
 // Groups sorts games into groups. The zero value is ready.
 type Groups[T any] struct {
-	list  []*Group[T]
-	byKey map[groupKey]*Group[T]
+	list []*Group[T]
+	byID map[groupID]*Group[T]
 }
 
-type groupKey struct {
-	of    *Type
-	group string
+type groupID struct {
+	gameType *Type
+	group    string
 }
 
 // Add adds a game.
 func (gs *Groups[T]) Add(g Grouped, owner T) {
-	if gs.byKey == nil {
-		gs.byKey = map[groupKey]*Group[T]{}
+	if gs.byID == nil {
+		gs.byID = map[groupID]*Group[T]{}
 	}
-	key := groupKey{g.Type(), g.Group()}
-	group := gs.byKey[key]
+	id := groupID{g.Type(), g.Group()}
+	group := gs.byID[id]
 	if group == nil {
 		group = &Group[T]{}
-		gs.byKey[key], gs.list = group, append(gs.list, group)
+		gs.byID[id] = group
+		gs.list = append(gs.list, group)
 	}
-	group.Games, group.Owners = append(group.Games, g), append(group.Owners, owner)
+	group.Games = append(group.Games, g)
+	group.Owners = append(group.Owners, owner)
 	group.steps = max(group.steps, g.Cost().Steps)
 }
 

@@ -8,10 +8,10 @@ import (
 	"cairn/internal/model"
 )
 
-// PieceBytes is the size of the pieces in which a long canonical text is spilled.
+// PieceBytes is the size of the pieces in which a long canonical text is spilled, that is, passed on before it ends.
 const PieceBytes = 1 << 20
 
-// Text is the end of a canonical text, and what is known of the whole.
+// Text holds the hash and the size of a whole canonical text, and its last bytes.
 type Text struct {
 	Hash [sha256.Size]byte
 	Size int64
@@ -24,8 +24,8 @@ const NoFile = -1
 // Entry is one entry of a submission: a game and its text, or a fault.
 type Entry struct {
 	Name  string // empty for none
-	Named bool   // by itself, and not after its file
-	File  int    // its file's place in a multipart upload, or NoFile
+	Named bool   // the name is its own, and not that of its file
+	File  int    // its file's index in a multipart upload, or NoFile
 	Line  int
 
 	Game Game
@@ -47,9 +47,9 @@ func (e *Entry) Input() (input []byte, err error) {
 
 // Source is the content of a submission.
 type Source interface {
-	// Each passes every entry to take, in order; no entry at all is an error. The full
-	// pieces of an entry's text go to spill beforehand, which must not keep them.
+	// Each passes every entry to take, in order. A source with no entry is an error. Before an entry, the full pieces
+	// of its text go to spill, which must not keep them.
 	Each(ctx context.Context, spill func(piece []byte) error, take func(Entry) error) error
-	// Warnings returns the first of what was read, but perhaps not as meant.
+	// Warnings returns the first warnings about input that was read, but perhaps not as it was meant.
 	Warnings() []model.Warning
 }

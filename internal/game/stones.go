@@ -82,10 +82,8 @@ func (s *stonesSolver) Solve(ctx context.Context, games []Game) []Outcome {
 	outcomes := make([]Outcome, len(games))
 	for i, end := range stones.Solve(ctx, games[0].(Stones).Rule, heaps, s.limit) {
 		verdict := StonesVerdict(end.FirstWins)
-		outcomes[i] = Outcome{
-			Result: model.Result{Verdict: verdict, Value: StonesResult{verdict, end.WinningMoves, (*Cycle)(end.Cycle)}},
-			Err:    end.Err,
-		}
+		result := StonesResult{verdict, end.WinningMoves, (*Cycle)(end.Cycle)}
+		outcomes[i] = Outcome{Result: model.Result{Verdict: verdict, Value: result}, Err: end.Err}
 	}
 	return outcomes
 }

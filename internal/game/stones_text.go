@@ -34,7 +34,8 @@ func parseHeapList(list []byte) (heaps []int64, ok bool) {
 // maxTextBytes is more than any stone game's canonical text has.
 const maxTextBytes = 5 << 20
 
-// lineReader reads the canonical texts that are one line: a subject, and then a rule. It keeps its buffers from one to the next.
+// lineReader reads the canonical texts that are one line: a subject, and then a rule.
+// It keeps its buffers from one text to the next.
 type lineReader struct {
 	// Parse makes the game, and reports whether it is a valid one.
 	Parse func(subject []byte, rule stones.Rule) (Game, bool)
@@ -43,7 +44,7 @@ type lineReader struct {
 	again []byte
 }
 
-// Read implements [Solver]. It accepts a text only if the game that it finds there would be written just so.
+// Read implements [Solver]. It accepts a text only if writing its game again gives the same bytes.
 func (r *lineReader) Read(text io.Reader) (Game, error) {
 	r.given.Reset()
 	if _, err := r.given.ReadFrom(io.LimitReader(text, maxTextBytes)); err != nil {
@@ -57,7 +58,8 @@ func (r *lineReader) Read(text io.Reader) (Game, error) {
 	if !ok {
 		return nil, ErrNotCanonical
 	}
-	if r.again = g.AppendText(r.again[:0]); !bytes.Equal(r.again, r.given.Bytes()) {
+	r.again = g.AppendText(r.again[:0])
+	if !bytes.Equal(r.again, r.given.Bytes()) {
 		return nil, ErrNotCanonical
 	}
 	return g, nil

@@ -27,7 +27,7 @@ func describeRule(moves []int64, misere bool) string {
 	return text
 }
 
-// abridge lists the first of some numbers, and then others while the text is within a width.
+// abridge lists as many of the numbers as fit in a width, and at least the first.
 func abridge(numbers []int64, width int) string {
 	text := string(AppendNumbers(nil, ',', numbers[:min(len(numbers), width)]...))
 	if len(numbers) > 1 && len(text) > width {
@@ -46,9 +46,8 @@ func (c *Cycle) Explain() []Fact {
 	if c == nil {
 		return nil
 	}
-	return []Fact{
-		{Name: "cycle", Text: fmt.Sprintf("from heap %d on, wins and losses repeat with period %d", c.Start, c.Period)},
-	}
+	text := fmt.Sprintf("from heap %d on, wins and losses repeat with period %d", c.Start, c.Period)
+	return []Fact{{Name: "cycle", Text: text}}
 }
 
 func whyStones(result StonesResult) string {

@@ -67,7 +67,7 @@ type Warning struct {
 	Line    int     `json:"line"`
 }
 
-// Page is a stretch of a list.
+// Page is one page of a list.
 type Page[T any] struct {
 	Data []T     `json:"data"`
 	Next *string `json:"next" doc:"The cursor of the next page, or null after the last."`

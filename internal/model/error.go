@@ -8,7 +8,7 @@ import (
 // Code names a kind of error for programs. Codes are stable.
 type Code string
 
-// Why an item has no result.
+// These codes say why an item has no result.
 const (
 	InvalidInput Code = "invalid_input"
 	TimeLimit    Code = "time_limit"
@@ -17,7 +17,7 @@ const (
 	Internal     Code = "internal"
 )
 
-// Why a request was refused, beside InvalidInput and Internal.
+// These codes say why a request was refused. InvalidInput and Internal may do so too.
 const (
 	InvalidParameter    Code = "invalid_parameter"
 	BrokenUpload        Code = "broken_upload"
@@ -42,7 +42,7 @@ type Reason string
 // SeveralGames is given where a job's body holds more than one game, and would do as a batch.
 const SeveralGames Reason = "several_games"
 
-// Error is a fault that may be shown to a user. Any other error is not.
+// Error is a fault that may be shown to a user. An error of any other type may not.
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`

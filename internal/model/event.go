@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Event is what a webhook is told.
+// Event is a message to the receiver of a webhook.
 type Event struct {
 	ID   string // the same in every attempt to deliver it
 	Body []byte

@@ -9,10 +9,10 @@ import (
 // Filter picks results from the history. A zero field does not filter.
 type Filter struct {
 	Game   string
-	Winner int // among the winners
+	Winner int // a player who won, alone or in a tie
 	Tie    *bool
 	Batch  string   // the results of the batch's solved items
-	Labels []string // those of the batches that have them all
+	Labels []string // the results of the batches that have all of these labels
 
 	// A game that lacks one of these traits does not match.
 	Players            int
@@ -33,7 +33,7 @@ type BatchFilter struct {
 	Since, Until time.Time // of their creation
 }
 
-// MaxPlayers is the most that any game has.
+// MaxPlayers is the most players that any game has.
 const MaxPlayers = 9
 
 // Totals sum up some results.
@@ -43,7 +43,7 @@ type Totals struct {
 	Ties    int64            `json:"ties" doc:"A shared win counts here only."`
 }
 
-// Add counts results that have some winners, of whom player 1 is bit 0.
+// Add counts some results that have the same winners. Each winner is a bit, and player 1 is bit 0.
 func (t *Totals) Add(winners uint16, results int64) {
 	t.Results += results
 	if player, isTie := Outcome(winners); isTie {
@@ -78,20 +78,20 @@ const (
 	ByMoves   GroupBy = "moves"
 )
 
-// GroupPage is some groups, in order of their keys.
+// GroupPage is one page of groups, in order of the value that they are grouped by.
 type GroupPage struct {
 	Groups []Group `json:"groups" required:"false" doc:"With group_by. A result that has no such key is in no group."`
 	Next   *string `json:"next" required:"false" doc:"With group_by: the cursor of the next groups, or null after the last."`
 }
 
-// Group is the totals of the results that share a key.
+// Group is the totals of the results that share a day, a game or the like. Its JSON calls that value "key".
 type Group struct {
 	Key string `json:"key"`
 	Totals
 }
 
 // NewGroup returns an empty group.
-func NewGroup(key string) *Group { return &Group{key, Totals{Wins: map[string]int64{}}} }
+func NewGroup(value string) *Group { return &Group{value, Totals{Wins: map[string]int64{}}} }
 
 // BatchStats sum up a batch's solved items, repeats included.
 type BatchStats struct {
@@ -100,7 +100,7 @@ type BatchStats struct {
 	Ties  int64            `json:"ties" doc:"A shared win counts here only."`
 }
 
-// FeedPage is a step of the feed.
+// FeedPage is one page of the feed.
 type FeedPage struct {
 	Data []Item `json:"data"`
 	Next string `json:"next" doc:"Never null: store it, and pass it as after."`

@@ -26,18 +26,14 @@ func NormalLabels(labels []string) []string {
 	return slices.Compact(composed)
 }
 
-// TidyLabels is [NormalLabels] for labels that a user gave. It says which cannot be one.
+// TidyLabels is [NormalLabels] for labels that a user gave. It refuses a text that cannot be a label, and too many.
 func TidyLabels(given []string) ([]string, error) {
 	labels := NormalLabels(given)
 	for _, label := range labels {
 		switch n := utf8.RuneCountInString(label); {
 		case n == 0 || n > MaxLabelRunes:
-			return nil, Errorf(
-				InvalidParameter,
-				"label: a label has 1 to %d characters, and one has %d",
-				MaxLabelRunes,
-				n,
-			)
+			const format = "label: a label has 1 to %d characters, and one has %d"
+			return nil, Errorf(InvalidParameter, format, MaxLabelRunes, n)
 		case strings.Contains(label, ","):
 			return nil, Errorf(InvalidParameter, "label: %q has a comma; give each label by itself", label)
 		case !utf8.ValidString(label) || strings.ContainsFunc(label, unicode.IsControl):

@@ -36,7 +36,7 @@ type RowCounts struct {
 	Cancelled int64 `json:"cancelled"`
 }
 
-// SweepOptions are those of one kind of sweep, with every default filled in.
+// SweepOptions are the options of a sweep as the API shows them, with every default filled in. One field is set.
 type SweepOptions struct {
 	*MapOptions
 	*RuleOptions

@@ -23,7 +23,7 @@ type Moves struct {
 // MovesStartBytes is the most that Moves keeps of a text.
 const MovesStartBytes = 256
 
-// MovesOf returns what stands for the moves that a text spells.
+// MovesOf returns the Moves of a list in its canonical spelling, such as "1,3,4".
 func MovesOf(text []byte) Moves {
 	sum := sha256.Sum256(text)
 	return Moves{

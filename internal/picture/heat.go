@@ -5,7 +5,8 @@ import (
 	"math"
 )
 
-// heatStops are a diverging scale, from far under a fair share, through it, to far over. The web page repeats them.
+// heatStops are a diverging scale of colours. It runs from far under a fair share, through a fair one, to far over.
+// The web page repeats them.
 var heatStops = [...][3]float64{
 	{0x21, 0x66, 0xAC},
 	{0x92, 0xC5, 0xDE},
@@ -20,10 +21,10 @@ const (
 	heatLevels = 201
 )
 
-// Heat colours an empty cell by a value from -1 to 1. Such a picture is only for WritePNG.
+// Heat colours an empty cell by a value from -1 to 1. Only WritePNG can show a picture that has such cells.
 func (p *Picture) Heat(row, col int, value float64) {
-	y, pickedRow := p.rows.place(row)
-	x, pickedCol := p.cols.place(col)
+	y, pickedRow := p.rows.locate(row)
+	x, pickedCol := p.cols.locate(col)
 	if cell := &p.cells[y*len(p.cols.picks)+x]; pickedRow && pickedCol && *cell == Empty {
 		*cell = firstHeat + Cell(math.Round((value+1)/2*(heatLevels-1)))
 	}
@@ -31,12 +32,11 @@ func (p *Picture) Heat(row, col int, value float64) {
 
 func heatColours() (colours color.Palette) {
 	for level := range heatLevels {
-		place := float64(level*(len(heatStops)-1)) / (heatLevels - 1)
-		stop := min(int(place), len(heatStops)-2)
+		position := float64(level*(len(heatStops)-1)) / (heatLevels - 1)
+		stop := min(int(position), len(heatStops)-2)
 		channel := func(i int) uint8 {
-			return uint8(
-				math.Round(heatStops[stop][i] + (place-float64(stop))*(heatStops[stop+1][i]-heatStops[stop][i])),
-			)
+			from, to := heatStops[stop][i], heatStops[stop+1][i]
+			return uint8(math.Round(from + (position-float64(stop))*(to-from)))
 		}
 		colours = append(colours, color.RGBA{channel(0), channel(1), channel(2), 0xff})
 	}

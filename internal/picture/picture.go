@@ -16,7 +16,7 @@ const Final = math.MaxInt64
 // maxSide is the most cells that a picture shows along either side. A larger board is sampled.
 const maxSide = 2048
 
-// Cell is what a picture shows in one place: Empty, Wall, or a player's land or castle.
+// Cell is what a picture shows of one cell of the board: Empty, Wall, or a player's land or castle.
 type Cell uint8
 
 // Cells 1 to 9 are the players' land, and the nine after Wall their castles.
@@ -39,19 +39,21 @@ type axis struct {
 }
 
 func newAxis(length, stretch int) axis {
-	a, random := axis{stretch: stretch}, rand.New(rand.NewPCG(uint64(length), 0))
+	a := axis{stretch: stretch}
+	random := rand.New(rand.NewPCG(uint64(length), 0))
 	for start := 0; start < length; start += stretch {
 		a.picks = append(a.picks, start+random.IntN(min(stretch, length-start)))
 	}
 	return a
 }
 
-func (a axis) place(i int) (place int, picked bool) {
-	place = i / a.stretch
-	return place, a.picks[place] == i
+// locate returns the stretch that holds a row or column of the board, and whether that one is the stretch's pick.
+func (a axis) locate(i int) (index int, picked bool) {
+	index = i / a.stretch
+	return index, a.picks[index] == i
 }
 
-// Picture is an [game.BoardSink] that takes one board and shows it.
+// Picture is a [game.BoardSink] that takes one board and shows it.
 type Picture struct {
 	// Rounds is the last round that claimed a cell. Play sets it.
 	Rounds int64
@@ -62,7 +64,7 @@ type Picture struct {
 	rows, cols axis
 	row        int
 	cells      []Cell
-	castles    []castle // the first maxBadges and one more
+	castles    []castle // at most maxBadges+1, which is enough to tell that there are too many
 }
 
 type castle struct{ row, col, player int }
@@ -77,13 +79,16 @@ func (p *Picture) Begin(h expansion.Header) {
 	p.board.Begin(h)
 	stretch := (max(h.Rows, h.Cols) + maxSide - 1) / maxSide
 	p.rows, p.cols = newAxis(h.Rows, stretch), newAxis(h.Cols, stretch)
-	p.row, p.cells, p.castles, p.Rounds = 0, p.cells[:0], nil, 0
+	p.row = 0
+	p.cells = p.cells[:0]
+	p.castles = nil
+	p.Rounds = 0
 }
 
 // Row implements [game.BoardSink].
 func (p *Picture) Row(cells []byte) {
 	p.board.Row(cells)
-	y, picked := p.rows.place(p.row)
+	y, picked := p.rows.locate(p.row)
 	p.row++
 	for col := 0; col < len(cells) && len(p.castles) <= maxBadges; col++ {
 		if cells[col] > '0' {
@@ -109,12 +114,13 @@ func (p *Picture) Row(cells []byte) {
 func (p *Picture) Play(ctx context.Context, lastShown int64) (expansion.Result, error) {
 	var later [expansion.MaxPlayers]int64
 	result, err := p.board.Replay(ctx, func(round int64, player, row, col int) {
-		if p.Rounds = round; round > lastShown {
+		p.Rounds = round
+		if round > lastShown {
 			later[player-1]++
 			return
 		}
-		if y, picked := p.rows.place(row); picked {
-			if x, picked := p.cols.place(col); picked {
+		if y, picked := p.rows.locate(row); picked {
+			if x, picked := p.cols.locate(col); picked {
 				p.cells[y*len(p.cols.picks)+x] = Cell(player)
 			}
 		}

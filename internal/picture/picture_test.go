@@ -36,7 +36,11 @@ func TestThePictureAgreesWithTheCounts(t *testing.T) {
 	for _, c := range []struct {
 		game      shapes.Board
 		tolerance float64 // of the whole area: for badges, and for sampling
-	}{{shapes.New("sprinkled", 60, 90, 1), 0}, {shapes.New("rooms", 100, 70, 1), 0.002}, {shapes.New("maze", 600, 2400, 1), 0.01}} {
+	}{
+		{shapes.New("sprinkled", 60, 90, 1), 0},
+		{shapes.New("rooms", 100, 70, 1), 0.002},
+		{shapes.New("maze", 600, 2400, 1), 0.01},
+	} {
 		counts, pixels := pixelsByPlayer(t, c.game)
 		cells := len(c.game.Grid) * len(c.game.Grid[0])
 		for i, territory := range strings.Fields(h.Answer(c.game)) {

@@ -26,12 +26,14 @@ const wallColour = 0x4A4A52
 
 // Colour returns the colour of a cell. A castle is a darker shade of its player's land.
 func (c Cell) Colour() color.RGBA {
-	rgb, shade := uint32(0xF2EFE9), uint32(100)
+	rgb := uint32(0xF2EFE9)
+	shade := uint32(100) // in percent
 	switch {
 	case c == Wall:
 		rgb = wallColour
 	case c.IsCastle():
-		rgb, shade = playerColours[c.Player()-1], 65
+		rgb = playerColours[c.Player()-1]
+		shade = 65
 	case c != Empty:
 		rgb = playerColours[c-1]
 	}
@@ -59,10 +61,9 @@ func (p *Picture) WritePNG(w io.Writer) error {
 	rows, cols := p.Size()
 	scale := min(max(enlargeTo/max(rows, cols), 1), maxScale)
 	high, wide := max(scale, (minSide+rows-1)/rows), max(scale, (minSide+cols-1)/cols)
-	img := image.NewPaletted(
-		image.Rect(0, 0, cols*wide, rows*high),
-		append(append(palette, color.White), heatColours()...),
-	)
+	palette = append(palette, color.White)
+	palette = append(palette, heatColours()...)
+	img := image.NewPaletted(image.Rect(0, 0, cols*wide, rows*high), palette)
 	for y := range rows * high {
 		for x := range cols * wide {
 			img.Pix[y*img.Stride+x] = uint8(p.At(y/high, x/wide))
@@ -87,7 +88,8 @@ func drawBadge(img *image.Paletted, centre image.Point, dot, player int) {
 	left, top := max(min(centre.X-side/2, img.Rect.Dx()-side), 0), max(min(centre.Y-side/2, img.Rect.Dy()-side), 0)
 	for y := range side {
 		for x := range side {
-			index, row, col := white, y/dot-1, x/dot-2
+			index := white
+			row, col := y/dot-1, x/dot-2
 			if row >= 0 && row < 5 && col >= 0 && col < 3 && digits[player-1]>>(14-3*row-col)&1 == 1 {
 				index = uint8(Wall) + uint8(player)
 			}

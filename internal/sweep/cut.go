@@ -7,10 +7,11 @@ import (
 	"time"
 )
 
-// Span is the rows from one index up to another.
+// Span is the rows from one index up to, but not including, another.
 type Span struct{ From, To int64 }
 
-// A turn is long enough to spread the cost of its commits thin, and short enough that other work soon gets the slot.
+// A turn is one stretch of solving, which ends at about this time or this size. It is long enough that its commits
+// cost little, and short enough that other work soon gets the slot.
 const (
 	Turn      = 500 * time.Millisecond
 	TurnBytes = 3 << 20
@@ -19,7 +20,8 @@ const (
 // Cut divides a span into at most so many equal parts, each of whole grains.
 func (s Span) Cut(most, grain int64) (parts []Span) {
 	grains := (s.To - s.From + grain - 1) / grain
-	for size := (grains + most - 1) / most * grain; s.From < s.To; s.From += size {
+	size := (grains + most - 1) / most * grain
+	for ; s.From < s.To; s.From += size {
 		parts = append(parts, Span{s.From, min(s.From+size, s.To)})
 	}
 	return parts
@@ -37,19 +39,23 @@ func (q *Question) FirstSpans() []Span {
 	return spans
 }
 
-// TakeTurn solves the start of a span, and returns what is left: in halves, if that will take two turns or more. A panic comes back as an error.
+// TakeTurn solves the start of a span, and returns what is left. That comes in two halves if it will take two turns
+// or more. A panic comes back as an error.
 func TakeTurn(ctx context.Context, solver Solver, s Span) (p *Part, rest []Span, err error) {
 	p = &Part{Next: s.From}
 	defer func() {
 		if cause := recover(); cause != nil {
-			p, err = &Part{Next: s.From}, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			p = &Part{Next: s.From}
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 		done, left := p.Next-s.From, s.To-p.Next
-		rest = Span{p.Next, s.To}.Cut(min(max(left/max(done, 1), 1), 2), solver.Grain())
+		turnsLeft := max(left/max(done, 1), 1)
+		rest = Span{p.Next, s.To}.Cut(min(turnsLeft, 2), solver.Grain())
 	}()
 	start := time.Now()
 	err = solver.Solve(ctx, p, s.To, func() bool {
-		took, nearlyDone := time.Since(start), s.To-p.Next < (p.Next-s.From)/2
+		took := time.Since(start)
+		nearlyDone := s.To-p.Next < (p.Next-s.From)/2
 		return took > Turn && !nearlyDone || took > 2*Turn || p.Bytes() >= TurnBytes
 	})
 	return p, nil, err

@@ -70,7 +70,8 @@ func TestRunPassesEveryRowOnInOrder(t *testing.T) {
 	if err := Run(t.Context(), q, counter{-1, -1}, 3, take); err != nil || next != q.Rows {
 		t.Errorf("got %d rows, and %v", next, err)
 	}
-	if next = 0; !errors.Is(Run(t.Context(), q, counter{5000, -1}, 3, take), errStopped) || next > 5000 {
+	next = 0
+	if err := Run(t.Context(), q, counter{5000, -1}, 3, take); !errors.Is(err, errStopped) || next > 5000 {
 		t.Errorf("got %d rows despite an error", next)
 	}
 }

@@ -14,24 +14,25 @@ func Run(ctx context.Context, q *Question, solver Solver, goroutines int, take f
 	defer running.Wait()
 	defer stop(nil)
 
-	// Each span is as long as the last one to end suggests for a quarter of a turn, so that none holds the output up for long.
-	var length atomic.Int64
+	var length atomic.Int64 // of the next span, as the last one to end suggests
 	length.Store(q.Grain)
-	inOrder, free := make(chan chan *Part, 4*goroutines), make(chan struct{}, goroutines)
+	inOrder := make(chan chan *Part, 4*goroutines)
+	semaphore := make(chan struct{}, goroutines)
 	running.Go(func() {
 		defer close(inOrder)
-		for s := (Span{}); s.To < q.Rows && ctx.Err() == nil; {
-			free <- struct{}{}
-			span, done := Span{s.To, min(s.To+length.Load(), q.Rows)}, make(chan *Part, 1)
-			s = span
+		for next := int64(0); next < q.Rows && ctx.Err() == nil; {
+			semaphore <- struct{}{}
+			span := Span{next, min(next+length.Load(), q.Rows)}
+			next = span.To
+			done := make(chan *Part, 1)
 			running.Go(func() {
-				defer func() { <-free }()
-				p, start := &Part{Next: span.From}, time.Now()
+				defer func() { <-semaphore }()
+				p := &Part{Next: span.From}
+				start := time.Now()
 				if err := solver.Solve(ctx, p, span.To, func() bool { return false }); err != nil {
 					stop(err)
 				}
-				growth := min(Turn.Seconds()/4/time.Since(start).Seconds(), 4, float64(TurnBytes)/float64(p.Bytes()+1))
-				length.Store(max(int64(growth*float64(span.To-span.From))/q.Grain, 1) * q.Grain)
+				length.Store(nextLength(span, time.Since(start), p.Bytes(), q.Grain))
 				done <- p
 			})
 			select {
@@ -41,11 +42,21 @@ func Run(ctx context.Context, q *Question, solver Solver, goroutines int, take f
 		}
 	})
 	for done := range inOrder {
-		if p := <-done; ctx.Err() != nil {
+		p := <-done
+		if ctx.Err() != nil {
 			break
-		} else if err := take(p); err != nil {
+		}
+		if err := take(p); err != nil {
 			return err
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// nextLength judges from a solved span how many rows take a quarter of a turn, so that no span holds up the output
+// for long. It grows a span at most fourfold, and keeps its rows within TurnBytes.
+func nextLength(solved Span, took time.Duration, bytes, grain int64) int64 {
+	growth := min(Turn.Seconds()/4/took.Seconds(), 4, float64(TurnBytes)/float64(bytes+1))
+	rows := int64(growth * float64(solved.To-solved.From))
+	return max(rows/grain, 1) * grain
 }

@@ -31,7 +31,7 @@ func eachRow(o *model.MapOptions, cells []byte, castles []model.Castle, take fun
 
 // WriteBoard writes a map, with some castles placed, as the canonical text of a board.
 func WriteBoard(w io.Writer, o *model.MapOptions, cells []byte, castles []model.Castle) error {
-	out := bufio.NewWriter(w) // its errors stick until Flush
+	out := bufio.NewWriter(w) // Flush reports the first error of any write.
 	_, _ = out.Write(game.AppendBoardHeader(nil, boardHeader(o)))
 	eachRow(o, cells, castles, func(row []byte) {
 		_, _ = out.Write(row)
@@ -40,7 +40,8 @@ func WriteBoard(w io.Writer, o *model.MapOptions, cells []byte, castles []model.
 	return out.Flush()
 }
 
-// DrawMap returns a sweep's picture: with one placed player, that player's share from each cell; otherwise the end of the best layout's game.
+// DrawMap returns a map sweep's picture. With one placed player, it shows that player's share of the map from each
+// starting cell. Otherwise it shows the end of the best layout's game.
 func DrawMap(
 	ctx context.Context,
 	o *model.MapOptions,
@@ -74,7 +75,7 @@ func DrawMap(
 		} else {
 			lead /= fair
 		}
-		// A cell stands for those around it, as far as the next.
+		// With a step, a cell that was tried also colours its neighbours, halfway to the next such cell.
 		for y := max(at.Y-o.Step/2, 0); y < min(at.Y+(o.Step+1)/2, o.Height); y++ {
 			for x := max(at.X-o.Step/2, 0); x < min(at.X+(o.Step+1)/2, o.Width); x++ {
 				p.Heat(y, x, lead)

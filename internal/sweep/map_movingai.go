@@ -13,7 +13,8 @@ import (
 	"cairn/internal/solver/placing"
 )
 
-// movingAICells gives each terrain of that format its cell: ground and swamp are open; out of bounds, trees and water are walls.
+// movingAICells gives each terrain of the Moving AI format its cell. Ground and swamp are open.
+// Trees, water and what is out of bounds are walls.
 var movingAICells = [256]byte{
 	'.': placing.Open, 'G': placing.Open, 'S': placing.Open,
 	'@': placing.Wall, 'O': placing.Wall, 'T': placing.Wall, 'W': placing.Wall,
@@ -26,11 +27,12 @@ const maxBlankLines = 2 * game.MaxSide
 type movingAI struct {
 	Terrain
 	line, rows int
-	widthFrom  string // what says how wide a row is
+	widthFrom  string // where the width came from, as a message says it
 }
 
 func readMovingAI(text io.Reader) (*Terrain, error) {
-	m, lines := &movingAI{widthFrom: "the header's width is"}, bufio.NewScanner(text)
+	m := &movingAI{widthFrom: "the header's width is"}
+	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, 2*game.MaxSide)
 	lines.Split(scanAnyLines)
 	for lines.Scan() {
@@ -62,13 +64,8 @@ func readMovingAI(text io.Reader) (*Terrain, error) {
 	case err != nil:
 		return nil, err
 	case m.rows < m.height:
-		return nil, faultAt(
-			m.line+1,
-			1,
-			"too few rows: the header's height is %d, but the file ends after %d",
-			m.height,
-			m.rows,
-		)
+		const format = "too few rows: the header's height is %d, but the file ends after %d"
+		return nil, faultAt(m.line+1, 1, format, m.height, m.rows)
 	case m.rows == 0:
 		return nil, faultAt(m.line+1, 1, "the map has a header, and no row")
 	}
@@ -105,31 +102,22 @@ func (m *movingAI) addRow(row []byte, indent int) error {
 	for i, c := range row {
 		if movingAICells[c] == 0 {
 			r, _ := utf8.DecodeRune(row[i:])
-			return faultAt(
-				m.line,
-				indent+i+1,
-				"unknown terrain %q (%[1]U) at %d,%d: '.', 'G' and 'S' are open, and '@', 'O', 'T' and 'W' are walls",
-				r,
-				i,
-				m.rows,
-			)
+			const format = "unknown terrain %q (%[1]U) at %d,%d: " +
+				"'.', 'G' and 'S' are open, and '@', 'O', 'T' and 'W' are walls"
+			return faultAt(m.line, indent+i+1, format, r, i, m.rows)
 		}
 		m.cells = append(m.cells, movingAICells[c])
 	}
 	if m.width == 0 {
-		m.width, m.widthFrom = len(row), "the first row has"
+		m.width = len(row)
+		m.widthFrom = "the first row has"
 	}
-	switch m.rows++; {
+	m.rows++
+	switch {
 	case len(row) != m.width:
-		return faultAt(
-			m.line,
-			indent+min(len(row), m.width)+1,
-			"row %d has %s, but %s %d",
-			m.rows,
-			game.Counted(len(row), "cell"),
-			m.widthFrom,
-			m.width,
-		)
+		column := indent + min(len(row), m.width) + 1
+		cells := game.Counted(len(row), "cell")
+		return faultAt(m.line, column, "row %d has %s, but %s %d", m.rows, cells, m.widthFrom, m.width)
 	case m.height > 0 && m.rows > m.height:
 		return faultAt(m.line, indent+1, "too many rows: the header's height is %d, but another follows", m.height)
 	case len(m.cells) > MaxMapCells:

@@ -10,7 +10,8 @@ import (
 	"cairn/internal/solver/placing"
 )
 
-// mapSheet packs a row as the cell of each placed castle, each territory and, under any_order, the worst spread.
+// mapSheet packs a row as the cell of each placed castle, and then each territory. Under any_order, the worst spread
+// between the largest territory and the smallest follows.
 type mapSheet struct{ *model.MapOptions }
 
 func (s mapSheet) pack(p *Part, l placing.Layout) {
@@ -42,19 +43,17 @@ func (s mapSheet) unpack(c *Chunk) *model.LayoutRow {
 	if s.AnyOrder {
 		spread = c.Next()
 	}
-	l.Unclaimed, l.Unfairness = int64(
-		s.OpenCells,
-	)-claimed, math.Round(
-		1e6*float64(spread)*float64(len(s.Speeds))/float64(claimed),
-	)/1e6
+	l.Unclaimed = int64(s.OpenCells) - claimed
+	l.Unfairness = math.Round(1e6*float64(spread)*float64(len(s.Speeds))/float64(claimed)) / 1e6
 	return l
 }
 
 func (s mapSheet) Rows(c Chunk, from int64) iter.Seq[model.Row] {
 	return func(yield func(model.Row) bool) {
-		c := c
+		c := c // Next uses the chunk up, so each iteration needs its own copy.
 		for index := c.First; index < c.First+c.Rows; index++ {
-			if l := s.unpack(&c); index >= from && !yield(model.Row{Index: index, LayoutRow: l}) {
+			l := s.unpack(&c)
+			if index >= from && !yield(model.Row{Index: index, LayoutRow: l}) {
 				return
 			}
 		}
@@ -74,10 +73,8 @@ const near = 5
 func repeats(listed []model.Row, row model.Row) bool {
 	return slices.ContainsFunc(listed, func(better model.Row) bool {
 		for _, a := range row.Castles {
-			if !slices.ContainsFunc(
-				better.Castles,
-				func(b model.Castle) bool { return max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y) <= near },
-			) {
+			isNear := func(b model.Castle) bool { return max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y) <= near }
+			if !slices.ContainsFunc(better.Castles, isNear) {
 				return false
 			}
 		}
@@ -85,7 +82,7 @@ func repeats(listed []model.Row, row model.Row) bool {
 	})
 }
 
-// extend lists the fairest of some rows that repeat no listed one.
+// extend adds rows to a list, the fairest first, until it has Top of them. It skips a row that repeats a listed one.
 func (s mapSheet) extend(listed, rows []model.Row) []model.Row {
 	slices.SortFunc(rows, fairer)
 	for _, row := range rows {
@@ -98,7 +95,8 @@ func (s mapSheet) extend(listed, rows []model.Row) []model.Row {
 
 func (s mapSheet) Best(rows []model.Row) []model.Row { return s.extend(nil, rows) }
 
-// Rechoose implements [Rechooser]. It holds only the fairest rows of each pass, and one pass is nearly always enough.
+// Rechoose implements [Rechooser]. To bound its memory, it keeps only the fairest rows of a pass over the chunks.
+// It makes another pass if those do not fill the list, which is rare.
 func (s mapSheet) Rechoose(all Chunks) (listed []model.Row, err error) {
 	held := (2*near + 1) * (2*near + 1) * s.Top
 	for more := true; more && len(listed) < s.Top; {
@@ -111,9 +109,11 @@ func (s mapSheet) Rechoose(all Chunks) (listed []model.Row, err error) {
 			if more && fairer(row, kept[held-1]) > 0 || repeats(listed, row) {
 				continue
 			}
-			if kept = append(kept, row); len(kept) == 2*held {
+			kept = append(kept, row)
+			if len(kept) == 2*held {
 				slices.SortFunc(kept, fairer)
-				kept, more = kept[:held], true
+				kept = kept[:held]
+				more = true
 			}
 		}
 		listed = s.extend(listed, kept)

@@ -10,7 +10,7 @@ import (
 	"cairn/internal/solver/placing"
 )
 
-// mapSolver is a mapSheet, and its map made ready.
+// mapSolver is a sheet together with its map, made ready for playing.
 type mapSolver struct {
 	mapSheet
 	site *placing.Site
@@ -20,10 +20,8 @@ type mapSolver struct {
 func (s mapSheet) Prepare(cells []byte) (Solver, error) { return s.prepare(cells, math.MaxInt) }
 
 func (s mapSheet) prepare(cells []byte, maxWalked int) (*mapSolver, error) {
-	if kinds, _ := game.ScanCells(
-		cells,
-	); len(cells) != s.Width*s.Height ||
-		kinds&^game.CastleKinds(len(s.Speeds)) != 0 {
+	kinds, _ := game.ScanCells(cells)
+	if len(cells) != s.Width*s.Height || kinds&^game.CastleKinds(len(s.Speeds)) != 0 {
 		return nil, game.ErrNotCanonical
 	}
 	m := placing.NewMap(s.Width, s.Height)
@@ -47,20 +45,22 @@ func (s *mapSolver) rows() int64 {
 }
 
 func (s *mapSolver) rowTime() time.Duration {
-	game := time.Duration(s.OpenCells) * time.Duration(s.site.Orders()) * time.Nanosecond
+	perLayout := time.Duration(s.OpenCells) * time.Duration(s.site.Orders()) * time.Nanosecond
 	if len(s.Place) > 1 {
-		return 500 * game * time.Duration(len(s.Place))
+		return 500 * perLayout * time.Duration(len(s.Place))
 	}
-	return game
+	return perLayout
 }
 
-// Grain is some lines of the map where close castles share their work. It is fewer if those would take long.
+// Grain is some lines of the map, because castles that are close share their work.
+// It is fewer lines if they would take long.
 func (s *mapSolver) Grain() int64 {
 	if len(s.Place) != 1 || s.site.OneByOne() {
 		return 1
 	}
-	line, each := s.rows()*int64(s.Step)/int64(s.Height)+1, max(s.rowTime(), 1)
-	rows := min(max(int64(Turn/2/each), 8*line), 32*line, int64(time.Minute/each), 1<<15)
+	perLine := s.rows()*int64(s.Step)/int64(s.Height) + 1
+	each := max(s.rowTime(), 1)
+	rows := min(max(int64(Turn/2/each), 8*perLine), 32*perLine, int64(time.Minute/each), 1<<15)
 	return max(rows, 2*placing.Lanes)
 }
 
@@ -72,11 +72,12 @@ func (s *mapSolver) Solve(ctx context.Context, p *Part, to int64, enough func() 
 			continue
 		}
 		var l placing.Layout
-		if l, err = table.Search(uint64(s.Seed), uint64(p.Next)); err == nil {
+		l, err = table.Search(uint64(s.Seed), uint64(p.Next))
+		if err == nil {
 			s.pack(p, l)
 		}
 	}
-	p.Best, _ = s.Rechoose(InMemory(p.Chunks)) // only reading chunks can fail
+	p.Best, _ = s.Rechoose(InMemory(p.Chunks)) // Chunks in memory cannot fail to be read.
 	return err
 }
 

@@ -27,7 +27,8 @@ type Terrain struct {
 
 // Begin implements [input.Sink].
 func (t *Terrain) Begin(h expansion.Header) {
-	t.width, t.height, t.speeds = h.Cols, h.Rows, slices.Clone(h.Speeds)
+	t.width, t.height = h.Cols, h.Rows
+	t.speeds = slices.Clone(h.Speeds)
 }
 
 // Row implements [input.Sink].
@@ -51,7 +52,7 @@ func (t *Terrain) Map() Map {
 	return m
 }
 
-// movingAIStart matches a line of that format's header, or else the first row of a file that has lost it.
+// movingAIStart matches a line of a Moving AI header, or else the first row of such a file that has no header.
 var movingAIStart = regexp.MustCompile(
 	`^\s*((?i:type[ \t]+\w+|(height|width)[ \t]+\S+)[ \t]*([\r\n]|$)|[GSOTW]*[.@][.@GSOTW]*[ \t]*([\r\n]|$))`,
 )
@@ -71,29 +72,24 @@ func ReadMap(content io.Reader) (*Terrain, error) {
 
 func readBoard(text io.Reader) (*Terrain, error) {
 	t := &Terrain{}
-	reader := input.NewReader(
-		text,
-		input.Options{MaxCells: MaxMapCells, CastlesOptional: true, Warn: func(w input.Warning) {
-			t.warnings = append(t.warnings, model.Warning{Code: w.Code, Message: w.Message, Line: w.Line})
-		}},
-	)
+	warn := func(w input.Warning) {
+		t.warnings = append(t.warnings, model.Warning{Code: w.Code, Message: w.Message, Line: w.Line})
+	}
+	reader := input.NewReader(text, input.Options{MaxCells: MaxMapCells, CastlesOptional: true, Warn: warn})
 	board, err := reader.Next(t)
 	switch {
 	case err != nil:
 		return nil, err
 	case board.Err != nil && board.Err.TooLarge:
 		fault := board.Err.Invalid()
-		fault.Code, fault.Message = model.TooLarge, strings.ReplaceAll(fault.Message, "(--max-cells)", "for a sweep")
+		fault.Code = model.TooLarge
+		fault.Message = strings.ReplaceAll(fault.Message, "(--max-cells)", "for a sweep")
 		return nil, fault
 	case board.Err != nil:
 		return nil, board.Err.Invalid()
 	case t.cells == nil:
-		return nil, faultAt(
-			board.Line,
-			1,
-			"this is a game of %s, and no map: a map is a board, or a Moving AI .map file",
-			board.Game.Type().Name,
-		)
+		const format = "this is a game of %s, and no map: a map is a board, or a Moving AI .map file"
+		return nil, faultAt(board.Line, 1, format, board.Game.Type().Name)
 	}
 	switch next, err := reader.Next(&Terrain{}); {
 	case errors.Is(err, io.EOF):
@@ -113,15 +109,9 @@ func faultAt(line, column int, format string, args ...any) *model.Error {
 	return fault
 }
 
-func tooManyCells(line int, some string, cells int64) *model.Error {
-	fault := faultAt(
-		line,
-		1,
-		"the map has %s%s cells, over the limit of %s for a sweep",
-		some,
-		humanize.Comma(cells),
-		humanize.Comma(MaxMapCells),
-	)
+func tooManyCells(line int, qualifier string, cells int64) *model.Error {
+	const format = "the map has %s%s cells, over the limit of %s for a sweep"
+	fault := faultAt(line, 1, format, qualifier, humanize.Comma(cells), humanize.Comma(MaxMapCells))
 	fault.Code = model.TooLarge
 	return fault
 }

@@ -81,8 +81,15 @@ func TestEverySpellingOfAQuestionHasOneHash(t *testing.T) {
 		{`{"speeds":[4,5,6],"grid":["..#..","..#..","..#.#"]}`, "players=2&castle=1:0,0&castle=1:0,0"},
 	}
 	for _, content := range []string{
-		movingAIText, strings.TrimSpace(strings.ReplaceAll(movingAIText, "\n", "\r\n")), strings.ReplaceAll(movingAIText, "\n", "\r"), utf16, "\uFEFF" + movingAIText + "\n\n\x1a",
-		"height 3\nwidth 5\nmap\n" + rows, "\nWIDTH\t5 \nHeight  3\n\n" + rows, rows, strings.ReplaceAll(movingAIText, "\n", " \n  "),
+		movingAIText,
+		strings.TrimSpace(strings.ReplaceAll(movingAIText, "\n", "\r\n")),
+		strings.ReplaceAll(movingAIText, "\n", "\r"),
+		utf16,
+		"\uFEFF" + movingAIText + "\n\n\x1a",
+		"height 3\nwidth 5\nmap\n" + rows,
+		"\nWIDTH\t5 \nHeight  3\n\n" + rows,
+		rows,
+		strings.ReplaceAll(movingAIText, "\n", " \n  "),
 	} {
 		spellings = append(spellings, [2]string{content, "speeds=1,1&castle=1: 0, 0"})
 	}
@@ -99,7 +106,8 @@ func TestEverySpellingOfAQuestionHasOneHash(t *testing.T) {
 func TestRefusalsNameTheirCause(t *testing.T) {
 	for _, c := range []struct{ content, query, want string }{
 		{movingAIText, "castle=1:2,0", "invalid_parameter 0:0 castle: 1:2,0 is on a wall"},
-		{movingAIText, "castle=1:5,0", "invalid_parameter 0:0 castle: 1:5,0 is off the map, where x is 0 to 4 and y is 0 to 2"},
+		{movingAIText, "castle=1:5,0", "invalid_parameter 0:0 castle: 1:5,0 is off the map, " +
+			"where x is 0 to 4 and y is 0 to 2"},
 		{movingAIText, "castle=1:0,-1", "off the map"},
 		{movingAIText, "castle=1:0,0&castle=2:0,0", "on a castle of player 1"},
 		{movingAIText, "castle=3:0,0", "no player 3 among 2 players"},
@@ -111,29 +119,32 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{movingAIText, "top=101", "top: expected a whole number from 1 to 100"},
 		{movingAIText, "clearance=1", "clearance: no place is left"},
 		{movingAIText, "castle=1:0,0&step=3", "step: no place is left"},
-		{movingAIText, "castle=1:0,0&apart=4", "apart: no place is left for the castles: of the 5 cells that are otherwise allowed, 0 are 4 steps or more from every fixed castle"},
-		{movingAIText, "apart=4", "apart: no place is left for the castles: found no way to keep 2 castles 4 steps from each other"},
+		{movingAIText, "castle=1:0,0&apart=4", "apart: no place is left for the castles: " +
+			"of the 5 cells that are otherwise allowed, 0 are 4 steps or more from every fixed castle"},
+		{movingAIText, "apart=4", "apart: no place is left for the castles: " +
+			"found no way to keep 2 castles 4 steps from each other"},
 		{movingAIText, "players=7", "the map has 6 open cells within reach, for 7 to be placed"},
 		{movingAIText, "tries=2000000000", "too_large 0:0 the sweep has 2,000,000,000 rows"},
 		{"1 3 3\n1 1 1\n1.3\n", "players=2", "a castle of player 3, at 2,0"},
-		{"height 4\nwidth 5\nmap\n" + rows, "", "invalid_input 7:1 too few rows: the header's height is 4, but the file ends after 3"},
+		{"height 4\nwidth 5\nmap\n" + rows, "", "invalid_input 7:1 too few rows: " +
+			"the header's height is 4, but the file ends after 3"},
 		{"height 2\nwidth 5\nmap\n" + rows, "", "6:1 too many rows"},
 		{"height 3\nwidth 6\nmap\n" + rows, "", "4:6 row 1 has 5 cells, but the header's width is 6"},
 		{rows + "..\n", "", "4:3 row 4 has 2 cells, but the first row has 5"},
 		{"height x\n", "", "1:1 the height must be a whole number"},
 		{"type octile\nmap\n", "", "no row"},
 		{movingAIText[:len(movingAIText)-3] + "x.\n", "", "7:4 unknown terrain 'x' (U+0078) at 3,2"},
-		{"height 4097\nwidth 4096\nmap\n", "", "too_large 2:1 the map has 16,781,312 cells, over the limit of 16,777,216"},
-		{"4097 4096 2\n1 1\n", "", "too_large 1:1 the board has 16,781,312 cells, over the limit of 16,777,216 for a sweep"},
+		{"height 4097\nwidth 4096\nmap\n", "", "too_large 2:1 the map has 16,781,312 cells, " +
+			"over the limit of 16,777,216"},
+		{"4097 4096 2\n1 1\n", "", "too_large 1:1 the board has 16,781,312 cells, " +
+			"over the limit of 16,777,216 for a sweep"},
 		{"5 moves=1,2\n", "", "no map"},
 		{"", "", "empty"},
 		{"1 2 2\n1 1\n1.\n1 2 2\n1 1\n1.\n", "", "4:1 a second game"},
 	} {
 		_, err := ask(c.content, c.query)
-		if e, _ := errors.AsType[*model.Error](
-			err,
-		); e == nil ||
-			!strings.Contains(fmt.Sprintf("%s %d:%d %s", e.Code, e.Line, e.Column, e.Message), c.want) {
+		e, _ := errors.AsType[*model.Error](err)
+		if e == nil || !strings.Contains(fmt.Sprintf("%s %d:%d %s", e.Code, e.Line, e.Column, e.Message), c.want) {
 			t.Errorf("%q with %s: got %#v, want %q", c.content, c.query, err, c.want)
 		}
 	}
@@ -160,12 +171,9 @@ func TestTheBestAreChosenOverAllRows(t *testing.T) {
 		var p Part
 		// Many rows share their layout, which a single pass could not hold.
 		for range rapid.IntRange(1, 8).Draw(t, "layouts") {
-			a, b, first := rapid.Int64Range(0, 899).
-				Draw(t, "a"),
-				rapid.Int64Range(0, 899).
-					Draw(t, "b"),
-				rapid.Int64Range(1, 99).
-					Draw(t, "territory")
+			a := rapid.Int64Range(0, 899).Draw(t, "a")
+			b := rapid.Int64Range(0, 899).Draw(t, "b")
+			first := rapid.Int64Range(1, 99).Draw(t, "territory")
 			for range rapid.SampledFrom([]int{1, 1500}).Draw(t, "times") {
 				p.Add(a, b, first, 100-first)
 			}
@@ -195,10 +203,8 @@ func TestALayoutRepeatsAnotherWhoeverStandsWhere(t *testing.T) {
 		row(model.Castle{Player: 1, X: 50, Y: 50}, model.Castle{Player: 2, X: 70, Y: 70}),
 	}
 	for second, want := range map[[2]int]bool{{15, 5}: true, {16, 10}: false, {50, 50}: false} {
-		if got := repeats(
-			listed,
-			row(model.Castle{Player: 1, X: 25, Y: 15}, model.Castle{Player: 2, X: second[0], Y: second[1]}),
-		); got != want {
+		layout := row(model.Castle{Player: 1, X: 25, Y: 15}, model.Castle{Player: 2, X: second[0], Y: second[1]})
+		if got := repeats(listed, layout); got != want {
 			t.Errorf("with a castle at %v: got %v", second, got)
 		}
 	}
@@ -206,7 +212,10 @@ func TestALayoutRepeatsAnotherWhoeverStandsWhere(t *testing.T) {
 
 // FuzzMap holds that any file is refused with a cause, or gives a question whose own board asks it again.
 func FuzzMap(f *testing.F) {
-	for _, seed := range []string{movingAIText, rows, "width 5\r\n" + rows, "2 3 2\n1 2\n1..\n.#2\n", `{"speeds":[1,1],"grid":["1..","..."]}`} {
+	seeds := []string{
+		movingAIText, rows, "width 5\r\n" + rows, "2 3 2\n1 2\n1..\n.#2\n", `{"speeds":[1,1],"grid":["1..","..."]}`,
+	}
+	for _, seed := range seeds {
 		f.Add(seed, "players=2")
 	}
 	f.Add(movingAIText, "speeds=1,2,3&castle=1:0,0&place=2&step=1&clearance=0&apart=2&any_order&top=3")
@@ -221,19 +230,9 @@ func FuzzMap(f *testing.F) {
 		var board bytes.Buffer
 		o := q.Options.MapOptions
 		_ = WriteBoard(&board, o, q.Subject, nil)
-		again, err := ask(
-			board.String(),
-			fmt.Sprintf(
-				"step=%d&clearance=%d&apart=%d&any_order=%t&tries=%d&seed=%d&top=%d",
-				o.Step,
-				o.Clearance,
-				o.Apart,
-				o.AnyOrder,
-				o.Tries,
-				o.Seed,
-				o.Top,
-			),
-		)
+		options := fmt.Sprintf("step=%d&clearance=%d&apart=%d&any_order=%t&tries=%d&seed=%d&top=%d",
+			o.Step, o.Clearance, o.Apart, o.AnyOrder, o.Tries, o.Seed, o.Top)
+		again, err := ask(board.String(), options)
 		if err != nil || again.Hash != q.Hash {
 			t.Fatalf("its board %q gives another question: %v", board.String(), err)
 		}

@@ -17,13 +17,15 @@ type Chunks = iter.Seq2[Chunk, error]
 // InMemory returns some chunks as Chunks.
 func InMemory(chunks []Chunk) Chunks {
 	return func(yield func(Chunk, error) bool) {
-		for i := 0; i < len(chunks) && yield(chunks[i], nil); i++ {
-			continue
+		for _, chunk := range chunks {
+			if !yield(chunk, nil) {
+				return
+			}
 		}
 	}
 }
 
-// Next takes the chunk's next number. Past its end, they are zero.
+// Next takes the chunk's next number. Past the chunk's end, it returns zero.
 func (c *Chunk) Next() int64 {
 	n, size := binary.Uvarint(c.Data)
 	c.Data = c.Data[max(size, 0):]
@@ -52,7 +54,8 @@ func (p *Part) Add(numbers ...int64) {
 	for _, n := range numbers {
 		c.Data = binary.AppendUvarint(c.Data, uint64(n))
 	}
-	c.Rows, p.Next = c.Rows+1, p.Next+1
+	c.Rows++
+	p.Next++
 }
 
 // Bytes returns the memory that the rows take.

@@ -69,7 +69,8 @@ func (p RulesParams) check() error {
 	return nil
 }
 
-// ruleSheet packs a row as its period, which is zero if it was given up, and its start. Its moves follow from its index.
+// ruleSheet packs a row as its period and its start. The period is zero if the set was given up.
+// The moves are not stored, since they follow from the index.
 type ruleSheet struct{ *model.RuleOptions }
 
 func (s ruleSheet) family() periods.Family {
@@ -81,7 +82,8 @@ func (s ruleSheet) Prepare([]byte) (Solver, error) { return s, nil }
 func (ruleSheet) Grain() int64 { return 1 }
 
 func (s ruleSheet) Solve(ctx context.Context, p *Part, to int64, enough func() bool) error {
-	finder, family := periods.Finder{Nim: s.Sequence == "nim", Misere: s.Misere, MaxSteps: s.MaxSteps}, s.family()
+	finder := periods.Finder{Nim: s.Sequence == "nim", Misere: s.Misere, MaxSteps: s.MaxSteps}
+	family := s.family()
 	var longest [periods.MaxMove + 1]int64
 	var work int64 // heaps since the last look at the clock
 	defer func() { p.Best = s.Best(p.Best) }()
@@ -91,13 +93,17 @@ func (s ruleSheet) Solve(ctx context.Context, p *Part, to int64, enough func() b
 			return err
 		}
 		if largest := moves[len(moves)-1]; c.Period > longest[largest] {
-			longest[largest], p.Best = c.Period, append(p.Best, ruleRow(p.Next, moves, c))
+			longest[largest] = c.Period
+			p.Best = append(p.Best, ruleRow(p.Next, moves, c))
 		} else if c.Period == 0 {
-			p.GivenUp, work = p.GivenUp+1, work+s.MaxSteps
+			p.GivenUp++
+			work += s.MaxSteps
 		}
 		p.Add(c.Period, c.Start)
-		if work += c.Start + c.Period + 100; work > 1<<20 {
-			if work = 0; ctx.Err() != nil || enough() {
+		work += c.Start + c.Period + 100
+		if work > 1<<20 {
+			work = 0
+			if ctx.Err() != nil || enough() {
 				return ctx.Err()
 			}
 		}
@@ -115,12 +121,16 @@ func ruleRow(index int64, moves []int, c periods.Cycle) model.Row {
 
 func (s ruleSheet) Rows(c Chunk, from int64) iter.Seq[model.Row] {
 	return func(yield func(model.Row) bool) {
-		c, family := c, s.family()
-		for index, moves := c.First, family.At(c.First); index < c.First+c.Rows; index, moves = index+1, family.Next(moves) {
-			if period, start := c.Next(), c.Next(); index >= from &&
-				!yield(ruleRow(index, moves, periods.Cycle{Start: start, Period: period})) {
+		c := c // Next uses the chunk up, so each iteration needs its own copy.
+		family := s.family()
+		moves := family.At(c.First)
+		for index := c.First; index < c.First+c.Rows; index++ {
+			period := c.Next()
+			start := c.Next()
+			if index >= from && !yield(ruleRow(index, moves, periods.Cycle{Start: start, Period: period})) {
 				return
 			}
+			moves = family.Next(moves)
 		}
 	}
 }
@@ -142,14 +152,8 @@ func (s ruleSheet) Warnings(sum Summary) []model.Warning {
 	if sum.GivenUp == 0 {
 		return nil
 	}
-	return []model.Warning{
-		{
-			Code: "given_up",
-			Message: fmt.Sprintf(
-				"gave up %s whose start, period and largest move add up to more than %s (max_steps); a longer period may be among them",
-				game.Counted(sum.GivenUp, "set"),
-				humanize.Comma(s.MaxSteps),
-			),
-		},
-	}
+	const format = "gave up %s whose start, period and largest move add up to more than %s (max_steps); " +
+		"a longer period may be among them"
+	message := fmt.Sprintf(format, game.Counted(sum.GivenUp, "set"), humanize.Comma(s.MaxSteps))
+	return []model.Warning{{Code: "given_up", Message: message}}
 }

@@ -23,7 +23,7 @@ type Kind struct {
 	Name string
 	// Version rises when a change gives any row another value.
 	Version int
-	// Open returns the sheet of a question that has some options.
+	// Open returns the sheet of the question with these options.
 	Open func(model.SweepOptions) Sheet
 }
 
@@ -51,11 +51,11 @@ type Question struct {
 	Warnings []model.Warning
 
 	Memory  int64         // of one solve
-	RowTime time.Duration // a guess
-	Grain   int64         // as its solver's
+	RowTime time.Duration // an estimate for one row
+	Grain   int64         // the same as its solver's Grain
 }
 
-// MaxRowsEver is the highest limit that a service can have: a slice counts its rows in 32 bits.
+// MaxRowsEver is the highest limit that a service can have, because a slice counts its rows in 32 bits.
 const MaxRowsEver = 2_000_000_000
 
 // CheckRows refuses a question of too many rows.
@@ -63,15 +63,12 @@ func CheckRows(rows *big.Int, limit int64) error {
 	if rows.Cmp(big.NewInt(limit)) <= 0 {
 		return nil
 	}
-	return model.Errorf(
-		model.TooLarge,
-		"the sweep has %s rows, over the limit of %s (--max-rows)",
-		humanize.BigComma(new(big.Int).Set(rows)),
-		humanize.Comma(limit),
-	)
+	count := humanize.BigComma(new(big.Int).Set(rows)) // BigComma changes its argument.
+	const format = "the sweep has %s rows, over the limit of %s (--max-rows)"
+	return model.Errorf(model.TooLarge, format, count, humanize.Comma(limit))
 }
 
-// Sheet knows the rows of one question.
+// Sheet lays out the rows of one question: it says how they are solved, unpacked and ranked.
 type Sheet interface {
 	// Prepare returns a solver, given the question's subject.
 	Prepare(subject []byte) (Solver, error)
@@ -79,11 +76,12 @@ type Sheet interface {
 	Rows(c Chunk, from int64) iter.Seq[model.Row]
 	// Best chooses among the best rows of some parts.
 	Best(rows []model.Row) []model.Row
-	// Warnings returns those that the rows so far call for.
+	// Warnings returns the warnings that the rows so far call for.
 	Warnings(Summary) []model.Warning
 }
 
-// Rechooser is a sheet whose best rows need not be the best of any part, and so are chosen anew at the end.
+// Rechooser is a sheet whose best rows overall need not be among the best of any part. So they are chosen again from
+// all rows once the sweep has ended.
 type Rechooser interface {
 	Rechoose(all Chunks) ([]model.Row, error)
 }
@@ -92,30 +90,31 @@ type Rechooser interface {
 type Solver interface {
 	// Grain is the least number of rows that are worth solving together.
 	Grain() int64
-	// Solve adds rows to a part, up to an index or until enough says so. After an error, the part holds those that were finished.
+	// Solve adds rows to a part, up to an index or until enough returns true.
+	// After an error, the part holds the rows that were finished.
 	Solve(ctx context.Context, p *Part, to int64, enough func() bool) error
 }
 
-// Summary is what some rows come to.
+// Summary holds the best of some rows, and counts those that were given up.
 type Summary struct {
 	Best    []model.Row `json:"best"`
 	GivenUp int64       `json:"given_up,omitempty"`
 }
 
 // Plus merges two summaries.
-func (s Summary) Plus(other Summary, on Sheet) Summary {
-	return Summary{on.Best(slices.Concat(s.Best, other.Best)), s.GivenUp + other.GivenUp}
+func (s Summary) Plus(other Summary, sheet Sheet) Summary {
+	return Summary{sheet.Best(slices.Concat(s.Best, other.Best)), s.GivenUp + other.GivenUp}
 }
 
 // RowsOf unpacks chunks, from some index on.
-func RowsOf(on Sheet, chunks Chunks, from int64) iter.Seq2[model.Row, error] {
+func RowsOf(sheet Sheet, chunks Chunks, from int64) iter.Seq2[model.Row, error] {
 	return func(yield func(model.Row, error) bool) {
 		for chunk, err := range chunks {
 			if err != nil {
 				yield(model.Row{}, err)
 				return
 			}
-			for row := range on.Rows(chunk, from) {
+			for row := range sheet.Rows(chunk, from) {
 				if !yield(row, nil) {
 					return
 				}
