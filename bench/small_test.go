@@ -89,7 +89,7 @@ func perSecond(counter func() int64) float64 {
 func BenchmarkIdleCost(b *testing.B) {
 	row := newTable(b, "What waiting costs", versusHeadings)
 	versus(b, row, "500 held waits: round trips to Postgres", "a second",
-		func(b *testing.B, c *h.Cluster) float64 {
+		func(_ *testing.B, c *h.Cluster) float64 {
 			p := c.Proxied(0)
 			api := p.API()
 			var waiters sync.WaitGroup

@@ -126,7 +126,7 @@ func TestAnotherProgramsTableBesideTheReleasedOnesIsLeftAlone(t *testing.T) {
 		h.Equal(t, "version", h.Count(t, url, `SELECT version FROM schema_migrations`), 3)
 	}
 
-	// Schema 8 had a table of this name, but this database never was at that.
+	// Schema 8 had a table of this name, but this database was never at schema 8.
 	url := h.NewDatabase(t)
 	h.MigrateTo(t, url, 3)
 	h.Exec(t, url, `CREATE TABLE volumes AS SELECT 'theirs' AS title`)

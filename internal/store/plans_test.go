@@ -52,7 +52,7 @@ type watched struct {
 	t        *testing.T
 	url      string
 	checking bool
-	round    byte // makes the jobs of each use new
+	round    byte // goes into the hashes, so that each call of newItems makes new jobs
 }
 
 // grownSinceItsPlans returns a store whose session made its plans when the tables were tiny, and has kept them.

@@ -66,7 +66,7 @@ func size(t testing.TB, text string) uint64 {
 	return h.Must(humanize.ParseBytes(regexp.MustCompile(`([MG])i?$`).ReplaceAllString(text, "${1}iB")))(t)
 }
 
-// checkAPIMemory holds the API's limit against the sum in docs/memory.md.
+// checkAPIMemory checks that the API's limit covers the sum in docs/memory.md.
 func checkAPIMemory(t *testing.T, text, limitPattern string) {
 	found := regexp.MustCompile(`(?s)--max-uploads=(\d+).*?` + limitPattern).FindStringSubmatch(text)
 	if need := uint64(100+(number(t, found[1])+4)*(100+2*32)+2*300+2*64+64*2) << 20; size(t, found[2]) < need {
@@ -74,7 +74,7 @@ func checkAPIMemory(t *testing.T, text, limitPattern string) {
 	}
 }
 
-// checkCaps holds each worker's --memory against the first memory limit after it.
+// checkCaps checks that each worker's --memory equals the first memory limit after it.
 func checkCaps(t *testing.T, text, limitPattern string, workers int) {
 	pairs := regexp.MustCompile(`(?s)--memory=(\w+).*?`+limitPattern).FindAllStringSubmatch(text, -1)
 	h.Equal(t, "workers", len(pairs), workers)

@@ -31,7 +31,7 @@ func TestTheFeedMissesNothingWhateverCommitsAtTheSameTime(t *testing.T) {
 	c := h.New(t)
 	apis := []*h.API{c.API(), c.API()}
 	api := apis[0]
-	// This ending takes its time first, and commits last.
+	// This item gets the earliest time of ending, but its transaction commits last.
 	late := api.Submit("", "5")
 	holder := h.Must(pgx.Connect(t.Context(), c.DatabaseURL))(t)
 	defer holder.Close(t.Context())

@@ -42,7 +42,8 @@ func TestReleasedDataOpensWhole(t *testing.T) {
 	}
 }
 
-// checkRelease starts Cairn on the data of a release. It must serve what that did, and finish what that left pending.
+// checkRelease starts Cairn on the data of a release.
+// It must serve what the release served, and finish what the release left pending.
 func checkRelease(t *testing.T, c *h.Cluster, name string) {
 	var r release
 	h.Check(t, json.Unmarshal([]byte(read("testdata/releases", name+".json")), &r))

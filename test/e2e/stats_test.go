@@ -87,7 +87,7 @@ func randomFilter(random *rand.Rand, like fact) (name, value string, matches fun
 	return "until", at.Format(time.RFC3339Nano), func(f fact) bool { return f.SolvedAt.Before(at) }
 }
 
-// compareWithAPlainCount holds the stats, their groups and the pages of random filters against the whole history.
+// compareWithAPlainCount checks the stats, groups and pages of random filters against a count made in Go.
 func compareWithAPlainCount(t *testing.T, api *h.API, random *rand.Rand, when string) {
 	t.Helper()
 	var facts []fact

@@ -61,7 +61,7 @@ func TestAnUpgradeShowsProgressAndSurvivesKills(t *testing.T) {
 	}
 }
 
-// checkOldHistory holds what the API says of testdata/old_history.sql against the plain tables.
+// checkOldHistory compares what the API says of testdata/old_history.sql with the plain tables.
 func checkOldHistory(t *testing.T, api *h.API) {
 	for query, condition := range map[string]string{
 		"":                                    "true",
@@ -149,7 +149,8 @@ func TestAMapSweepThatNobodyHadReadGetsItsBestRows(t *testing.T) {
 	h.Equal(t, "the summary", c.Count(summary), chosen)
 }
 
-// oldStatements are how the processes of both releases lease, fail, expire, take a turn and count as alive.
+// oldStatements are what the processes of both releases run to lease a slice, to fail one, to take their turn
+// at maintenance, and to record that they are alive.
 var oldStatements = []string{
 	`UPDATE slices SET generation = generation + 1, lease_until = now() + interval '10 s' WHERE state = 'pending'`,
 	`UPDATE slices SET state = 'failed' WHERE id = 1 AND generation = 1`,

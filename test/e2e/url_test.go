@@ -36,7 +36,7 @@ func TestTheCommandLineSendsNoKeyInClearUnlessToldTo(t *testing.T) {
 	}
 
 	loopback := strings.TrimPrefix(plain.URL, "http://")
-	// This address is no loopback one, and yet it leads to the same server.
+	// This is not a loopback address, and yet it leads to the same server.
 	elsewhere := strings.Replace(loopback, "127.0.0.1", "0.0.0.0", 1)
 	h.Contains(t, batches(elsewhere).Expect(t, 3).Stderr, "HTTPS", "--url http://"+elsewhere)
 	h.Contains(t, batches(downgrading.URL).Expect(t, 3).Stderr, "redirects to "+plain.URL, "plain HTTP")

@@ -4,7 +4,7 @@ import (
 	"testing"
 )
 
-// MoveResults gives every result another time, by an expression in SQL on the columns of its run.
+// MoveResults sets the time of every result to an SQL expression, which may use the columns of its run.
 // It then counts the totals again, since no trigger would.
 func MoveResults(t testing.TB, databaseURL, solvedAt string) {
 	t.Helper()

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Pooler starts a PgBouncer before a database that is reached over TCP, and returns the URL that leads through it.
+// Pooler starts a PgBouncer for a database that is reached over TCP, and returns the URL that leads through it.
 func (c *Cluster) Pooler(databaseURL string, settings ...string) string {
 	server := Must(url.Parse(databaseURL))(c.t)
 	port := FreePort(c.t)

@@ -13,10 +13,10 @@ import (
 	"time"
 )
 
-// Proxy stands before one of a test's own servers, on a loopback port. It can be slow, and can go silent.
+// Proxy forwards a loopback port to one of a test's own servers. It can add a delay, and can drop all traffic.
 type Proxy struct {
 	Address string
-	// Turns counts the times that a client has spoken after its server did: its round trips.
+	// Turns counts round trips: the times that a client has sent something after its server did.
 	Turns atomic.Int64
 	// Answered counts the bytes that the server has sent.
 	Answered atomic.Int64
@@ -66,7 +66,7 @@ func (p *Proxy) serve(client net.Conn) {
 	go p.pass(l, server, client)
 }
 
-// pass copies one way. A silent link passes on nothing, not even its end.
+// pass copies one direction of a link. A silent link forwards nothing, and does not even close the other side.
 func (p *Proxy) pass(l *link, from, to net.Conn) {
 	type parcel struct {
 		bytes []byte

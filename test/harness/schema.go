@@ -31,7 +31,7 @@ func MigrateTo(t testing.TB, databaseURL string, version int) {
 	}
 }
 
-// Dump returns a database as SQL, less the comments and what only some versions of Postgres take.
+// Dump returns a database as SQL, without comments, or the lines that only some versions of Postgres accept.
 func Dump(t testing.TB, databaseURL string, flags ...string) string {
 	program := filepath.Join(Postgres(t).Bin, "pg_dump")
 	cmd := exec.CommandContext(t.Context(), program, append(flags, "--no-owner", databaseURL)...)

@@ -31,7 +31,7 @@ var blocks = sync.OnceValue(func() (all []block) {
 	return all
 })
 
-// ask makes one request. Whatever the fault, no request may be taken for a fault of Cairn's own.
+// ask makes one request. Whatever the fault, the reply must not be a 500, which would mean a bug in Cairn.
 func (s *storm) ask(api *h.API, method, path, body string, headers ...string) h.Reply {
 	reply, _ := api.Try(method, path, strings.NewReader(body), headers...) // a broken one has the status zero
 	if reply.Status == 500 {

@@ -94,7 +94,8 @@ func (s *storm) freeze(random *rand.Rand, process *local.Child, longest time.Dur
 	})
 }
 
-// silence lasts as long as a keep-alive might, so that the server does not run out of sessions.
+// silence closes the silent connections after a while, as a TCP keep-alive would.
+// Otherwise the server would run out of sessions.
 func (s *storm) silence(proxy *h.Proxy) { time.AfterFunc(20*time.Second, proxy.Silence()) }
 
 // control asks for a change of one batch under way, and does not wait for the answer.

@@ -53,7 +53,7 @@ func (s *storm) awaitFeed(batch model.Batch) {
 	}
 }
 
-// checkEventsAndTotals holds the webhook's calls against the batches that were done, and the stats against the results.
+// checkEventsAndTotals checks that the webhook heard of each finished batch, and that the stats match the results.
 func (s *storm) checkEventsAndTotals(receiver *h.Receiver) {
 	for id := range s.done.Range {
 		h.Eventually(s.t, "the webhook has heard that "+id.(string)+" is done", func() bool {
