@@ -36,12 +36,8 @@ func TestEveryRouteNeedsAKeyButHealthDocsAndSignIn(t *testing.T) {
 			continue
 		}
 		method, path, _ := strings.Cut(strings.TrimSuffix(pattern, "{$}"), " ")
-		h.Equal(
-			t,
-			pattern,
-			get(t, a, method, regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "x")).Code,
-			http.StatusUnauthorized,
-		)
+		path = regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "x")
+		h.Equal(t, pattern, get(t, a, method, path).Code, http.StatusUnauthorized)
 	}
 	slices.Sort(open)
 	h.Equal(t, "open routes", open, []string{

@@ -21,11 +21,8 @@ func (a *API) addBatchRoutes() {
 	op = group.get("", "list-batches", "List batches, newest first")
 	route(a, model.Read, op, a.listBatches)
 
-	op = group.get(
-		"/{id}/stats",
-		"get-batch-stats",
-		"Count the wins and ties of a batch's solved items, repeats included",
-	)
+	op = group.get("/{id}/stats", "get-batch-stats",
+		"Count the wins and ties of a batch's solved items, repeats included")
 	route(a, model.Read, op, byID(a.Service.BatchStats))
 
 	op = group.get("/{id}", "get-batch", "Get a batch")

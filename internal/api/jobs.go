@@ -29,11 +29,8 @@ func (a *API) addJobRoutes() {
 	op = group.get("/{hash}", "get-job", "Get a job")
 	route(a, model.Read, op, a.getJob)
 
-	op = group.post(
-		"/{hash}/cancel",
-		"cancel-job",
-		"Cancel a job that was submitted by itself; batches that contain it still solve it",
-	)
+	op = group.post("/{hash}/cancel", "cancel-job",
+		"Cancel a job that was submitted by itself; batches that contain it still solve it")
 	route(a, model.Submit, op, a.cancelJob)
 
 	op = group.get("/{hash}/input", "get-input", "Get a job's canonical text")

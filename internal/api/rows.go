@@ -150,14 +150,8 @@ func (a *API) getHeat(ctx context.Context, in *IDParam) (*huma.StreamResponse, e
 		if err != nil {
 			return err
 		}
-		p, err := sweep.DrawMap(
-			ctx,
-			found.Options.MapOptions,
-			cells,
-			shown.Best,
-			a.Service.Chunks(ctx, found),
-			a.DrawMemory,
-		)
+		rows := a.Service.Chunks(ctx, found)
+		p, err := sweep.DrawMap(ctx, found.Options.MapOptions, cells, shown.Best, rows, a.DrawMemory)
 		if err != nil {
 			return err
 		}

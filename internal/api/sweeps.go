@@ -37,11 +37,8 @@ func (a *API) addSweepRoutes() {
 	op = group.get("/{id}/rows/{index}/board.png", "get-row-board", "Draw the game of a row of a map sweep")
 	streams(route(a, model.Read, op, a.getRowBoard), "image/png")
 
-	op = group.get(
-		"/{id}/heat.png",
-		"get-heat",
-		"Draw the placed player's share from each cell, or else the best layout",
-	)
+	op = group.get("/{id}/heat.png", "get-heat",
+		"Draw the placed player's share from each cell, or else the best layout")
 	streams(route(a, model.Read, op, a.getHeat), "image/png")
 
 	op = group.post("/{id}/cancel", "cancel-sweep", "Stop what is pending")
@@ -75,10 +72,9 @@ type sweepRulesRequest struct {
 	sweep.RulesParams
 }
 
+// submitSweep stores the question that ask returns, and waits for its answer if the request asks for that.
 func (a *API) submitSweep(
-	ctx context.Context,
-	in SweepSubmission,
-	ask func() (*sweep.Question, error),
+	ctx context.Context, in SweepSubmission, ask func() (*sweep.Question, error),
 ) (*accepted[model.Sweep], error) {
 	batch, err := in.batch(ctx)
 	if err != nil {

@@ -16,7 +16,8 @@ import (
 // pictureFile is where a picture goes.
 type pictureFile string
 
-// Validate keeps a picture off a file that is plainly none, such as an input, or the first of --png *.in.
+// Validate refuses to write over a file that is clearly no picture.
+// Without it, --png *.in would destroy the first of the inputs.
 func (p pictureFile) Validate() error {
 	info, err := os.Stat(string(p))
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 ||
@@ -95,7 +96,8 @@ func glyph(cell picture.Cell) string {
 	return fmt.Sprintf("%d ", cell.Player())
 }
 
-// ansiColours uses the nearest of the 256 colours, which more terminals have than true colour.
+// ansiColours returns the escape code for a cell. It uses the nearest colour in the palette of 256,
+// because more terminals have that palette than have true colour.
 func ansiColours(cell picture.Cell) string {
 	const black, white = 16, 231
 	c := cell.Colour()

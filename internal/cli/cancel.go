@@ -15,7 +15,7 @@ import (
 )
 
 type cancelCommand struct {
-	Targets []string `arg:"" optional:"" sep:"none" name:"id|hash" help:"Ids of batches or sweeps. A job's hash, or a prefix that fits no other, withdraws its single submissions."`
+	Targets []string `arg:"" optional:"" sep:"none" name:"id|hash" help:"Ids of batches or sweeps. A job's hash, or a prefix that fits no other, cancels a job that was submitted by itself."`
 
 	SubmittedBy *string `placeholder:"NAME" help:"Cancel every unfinished batch and sweep that this key sent."`
 	Remote
@@ -58,7 +58,7 @@ func unfinishedOf(ctx context.Context, api *client.Client, sender string) (ids [
 	inState := func(state model.BatchState) url.Values {
 		return url.Values{"submitted_by": {sender}, "state": {string(state)}}
 	}
-	// In this order, an upload that completes between the two lists is in both of them, and not in neither.
+	// Uploads are listed first. In the other order, one that completed between the two lists would be missed.
 	for _, state := range []model.BatchState{model.BatchReceiving, model.BatchRunning} {
 		listed := ids
 		for batch, err := range api.Batches(ctx, inState(state), 0) {
@@ -107,8 +107,9 @@ func statusOf(err error) int {
 
 // cancelOne tries a target as a batch's id, then as a sweep's, and then as a job's hash.
 func cancelOne(ctx context.Context, api *client.Client, target string) error {
-	asBatch := printBatch(api.Cancel(ctx, target))
-	err := orSweep(target, asBatch, func() error { return printSweep(api.CancelSweep(ctx, target)) })
+	asBatch := func() error { return batchKind.print(api.Cancel(ctx, target)) }
+	asSweep := func() error { return sweepKind.print(api.CancelSweep(ctx, target)) }
+	err := batchOrSweep(target, asBatch, asSweep)
 	if !client.NotFound(err) || !model.IsHashPrefix(target) {
 		return err
 	}

@@ -46,7 +46,8 @@ type grammar struct {
 	Complete completeCommand `cmd:"" hidden:"" passthrough:"" help:"List what may follow some words."`
 	Worker   server.Worker   `cmd:"" hidden:"" help:"Be the worker of cairn up."`
 
-	program.VersionFlag
+	// This is not program.VersionFlag, whose tag suits only a program with kong.DefaultEnvars.
+	Version kong.VersionFlag `help:"Print the version."`
 }
 
 // Main runs the command line, and returns the exit status.
@@ -84,7 +85,7 @@ func say(format string, args ...any) {
 // errReported ends a command whose faults have all been printed.
 var errReported = &program.ExitError{Status: program.Failure}
 
-// interrupted is the status by which shells know Ctrl-C.
+// interrupted is the exit status that shells expect after Ctrl-C.
 const interrupted = 130
 
 // exitOnInterrupt makes Ctrl-C end the program at once, even while it waits for standard input.

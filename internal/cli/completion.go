@@ -8,7 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// Each script asks the program itself, so it never goes out of date, and falls back on file names.
+// Each script asks the program for its candidates, so it never goes out of date. With none, it offers file names.
 var completionScripts = map[string]string{
 	"bash": `_cairn() { COMPREPLY=($(cairn complete -- "${COMP_WORDS[@]:1:COMP_CWORD}")); }
 complete -o default -F _cairn cairn`,
@@ -35,7 +35,8 @@ type completeCommand struct {
 
 func (c *completeCommand) Run(k *kong.Context) error {
 	words := append([]string{""}, c.Words...)
-	typed, before := words[len(words)-1], words[:len(words)-1]
+	before := words[:len(words)-1]
+	typed := words[len(words)-1]
 	for _, candidate := range candidates(k.Model.Node, before, typed) {
 		if candidate != "" && strings.HasPrefix(candidate, typed) {
 			fmt.Println(candidate)
@@ -47,7 +48,8 @@ func (c *completeCommand) Run(k *kong.Context) error {
 // candidates lists what may follow some words.
 func candidates(command *kong.Node, before []string, typed string) (found []string) {
 	for _, word := range before {
-		if i := slices.IndexFunc(command.Children, func(child *kong.Node) bool { return child.Name == word }); i >= 0 {
+		i := slices.IndexFunc(command.Children, func(child *kong.Node) bool { return child.Name == word })
+		if i >= 0 {
 			command = command.Children[i]
 		}
 	}

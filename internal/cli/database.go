@@ -37,7 +37,7 @@ func (d Database) use(ctx context.Context, work func(*store.Store) error) error 
 	})
 }
 
-// useUnchecked is use for work that itself finds out what the URL leads to.
+// useUnchecked is like use, but leaves it to the work to check whether the URL leads to a pooler.
 func (d Database) useUnchecked(ctx context.Context, work func(*store.Store) error) error {
 	config := postgres.Config{URL: d.DatabaseURL, Connections: 2, Pooled: d.Pooled}
 	db, err := store.Open(ctx, store.Config{Config: config})
@@ -45,13 +45,14 @@ func (d Database) useUnchecked(ctx context.Context, work func(*store.Store) erro
 		return &program.ExitError{Status: program.Usage, Err: err}
 	}
 	defer db.Close()
-	if err = work(db); model.CodeOf(err) == model.Unavailable {
+	err = work(db)
+	if model.CodeOf(err) == model.Unavailable {
 		return program.Exitf(program.Unreachable, "%w\nTry: cairn doctor", err)
 	}
 	return err
 }
 
-// useMigrated is use for work that needs the schema.
+// useMigrated is like use, and also requires the schema to be up to date.
 func (d Database) useMigrated(ctx context.Context, work func(*store.Store) error) error {
 	return d.use(ctx, func(db *store.Store) error {
 		if err := db.CheckSchema(ctx); err != nil {
@@ -61,13 +62,17 @@ func (d Database) useMigrated(ctx context.Context, work func(*store.Store) error
 	})
 }
 
-// useEvenIfNew is use for work that may come before the first start of a server. It migrates an empty database.
+// useEvenIfNew is like useMigrated, but migrates an empty database.
+// It suits commands that may be run before any server has started.
 func (d Database) useEvenIfNew(ctx context.Context, work func(*store.Store) error) error {
 	return d.use(ctx, func(db *store.Store) error {
 		version, err := db.Schema(ctx)
-		if err == nil && version == 0 {
+		if err != nil {
+			return err
+		}
+		if version == 0 {
 			err = db.Migrate(ctx, nil)
-		} else if err == nil {
+		} else {
 			err = db.CheckSchema(ctx)
 		}
 		if err != nil {
@@ -80,11 +85,14 @@ func (d Database) useEvenIfNew(ctx context.Context, work func(*store.Store) erro
 type migrateCommand struct{ Database }
 
 func (c *migrateCommand) Run(ctx context.Context) error {
-	c.Pooled = false // the servers' variable may be set here too, so what counts is where the URL leads
+	// CAIRN_POOLED may be set for the servers while this URL goes straight to Postgres. So find out where it leads.
+	c.Pooled = false
 	return c.useUnchecked(ctx, func(db *store.Store) error {
-		if err := db.CheckPooler(ctx); errors.Is(err, postgres.ErrPooler) {
+		err := db.CheckPooler(ctx)
+		if errors.Is(err, postgres.ErrPooler) {
 			return &program.ExitError{Status: program.Usage, Err: postgres.ErrPooledMigration}
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		if err := db.Migrate(ctx, func(step string) { say("%s", step) }); err != nil {
@@ -124,7 +132,10 @@ type pruneCommand struct {
 func (c *pruneCommand) Run(ctx context.Context) error {
 	return c.useMigrated(ctx, func(db *store.Store) error {
 		pruned, err := db.Prune(ctx, time.Duration(c.OlderThan), c.DryRun)
-		verb := map[bool]string{true: "would remove", false: "removed"}[c.DryRun]
+		verb := "removed"
+		if c.DryRun {
+			verb = "would remove"
+		}
 		fmt.Println(verb, game.Counted(pruned.Batches, "batch"), "and", game.Counted(pruned.Jobs, "job"))
 		if pruned.Sweeps > 0 {
 			fmt.Println(verb, game.Counted(pruned.Sweeps, "sweep"))

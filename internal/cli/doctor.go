@@ -24,19 +24,18 @@ type doctorCommand struct {
 func (c *doctorCommand) Run(ctx context.Context) error {
 	return c.useUnchecked(ctx, func(db *store.Store) error {
 		server, usable := c.checkPostgres(ctx, db)
+		usable = usable && c.checkSchema(ctx, db, server)
 		var deployment string
-		if usable = usable && c.checkSchema(ctx, db, server); usable {
+		if usable {
 			deployment, _ = db.DeploymentID(ctx) // without it, only the workers' own reports are missed
 		}
-		// Workers that Postgres keeps from working would seem to be missing.
-		if outage := c.checkRedis(ctx, deployment); outage != "" && usable {
-			c.fail(
-				program.Failure,
-				"Postgres",
-				"Cairn's processes report that "+outage,
-				"see their logs and Postgres's; if the disk is full, "+freeSpace,
-			)
-		} else if usable {
+		outage := c.checkRedis(ctx, deployment)
+		switch {
+		case usable && outage != "":
+			// The workers are not checked, since during an outage of Postgres they would seem to be missing.
+			c.fail(program.Failure, "Postgres", "Cairn's processes report that "+outage,
+				"see their logs and Postgres's; if the disk is full, "+freeSpace)
+		case usable:
 			c.checkWorkers(ctx, db)
 		}
 		if c.status != 0 {
@@ -56,13 +55,8 @@ func (c *doctorCommand) pass(what, finding string) { fmt.Printf("ok    %-9s %s\n
 
 func (c *doctorCommand) fail(status int, what string, finding any, remedy string) {
 	c.status = max(c.status, status)
-	fmt.Printf(
-		"FAIL  %-9s %s\n      %-9s %s\n",
-		what,
-		strings.Join(strings.Fields(fmt.Sprint(finding)), " "),
-		"to mend:",
-		remedy,
-	)
+	oneLine := strings.Join(strings.Fields(fmt.Sprint(finding)), " ")
+	fmt.Printf("FAIL  %-9s %s\n      %-9s %s\n", what, oneLine, "to mend:", remedy)
 }
 
 func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s postgres.Server, usable bool) {
@@ -72,24 +66,29 @@ func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s p
 		return s, false
 	}
 	usable = true
-	for _, check := range []struct {
-		failed, fatal   bool
-		finding, remedy string
-	}{
-		{s.Major < postgres.OldestPostgres, true, "version " + s.Version + " is too old", fmt.Sprintf("upgrade to Postgres %d or later", postgres.OldestPostgres)},
-		{s.Standby, true, "this server is a read-only standby", "point --database-url at the primary, or promote this server"},
-		{s.ReadOnly && !s.Standby, true, "it is read-only: default_transaction_read_only is on", "turn that off for Cairn's database and user"},
-		{s.DiskFull, true, "its disk is full", freeSpace},
-		{
-			s.SharedSessions && !c.Pooled, true, "a pooler in transaction mode stands before it",
-			"give each of Cairn's programs --pooled (CAIRN_POOLED=true), or set pool_mode = session",
-		},
-		{!s.Fsync, false, "fsync is off, so a crash can lose accepted jobs", "set fsync = on in postgresql.conf"},
-	} {
-		if check.failed {
-			c.fail(program.Failure, "Postgres", check.finding, check.remedy)
-			usable = usable && !check.fatal
-		}
+	unusable := func(finding, remedy string) {
+		c.fail(program.Failure, "Postgres", finding, remedy)
+		usable = false
+	}
+	if s.Major < postgres.OldestPostgres {
+		unusable("version "+s.Version+" is too old",
+			fmt.Sprintf("upgrade to Postgres %d or later", postgres.OldestPostgres))
+	}
+	if s.Standby {
+		unusable("this server is a read-only standby", "point --database-url at the primary, or promote this server")
+	} else if s.ReadOnly {
+		unusable("it is read-only: default_transaction_read_only is on", "turn that off for Cairn's database and user")
+	}
+	if s.DiskFull {
+		unusable("its disk is full", freeSpace)
+	}
+	if s.SharedSessions && !c.Pooled {
+		unusable("a pooler in transaction mode stands before it",
+			"give each of Cairn's programs --pooled (CAIRN_POOLED=true), or set pool_mode = session")
+	}
+	if !s.Fsync {
+		c.fail(program.Failure, "Postgres", "fsync is off, so a crash can lose accepted jobs",
+			"set fsync = on in postgresql.conf")
 	}
 	if usable {
 		c.pass("Postgres", "version "+s.Version)
@@ -149,28 +148,17 @@ func (c *doctorCommand) checkRedis(ctx context.Context, deployment string) (outa
 	case err != nil:
 		c.fail(program.Unreachable, "Redis", err, "start it, raise its maxmemory if it is full, or correct --redis-url")
 	case r.Cluster:
-		c.fail(
-			program.Failure,
-			"Redis",
-			"it is a Redis Cluster, which Cairn does not support",
-			"use a single Redis, or Sentinel",
-		)
+		c.fail(program.Failure, "Redis", "it is a Redis Cluster, which Cairn does not support",
+			"use a single Redis, or Sentinel")
 	case r.Forbidden != nil:
-		c.fail(
-			program.Failure,
-			"Redis",
-			"the user may not run the queue's scripts, or send its hints: "+r.Forbidden.Error(),
-			"ACL SETUSER its name with ~asynq:* &asynq:* +@read +@write +@scripting +@pubsub +@connection",
-		)
+		finding := "the user may not run the queue's scripts, or send its hints: " + r.Forbidden.Error()
+		c.fail(program.Failure, "Redis", finding,
+			"ACL SETUSER its name with ~asynq:* &asynq:* +@read +@write +@scripting +@pubsub +@connection")
 	case r.Policy == "":
 		c.pass("Redis", "takes writes; it would not tell its maxmemory-policy, which should be noeviction")
 	case r.Policy != "noeviction":
-		c.fail(
-			program.Failure,
-			"Redis",
-			"its maxmemory-policy is "+r.Policy+", so it may drop tasks and delay work",
-			"set maxmemory-policy noeviction in redis.conf",
-		)
+		finding := "its maxmemory-policy is " + r.Policy + ", so it may drop tasks and delay work"
+		c.fail(program.Failure, "Redis", finding, "set maxmemory-policy noeviction in redis.conf")
 	default:
 		c.pass("Redis", "takes writes, maxmemory-policy noeviction")
 	}
@@ -184,12 +172,8 @@ func (c *doctorCommand) checkWorkers(ctx context.Context, db *store.Store) {
 		c.fail(program.Unreachable, "workers", err, "connect as the user who owns Cairn's tables")
 		return
 	case len(overview.Workers) == 0:
-		c.fail(
-			program.Failure,
-			"workers",
-			"no worker is alive",
-			"start cairn-worker with the same --database-url and --redis-url",
-		)
+		c.fail(program.Failure, "workers", "no worker is alive",
+			"start cairn-worker with the same --database-url and --redis-url")
 		return
 	}
 	c.pass("workers", fmt.Sprintf("%d alive", len(overview.Workers)))

@@ -12,7 +12,7 @@ type LabelFlag struct {
 	Label []string `sep:"none" placeholder:"L" help:"Only what was submitted with this label. Repeatable."`
 }
 
-// query returns the labels and those of some other parameters that are set.
+// query returns a query with the labels, and with each of the given parameters that is not empty.
 func (f LabelFlag) query(parameters map[string]string) url.Values {
 	query := url.Values{}
 	for name, value := range parameters {
@@ -24,11 +24,6 @@ func (f LabelFlag) query(parameters map[string]string) url.Values {
 		query["label"] = f.Label
 	}
 	return query
-}
-
-// SenderFlag picks batches or sweeps by who sent them.
-type SenderFlag struct {
-	SubmittedBy string `placeholder:"NAME" help:"Only what the API key of this name sent."`
 }
 
 // BatchFilterFlags pick batches.
@@ -49,7 +44,7 @@ type FilterFlags struct {
 	Game   string `placeholder:"KIND" help:"expansion, stones, heaps or range."`
 	Winner string `placeholder:"N" help:"A player among the winners."`
 	Tie    *bool  `negatable:"" help:"Whether the win is shared."`
-	Batch  string `placeholder:"ID" help:"The results of a batch's solved items."`
+	Batch  string `placeholder:"ID" help:"The results of a batch's solved items. A game that the batch repeats counts once."`
 	LabelFlag
 	Players  string `placeholder:"N" help:"Boards with this many players."`
 	MinCells string `placeholder:"N" help:"Boards with at least this many cells."`

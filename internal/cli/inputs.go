@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -49,15 +50,18 @@ type InputFlags struct {
 	ZipEncoding testset.Encoding `placeholder:"NAME" help:"The encoding of an archive's names, such as cp949 or gbk."`
 }
 
+// extension returns that of the answer files, or the empty string without --write or --check.
 func (f InputFlags) extension() string {
-	if extension := f.Write + f.Check; extension != "" && !strings.Contains(extension, ".") {
+	extension := cmp.Or(f.Write, f.Check)
+	if extension != "" && !strings.Contains(extension, ".") {
 		return "." + extension
 	}
-	return f.Write + f.Check
+	return extension
 }
 
 func (f InputFlags) check(paths []string) error {
-	switch extension := f.extension(); {
+	extension := f.extension()
+	switch {
 	case extension == "" && f.Answers != "":
 		return errors.New("--answers needs --write or --check")
 	case f.Force && f.Write == "":
@@ -75,24 +79,18 @@ func (f InputFlags) find(paths []string) (*testset.Set, error) {
 	if err := f.check(paths); err != nil {
 		return nil, &program.ExitError{Status: program.Usage, Err: err}
 	}
-	set := testset.Find(
-		paths,
-		testset.Options{
-			Extension:    f.extension(),
-			AnswerFolder: f.Answers,
-			Globs:        f.Inputs,
-			NameEncoding: f.ZipEncoding,
-		},
-	)
+	set := testset.Find(paths, testset.Options{
+		Extension:    f.extension(),
+		AnswerFolder: f.Answers,
+		Globs:        f.Inputs,
+		NameEncoding: f.ZipEncoding,
+	})
 	if set.PassedOver > 0 {
 		say("passed over %s: answers, hidden files and documents", game.Counted(set.PassedOver, "file"))
 	}
 	if len(set.SideFiles) > 0 {
-		say(
-			"passed over %s: %s; --inputs picks inputs by name",
-			game.Counted(len(set.SideFiles), "side file"),
-			firstFew(set.SideFiles),
-		)
+		count := game.Counted(len(set.SideFiles), "side file")
+		say("passed over %s: %s; --inputs picks inputs by name", count, firstFew(set.SideFiles))
 	}
 	for _, warning := range set.Warnings {
 		say("%s", warning)

@@ -14,24 +14,27 @@ import (
 	"cairn/internal/program"
 )
 
-// explainedItems is the view of items in a list of their own, with their errors.
+// explainedItems is itemView with a column for errors. A list of the items of all batches also names each one's batch.
 func explainedItems(ofAllBatches bool) view[model.Item] {
 	v := itemView
 	v.headings = slices.Concat(itemView.headings, []string{"ERROR"})
 	if ofAllBatches {
-		v.headings, v.csv = slices.Concat([]string{"BATCH"}, v.headings), export.ItemsOfAllBatches
+		v.headings = slices.Concat([]string{"BATCH"}, v.headings)
+		v.csv = export.ItemsOfAllBatches
 	}
 	v.cells = func(item model.Item) []string {
 		cells := itemView.cells(item)
 		if ofAllBatches {
 			cells = slices.Concat([]string{item.Batch}, cells)
 		}
-		if e := item.Error; e != nil && e.Line > 0 {
+		switch e := item.Error; {
+		case e == nil:
+			return cells
+		case e.Line > 0:
 			return append(cells, fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message))
-		} else if e != nil {
+		default:
 			return append(cells, e.Message)
 		}
-		return cells
 	}
 	return v
 }
@@ -60,12 +63,9 @@ func (c *itemsCommand) Run(ctx context.Context) error {
 		limit = 0
 	}
 	return c.use(func(api *client.Client) error {
-		return explainSweep(
-			ctx,
-			api,
-			c.Batch,
-			explainedItems(c.Batch == "").print(c.Format, api.Items(ctx, c.Batch, filter, limit)),
-		)
+		items := api.Items(ctx, c.Batch, filter, limit)
+		err := explainedItems(c.Batch == "").print(c.Format, items)
+		return explainSweep(ctx, api, c.Batch, err)
 	})
 }
 
@@ -81,7 +81,7 @@ func (c *feedCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
 		var wait time.Duration
 		out := explainedItems(true).open(c.Format)
-		var reached string // the cursor of what has been printed, however this ends
+		var reached string // the cursor after the last item that was printed
 		defer func() {
 			if reached != "" {
 				say("go on from here with: cairn feed --after %s", reached)
@@ -90,8 +90,9 @@ func (c *feedCommand) Run(ctx context.Context) error {
 		for {
 			step, err := api.Feed(ctx, cmp.Or(reached, c.After), c.Label, wait)
 			if errors.Is(err, context.Canceled) && c.Follow {
-				return nil // that is how following is meant to end
-			} else if err != nil {
+				return nil // Ctrl-C is the usual way to stop following
+			}
+			if err != nil {
 				return err
 			}
 			for _, item := range step.Data {
@@ -103,8 +104,10 @@ func (c *feedCommand) Run(ctx context.Context) error {
 					return err
 				}
 			}
-			if reached = step.Next; c.Follow {
-				wait, api.Patience = 30*time.Second, batchPatience
+			reached = step.Next
+			if c.Follow {
+				wait = 30 * time.Second
+				api.Patience = batchPatience
 			} else if len(step.Data) == 0 {
 				return nil
 			}

@@ -15,7 +15,7 @@ import (
 	"cairn/internal/model"
 )
 
-// listing prints rows in one of the formats. Errors stick, and Flush reports them.
+// listing prints rows in one of the formats. Flush reports any error of an earlier Write.
 type listing[T any] interface {
 	Write(T)
 	Flush() error
@@ -39,13 +39,15 @@ func (v view[T]) open(format string) listing[T] {
 	return export.NewWriter(os.Stdout, format, v.csv())
 }
 
-// print prints all rows; not even the headings, if the first request fails.
+// print prints all rows. If the first request fails it prints nothing, not even the headings.
 func (v view[T]) print(format string, rows iter.Seq2[T, error]) error {
-	out, started := v.open(format), false
+	out := v.open(format)
+	started := false
 	for row, err := range rows {
 		if err != nil && started {
 			return errors.Join(err, out.Flush())
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		out.Write(row)
@@ -71,15 +73,18 @@ func (l textListing[T]) Write(row T) { _, _ = l.WriteString(l.text(row) + "\n") 
 var itemView = view[model.Item]{
 	headings: []string{"NAME", "GAME", "STATE", "ANSWER", "WINNERS", "HASH"},
 	cells: func(item model.Item) []string {
-		name, state, answer, winners := model.Text(item.Name), string(item.State), "", ""
+		name := model.Text(item.Name)
 		if name == "" {
 			name = fmt.Sprintf("#%d", item.Index+1)
 		}
+		state := string(item.State)
 		if item.Cached {
 			state = "cached"
 		}
+		var answer, winners string
 		if item.Result != nil {
-			answer, winners = item.Result.Answer, joinPlayers(item.Result.Winners)
+			answer = item.Result.Answer
+			winners = joinPlayers(item.Result.Winners)
 		}
 		return []string{name, summarise(item.Job), state, answer, winners, shortHash(item.Hash)}
 	},
@@ -126,7 +131,7 @@ func summarise(job model.Job) string {
 	if t := game.All.Named(job.Game); t != nil {
 		return t.Summary(job)
 	}
-	return job.Game // of a later build
+	return job.Game // only a later release knows this game
 }
 
 func describeCounts(c model.Counts) string {
@@ -134,14 +139,14 @@ func describeCounts(c model.Counts) string {
 	if c.Cached > 0 {
 		text += " (" + humanize.Comma(c.Cached) + " cached)"
 	}
-	for i, n := range []int64{c.Pending, c.Failed, c.Invalid, c.Cancelled} {
+	add := func(n int64, state model.State) {
 		if n > 0 {
-			text += fmt.Sprintf(
-				", %s %s",
-				humanize.Comma(n),
-				[]model.State{model.Pending, model.Failed, model.Invalid, model.Cancelled}[i],
-			)
+			text += fmt.Sprintf(", %s %s", humanize.Comma(n), state)
 		}
 	}
+	add(c.Pending, model.Pending)
+	add(c.Failed, model.Failed)
+	add(c.Invalid, model.Invalid)
+	add(c.Cancelled, model.Cancelled)
 	return text
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
@@ -14,7 +13,6 @@ import (
 
 	"cairn/internal/client"
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/testset"
 )
@@ -31,10 +29,8 @@ func newBar(shown bool, caption func() string) bar {
 		out = os.Stderr
 	}
 	progress := mpb.New(mpb.WithOutput(out), mpb.WithWidth(24))
-	return bar{
-		progress,
-		progress.AddBar(0, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return caption() }))),
-	}
+	decorator := decor.Any(func(decor.Statistics) string { return caption() })
+	return bar{progress, progress.AddBar(0, mpb.AppendDecorators(decorator))}
 }
 
 func (b bar) set(done, total int64) {
@@ -57,7 +53,8 @@ type uploadMeter struct {
 
 // newUploadMeter returns a meter, and the files with their reads counted by it.
 func newUploadMeter(files []*testset.File) (*uploadMeter, []client.File) {
-	m, metered := &uploadMeter{}, make([]client.File, len(files))
+	m := &uploadMeter{}
+	metered := make([]client.File, len(files))
 	for i, file := range files {
 		before := m.total
 		m.total += file.Size
@@ -68,12 +65,9 @@ func newUploadMeter(files []*testset.File) (*uploadMeter, []client.File) {
 		}}
 	}
 	m.bar = newBar(true, func() string {
-		return fmt.Sprintf(
-			"uploading %s: %s of %s",
-			game.Counted(len(files), "file"),
-			humanize.IBytes(uint64(m.sent.Load())),
-			humanize.IBytes(uint64(m.total)),
-		)
+		sent := humanize.IBytes(uint64(m.sent.Load()))
+		total := humanize.IBytes(uint64(m.total))
+		return fmt.Sprintf("uploading %s: %s of %s", game.Counted(len(files), "file"), sent, total)
 	})
 	return m, metered
 }
@@ -108,7 +102,8 @@ type meter struct {
 	lastReason string
 }
 
-// newMeter starts from some work that is done already. Output that goes on meanwhile would break a bar.
+// newMeter returns a meter for work of which done units are finished already.
+// Leave the bar out if anything is printed meanwhile, since that would break it up.
 func newMeter(subject, unit string, done int64, withBar bool) *meter {
 	m := &meter{subject: subject, unit: unit, first: done, start: time.Now()}
 	m.caption.Store("")
@@ -128,77 +123,12 @@ func (m *meter) show(p progress) {
 	}
 	m.caption.Store(text)
 	m.set(p.done, p.total)
-	if !program.IsTerminal(os.Stderr) && time.Since(m.start) > 400*time.Millisecond &&
-		(time.Since(m.lastSaid) > 5*time.Second || p.waitingFor != m.lastReason) {
+	if program.IsTerminal(os.Stderr) || time.Since(m.start) <= 400*time.Millisecond {
+		return
+	}
+	if time.Since(m.lastSaid) > 5*time.Second || p.waitingFor != m.lastReason {
 		say("%s: %s", m.subject, text)
-		m.lastSaid, m.lastReason = time.Now(), p.waitingFor
+		m.lastSaid = time.Now()
+		m.lastReason = p.waitingFor
 	}
-}
-
-// pollWait is how long each look at running work may be held.
-const pollWait = 500 * time.Millisecond
-
-// follow shows a batch's progress until it finishes. Ctrl-C leaves the batch running.
-func follow(ctx context.Context, api *client.Client, b model.Batch) (model.Batch, error) {
-	id := b.ID
-	return showProgress(
-		ctx,
-		"batch",
-		id,
-		"items",
-		b,
-		func() (model.Batch, error) { return api.Batch(ctx, id, pollWait) },
-		func(b model.Batch) progress {
-			return progress{b.Counts.Total - b.Counts.Pending, b.Counts.Total, model.Text(b.WaitingFor), b.Finished()}
-		},
-	)
-}
-
-// followSweep is follow for a sweep.
-func followSweep(ctx context.Context, api *client.Client, s model.Sweep) (model.Sweep, error) {
-	id := s.ID
-	return showProgress(
-		ctx,
-		"sweep",
-		id,
-		"rows",
-		s,
-		func() (model.Sweep, error) { return api.Sweep(ctx, id, pollWait) },
-		func(s model.Sweep) progress {
-			return progress{s.Counts.Total - s.Counts.Pending, s.Counts.Total, model.Text(s.WaitingFor), s.Finished()}
-		},
-	)
-}
-
-func showProgress[T any](
-	ctx context.Context,
-	noun, id, unit string,
-	work T,
-	look func() (T, error),
-	progressOf func(T) progress,
-) (_ T, err error) {
-	if progressOf(work).finished {
-		return work, nil
-	}
-	m := newMeter(noun+" "+id, unit, progressOf(work).done, true)
-	for ; err == nil && !progressOf(work).finished; work, err = look() {
-		m.show(progressOf(work))
-	}
-	if m.end(); err != nil && ctx.Err() != nil {
-		say("detached; the %s goes on. Resume with: cairn watch %s", noun, id)
-	} else if err != nil {
-		say("lost sight of the %s. Resume with: cairn watch %s", noun, id)
-	}
-	return work, err
-}
-
-func describeBatch(b model.Batch) string {
-	return fmt.Sprintf("batch %s %s: %s%s", b.ID, b.State, describeCounts(b.Counts), describeTime(b.SolveSeconds))
-}
-
-func describeTime(solveSeconds float64) string {
-	if solveSeconds < 1 {
-		return ""
-	}
-	return "; workers spent " + seconds(solveSeconds) + " on it"
 }

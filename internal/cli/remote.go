@@ -22,8 +22,9 @@ type Remote struct {
 
 // How long commands keep trying. A quick question should fail quickly; a batch is worth waiting for.
 const (
-	quickPatience = 5 * time.Second
-	batchPatience = 2 * time.Minute
+	quickPatience  = 5 * time.Second
+	submitPatience = 10 * time.Second // for a service that a submission has not reached yet
+	batchPatience  = 2 * time.Minute
 )
 
 // use runs a command's exchange with the service, and gives its error a status and a hint.
@@ -52,11 +53,8 @@ func (r Remote) use(exchange func(*client.Client) error) error {
 	case failure.Code == model.InvalidParameter:
 		return &program.ExitError{Status: program.Usage, Err: err}
 	case failure.Code == model.Unauthorized, failure.Code == model.Forbidden && key != "":
-		return program.Exitf(
-			program.Unreachable,
-			"%w\nTry: export CAIRN_KEY=$(cairn keys create NAME --role ROLE)",
-			err,
-		)
+		const advice = "export CAIRN_KEY=$(cairn keys create NAME --role ROLE)"
+		return program.Exitf(program.Unreachable, "%w\nTry: %s", err, advice)
 	}
 	return &program.ExitError{Status: program.Unreachable, Err: err}
 }

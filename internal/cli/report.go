@@ -97,14 +97,18 @@ func (r *report) unreadable(file *testset.File, err error) {
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		err = path.Err
 	}
-	if r.fault("%s:1:1: cannot read the file: %v", file.Label(), err); r.format == "text" {
+	r.fault("%s:1:1: cannot read the file: %v", file.Label(), err)
+	if r.format == "text" {
 		r.out.Write(model.Item{})
 	}
 }
 
+// endFile writes or checks the answers of the file whose items were added last.
 func (r *report) endFile() {
-	file, lines := r.file, r.lines
-	r.file, r.lines = nil, r.lines[:0]
+	file := r.file
+	lines := r.lines
+	r.file = nil
+	r.lines = r.lines[:0]
 	if file == nil || r.answers == nil {
 		return
 	}
@@ -136,23 +140,17 @@ func (r *report) finish() error {
 		return err
 	}
 	if r.usedDefaults {
-		rule, play := game.DefaultRule(r.flags.defaults()), "normal play (taking the last stone wins)"
+		rule := game.DefaultRule(r.flags.defaults())
+		play := "normal play (taking the last stone wins)"
 		if rule.Misere {
 			play = "misere play (taking the last stone loses)"
 		}
-		say(
-			"stone games with no rule of their own used moves %s and %s; see --moves and --misere",
-			game.FormatMoves(rule.Moves),
-			play,
-		)
+		moves := game.FormatMoves(rule.Moves)
+		say("stone games with no rule of their own used moves %s and %s; see --moves and --misere", moves, play)
 	}
 	if r.flags.Write != "" {
-		say(
-			"wrote %s for %s; %d already right",
-			game.Counted(r.written, "answer file"),
-			game.Counted(r.files, "input"),
-			r.right,
-		)
+		written := game.Counted(r.written, "answer file")
+		say("wrote %s for %s; %d already right", written, game.Counted(r.files, "input"), r.right)
 	} else if r.flags.Check != "" {
 		for _, name := range r.answers.Orphans() {
 			say("%s: warning: this answer file has no input", name)

@@ -43,7 +43,8 @@ func (c *showCommand) Run(ctx context.Context) error {
 			job, err := api.Job(ctx, hash)
 			if client.NotFound(err) && len(hash) > len(c.Job) {
 				return fmt.Errorf("%w\nTry: cairn submit %s", err, c.Job)
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
 			if i > 0 && c.Format == "text" {
@@ -70,7 +71,8 @@ func (c *showCommand) hashes() (hashes []string, err error) {
 	for _, file := range set.Files {
 		err := file.Read(func(content io.Reader, _ bool) error {
 			var canonical input.Canonical
-			for reader := input.NewReader(content, c.options()); ; {
+			reader := input.NewReader(content, c.options())
+			for {
 				g, err := reader.Next(&canonical)
 				if err != nil {
 					return err
@@ -102,19 +104,17 @@ func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Jo
 	small := c.Format == "text" && isBoard && size.Rows <= shownRows && size.Cols <= shownCols
 	board := picture.New(int64(program.DefaultMemory()))
 	if small || c.PNG != "" {
-		if err := api.Input(
-			ctx,
-			job.Hash,
-			func(text io.Reader) error { return board.Read(ctx, text, c.lastRound()) },
-		); err != nil {
+		read := func(text io.Reader) error { return board.Read(ctx, text, c.lastRound()) }
+		if err := api.Input(ctx, job.Hash, read); err != nil {
 			return err
 		}
 	}
-	if c.Format != "text" {
-		if err := export.NewJSONEncoder(os.Stdout).Encode(job); err != nil {
-			return err
-		}
-	} else if fmt.Print(describeJob(job)); small {
+	if c.Format == "text" {
+		fmt.Print(describeJob(job))
+	} else if err := export.NewJSONEncoder(os.Stdout).Encode(job); err != nil {
+		return err
+	}
+	if small {
 		fmt.Printf("%-10s%d\n\n%s", "rounds", board.Rounds, drawOnTerminal(board))
 	}
 	if c.PNG != "" {

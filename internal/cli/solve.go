@@ -34,12 +34,13 @@ type offline struct {
 	reader    input.Reader
 	canonical *input.Canonical // nil if the format shows no hash
 	picture   *picture.Picture // nil without --png
-	drawn     int              // boards that --png was given
+	drawn     int              // the number of boards read; --png needs exactly one
 	index     int64
 
-	// Games that are solved in groups wait here for company, and all later ones with them.
+	// Games that are solved in groups wait here until a group is large enough.
+	// Later items wait behind them, so that the output keeps its order.
 	waiting []waitingItem
-	groups  game.Groups[int] // of places in waiting
+	groups  game.Groups[int] // each game is noted with its index in waiting
 	load    game.Load
 }
 
@@ -99,13 +100,15 @@ func (c *solveCommand) Run(ctx context.Context) error {
 
 func (o *offline) solveFile(ctx context.Context, file *testset.File, content io.Reader) error {
 	options := o.options()
-	options.Name, options.Warn = file.Name, func(w input.Warning) { warn(file.Label(), w.Line, w.Message) }
+	options.Name = file.Name
+	options.Warn = func(w input.Warning) { warn(file.Label(), w.Line, w.Message) }
 	o.reader.Reset(content, options)
 	for {
 		e, err := o.reader.Next(o.sink())
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		o.waiting = append(o.waiting, waitingItem{file, o.describe(e)})
@@ -117,8 +120,9 @@ func (o *offline) solveFile(ctx context.Context, file *testset.File, content io.
 			o.solve(ctx, []game.Game{e.Game}, len(o.waiting)-1)
 			o.drawn++
 		}
-		// As many games share a pass here as in one commit of an upload.
-		if o.load = o.load.Plus(cost, 0); o.groups.Empty() || !o.load.Fits(2) {
+		// A group may grow as large here as in one commit of an upload.
+		o.load = o.load.Plus(cost, 0)
+		if o.groups.Empty() || !o.load.Fits(2) {
 			o.solveWaiting(ctx)
 		}
 	}
@@ -139,11 +143,15 @@ func (o *offline) sink() input.Sink {
 // describe returns the item of the entry that was just read.
 func (o *offline) describe(e input.Entry) model.Item {
 	item := model.Item{Index: o.index, Name: model.Optional(e.Name)}
-	if o.index++; e.Err != nil {
-		item.State, item.Error = model.Invalid, e.Err.Invalid()
+	o.index++
+	if e.Err != nil {
+		item.State = model.Invalid
+		item.Error = e.Err.Invalid()
 		return item
 	}
-	item.State, item.Game, item.Input = model.Pending, e.Game.Type().Name, &model.Input{Value: e.Game.Describe()}
+	item.State = model.Pending
+	item.Game = e.Game.Type().Name
+	item.Input = &model.Input{Value: e.Game.Describe()}
 	if o.canonical != nil {
 		hash := o.canonical.Finish(e.Game).Hash
 		item.Hash = hex.EncodeToString(hash[:])
@@ -159,31 +167,34 @@ func (o *offline) solveWaiting(ctx context.Context) {
 	for _, w := range o.waiting {
 		o.report.add(w.file, w.Item)
 	}
-	o.waiting, o.groups, o.load = o.waiting[:0], game.Groups[int]{}, game.Load{}
+	o.waiting = o.waiting[:0]
+	o.groups = game.Groups[int]{}
+	o.load = game.Load{}
 }
 
 // solve solves the games of some waiting items.
-func (o *offline) solve(ctx context.Context, group []game.Game, places ...int) {
+func (o *offline) solve(ctx context.Context, group []game.Game, indexes ...int) {
 	ctx, cancel := context.WithTimeout(ctx, o.JobTimeout)
 	defer cancel()
 	for i, outcome := range o.runner.Solve(ctx, group...) {
-		if item := &o.waiting[places[i]]; outcome.Err == nil {
-			item.State, item.Result, item.SolverVersion = model.Solved, &outcome.Result, group[i].Type().Version
+		item := &o.waiting[indexes[i]]
+		if outcome.Err == nil {
+			item.State = model.Solved
+			item.Result = &outcome.Result
+			item.SolverVersion = group[i].Type().Version
 		} else {
-			item.State, item.Error = model.Failed, o.verdict(outcome.Err)
+			item.State = model.Failed
+			item.Error = o.failure(outcome.Err)
 		}
 	}
 }
 
-func (o *offline) verdict(err error) *model.Error {
+// failure turns a solver's error into the error of its item.
+func (o *offline) failure(err error) *model.Error {
 	if short := game.Shortfall(err); short != nil {
-		return model.Errorf(
-			model.MemoryLimit,
-			"%v, and --memory %s leaves it %s",
-			short,
-			model.FormatBytes(int64(o.Memory)),
-			model.FormatBytes(o.runner.Limit),
-		)
+		memory := model.FormatBytes(int64(o.Memory))
+		left := model.FormatBytes(o.runner.Limit)
+		return model.Errorf(model.MemoryLimit, "%v, and --memory %s leaves it %s", short, memory, left)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return game.TimedOut(o.JobTimeout)

@@ -18,19 +18,23 @@ import (
 )
 
 type statsCommand struct {
-	Items string `arg:"" optional:"" name:"batch" help:"Count this batch's solved items, repeats included, and not distinct results."`
+	Items string `arg:"" optional:"" name:"batch" help:"Count this batch's solved items. A game that the batch repeats counts each time."`
 	FilterFlags
 	By     string `default:"" enum:",day,game,players,moves" help:"A row for each day (UTC), game, players or moves."`
 	Format string `default:"table" enum:"table,ndjson,csv" help:"table, ndjson or csv."`
 	Remote
 }
 
+// Help implements [kong.HelpProvider].
+func (*statsCommand) Help() string {
+	return `"cairn stats ID" counts a batch's items, and "cairn stats --batch ID" counts their distinct results. ` +
+		"Equal games share one result, so the second total is lower if the batch holds a game more than once."
+}
+
 func (c *statsCommand) Run(ctx context.Context) error {
 	if c.Items != "" && (c.By != "" || len(c.query()) > 0) {
-		return program.Exitf(
-			program.Usage,
-			"a batch's own stats take no filter and no --by; for its distinct results, give --batch",
-		)
+		return program.Exitf(program.Usage,
+			"a batch's own stats take no filter and no --by; for its distinct results, give --batch")
 	}
 	return c.use(func(api *client.Client) error {
 		switch {
@@ -38,21 +42,21 @@ func (c *statsCommand) Run(ctx context.Context) error {
 			return groupView(c.By).print(c.Format, api.Groups(ctx, c.query(), c.By))
 		case c.Items != "":
 			stats, err := api.BatchStats(ctx, c.Items)
-			return c.print(
-				stats,
-				model.Totals{Results: stats.Items, Wins: stats.Wins, Ties: stats.Ties},
-				explainSweep(ctx, api, c.Items, err),
-			)
+			if err != nil {
+				return explainSweep(ctx, api, c.Items, err)
+			}
+			return c.print(stats, model.Totals{Results: stats.Items, Wins: stats.Wins, Ties: stats.Ties})
 		}
 		stats, err := api.Stats(ctx, c.query())
-		return c.print(stats, stats.Totals, err)
+		if err != nil {
+			return err
+		}
+		return c.print(stats, stats.Totals)
 	})
 }
 
-func (c *statsCommand) print(reply any, totals model.Totals, err error) error {
-	if err != nil {
-		return err
-	}
+// print prints the API's reply as JSON, or else its totals with a row for each winner.
+func (c *statsCommand) print(reply any, totals model.Totals) error {
 	if c.Format == export.NDJSON {
 		return export.NewJSONEncoder(os.Stdout).Encode(reply)
 	}

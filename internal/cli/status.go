@@ -43,7 +43,11 @@ func printBacklog(status model.Status) {
 	if status.WaitingFor != nil {
 		fmt.Println("waiting ", *status.WaitingFor)
 	}
-	fmt.Println("Redis   ", map[bool]string{true: "up", false: "unreachable or full"}[status.RedisReachable])
+	redis := "up"
+	if !status.RedisReachable {
+		redis = "unreachable or full"
+	}
+	fmt.Println("Redis   ", redis)
 	fmt.Println("disk    ", humanize.IBytes(uint64(status.DiskBytes)))
 	fmt.Println("workers ", len(status.Workers))
 }
@@ -75,15 +79,8 @@ func printRunning(running []model.Running) error {
 	fmt.Println()
 	t := newTable("RUNNING ON", "FOR", "BATCH OR SWEEP", "ITEMS", "JOB")
 	for _, r := range running {
-		t.Write(
-			[]string{
-				r.Worker,
-				seconds(r.Seconds),
-				cmp.Or(model.Text(r.Batch), model.Text(r.Sweep), "(single jobs)"),
-				humanize.Comma(int64(r.Items)),
-				shortHash(r.Hash),
-			},
-		)
+		owner := cmp.Or(model.Text(r.Batch), model.Text(r.Sweep), "(single jobs)")
+		t.Write([]string{r.Worker, seconds(r.Seconds), owner, humanize.Comma(int64(r.Items)), shortHash(r.Hash)})
 	}
 	return t.Flush()
 }

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"strconv"
-	"time"
 
 	"cairn/internal/client"
 	"cairn/internal/game"
@@ -51,7 +50,8 @@ func (c *submitCommand) Run(ctx context.Context) error {
 		return s.report.finish()
 	}
 	return c.use(func(api *client.Client) error {
-		api.FirstPatience, api.Patience = 10*time.Second, batchPatience
+		api.FirstPatience = submitPatience
+		api.Patience = batchPatience
 		batch, err := s.upload(ctx, api, c.query())
 		if err != nil {
 			return err
@@ -59,7 +59,7 @@ func (c *submitCommand) Run(ctx context.Context) error {
 		if c.Detach {
 			return s.detach(batch, c.Format)
 		}
-		if batch, err = follow(ctx, api, batch); err != nil {
+		if batch, err = batchKind.follow(ctx, api, batch.ID, batch); err != nil {
 			return err
 		}
 		defer say("%s", describeBatch(batch))
@@ -69,8 +69,10 @@ func (c *submitCommand) Run(ctx context.Context) error {
 
 func (c *submitCommand) query() url.Values {
 	query := url.Values{"priority": {c.Priority}, "name": {c.Name}, "label": c.Label}
-	if path, err := filepath.Abs(c.Paths[0]); c.Name == "" && err == nil && c.Paths[0] != testset.Stdin {
-		query.Set("name", filepath.Base(path))
+	if c.Name == "" && c.Paths[0] != testset.Stdin {
+		if path, err := filepath.Abs(c.Paths[0]); err == nil {
+			query.Set("name", filepath.Base(path))
+		}
 	}
 	if c.Moves.moves != nil {
 		query.Set("moves", game.FormatMoves(c.Moves.moves))
@@ -127,11 +129,8 @@ func (s *submission) collect(ctx context.Context, api *client.Client, batch mode
 			return err
 		}
 		if item.File == nil || *item.File >= len(s.sent) {
-			return program.Exitf(
-				program.Unreachable,
-				"the service returned item %d for a file that was not sent",
-				item.Index,
-			)
+			return program.Exitf(program.Unreachable,
+				"the service returned item %d for a file that was not sent", item.Index)
 		}
 		s.reportUpTo(s.sent[*item.File])
 		s.report.add(s.sent[*item.File], item)

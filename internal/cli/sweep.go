@@ -41,41 +41,41 @@ type SweepFlags struct {
 	RowFlags
 }
 
-// asking is a question on its way to an answer.
-type asking struct {
+// sweepRun is one run of cairn sweep map or cairn sweep rules.
+type sweepRun struct {
 	SweepFlags
 	*sweep.Question
 	query url.Values
-	file  string // of the map
+	file  string // the map's name, for messages
 	body  []byte
 	png   pictureFile
 }
 
-func (a asking) run(ctx context.Context, ask func(maxRows int64) (*sweep.Question, error)) (err error) {
-	if a.Detach && (a.All || a.png != "") {
-		return program.Exitf(
-			program.Usage,
-			"--detach prints only the id; later, give --all or --png to: cairn sweep show ID",
-		)
+// run has the question that ask returns answered, here or by the service.
+func (r sweepRun) run(ctx context.Context, ask func(maxRows int64) (*sweep.Question, error)) (err error) {
+	if r.Detach && (r.All || r.png != "") {
+		return program.Exitf(program.Usage,
+			"--detach prints only the id; later, give --all or --png to: cairn sweep show ID")
 	}
-	if !a.Local {
-		a.MaxRows = sweep.MaxRowsEver // the service has a limit of its own
+	if !r.Local {
+		r.MaxRows = sweep.MaxRowsEver // the service has a limit of its own
 	}
-	a.Question, err = ask(a.MaxRows)
-	switch fault, _ := errors.AsType[*model.Error](err); {
+	r.Question, err = ask(r.MaxRows)
+	fault, _ := errors.AsType[*model.Error](err)
+	switch {
 	case fault != nil && fault.Line > 0:
-		say("%s:%d:%d: %s", a.file, fault.Line, fault.Column, fault.Message)
+		say("%s:%d:%d: %s", r.file, fault.Line, fault.Column, fault.Message)
 		return errReported
-	case fault != nil && fault.Code == model.TooLarge && !a.Local:
-		return a.submit(ctx) // for its refusal
+	case fault != nil && fault.Code == model.TooLarge && !r.Local:
+		return r.submit(ctx) // the service refuses it too, and names its own limit
 	case fault != nil:
 		return &program.ExitError{Status: program.Usage, Err: err}
 	case err != nil:
 		return err
-	case a.Local:
-		return a.solveHere(ctx)
+	case r.Local:
+		return r.solveHere(ctx)
 	}
-	return a.submit(ctx)
+	return r.submit(ctx)
 }
 
 type sweepMapCommand struct {
@@ -86,26 +86,26 @@ type sweepMapCommand struct {
 }
 
 func (c *sweepMapCommand) Run(ctx context.Context, numbers *sweepNumbers) error {
-	a := asking{
+	r := sweepRun{
 		SweepFlags: c.SweepFlags,
 		file:       (&testset.File{Name: c.File}).Label(),
 		png:        c.PNG,
 		query:      sweep.Query(c.MapParams),
 	}
-	if a.Name == "" && c.File != testset.Stdin {
-		a.Name = filepath.Base(c.File)
+	if r.Name == "" && c.File != testset.Stdin {
+		r.Name = filepath.Base(c.File)
 	}
 	stop := exitOnInterrupt(ctx)
 	var err error
-	if a.body, err = readMap(c.File); err != nil {
+	if r.body, err = readMap(c.File); err != nil {
 		return err
 	}
 	stop()
-	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) {
+	return r.run(ctx, func(maxRows int64) (*sweep.Question, error) {
 		if err := cmp.Or(numbers.refusal, c.Check()); err != nil {
 			return nil, err
 		}
-		terrain, err := sweep.ReadMap(bytes.NewReader(a.body))
+		terrain, err := sweep.ReadMap(bytes.NewReader(r.body))
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +113,8 @@ func (c *sweepMapCommand) Run(ctx context.Context, numbers *sweepNumbers) error 
 	})
 }
 
-// readMap reads more of a file than any map within the limit takes up, so that the reader can say what is too large.
+// readMap reads a map's file, up to a bound. The bound is far above the size of any allowed map,
+// so that the parser still gets to say what is too large.
 func readMap(path string) (content []byte, err error) {
 	file := os.Stdin
 	if path != testset.Stdin {
@@ -136,8 +137,8 @@ type sweepRulesCommand struct {
 }
 
 func (c *sweepRulesCommand) Run(ctx context.Context, numbers *sweepNumbers) error {
-	a := asking{SweepFlags: c.SweepFlags, query: sweep.Query(c.RulesParams)}
-	return a.run(ctx, func(maxRows int64) (*sweep.Question, error) {
+	r := sweepRun{SweepFlags: c.SweepFlags, query: sweep.Query(c.RulesParams)}
+	return r.run(ctx, func(maxRows int64) (*sweep.Question, error) {
 		if numbers.refusal != nil {
 			return nil, numbers.refusal
 		}

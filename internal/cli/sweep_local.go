@@ -12,25 +12,28 @@ import (
 )
 
 // solveHere answers a question with the code that the workers run.
-func (a asking) solveHere(ctx context.Context) error {
+func (r sweepRun) solveHere(ctx context.Context) error {
 	defer exitOnInterrupt(ctx)()
-	warnOfSweep(a.file, a.Warnings)
-	start, sheet := time.Now(), a.Kind.Open(a.Options)
-	solver, err := sheet.Prepare(a.Subject)
+	warnOfSweep(r.file, r.Warnings)
+	start := time.Now()
+	sheet := r.Kind.Open(r.Options)
+	solver, err := sheet.Prepare(r.Subject)
 	if err != nil {
 		return err
 	}
 	chooser, keepsRows := sheet.(sweep.Rechooser)
 	var summary sweep.Summary
 	var kept []sweep.Chunk
-	out, meter := rowView(a.Options).open(a.Format), newMeter("sweep", "rows", 0, !a.All)
-	goroutines := min(runtime.GOMAXPROCS(0), int(max(int64(program.DefaultMemory())/a.Memory, 1)))
-	err = sweep.Run(ctx, a.Question, solver, goroutines, func(p *sweep.Part) error {
-		meter.show(progress{done: p.Next, total: a.Rows})
-		if summary = summary.Plus(p.Summary, sheet); keepsRows {
+	out := rowView(r.Options).open(r.Format)
+	meter := newMeter("sweep", "rows", 0, !r.All)
+	goroutines := min(runtime.GOMAXPROCS(0), int(max(int64(program.DefaultMemory())/r.Memory, 1)))
+	err = sweep.Run(ctx, r.Question, solver, goroutines, func(p *sweep.Part) error {
+		meter.show(progress{done: p.Next, total: r.Rows})
+		summary = summary.Plus(p.Summary, sheet)
+		if keepsRows {
 			kept = append(kept, p.Chunks...)
 		}
-		if !a.All {
+		if !r.All {
 			return nil
 		}
 		for _, chunk := range p.Chunks {
@@ -40,34 +43,29 @@ func (a asking) solveHere(ctx context.Context) error {
 		}
 		return out.Flush()
 	})
-	if meter.end(); err == nil && keepsRows {
+	meter.end()
+	if err == nil && keepsRows {
 		summary.Best, err = chooser.Rechoose(sweep.InMemory(kept))
 	}
-	if err == nil && !a.All {
-		err = rowView(a.Options).print(a.Format, each(summary.Best))
+	if err == nil && !r.All {
+		err = rowView(r.Options).print(r.Format, each(summary.Best))
 	}
 	if err != nil {
 		return err
 	}
-	warnOfSweep(a.file, sheet.Warnings(summary))
-	say("solved %s in %s", game.Counted(a.Rows, "row"), seconds(time.Since(start).Seconds()))
-	return a.drawHere(ctx, summary.Best, kept)
+	warnOfSweep(r.file, sheet.Warnings(summary))
+	say("solved %s in %s", game.Counted(r.Rows, "row"), seconds(time.Since(start).Seconds()))
+	return r.drawHere(ctx, summary.Best, kept)
 }
 
-func (a asking) drawHere(ctx context.Context, best []model.Row, rows []sweep.Chunk) error {
-	if a.png == "" {
+func (r sweepRun) drawHere(ctx context.Context, best []model.Row, rows []sweep.Chunk) error {
+	if r.png == "" {
 		return nil
 	}
-	p, err := sweep.DrawMap(
-		ctx,
-		a.Options.MapOptions,
-		a.Subject,
-		best,
-		sweep.InMemory(rows),
-		int64(program.DefaultMemory()),
-	)
+	memory := int64(program.DefaultMemory())
+	p, err := sweep.DrawMap(ctx, r.Options.MapOptions, r.Subject, best, sweep.InMemory(rows), memory)
 	if err != nil {
 		return err
 	}
-	return a.png.draw(p)
+	return r.png.draw(p)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -15,41 +14,40 @@ import (
 )
 
 // submit has the service answer a question.
-func (a asking) submit(ctx context.Context) error {
-	a.query["name"], a.query["label"], a.query["priority"] = []string{a.Name}, a.Label, []string{a.Priority}
-	return a.use(func(api *client.Client) error {
-		api.FirstPatience, api.Patience = 10*time.Second, batchPatience
-		s, err := api.SubmitSweep(ctx, a.Kind.Name, a.query, a.body)
+func (r sweepRun) submit(ctx context.Context) error {
+	r.query.Set("name", r.Name)
+	r.query.Set("priority", r.Priority)
+	r.query["label"] = r.Label
+	return r.use(func(api *client.Client) error {
+		api.FirstPatience = submitPatience
+		api.Patience = batchPatience
+		s, err := api.SubmitSweep(ctx, r.Kind.Name, r.query, r.body)
 		if err != nil {
 			return err
 		}
-		if a.Detach {
-			return a.detach(s)
+		if r.Detach {
+			return r.detach(s)
 		}
-		if s, err = followSweep(ctx, api, s); err != nil {
+		if s, err = sweepKind.follow(ctx, api, s.ID, s); err != nil {
 			return err
 		}
-		return a.printRows(ctx, api, s, a.file, a.png)
+		return r.printRows(ctx, api, s, r.file, r.png)
 	})
 }
 
-func (a asking) detach(s model.Sweep) error {
-	warnOfSweep(a.file, s.Warnings)
+func (r sweepRun) detach(s model.Sweep) error {
+	warnOfSweep(r.file, s.Warnings)
 	defer say("%s; follow it with: cairn watch %s", describeSweep(s), s.ID)
-	if a.Format != "table" {
-		return sweepView.print(a.Format, each([]model.Sweep{s}))
+	if r.Format != "table" {
+		return sweepView.print(r.Format, each([]model.Sweep{s}))
 	}
 	_, err := fmt.Println(s.ID)
 	return err
 }
 
-// printRows prints the rows that a sweep has so far. It fails if they are not all.
+// printRows prints the rows that a sweep has so far. It fails if any row is not solved.
 func (f RowFlags) printRows(
-	ctx context.Context,
-	api *client.Client,
-	s model.Sweep,
-	file string,
-	png pictureFile,
+	ctx context.Context, api *client.Client, s model.Sweep, file string, png pictureFile,
 ) error {
 	rows := each(s.Best)
 	if f.All {
@@ -59,7 +57,8 @@ func (f RowFlags) printRows(
 		return err
 	}
 	warnOfSweep(file, s.Warnings)
-	if say("%s", describeSweep(s)); png != "" {
+	say("%s", describeSweep(s))
+	if png != "" {
 		picture, err := api.Heat(ctx, s.ID)
 		if err == nil {
 			err = png.write(picture)
@@ -90,25 +89,13 @@ func (c *sweepShowCommand) Run(ctx context.Context) error {
 	})
 }
 
-type sweepsCommand struct {
-	Name  string `help:"Only sweeps of this name, in any letter case. A final * makes it a prefix."`
-	State string `default:"" enum:",running,done,cancelled" help:"Only running, done or cancelled sweeps."`
-	SenderFlag
-	BatchFilterFlags
-	ListFlags
-}
-
-func (c *sweepsCommand) Run(ctx context.Context) error {
-	filter := c.query(map[string]string{"name": c.Name, "state": c.State, "submitted_by": c.SubmittedBy})
-	return c.use(
-		func(api *client.Client) error { return sweepView.print(c.Format, api.Sweeps(ctx, filter, c.limit())) },
-	)
-}
-
+// each yields the rows of a slice, in the form in which the client yields those of a list.
 func each[T any](rows []T) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		for i := 0; i < len(rows) && yield(rows[i], nil); i++ {
-			continue
+		for _, row := range rows {
+			if !yield(row, nil) {
+				return
+			}
 		}
 	}
 }
@@ -137,14 +124,6 @@ func describeRows(s model.Sweep) string {
 	return describeCounts(c)
 }
 
-func describeSweep(s model.Sweep) string {
-	text := fmt.Sprintf("sweep %s %s: %s%s", s.ID, s.State, describeRows(s), describeTime(s.SolveSeconds))
-	if s.Error != nil {
-		text += fmt.Sprintf("; %s: %s", s.Error.Code, s.Error.Message)
-	}
-	return text
-}
-
 var sweepView = view[model.Sweep]{
 	headings: []string{"ID", "CREATED", "KIND", "STATE", "PRIORITY", "ROWS", "NAME", "LABELS", "SUBMITTED BY"},
 	cells: func(s model.Sweep) []string {
@@ -163,7 +142,8 @@ func rowView(options model.SweepOptions) view[model.Row] {
 		csv:      func() export.Table[model.Row] { return export.Rows(options) },
 	}
 	if options.MapOptions == nil {
-		v.headings, v.cells = []string{"ROW", "LARGEST", "PERIOD", "START", "MOVES"}, ruleCells
+		v.headings = []string{"ROW", "LARGEST", "PERIOD", "START", "MOVES"}
+		v.cells = ruleCells
 	}
 	return v
 }

@@ -29,8 +29,9 @@ func (t *table) Write(cells []string) {
 		cells[i] = printable(cell)
 		t.widths[i] = max(t.widths[i], runewidth.StringWidth(cells[i]))
 	}
-	if t.rows = append(t.rows, cells); len(t.rows) == 1000 {
-		_ = t.Flush() // the error sticks until the last one
+	t.rows = append(t.rows, cells)
+	if len(t.rows) == 1000 {
+		_ = t.Flush() // the last Flush reports the error again
 	}
 }
 

@@ -63,9 +63,8 @@ func (c *upCommand) Run(ctx context.Context) (err error) {
 		stop(errServerDied)
 	}()
 	service := server.API{
-		Backing: server.Backing{DatabaseURL: stack.Postgres.URL, RedisURL: stack.Redis.URL, LogFlags: c.LogFlags},
-		NoAuth: api.IsLoopback(c.Listen) &&
-			!c.Auth,
+		Backing:      server.Backing{DatabaseURL: stack.Postgres.URL, RedisURL: stack.Redis.URL, LogFlags: c.LogFlags},
+		NoAuth:       api.IsLoopback(c.Listen) && !c.Auth,
 		APILimits:    c.APILimits,
 		Drain:        upDrain,
 		WorkerSocket: stack.Socket("worker"),
@@ -79,7 +78,7 @@ func (c *upCommand) Run(ctx context.Context) (err error) {
 			stop(c.keepWorker(ctx, service))
 		}()
 		awaitWorker = func() { <-done }
-		c.announce(listener.Addr(), service)
+		c.printWelcome(listener.Addr(), service)
 	})
 	stop(nil)
 	awaitWorker()
@@ -106,28 +105,21 @@ func (c *upCommand) keepWorker(ctx context.Context, service server.API) error {
 	}
 	args := []string{
 		"worker",
-		"--database-url",
-		service.DatabaseURL,
-		"--redis-url",
-		service.RedisURL,
-		"--listen",
-		"unix:" + service.WorkerSocket,
-		"--drain",
-		upDrain.String(),
-		"--concurrency",
-		strconv.Itoa(c.Concurrency),
-		"--job-timeout",
-		c.JobTimeout.String(),
-		"--log-level",
-		c.LogLevel.String(),
-		"--log-format",
-		c.LogFormat,
+		"--database-url", service.DatabaseURL,
+		"--redis-url", service.RedisURL,
+		"--listen", "unix:" + service.WorkerSocket,
+		"--drain", upDrain.String(),
+		"--concurrency", strconv.Itoa(c.Concurrency),
+		"--job-timeout", c.JobTimeout.String(),
+		"--log-level", c.LogLevel.String(),
+		"--log-format", c.LogFormat,
 	}
 	if c.Memory != 0 {
 		args = append(args, "--memory", strconv.FormatInt(int64(c.Memory), 10))
 	}
 	for ctx.Err() == nil {
-		_ = os.Remove(service.WorkerSocket) // a killed worker leaves it; the next one says if it is in the way
+		// A worker that was killed leaves its socket behind. If this fails, the new worker reports it.
+		_ = os.Remove(service.WorkerSocket)
 		cmd := exec.CommandContext(context.WithoutCancel(ctx), self, args...)
 		cmd.Stderr = os.Stderr
 		worker, err := local.StartChild(cmd)
@@ -145,7 +137,8 @@ func (c *upCommand) keepWorker(ctx context.Context, service server.API) error {
 	return nil
 }
 
-func (c *upCommand) announce(address net.Addr, service server.API) {
+// printWelcome says where the service is, and what to try next.
+func (c *upCommand) printWelcome(address net.Addr, service server.API) {
 	next := "cairn submit PATH"
 	if address.String() != "127.0.0.1:8080" {
 		next += " --url http://" + address.String()

@@ -43,7 +43,7 @@ func (c *addWebhookCommand) Run(ctx context.Context, webhooks *webhooksCommand) 
 		return program.Exitf(program.Usage, "a webhook's name has 1 to %d bytes", input.MaxNameBytes)
 	}
 	labels, err := model.TidyLabels(c.Label)
-	if err = cmp.Or(err, webhook.CheckURL(c.URL)); err != nil {
+	if err := cmp.Or(err, webhook.CheckURL(c.URL)); err != nil {
 		return &program.ExitError{Status: program.Usage, Err: err}
 	}
 	return webhooks.useEvenIfNew(ctx, func(db *store.Store) error {
@@ -51,10 +51,8 @@ func (c *addWebhookCommand) Run(ctx context.Context, webhooks *webhooksCommand) 
 			return err
 		}
 		secret := webhook.NewSecret()
-		err := db.AddReceiver(
-			ctx,
-			store.Receiver{Name: c.clean(), URL: model.CleanText(c.URL), Secret: secret, Labels: labels},
-		)
+		receiver := store.Receiver{Name: c.clean(), URL: model.CleanText(c.URL), Secret: secret, Labels: labels}
+		err := db.AddReceiver(ctx, receiver)
 		if err == nil {
 			fmt.Println(secret)
 			say("give the receiver this secret, with which it can verify each call")

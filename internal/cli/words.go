@@ -18,9 +18,8 @@ func (w *words) UnmarshalText(text []byte) error {
 	first, second = strings.TrimSpace(first), strings.TrimSpace(second)
 	if first == "" || second == "" || first == second || strings.Contains(second, ",") ||
 		printable(first+second) != first+second {
-		return errors.New(
-			"expected two different words, for the first player's win and the second's, as in First,Second",
-		)
+		return errors.New("expected two different words, " +
+			"for the first player's win and the second's, as in First,Second")
 	}
 	w.instead = map[string]string{game.StonesVerdict(true).Answer: first, game.StonesVerdict(false).Answer: second}
 	return nil

@@ -1,4 +1,4 @@
-// Package client talks to Cairn's API, and tries again through passing outages.
+// Package client talks to Cairn's API, and tries again during short outages.
 package client
 
 import (
@@ -18,7 +18,7 @@ import (
 	"cairn/internal/model"
 )
 
-// Client is a connection to one service. Its zero patience means no second try.
+// Client is a connection to one service. With no patience set, it tries each request once.
 type Client struct {
 	URL string
 	Key string
@@ -54,7 +54,8 @@ func NotFound(err error) bool {
 	return ok && e.Code == model.NotFound
 }
 
-func (e *Error) passing() bool {
+// temporary reports whether the same request might succeed later.
+func (e *Error) temporary() bool {
 	if errors.Is(e.Cause, http.ErrSchemeMismatch) {
 		return false
 	}
@@ -93,7 +94,7 @@ func (c *Client) do(ctx context.Context, r request) error {
 			since = time.Now()
 		}
 		failure, ok := errors.AsType[*Error](err)
-		if !ok || !failure.passing() || time.Since(since) >= patience {
+		if !ok || !failure.temporary() || time.Since(since) >= patience {
 			return err
 		}
 		if first && c.OnRetry != nil {
@@ -127,10 +128,8 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 }
 
 func (c *Client) try(ctx context.Context, r request) error {
-	ctx = httptrace.WithClientTrace(
-		ctx,
-		&httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { c.reached.Store(true) }},
-	)
+	onConnect := func(httptrace.GotConnInfo) { c.reached.Store(true) }
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: onConnect})
 	req, err := http.NewRequestWithContext(ctx, r.method, strings.TrimRight(c.URL, "/")+r.path, nil)
 	if err != nil {
 		return err
@@ -148,7 +147,8 @@ func (c *Client) try(ctx context.Context, r request) error {
 	response, err := httpClient.Do(req)
 	if local, ok := errors.AsType[*fileError](err); ok {
 		return local.error
-	} else if err != nil {
+	}
+	if err != nil {
 		return &Error{Cause: errors.Unwrap(err)} // without the URL, which the user gave
 	}
 	defer response.Body.Close()
@@ -159,7 +159,8 @@ func (c *Client) try(ctx context.Context, r request) error {
 		return nil
 	}
 	body := &watchedReader{Reader: response.Body}
-	if err = r.read(body); body.failure != nil {
+	err = r.read(body)
+	if body.failure != nil {
 		return &Error{Cause: body.failure}
 	}
 	if _, garbled := errors.AsType[*json.SyntaxError](err); garbled {
@@ -174,28 +175,33 @@ func refusal(response *http.Response) *Error {
 		e.Detail = foreignRefusal(response)
 	}
 	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After")) // absent means zero
-	e.Status, e.retryAfter = response.StatusCode, time.Duration(seconds)*time.Second
+	e.Status = response.StatusCode
+	e.retryAfter = time.Duration(seconds) * time.Second
 	return e
 }
 
 // foreignRefusal explains a refusal that is no problem document, and so is not Cairn's own.
 func foreignRefusal(response *http.Response) string {
 	if moved, err := response.Location(); err == nil {
-		moved.Path, moved.RawQuery, moved.User = strings.Split(moved.Path, "/v1/")[0], "", nil
+		// Keep only the part that --url takes.
+		moved.Path, _, _ = strings.Cut(moved.Path, "/v1/")
+		moved.RawQuery = ""
+		moved.User = nil
 		advice := "give that with --url"
 		if response.TLS != nil && moved.Scheme != "https" {
 			advice = "that is plain HTTP, so give it with --url only if you trust the network with your key"
 		}
 		return fmt.Sprintf("the address redirects to %s (%s), and nothing was done; %s", moved, response.Status, advice)
 	}
-	return "a proxy in front of Cairn, or another server, answered " + response.Status + map[int]string{
+	advice := map[int]string{
 		http.StatusRequestEntityTooLarge: "; raise the proxy's limit on a body, which in nginx is client_max_body_size",
 		http.StatusTooManyRequests:       "; raise the proxy's limit on requests",
 		http.StatusNotFound:              "; check --url",
-	}[response.StatusCode]
+	}
+	return "a proxy in front of Cairn, or another server, answered " + response.Status + advice[response.StatusCode]
 }
 
-// watchedReader tells a connection that broke from a reply that its reader disliked.
+// watchedReader remembers an error of the connection, to tell it apart from an error in the reply's content.
 type watchedReader struct {
 	io.Reader
 	failure error

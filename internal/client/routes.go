@@ -25,7 +25,7 @@ func list[T any](ctx context.Context, c *Client, path string, filter url.Values,
 	})
 }
 
-// pages is list, for pages that a function fetches.
+// pages is like list, but gets each page from fetch.
 func pages[T any](filter url.Values, limit int, fetch func(url.Values) (model.Page[T], error)) iter.Seq2[T, error] {
 	const maxPage = 1000
 	return func(yield func(T, error) bool) {
@@ -63,12 +63,12 @@ func (c *Client) Job(ctx context.Context, prefix string) (model.Job, error) {
 	return call[model.Job](ctx, c, http.MethodGet, jobPath(prefix), nil)
 }
 
-// CancelJob withdraws the single submissions of a job.
+// CancelJob cancels a job that was submitted by itself. Batches that contain it still solve it.
 func (c *Client) CancelJob(ctx context.Context, prefix string) (model.Job, error) {
 	return call[model.Job](ctx, c, http.MethodPost, jobPath(prefix)+"/cancel", nil)
 }
 
-// Input gives a job's canonical text to read; again from its start, if the connection breaks.
+// Input passes a job's canonical text to read. If the connection breaks, it calls read again with the whole text.
 func (c *Client) Input(ctx context.Context, hash string, read func(io.Reader) error) error {
 	return c.do(ctx, request{method: http.MethodGet, path: jobPath(hash) + "/input", read: read})
 }
@@ -93,13 +93,8 @@ func (c *Client) Items(ctx context.Context, id string, filter url.Values, limit 
 
 // Feed returns the items that ended after a cursor, once there are some or the wait is over.
 func (c *Client) Feed(ctx context.Context, after string, labels []string, wait time.Duration) (model.FeedPage, error) {
-	return call[model.FeedPage](
-		ctx,
-		c,
-		http.MethodGet,
-		"/v1/feed",
-		url.Values{"after": {after}, "label": labels, "limit": {"1000"}, "wait": {wait.String()}},
-	)
+	query := url.Values{"after": {after}, "label": labels, "limit": {"1000"}, "wait": {wait.String()}}
+	return call[model.FeedPage](ctx, c, http.MethodGet, "/v1/feed", query)
 }
 
 // BatchStats counts the wins of a batch's solved items.
@@ -136,13 +131,14 @@ func (c *Client) Stats(ctx context.Context, filter url.Values) (model.Stats, err
 	return call[model.Stats](ctx, c, http.MethodGet, "/v1/stats", filter)
 }
 
-// Groups yields those stats by some key.
+// Groups yields the same stats for each day, game, number of players or set of moves, as by says.
 func (c *Client) Groups(ctx context.Context, filter url.Values, by string) iter.Seq2[model.Group, error] {
 	return pages(filter, 0, func(query url.Values) (page model.Page[model.Group], err error) {
 		query.Set("group_by", by)
 		stats, err := c.Stats(ctx, query)
 		if stats.GroupPage != nil {
-			page.Data, page.Next = stats.Groups, stats.Next
+			page.Data = stats.Groups
+			page.Next = stats.Next
 		}
 		return page, err
 	})

@@ -52,9 +52,11 @@ func writeForm(w io.Writer, boundary string, files []File) error {
 		return err
 	}
 	for _, file := range files {
-		if err := writePart(form, file); errors.Is(err, io.ErrClosedPipe) {
+		err := writePart(form, file)
+		if errors.Is(err, io.ErrClosedPipe) {
 			return err
-		} else if err != nil {
+		}
+		if err != nil {
 			return &fileError{fmt.Errorf("%s: %w", file.Name, err)}
 		}
 	}

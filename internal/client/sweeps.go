@@ -17,10 +17,7 @@ func sweepPath(id string) string { return "/v1/sweeps/" + url.PathEscape(id) }
 
 // SubmitSweep asks a question of some kind, under an idempotency key of its own. The body is the map, if there is one.
 func (c *Client) SubmitSweep(
-	ctx context.Context,
-	kind string,
-	query url.Values,
-	body []byte,
+	ctx context.Context, kind string, query url.Values, body []byte,
 ) (s model.Sweep, err error) {
 	r := request{
 		method: http.MethodPost,
@@ -53,13 +50,11 @@ func (c *Client) Rows(ctx context.Context, id string) iter.Seq2[model.Row, error
 
 // Heat returns the picture of a map sweep.
 func (c *Client) Heat(ctx context.Context, id string) (png []byte, err error) {
-	err = c.do(
-		ctx,
-		request{method: http.MethodGet, path: sweepPath(id) + "/heat.png", read: func(body io.Reader) (err error) {
-			png, err = io.ReadAll(body)
-			return err
-		}},
-	)
+	read := func(body io.Reader) (err error) {
+		png, err = io.ReadAll(body)
+		return err
+	}
+	err = c.do(ctx, request{method: http.MethodGet, path: sweepPath(id) + "/heat.png", read: read})
 	return png, err
 }
 

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Child is a process that this one started and answers for.
+// Child is a process that this one has started, and must stop.
 type Child struct {
 	cmd    *exec.Cmd
 	exited chan struct{}
@@ -59,7 +59,7 @@ func (c *Child) Interrupt() {
 	<-c.exited
 }
 
-// server is a child that lives in a home.
+// server is a child that has a private folder.
 type server struct {
 	*Child
 	home *home
@@ -79,7 +79,9 @@ func startServer(ctx context.Context, h *home, cmd *exec.Cmd, answers func() boo
 		return server{}, err
 	}
 	defer log.Close()
-	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, []*os.File{h.handle}
+	cmd.Stdout = log
+	cmd.Stderr = log
+	cmd.ExtraFiles = []*os.File{h.handle}
 	child, err := StartChild(cmd)
 	if err != nil {
 		return server{}, err
@@ -87,13 +89,9 @@ func startServer(ctx context.Context, h *home, cmd *exec.Cmd, answers func() boo
 	err = poll(ctx, func() (bool, error) {
 		select {
 		case <-child.exited:
-			said, _ := os.ReadFile(logPath) // without it, the exit status must do
-			return false, fmt.Errorf(
-				"%s did not start (%v):\n%s",
-				filepath.Base(cmd.Path),
-				child.State(),
-				said[max(len(said)-2000, 0):],
-			)
+			output, _ := os.ReadFile(logPath) // without it, the exit status must do
+			tail := output[max(len(output)-2000, 0):]
+			return false, fmt.Errorf("%s did not start (%v):\n%s", filepath.Base(cmd.Path), child.State(), tail)
 		default:
 			return answers(), nil
 		}

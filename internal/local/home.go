@@ -24,7 +24,7 @@ type home struct {
 	short string
 }
 
-// openHome takes a folder, and first stops any server that a killed predecessor left in it.
+// openHome locks a folder. If a process that was killed left a server running there, it stops that server first.
 func openHome(ctx context.Context, path, pidFile string) (*home, error) {
 	path, err := filepath.Abs(path)
 	if err == nil {
@@ -95,8 +95,8 @@ func shortPath(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || !info.IsDir() || info.Mode().Perm() != 0o700 ||
-		int(stat.Uid) != os.Geteuid() {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	if !ok || !info.IsDir() || info.Mode().Perm() != 0o700 || int(stat.Uid) != os.Geteuid() {
 		return "", fmt.Errorf("%s is not a private folder of this user; remove it", dir)
 	}
 	link := filepath.Join(dir, "home")

@@ -58,30 +58,14 @@ func StartPostgres(ctx context.Context, dir string, settings ...string) (p *Post
 			return nil, err
 		}
 	}
-	// Nothing that held this lock lives, but its pid may be in use again.
+	// The lock of the socket is stale. Postgres would not see that if another process now has the pid in it.
 	if err := os.RemoveAll(filepath.Join(h.path, ".s.PGSQL.5432.lock")); err != nil {
 		return nil, err
 	}
 	url := databaseURL(h, "postgres")
-	cmd := c.command(
-		context.WithoutCancel(ctx),
-		"postgres",
-		"-D",
-		c.root+"/data",
-		"-k",
-		c.root,
-		"-p",
-		"5432",
-		"-c",
-		"listen_addresses=",
-		"-c",
-		"max_connections=300",
-		"-c",
-		"shared_buffers=256MB",
-		"-c",
-		"max_wal_size=4GB",
-	)
-	for _, setting := range settings {
+	cmd := c.command(context.WithoutCancel(ctx), "postgres", "-D", c.root+"/data", "-k", c.root, "-p", "5432")
+	defaults := []string{"listen_addresses=", "max_connections=300", "shared_buffers=256MB", "max_wal_size=4GB"}
+	for _, setting := range slices.Concat(defaults, settings) {
 		cmd.Args = append(cmd.Args, "-c", setting)
 	}
 	s, err := startServer(ctx, h, cmd, func() bool {
@@ -104,8 +88,10 @@ type cluster struct {
 
 func (c *cluster) command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, filepath.Join(c.bin, name), args...)
-	cmd.Dir, cmd.Env = "/", []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C", "TZ=UTC"}
-	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{c.home.handle}, &syscall.SysProcAttr{Credential: c.credential}
+	cmd.Dir = "/"
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C", "TZ=UTC"}
+	cmd.ExtraFiles = []*os.File{c.home.handle}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: c.credential}
 	return cmd
 }
 
@@ -121,7 +107,8 @@ func (c *cluster) dropRoot() error {
 	}
 	uid, _ := strconv.Atoi(account.Uid) // numeric on every Unix
 	gid, _ := strconv.Atoi(account.Gid)
-	if c.credential = (&syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}); runtime.GOOS == "linux" {
+	c.credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
+	if runtime.GOOS == "linux" {
 		c.root = "/proc/self/fd/3"
 	}
 	return c.home.handle.Chown(uid, gid)
@@ -140,6 +127,15 @@ func (c *cluster) initialise(ctx context.Context) error {
 	return os.Rename(fresh, filepath.Join(c.home.path, "data"))
 }
 
+// postgresFolders are the patterns of the folders in which package managers install Postgres.
+var postgresFolders = []string{
+	"/usr/lib/postgresql/*",
+	"/usr/pgsql-*",
+	"/opt/homebrew/opt/postgresql*",
+	"/usr/local/opt/postgresql*",
+	"/home/linuxbrew/.linuxbrew/opt/postgresql*",
+}
+
 // FindPostgres returns the folder of the server's programs: those of a major
 // version, or any if that is empty. Many systems keep them off PATH.
 func FindPostgres(major string) (string, error) {
@@ -147,7 +143,7 @@ func FindPostgres(major string) (string, error) {
 	if path, err := exec.LookPath("postgres"); err == nil {
 		found = append(found, path)
 	}
-	for _, pattern := range []string{"/usr/lib/postgresql/*", "/usr/pgsql-*", "/opt/homebrew/opt/postgresql*", "/usr/local/opt/postgresql*", "/home/linuxbrew/.linuxbrew/opt/postgresql*"} {
+	for _, pattern := range postgresFolders {
 		paths, _ := filepath.Glob(pattern + "/bin/postgres") // the patterns are valid
 		slices.Reverse(paths)                                // newest first
 		found = append(found, paths...)
@@ -159,10 +155,8 @@ func FindPostgres(major string) (string, error) {
 		}
 	}
 	if major != "" {
-		return "", fmt.Errorf(
-			"the data was written by Postgres %s, which is not installed; install that version",
-			major,
-		)
+		return "", fmt.Errorf("the data was written by Postgres %s, which is not installed; "+
+			"install that version", major)
 	}
 	return "", errors.New("no Postgres server is installed\n" +
 		"Try: sudo apt install postgresql, sudo dnf install postgresql-server, or brew install postgresql@17")

@@ -41,10 +41,8 @@ func StartRedis(ctx context.Context, dir string, settings ...string) (*Redis, er
 		"--port", "0", "--unixsocket", "redis.sock", "--unixsocketperm", "700", "--pidfile", "pid",
 		"--save", "", "--appendonly", "no", "--maxmemory-policy", "noeviction",
 	}, settings...)...)
-	cmd.Dir, cmd.Env = h.path, append(
-		os.Environ(),
-		"LC_ALL=C",
-	) // Redis 8 will not start under a locale that is not installed
+	cmd.Dir = h.path
+	cmd.Env = append(os.Environ(), "LC_ALL=C") // Redis 8 will not start under a locale that is not installed
 	s, err := startServer(ctx, h, cmd, func() bool {
 		conn, err := new(net.Dialer).DialContext(ctx, "unix", socket)
 		return err == nil && conn.Close() == nil

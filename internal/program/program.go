@@ -37,7 +37,8 @@ func Exitf(status int, format string, args ...any) error {
 	return &ExitError{status, fmt.Errorf(format, args...)}
 }
 
-// VersionFlag gives a program --version.
+// VersionFlag gives --version to a program that uses [kong.DefaultEnvars]. Its tag tells that option to give the flag
+// no variable. Without the option, kong would take "-" for the name of one.
 type VersionFlag struct {
 	Version kong.VersionFlag `help:"Print the version." env:"-"`
 }
@@ -49,23 +50,15 @@ func Main(name, description string, grammar any, options ...kong.Option) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
-	parser := kong.Must(grammar, append(options,
-		kong.Name(name), kong.Description(description), kong.Vars{"version": name + " " + Version},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(ctx, (*context.Context)(nil)))...)
-	command, err := parser.Parse(os.Args[1:])
-	if err != nil {
-		path := name
-		if parse, ok := errors.AsType[*kong.ParseError](
-			err,
-		); ok && parse.Context != nil &&
-			parse.Context.Selected() != nil {
-			path += " " + parse.Context.Selected().Path()
-		}
-		if len(os.Args) == 1 && len(parser.Model.Children) > 0 {
-			err = errors.New("give a command, such as up, solve or submit")
-		}
-		err = Exitf(Usage, "%w\nTry: %s --help", err, path)
-	} else if err = command.Run(); err == nil {
+	options = append(options,
+		kong.Name(name),
+		kong.Description(description),
+		kong.Vars{"version": name + " " + Version},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	err := run(kong.Must(grammar, options...))
+	if err == nil {
 		return 0
 	}
 	exit, ok := errors.AsType[*ExitError](err)
@@ -76,4 +69,21 @@ func Main(name, description string, grammar any, options ...kong.Option) int {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 	}
 	return exit.Status
+}
+
+// run parses the command line and runs its command. An error of usage ends with the command that shows help.
+func run(parser *kong.Kong) error {
+	command, err := parser.Parse(os.Args[1:])
+	if err == nil {
+		return command.Run()
+	}
+	path := parser.Model.Name
+	parse, ok := errors.AsType[*kong.ParseError](err)
+	if ok && parse.Context != nil && parse.Context.Selected() != nil {
+		path += " " + parse.Context.Selected().Path()
+	}
+	if len(os.Args) == 1 && len(parser.Model.Children) > 0 {
+		err = errors.New("give a command, such as up, solve or submit")
+	}
+	return Exitf(Usage, "%w\nTry: %s --help", err, path)
 }

@@ -21,8 +21,8 @@ func (s *Size) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// DefaultMemory returns the cap of a process that was given none: most of its
-// cgroup's limit, which is meant for it, or else half of the RAM, which is not.
+// DefaultMemory returns the cap of a process that was given none. A cgroup's limit is meant for this process,
+// so the cap is 90% of it. Without one the cap is half of the RAM, which other programs need too.
 func DefaultMemory() Size {
 	const mebibyte = 1 << 20
 	ram, err := memlimit.FromSystem()

@@ -66,11 +66,8 @@ const apiConnections = 16
 // Run serves until the context ends.
 func (a *API) Run(ctx context.Context) error {
 	if a.NoAuth && !api.IsLoopback(a.Listen) {
-		return program.Exitf(
-			program.Usage,
-			"--no-auth needs a loopback address, and %s is not one\nTry: cairn keys create NAME --role admin",
-			a.Listen,
-		)
+		return program.Exitf(program.Usage,
+			"--no-auth needs a loopback address, and %s is not one\nTry: cairn keys create NAME --role admin", a.Listen)
 	}
 	listener, err := Listen(ctx, a.Listen)
 	if err != nil {
@@ -79,18 +76,16 @@ func (a *API) Run(ctx context.Context) error {
 	return a.Serve(ctx, listener, func() {})
 }
 
-// Serve is Run on a port that is already open. It calls ready once requests are being answered.
+// Serve is like Run, on a port that is already open. It calls ready once requests are being answered.
 func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) error {
 	defer listener.Close()
-	p, err := a.open(
-		ctx,
-		store.Config{Config: postgres.Config{Connections: apiConnections}, QueryTimeout: a.QueryTimeout},
-	)
+	config := store.Config{Config: postgres.Config{Connections: apiConnections}, QueryTimeout: a.QueryTimeout}
+	p, err := a.open(ctx, config)
 	if err != nil {
 		return err
 	}
 	defer p.store.Close()
-	collectSeldom(300, int64(program.DefaultMemory()))
+	tuneGC(300, int64(program.DefaultMemory()))
 	var metrics prometheus.Gatherer = p.registry
 	if a.WorkerSocket != "" {
 		metrics = withWorker(metrics, a.WorkerSocket)
@@ -110,7 +105,8 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		DrawMemory:   int64(a.DrawMemory),
 		OwnerOnly:    a.OwnerOnly,
 	})
-	defer p.start(ctx, true)()
+	stop := p.start(ctx, true)
+	defer stop()
 	requests, cutRequests := context.WithCancel(context.WithoutCancel(ctx))
 	defer cutRequests()
 	server, ended := p.serve(requests, listener, handler)

@@ -16,33 +16,59 @@ import (
 )
 
 // withWorker adds to a process's metrics those that a worker serves on a socket.
-// A counter that both have is their sum. While the worker is away, its part is missing.
+// A counter that both have is their sum. While the worker is down, its part is missing.
 func withWorker(own prometheus.Gatherer, socket string) prometheus.Gatherer {
-	client := &http.Client{Timeout: 2 * time.Second, Transport: &http.Transport{
-		DisableKeepAlives: true,
-		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "unix", socket)
-		},
-	}}
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "unix", socket)
+	}
+	transport := &http.Transport{DisableKeepAlives: true, DialContext: dial}
+	client := &http.Client{Timeout: 2 * time.Second, Transport: transport}
 	return prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) {
-		families, err := own.Gather()
 		theirs, _ := scrape(client)
-		for _, family := range theirs {
-			i := slices.IndexFunc(families, func(f *dto.MetricFamily) bool { return f.GetName() == family.GetName() })
-			switch {
-			case !strings.HasPrefix(family.GetName(), "cairn_"): // the runtime's are about each process
-			case i < 0:
-				families = append(families, family)
-			case family.GetType() == dto.MetricType_COUNTER:
-				// Both list the same labels, in the same order.
-				for j, metric := range family.Metric {
-					*families[i].Metric[j].Counter.Value += metric.Counter.GetValue()
-				}
-			}
-		}
-		return families, err
+		return merge(own, theirs)
 	})
 }
+
+// merge returns a process's metrics together with those of Cairn's own that another process has.
+// [prometheus.Gatherers] joins, checks and sorts them. It would refuse a series that both have, so those are
+// summed first.
+func merge(own prometheus.Gatherer, theirs []*dto.MetricFamily) ([]*dto.MetricFamily, error) {
+	ours, err := own.Gather()
+	if err != nil {
+		return nil, err
+	}
+	var onlyTheirs []*dto.MetricFamily
+	for _, family := range theirs {
+		if !strings.HasPrefix(family.GetName(), "cairn_") {
+			continue // the runtime's metrics describe one process
+		}
+		i := slices.IndexFunc(ours, func(f *dto.MetricFamily) bool { return f.GetName() == family.GetName() })
+		if i < 0 {
+			onlyTheirs = append(onlyTheirs, family)
+		} else if family.GetType() == dto.MetricType_COUNTER {
+			addCounters(ours[i], family)
+		}
+	}
+	return prometheus.Gatherers{gathered(ours), gathered(onlyTheirs)}.Gather()
+}
+
+// addCounters adds each counter of a family to the one in sum that has the same labels.
+func addCounters(sum, family *dto.MetricFamily) {
+	samePair := func(a, b *dto.LabelPair) bool { return a.GetName() == b.GetName() && a.GetValue() == b.GetValue() }
+	for _, metric := range family.Metric {
+		sameLabels := func(m *dto.Metric) bool { return slices.EqualFunc(m.Label, metric.Label, samePair) }
+		if i := slices.IndexFunc(sum.Metric, sameLabels); i >= 0 {
+			*sum.Metric[i].Counter.Value += metric.Counter.GetValue()
+		} else {
+			sum.Metric = append(sum.Metric, metric)
+		}
+	}
+}
+
+// gathered is a [prometheus.Gatherer] of metrics that have been read already.
+type gathered []*dto.MetricFamily
+
+func (g gathered) Gather() ([]*dto.MetricFamily, error) { return g, nil }
 
 func scrape(client *http.Client) (families []*dto.MetricFamily, err error) {
 	request, err := http.NewRequestWithContext(context.Background(), http.MethodGet, "http://worker/metrics", nil)
@@ -55,11 +81,14 @@ func scrape(client *http.Client) (families []*dto.MetricFamily, err error) {
 		return nil, err
 	}
 	defer response.Body.Close()
-	for decoder := expfmt.NewDecoder(response.Body, expfmt.ResponseFormat(response.Header)); ; {
+	decoder := expfmt.NewDecoder(response.Body, expfmt.ResponseFormat(response.Header))
+	for {
 		family := &dto.MetricFamily{}
-		if err := decoder.Decode(family); errors.Is(err, io.EOF) {
+		err := decoder.Decode(family)
+		if errors.Is(err, io.EOF) {
 			return families, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		families = append(families, family)

@@ -39,7 +39,7 @@ type Backing struct {
 // startWait is how long a server waits for a Postgres that is starting at the same time.
 const startWait = 15 * time.Second
 
-// process is what both servers stand on. Its queue has yet to start.
+// process holds what both servers need. Its queue runs only once start is called.
 type process struct {
 	log      *slog.Logger
 	store    *store.Store
@@ -92,9 +92,9 @@ func serveMetrics(from prometheus.Gatherer) http.Handler {
 	return promhttp.HandlerFor(from, promhttp.HandlerOpts{DisableCompression: true})
 }
 
-// collectSeldom suits the collector to a process that makes much garbage and keeps
-// little, within a limit on its memory. GOGC and a lower GOMEMLIMIT in the environment still count.
-func collectSeldom(percent int, limit int64) {
+// tuneGC has the garbage collector run seldom, within a limit on memory. That suits a process which makes much garbage
+// and keeps little. GOGC, or a lower GOMEMLIMIT, in the environment takes precedence.
+func tuneGC(percent int, limit int64) {
 	debug.SetMemoryLimit(min(limit, debug.SetMemoryLimit(-1)))
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(percent)
@@ -104,7 +104,8 @@ func collectSeldom(percent int, limit int64) {
 // awaitPostgres tries a step again while Postgres is starting, and for as long as it has no connection left.
 func (p *process) awaitPostgres(ctx context.Context, step func() error) error {
 	warn := warnOfShortage(p.log)
-	for start := time.Now(); ; {
+	start := time.Now()
+	for {
 		err := step()
 		switch {
 		case postgres.OutOfConnections(err):
@@ -121,7 +122,7 @@ func (p *process) awaitPostgres(ctx context.Context, step func() error) error {
 	}
 }
 
-// prepare sees to the schema, and opens the queue.
+// prepare migrates or checks the schema, and opens the queue.
 func (b Backing) prepare(ctx context.Context, p *process) (err error) {
 	if err := p.store.CheckPooler(ctx); err != nil {
 		return err
@@ -131,18 +132,23 @@ func (b Backing) prepare(ctx context.Context, p *process) (err error) {
 	} else {
 		err = p.store.Migrate(ctx, func(step string) { p.log.Warn("upgrading the database", "step", step) })
 	}
-	if err == nil {
-		p.queue, err = queue.New(ctx, p.store, b.RedisURL, p.log, p.registry)
+	if err != nil {
+		return err
 	}
+	p.queue, err = queue.New(ctx, p.store, b.RedisURL, p.log, p.registry)
 	return err
 }
 
 // serve serves HTTP in the background. Its channel gets the reason why that ended.
 func (p *process) serve(ctx context.Context, listener net.Listener, handler http.Handler) (*http.Server, <-chan error) {
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 256 << 10,
-		BaseContext: func(net.Listener) context.Context { return ctx }, ConnContext: api.ConnContext,
-		ErrorLog: slog.NewLogLogger(p.log.Handler(), slog.LevelWarn),
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    256 << 10,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ConnContext:       api.ConnContext,
+		ErrorLog:          slog.NewLogLogger(p.log.Handler(), slog.LevelWarn),
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- server.Serve(listener) }()

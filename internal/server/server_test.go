@@ -23,16 +23,10 @@ func TestBothServersStopWithoutLeavingAGoroutine(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	listener := h.Must(Listen(ctx, "127.0.0.1:0"))(t)
 	var servers errgroup.Group
-	servers.Go(func() error {
-		return (&API{Backing: backing, NoAuth: true, APILimits: limits, Drain: time.Minute}).Serve(
-			ctx,
-			listener,
-			func() {},
-		)
-	})
-	servers.Go(func() error {
-		return (&Worker{Backing: backing, WorkerLimits: WorkerLimits{JobTimeout: time.Minute}}).Run(ctx)
-	})
+	apiServer := &API{Backing: backing, NoAuth: true, APILimits: limits, Drain: time.Minute}
+	worker := &Worker{Backing: backing, WorkerLimits: WorkerLimits{JobTimeout: time.Minute}}
+	servers.Go(func() error { return apiServer.Serve(ctx, listener, func() {}) })
+	servers.Go(func() error { return worker.Run(ctx) })
 
 	api := h.At(t, "http://"+listener.Addr().String())
 	api.Verify(api.Submit("", h.Boards(50, 8, 1)), h.Answers(50, 8, 1))

@@ -62,11 +62,12 @@ func (w *Worker) Run(ctx context.Context) error {
 	if config.Concurrency == 0 {
 		config.Concurrency = runtime.GOMAXPROCS(0)
 	}
-	if cores := runtime.GOMAXPROCS(0); os.Getenv("GOMAXPROCS") == "" {
-		// With a solve on every thread, each reply from Postgres would wait for one to be preempted.
+	if os.Getenv("GOMAXPROCS") == "" {
+		cores := runtime.GOMAXPROCS(0)
+		// Keep two threads spare. With a solve on every thread, a reply from Postgres would wait until one is preempted.
 		runtime.GOMAXPROCS(max(cores, min(config.Concurrency, cores)+2))
 	}
-	collectSeldom(400, queue.GoMemoryLimit(config.Memory))
+	tuneGC(400, queue.GoMemoryLimit(config.Memory))
 	// One connection for each slot, and a few to keep short work, claims and heartbeats from waiting for them.
 	p, err := w.open(ctx, store.Config{Config: postgres.Config{Connections: config.Concurrency + 4, Worker: config.ID}})
 	if err != nil {
@@ -80,7 +81,8 @@ func (w *Worker) Run(ctx context.Context) error {
 		jobs.NewSolver(p.queue, game.All, w.JobTimeout),
 		jobs.NewSweeper(p.queue, sweep.All, w.JobTimeout),
 	)
-	defer p.start(ctx, false)()
+	stop := p.start(ctx, false)
+	defer stop()
 	if w.Listen != "" {
 		listener, err := Listen(ctx, w.Listen)
 		if err != nil {

@@ -19,8 +19,8 @@ import (
 )
 
 // Policy is the Content-Security-Policy of every reply: nothing inline, and nothing from elsewhere.
-const Policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+const Policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; " +
+	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 //go:embed templates static
 var files embed.FS
@@ -30,9 +30,8 @@ var shells = sync.OnceValue(func() map[string]*template.Template {
 	parsed := map[string]*template.Template{}
 	entries, _ := files.ReadDir("templates") // it is embedded
 	for _, entry := range entries {
-		parsed[entry.Name()] = template.Must(
-			template.ParseFS(files, "templates/layout.html", "templates/"+entry.Name()),
-		)
+		name := entry.Name()
+		parsed[name] = template.Must(template.ParseFS(files, "templates/layout.html", "templates/"+name))
 	}
 	return parsed
 })
@@ -41,9 +40,9 @@ var shells = sync.OnceValue(func() map[string]*template.Template {
 type page struct {
 	Name, Title string
 	Section     string // the navigation's entry that it belongs to
-	Keys        bool   // whether there is a session to end
+	Keys        bool   // whether API keys are in use, so that the reader can sign out
 	Admin       bool   // whether the reader may delete
-	Cause       string // why it stands in for the page that was asked for
+	Cause       string // why this page is shown in place of the one that was asked for
 }
 
 type roleKey struct{}
@@ -106,7 +105,8 @@ func Refuse(w http.ResponseWriter, problem model.Problem, hadKey bool) {
 	case model.NotFound:
 		p = page{Name: "missing", Title: "Not found"}
 	case model.Unauthorized:
-		if p = signIn; hadKey {
+		p = signIn
+		if hadKey {
 			p.Cause = "The key that you signed in with was revoked."
 		}
 	}
