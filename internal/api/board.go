@@ -62,9 +62,7 @@ func (a *API) asDrawing(ctx context.Context, work func() error) error {
 
 // drawBoard replies with a picture of the board whose canonical text open returns.
 func (a *API) drawBoard(
-	ctx context.Context,
-	in RoundParam,
-	open func() (io.Reader, error),
+	ctx context.Context, in RoundParam, open func() (io.Reader, error),
 ) (*huma.StreamResponse, error) {
 	round := int64(picture.Final)
 	if in.Round.set {

@@ -7,7 +7,8 @@ import (
 )
 
 func TestAShareIsThreeQuartersButAtLeastOne(t *testing.T) {
-	for limit, want := range map[int64]int64{1: 1, 2: 1, 3: 2, 4: 3, 7: 5, 64: 48, 1024: 768, math.MaxInt64: 3<<61 - 1} {
+	shares := map[int64]int64{1: 1, 2: 1, 3: 2, 4: 3, 7: 5, 64: 48, 1024: 768, math.MaxInt64: 3<<61 - 1}
+	for limit, want := range shares {
 		if got := newQuota(limit, "", "").share; got != want {
 			t.Errorf("the share of %d is %d, want %d", limit, got, want)
 		}

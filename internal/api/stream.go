@@ -16,9 +16,7 @@ import (
 // stream returns a reply that write produces. If write fails, the connection
 // is cut before the final chunk, so that no client takes a part for the whole.
 func (a *API) stream(
-	ctx context.Context,
-	contentType string,
-	write func(http.ResponseWriter) error,
+	ctx context.Context, contentType string, write func(http.ResponseWriter) error,
 ) *huma.StreamResponse {
 	return &huma.StreamResponse{Body: func(c huma.Context) {
 		r, w := humago.Unwrap(c)

@@ -64,7 +64,8 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	if os.Getenv("GOMAXPROCS") == "" {
 		cores := runtime.GOMAXPROCS(0)
-		// Keep two threads spare. With a solve on every thread, a reply from Postgres would wait until one is preempted.
+		// Keep two threads spare. With a solve on every thread, each reply from Postgres would have to wait
+		// until one of them is preempted.
 		runtime.GOMAXPROCS(max(cores, min(config.Concurrency, cores)+2))
 	}
 	tuneGC(400, queue.GoMemoryLimit(config.Memory))

@@ -114,6 +114,7 @@ func TestVersionAndCompletion(t *testing.T) {
 	t.Parallel()
 	for _, program := range []string{"cairn", "cairn-api", "cairn-worker"} {
 		h.Contains(t, h.Run(t, h.Command(t, program, "--version")).Expect(t, 0).Stdout, program+" ")
+		h.Contains(t, h.Run(t, h.Command(t, program, "--help")).Expect(t, 0).Stdout, "Print the version.\n")
 		h.Run(t, h.Command(t, program, "--bogus")).Expect(t, 2)
 	}
 	for line, want := range map[string]string{

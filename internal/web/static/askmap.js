@@ -23,7 +23,7 @@ const open = (picked) => attempt("Reading the map", async () => {
   const files = await picked;
   if (files.length !== 1) throw new Error(`A sweep takes one map, and these are ${format.counted(files.length, "file")}.`);
   const [{ name, file }] = files;
-  const content = new Blob([await file.arrayBuffer()]); // what is swept is what is shown, even if the file changes
+  const content = new Blob([await file.arrayBuffer()]); // a copy, in case the file changes after it is shown
   /** @type {{speeds: number[], grid: string[]}} */
   const { speeds, grid } = await call("/v1/maps", { method: "POST", body: content }).catch((error) => {
     const { code = "", detail = "", line, column } = problemOf(error);
@@ -65,7 +65,7 @@ function showCastles() {
 
 canvas.addEventListener("click", (click) => {
   if (!map) return;
-  const { x, y } = cellAt(click, map); // before the last failure's notice goes, and the page shifts
+  const { x, y } = cellAt(click, map); // first, since removing a notice shifts the page
   const cell = map.grid[y][x];
   attempt("Setting a castle", async () => {
     const others = typedCastles().filter((each) => !each.endsWith(`:${x},${y}`));

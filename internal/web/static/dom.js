@@ -12,12 +12,12 @@
 export function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children.map((child) => child || "")); // one that is absent keeps its place, for fill
+  element.append(...children.map((child) => child || "")); // an absent child becomes empty text, so fill can match the rest by position
   return element;
 }
 
 /**
- * Makes a button that may be given to fill, which carries no other kind of listener over.
+ * Makes a button that keeps working when it is passed to fill. That copies no other kind of listener.
  * @param {string} label
  * @param {() => unknown} action
  * @param {Record<string, string>} [attributes]

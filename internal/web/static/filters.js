@@ -1,4 +1,4 @@
-// A page's form of filters. The address is the truth, and the form shows it.
+// A page's form of filters. The filters are stored in the address, and the form shows them.
 import { entitle, here, withQuery } from "./address.js";
 import { find } from "./dom.js";
 import * as typed from "./typed.js";

@@ -13,7 +13,7 @@ const isWhole = (file) => unpacked(file).pipeTo(new WritableStream()).then(() =>
 export async function isDamaged(file) {
   const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
   if (first !== 0x1f || second !== 0x8b || (await isWhole(file))) return false;
-  // Several gzip files end to end are one too, but a browser unpacks only one at a time.
+  // Several gzip files joined end to end are a valid gzip file, but a browser unpacks only one at a time.
   let [start, misses] = [0, 0];
   for await (const next of headers(file)) {
     if (next > start && (await isWhole(file.slice(start, next)))) [start, misses] = [next, 0];

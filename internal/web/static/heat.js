@@ -24,7 +24,7 @@ const places = (row) => row.castles.map(({ player, x, y }) => `${player}:${x},${
 function replay(sweep, row) {
   const path = `/v1/sweeps/${sweep.id}/rows/${row.index}`;
   const name = `${sweep.name ?? "map"} row ${row.index}`;
-  const stage = h("div", {}); // a slow picture of an earlier pick goes to a stage that has left the page
+  const stage = h("div", {}); // new for each pick, so a late picture of an earlier one is never shown
   part("replay").replaceChildren(
     h("div", { class: "heading" }, h("h2", {}, `Castles ${places(row)} · unfairness ${percent(row.unfairness)}`),
       h("a", { class: "button", href: `${path}/input`, download: `${format.filename(name)}.in` }, "Download this board")),
@@ -73,7 +73,7 @@ export async function showLayouts(sweep) {
     ]), { bareFigures: 3 }));
   fill("caption", one ? legend(options) : h("p", { class: "muted legend" }, best.length > 0 ? "The end of the fairest layout's game." : "The map."));
   picture.onclick = one ? (click) => {
-    const cell = cellAt(click, options); // before the last failure's notice goes, and the page shifts
+    const cell = cellAt(click, options); // first, since removing a notice shifts the page
     attempt("Replaying a cell", () => replayCell(sweep, cell));
   } : null;
   picture.classList.toggle("pickable", one);

@@ -17,14 +17,14 @@ export class Refusal extends Error {
 }
 
 /**
- * Calls each parameter by the label of its field on this page.
+ * Replaces each parameter's name with the label of its field on this page.
  * @param {string} detail
  */
 const withLabels = (detail) => detail.replace(/(?<=^|; )\w+(?=: )/g, (name) =>
   document.querySelector(`label:has([name="${name}"])`)?.firstChild?.textContent?.split(",")[0].trim() || name);
 
 /**
- * Reads a reply that is no success. A proxy's need not be a problem document.
+ * Reads the reply to a failed request. If a proxy sent it, it may not be a problem document.
  * @param {Response} response
  */
 export async function refusalOf(response) {

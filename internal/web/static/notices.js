@@ -8,7 +8,7 @@ import { recall, remember } from "./tab.js";
 const failures = new Map();
 
 /**
- * Does something that the reader asked for, and shows its failure. Only another try of the same action takes that away.
+ * Does something that the reader asked for, and shows its failure. Trying the same action again removes the notice.
  * @param {string} action its name, as on its button
  * @param {() => Promise<unknown>} work
  * @returns {Promise<boolean>} whether it succeeded
@@ -33,7 +33,7 @@ export async function attempt(action, work) {
 }
 
 /**
- * Makes a button do an action, once at a time.
+ * Makes a button do an action, and ignore presses while that is under way.
  * @param {HTMLElement} control
  * @param {() => Promise<unknown>} work
  */

@@ -1,4 +1,4 @@
-// The files of a form. The list is the truth: the browser's own control is emptied after each pick.
+// The files of a form. They are kept in a list, since the browser's own control is emptied after each pick.
 import { button, fill, find, h, part } from "./dom.js";
 import { acceptDrops } from "./drop.js";
 import { readable, sortOut, supersedes } from "./files.js";

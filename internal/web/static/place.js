@@ -1,4 +1,4 @@
-// Keeps the reader's place. A browser gives up on it while the page is still an empty shell.
+// Restores the scroll position. A browser tries that too early, while the page is still empty.
 import { recall, remember, returning } from "./tab.js";
 
 const name = () => `place ${location.pathname}${location.search}`;

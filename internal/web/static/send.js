@@ -1,4 +1,4 @@
-// Sends a form: once however often it is pressed, with progress, and not left by mistake.
+// Sends a form once, however often its button is pressed. It shows progress, and guards against leaving the page.
 import { request } from "./api.js";
 import { button, fill, h, pause } from "./dom.js";
 import { keepDraft } from "./draft.js";
@@ -15,7 +15,7 @@ import { meter } from "./widgets.js";
 const idleTimeout = 75_000;
 
 /**
- * Makes a form submit itself by a script, and keeps its draft. The form needs a button #send and a place #sending.
+ * Makes a form submit itself by a script, and keeps its draft. The form needs a button #send and an element #sending.
  * @param {HTMLFormElement} form
  * @param {() => Promise<{path: string, notes: string[]} | undefined>} submit returns the page to go to, unless the reader is to stay
  */
@@ -68,7 +68,7 @@ function dropKey(submission) {
 }
 
 /**
- * Posts under an Idempotency-Key, so that sending again after a lost reply makes nothing twice.
+ * Posts under an Idempotency-Key, so that sending again after a lost reply stores no duplicate.
  * @param {string} path
  * @param {Body} body
  * @returns {Promise<any>} the reply's JSON

@@ -46,7 +46,8 @@ export const waiting = (reason) => reason && h("p", { class: "notice" }, `Waitin
 export const empty = (...message) => h("p", { class: "card empty" }, ...message);
 
 /**
- * A phone shows no row of headings. Bare figures mean nothing without theirs, so the cells of so many first columns repeat it.
+ * A phone shows no row of headings, and bare figures mean nothing without one.
+ * So each cell in the given number of leading columns repeats its heading.
  * @param {string[]} headings
  * @param {Child[][]} rows
  */
