@@ -1,7 +1,7 @@
-// This page's address and title, and the making of other addresses.
+// This module reads the page's address, sets its title, and builds other addresses.
 
 /**
- * Adds a query to a path, without the parameters that are empty. Several labels are given with commas, which no label has.
+ * Adds a query to a path, leaving out empty parameters. Commas separate several labels, since no label contains one.
  * @param {string} path
  * @param {Record<string, unknown>} parameters a list repeats its parameter
  */
@@ -16,10 +16,12 @@ export function withQuery(path, parameters) {
 
 const address = new URLSearchParams(location.search);
 
-/** The parameters of this page's own address. */
-export const here = Object.fromEntries([...address.keys()].map((name) => [name, address.getAll(name).join(", ").trim()]));
+/** These are the parameters of this page's own address. */
+export const here = Object.fromEntries(
+  [...address.keys()].map((name) => [name, address.getAll(name).join(", ").trim()]),
+);
 
-/** The last part of this page's path: a batch's id, or a job's hash. */
+/** This is the last part of the page's path: a batch's or a sweep's id, or a job's hash. */
 export const subject = location.pathname.split("/").at(-1) ?? "";
 
 /**

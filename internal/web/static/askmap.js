@@ -8,6 +8,8 @@ import { onSubmit } from "./send.js";
 import { ask, cellAt, fit, pin } from "./sweepparts.js";
 import * as typed from "./typed.js";
 
+/** @typedef {import("./sweepparts.js").Castle} Castle */
+
 const form = find("form", HTMLFormElement);
 const castles = find("castle", HTMLInputElement);
 const canvas = find("terrain", HTMLCanvasElement);
@@ -15,21 +17,24 @@ const canvas = find("terrain", HTMLCanvasElement);
 /** No browser draws a canvas with a much longer side. */
 const longestSide = 16_384;
 
-/** @type {{name: string, content: Blob, width: number, height: number, grid: string[], own: import("./sweepparts.js").Castle[]} | undefined} */
+/** @type {{name: string, content: Blob, width: number, height: number, grid: string[], own: Castle[]} | undefined} */
 let map;
 
 /** @param {Promise<import("./files.js").NamedFile[]>} picked */
 const open = (picked) => attempt("Reading the map", async () => {
   const files = await picked;
-  if (files.length !== 1) throw new Error(`A sweep takes one map, and these are ${format.counted(files.length, "file")}.`);
+  if (files.length !== 1) {
+    throw new Error(`A sweep takes one map, and these are ${format.counted(files.length, "file")}.`);
+  }
   const [{ name, file }] = files;
-  const content = new Blob([await file.arrayBuffer()]); // a copy, in case the file changes after it is shown
+  const content = new Blob([await file.arrayBuffer()]); // Copy the file, since it may change after it is shown.
   /** @type {{speeds: number[], grid: string[]}} */
   const { speeds, grid } = await call("/v1/maps", { method: "POST", body: content }).catch((error) => {
     const { code = "", detail = "", line, column } = problemOf(error);
     throw line ? new Error(`${name}: ${format.fault({ code, message: detail, line, column })}.`) : error;
   });
-  const own = grid.flatMap((row, y) => [...row.matchAll(/\d/g)].map((cell) => ({ player: Number(cell[0]), x: cell.index, y })));
+  const own = grid.flatMap((row, y) =>
+    [...row.matchAll(/\d/g)].map((cell) => ({ player: Number(cell[0]), x: cell.index, y })));
   map = { name, content, width: grid[0].length, height: grid.length, grid, own };
   find("speeds", HTMLInputElement).placeholder = speeds.join(",");
   show();
@@ -39,20 +44,29 @@ function show() {
   if (!map) return;
   const { name, width, height, grid } = map;
   const drawn = Math.max(width, height) <= longestSide;
-  fill("chosen", h("bdi", {}, name), `: ${width} × ${height}. `, drawn ? "Click to set a fixed castle, or to take it away." : "It is too long to show; type its castles.");
+  const hint = drawn
+    ? "Click to set a fixed castle, or to take it away."
+    : "It is too long to show; type its castles.";
+  fill("chosen", h("bdi", {}, name), `: ${width} × ${height}. `, hint);
   part("preview").hidden = !drawn;
   if (!drawn) return;
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
   const [wall, ground] = new Uint32Array(Uint8Array.of(0x4a, 0x4a, 0x52, 0xff, 0xf2, 0xef, 0xe9, 0xff).buffer);
   for (let i = 0; i < pixels.length; i++) pixels[i] = grid[Math.floor(i / width)][i % width] === "#" ? wall : ground;
-  Object.assign(canvas, { width, height }).getContext("2d")?.putImageData(image, 0, 0);
+  canvas.width = width;
+  canvas.height = height;
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
   fit(part("frame"), map);
   showCastles();
 }
 
-/** The castles as they are typed. The service says what is wrong with any. */
-const typedCastles = () => castles.value.replace(/\s*([:,])\s*(?=\d+\b(?!\s*:))/g, "$1").split(/[\s;]+/).map((each) => each.replace(/,$/, "")).filter(Boolean);
+/** Returns the castles as they were typed. It does not validate them, since the service does. */
+const typedCastles = () => castles.value
+  .replace(/\s*([:,])\s*(?=\d+\b(?!\s*:))/g, "$1")
+  .split(/[\s;]+/)
+  .map((each) => each.replace(/,$/, ""))
+  .filter(Boolean);
 
 function showCastles() {
   const shown = map;
@@ -65,13 +79,16 @@ function showCastles() {
 
 canvas.addEventListener("click", (click) => {
   if (!map) return;
-  const { x, y } = cellAt(click, map); // first, since removing a notice shifts the page
+  const { x, y } = cellAt(click, map); // This comes first, since removing a notice shifts the page.
   const cell = map.grid[y][x];
   attempt("Setting a castle", async () => {
     const others = typedCastles().filter((each) => !each.endsWith(`:${x},${y}`));
     if (others.length === typedCastles().length) {
       const lifted = find("place", HTMLInputElement).value.includes(cell);
-      if (cell !== "." && !lifted) throw new Error(`The cell ${x},${y} is ${cell === "#" ? "a wall" : "a castle of the map's own; to lift it, name its player under Place"}.`);
+      if (cell !== "." && !lifted) {
+        const obstacle = cell === "#" ? "a wall" : "a castle of the map's own; to lift it, name its player under Place";
+        throw new Error(`The cell ${x},${y} is ${obstacle}.`);
+      }
       others.push(`${find("owner", HTMLSelectElement).value}:${x},${y}`);
     }
     castles.value = others.join(" ");

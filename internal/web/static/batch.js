@@ -35,13 +35,16 @@ function showBatch(batch) {
   const states = /** @type {const} */ (["total", "solved", "pending", "failed", "invalid", "cancelled"]);
   fill("states", ...states.map((name) => {
     const state = name === "total" ? undefined : name;
-    const link = h("a", { href: withQuery(location.pathname, { state }) }, `${format.number(counts[name])} ${state ?? "in all"}`);
+    const label = `${format.number(counts[name])} ${state ?? "in all"}`;
+    const link = h("a", { href: withQuery(location.pathname, { state }) }, label);
     if (state === (here.state || undefined)) link.setAttribute("aria-current", "page");
     return (counts[name] > 0 || name === here.state) && link;
   }));
   find("cancel", HTMLButtonElement).disabled = finished !== null;
-  find("retry", HTMLButtonElement).disabled = counts.failed + counts.cancelled === 0 || batch.state === "receiving" || cutShort(batch);
-  [part("loading").hidden, part("batch").hidden] = [true, false];
+  const nothingToRetry = counts.failed + counts.cancelled === 0;
+  find("retry", HTMLButtonElement).disabled = nothingToRetry || batch.state === "receiving" || cutShort(batch);
+  part("loading").hidden = true;
+  part("batch").hidden = false;
 }
 
 /**
@@ -53,7 +56,9 @@ async function showMissing(total) {
   const last = total > 0 ? (await call(withQuery(`${path}/items`, { from: total - 1 }))).data[0] : undefined;
   fill("missing", h("p", { class: "notice bad" },
     h("strong", {}, "This batch is incomplete. "),
-    total === 0 ? "Its upload broke off before any game was stored. " : `Its upload broke off after ${format.counted(total, "game")}`,
+    total === 0
+      ? "Its upload broke off before any game was stored. "
+      : `Its upload broke off after ${format.counted(total, "game")}`,
     last?.name && h("span", {}, ", the last being ", text(last.name)),
     total > 0 && ". Whatever came after that is missing, and is in no count here. ",
     h("a", { href: "/" }, "Submit all of it again"), ": what was solved comes back at once."));
@@ -63,7 +68,10 @@ async function showMissing(total) {
 const refreshItems = keepFresh(async () => {
   /** @type {import("./api.js").Page<import("./api.js").Item>} */
   const page = await call(withQuery(`${path}/items`, { limit: 50, state: here.state, cursor: here.cursor }));
-  fill("items", page.data.length > 0 ? itemTable(page.data) : empty(`No ${here.cursor ? "more " : ""}${here.state ?? ""} items.`), pager(page.next));
+  const list = page.data.length > 0
+    ? itemTable(page.data)
+    : empty(`No ${here.cursor ? "more " : ""}${here.state ?? ""} items.`);
+  fill("items", list, pager(page.next));
   return false;
 });
 
@@ -79,22 +87,25 @@ const refresh = keepFresh(async () => {
   /** @type {Batch} */
   const batch = await call(path);
   showBatch(batch);
-  const standing = JSON.stringify([batch.state, batch.counts, batch.finished_at]);
-  if (standing !== shown) {
+  const snapshot = JSON.stringify([batch.state, batch.counts, batch.finished_at]);
+  if (snapshot !== shown) {
     refreshItems();
     refreshWins();
     if (cutShort(batch)) await showMissing(batch.counts.total);
-    shown = standing;
+    shown = snapshot;
   }
-  return batch.finished_at === null || 3000; // it may be retried, or deleted, from elsewhere
+  return batch.finished_at === null || 3000; // A finished batch may still be retried or deleted from elsewhere.
 });
 
-for (const action of ["cancel", "retry"]) onPress(part(action), () => request(`${path}/${action}`, { method: "POST" }).finally(refresh));
+for (const action of ["cancel", "retry"]) {
+  onPress(part(action), () => request(`${path}/${action}`, { method: "POST" }).finally(refresh));
+}
 
 const deletion = find("deletion", HTMLDialogElement);
 part("delete").addEventListener("click", () => deletion.showModal());
 onPress(part("confirm"), async () => {
   const results = find("with-results", HTMLInputElement).checked;
-  await request(withQuery(path, { results }), { method: "DELETE", signal: AbortSignal.timeout(600_000) }); // a large batch takes long
+  const signal = AbortSignal.timeout(600_000); // Deleting a large batch takes a long time.
+  await request(withQuery(path, { results }), { method: "DELETE", signal });
   location.replace("/batches");
 });

@@ -18,7 +18,8 @@ keepFresh(async () => {
     batch.priority,
     created(batch, "/batches"),
   ]);
-  if (rows.length > 0) fill("list", table(["Batch", "State", "Progress", "Priority", "Created"], rows), pager(page.next));
+  const headings = ["Batch", "State", "Progress", "Priority", "Created"];
+  if (rows.length > 0) fill("list", table(headings, rows), pager(page.next));
   else if (here.cursor) fill("list", empty("No more batches."), pager(null));
   else if (filters.words) fill("list", empty("No batches match these filters."));
   else fill("list", empty("No batches yet. ", h("a", { href: "/" }, "Submit some games"), "."));

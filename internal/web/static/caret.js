@@ -1,9 +1,9 @@
-// Points at a fault in what was typed.
+// This module points at an error in the text that the user typed.
 import { button, h } from "./dom.js";
 import * as format from "./format.js";
 
 /**
- * Shows a fault with its line and a caret, and a way to put the cursor there.
+ * Shows an error with its line and a caret, and a button that puts the cursor there.
  * @param {HTMLTextAreaElement} text
  * @param {import("./api.js").Fault} fault
  */
@@ -14,7 +14,8 @@ export function pointAt(text, fault) {
   const column = (fault.column ?? 1) - 1;
   const from = Math.max(column - 40, 0);
   const jump = button("Go there", () => {
-    const offset = lines.slice(0, row).reduce((sum, line) => sum + line.length + 1, characters.slice(0, column).join("").length);
+    const lineStart = lines.slice(0, row).reduce((sum, line) => sum + line.length + 1, 0);
+    const offset = lineStart + characters.slice(0, column).join("").length;
     text.focus();
     text.setSelectionRange(offset, offset + 1);
   });

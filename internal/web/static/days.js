@@ -1,4 +1,4 @@
-// Counts results by the reader's days. The API groups by the days of UTC.
+// This module counts results by day in the user's time zone. The API groups them by day in UTC.
 import { withQuery } from "./address.js";
 import { call } from "./api.js";
 import { moment } from "./typed.js";
@@ -8,7 +8,10 @@ import { moment } from "./typed.js";
 const dayLength = 86_400_000;
 
 /** @param {number} instant */
-const localDay = (instant) => new Date(instant - new Date(instant).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+function localDay(instant) {
+  const offset = new Date(instant).getTimezoneOffset() * 60_000;
+  return new Date(instant - offset).toISOString().slice(0, 10);
+}
 
 /**
  * Returns the last days that have results, and one more if there is one.
@@ -24,12 +27,17 @@ export async function lastDays(filter, most) {
     groups.push(...page.groups);
     cursor = page.next ?? null;
   }
-  const overlapped = groups.flatMap(({ key }) => [localDay(Date.parse(key)), localDay(Date.parse(key) + dayLength - 1)]);
+  // Each UTC day gives two entries: the local days on which it starts and ends.
+  const overlapped = groups.flatMap(({ key }) => {
+    const start = Date.parse(key);
+    return [localDay(start), localDay(start + dayLength - 1)];
+  });
   if (overlapped.every((day, i) => day === groups[i >> 1].key)) return groups.slice(-most - 1);
 
   /** @type {Group[]} */
   const days = [];
-  for (const left = [...new Set(overlapped)]; left.length > 0 && days.length <= most; ) {
+  const left = [...new Set(overlapped)];
+  while (left.length > 0 && days.length <= most) {
     const counted = await Promise.all(left.splice(-most - 1).map((day) => countDay(filter, day)));
     days.unshift(...counted.filter((day) => day.results > 0));
   }

@@ -1,4 +1,4 @@
-// Builds the page from nodes and text, never from markup, so users' text stays text.
+// This module builds the page from nodes and text, never from markup, so users' text stays text.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -12,17 +12,22 @@
 export function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children.map((child) => child || "")); // an absent child becomes empty text, so fill can match the rest by position
+  // An absent child becomes empty text, so that fill can match the other children by position.
+  element.append(...children.map((child) => child || ""));
   return element;
 }
 
 /**
- * Makes a button that keeps working when it is passed to fill. That copies no other kind of listener.
+ * Makes a button that keeps working when it is passed to fill. It uses onclick, the only listener that fill copies.
  * @param {string} label
  * @param {() => unknown} action
  * @param {Record<string, string>} [attributes]
  */
-export const button = (label, action, attributes) => Object.assign(h("button", { type: "button", ...attributes }, label), { onclick: () => void action() });
+export function button(label, action, attributes) {
+  const element = h("button", { type: "button", ...attributes }, label);
+  element.onclick = () => void action();
+  return element;
+}
 
 /**
  * Finds an element of the page's shell.
@@ -42,7 +47,7 @@ export const part = (id) => find(id, HTMLElement);
 
 /**
  * Changes a part of the page to some content, touching only what differs.
- * So focus, selection, scrolling and open details outlast a refresh.
+ * Focus, selection, scrolling and open details therefore survive a refresh.
  * @param {string} id
  * @param {...Child} children
  */
@@ -51,8 +56,10 @@ export function fill(id, ...children) {
   const focused = document.activeElement;
   const link = target.contains(focused) && focused?.getAttribute("href");
   patchChildren(target, h("div", {}, ...children));
-  if (link && document.activeElement?.getAttribute("href") !== link) { // its row has moved
-    [...target.querySelectorAll("a")].find((other) => other.getAttribute("href") === link)?.focus({ preventScroll: true });
+  if (link && document.activeElement?.getAttribute("href") !== link) {
+    // The focused link's row has moved, so the focus follows it.
+    const moved = [...target.querySelectorAll("a")].find((other) => other.getAttribute("href") === link);
+    moved?.focus({ preventScroll: true });
   }
 }
 
@@ -61,7 +68,8 @@ export function fill(id, ...children) {
  * @param {Node} fresh
  */
 function patchChildren(shown, fresh) {
-  const [old, wanted] = [[...shown.childNodes], [...fresh.childNodes]];
+  const old = [...shown.childNodes];
+  const wanted = [...fresh.childNodes];
   wanted.forEach((node, i) => (old[i] ? patch(old[i], node) : shown.appendChild(node)));
   for (const node of old.slice(wanted.length)) node.remove();
 }
@@ -79,7 +87,7 @@ function patch(shown, fresh) {
   for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === "open" || value === shown.getAttribute(name)) continue;
-    if (name === "style") shown.style.cssText = fresh.style.cssText; // the content policy refuses the attribute
+    if (name === "style") shown.style.cssText = fresh.style.cssText; // The Content Security Policy blocks setAttribute.
     else if (value === null) shown.removeAttribute(name);
     else shown.setAttribute(name, value);
   }

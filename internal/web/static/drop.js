@@ -1,4 +1,4 @@
-// Takes files and folders that are dropped anywhere on the page.
+// This module accepts files and folders that are dropped anywhere on the page.
 
 /** @typedef {import("./files.js").NamedFile} NamedFile */
 
@@ -8,7 +8,8 @@
  */
 async function filesUnder(entry) {
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const fileEntry = /** @type {FileSystemFileEntry} */ (entry);
+    const file = await new Promise((resolve, reject) => fileEntry.file(resolve, reject));
     return [{ name: entry.fullPath.slice(1), file }];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
@@ -37,7 +38,7 @@ export function acceptDrops(zone, take) {
     if (items.length === 0) return;
     event.preventDefault();
     zone.classList.remove("over");
-    if (zone.closest("[inert]")) return; // its form is being sent
+    if (zone.closest("[inert]")) return; // Its form is being sent.
     const found = Promise.all(items.map((item) => {
       const entry = item.webkitGetAsEntry();
       const file = item.getAsFile();

@@ -16,7 +16,8 @@ addEventListener("pagehide", () => remember(name, { after, newest }));
 keepFresh(async () => {
   /** @type {{data: import("./api.js").Item[], next: string}} */
   const step = await call(withQuery("/v1/feed", { ...filters.query(), after, limit: 1000 }));
-  [after, newest] = [step.next, [...step.data.reverse(), ...newest].slice(0, 100)];
+  after = step.next;
+  newest = [...step.data.reverse(), ...newest].slice(0, 100);
   fill("list", newest.length > 0 ? itemTable(newest) : empty("Nothing has ended yet."));
   return step.data.length === 1000 ? 0 : true;
 });

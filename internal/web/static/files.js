@@ -13,11 +13,15 @@ import { startsAsZip, unzip } from "./zip.js";
 /** @type {[string, RegExp][]} */
 const noInputs = [
   ["hidden", /(^|\/)(\.(?!\.?\/)|__MACOSX\/)/],
-  ["an answer file", /\.(out|ans|a|sol|ok|res|expected)$|\.(out|ans)\.[^/]*$|(^|\/)output[^/]*$|(^|\/)(out|outputs?|answers?)\//i],
+  [
+    "an answer file",
+    /\.(out|ans|a|sol|ok|res|expected)$|\.(out|ans)\.[^/]*$|(^|\/)output[^/]*$|(^|\/)(out|outputs?|answers?)\//i,
+  ],
   ["an answer file", /(^|\/)(o\.\d+|ans(wer)?_?\d+\.txt)$/i], // as USACO and cf-tool name them
   ["a side file", /(^|\/)invalid_(input|answer|output)s?\/|[^/]\.files\//i], // in a Kattis package
   ["a side file", /\.in\.(statement|download)$|\.interaction$/i],
-  ["a side file", /\.(desc|ya?ml|xml|md|pdf|html|docx?|hwp|tex|c|cc|cpp|h|hpp|java|py|go|rs|sh|exe|png|jpe?g)$|(^|\/)(readme|license)[^/]*$/i],
+  ["a side file", /\.(desc|ya?ml|xml|md|pdf|html|docx?|hwp|tex|c|cc|cpp|h|hpp|java|py|go|rs|sh|exe|png|jpe?g)$/i],
+  ["a side file", /(^|\/)(readme|license)[^/]*$/i],
 ];
 
 /**
@@ -50,7 +54,9 @@ async function opened({ name, file }) {
   if (!archive) return [{ name, file }];
   try {
     const members = await unzip(file);
-    return members.length > 0 ? members.map((member) => ({ ...member, name: `${name}/${member.name}` })) : [{ name, file, fault: "an empty zip" }];
+    return members.length > 0
+      ? members.map((member) => ({ ...member, name: `${name}/${member.name}` }))
+      : [{ name, file, fault: "an empty zip" }];
   } catch {
     return [{ name, file, fault: "a damaged zip" }];
   }
@@ -67,7 +73,9 @@ const small = 1 << 20;
 export async function readable(file) {
   if (file.size <= small) return file.arrayBuffer().then((bytes) => bytes.byteLength === file.size, () => false);
   let size = 0;
-  return file.stream().pipeTo(new WritableStream({ write: (chunk) => void (size += chunk.length) })).then(() => size === file.size, () => false);
+  return file.stream()
+    .pipeTo(new WritableStream({ write: (chunk) => void (size += chunk.length) }))
+    .then(() => size === file.size, () => false);
 }
 
 /**
@@ -79,7 +87,9 @@ export async function supersedes(file, earlier) {
   if (!(await readable(earlier))) return true;
   if (file.size !== earlier.size) return false;
   for (let at = 0; at < file.size; at += small) {
-    const [a, b] = await Promise.all([file, earlier].map(async (each) => new Uint8Array(await each.slice(at, at + small).arrayBuffer())));
+    const [a, b] = await Promise.all(
+      [file, earlier].map(async (each) => new Uint8Array(await each.slice(at, at + small).arrayBuffer())),
+    );
     if (a.some((byte, i) => byte !== b[i])) return false;
   }
   return true;

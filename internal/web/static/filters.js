@@ -1,4 +1,4 @@
-// A page's form of filters. The filters are stored in the address, and the form shows them.
+// This module runs a page's form of filters. The filters are stored in the address, and the form shows them.
 import { entitle, here, withQuery } from "./address.js";
 import { find } from "./dom.js";
 import * as typed from "./typed.js";
@@ -10,29 +10,35 @@ import * as typed from "./typed.js";
  */
 
 /**
- * Fills the form #filters from the address, makes it lead to a new one, and names the tab.
- * A parameter that the form has no field for is no filter.
+ * Fills the form #filters from the address, makes submitting it go to a new address, and sets the title.
+ * A parameter counts as a filter only if the form has a field for it.
  * @param {string} title
- * @param {string[]} [kept] other parameters of the address, which outlast a change of filters
+ * @param {string[]} [kept] other parameters of the address, which are kept when the filters change
  * @returns {Filters}
  */
 export function useFilters(title, kept = []) {
   const form = find("filters", HTMLFormElement);
-  const fields = [...form.elements].filter((field) => field instanceof HTMLInputElement || field instanceof HTMLSelectElement);
+  const fields = [...form.elements]
+    .filter((field) => field instanceof HTMLInputElement || field instanceof HTMLSelectElement);
   const set = fields.filter((field) => here[field.name]);
 
   function show() {
     for (const field of fields) {
       const value = here[field.name] ?? "";
-      if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value)) field.add(new Option(value));
+      if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value)) {
+        field.add(new Option(value));
+      }
       field.value = value;
     }
   }
   show();
-  addEventListener("pageshow", (event) => event.persisted && show()); // after Back
+  addEventListener("pageshow", (event) => event.persisted && show()); // Back may restore an edited form.
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const entries = [...fields.map((field) => [field.name, field.value.trim()]), ...kept.map((name) => [name, here[name]])];
+    const entries = [
+      ...fields.map((field) => [field.name, field.value.trim()]),
+      ...kept.map((name) => [name, here[name]]),
+    ];
     location.assign(withQuery(location.pathname, Object.fromEntries(entries)));
   });
 

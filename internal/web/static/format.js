@@ -1,4 +1,4 @@
-// Values as words.
+// This module formats values as text.
 
 /** @param {number | bigint} n */
 export const number = (n) => n.toLocaleString("en-US");
@@ -30,21 +30,31 @@ export function duration(seconds) {
  * @param {(number | string)[]} values
  * @param {number} most
  */
-export const list = (values, most) => values.slice(0, most).join(", ") + (values.length > most ? ` and ${number(values.length - most)} more` : "");
+export function list(values, most) {
+  const rest = values.length > most ? ` and ${number(values.length - most)} more` : "";
+  return values.slice(0, most).join(", ") + rest;
+}
 
 /** @param {import("./api.js").Input} input */
-const rule = ({ moves = [], any_move: nim, misere }) => `${nim ? "Nim" : `moves ${list(moves, 8)}`}${misere ? ", misère" : ""}`;
+function rule({ moves = [], any_move: nim, misere }) {
+  const allowed = nim ? "Nim" : `moves ${list(moves, 8)}`;
+  return misere ? `${allowed}, misère` : allowed;
+}
 
 /** @type {Record<string, (input: import("./api.js").Input) => string>} */
 const summaries = {
   expansion: ({ rows, cols, speeds = [] }) => `${rows} × ${cols} board, ${counted(speeds.length, "player")}`,
   stones: (input) => `${counted(BigInt(input.stones ?? 0), "stone")}, ${rule(input)}`,
-  heaps: ({ heaps = [], ...input }) => `${heaps.length > 5 ? counted(heaps.length, "heap") : `Heap${heaps.length > 1 ? "s" : ""} ${heaps.join(", ")}`}, ${rule(input)}`,
-  range: ({ from = "0", to = "0", ...input }) => `Each heap from ${number(BigInt(from))} to ${number(BigInt(to))}, ${rule(input)}`,
+  heaps: ({ heaps = [], ...input }) => {
+    if (heaps.length > 5) return `${counted(heaps.length, "heap")}, ${rule(input)}`;
+    return `Heap${heaps.length > 1 ? "s" : ""} ${heaps.join(", ")}, ${rule(input)}`;
+  },
+  range: ({ from = "0", to = "0", ...input }) =>
+    `Each heap from ${number(BigInt(from))} to ${number(BigInt(to))}, ${rule(input)}`,
 };
 
 /**
- * Sums a game up in a line. One of a kind that the page does not know goes by the kind's name.
+ * Summarizes a game in one line. If the page does not know the kind of game, it gives only the kind's name.
  * @param {import("./api.js").Job} job
  */
 export const game = ({ game, input }) => (game && input ? (summaries[game]?.(input) ?? `A game of ${game}`) : "");
@@ -59,10 +69,14 @@ export function winners(players) {
 export const warning = ({ name, line, message }) => `${name ? `${name}, line` : "Line"} ${line}: ${message}`;
 
 /**
- * Makes the name of a download, less its extension.
+ * Makes the name of a download, without its extension.
  * @param {string} words
  */
-export const filename = (words) => [...(words.replace(/(?<=\d),(?=\d{3})/g, "").replaceAll(" × ", "x").match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("-")].slice(0, 80).join("");
+export function filename(words) {
+  const compact = words.replace(/(?<=\d),(?=\d{3})/g, "").replaceAll(" × ", "x");
+  const parts = compact.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return [...parts.join("-")].slice(0, 80).join("");
+}
 
 /** @param {import("./api.js").Fault} error */
 export const fault = (error) => (error.line ? `Line ${error.line}, column ${error.column}: ` : "") + error.message;
@@ -72,7 +86,10 @@ export const fault = (error) => (error.line ? `Line ${error.line}, column ${erro
  * @param {boolean} partial whether they leave out games that have not arrived
  */
 export function progress(counts, partial) {
-  const [solved, total] = [number(counts.solved), number(counts.total)];
-  const others = /** @type {const} */ (["cached", "pending", "failed", "invalid", "cancelled"]).filter((state) => counts[state] > 0);
-  return [partial ? `${total} received, ${solved} solved` : `${solved} of ${total} solved`, ...others.map((state) => `${number(counts[state])} ${state}`)].join(" · ");
+  const solved = number(counts.solved);
+  const total = number(counts.total);
+  const summary = partial ? `${total} received, ${solved} solved` : `${solved} of ${total} solved`;
+  const states = /** @type {const} */ (["cached", "pending", "failed", "invalid", "cancelled"]);
+  const others = states.filter((state) => counts[state] > 0).map((state) => `${number(counts[state])} ${state}`);
+  return [summary, ...others].join(" · ");
 }

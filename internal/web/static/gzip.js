@@ -1,4 +1,4 @@
-// Checks gzip files before they are sent, since a damaged one would abort the whole upload.
+// This module checks gzip files before they are sent, since a damaged one would abort the whole upload.
 
 /** @param {Blob} file */
 export const unpacked = (file) => file.stream().pipeThrough(new DecompressionStream("gzip"));
@@ -14,10 +14,16 @@ export async function isDamaged(file) {
   const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
   if (first !== 0x1f || second !== 0x8b || (await isWhole(file))) return false;
   // Several gzip files joined end to end are a valid gzip file, but a browser unpacks only one at a time.
-  let [start, misses] = [0, 0];
+  let start = 0;
+  let misses = 0;
   for await (const next of headers(file)) {
-    if (next > start && (await isWhole(file.slice(start, next)))) [start, misses] = [next, 0];
-    else if (++misses > 32) return true;
+    if (next > start && (await isWhole(file.slice(start, next)))) {
+      start = next;
+      misses = 0;
+    } else {
+      misses++;
+      if (misses > 32) return true;
+    }
   }
   return start === 0 || !(await isWhole(file.slice(start)));
 }

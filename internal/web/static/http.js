@@ -1,11 +1,13 @@
-// One exchange with the service, and the ways in which it can fail.
+// This module makes one HTTP request to the service, and turns each kind of failure into an error.
 
-/** @typedef {{status: number, detail: string, code?: string, reason?: string, line?: number, column?: number}} Problem */
+/**
+ * @typedef {{status: number, detail: string, code?: string, reason?: string, line?: number, column?: number}} Problem
+ */
 
 /** A request gives up after this many milliseconds, unless it brings a signal of its own. */
 const timeout = 20_000;
 
-/** A request that the API refused. Tell refusals apart by their problem's code, never by their words. */
+/** A Refusal is an error reply from the API. Tell refusals apart by their problem's code, never by their message. */
 export class Refusal extends Error {
   /** @param {Problem} problem */
   constructor(problem) {
@@ -29,7 +31,8 @@ const withLabels = (detail) => detail.replace(/(?<=^|; )\w+(?=: )/g, (name) =>
  */
 export async function refusalOf(response) {
   const problem = await response.json().catch(() => null);
-  return new Refusal(typeof problem?.detail === "string" ? problem : { status: response.status, detail: `the service answered ${response.status}` });
+  if (typeof problem?.detail === "string") return new Refusal(problem);
+  return new Refusal({ status: response.status, detail: `the service answered ${response.status}` });
 }
 
 /**

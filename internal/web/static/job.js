@@ -16,7 +16,9 @@ function showJob(job) {
   const [headline, meaning] = result ? view.outcome(result, job) : [];
   entitle(format.game(job));
   fill("title", format.game(job));
-  Object.assign(find("input", HTMLAnchorElement), { href: `/v1/jobs/${hash}/input`, download: `${nameOf(job)}.in` });
+  const input = find("input", HTMLAnchorElement);
+  input.href = `/v1/jobs/${hash}/input`;
+  input.download = `${nameOf(job)}.in`;
   part("cancel").hidden = state !== "pending";
   if (state !== "pending") part("kept").hidden = true;
   fill("outcome",
@@ -32,12 +34,14 @@ function showJob(job) {
       ["Hash", h("code", {}, hash)],
     ]));
   view.detail?.(job);
-  [part("loading").hidden, part("job").hidden, part("detail").hidden] = [true, false, !view.detail];
+  part("loading").hidden = true;
+  part("job").hidden = false;
+  part("detail").hidden = !view.detail;
 }
 
 /**
  * @param {string} hash
- * @returns {Promise<boolean>} whether any of them is pending
+ * @returns {Promise<boolean>} whether any of the job's items is pending
  */
 async function showOccurrences(hash) {
   /** @type {import("./api.js").Page<import("./api.js").Item>} */
@@ -46,7 +50,8 @@ async function showOccurrences(hash) {
     h("a", { href: `/batches/${batch}`, class: "mono" }, batch), text(name ?? `#${index + 1}`), badge(state),
   ]);
   fill("occurrences", rows.length > 0 && table(["In the batch", "Under the name", "State"], rows),
-    page.next && h("div", { class: "row pager" }, h("a", { class: "button", href: withQuery("/items", { hash }) }, "All its items")));
+    page.next && h("div", { class: "row pager" },
+      h("a", { class: "button", href: withQuery("/items", { hash }) }, "All its items")));
   return page.data.some((item) => item.state === "pending");
 }
 
@@ -54,8 +59,9 @@ const refresh = keepFresh(async () => {
   /** @type {Job} */
   const job = await call(`/v1/jobs/${subject}?wait=300ms`);
   showJob(job);
-  const awaited = await showOccurrences(job.hash);
-  return job.state === "pending" || awaited || (job.state !== "solved" && 3000); // it may be submitted again
+  const hasPendingItems = await showOccurrences(job.hash);
+  if (job.state === "pending" || hasPendingItems) return true;
+  return job.state !== "solved" && 3000; // An unsolved job may be submitted again.
 });
 
 onPress(part("cancel"), async () => {

@@ -1,10 +1,10 @@
-// Signing in, also in the middle of something: a dialog asks for the key, and the page stays as it is.
+// This module signs the user in. A dialog asks for the API key, so the page keeps any work in progress.
 import { fill, find, part } from "./dom.js";
 import { exchange, problemOf } from "./http.js";
 
 export const usesKeys = document.getElementById("key-dialog") !== null;
 
-/** Reports whether the reader is being asked for a key. */
+/** Reports whether the user is being asked for a key. */
 export const asking = () => document.querySelector("#key-dialog[open]") !== null;
 
 /** Sends "change" when a new key has been accepted. */
@@ -14,7 +14,8 @@ document.getElementById("key-form")?.addEventListener("submit", async (event) =>
   event.preventDefault();
   const key = find("key", HTMLInputElement);
   try {
-    await exchange("/signin", { method: "POST", headers: { Authorization: `Bearer ${encodeURIComponent(key.value.trim())}` } });
+    const headers = { Authorization: `Bearer ${encodeURIComponent(key.value.trim())}` };
+    await exchange("/signin", { method: "POST", headers });
   } catch (error) {
     fill("key-fault", /** @type {Error} */ (error).message);
     key.select();
@@ -42,7 +43,9 @@ export function askForKey(why) {
     dialog.returnValue = "";
     dialog.showModal();
   }
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "accepted"), { once: true }));
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "accepted"), { once: true });
+  });
 }
 
 /**
@@ -57,7 +60,8 @@ export async function withKey(send) {
       return await send();
     } catch (error) {
       if (!usesKeys || problemOf(error).code !== "unauthorized") throw error;
-      if (!(await askForKey("Your key was revoked, or you were signed out. Sign in to go on: nothing on this page is lost."))) throw error;
+      const why = "Your key was revoked, or you were signed out. Sign in to go on: nothing on this page is lost.";
+      if (!(await askForKey(why))) throw error;
     }
   }
 }

@@ -1,4 +1,4 @@
-// Keeps a page current, and says so when it is not.
+// This module keeps a page up to date, and warns the user when it is stale.
 import { fill, h, part } from "./dom.js";
 import { Refusal } from "./http.js";
 import { asking, signedIn } from "./key.js";
@@ -17,19 +17,23 @@ function showTrouble() {
   const stale = troubled.find((loop) => loop.freshAt)?.freshAt;
   document.body.classList.toggle("stale", stale !== undefined);
   part("trouble").hidden = troubled.length === 0;
-  fill("trouble", stale && h("strong", {}, `Not live: this is as it was at ${stale.toLocaleTimeString()}. `), troubled[0]?.trouble);
+  fill("trouble",
+    stale && h("strong", {}, `Not live: this is as it was at ${stale.toLocaleTimeString()}. `),
+    troubled[0]?.trouble);
 }
 
 /**
- * Runs refresh now, and again and again, one run at a time and through outages.
+ * Runs refresh now and then repeatedly. Runs never overlap, and they continue through an outage.
  * @param {() => Promise<boolean | number>} refresh returns the milliseconds until its next run:
- *   true for a second, and false to rest until it is asked for
+ *   true for a second, and false to wait until a run is asked for
  * @returns {() => void} asks for a run at once, or as soon as the one under way has ended
  */
 export function keepFresh(refresh) {
   /** @type {Loop} */
   const loop = { tried: false };
-  let [running, wanted, timer] = [false, false, 0];
+  let running = false;
+  let wanted = false;
+  let timer = 0;
 
   /** @param {string} [trouble] */
   function report(trouble) {
@@ -61,15 +65,17 @@ export function keepFresh(refresh) {
     if (wanted) return;
     running = true;
     const next = await once();
-    [running, loop.tried] = [false, true];
+    running = false;
+    loop.tried = true;
     restorePlace(loops.every((each) => each.tried));
-    if (wanted || next !== false) timer = setTimeout(run, wanted ? 0 : next === true ? 1000 : Number(next));
+    if (wanted) timer = setTimeout(run, 0);
+    else if (next !== false) timer = setTimeout(run, next === true ? 1000 : Number(next));
   }
 
   loops.push(loop);
   document.addEventListener("visibilitychange", () => wanted && run());
   addEventListener("pageshow", (event) => event.persisted && run());
   signedIn.addEventListener("change", () => loop.trouble && run());
-  queueMicrotask(run); // once the caller has what this returns
+  queueMicrotask(run); // The first run waits until the caller has the returned function.
   return run;
 }

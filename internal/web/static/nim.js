@@ -1,12 +1,15 @@
-// The strip of nim values of a rule.
+// This module draws the strip of a rule's nim values.
 import { h } from "./dom.js";
 import * as format from "./format.js";
 
-/** The strip shows this many heaps, and up to longest if that takes in the whole cycle. */
-const [shortest, longest] = [120, 600];
+/** The strip shows at least this many heaps. */
+const shortest = 120;
+
+/** The strip grows up to this many heaps, if it can then show the whole cycle. */
+const longest = 600;
 
 /**
- * A heap's nim value is the least that none of its moves leads to.
+ * A heap's nim value is the smallest value that none of its moves leads to.
  * @param {number} count
  * @param {number[]} moves
  */
@@ -15,7 +18,9 @@ function firstValues(count, moves) {
   const values = [];
   for (let heap = 0; heap < count; heap++) {
     const reached = new Set(moves.filter((move) => move <= heap).map((move) => values[heap - move]));
-    for (values[heap] = 0; reached.has(values[heap]); values[heap]++);
+    let value = 0;
+    while (reached.has(value)) value++;
+    values.push(value);
   }
   return values;
 }

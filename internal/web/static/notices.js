@@ -1,4 +1,4 @@
-// What the reader must not miss. A notice stays until it is dismissed.
+// This module shows notices that the user must not miss. A notice stays until it is dismissed.
 import { button, h, part } from "./dom.js";
 import { problemOf } from "./http.js";
 import { askForKey, usesKeys } from "./key.js";
@@ -8,7 +8,7 @@ import { recall, remember } from "./tab.js";
 const failures = new Map();
 
 /**
- * Does something that the reader asked for, and shows its failure. Trying the same action again removes the notice.
+ * Does something that the user asked for, and shows its failure. Trying the same action again removes the notice.
  * @param {string} action its name, as on its button
  * @param {() => Promise<unknown>} work
  * @returns {Promise<boolean>} whether it succeeded

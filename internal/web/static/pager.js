@@ -1,4 +1,4 @@
-// The way through a list's pages. A cursor leads only onwards, so the tab remembers the way back.
+// This module links a list's pages. A cursor only leads forwards, so the tab remembers each previous cursor.
 import { here, withQuery } from "./address.js";
 import { h } from "./dom.js";
 import { recall, remember } from "./tab.js";
@@ -12,11 +12,14 @@ const name = (cursor) => `before ${location.pathname} ${cursor}`;
  */
 export function pager(next) {
   /** @type {(label: string, cursor: string, rel: string) => HTMLElement} */
-  const link = (label, cursor, rel) => h("a", { class: "button", rel, href: withQuery(location.pathname, { ...here, cursor }) }, label);
+  const link = (label, cursor, rel) =>
+    h("a", { class: "button", rel, href: withQuery(location.pathname, { ...here, cursor }) }, label);
   /** @type {string | null} */
   const previous = here.cursor ? recall(name(here.cursor)) : null;
   return h("nav", { class: "row pager", "aria-label": "Pages" },
     here.cursor && previous !== "" && link("First page", "", "first"),
     previous !== null && link("Previous page", previous, "prev"),
-    next && Object.assign(link("Next page", next, "next"), { onclick: () => void remember(name(next), here.cursor ?? "") }));
+    next && Object.assign(link("Next page", next, "next"), {
+      onclick: () => void remember(name(next), here.cursor ?? ""),
+    }));
 }

@@ -1,4 +1,4 @@
-// A rule sweep's longest period for each largest move, as a plot and as a table.
+// This module shows a rule sweep's longest period for each largest move, as a plot and as a table.
 import { fill, h, part } from "./dom.js";
 import * as format from "./format.js";
 import { empty, table } from "./widgets.js";
@@ -20,7 +20,13 @@ function svg(tag, attributes, ...children) {
 /** @param {Row} row */
 const largest = (row) => row.moves[row.moves.length - 1];
 
-const [width, height, left, right, top, bottom] = [520, 320, 58, 16, 12, 44];
+// These are the plot's size and margins, in the units of its viewBox.
+const width = 520;
+const height = 320;
+const left = 58;
+const right = 16;
+const top = 12;
+const bottom = 44;
 
 /**
  * Periods span many powers of ten, so their scale is logarithmic.
@@ -29,19 +35,28 @@ const [width, height, left, right, top, bottom] = [520, 320, 58, 16, 12, 44];
  */
 function plot(rows, { min_move: least, max_move: most }) {
   const decades = Math.max(Math.ceil(Math.log10(Math.max(...rows.map((row) => row.period)))), 1);
-  const x = (/** @type {number} */ move) => left + ((move - least + 0.5) / (most - least + 1)) * (width - left - right);
-  const y = (/** @type {number} */ period) => height - bottom - (Math.log10(period) / decades) * (height - top - bottom);
+  /** @param {number} move */
+  const x = (move) => left + ((move - least + 0.5) / (most - least + 1)) * (width - left - right);
+  /** @param {number} period */
+  const y = (period) => height - bottom - (Math.log10(period) / decades) * (height - top - bottom);
   const every = [1, 2, 5, 10, 20].find((step) => (most - least) / step < 12) ?? 20;
   const moves = Array.from({ length: most - least + 1 }, (_, i) => least + i).filter((move) => move % every === 0);
-  return svg("svg", { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The longest period against the largest move; the table has the same" },
-    ...Array.from({ length: decades + 1 }, (_, power) => 10 ** power).flatMap((period) => [
-      svg("line", { x1: left, x2: width - right, y1: y(period), y2: y(period) }),
-      svg("text", { x: left - 8, y: y(period) + 4, "text-anchor": "end" }, period.toLocaleString("en-US", { notation: "compact" })),
-    ]),
-    ...moves.map((move) => svg("text", { x: x(move), y: height - bottom + 18, "text-anchor": "middle" }, String(move))),
+  const gridLines = Array.from({ length: decades + 1 }, (_, power) => 10 ** power).flatMap((period) => [
+    svg("line", { x1: left, x2: width - right, y1: y(period), y2: y(period) }),
+    svg("text", { x: left - 8, y: y(period) + 4, "text-anchor": "end" },
+      period.toLocaleString("en-US", { notation: "compact" })),
+  ]);
+  const moveLabels = moves.map((move) =>
+    svg("text", { x: x(move), y: height - bottom + 18, "text-anchor": "middle" }, String(move)));
+  const dots = rows.map((row) => svg("circle", { cx: x(largest(row)), cy: y(row.period), r: 3.5 },
+    svg("title", {}, `${row.moves.join(", ")}: period ${format.number(row.period)}`)));
+  const description = "The longest period against the largest move; the table has the same";
+  return svg("svg", { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": description },
+    ...gridLines,
+    ...moveLabels,
     svg("text", { x: (left + width - right) / 2, y: height - 4, "text-anchor": "middle" }, "Largest move"),
     svg("polyline", { points: rows.map((row) => `${x(largest(row))},${y(row.period)}`).join(" ") }),
-    ...rows.map((row) => svg("circle", { cx: x(largest(row)), cy: y(row.period), r: 3.5 }, svg("title", {}, `${row.moves.join(", ")}: period ${format.number(row.period)}`))));
+    ...dots);
 }
 
 let plotted = "";
@@ -49,8 +64,14 @@ let plotted = "";
 /** @param {import("./sweepparts.js").Sweep} sweep */
 export function showPeriods({ best, options, counts }) {
   const title = `The longest period${counts.solved < counts.total ? " so far" : ""}`;
-  const rows = best.map((row) => [String(largest(row)), format.number(row.period), format.number(row.start), h("span", { class: "mono text" }, row.moves.join(", "))]);
-  fill("best", best.length > 0 ? table(["Largest move", "Longest period", "From heap", "First with the moves"], rows, { bareFigures: 4 }) : empty("No period yet."));
+  const headings = ["Largest move", "Longest period", "From heap", "First with the moves"];
+  const rows = best.map((row) => [
+    String(largest(row)),
+    format.number(row.period),
+    format.number(row.start),
+    h("span", { class: "mono text" }, row.moves.join(", ")),
+  ]);
+  fill("best", best.length > 0 ? table(headings, rows, { bareFigures: 4 }) : empty("No period yet."));
   part("plot").hidden = best.length === 0;
   const content = JSON.stringify([title, best]);
   if (content !== plotted && best.length > 0) part("plot").replaceChildren(h("h2", {}, title), plot(best, options));

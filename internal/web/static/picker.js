@@ -1,4 +1,4 @@
-// The files of a form. They are kept in a list, since the browser's own control is emptied after each pick.
+// This module keeps a form's files in a list, since the browser's own control is emptied after each pick.
 import { button, fill, find, h, part } from "./dom.js";
 import { acceptDrops } from "./drop.js";
 import { readable, sortOut, supersedes } from "./files.js";
@@ -10,8 +10,9 @@ import { text } from "./widgets.js";
 
 /** @type {NamedFile[]} */
 let files = [];
-let [sorting, unsorted] = [Promise.resolve(), 0];
-/** Each list shows this many files, until the reader asks for all. */
+let sorting = Promise.resolve();
+let unsorted = 0;
+/** Each list shows this many files, until the user asks for all. */
 let listed = 200;
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
@@ -38,7 +39,11 @@ function remove(which, label = "Remove") {
 }
 
 /** @type {(which: NamedFile[], label?: string) => HTMLElement} */
-const include = (which, label = "Include") => control(label, which, () => which.forEach((file) => delete file.aside));
+function include(which, label = "Include") {
+  return control(label, which, () => {
+    for (const file of which) delete file.aside;
+  });
+}
 
 /**
  * @param {string} id
@@ -46,13 +51,21 @@ const include = (which, label = "Include") => control(label, which, () => which.
  * @param {NamedFile[]} which
  * @param {typeof remove} act
  * @param {string} all the label for acting on all of them
+ * @returns {HTMLElement | false} false if there are no files to list
  */
 function list(id, heading, which, act, all) {
-  return which.length > 0 && h("section", { id, class: "files" },
-    h("div", { class: "row" }, h("strong", {}, `${format.counted(which.length, "file")} ${heading}`), which.length > 1 && act(which, all)),
-    h("ul", {}, ...which.slice(0, listed).map((each) =>
-      h("li", {}, text(each.name), h("span", { class: "muted" }, each.aside ?? each.fault ?? format.size(each.file.size)), act([each]))),
-    which.length > listed && h("li", {}, control("Show all", [], () => (listed = Infinity)))));
+  if (which.length === 0) return false;
+  const title = h("strong", {}, `${format.counted(which.length, "file")} ${heading}`);
+  const rows = which.slice(0, listed).map((each) => {
+    const note = each.aside ?? each.fault ?? format.size(each.file.size);
+    return h("li", {}, text(each.name), h("span", { class: "muted" }, note), act([each]));
+  });
+  const showAll = () => {
+    listed = Infinity;
+  };
+  return h("section", { id, class: "files" },
+    h("div", { class: "row" }, title, which.length > 1 && act(which, all)),
+    h("ul", {}, ...rows, which.length > listed && h("li", {}, control("Show all", [], showAll))));
 }
 
 const passedOver = () => files.filter((file) => file.aside);
@@ -77,7 +90,9 @@ function add(picked) {
       const names = new Set([...(await picked), ...fresh].map(({ name }) => name));
       const old = new Set(files.filter(({ name, fault }) => fault && names.has(name)));
       for (const { name, file } of fresh) {
-        for (const other of earlier.get(name) ?? []) if (await supersedes(file, other.file)) old.add(other);
+        for (const other of earlier.get(name) ?? []) {
+          if (await supersedes(file, other.file)) old.add(other);
+        }
       }
       files = [...files.filter((each) => !old.has(each)), ...fresh].sort((a, b) => byName(a.name, b.name));
     });
@@ -93,16 +108,23 @@ picker.addEventListener("change", () => {
 });
 acceptDrops(part("drop"), add);
 
-/** Returns the files to send, and notes on those that are left out. It throws if one has changed since it was picked. */
+/** Returns the files to send, and notes on those left out. It throws if a file has changed since it was picked. */
 export async function chosenFiles() {
   await sorting;
   const inputs = files.filter(isInput);
   const changed = [];
-  for (const each of inputs) if (!(await readable(each.file))) changed.push(each.name);
-  if (changed.length > 0) throw new Error(`Changed or moved since being picked: ${format.list(changed, 10)}. Pick again, or remove from the list. Nothing was sent.`);
+  for (const each of inputs) {
+    if (!(await readable(each.file))) changed.push(each.name);
+  }
+  if (changed.length > 0) {
+    const advice = "Pick again, or remove from the list. Nothing was sent.";
+    throw new Error(`Changed or moved since being picked: ${format.list(changed, 10)}. ${advice}`);
+  }
+  const notSent = faulty().map(({ name, fault }) => `${name} (${fault})`);
+  const skipped = passedOver().map(({ name }) => name);
   const notes = [
-    faulty().length > 0 && `Not sent: ${format.list(faulty().map(({ name, fault }) => `${name} (${fault})`), 100)}.`,
-    passedOver().length > 0 && `Passed over, as answers or side files: ${format.list(passedOver().map(({ name }) => name), 10)}.`,
+    notSent.length > 0 && `Not sent: ${format.list(notSent, 100)}.`,
+    skipped.length > 0 && `Passed over, as answers or side files: ${format.list(skipped, 10)}.`,
   ];
   return { inputs, notes: notes.filter((note) => note !== false) };
 }

@@ -1,4 +1,5 @@
-// A board's picture, with controls over its rounds. The picture, its label, its bars and its download change together.
+// This module shows a board's picture, with controls to go through its rounds.
+// The picture, its label, its bars and its download link change together.
 import { withQuery } from "./address.js";
 import { request } from "./api.js";
 import { button, h, pause } from "./dom.js";
@@ -19,11 +20,17 @@ async function fetchFrame(address) {
   await picture.decode().catch(() => Promise.reject(new Error("The picture is damaged.")));
   picture.classList.toggle("fine", picture.naturalWidth > 768);
   const numbers = (/** @type {string} */ name) => response.headers.get(name)?.split(" ").map(Number) ?? [];
-  return { address, picture, rounds: numbers("Cairn-Rounds")[0] ?? 0, sampling: numbers("Cairn-Sampling")[0] ?? 1, territories: numbers("Cairn-Territories") };
+  return {
+    address,
+    picture,
+    rounds: numbers("Cairn-Rounds")[0] ?? 0,
+    sampling: numbers("Cairn-Sampling")[0] ?? 1,
+    territories: numbers("Cairn-Territories"),
+  };
 }
 
 /**
- * Shows a board as its game ends, and lets the reader go through the rounds.
+ * Shows a board as its game ends, and lets the user go through the rounds.
  * @param {HTMLElement} target
  * @param {string} path of a board.png
  * @param {string} name for its downloads
@@ -33,7 +40,8 @@ export async function showReplay(target, path, name) {
   try {
     replay(target, await fetchFrame(path), name);
   } catch (error) {
-    target.replaceChildren(h("p", { class: "empty" }, /** @type {Error} */ (error).message, " ", button("Try again", () => showReplay(target, path, name))));
+    const retry = button("Try again", () => showReplay(target, path, name));
+    target.replaceChildren(h("p", { class: "empty" }, /** @type {Error} */ (error).message, " ", retry));
   }
 }
 
@@ -45,13 +53,18 @@ export async function showReplay(target, path, name) {
 function replay(target, final, name) {
   const last = final.rounds;
   const stride = Math.ceil(last / frames);
-  const slider = h("input", { id: "round", type: "range", min: "0", max: String(last), value: String(last), "aria-label": "Round" });
+  const slider = h("input", {
+    id: "round", type: "range", min: "0", max: String(last), value: String(last), "aria-label": "Round",
+  });
   const play = button("Play", () => (playing ? stop() : start()), { id: "play" });
   const label = h("output", { id: "round-label" });
   const awaited = h("span", { class: "muted" });
   const download = h("a", { id: "save-picture", class: "button" }, "Download this picture");
-  const [mat, chart] = [h("div", { class: "mat" }), h("div", { id: "held", class: "below" })];
-  let [frame, shown, drawing] = [final, last, Promise.resolve()];
+  const mat = h("div", { class: "mat" });
+  const chart = h("div", { id: "held", class: "below" });
+  let frame = final;
+  let shown = last;
+  let drawing = Promise.resolve();
   /** @type {object | null} the run of frames under way */
   let playing = null;
 
@@ -59,13 +72,14 @@ function replay(target, final, name) {
     frame.picture.alt = `Who holds which cells after round ${shown}`;
     mat.replaceChildren(frame.picture);
     label.value = `Round ${format.number(shown)} of ${format.number(last)}`;
-    Object.assign(download, { href: frame.address, download: `${format.filename(name)}-round-${shown}.png` });
+    download.href = frame.address;
+    download.download = `${format.filename(name)}-round-${shown}.png`;
     const rows = frame.territories.map((value, i) => ({ label: `Player ${i + 1}`, colour: `p${i + 1}`, value }));
-    chart.replaceChildren(h("h2", {}, shown === last ? "Cells held at the end" : `Cells held after round ${format.number(shown)}`),
-      bars(rows, undefined, Math.max(...final.territories)));
+    const title = shown === last ? "Cells held at the end" : `Cells held after round ${format.number(shown)}`;
+    chart.replaceChildren(h("h2", {}, title), bars(rows, undefined, Math.max(...final.territories)));
   }
 
-  // One request at a time: a drag skips the rounds that it passes meanwhile.
+  // Only one request runs at a time, so dragging the slider skips the rounds that it passes meanwhile.
   async function catchUp() {
     const round = slider.valueAsNumber;
     if (round === shown) return;
@@ -73,7 +87,8 @@ function replay(target, final, name) {
     const drawn = await attempt("Drawing a round", async () => {
       const next = round === last ? final : await fetchFrame(withQuery(final.address, { round }));
       if (frame !== final) URL.revokeObjectURL(frame.picture.src);
-      [frame, shown] = [next, round];
+      frame = next;
+      shown = round;
       show();
     });
     awaited.textContent = "";
@@ -84,15 +99,18 @@ function replay(target, final, name) {
 
   /** @param {number} round */
   function goTo(round) {
-    slider.valueAsNumber = round; // which keeps it in range
-    return (drawing = drawing.then(catchUp));
+    slider.valueAsNumber = round; // The slider clamps the round to its range.
+    drawing = drawing.then(catchUp);
+    return drawing;
   }
   function stop() {
-    [playing, play.textContent] = [null, "Play"];
+    playing = null;
+    play.textContent = "Play";
   }
   async function start() {
     const run = {};
-    [playing, play.textContent] = [run, "Pause"];
+    playing = run;
+    play.textContent = "Pause";
     for (let round = slider.valueAsNumber % last; playing === run; round += stride) {
       await Promise.all([goTo(round), pause(Math.min(Math.max(4000 / last, 70), 500))]);
       if (round >= last && playing === run) stop();
@@ -115,5 +133,6 @@ function replay(target, final, name) {
     h("p", { class: "muted legend" }, h("i", { class: "wall" }), "wall ", h("i", { class: "open" }), "unclaimed"),
     (stride > 1 || final.sampling > 1) && h("p", { class: "muted legend" },
       stride > 1 && `Play goes ${format.number(stride)} rounds at a time; −1 and +1 go by one. `,
-      final.sampling > 1 && `This picture is sampled: it shows one in ${final.sampling} rows and columns, so thin walls may be missing. The counts are exact.`)));
+      final.sampling > 1 && `This picture is sampled: it shows one in ${final.sampling} rows and columns, ` +
+        "so thin walls may be missing. The counts are exact.")));
 }

@@ -35,17 +35,25 @@ groupBy.value ||= "day";
 
 const refreshStats = keepFresh(async () => {
   const by = groupBy.value;
+  const grouping = by === "day" ? {} : { group_by: by, limit: shownGroups + 1 };
   /** @type {import("./api.js").Stats & {groups: import("./api.js").Group[]}} */
-  const stats = await call(withQuery("/v1/stats", { ...filters.query(), ...(by !== "day" && { group_by: by, limit: shownGroups + 1 }) }));
+  const stats = await call(withQuery("/v1/stats", { ...filters.query(), ...grouping }));
   fill("total", format.counted(stats.results, "result"));
   fill("wins", wins(stats));
   const groups = by === "day" ? await lastDays(filters.query(), shownGroups) : stats.groups;
   if (by !== groupBy.value) return false;
-  const rows = (by === "day" ? groups.slice(-shownGroups) : groups.slice(0, shownGroups))
-    .map(({ key, results }) => ({ label: key.length > 24 ? `${key.slice(0, 24)}…` : key, colour: "", value: results }));
-  fill("groups", rows.length > 0 ? bars(rows, stats.results) : h("p", { class: "empty" }, "No results to count."),
-    groups.length > shownGroups && h("p", { class: "muted" },
-      `The ${by === "day" ? "last" : "first"} ${shownGroups}. For all${by === "day" ? ", by the days of UTC" : ""}: `, h("code", {}, `cairn stats --by ${by}`)));
+  const shown = by === "day" ? groups.slice(-shownGroups) : groups.slice(0, shownGroups);
+  const rows = shown.map(({ key, results }) => ({
+    label: key.length > 24 ? `${key.slice(0, 24)}…` : key,
+    colour: "",
+    value: results,
+  }));
+  const hint = by === "day"
+    ? `The last ${shownGroups}. For all, by the days of UTC: `
+    : `The first ${shownGroups}. For all: `;
+  fill("groups",
+    rows.length > 0 ? bars(rows, stats.results) : h("p", { class: "empty" }, "No results to count."),
+    groups.length > shownGroups && h("p", { class: "muted" }, hint, h("code", {}, `cairn stats --by ${by}`)));
   return false;
 });
 
@@ -54,5 +62,5 @@ groupBy.addEventListener("change", () => {
   history.replaceState(null, "", withQuery(location.pathname, here));
   fill("groups", h("p", { class: "loading" }, "Loading…"));
   refreshStats();
-  refreshList(); // its links carry the choice
+  refreshList(); // The list's links include the grouping.
 });

@@ -1,4 +1,5 @@
-// Sends a form once, however often its button is pressed. It shows progress, and guards against leaving the page.
+// This module sends a form once, however often its button is pressed.
+// It shows the upload's progress, and warns the user against leaving the page.
 import { request } from "./api.js";
 import { button, fill, h, pause } from "./dom.js";
 import { keepDraft } from "./draft.js";
@@ -11,21 +12,24 @@ import { meter } from "./widgets.js";
 
 /** @typedef {FormData | Blob | null} Body */
 
-/** An upload is given up when it stands still for this many milliseconds: a little longer than the API allows. */
+/** An upload is aborted if it stalls for this many milliseconds, which is a little longer than the API allows. */
 const idleTimeout = 75_000;
 
 /**
  * Makes a form submit itself by a script, and keeps its draft. The form needs a button #send and an element #sending.
  * @param {HTMLFormElement} form
- * @param {() => Promise<{path: string, notes: string[]} | undefined>} submit returns the page to go to, unless the reader is to stay
+ * @param {() => Promise<{path: string, notes: string[]} | undefined>} submit returns the page to go to,
+ *   or undefined to stay on this one
  */
 export function onSubmit(form, submit) {
   const send = /** @type {HTMLButtonElement} */ (form.querySelector("#send"));
-  const [label, markSent] = [send.textContent, keepDraft(form)];
+  const label = send.textContent;
+  const markSent = keepDraft(form);
   let underWay = false;
   /** @param {boolean} busy */
   function show(busy) {
-    [send.disabled, send.textContent] = [busy, busy ? "Submitting…" : label];
+    send.disabled = busy;
+    send.textContent = busy ? "Submitting…" : label;
     for (const fields of form.querySelectorAll("fieldset")) fields.inert = busy;
   }
   show(false);
@@ -34,7 +38,8 @@ export function onSubmit(form, submit) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (send.disabled) return;
-    show((underWay = true));
+    underWay = true;
+    show(true);
     attempt(label ?? "", async () => {
       let next;
       try {
@@ -42,7 +47,7 @@ export function onSubmit(form, submit) {
       } finally {
         underWay = false;
         fill("sending");
-        show(next !== undefined); // the button stays off while the next page loads
+        show(next !== undefined); // The button stays disabled while the next page loads.
       }
       if (!next) return;
       markSent();
@@ -51,7 +56,10 @@ export function onSubmit(form, submit) {
   });
 }
 
-/** @type {Record<string, string>} the key of each submission that was not seen to succeed, by its address and size */
+/**
+ * This holds the idempotency key of each submission that was not seen to succeed, by its address and size.
+ * @type {Record<string, string>}
+ */
 const keys = recall("unanswered") ?? {};
 
 /** @param {string} submission */
@@ -76,7 +84,8 @@ function dropKey(submission) {
 export async function postOnce(path, body) {
   const parts = body instanceof FormData ? [...body.values()] : [body];
   const size = parts.reduce((sum, part) => sum + (part instanceof Blob ? part.size : 0), 0);
-  if (size > 1 << 16) await request("/v1/batches?limit=1"); // a browser may miss a refusal of its key while it is still sending
+  // A browser may miss a refusal of its API key while it is still sending, so check the key before a large upload.
+  if (size > 1 << 16) await request("/v1/batches?limit=1");
   const stop = new AbortController();
   const submission = `${path} ${size}`;
   for (;;) {
@@ -86,11 +95,13 @@ export async function postOnce(path, body) {
       return reply;
     } catch (error) {
       const { code } = problemOf(error);
-      if (code === "idempotency_key_reused") dropKey(submission); // these are other games, of the same size
-      else if (code !== "upload_in_progress") throw error;
-      else {
+      if (code === "idempotency_key_reused") {
+        dropKey(submission); // The key was used for different games of the same size.
+      } else if (code === "upload_in_progress") {
         showProgress("Waiting for the last try to end…", stop);
         await pause(2000);
+      } else {
+        throw error;
       }
     }
   }
@@ -101,11 +112,13 @@ export async function postOnce(path, body) {
  * @param {AbortController} stop
  * @param {number} [share] that has been sent
  */
-const showProgress = (words, stop, share = 0) =>
-  fill("sending", meter([["sent", share]], 1), h("div", { class: "row spread" }, h("span", {}, words), button("Stop", () => stop.abort(), { id: "stop" })));
+function showProgress(words, stop, share = 0) {
+  const stopButton = button("Stop", () => stop.abort(), { id: "stop" });
+  fill("sending", meter([["sent", share]], 1), h("div", { class: "row spread" }, h("span", {}, words), stopButton));
+}
 
 /**
- * Only XMLHttpRequest reports an upload's progress.
+ * Posts a body with XMLHttpRequest, since fetch does not report an upload's progress.
  * @param {string} path
  * @param {Body} body
  * @param {string} key
@@ -120,7 +133,10 @@ async function upload(path, body, key, stop) {
   };
   xhr.upload.addEventListener("progress", ({ loaded, total }) => {
     keepWaiting();
-    showProgress(loaded < total ? `Sent ${format.size(loaded)} of ${format.size(total)}. Keep this page open.` : "Sent. Waiting for the reply…", stop, loaded / total);
+    const words = loaded < total
+      ? `Sent ${format.size(loaded)} of ${format.size(total)}. Keep this page open.`
+      : "Sent. Waiting for the reply…";
+    showProgress(words, stop, loaded / total);
   });
   stop.signal.addEventListener("abort", () => xhr.abort());
   if (!stop.signal.aborted) {

@@ -1,4 +1,4 @@
-// What every page does.
+// This module shows the notes left for a page, and handles signing out.
 import { exchange } from "./http.js";
 import { onPress, showNotes } from "./notices.js";
 import { forgetAll } from "./tab.js";

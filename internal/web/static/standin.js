@@ -1,8 +1,12 @@
-// For a page that is served in place of another, at that one's address.
+// These functions are for a page that is served in place of another, at the other's address.
 import { exchange, problemOf } from "./http.js";
 
-/** Returns the status with which the page that was asked for is answered now, or zero. */
-export const statusNow = () => exchange(location.pathname, { method: "HEAD" }).then(({ status }) => status, (error) => problemOf(error).status ?? 0);
+/** Returns the HTTP status that the requested page has now, or zero if no reply comes. */
+export const statusNow = () => exchange(location.pathname, { method: "HEAD" })
+  .then(({ status }) => status, (error) => problemOf(error).status ?? 0);
 
-/** Goes to that page. A reload would not do: after a link from another site, it is sent without the key's cookie too. */
+/**
+ * Goes to the requested page. A reload would not work: after a link from another site, the browser withholds the
+ * key's cookie from a reload too.
+ */
 export const proceed = () => location.replace(location.pathname + location.search);

@@ -17,7 +17,9 @@ async function submitJob(rule) {
   /** @type {import("./api.js").Job & {warnings?: import("./api.js").Warning[]}} */
   const job = await postOnce(withQuery("/v1/jobs", rule), new Blob([text.value]));
   const notes = (job.warnings ?? []).map((warning) => `${format.warning({ ...warning, name: null })}.`);
-  if (notes.length > 0) notes.push(`Your text was read as: ${format.game(job)}. If you meant another game, go back and change it.`);
+  if (notes.length > 0) {
+    notes.push(`Your text was read as: ${format.game(job)}. If you meant another game, go back and change it.`);
+  }
   return { path: `/jobs/${job.hash}`, notes };
 }
 
@@ -29,19 +31,27 @@ async function submitBatch(options, files) {
   const body = new FormData();
   if (text.value.trim()) body.append("text", new Blob([text.value]), "pasted");
   for (const { file, name } of files) body.append("file", file, name);
-  return `/batches/${(await postOnce(withQuery("/v1/batches", options), body)).id}`;
+  const batch = await postOnce(withQuery("/v1/batches", options), body);
+  return `/batches/${batch.id}`;
 }
 
 onSubmit(find("form", HTMLFormElement), async () => {
   fill("faults");
   const { inputs, notes } = await chosenFiles();
-  if (inputs.length === 0 && !text.value.trim()) throw new Error(notes.length > 0 ? `No file is left to send. ${notes.join(" ")}` : "Paste a game, or choose files, first.");
+  if (inputs.length === 0 && !text.value.trim()) {
+    if (notes.length > 0) throw new Error(`No file is left to send. ${notes.join(" ")}`);
+    throw new Error("Paste a game, or choose files, first.");
+  }
   const rule = {
     moves: typed.moves(valueOf("moves")),
     misere: find("misere", HTMLInputElement).checked,
     counted: find("counted", HTMLSelectElement).value,
   };
-  const options = { name: valueOf("name"), label: valueOf("label"), priority: find("priority", HTMLSelectElement).value };
+  const options = {
+    name: valueOf("name"),
+    label: valueOf("label"),
+    priority: find("priority", HTMLSelectElement).value,
+  };
 
   // Only a batch has a name, labels or a priority.
   if (inputs.length === 0 && !options.name && !options.label && options.priority === "normal") {
@@ -53,7 +63,7 @@ onSubmit(find("form", HTMLFormElement), async () => {
       if (!line) throw error;
       if (reason !== "several_games") {
         fill("faults", pointAt(text, { code, message: detail, line, column }));
-        setTimeout(() => part("faults").querySelector("button")?.click()); // once the form is free again
+        setTimeout(() => part("faults").querySelector("button")?.click()); // Wait until the form is enabled again.
         return;
       }
     }
@@ -62,14 +72,23 @@ onSubmit(find("form", HTMLFormElement), async () => {
 });
 
 const examples = {
-  "example-board": "7 12 3\n1 2 1\n1...#.......\n....#..##...\n.##....#...2\n....#..#....\n....#.......\n.#......###.\n.#...3......\n",
+  "example-board": "7 12 3\n1 2 1\n" +
+    "1...#.......\n" +
+    "....#..##...\n" +
+    ".##....#...2\n" +
+    "....#..#....\n" +
+    "....#.......\n" +
+    ".#......###.\n" +
+    ".#...3......\n",
   "example-stones": "1000000000000 moves=1,3,4\n",
 };
 
-// An example never replaces the reader's own text.
+// An example never replaces the user's own text.
 function offerExamples() {
   const own = text.value.trim() !== "" && !Object.values(examples).includes(text.value);
-  for (const id of Object.keys(examples)) Object.assign(part(id), { disabled: own, title: own ? "Empty the box first" : "" });
+  for (const id of Object.keys(examples)) {
+    Object.assign(part(id), { disabled: own, title: own ? "Empty the box first" : "" });
+  }
 }
 
 for (const [id, example] of Object.entries(examples)) {

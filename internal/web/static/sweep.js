@@ -18,9 +18,11 @@ function showSweep(sweep) {
   entitle(name, sweep.state);
   offerDownloads(`${path}/rows`, {}, `${name} rows`);
   fill("title", text(name));
+  const warnings = sweep.warnings.map((each) => (each.line ? format.warning(each) : `Warning: ${each.message}.`));
   fill("summary", badge(sweep.state), progress(sweep), waiting(sweep.waiting_for),
-    sweep.error && h("p", { class: "notice bad" }, `${format.counted(counts.failed, "row")} failed: ${sweep.error.message}.`),
-    ...sweep.warnings.map((warning) => h("p", { class: "notice" }, text(warning.line ? format.warning(warning) : `Warning: ${warning.message}.`))),
+    sweep.error && h("p", { class: "notice bad" },
+      `${format.counted(counts.failed, "row")} failed: ${sweep.error.message}.`),
+    ...warnings.map((warning) => h("p", { class: "notice" }, text(warning))),
     facts([
       ["Question", question(sweep)],
       ...(sweep.kind === "map" ? mapFacts(sweep.options) : []),
@@ -32,7 +34,8 @@ function showSweep(sweep) {
     ]));
   find("cancel", HTMLButtonElement).disabled = finished !== null;
   find("retry", HTMLButtonElement).disabled = counts.failed + counts.cancelled === 0;
-  [part("loading").hidden, part("sweep").hidden] = [true, false];
+  part("loading").hidden = true;
+  part("sweep").hidden = false;
 }
 
 /**
@@ -43,7 +46,11 @@ const mapFacts = (o) => [
   ["Speeds", o.speeds.join(", ")],
   ["Fixed", format.list(o.castle, 9)],
   ["Placed", o.place.length > 0 && `player${o.place.length > 1 ? "s" : ""} ${o.place.join(", ")}`],
-  ["Limits", [o.step > 1 && `step ${o.step}`, o.clearance > 0 && `clearance ${o.clearance}`, o.apart > 1 && `${o.apart} steps apart`].filter(Boolean).join(", ")],
+  ["Limits", [
+    o.step > 1 && `step ${o.step}`,
+    o.clearance > 0 && `clearance ${o.clearance}`,
+    o.apart > 1 && `${o.apart} steps apart`,
+  ].filter(Boolean).join(", ")],
   ["Judged by", o.any_order && "the worst turn order"],
 ];
 
@@ -53,13 +60,16 @@ const refresh = keepFresh(async () => {
   showSweep(sweep);
   if (sweep.kind === "map") await showLayouts(sweep);
   else if (sweep.kind === "rules") showPeriods(sweep);
-  return sweep.finished_at === null ? 700 : 3000; // it may be retried, or deleted, from elsewhere
+  return sweep.finished_at === null ? 700 : 3000; // A finished sweep may still be retried or deleted from elsewhere.
 });
 
-for (const action of ["cancel", "retry"]) onPress(part(action), () => request(`${path}/${action}`, { method: "POST" }).finally(refresh));
+for (const action of ["cancel", "retry"]) {
+  onPress(part(action), () => request(`${path}/${action}`, { method: "POST" }).finally(refresh));
+}
 
 part("delete").addEventListener("click", () => find("deletion", HTMLDialogElement).showModal());
 onPress(part("confirm"), async () => {
-  await request(path, { method: "DELETE", signal: AbortSignal.timeout(600_000) }); // very many rows take long
+  const signal = AbortSignal.timeout(600_000); // Deleting very many rows takes a long time.
+  await request(path, { method: "DELETE", signal });
   location.replace("/sweeps");
 });

@@ -1,4 +1,4 @@
-// Pieces that the pages of sweeps share.
+// This module holds the pieces that the pages of sweeps share.
 import { withQuery } from "./address.js";
 import { h } from "./dom.js";
 import * as format from "./format.js";
@@ -9,11 +9,12 @@ import { meter } from "./widgets.js";
  * @typedef {{player: number, x: number, y: number}} Castle
  * @typedef {{index: number, castles: Castle[], territories: number[], unclaimed: number, unfairness: number}} LayoutRow
  * @typedef {{index: number, moves: number[], start: number, period: number}} RuleRow
- * @typedef {{width: number, height: number, speeds: number[], castle: string[], place: number[], step: number, clearance: number, apart: number,
- *   any_order: boolean}} MapOptions
+ * @typedef {{width: number, height: number, speeds: number[], castle: string[], place: number[], step: number,
+ *   clearance: number, apart: number, any_order: boolean}} MapOptions
  * @typedef {{min_move: number, max_move: number, size?: number, sequence: string, misere: boolean}} RuleOptions
- * @typedef {Omit<import("./api.js").Batch, "counts"> & {kind: string, hash: string, cached: boolean, options: MapOptions & RuleOptions,
- *   counts: Record<"total" | "pending" | "solved" | "failed" | "cancelled", number>, best: (LayoutRow & RuleRow)[], error?: import("./api.js").Fault}} Sweep
+ * @typedef {Omit<import("./api.js").Batch, "counts"> & {kind: string, hash: string, cached: boolean,
+ *   options: MapOptions & RuleOptions, counts: Record<"total" | "pending" | "solved" | "failed" | "cancelled", number>,
+ *   best: (LayoutRow & RuleRow)[], error?: import("./api.js").Fault}} Sweep
  */
 
 /** @param {Sweep} sweep */
@@ -21,13 +22,18 @@ export function question({ kind, options: o }) {
   if (kind === "map") return `${o.width} × ${o.height} map, ${format.counted(o.speeds.length, "player")}`;
   if (kind !== "rules") return `A sweep of ${kind}`;
   const sets = o.size ? `Sets of ${format.counted(o.size, "move")}` : "All sets of moves";
-  return `${sets}, the largest ${o.min_move === o.max_move ? o.max_move : `${o.min_move} to ${o.max_move}`}${o.sequence === "nim" ? ", nim values" : ""}${o.misere ? ", misère" : ""}`;
+  const largest = o.min_move === o.max_move ? o.max_move : `${o.min_move} to ${o.max_move}`;
+  const nim = o.sequence === "nim" ? ", nim values" : "";
+  const misere = o.misere ? ", misère" : "";
+  return `${sets}, the largest ${largest}${nim}${misere}`;
 }
 
 /** @param {Sweep} sweep */
 export function progress({ counts, cached }) {
   const { solved, failed, cancelled, total } = counts;
-  return h("div", {}, meter(Object.entries({ solved, failed, cancelled }), total), format.progress({ ...counts, invalid: 0, cached: cached ? total : 0 }, false));
+  return h("div", {},
+    meter(Object.entries({ solved, failed, cancelled }), total),
+    format.progress({ ...counts, invalid: 0, cached: cached ? total : 0 }, false));
 }
 
 /**
@@ -53,7 +59,10 @@ export function cellAt(click, { width, height }) {
   const box = /** @type {Element} */ (click.currentTarget).getBoundingClientRect();
   /** @type {(share: number, cells: number) => number} */
   const within = (share, cells) => Math.min(Math.max(Math.floor(share * cells), 0), cells - 1);
-  return { x: within((click.clientX - box.x) / box.width, width), y: within((click.clientY - box.y) / box.height, height) };
+  return {
+    x: within((click.clientX - box.x) / box.width, width),
+    y: within((click.clientY - box.y) / box.height, height),
+  };
 }
 
 /**
@@ -73,6 +82,7 @@ export function fit(frame, { width, height }) {
  */
 export function pin({ player, x, y }, { width, height }) {
   const mark = h("b", { class: `pin p${player}` }, String(player));
-  Object.assign(mark.style, { left: `${(100 * (x + 0.5)) / width}%`, top: `${(100 * (y + 0.5)) / height}%` });
+  mark.style.left = `${(100 * (x + 0.5)) / width}%`;
+  mark.style.top = `${(100 * (y + 0.5)) / height}%`;
   return mark;
 }

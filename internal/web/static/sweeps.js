@@ -13,7 +13,9 @@ keepFresh(async () => {
   /** @type {import("./api.js").Page<import("./sweepparts.js").Sweep>} */
   const page = await call(withQuery("/v1/sweeps", { ...filters.query(), limit: 25, cursor: here.cursor }));
   const rows = page.data.map((sweep) => [
-    h("div", {}, h("a", { href: `/sweeps/${sweep.id}` }, text(sweep.name ?? sweep.id)), labels(sweep.labels, "/sweeps")),
+    h("div", {},
+      h("a", { href: `/sweeps/${sweep.id}` }, text(sweep.name ?? sweep.id)),
+      labels(sweep.labels, "/sweeps")),
     question(sweep),
     badge(sweep.state),
     h("div", {}, progress(sweep), waiting(sweep.waiting_for)),

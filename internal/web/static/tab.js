@@ -1,4 +1,4 @@
-// What this tab remembers from page to page. It ends with the tab, or on signing out.
+// This module remembers values from page to page. They are lost when the tab closes or the user signs out.
 
 let signedOut = false;
 
@@ -9,7 +9,7 @@ let signedOut = false;
  */
 export function remember(name, value) {
   try {
-    sessionStorage.removeItem(name); // an old value must not outlive a new one that does not fit
+    sessionStorage.removeItem(name); // If the new value does not fit, the old one must not remain.
     if (value !== undefined && !signedOut) sessionStorage.setItem(name, JSON.stringify(value));
     return true;
   } catch {
@@ -29,7 +29,7 @@ export function recall(name) {
   }
 }
 
-/** Forgets everything, also what this page would note as it is left. */
+/** Forgets everything, and stops this page from storing more as the user leaves it. */
 export function forgetAll() {
   signedOut = true;
   if (remember("", undefined)) sessionStorage.clear();
@@ -37,5 +37,5 @@ export function forgetAll() {
 
 const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
 
-/** Whether the reader came to this page by Back, Forward or Reload. */
+/** This is true if the user came to this page by Back, Forward or Reload. */
 export const returning = ["back_forward", "reload"].includes(arrival?.type);

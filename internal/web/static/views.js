@@ -1,4 +1,4 @@
-// How a job's page shows each kind of game. A kind that is not listed gets the plain view.
+// This module says how a job's page shows each kind of game. A kind that is not listed gets the plain view.
 import { fill, h, part } from "./dom.js";
 import * as format from "./format.js";
 import { nimStrip } from "./nim.js";
@@ -19,9 +19,15 @@ import { strip } from "./strip.js";
 /** @param {(number | string)[]} values all are shown, in a box that scrolls if they are many */
 const whole = (values) => h("div", { class: "many" }, values.join(", "));
 
+/** @param {(number | string)[]} [values] */
+const wholeOrNone = (values) => values && (values.length > 0 ? whole(values) : "none");
+
 /** @type {View} */
 const expansion = {
-  outcome: (result) => [format.winners(result.winners), "The answer is the number of cells that each player holds at the end."],
+  outcome: (result) => [
+    format.winners(result.winners),
+    "The answer is the number of cells that each player holds at the end.",
+  ],
   facts: ({ input, result }) => [
     ["Speeds", input.speeds?.join(", ")],
     ["Unclaimed", result?.unclaimed !== undefined && format.counted(result.unclaimed, "cell")],
@@ -37,8 +43,13 @@ const expansion = {
  * @returns {[string, string]}
  */
 function duel({ winners }, take) {
-  if (winners[0] !== 1) return ["The second player wins", "Whatever the first player does, the second can force a win."];
-  return ["The first player wins", take ? `A winning start is to take ${take}.` : "The first player has no move, and under misère that wins."];
+  if (winners[0] !== 1) {
+    return ["The second player wins", "Whatever the first player does, the second can force a win."];
+  }
+  const how = take
+    ? `A winning start is to take ${take}.`
+    : "The first player has no move, and under misère that wins.";
+  return ["The first player wins", how];
 }
 
 const means = "SK: the first player wins. CY: the second does.";
@@ -47,11 +58,15 @@ const means = "SK: the first player wins. CY: the second does.";
  * @param {import("./api.js").Input} input
  * @returns {[string, Child][]}
  */
-const rule = ({ moves, heaps, misere }) => [
-  ["Moves", moves && whole(moves)],
-  ["Rule", `Players take turns to remove ${moves ? "one of these numbers" : "any number"} of stones${heaps ? " from one heap" : ""}. ${
-    misere ? "Misère: whoever cannot move wins." : "Whoever cannot move loses."}`],
-];
+function rule({ moves, heaps, misere }) {
+  const amount = moves ? "one of these numbers" : "any number";
+  const source = heaps ? " from one heap" : "";
+  const ending = misere ? "Misère: whoever cannot move wins." : "Whoever cannot move loses.";
+  return [
+    ["Moves", moves && whole(moves)],
+    ["Rule", `Players take turns to remove ${amount} of stones${source}. ${ending}`],
+  ];
+}
 
 /** @param {import("./api.js").Cycle} [cycle] */
 const period = (cycle) => cycle && `period ${format.number(cycle.period)}, from heap ${format.number(cycle.start)}`;
@@ -61,11 +76,14 @@ const long = (digits) => format.number(BigInt(digits));
 
 /** @type {View} */
 const stones = {
-  outcome: (result) => duel(result, result.winning_moves?.length ? format.counted(result.winning_moves[0], "stone") : undefined),
+  outcome(result) {
+    const take = result.winning_moves?.length ? format.counted(result.winning_moves[0], "stone") : undefined;
+    return duel(result, take);
+  },
   facts: ({ input, result }) => [
     ["Means", result && means],
     ...rule(input),
-    ["Winning moves", result?.winning_moves && (result.winning_moves.length > 0 ? whole(result.winning_moves) : "none")],
+    ["Winning moves", wholeOrNone(result?.winning_moves)],
     ["Cycle", period(result?.cycle)],
   ],
   detail: (job) => fill("detail", strip(job.input, job.result?.cycle)),
@@ -76,28 +94,44 @@ const first = (values) => values && whole([format.list(values, 1000)]);
 
 /** @type {View} */
 const heaps = {
-  outcome: (result) => duel(result, result.winning_takes?.map(({ heap, take }) => `${long(take)} from the heap of ${long(heap)}`)[0]),
+  outcome(result) {
+    const takes = result.winning_takes?.map(({ heap, take }) => `${long(take)} from the heap of ${long(heap)}`);
+    return duel(result, takes?.[0]);
+  },
   facts: ({ input, result }) => [
     ["Means", result && means],
     ["Heaps", first(input.heaps)],
     ...rule(input),
     ["Nim values", first(result?.nim_values)],
-    ["Nim sum", result && `${result.nim_value}, their exclusive or.${input.misere ? "" : " The player to move loses just when it is 0."}`],
-    [result?.winning_takes?.length === 100 ? "First 100 winning takes" : "Winning takes",
-      result?.winning_takes && (result.winning_takes.length > 0 ? whole(result.winning_takes.map(({ heap, take }) => `${take} from ${heap}`)) : "none")],
+    [
+      "Nim sum",
+      result && `${result.nim_value}, their exclusive or.` +
+        (input.misere ? "" : " The player to move loses just when it is 0."),
+    ],
+    [
+      result?.winning_takes?.length === 100 ? "First 100 winning takes" : "Winning takes",
+      wholeOrNone(result?.winning_takes?.map(({ heap, take }) => `${take} from ${heap}`)),
+    ],
     ["Cycle", period(result?.nim_cycle)],
   ],
-  detail: ({ input, result }) =>
-    fill("detail", input.any_move ? h("p", { class: "empty" }, "In Nim, a heap's nim value is its size.") : nimStrip(input, result?.nim_cycle)),
+  detail({ input, result }) {
+    if (input.any_move) fill("detail", h("p", { class: "empty" }, "In Nim, a heap's nim value is its size."));
+    else fill("detail", nimStrip(input, result?.nim_cycle));
+  },
 };
 
 /** @type {View} */
 const range = {
-  outcome: ({ answer }, { input: { from = "0", to = "0" } }) =>
-    [`The second player wins ${long(answer)} of them`, `Each heap is a game of its own. The first player wins the other ${format.number(BigInt(to) - BigInt(from) + 1n - BigInt(answer))}.`],
+  outcome({ answer }, { input: { from = "0", to = "0" } }) {
+    const others = BigInt(to) - BigInt(from) + 1n - BigInt(answer);
+    return [
+      `The second player wins ${long(answer)} of them`,
+      `Each heap is a game of its own. The first player wins the other ${format.number(others)}.`,
+    ];
+  },
   facts: ({ input, result }) => [
     ...rule(input),
-    ["The first such heaps", result?.first_losses && (result.first_losses.length > 0 ? whole(result.first_losses) : "none")],
+    ["The first such heaps", wholeOrNone(result?.first_losses)],
     ["Cycle", period(result?.cycle)],
   ],
   detail: stones.detail,
@@ -109,13 +143,16 @@ const range = {
  */
 function spelt(value) {
   if (Array.isArray(value)) return format.list(value.slice(0, 100).map(spelt).concat(value.slice(100)), 100) || "none";
-  return value && typeof value === "object" ? `(${Object.entries(value).map(([name, each]) => `${name} ${spelt(each)}`).join(", ")})` : String(value);
+  if (!value || typeof value !== "object") return String(value);
+  const fields = Object.entries(value).map(([name, each]) => `${name} ${spelt(each)}`);
+  return `(${fields.join(", ")})`;
 }
 
 /** @type {View} */
 const plain = {
   outcome: (result) => [result.winners?.length ? format.winners(result.winners) : `The answer is ${result.answer}`],
-  facts: ({ input, result }) => Object.entries({ ...input, ...result }).filter(([name]) => name !== "answer" && name !== "winners")
+  facts: ({ input, result }) => Object.entries({ ...input, ...result })
+    .filter(([name]) => name !== "answer" && name !== "winners")
     .map(([name, value]) => [name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " "), whole([spelt(value)])]),
 };
 

@@ -1,4 +1,4 @@
-// Pieces that several pages show.
+// This module holds the pieces that several pages show.
 import { withQuery } from "./address.js";
 import { find, h } from "./dom.js";
 import * as format from "./format.js";
@@ -16,20 +16,20 @@ const timeFormat = new Intl.DateTimeFormat([], {
 export const time = (when) => h("time", { datetime: when }, timeFormat.format(new Date(when)));
 
 /**
- * Text that a user gave, which may be long and of any direction.
+ * Shows text that a user gave, which may be long and may run in either direction.
  * @param {string} content
  */
 export const text = (content) => h("bdi", { class: "text" }, content);
 
 /**
- * The name of the key that sent a batch or a sweep, as a link to all that it sent.
+ * Shows the name of the API key that sent a batch or a sweep, as a link to all that it sent.
  * @param {string | null} name
  * @param {string} list the path of the list that the link leads to
  */
 export const sender = (name, list) => name && h("a", { href: withQuery(list, { submitted_by: name }) }, text(name));
 
 /**
- * When a batch or a sweep was sent, and by whom. They share a cell, since a service without keys has no senders.
+ * Shows when a batch or a sweep was sent, and by whom. They share a cell, since a service without keys has no senders.
  * @param {{created_at: string, submitted_by: string | null}} sent
  * @param {string} list
  */
@@ -55,7 +55,8 @@ export function table(headings, rows, { bareFigures = 0 } = {}) {
   /** @type {(i: number) => Record<string, string>} */
   const column = (i) => (i < bareFigures ? { "data-heading": headings[i] } : {});
   const head = h("thead", {}, h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading))));
-  const body = h("tbody", {}, ...rows.map((cells) => h("tr", {}, ...cells.map((cell, i) => h("td", column(i), cell)))));
+  const body = h("tbody", {},
+    ...rows.map((cells) => h("tr", {}, ...cells.map((cell, i) => h("td", column(i), cell)))));
   return h("div", { class: "card scroll" }, h("table", {}, head, body));
 }
 
@@ -63,15 +64,18 @@ export function table(headings, rows, { bareFigures = 0 } = {}) {
  * Links to the batches, or to the entries of another list, that have each label.
  * @param {string[]} names
  */
-export const labels = (names, list = "/batches") =>
-  names.length > 0 && h("span", { class: "labels" }, ...names.map((label) => h("a", { class: "badge", href: withQuery(list, { label }) }, text(label))));
+export function labels(names, list = "/batches") {
+  const links = names.map((label) => h("a", { class: "badge", href: withQuery(list, { label }) }, text(label)));
+  return links.length > 0 && h("span", { class: "labels" }, ...links);
+}
 
 /**
  * Lists items, with their batches if they come from several.
  * @param {import("./api.js").Item[]} items
  */
 export function itemTable(items) {
-  return table([...(items[0].batch ? ["Batch"] : []), "Name", "State", "Game", "Answer", "Job"], items.map((item) => [
+  const headings = [...(items[0].batch ? ["Batch"] : []), "Name", "State", "Game", "Answer", "Job"];
+  return table(headings, items.map((item) => [
     ...(item.batch ? [h("a", { href: `/batches/${item.batch}`, class: "mono" }, item.batch)] : []),
     text(item.name ?? `#${item.index + 1}`),
     badge(item.cached ? "cached" : item.state),
@@ -82,40 +86,48 @@ export function itemTable(items) {
 }
 
 /**
- * A bar of parts of a whole. The text beside it says the same.
+ * Draws a bar that shows parts of a whole. Screen readers skip it, since the text beside it says the same.
  * @param {[string, number][]} parts each with its class
  * @param {number} whole
  */
 export function meter(parts, whole) {
-  return h("div", { class: "meter", "aria-hidden": "true" }, ...parts.filter(([, size]) => size > 0).map(([name, size]) => {
-    const part = h("div", { class: name });
-    part.style.width = `${(100 * size) / whole}%`;
-    return part;
-  }));
+  const segments = parts.filter(([, size]) => size > 0).map(([name, size]) => {
+    const segment = h("div", { class: name });
+    segment.style.width = `${(100 * size) / whole}%`;
+    return segment;
+  });
+  return h("div", { class: "meter", "aria-hidden": "true" }, ...segments);
 }
 
 /**
  * Reports whether a batch's upload ended early, so that its counts leave out what never arrived.
  * @param {import("./api.js").Batch} batch
  */
-export const cutShort = (batch) => batch.state === "aborted" || (batch.state !== "receiving" && batch.upload_complete === false);
+export const cutShort = (batch) =>
+  batch.state === "aborted" || (batch.state !== "receiving" && batch.upload_complete === false);
 
 /** @param {import("./api.js").Batch} batch */
 export function progress(batch) {
   const { solved, failed, invalid, cancelled, total } = batch.counts;
-  const missing = cutShort(batch) ? " · the rest never arrived" : batch.state === "receiving" && " · more are arriving";
+  let missing = "";
+  if (cutShort(batch)) missing = " · the rest never arrived";
+  else if (batch.state === "receiving") missing = " · more are arriving";
   const bar = meter(Object.entries({ solved, failed, invalid, cancelled }), total);
   bar.classList.toggle("partial", Boolean(missing));
   return h("div", {}, bar, format.progress(batch.counts, Boolean(missing)), missing);
 }
 
 /**
- * A bar chart.
+ * Draws a bar chart.
  * @param {{label: string, colour: string, value: number}[]} rows
  * @param {number} [total] of which each is a share, if that is more than their sum
  * @param {number} [longest] the value that fills a bar
  */
-export function bars(rows, total = rows.reduce((sum, row) => sum + row.value, 0), longest = Math.max(...rows.map((row) => row.value))) {
+export function bars(
+  rows,
+  total = rows.reduce((sum, row) => sum + row.value, 0),
+  longest = Math.max(...rows.map((row) => row.value)),
+) {
   return h("div", { class: "bars" }, ...rows.flatMap(({ label, colour, value }) => [
     h("span", {}, label),
     meter([[colour, value]], longest),
@@ -127,14 +139,19 @@ export function bars(rows, total = rows.reduce((sum, row) => sum + row.value, 0)
 /** @param {import("./api.js").Stats} stats */
 export function wins(stats) {
   if (stats.results === 0) return h("p", { class: "empty" }, "No results to count.");
-  const rows = Object.entries(stats.wins).map(([player, value]) => ({ label: `Player ${player}`, colour: `p${player}`, value }));
-  if (stats.ties === 0 && rows.every((row) => row.value === 0)) return h("p", { class: "empty" }, "None of these results has a winner.");
+  const rows = Object.entries(stats.wins)
+    .map(([player, value]) => ({ label: `Player ${player}`, colour: `p${player}`, value }));
+  if (stats.ties === 0 && rows.every((row) => row.value === 0)) {
+    return h("p", { class: "empty" }, "None of these results has a winner.");
+  }
   return bars([...rows, { label: "Ties", colour: "tie", value: stats.ties }]);
 }
 
 /** @param {[string, Child][]} entries those without a value are left out */
-export const facts = (entries) =>
-  h("dl", { class: "facts" }, ...entries.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : [])));
+export function facts(entries) {
+  const children = entries.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : []));
+  return h("dl", { class: "facts" }, ...children);
+}
 
 /**
  * Points the page's two download links at a list.
@@ -144,6 +161,7 @@ export const facts = (entries) =>
  */
 export function offerDownloads(path, filter, content) {
   for (const kind of ["csv", "ndjson"]) {
-    find(kind, HTMLAnchorElement).href = withQuery(path, { ...filter, format: kind, filename: format.filename(content) });
+    const query = { ...filter, format: kind, filename: format.filename(content) };
+    find(kind, HTMLAnchorElement).href = withQuery(path, query);
   }
 }

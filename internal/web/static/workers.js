@@ -14,13 +14,23 @@ const workerRow = (worker) => [
   worker.version,
 ];
 
+/**
+ * Links to the batch or the sweep that some running work belongs to.
+ * @param {import("./api.js").Running} running
+ */
+function source({ batch, sweep }) {
+  if (batch) return h("a", { href: `/batches/${batch}`, class: "mono" }, batch);
+  if (sweep) return h("a", { href: `/sweeps/${sweep}`, class: "mono" }, sweep);
+  return "single jobs";
+}
+
 /** @param {import("./api.js").Running} running */
-const runningRow = ({ worker, seconds, batch, sweep, items, hash }) => [
-  text(worker),
-  format.duration(seconds),
-  batch ? h("a", { href: `/batches/${batch}`, class: "mono" }, batch) : sweep ? h("a", { href: `/sweeps/${sweep}`, class: "mono" }, sweep) : "single jobs",
-  format.number(items),
-  hash && jobLink(hash),
+const runningRow = (running) => [
+  text(running.worker),
+  format.duration(running.seconds),
+  source(running),
+  format.number(running.items),
+  running.hash && jobLink(running.hash),
 ];
 
 keepFresh(async () => {
@@ -33,9 +43,11 @@ keepFresh(async () => {
     "Disk in use": format.bytes(status.disk_bytes),
     Redis: status.redis_reachable ? "up" : "down",
   }).map(([name, value]) => h("section", { class: "card" }, h("h2", {}, name), h("p", { class: "figure" }, value)));
-  fill("status", h("div", { class: "figures" }, ...figures), waiting(status.waiting_for), status.workers.length > 0
+  const workers = status.workers.length > 0
     ? table(["Worker", "Slots", "Last minute", "Memory", "Version"], status.workers.map(workerRow))
-    : empty("No worker is running. Start one with ", h("code", {}, "cairn-worker"), "."));
-  fill("running", status.running.length > 0 && table(["Running on", "For", "Batch or sweep", "Items", "Job"], status.running.map(runningRow)));
+    : empty("No worker is running. Start one with ", h("code", {}, "cairn-worker"), ".");
+  fill("status", h("div", { class: "figures" }, ...figures), waiting(status.waiting_for), workers);
+  const running = status.running.map(runningRow);
+  fill("running", running.length > 0 && table(["Running on", "For", "Batch or sweep", "Items", "Job"], running));
   return true;
 });

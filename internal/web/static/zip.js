@@ -1,4 +1,5 @@
-// Reads a zip's directory. A member is not unpacked: its packed bytes, checksum and size make a gzip file, which the API takes.
+// Reads a zip's directory. A member is not unpacked: its packed bytes, checksum and size make a gzip file,
+// which the API takes.
 import { unpacked } from "./gzip.js";
 
 /** @typedef {import("./files.js").NamedFile} NamedFile */
@@ -15,10 +16,13 @@ export const startsAsZip = async (file) => (await file.slice(0, 4).text()) === "
 
 /** @param {Blob} zip */
 async function directoryOf(zip) {
-  const tail = await read(zip, Math.max(zip.size - 66_000, 0), 66_000); // a comment of up to 64 KiB may follow the last record
+  // A comment of up to 64 KiB may follow the last record.
+  const tail = await read(zip, Math.max(zip.size - 66_000, 0), 66_000);
   let end = tail.byteLength - 22;
   while (tail.getUint32(end, true) !== 0x06054b50) end--;
-  if (end < 20 || tail.getUint32(end - 20, true) !== 0x07064b50) return read(zip, tail.getUint32(end + 16, true), tail.getUint32(end + 12, true));
+  if (end < 20 || tail.getUint32(end - 20, true) !== 0x07064b50) {
+    return read(zip, tail.getUint32(end + 16, true), tail.getUint32(end + 12, true));
+  }
   const zip64 = await read(zip, Number(tail.getBigUint64(end - 12, true)), 56);
   return read(zip, Number(zip64.getBigUint64(48, true)), Number(zip64.getBigUint64(40, true)));
 }
@@ -99,10 +103,15 @@ async function member(zip, name, entry, extra) {
   const trailer = new DataView(new ArrayBuffer(8));
   trailer.setUint32(0, entry.getUint32(16, true), true);
   trailer.setUint32(4, size % 2 ** 32, true);
-  const file = new Blob([Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 255), ...(method === 8 ? [packed] : storedBlocks(packed)), trailer]);
+  const file = new Blob([
+    Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 255),
+    ...(method === 8 ? [packed] : storedBlocks(packed)),
+    trailer,
+  ]);
   if (!/\.(gz|zst)$/i.test(name)) return { name, file };
   // The API takes one layer of packing off a file.
-  return new Response(unpacked(file)).blob().then((inner) => ({ name, file: inner }), () => ({ name, file, fault: "damaged or cut short" }));
+  return new Response(unpacked(file)).blob()
+    .then((inner) => ({ name, file: inner }), () => ({ name, file, fault: "damaged or cut short" }));
 }
 
 /**
