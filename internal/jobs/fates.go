@@ -13,10 +13,10 @@ import (
 type fate struct {
 	need  store.Need
 	fault model.Error // zero, if they stay pending
-	half  int         // of the parts that had no turn
+	half  int         // 1 or 2 for a part that was not started: which of two new slices gets it
 }
 
-func (r *run) succeed(w *store.Work, g game.Game, result model.Result) {
+func (r *solving) succeed(w *store.LoadedJob, g game.Game, result model.Result) {
 	r.ending.Solved += w.Items
 	r.settlement.Results = append(r.settlement.Results, store.NewResult{
 		Member:   w.Member,
@@ -30,7 +30,7 @@ func (r *run) succeed(w *store.Work, g game.Game, result model.Result) {
 
 // handleError moves a job that ran out of memory up to the class that it needs, and fails it after any other error.
 // An outage is no fault of the job's, and is returned.
-func (r *run) handleError(w *store.Work, err error) error {
+func (r *solving) handleError(w *store.LoadedJob, err error) error {
 	if model.CodeOf(err) == model.Unavailable {
 		return err
 	}
@@ -49,22 +49,22 @@ func (r *run) handleError(w *store.Work, err error) error {
 	return nil
 }
 
-// fail gives a job its verdict. The log gets the cause, if that says more.
-func (r *run) fail(w *store.Work, verdict *model.Error, cause error) {
-	r.move(w, fate{need: r.Need, fault: *verdict})
+// fail gives a job its fault. The log gets the cause, if that says more.
+func (r *solving) fail(w *store.LoadedJob, fault *model.Error, cause error) {
+	r.move(w, fate{need: r.Need, fault: *fault})
 	r.ending.Failures = append(r.ending.Failures, queue.Failure{
 		Failure: store.Failure{Items: w.Items, Hash: w.Hash.String()},
-		Cause:   cmp.Or[error](cause, verdict),
+		Cause:   cmp.Or[error](cause, fault),
 	})
 }
 
 // handOnAsLong hands a job on as long work of a class.
-func (r *run) handOnAsLong(w *store.Work, class int) {
+func (r *solving) handOnAsLong(w *store.LoadedJob, class int) {
 	r.move(w, fate{need: store.Need{Skill: r.Skill, Class: class, Length: store.Long}})
 }
 
-// handOn makes two slices of the parts that had no turn, so that two workers can share them.
-func (r *run) handOn(parts []part) {
+// handOn makes two slices of the parts that were not started, so that two workers can share them.
+func (r *solving) handOn(parts []part) {
 	for i, p := range parts {
 		for _, w := range p.work {
 			r.move(w, fate{need: r.Need, half: 1 + 2*i/len(parts)})
@@ -72,7 +72,7 @@ func (r *run) handOn(parts []part) {
 	}
 }
 
-func (r *run) move(w *store.Work, f fate) {
+func (r *solving) move(w *store.LoadedJob, f fate) {
 	i, known := r.fates[f]
 	if !known {
 		remainder := store.Remainder{Need: f.need, State: model.Pending}

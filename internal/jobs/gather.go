@@ -19,7 +19,7 @@ type gatherer struct {
 	open *gathering
 }
 
-// gathering is the entries of one commit, which the first of them makes.
+// gathering is the entries of one commit, which the request that came first makes for all.
 type gathering struct {
 	entries []entry
 	done    chan struct{}

@@ -17,7 +17,7 @@ func (s *Service) Follow(ctx context.Context, r Receipt, wait Wait) (job store.J
 		if finished != nil {
 			return *finished, nil
 		}
-		job, err = lookAgain(job, func() (store.JobStatus, error) { return s.store.Job(ctx, job.Sum, s.versions) })
+		job, err = lookAgain(job, func() (store.JobStatus, error) { return s.store.Job(ctx, job.RawHash, s.versions) })
 	}
 	if err == nil && job.Owed != nil {
 		job.WaitingFor = s.obstacleOf(ctx, *job.Owed)

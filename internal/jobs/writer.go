@@ -48,7 +48,7 @@ func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc,
 			s.queue.Metrics.Count(model.Invalid, added.Invalid)
 			index += int64(len(chunk))
 			most = chunkItems
-			allNew = allNew && !added.Known
+			allNew = allNew && !added.AnyStored
 			w.unstored.Release(bytes)
 		}
 	}()

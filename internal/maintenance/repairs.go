@@ -44,7 +44,7 @@ func (m *Maintainer) endStalledSessions(ctx context.Context) error {
 func (m *Maintainer) expireLeases(ctx context.Context) error {
 	lapsed, failed, err := m.Store.ExpireLeases(ctx, store.Expiry{
 		Term: queue.LeaseTerm, DeadTerm: queue.DeadTerm, Reachable: m.reachable(),
-		MaxStrikes: maxStrikes, Verdict: errWorkerLost,
+		MaxStrikes: maxStrikes, Fault: errWorkerLost,
 	})
 	if lapsed > 0 {
 		m.Metrics.CountRecoveries(queue.LapsedLease, lapsed)

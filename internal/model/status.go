@@ -18,7 +18,7 @@ type Worker struct {
 	MemoryBytes    int64   `json:"memory_bytes" doc:"Its cap."`
 	ReservedBytes  int64   `json:"reserved_bytes" doc:"Set aside for the solves under way."`
 	Concurrency    int     `json:"concurrency"`
-	Slots          int     `json:"slots" doc:"Slices of one kind that it solves at once. Shorter or more urgent work runs beside them."`
+	Slots          int     `json:"slots" doc:"Slices of one size class and length that it solves at once. Shorter or more urgent work runs beside them."`
 	BusySlots      int     `json:"busy_slots"`
 	ItemsPerSecond float64 `json:"items_per_second" doc:"Over the last minute."`
 }

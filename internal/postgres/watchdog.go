@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"net"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -21,6 +22,7 @@ import (
 type watchdog struct {
 	db     *DB
 	asking singleflight.Group
+	open   sync.Map // its keys are the open connections
 }
 
 const (
@@ -63,6 +65,7 @@ func listSessions(ctx context.Context, conn *pgx.Conn, s Statement) (sessions []
 // watchedConn is a connection that raises an alarm when it has been quiet for a while.
 type watchedConn struct {
 	net.Conn
+	watchdog   *watchdog
 	alarm      *time.Timer
 	session    atomic.Pointer[session] // nil while connecting, which has its own timeout
 	waiting    atomic.Int32            // reads and writes under way
@@ -77,8 +80,9 @@ func (d *watchdog) dialer(dial pgconn.DialFunc) pgconn.DialFunc {
 		if err != nil {
 			return nil, err
 		}
-		w := &watchedConn{Conn: conn}
+		w := &watchedConn{Conn: conn, watchdog: d}
 		w.alarm = time.AfterFunc(time.Hour, func() { d.look(w) })
+		d.open.Store(w, nil)
 		return w, nil
 	}
 }
@@ -113,10 +117,12 @@ func (w *watchedConn) move(bytes func([]byte) (int, error), p []byte) (int, erro
 
 func (w *watchedConn) Close() error {
 	w.alarm.Stop()
+	w.watchdog.open.Delete(w)
 	return w.Conn.Close()
 }
 
-// look cuts a connection that is waiting in vain. The pool's others are likely dead too, so they go as well.
+// look cuts a connection that is waiting in vain. The pool's others are likely dead too,
+// so the idle ones are closed, and those in use are looked at without more delay.
 func (d *watchdog) look(w *watchedConn) {
 	moves := w.moves.Load()
 	s := w.session.Load()
@@ -131,6 +137,9 @@ func (d *watchdog) look(w *watchedConn) {
 	}
 	d.db.pool.Reset()
 	_ = w.Close() // whoever waits on it gets the error
+	for other := range d.open.Range {
+		other.(*watchedConn).alarm.Reset(0)
+	}
 	if reached {
 		d.end(*s)
 	}

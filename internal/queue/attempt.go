@@ -54,8 +54,8 @@ func (a *attempt) run() {
 		debug.FreeOSMemory()
 	}
 	a.slots.release(a.slot)
-	if a.tookLast.Load() {
-		a.widenHints() // whatever has come since has left a hint
+	if a.linesWereEmpty.Load() {
+		a.listenOnFreedLines() // newer work has left a hint, so a claim now would be wasted
 	} else {
 		a.wake()
 	}

@@ -29,14 +29,14 @@ func (w *Worker) claimSlices() {
 	defer attempts.Wait()
 	for w.taking.Err() == nil {
 		lease := w.claim()
-		w.tookLast.Store(lease != nil && lease.WasLast)
+		w.linesWereEmpty.Store(lease != nil && lease.WasLast)
 		if lease != nil {
 			attempts.Go(w.begin(*lease).run)
 			if !lease.WasLast {
 				continue
 			}
 		}
-		w.widenHints()
+		w.listenOnFreedLines()
 		select {
 		case <-w.awake:
 		case <-w.taking.Done():

@@ -67,6 +67,6 @@ func (w *Worker) lookAtLines(ctx context.Context) error {
 	if slices.ContainsFunc(w.slots.open(), func(line store.Line) bool { return slices.Contains(withWork, line) }) {
 		w.wake()
 	}
-	w.widenHints()
+	w.listenOnFreedLines()
 	return err
 }

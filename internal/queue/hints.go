@@ -43,6 +43,7 @@ func (q *Queue) sendHints(ctx context.Context, needs []store.Need) {
 func (w *Worker) ownNeed() store.Need { return store.Need{Skill: w.config.ID} }
 
 // hintedLines returns a line for each class and length that the worker could take at any priority.
+// A line that is open at low priority is open at all of them.
 // Work for which it has a slot only if that is urgent is found by its heartbeat.
 func (w *Worker) hintedLines() []store.Line {
 	return slices.DeleteFunc(w.slots.open(), func(line store.Line) bool { return line.Priority != model.Low })
@@ -87,8 +88,8 @@ func (w *Worker) popHint(lines []store.Line) (store.Need, error) {
 	return needs[slices.Index(lists, popped[0])], nil
 }
 
-// widenHints has the worker block on more lists, if slots have come free since it chose them.
-func (w *Worker) widenHints() {
+// listenOnFreedLines has the worker block on more lists, if slots have come free since it chose them.
+func (w *Worker) listenOnFreedLines() {
 	listening := w.listening.Load()
 	if listening == nil {
 		return

@@ -19,7 +19,7 @@ type Kind interface {
 	Split(ctx context.Context, l store.Lease, most int, delay time.Duration) (Ending, error)
 }
 
-// Attempt is one worker's turn at a slice.
+// Attempt is one worker's work on a slice.
 type Attempt struct {
 	store.Lease
 	Log         *slog.Logger

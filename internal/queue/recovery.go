@@ -20,7 +20,7 @@ const (
 // each alone on its worker.
 const suspectLapses = 2
 
-// ErrInternal is the verdict on work that fails by a fault of Cairn's own.
+// ErrInternal is the error of work that fails by a fault of Cairn's own.
 var ErrInternal = model.Errorf(model.Internal,
 	"Cairn could not solve or store this game; the worker's log has the cause")
 

@@ -39,7 +39,7 @@ func (s *slots) mustStandBack(line store.Line, taken []*slot) bool {
 		return false
 	}
 	// While long solves keep the large work out anyway, holding up short or more urgent work would gain nothing.
-	longSolves := those(taken, func(other *slot) bool { return other.Length == store.Long && other.isLong() })
+	longSolves := those(taken, func(other *slot) bool { return other.Length == store.Long && other.isOld() })
 	isUrgent := weights[line.Priority] > weights[s.saving.Priority]
 	if !s.fits(*s.saving, longSolves) && (endsSoon(line) || isUrgent) {
 		return false

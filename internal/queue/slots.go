@@ -14,8 +14,8 @@ import (
 // weights are the priorities' shares of the claims.
 var weights = map[model.Priority]float64{model.High: 9, model.Normal: 3, model.Low: 1}
 
-// longSolve is the age from which a solve counts as holding its slot, and not as passing through.
-const longSolve = time.Second
+// oldAfter is the age from which a solve counts as holding its slot, and not as passing through.
+const oldAfter = time.Second
 
 // slots decides from which lines a worker may claim.
 //
@@ -39,7 +39,7 @@ type slot struct {
 	since   time.Time
 }
 
-func (s *slot) isLong() bool { return time.Since(s.since) > longSolve }
+func (s *slot) isOld() bool { return time.Since(s.since) > oldAfter }
 
 func newSlots(memoryCap int64, concurrency int) *slots {
 	s := &slots{concurrency: concurrency, memory: min(memoryCap-processBytes, memoryCap/8*7)}
@@ -77,7 +77,7 @@ func (s *slots) hasSlot(line store.Line, taken []*slot) bool {
 	}
 	for _, other := range taken {
 		alike := other.Class == line.Class && other.Length == line.Length
-		yields := weights[other.Priority] < weights[line.Priority] && other.isLong()
+		yields := weights[other.Priority] < weights[line.Priority] && other.isOld()
 		if alike && !yields {
 			free--
 		}
@@ -165,7 +165,7 @@ func drawOrder(lines []store.Line) []store.Line {
 func (s *slots) blocked() []store.Line {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	long := those(s.taken, (*slot).isLong)
+	long := those(s.taken, (*slot).isOld)
 	if len(long) == 0 {
 		return nil
 	}

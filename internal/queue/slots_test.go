@@ -25,7 +25,7 @@ var (
 func fill(s *slots, from store.Line) (granted []*slot) {
 	for slices.Contains(s.open(), from) {
 		one := s.take(from)
-		one.since = one.since.Add(-2 * longSolve)
+		one.since = one.since.Add(-2 * oldAfter)
 		granted = append(granted, one)
 	}
 	return granted

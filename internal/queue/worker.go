@@ -41,9 +41,9 @@ type Worker struct {
 	slots    *slots
 	activity *activity
 
-	awake     chan struct{}                // holds a token while a look for work is due
-	tookLast  atomic.Bool                  // its latest claim left no slice waiting
-	listening atomic.Pointer[[]store.Line] // for whose hints it now waits
+	awake          chan struct{}                // holds a token while a look for work is due
+	linesWereEmpty atomic.Bool                  // its latest claim left no slice waiting
+	listening      atomic.Pointer[[]store.Line] // for whose hints it now waits
 
 	taking      context.Context // ends when the worker is told to stop
 	solving     context.Context // ends when it has drained for long enough

@@ -22,7 +22,7 @@ import (
 // WorkerLimits is the flags that size a worker.
 type WorkerLimits struct {
 	Memory      program.Size  `placeholder:"SIZE" help:"Cap on the whole worker process (default: 90% of the cgroup limit, or half the RAM)."`
-	Concurrency int           `placeholder:"N" help:"Solves of one kind at once; shorter or more urgent work runs beside them (default: one for each core)."`
+	Concurrency int           `placeholder:"N" help:"Solves of one size class and length at once; shorter or more urgent work runs beside them (default: one for each core)."`
 	JobTimeout  time.Duration `default:"10m" help:"Longest time for one solve."`
 }
 
@@ -79,8 +79,8 @@ func (w *Worker) Run(ctx context.Context) error {
 		ctx,
 		p.queue,
 		config,
-		jobs.NewSolver(p.queue, game.All, w.JobTimeout),
-		jobs.NewSweeper(p.queue, sweep.All, w.JobTimeout),
+		jobs.NewGameKind(p.queue, game.All, w.JobTimeout),
+		jobs.NewSweepKind(p.queue, sweep.All, w.JobTimeout),
 	)
 	stop := p.start(ctx, false)
 	defer stop()

@@ -38,8 +38,8 @@ func (d *Demand) OldestSeconds() (oldest float64) {
 	return oldest
 }
 
-// queue asks for the demand of some batches, or of all if they are nil.
-func (d *Demand) queue(tx *postgres.Tx, batchIDs []int64) {
+// read asks for the demand of some batches, or of all if they are nil.
+func (d *Demand) read(tx *postgres.Tx, batchIDs []int64) {
 	tx.PlanAfresh()
 	postgres.Collect(tx.Queue(sql("backlog"), args{"batches": batchIDs}), &d.Backlog, pgx.RowToStructByPos[Backlog])
 	postgres.Collect(tx.Queue(sql("live_workers"), nil), &d.Workers, scanWorker)
@@ -48,7 +48,7 @@ func (d *Demand) queue(tx *postgres.Tx, batchIDs []int64) {
 // DemandOf returns the demand of some batches.
 func (s *Store) DemandOf(ctx context.Context, batchIDs []int64) (d Demand, err error) {
 	err = s.Snapshot(ctx, func(tx *postgres.Tx) error {
-		d.queue(tx, batchIDs)
+		d.read(tx, batchIDs)
 		return nil
 	})
 	return d, err
@@ -64,7 +64,7 @@ type Overview struct {
 // Overview returns the state of the whole service.
 func (s *Store) Overview(ctx context.Context) (o Overview, err error) {
 	err = s.Snapshot(ctx, func(tx *postgres.Tx) error {
-		o.queue(tx, nil)
+		o.read(tx, nil)
 		tx.Queue(sql("database_bytes"), nil).QueryRow(func(row pgx.Row) error { return row.Scan(&o.DiskBytes) })
 		ids, err := postgres.All(ctx, tx, pgx.RowTo[int64], sql("running_slices"), nil)
 		if err != nil {

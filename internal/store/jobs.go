@@ -26,8 +26,8 @@ type Text struct {
 // JobStatus is a job, and what the queue needs to know of it.
 type JobStatus struct {
 	model.Job
-	ID  int64
-	Sum Hash
+	ID      int64
+	RawHash Hash
 	// Owed is set while a worker owes it a result, as for a solved job that awaits a newer solver.
 	Owed *Backlog
 }
@@ -45,7 +45,7 @@ func scanJobStatus(row pgx.CollectableRow) (JobStatus, error) {
 	if err != nil {
 		return JobStatus{}, err
 	}
-	status := JobStatus{Job: job.job(), ID: job.ID, Sum: Hash(job.Hash)}
+	status := JobStatus{Job: job.job(), ID: job.ID, RawHash: Hash(job.Hash)}
 	if sliceState != nil && *sliceState == model.Pending {
 		status.Owed = &owed
 	}

@@ -116,9 +116,9 @@ func describeFailures(ctx context.Context, q postgres.Querier, sliceIDs []int64)
 }
 
 // Fail ends a lease, and fails all the slice's items.
-func (s *Store) Fail(ctx context.Context, l Lease, verdict *model.Error) (Failure, error) {
+func (s *Store) Fail(ctx context.Context, l Lease, fault *model.Error) (Failure, error) {
 	arguments := l.args()
-	arguments["error"] = verdict
+	arguments["error"] = fault
 	var failures []Failure
 	err := s.Transact(ctx, func(tx *postgres.Tx) (err error) {
 		if err := fenced(postgres.Exec(ctx, tx, sql("fail_slice"), arguments)); err != nil {
@@ -140,9 +140,9 @@ type Expiry struct {
 	DeadTerm time.Duration
 	// Reachable is how long Postgres has been answering. No lease runs out sooner than its term after that began.
 	Reachable time.Duration
-	// A slice that has lapsed MaxStrikes times as a suspect fails with the Verdict.
+	// A slice that has lapsed MaxStrikes times as a suspect fails with the Fault.
 	MaxStrikes int
-	Verdict    *model.Error
+	Fault      *model.Error
 }
 
 // ExpireLeases takes back the slices whose lease ran out. It returns how many there were, and those that failed.
@@ -153,7 +153,7 @@ func (s *Store) ExpireLeases(ctx context.Context, e Expiry) (lapsed int, failed 
 	}
 	lapses, err := postgres.All(ctx, s.DB, pgx.RowToStructByPos[lapse], sql("expire_leases"), args{
 		"term": e.Term, "dead_term": e.DeadTerm, "reachable": e.Reachable,
-		"max_strikes": e.MaxStrikes, "error": e.Verdict, "session_lock": postgres.SessionLockClass,
+		"max_strikes": e.MaxStrikes, "error": e.Fault, "session_lock": postgres.SessionLockClass,
 	})
 	if err != nil {
 		return 0, nil, err

@@ -95,8 +95,8 @@ type runHeader struct {
 	traits   model.Traits // less the cells
 }
 
-// queueResults stores the results of the jobs that have none, or only that of an older solver.
-func queueResults(tx *postgres.Tx, results []NewResult) error {
+// insertResults stores the results of the jobs that have none, or only that of an older solver.
+func insertResults(tx *postgres.Tx, results []NewResult) error {
 	if len(results) == 0 {
 		return nil
 	}
@@ -107,7 +107,7 @@ func queueResults(tx *postgres.Tx, results []NewResult) error {
 	}
 	maps.Copy(runs, jobs)
 	tx.Queue(sql("hold_blocks"), jobs)
-	overturned := queueRemovalOfOlderResults(tx, results)
+	overturned := removeOlderResults(tx, results)
 	tx.Queue(sql("add_results"), runs)
 	if len(overturned) > 0 {
 		tx.Queue(sql("count_tallies_again"), jobRangeArgs(overturned))
@@ -115,9 +115,9 @@ func queueResults(tx *postgres.Tx, results []NewResult) error {
 	return nil
 }
 
-// queueRemovalOfOlderResults makes way for the results of newer solvers.
+// removeOlderResults makes way for the results of newer solvers.
 // It returns the jobs that those give other winners.
-func queueRemovalOfOlderResults(tx *postgres.Tx, results []NewResult) (overturned []int64) {
+func removeOlderResults(tx *postgres.Tx, results []NewResult) (overturned []int64) {
 	jobsByVersion := map[int][]int64{}
 	for _, r := range results {
 		replaces := r.Replaces != StoredResult{}

@@ -10,9 +10,9 @@ import (
 
 // Settlement is what became of every job of a slice.
 type Settlement struct {
-	Results    []NewResult
-	Known      []*Work     // jobs that already had a current result
-	Remainders []Remainder // all others
+	Results       []NewResult
+	AlreadySolved []*LoadedJob // jobs that already had a current result
+	Remainders    []Remainder  // all others
 }
 
 // Remainder is some unsolved jobs, whose items move to a slice of their own.
@@ -40,7 +40,7 @@ func (s *Store) Settle(ctx context.Context, l Lease, outcome Settlement) error {
 				return err
 			}
 		}
-		if err := queueResults(tx, outcome.Results); err != nil {
+		if err := insertResults(tx, outcome.Results); err != nil {
 			return err
 		}
 		tx.Queue(sql("mark_solved"),
@@ -58,7 +58,7 @@ func (s Settlement) tally() *tally {
 	for _, r := range s.Results {
 		t.add(r.winners(), r.Items)
 	}
-	for _, w := range s.Known {
+	for _, w := range s.AlreadySolved {
 		t.add(w.Result.Winners, w.Items)
 	}
 	return &t

@@ -38,7 +38,7 @@ func (s *Store) AddSingles(ctx context.Context, items []NewItem, versions map[st
 		if err := addNewJobs(ctx, tx, jobs); err != nil {
 			return err
 		}
-		pending = sorter.queue(tx)
+		pending = sorter.insert(tx)
 		if len(hits) > 0 {
 			tx.Queue(sql("record_cache_hits"), args{"jobs": hits})
 		}
@@ -49,7 +49,7 @@ func (s *Store) AddSingles(ctx context.Context, items []NewItem, versions map[st
 	})
 	added := Singles{Jobs: make(map[Hash]JobStatus, len(statuses)), Pending: pending}
 	for _, status := range statuses {
-		added.Jobs[status.Sum] = status
+		added.Jobs[status.RawHash] = status
 	}
 	return added, err
 }

@@ -42,15 +42,15 @@ type newSlice struct {
 	solveSeconds   float64
 }
 
-// queue stores the slice and its items.
-func (s *newSlice) queue(tx *postgres.Tx, batchID int64) {
+// insert stores the slice and its items.
+func (s *newSlice) insert(tx *postgres.Tx, batchID int64) {
 	tx.Queue(sql("add_slice"), s.need.args(args{
 		"batch": batchID, "first_index": s.items[0].Index, "last_index": s.items[len(s.items)-1].Index,
 		"size": len(s.items), "state": s.state, "cached": s.cached, "tally": s.tally, "error": s.fault,
 		"main_job": s.mainJob(), "lapses": s.lapses, "errors": s.errors, "delay": orNull(s.delay),
 		"solve_seconds": s.solveSeconds,
 	}))
-	queueItems(tx, batchID, nil, s.items)
+	insertItems(tx, batchID, nil, s.items)
 }
 
 // mainJob returns the game that the slice may spend long on, or nil. No two slices run with the same one at once.
@@ -67,8 +67,8 @@ func (s *newSlice) mainJob() *int64 {
 	return &first
 }
 
-// queueItems stores items in a slice. A nil id stands for the slice that was queued last.
-func queueItems(tx *postgres.Tx, batchID int64, sliceID *int64, items []storedItem) {
+// insertItems stores items in a slice. A nil id stands for the slice that was queued last.
+func insertItems(tx *postgres.Tx, batchID int64, sliceID *int64, items []storedItem) {
 	tx.Queue(sql("add_items"), args{
 		"batch":   batchID,
 		"slice":   sliceID,
@@ -114,13 +114,13 @@ func splitOff(
 		}
 	}
 	if len(staying) > 0 {
-		queueItems(tx, from.BatchID, &from.SliceID, staying)
+		insertItems(tx, from.BatchID, &from.SliceID, staying)
 	} else {
 		tx.Queue(sql("drop_slice"), ofSlice)
 		parts[len(parts)-1].solveSeconds = solveSeconds
 	}
 	for _, part := range parts {
-		part.queue(tx, from.BatchID)
+		part.insert(tx, from.BatchID)
 	}
 	return len(staying), nil
 }

@@ -58,10 +58,10 @@ func claim(t *testing.T, db *store.Store, term time.Duration) store.Lease {
 }
 
 // expiry makes no allowance for the start of Postgres.
-var expiry = store.Expiry{Reachable: time.Hour, MaxStrikes: 2, Verdict: &model.Error{}}
+var expiry = store.Expiry{Reachable: time.Hour, MaxStrikes: 2, Fault: &model.Error{}}
 
 // leased submits two jobs as a batch, and leases their slice.
-func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Lease, []store.Work) {
+func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Lease, []store.LoadedJob) {
 	ctx := t.Context()
 	h.Check(t, db.Migrate(ctx, nil))
 	upload := h.Must(db.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(t)
@@ -87,7 +87,7 @@ func result(answer string) model.Result {
 	return model.Result{Verdict: verdict, Value: verdict}
 }
 
-func solved(work []store.Work, version int, answer string) (s store.Settlement) {
+func solved(work []store.LoadedJob, version int, answer string) (s store.Settlement) {
 	for _, w := range work {
 		next := store.NewResult{Member: w.Member, Version: version, Result: result(answer), Replaces: w.Result}
 		s.Results = append(s.Results, next)
@@ -204,7 +204,7 @@ func TestANewerSolversWinnerIsCountedEverywhere(t *testing.T) {
 	_, lease, work = leased(t, db, time.Minute)
 	outcome := solved(work[:1], 2, "new")
 	outcome.Results[0].Result.Winners = []int{2}
-	outcome.Known = []*store.Work{&work[1]}
+	outcome.AlreadySolved = []*store.LoadedJob{&work[1]}
 	h.Check(t, db.Settle(ctx, lease, outcome))
 
 	h.Equal(t, "its place in the history", h.Must(db.Job(ctx, store.Hash{1}, nil))(t).SolvedAt, before.SolvedAt)

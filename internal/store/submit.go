@@ -26,7 +26,7 @@ type NewItem struct {
 type Added struct {
 	Pending         []Need // of each new slice that waits for a worker
 	Cached, Invalid int
-	Known           bool // some of their jobs were stored before
+	AnyStored       bool // some of their jobs were stored before
 }
 
 // AddItems appends items to a batch that is still receiving, from the given index. If the caller expects all
@@ -61,8 +61,12 @@ func (s *Store) AddItems(
 				return err
 			}
 		}
-		added = Added{Cached: len(sorter.cached.items), Invalid: len(sorter.invalid.items), Known: len(jobs.known) > 0}
-		added.Pending = sorter.queue(tx)
+		added = Added{
+			Cached:    len(sorter.cached.items),
+			Invalid:   len(sorter.invalid.items),
+			AnyStored: len(jobs.known) > 0,
+		}
+		added.Pending = sorter.insert(tx)
 		return names.store(ctx, tx)
 	})
 	return added, err
@@ -118,10 +122,10 @@ func (s *sorter) addTo(slice *newSlice, item storedItem) {
 	slice.items = append(slice.items, item)
 }
 
-// queue stores the slices, and returns the needs of the pending ones.
-func (s *sorter) queue(tx *postgres.Tx) (pending []Need) {
+// insert stores the slices, and returns the needs of the pending ones.
+func (s *sorter) insert(tx *postgres.Tx) (pending []Need) {
 	for _, slice := range s.inOrder {
-		slice.queue(tx, s.batchID)
+		slice.insert(tx, s.batchID)
 		if slice.state == model.Pending {
 			pending = append(pending, slice.need)
 		}

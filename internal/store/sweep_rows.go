@@ -12,8 +12,8 @@ import (
 	"cairn/internal/sweep"
 )
 
-// queueRanges makes a slice of each range of rows. If they are the rest of a slice, from is its id, and otherwise zero.
-func queueRanges(tx *postgres.Tx, batchID, from int64, spans []sweep.Span, need Need, state model.State) {
+// insertRanges makes a slice of each range of rows. If they are the rest of a slice, from is its id, and otherwise zero.
+func insertRanges(tx *postgres.Tx, batchID, from int64, spans []sweep.Span, need Need, state model.State) {
 	tx.Queue(sql("add_ranges_of_rows"), need.args(args{
 		"batch": batchID, "slice": from, "state": state,
 		"firsts":  column(spans, func(s sweep.Span) int64 { return s.From }),
@@ -54,12 +54,12 @@ func (s *Store) SettleRows(ctx context.Context, l Lease, t Turn) error {
 	err := s.Transact(ctx, func(tx *postgres.Tx) (err error) {
 		tx.Queue(sql("share_batch"), l.args())
 		tx.Queue(sql("hold_slice"), l.args())
-		queueRanges(tx, l.BatchID, l.SliceID, t.Rest, t.RestNeed, model.Pending)
+		insertRanges(tx, l.BatchID, l.SliceID, t.Rest, t.RestNeed, model.Pending)
 		state := model.Failed
 		if t.Failure == nil {
 			state, err = storeTurn(ctx, tx, l, t)
 		}
-		queueEndOfTurn(tx, l, t.Next, state, t.Failure)
+		endTurn(tx, l, t.Next, state, t.Failure)
 		return err
 	})
 	return orLeaseLost(err)
@@ -101,7 +101,7 @@ func addRows(ctx context.Context, tx *postgres.Tx, t Turn, rows int64) (complete
 	return complete, nil
 }
 
-func queueEndOfTurn(tx *postgres.Tx, l Lease, beyond int64, state model.State, failure *model.Error) {
+func endTurn(tx *postgres.Tx, l Lease, beyond int64, state model.State, failure *model.Error) {
 	arguments := l.args()
 	arguments["beyond"] = beyond
 	arguments["state"] = state
@@ -114,7 +114,7 @@ func (s *Store) FinishSweep(ctx context.Context, l Lease, q Question) error {
 	err := s.Transact(ctx, func(tx *postgres.Tx) error {
 		tx.Queue(sql("hold_slice"), l.args())
 		tx.Queue(sql("save_summary"), args{"question": q.QuestionID, "summary": q.Summary, "finished": true})
-		queueEndOfTurn(tx, l, l.Last+1, model.Solved, nil)
+		endTurn(tx, l, l.Last+1, model.Solved, nil)
 		return nil
 	})
 	return orLeaseLost(err)

@@ -146,7 +146,7 @@ func (s *Store) AddSweep(
 			return err
 		}
 		if cached {
-			queueRanges(tx, added.BatchID, 0, []sweep.Span{{To: q.Rows}}, need, model.Solved)
+			insertRanges(tx, added.BatchID, 0, []sweep.Span{{To: q.Rows}}, need, model.Solved)
 			return nil
 		}
 		pending, err = addFirstSlices(ctx, tx, added.BatchID, q, need)
@@ -167,7 +167,7 @@ func addFirstSlices(ctx context.Context, tx *postgres.Tx, batchID int64, q *swee
 		spans = []sweep.Span{{To: q.Rows}}
 		need.Length = Short
 	}
-	queueRanges(tx, batchID, 0, spans, need, model.Pending)
+	insertRanges(tx, batchID, 0, spans, need, model.Pending)
 	return slices.Repeat([]Need{need}, len(spans)), nil
 }
 

@@ -16,8 +16,8 @@ type Member struct {
 	Items int // how many of the slice's items name it
 }
 
-// Work is a member, and what it takes to solve it.
-type Work struct {
+// LoadedJob is a member, and what it takes to solve it.
+type LoadedJob struct {
 	Member
 	Hash   Hash
 	Game   string
@@ -53,14 +53,14 @@ func membersOf(l Lease, runs [][]int64) ([]Member, error) {
 }
 
 // Load is Members, with the jobs' texts and stored results.
-func (s *Store) Load(ctx context.Context, l Lease) ([]Work, error) {
+func (s *Store) Load(ctx context.Context, l Lease) ([]LoadedJob, error) {
 	var jobIDs [][]int64
-	work := make([]Work, 0, l.Size)
+	work := make([]LoadedJob, 0, l.Size)
 	var runs []storedRun
 	err := s.Snapshot(ctx, func(tx *postgres.Tx) error {
 		planFor(tx, l.Size)
 		postgres.Collect(tx.Queue(sql("job_ids_of_slice"), l.args()), &jobIDs, pgx.RowTo[[]int64])
-		postgres.Collect(tx.Queue(sql("jobs_of_slice"), l.args()), &work, scanWork)
+		postgres.Collect(tx.Queue(sql("jobs_of_slice"), l.args()), &work, scanLoadedJob)
 		postgres.Collect(tx.Queue(sql("runs_of_slice"), l.args()), &runs, pgx.RowToStructByPos[storedRun])
 		return nil
 	})
@@ -82,7 +82,7 @@ func (s *Store) Load(ctx context.Context, l Lease) ([]Work, error) {
 	return work, nil
 }
 
-func scanWork(row pgx.CollectableRow) (w Work, err error) {
+func scanLoadedJob(row pgx.CollectableRow) (w LoadedJob, err error) {
 	var hash []byte
 	err = row.Scan(&hash, &w.Game, &w.Text.Bytes, &w.Text.BlobID, &w.Text.Tail)
 	copy(w.Hash[:], hash)

@@ -1,4 +1,5 @@
 -- Pending slices wait in lines, one for each class, length and priority. The view unleased_slices shows them.
+-- The column "needs" holds the skill that a slice needs.
 
 -- name: claim_slice
 -- Leases a slice from the first of some lines that has one for the worker. That is the line's oldest slice,

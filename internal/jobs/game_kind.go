@@ -13,17 +13,17 @@ import (
 	"cairn/internal/store"
 )
 
-// Solver is the [queue.Kind] whose slices hold stored games.
-type Solver struct {
+// GameKind is the [queue.Kind] whose slices hold stored games.
+type GameKind struct {
 	store     *store.Store
 	games     game.Table
 	timeout   time.Duration // for one solve
 	solveTime *prometheus.HistogramVec
 }
 
-// NewSolver returns the kind, for a worker on a queue.
-func NewSolver(q *queue.Queue, games game.Table, timeout time.Duration) *Solver {
-	return &Solver{q.Store, games, timeout, q.Metrics.NewHistogramVec(prometheus.HistogramOpts{
+// NewGameKind returns the kind, for a worker on a queue.
+func NewGameKind(q *queue.Queue, games game.Table, timeout time.Duration) *GameKind {
+	return &GameKind{q.Store, games, timeout, q.Metrics.NewHistogramVec(prometheus.HistogramOpts{
 		Name:    "cairn_solve_seconds",
 		Help:    "Time to read and solve a game, or the games that share one pass.",
 		Buckets: prometheus.ExponentialBuckets(1e-5, 10, 9),
@@ -31,7 +31,7 @@ func NewSolver(q *queue.Queue, games game.Table, timeout time.Duration) *Solver 
 }
 
 // Skills implements [queue.Kind].
-func (s *Solver) Skills() []string {
+func (s *GameKind) Skills() []string {
 	var skills []string
 	for _, t := range s.games {
 		for version := 1; version <= t.Version; version++ {
@@ -42,17 +42,17 @@ func (s *Solver) Skills() []string {
 }
 
 // Work implements [queue.Kind].
-func (s *Solver) Work(ctx context.Context, a queue.Attempt) (queue.Ending, error) {
+func (s *GameKind) Work(ctx context.Context, a queue.Attempt) (queue.Ending, error) {
 	work, err := s.store.Load(ctx, a.Lease)
 	if err != nil {
 		return queue.Ending{}, err
 	}
-	r := &run{
-		Solver:  s,
-		Attempt: a,
-		runner:  game.Runner{Limit: a.SolverBytes},
-		text:    textReader{store: s.store},
-		fates:   map[fate]int{},
+	r := &solving{
+		GameKind: s,
+		Attempt:  a,
+		runner:   game.Runner{Limit: a.SolverBytes},
+		text:     textReader{store: s.store},
+		fates:    map[fate]int{},
 	}
 	if err := r.solve(ctx, work); err != nil {
 		return queue.Ending{}, err
@@ -68,7 +68,7 @@ func (s *Solver) Work(ctx context.Context, a queue.Attempt) (queue.Ending, error
 }
 
 // Split implements [queue.Kind].
-func (s *Solver) Split(ctx context.Context, l store.Lease, most int, delay time.Duration) (queue.Ending, error) {
+func (s *GameKind) Split(ctx context.Context, l store.Lease, most int, delay time.Duration) (queue.Ending, error) {
 	members, err := s.store.Members(ctx, l)
 	if err != nil || len(members) == 1 {
 		return queue.Ending{}, err
@@ -83,7 +83,7 @@ func (s *Solver) Split(ctx context.Context, l store.Lease, most int, delay time.
 }
 
 // settle completes an ending with the commit of a settlement.
-func (s *Solver) settle(e queue.Ending, settlement store.Settlement) queue.Ending {
+func (s *GameKind) settle(e queue.Ending, settlement store.Settlement) queue.Ending {
 	for _, r := range settlement.Remainders {
 		if r.State == model.Pending {
 			e.HandedOn = append(e.HandedOn, r.Need)

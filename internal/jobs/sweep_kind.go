@@ -26,8 +26,8 @@ func sweepSkill(kind string, version int) string {
 	return fmt.Sprintf("%s/%s/%d", anySweep, kind, version)
 }
 
-// Sweeper is the [queue.Kind] whose slices are ranges of a sweep's rows.
-type Sweeper struct {
+// SweepKind is the [queue.Kind] whose slices are ranges of a sweep's rows.
+type SweepKind struct {
 	store   *store.Store
 	kinds   sweep.Table
 	timeout time.Duration // for one turn
@@ -44,9 +44,9 @@ type prepared struct {
 	sweep.Solver
 }
 
-// NewSweeper returns the kind, for a worker on a queue.
-func NewSweeper(q *queue.Queue, kinds sweep.Table, timeout time.Duration) *Sweeper {
-	return &Sweeper{
+// NewSweepKind returns the kind, for a worker on a queue.
+func NewSweepKind(q *queue.Queue, kinds sweep.Table, timeout time.Duration) *SweepKind {
+	return &SweepKind{
 		store:    q.Store,
 		kinds:    kinds,
 		timeout:  timeout,
@@ -59,7 +59,7 @@ func NewSweeper(q *queue.Queue, kinds sweep.Table, timeout time.Duration) *Sweep
 }
 
 // Skills implements [queue.Kind].
-func (s *Sweeper) Skills() (skills []string) {
+func (s *SweepKind) Skills() (skills []string) {
 	for _, k := range s.kinds {
 		for version := 1; version <= k.Version; version++ {
 			skills = append(skills, sweepSkill(k.Name, version))
@@ -69,7 +69,7 @@ func (s *Sweeper) Skills() (skills []string) {
 }
 
 // Work implements [queue.Kind].
-func (s *Sweeper) Work(ctx context.Context, a queue.Attempt) (queue.Ending, error) {
+func (s *SweepKind) Work(ctx context.Context, a queue.Attempt) (queue.Ending, error) {
 	q, err := s.store.QuestionOf(ctx, a.Lease)
 	if err != nil {
 		return queue.Ending{}, err
@@ -89,7 +89,7 @@ func (s *Sweeper) Work(ctx context.Context, a queue.Attempt) (queue.Ending, erro
 }
 
 // restart has a sweep that an older solver began start again, since all its rows must come from one version.
-func (s *Sweeper) restart(a queue.Attempt, q store.Question, kind *sweep.Kind) queue.Ending {
+func (s *SweepKind) restart(a queue.Attempt, q store.Question, kind *sweep.Kind) queue.Ending {
 	need := store.Need{Skill: sweepSkill(kind.Name, kind.Version), Class: a.Class, Length: store.Long}
 	return queue.Ending{HandedOn: []store.Need{need}, Commit: func(ctx context.Context, l store.Lease) error {
 		return s.store.RestartSweep(ctx, l, q, kind.Version, need)
@@ -97,7 +97,7 @@ func (s *Sweeper) restart(a queue.Attempt, q store.Question, kind *sweep.Kind) q
 }
 
 // finish chooses the best rows of a sweep over all of them, once they are all stored.
-func (s *Sweeper) finish(ctx context.Context, q store.Question, sheet sweep.Sheet) (ending queue.Ending, err error) {
+func (s *SweepKind) finish(ctx context.Context, q store.Question, sheet sweep.Sheet) (ending queue.Ending, err error) {
 	if chooser, choosesAnew := sheet.(sweep.Rechooser); choosesAnew {
 		q.Summary.Best, err = chooser.Rechoose(s.store.Chunks(ctx, q, 0))
 	}
@@ -109,7 +109,7 @@ func (s *Sweeper) finish(ctx context.Context, q store.Question, sheet sweep.Shee
 }
 
 // takeTurn takes one turn at the start of a slice. Whatever is left after a turn is long work.
-func (s *Sweeper) takeTurn(
+func (s *SweepKind) takeTurn(
 	ctx context.Context, a queue.Attempt, q store.Question, sheet sweep.Sheet,
 ) (queue.Ending, error) {
 	turn := store.Turn{QuestionID: q.QuestionID, Sheet: sheet, RestNeed: a.Need}
@@ -156,14 +156,14 @@ func (s *Sweeper) takeTurn(
 }
 
 // handOnAsLong hands back a slice whose first row took longer than its estimate allowed.
-func (s *Sweeper) handOnAsLong(need store.Need) queue.Ending {
+func (s *SweepKind) handOnAsLong(need store.Need) queue.Ending {
 	return queue.Ending{HandedOn: []store.Need{need}, Commit: func(ctx context.Context, l store.Lease) error {
 		l.Need = need
 		return s.store.Release(ctx, l, 0)
 	}}
 }
 
-func (s *Sweeper) solverOf(ctx context.Context, q store.Question, sheet sweep.Sheet) (*prepared, error) {
+func (s *SweepKind) solverOf(ctx context.Context, q store.Question, sheet sweep.Sheet) (*prepared, error) {
 	s.mu.Lock()
 	for hash, p := range s.prepared {
 		if p.Value() == nil {
@@ -196,6 +196,6 @@ func (s *Sweeper) solverOf(ctx context.Context, q store.Question, sheet sweep.Sh
 }
 
 // Split implements [queue.Kind]. No row is more to blame for a fault than another, so a slice stays whole.
-func (*Sweeper) Split(context.Context, store.Lease, int, time.Duration) (queue.Ending, error) {
+func (*SweepKind) Split(context.Context, store.Lease, int, time.Duration) (queue.Ending, error) {
 	return queue.Ending{}, nil
 }

@@ -13,9 +13,9 @@ import (
 	"cairn/internal/store"
 )
 
-// run solves the jobs of one leased slice, and notes what became of each.
-type run struct {
-	*Solver
+// solving solves the jobs of one leased slice, and notes what became of each.
+type solving struct {
+	*GameKind
 	queue.Attempt
 	runner game.Runner
 	text   textReader
@@ -28,12 +28,12 @@ type run struct {
 // part is what one call of a solver answers: a group of games, or one game that has yet to be read.
 type part struct {
 	of    *game.Type
-	work  []*store.Work
+	work  []*store.LoadedJob
 	games []game.Game
 }
 
 // solve settles the fate of every job. An error means that the slice must run again.
-func (r *run) solve(ctx context.Context, work []store.Work) error {
+func (r *solving) solve(ctx context.Context, work []store.LoadedJob) error {
 	parts, err := r.divide(ctx, work)
 	if err != nil {
 		return err
@@ -77,8 +77,8 @@ func (r *run) solve(ctx context.Context, work []store.Work) error {
 }
 
 // divide leaves out the jobs that were solved since their submission, and groups the others.
-func (r *run) divide(ctx context.Context, work []store.Work) (parts []part, err error) {
-	var groups game.Groups[*store.Work]
+func (r *solving) divide(ctx context.Context, work []store.LoadedJob) (parts []part, err error) {
+	var groups game.Groups[*store.LoadedJob]
 	parts = make([]part, 0, len(work))
 	for i := range work {
 		w := &work[i]
@@ -88,11 +88,11 @@ func (r *run) divide(ctx context.Context, work []store.Work) (parts []part, err 
 			// This worker lacks the game, so the job moves to a slice that asks for its skill.
 			r.move(w, fate{need: store.Need{Skill: skill(w.Game, 1), Class: r.Class, Length: r.Length}})
 		case w.Result.Version >= t.Version:
-			r.settlement.Known = append(r.settlement.Known, w)
+			r.settlement.AlreadySolved = append(r.settlement.AlreadySolved, w)
 			r.ending.Solved += w.Items
 			r.ending.Cached += w.Items
 		case !t.Grouped:
-			parts = append(parts, part{of: t, work: []*store.Work{w}})
+			parts = append(parts, part{of: t, work: []*store.LoadedJob{w}})
 		default:
 			if g, err := r.read(ctx, t, w); err == nil {
 				groups.Add(g.(game.Grouped), w)
@@ -107,13 +107,13 @@ func (r *run) divide(ctx context.Context, work []store.Work) (parts []part, err 
 	return parts, nil
 }
 
-func (r *run) read(ctx context.Context, t *game.Type, w *store.Work) (game.Game, error) {
+func (r *solving) read(ctx context.Context, t *game.Type, w *store.LoadedJob) (game.Game, error) {
 	r.text.open(ctx, w.Text)
 	return r.runner.Read(t, &r.text)
 }
 
 // solvePart returns an outcome for each job.
-func (r *run) solvePart(ctx context.Context, p *part) []game.Outcome {
+func (r *solving) solvePart(ctx context.Context, p *part) []game.Outcome {
 	defer prometheus.NewTimer(r.solveTime.WithLabelValues(p.of.Name)).ObserveDuration()
 	if p.games == nil {
 		g, err := r.read(ctx, p.of, p.work[0])
