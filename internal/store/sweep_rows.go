@@ -12,7 +12,8 @@ import (
 	"cairn/internal/sweep"
 )
 
-// insertRanges makes a slice of each range of rows. If they are the rest of a slice, from is its id, and otherwise zero.
+// insertRanges makes a slice of each range of rows.
+// If they are the rest of a slice, from is its id, and otherwise zero.
 func insertRanges(tx *postgres.Tx, batchID, from int64, spans []sweep.Span, need Need, state model.State) {
 	tx.Queue(sql("add_ranges_of_rows"), need.args(args{
 		"batch": batchID, "slice": from, "state": state,
