@@ -52,7 +52,7 @@ func (r *Runner) dropSolver() {
 	r.solver = nil
 }
 
-// recoverPanic reports a panic as an error, and drops the solver, whose state can no longer be trusted.
+// recoverPanic reports a panic as an error, and drops the solver, since a panic leaves its state unsound.
 func (r *Runner) recoverPanic(report func(error)) {
 	if cause := recover(); cause != nil {
 		r.dropSolver()
