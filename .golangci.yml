@@ -14,59 +14,64 @@ linters:
           deny: [{pkg: cairn/, desc: solvers stand alone}, {pkg: os, desc: solvers do no I/O}, {pkg: net, desc: solvers do no I/O}]
           allow: [cairn/internal/solver]
         leaves:
-          files: ["**/internal/model/**", "**/internal/program/**", "**/internal/local/**", "!$test"]
+          files: ["**/model/**", "**/internal/program/**", "**/internal/local/**", "**/internal/process/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
+        client:
+          files: ["**/client/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: the public client brings in nothing of the servers}]
+          allow: [cairn/model]
         game:
           files: ["**/internal/game/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/solver]
+          allow: [cairn/model, cairn/internal/solver]
         files:
           files: ["**/internal/input/**", "**/internal/picture/**", "**/internal/export/**", "**/internal/testset/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game, cairn/internal/input]
+          allow: [cairn/model, cairn/internal/solver, cairn/internal/game, cairn/internal/input]
         sweep:
           files: ["**/internal/sweep/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/solver, cairn/internal/game, cairn/internal/input, cairn/internal/picture]
+          allow: [cairn/model, cairn/internal/solver, cairn/internal/game, cairn/internal/input, cairn/internal/picture]
         postgres:
           files: ["**/internal/postgres/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/migrations]
+          allow: [cairn/model, cairn/migrations]
         store:
           files: ["**/internal/store/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/game, cairn/internal/sweep, cairn/internal/postgres]
+          allow: [cairn/model, cairn/internal/game, cairn/internal/sweep, cairn/internal/postgres]
         jobs:
           files: ["**/internal/jobs/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/game, cairn/internal/sweep, cairn/internal/store, cairn/internal/queue]
+          allow: [cairn/model, cairn/internal/game, cairn/internal/sweep, cairn/internal/store, cairn/internal/queue]
         webhook:
           files: ["**/internal/webhook/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/store, cairn/internal/queue]
+          allow: [cairn/model, cairn/internal/store, cairn/internal/queue]
         maintenance:
           files: ["**/internal/maintenance/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/store, cairn/internal/queue, cairn/internal/webhook]
+          allow: [cairn/model, cairn/internal/store, cairn/internal/queue, cairn/internal/webhook]
         queue:
           files: ["**/internal/queue/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/internal/model, cairn/internal/store]
+          allow: [cairn/model, cairn/internal/store]
         solving:
           files: ["**/internal/store/**", "**/internal/jobs/**", "**/internal/queue/**", "!$test"]
           deny: [{pkg: cairn/internal/solver, desc: reach a solver through package game or sweep}]
         http:
-          files: ["**/internal/api/**", "**/internal/web/**", "**/internal/client/**", "!$test"]
+          files: ["**/internal/api/**", "**/internal/web/**", "!$test"]
           deny: [{pkg: cairn/internal/cli$, desc: imports run downwards}, {pkg: cairn/internal/server, desc: imports run downwards}]
         api:
           files: ["**/internal/api/**"]

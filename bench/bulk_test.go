@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/expansion/shapes"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

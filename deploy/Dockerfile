@@ -5,9 +5,11 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY Makefile ./
+COPY client client
 COPY cmd cmd
 COPY internal internal
 COPY migrations migrations
+COPY model model
 ARG VERSION=dev
 RUN make install PREFIX=/out VERSION=$VERSION
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 const keyCookie = "cairn_key"

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"cairn/internal/jobs"
-	"cairn/internal/model"
 	"cairn/internal/web"
+	"cairn/model"
 )
 
 // Config holds an API's dependencies and its limits.

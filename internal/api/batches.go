@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 func (a *API) addBatchRoutes() {

@@ -5,7 +5,7 @@ import (
 
 	"cairn/internal/input"
 	"cairn/internal/jobs"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // This file holds what the routes of batches and of sweeps have in common. T is a model.Batch or a model.Sweep.

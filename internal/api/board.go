@@ -13,8 +13,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/picture"
+	"cairn/model"
 )
 
 // To draw a board, the API plays its game again. That takes time and memory, so drawing has a limit of its own.

@@ -16,7 +16,7 @@ import (
 
 	"cairn/internal/game"
 	"cairn/internal/input"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // withFiles calls submit with the files of a request's body, which it streams.

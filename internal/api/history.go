@@ -9,7 +9,7 @@ import (
 	"cairn/internal/game"
 	"cairn/internal/input"
 	"cairn/internal/jobs"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 func (a *API) addHistoryRoutes() {

@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"cairn/internal/model"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

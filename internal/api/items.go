@@ -7,7 +7,7 @@ import (
 
 	"cairn/internal/export"
 	"cairn/internal/jobs"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // StateParam picks items by their state.

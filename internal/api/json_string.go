@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"cairn/internal/input"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // stringPiece is how much of a JSON string is decoded at once.

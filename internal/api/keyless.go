@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // checkKeyless decides whether an API that asks for no keys may serve a request.

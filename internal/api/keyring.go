@@ -10,7 +10,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"cairn/internal/jobs"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 const (

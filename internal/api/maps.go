@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"cairn/internal/input"
-	"cairn/internal/model"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
 
 // Checking a large map takes seconds, so it has a limit of its own and never keeps a picture waiting.

@@ -11,7 +11,7 @@ import (
 
 	"cairn/internal/export"
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 func humaConfig() huma.Config {

@@ -12,7 +12,7 @@ import (
 	"cairn/internal/game"
 	"cairn/internal/input"
 	"cairn/internal/jobs"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 const maxWait = 60 * time.Second

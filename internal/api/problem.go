@@ -9,8 +9,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"cairn/internal/model"
 	"cairn/internal/web"
+	"cairn/model"
 )
 
 var statuses = map[model.Code]int{

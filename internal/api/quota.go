@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // quota limits how many requests do one thing at once. An API key may take only a share of it, so that one

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // recheckEvery is how often a request under way has its key checked again.

@@ -7,7 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // routeGroup describes operations that share a tag in the reference, and the start of their paths.

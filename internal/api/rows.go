@@ -12,8 +12,8 @@ import (
 	"cairn/internal/export"
 	"cairn/internal/game"
 	"cairn/internal/jobs"
-	"cairn/internal/model"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
 
 type listRowsRequest struct {

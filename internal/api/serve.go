@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/web"
+	"cairn/model"
 )
 
 // idleTimeout is how long a request body, or a client that is being sent a reply, may stand still.

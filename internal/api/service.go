@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 const metricsRoute = "GET /metrics"

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // limitStored has --max-body bound what a submission stores, which can be thousands of times what it sends:

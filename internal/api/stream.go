@@ -10,7 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"cairn/internal/export"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // stream returns a reply that write produces. If write fails, the connection

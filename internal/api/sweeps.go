@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"net/url"
 
-	"cairn/internal/model"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
 
 func (a *API) addSweepRoutes() {

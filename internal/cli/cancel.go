@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/client"
-	"cairn/internal/model"
+	"cairn/client"
 	"cairn/internal/program"
+	"cairn/model"
 )
 
 type cancelCommand struct {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"cairn/internal/client"
-	"cairn/internal/model"
+	"cairn/client"
+	"cairn/model"
 )
 
 // IDArgument names a batch or a sweep.

@@ -11,10 +11,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/program"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // Database is the flag of every command that goes straight to Postgres.

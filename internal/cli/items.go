@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"cairn/internal/client"
+	"cairn/client"
 	"cairn/internal/export"
-	"cairn/internal/model"
 	"cairn/internal/program"
+	"cairn/model"
 )
 
 // explainedItems is itemView with a column for errors. A list of the items of all batches also names each one's batch.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"cairn/internal/input"
-	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 type keysCommand struct {

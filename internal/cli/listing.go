@@ -12,7 +12,7 @@ import (
 
 	"cairn/internal/export"
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // listing prints rows in one of the formats. Flush reports any error of an earlier Write.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/url"
 
-	"cairn/internal/client"
+	"cairn/client"
 )
 
 // ListFlags say how to print a list.

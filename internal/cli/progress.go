@@ -11,7 +11,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"cairn/internal/client"
+	"cairn/client"
 	"cairn/internal/game"
 	"cairn/internal/program"
 	"cairn/internal/testset"

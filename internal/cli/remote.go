@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"cairn/client"
 	"cairn/internal/api"
-	"cairn/internal/client"
-	"cairn/internal/model"
 	"cairn/internal/program"
+	"cairn/model"
 )
 
 // Remote is the flag of every command that talks to the API.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/solver/stones"
 	"cairn/internal/testset"
+	"cairn/model"
 )
 
 // report takes the items of solve or submit, file by file. It prints them and

@@ -9,14 +9,14 @@ import (
 	"os"
 	"strings"
 
-	"cairn/internal/client"
+	"cairn/client"
 	"cairn/internal/export"
 	"cairn/internal/game"
 	"cairn/internal/input"
-	"cairn/internal/model"
 	"cairn/internal/picture"
 	"cairn/internal/program"
 	"cairn/internal/testset"
+	"cairn/model"
 )
 
 type showCommand struct {

@@ -10,11 +10,11 @@ import (
 
 	"cairn/internal/game"
 	"cairn/internal/input"
-	"cairn/internal/model"
 	"cairn/internal/picture"
 	"cairn/internal/program"
 	"cairn/internal/queue"
 	"cairn/internal/testset"
+	"cairn/model"
 )
 
 type solveCommand struct {

@@ -11,10 +11,10 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/mattn/go-runewidth"
 
-	"cairn/internal/client"
+	"cairn/client"
 	"cairn/internal/export"
-	"cairn/internal/model"
 	"cairn/internal/program"
+	"cairn/model"
 )
 
 type statsCommand struct {

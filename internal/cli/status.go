@@ -9,10 +9,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"cairn/internal/client"
+	"cairn/client"
 	"cairn/internal/export"
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 type statusCommand struct {

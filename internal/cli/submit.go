@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"cairn/internal/client"
+	"cairn/client"
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/testset"
+	"cairn/model"
 )
 
 type submitCommand struct {

@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 
 	"cairn/internal/input"
-	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/sweep"
 	"cairn/internal/testset"
+	"cairn/model"
 )
 
 type sweepCommand struct {

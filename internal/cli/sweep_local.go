@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
 
 // solveHere answers a question with the code that the workers run.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"cairn/internal/client"
+	"cairn/client"
 	"cairn/internal/export"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // submit has the service answer a question.

@@ -11,10 +11,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cairn/internal/input"
-	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/store"
 	"cairn/internal/webhook"
+	"cairn/model"
 )
 
 type webhooksCommand struct {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // words is the flag --words: what a judge calls the win of each player. It is empty for Cairn's own words.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"cairn/internal/client"
-	"cairn/internal/model"
+	"cairn/client"
+	"cairn/model"
 )
 
 // workKind lets a command treat a batch and a sweep alike. T is a model.Batch or a model.Sweep.

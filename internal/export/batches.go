@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // Batches returns the table of batches.

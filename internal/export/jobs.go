@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // releasedColumns are the columns of a job whose positions a release has promised.

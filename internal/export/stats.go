@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // Tally is one line of the stats: a player's wins, or "tie".

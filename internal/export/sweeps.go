@@ -3,7 +3,7 @@ package export
 import (
 	"strings"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // Sweeps returns the table of sweeps.

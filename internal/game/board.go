@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/expansion"
+	"cairn/model"
 )
 
 // BoardType is the game "expansion": players spread over a board (Baekjoon 16920).

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/expansion"
+	"cairn/model"
 )
 
 func boardSummary(job model.Job) string {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // Type is one type of game, such as "stones".

@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/stones"
+	"cairn/model"
 )
 
 // HeapsType is the game "heaps": a move takes stones from one of several heaps (POJ 2960, CSES 1098 and 1730).

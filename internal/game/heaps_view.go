@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/stones"
+	"cairn/model"
 )
 
 func heapsSummary(job model.Job) string {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/stones"
+	"cairn/model"
 )
 
 // RangeType is the game "range": how many of a range of heaps does the second player win (Baekjoon 9662)?

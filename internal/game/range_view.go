@@ -6,7 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 func rangeSummary(job model.Job) string {

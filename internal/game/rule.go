@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/stones"
+	"cairn/model"
 )
 
 // This file holds what the three stone games share: those on one heap, on several heaps and on a range of heaps.

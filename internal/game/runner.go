@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/solver"
+	"cairn/model"
 )
 
 // Runner solves games of any type, one call after another, within a memory

@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // PieceBytes is the size of the pieces in which a long canonical text is spilled, that is, passed on before it ends.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strconv"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/stones"
+	"cairn/model"
 )
 
 // StonesType is the game "stones": two players take from one heap (Baekjoon 9655 and its family).

@@ -6,7 +6,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 func stonesSummary(job model.Job) string {

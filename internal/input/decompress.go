@@ -9,7 +9,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // maxZstdWindow admits every level of the zstd command, short of --ultra and --long.

@@ -9,7 +9,7 @@ import (
 	"fmt"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // Limits on what is read. Package game has the limits on each game's own numbers.

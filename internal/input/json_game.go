@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // The fields of a game, in the order of jsonKeys.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // Reader reads the games of one file.

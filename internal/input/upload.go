@@ -8,7 +8,7 @@ import (
 	"iter"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // File is one stream of games in a submission.

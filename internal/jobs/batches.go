@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"cairn/internal/model"
 	"cairn/internal/queue"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // Batch returns a batch.

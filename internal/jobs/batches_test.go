@@ -7,10 +7,10 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/queue"
 	"cairn/internal/store"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

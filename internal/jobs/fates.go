@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/queue"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // fate is where unsolved jobs go. Those of equal fate share a slice.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/queue"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // Feed returns the items that ended after a cursor. If there are none, it waits for some.

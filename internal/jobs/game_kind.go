@@ -8,9 +8,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/queue"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // GameKind is the [queue.Kind] whose slices hold stored games.

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // gatherer lets the single jobs that arrive during one commit share the next commit, and a slice.

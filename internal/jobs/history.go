@@ -3,8 +3,8 @@ package jobs
 import (
 	"context"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // Queries of the history. The store defines them, and answers them as they are.

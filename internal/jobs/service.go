@@ -7,10 +7,10 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/queue"
 	"cairn/internal/store"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
 
 // jobsTopic is that of the waits for one job, by its id.

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/queue"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // Receipt is a single job as its submission left it.

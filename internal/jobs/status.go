@@ -3,8 +3,8 @@ package jobs
 import (
 	"context"
 
-	"cairn/internal/model"
 	"cairn/internal/queue"
+	"cairn/model"
 )
 
 // Status returns the workers, what they run, and the backlog. It does not need Redis.

@@ -12,10 +12,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/queue"
 	"cairn/internal/store"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
 
 // anySweep starts the skill that a slice of rows needs.

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"cairn/internal/model"
 	"cairn/internal/queue"
 	"cairn/internal/store"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
 
 // SubmitSweep stores a sweep, and returns its id.

@@ -12,9 +12,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/queue"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // uploadTerm is the lease of an upload, which its API renews.

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // One transaction stores a chunk: as many entries as come within chunkDelay, up to these bounds.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/queue"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // stallTerm is how long a session may hold locks while it waits for its process. It ends before a lease does.

@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // ErrNoBoard is returned for a game that has nothing to draw.

@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // The outages. Each passes, and none is the fault of a request or a game.

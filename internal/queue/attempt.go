@@ -7,8 +7,8 @@ import (
 	"runtime/debug"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // attempt is a lease in a worker's hands.

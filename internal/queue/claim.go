@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"sync"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // wake has the worker look for work. These call it:

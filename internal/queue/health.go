@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // health is what a process knows of Redis and Postgres.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // logAfter is how long a solve runs before the log says so.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // A hint saves the wait for asynq's poll. Each need has a list in Redis, and a worker blocks on the lists of the

@@ -8,8 +8,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // Kinds of recovery.

@@ -8,8 +8,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // Surroundings is what is wrong with the servers that the queue stands on.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 func TestEachClassFitsTheWorkerThatItNames(t *testing.T) {

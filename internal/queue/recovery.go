@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // An error that is no outage makes a slice back off and halve, until one part is

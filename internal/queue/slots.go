@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // weights are the priorities' shares of the claims.

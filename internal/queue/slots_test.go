@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 func line(class int, length store.Length, priority model.Priority) store.Line {

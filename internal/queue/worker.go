@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // WorkerConfig sizes a worker.

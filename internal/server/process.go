@@ -20,11 +20,11 @@ import (
 
 	"cairn/internal/api"
 	"cairn/internal/maintenance"
-	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/program"
 	"cairn/internal/queue"
 	"cairn/internal/store"
+	"cairn/model"
 )
 
 // Backing is the flags of both servers.

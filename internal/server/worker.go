@@ -11,12 +11,12 @@ import (
 
 	"cairn/internal/game"
 	"cairn/internal/jobs"
-	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/program"
 	"cairn/internal/queue"
 	"cairn/internal/store"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
 
 // WorkerLimits is the flags that size a worker.

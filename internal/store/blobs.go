@@ -7,8 +7,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
+	"cairn/model"
 )
 
 var errBlobExpired = model.Errorf(model.UploadIdle, "a large game stalled for over an hour; send it again")

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 var errBadCursor = model.Errorf(model.InvalidParameter, "cursor: this is not a cursor of this list")

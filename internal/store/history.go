@@ -6,8 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
+	"cairn/model"
 )
 
 // period is the times from one up to, but not including, another.

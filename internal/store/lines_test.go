@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/store"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

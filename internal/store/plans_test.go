@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/store"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
+	"cairn/model"
 )
 
 // blockOf returns the block of a job's id, or of an item's index. The statements have the same shift.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
+	"cairn/model"
 )
 
 // Settlement is what became of every job of a slice.

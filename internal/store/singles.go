@@ -6,8 +6,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/postgres"
+	"cairn/model"
 )
 
 // SinglesBatch is the hidden batch that single jobs share. Their indexes count within their slice only.

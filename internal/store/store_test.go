@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/store"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

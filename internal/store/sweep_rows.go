@@ -7,9 +7,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
 
 // insertRanges makes a slice of each range of rows.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
 
 // Sweep is a batch whose slices are ranges of rows, and its question.

@@ -9,8 +9,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/jackc/pgx/v5"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
+	"cairn/model"
 )
 
 // Migrate brings the schema up to date. If there is data to upgrade, it tells a function of its progress.

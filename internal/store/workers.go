@@ -6,8 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
+	"cairn/model"
 )
 
 // Worker is a worker, and what it can take.

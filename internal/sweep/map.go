@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/solver/placing"
+	"cairn/model"
 )
 
 // MapKind is the sweep "map", which asks where the players of a board should start.

@@ -6,9 +6,9 @@ import (
 	"io"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/picture"
 	"cairn/internal/solver/expansion"
+	"cairn/model"
 )
 
 func boardHeader(o *model.MapOptions) expansion.Header {

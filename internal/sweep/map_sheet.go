@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/placing"
+	"cairn/model"
 )
 
 // mapSheet packs a row as the cell of each placed castle, and then each territory. Under any_order, the worst spread

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/solver/placing"
+	"cairn/model"
 )
 
 // mapSolver is a sheet together with its map, made ready for playing.

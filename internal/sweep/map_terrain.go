@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"cairn/internal/input"
-	"cairn/internal/model"
 	"cairn/internal/solver/expansion"
+	"cairn/model"
 )
 
 // Terrain is a map as its file has it.

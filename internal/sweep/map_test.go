@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/solver/periods"
+	"cairn/model"
 )
 
 // Each field of these two structs is both a query parameter of the API and a flag of the command line. huma reads the

@@ -12,8 +12,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/solver/periods"
+	"cairn/model"
 )
 
 // RulesKind is the sweep "rules": which sets of moves have the longest cycles?

@@ -15,7 +15,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // Kind is one kind of sweep, such as "map".

@@ -15,7 +15,7 @@ import (
 
 	swagger "github.com/swaggest/swgui/v5/static"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // Policy is the Content-Security-Policy of every reply: nothing inline, and nothing from elsewhere.

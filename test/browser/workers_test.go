@@ -5,7 +5,7 @@ package browser
 import (
 	"testing"
 
-	"cairn/internal/model"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/expansion/shapes"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"testing"
 
-	"cairn/internal/model"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

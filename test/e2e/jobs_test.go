@@ -7,8 +7,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/expansion/shapes"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

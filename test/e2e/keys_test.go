@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"cairn/internal/model"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"cairn/internal/model"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"testing"
 
-	"cairn/internal/model"
 	"cairn/internal/postgres"
 	"cairn/internal/solver/expansion/shapes"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

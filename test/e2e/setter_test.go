@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/solver/expansion/shapes"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"cairn/internal/game"
-	"cairn/internal/model"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

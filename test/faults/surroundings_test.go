@@ -15,7 +15,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/local"
-	"cairn/internal/model"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

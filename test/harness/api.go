@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // API is a running API, and a plain HTTP client of it that never retries.

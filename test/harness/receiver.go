@@ -13,7 +13,7 @@ import (
 
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // Call is one call of a webhook, whose signature was right.

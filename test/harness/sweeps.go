@@ -3,8 +3,8 @@ package harness
 import (
 	"net/http"
 
-	"cairn/internal/model"
 	"cairn/internal/solver/expansion/shapes"
+	"cairn/model"
 )
 
 // Map returns a square board of some shape, on which player 1 has a castle and player 2 has none.

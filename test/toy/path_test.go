@@ -5,7 +5,7 @@ import (
 	"syscall"
 	"testing"
 
-	"cairn/internal/model"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

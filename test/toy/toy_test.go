@@ -15,10 +15,10 @@ import (
 
 	"cairn/internal/cli"
 	"cairn/internal/game"
-	"cairn/internal/model"
 	"cairn/internal/program"
 	"cairn/internal/server"
 	"cairn/internal/sweep"
+	"cairn/model"
 	h "cairn/test/harness"
 )
 

@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"time"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 func sweepPath(id string) string { return "/v1/sweeps/" + url.PathEscape(id) }

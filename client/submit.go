@@ -13,7 +13,7 @@ import (
 	"net/textproto"
 	"net/url"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // File is a file to upload. Open is called again for each try.

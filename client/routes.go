@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 func call[T any](ctx context.Context, c *Client, method, path string, query url.Values) (value T, err error) {

@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"cairn/internal/model"
+	"cairn/model"
 )
 
 // Client is a connection to one service. With no patience set, it tries each request once.
