@@ -302,8 +302,8 @@ CREATE TABLE public.deliveries (
     event_id text NOT NULL,
     body bytea NOT NULL,
     attempts integer DEFAULT 0 NOT NULL,
-    created_at timestamp with time zone DEFAULT now() NOT NULL,
-    due_at timestamp with time zone DEFAULT now() NOT NULL
+    created_at timestamp with time zone DEFAULT clock_timestamp() NOT NULL,
+    due_at timestamp with time zone DEFAULT clock_timestamp() NOT NULL
 );
 
 CREATE TABLE public.deployment (
@@ -452,7 +452,14 @@ CREATE TABLE public.webhooks (
     secret text NOT NULL,
     labels text[] NOT NULL,
     last_error text,
-    last_error_at timestamp with time zone
+    last_error_at timestamp with time zone,
+    paused_reason text,
+    resumed_at timestamp with time zone,
+    failing_for interval,
+    retry_after timestamp with time zone,
+    dropped_events bigint DEFAULT 0 NOT NULL,
+    old_secret text,
+    old_secret_until timestamp with time zone
 );
 
 ALTER TABLE public.webhooks ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
@@ -568,6 +575,8 @@ CREATE INDEX batches_to_tend ON public.batches USING btree (state) WHERE (state 
 CREATE INDEX blobs_expiring ON public.blobs USING btree (expires_at) WHERE (expires_at IS NOT NULL);
 
 CREATE INDEX deliveries_due ON public.deliveries USING btree (webhook_id, due_at);
+
+CREATE INDEX deliveries_oldest_first ON public.deliveries USING btree (webhook_id, created_at);
 
 CREATE INDEX items_by_job ON public.items USING btree (job_block, last_job, first_job);
 
