@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 
@@ -18,16 +19,25 @@ type report struct {
 	format  string
 	out     listing[model.Item]
 	answers *testset.Answers // nil without --write or --check
+	// verdicts is the same listing as out, if --check is given and the format has room for a verdict. Otherwise nil.
+	verdicts *verdictListing
 
-	file  *testset.File
-	lines []testset.Answer // of that file
+	file             *testset.File
+	lines            []testset.Answer // of that file
+	fileUsedDefaults bool
 
-	files, written, right int
-	usedDefaults, faulty  bool
+	files, written, right          int
+	usedDefaults, saidRule, faulty bool
 }
 
 func newReport(flags InputFlags, format string, set *testset.Set) *report {
-	r := &report{flags: flags, format: format, out: itemView.open(format), files: len(set.Files)}
+	r := &report{flags: flags, format: format, files: len(set.Files)}
+	if flags.Check != "" && format != "text" {
+		r.verdicts = &verdictListing{rows: checkedItemView.open(format)}
+		r.out = r.verdicts
+	} else {
+		r.out = itemView.open(format)
+	}
 	if flags.extension() != "" {
 		r.answers = set.Answers()
 	}
@@ -43,6 +53,7 @@ func (r *report) add(file *testset.File, item model.Item) {
 	if file != r.file {
 		r.endFile()
 		r.file = file
+		r.fileUsedDefaults = false
 	}
 	item.Result = r.flags.Words.reword(item.Result)
 	r.out.Write(item)
@@ -59,8 +70,9 @@ func (r *report) add(file *testset.File, item model.Item) {
 	default:
 		r.faulty = true // the batch's summary counts these
 	}
-	if !r.usedDefaults {
-		r.usedDefaults = hasRule(item.Job, game.DefaultRule(r.flags.defaults()))
+	if !r.fileUsedDefaults && hasRule(item.Job, game.DefaultRule(r.flags.defaults())) {
+		r.fileUsedDefaults = true
+		r.usedDefaults = true
 	}
 	if r.answers != nil {
 		var answer testset.Answer
@@ -97,40 +109,71 @@ func (r *report) unreadable(file *testset.File, err error) {
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		err = path.Err
 	}
-	r.fault("%s:1:1: cannot read the file: %v", file.Label(), err)
+	err = fmt.Errorf("cannot read the file: %w", err)
+	r.fault("%s:1:1: %v", file.Label(), err)
 	if r.format == "text" {
 		r.out.Write(model.Item{})
+	} else if r.verdicts != nil {
+		r.verdicts.unreadable(file, err)
 	}
 }
 
 // endFile writes or checks the answers of the file whose items were added last.
 func (r *report) endFile() {
-	file := r.file
-	lines := r.lines
+	if r.file != nil && r.flags.Write != "" {
+		r.writeFile()
+	} else if r.file != nil && r.flags.Check != "" {
+		r.checkFile()
+	}
 	r.file = nil
 	r.lines = r.lines[:0]
-	if file == nil || r.answers == nil {
-		return
+}
+
+func (r *report) writeFile() {
+	wrote, err := r.answers.Write(r.file, r.lines, r.flags.Force)
+	switch {
+	case err != nil:
+		r.fault("%s: %v", r.file.Label(), err)
+	case wrote:
+		r.written++
+	default:
+		r.right++
 	}
-	var differences []string
-	var wrote bool
-	var err error
-	if r.flags.Write != "" {
-		wrote, err = r.answers.Write(file, lines, r.flags.Force)
-	} else {
-		differences, err = r.answers.Check(file, lines)
+}
+
+func (r *report) checkFile() {
+	differences, err := r.answers.Check(r.file, r.lines)
+	if err != nil {
+		r.fault("%s: %v", r.file.Label(), err)
+	}
+	if len(differences) > 0 && r.fileUsedDefaults && r.flags.Moves.moves == nil {
+		r.sayRule("no rule was given for the moves, which may explain the differences below: ")
 	}
 	for _, difference := range differences {
 		r.fault("%s", difference)
 	}
-	switch {
-	case err != nil:
-		r.fault("%s: %v", file.Label(), err)
-	case wrote:
-		r.written++
-	case len(differences) == 0 && !slices.Contains(lines, testset.Answer{}):
+	check := checkOf(r.file, r.lines, differences, err)
+	if check.Verdict == answersRight {
 		r.right++
 	}
+	if r.verdicts != nil {
+		r.verdicts.endFile(check)
+	}
+}
+
+// sayRule names the rule of the stone games that have none of their own, once in a report.
+func (r *report) sayRule(preface string) {
+	if r.saidRule {
+		return
+	}
+	r.saidRule = true
+	rule := game.DefaultRule(r.flags.defaults())
+	play := "normal play (taking the last stone wins)"
+	if rule.Misere {
+		play = "misere play (taking the last stone loses)"
+	}
+	moves := game.FormatMoves(rule.Moves)
+	say("%sstone games with no rule of their own used moves %s and %s; see --moves and --misere", preface, moves, play)
 }
 
 // finish ends the report, and returns an error if it holds any fault.
@@ -140,13 +183,7 @@ func (r *report) finish() error {
 		return err
 	}
 	if r.usedDefaults {
-		rule := game.DefaultRule(r.flags.defaults())
-		play := "normal play (taking the last stone wins)"
-		if rule.Misere {
-			play = "misere play (taking the last stone loses)"
-		}
-		moves := game.FormatMoves(rule.Moves)
-		say("stone games with no rule of their own used moves %s and %s; see --moves and --misere", moves, play)
+		r.sayRule("")
 	}
 	if r.flags.Write != "" {
 		written := game.Counted(r.written, "answer file")

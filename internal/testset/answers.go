@@ -71,6 +71,9 @@ func (a *Answers) Write(f *File, answers []Answer, force bool) (bool, error) {
 	return true, WriteAtomically(path, content.Bytes())
 }
 
+// ErrMissing is in the error of a check that finds no answer file.
+var ErrMissing = errors.New("missing")
+
 // Check compares a file's existing answers with the right ones, and names each difference.
 func (a *Answers) Check(f *File, answers []Answer) (differences []string, err error) {
 	file, err := a.toCheck(f)
@@ -79,7 +82,7 @@ func (a *Answers) Check(f *File, answers []Answer) (differences []string, err er
 	}
 	found, err := compareFile(file, answers)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("its answer file %s is missing", file.Name)
+		return nil, fmt.Errorf("its answer file %s is %w", file.Name, ErrMissing)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read its answer file %s: %w", file.Name, err)
 	}
