@@ -1,79 +1,37 @@
 package client
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
 	"io"
-	"mime"
-	"mime/multipart"
-	"net/http"
-	"net/textproto"
-	"net/url"
+	"os"
 
 	"cairn/model"
 )
 
-// File is a file to upload. Open is called again for each try.
-type File struct {
-	Name string
-	Open func() (io.ReadCloser, error)
-}
-
-// fileError is a failure on this side, which no second try would mend.
-type fileError struct{ error }
-
-// Submit uploads files as one batch, under an idempotency key of its own.
-// The query takes name, label, priority, moves, misere and counted.
-func (c *Client) Submit(ctx context.Context, query url.Values, files []File) (batch model.Batch, err error) {
-	boundary := rand.Text()
-	err = c.do(ctx, request{
-		method: http.MethodPost, path: "/v1/batches", query: query, read: into(&batch),
-		header: http.Header{
-			"Idempotency-Key": {rand.Text()},
-			"Content-Type":    {"multipart/form-data; boundary=" + boundary},
-			"Expect":          {"100-continue"}, // hear of a refusal before sending gigabytes
-		},
-		body: func() io.ReadCloser {
-			body, pipe := io.Pipe()
-			go func() { pipe.CloseWithError(writeForm(pipe, boundary, files)) }()
-			return body
-		},
-	})
+// Submit sends files as one batch, and returns the batch once all of its games are stored.
+func (c *Client) Submit(ctx context.Context, options BatchOptions, files ...File) (batch model.Batch, err error) {
+	r := c.formRequest("/v1/batches", queryOf(options), files)
+	r.header.Set("Idempotency-Key", cmp.Or(options.IdempotencyKey, rand.Text()))
+	r.read = into(&batch)
+	err = c.do(ctx, r)
 	return batch, err
 }
 
-func writeForm(w io.Writer, boundary string, files []File) error {
-	buffered := bufio.NewWriterSize(w, 64<<10)
-	form := multipart.NewWriter(buffered)
-	if err := form.SetBoundary(boundary); err != nil {
-		return err
-	}
-	for _, file := range files {
-		err := writePart(form, file)
-		if errors.Is(err, io.ErrClosedPipe) {
-			return err
-		}
-		if err != nil {
-			return &fileError{fmt.Errorf("%s: %w", file.Name, err)}
-		}
-	}
-	return errors.Join(form.Close(), buffered.Flush())
-}
-
-func writePart(form *multipart.Writer, file File) error {
-	content, err := file.Open()
+// SubmitFrom is [Client.Submit] for the games of a reader. It first copies them to a temporary file, because a
+// reader cannot be read again after a break.
+func (c *Client) SubmitFrom(ctx context.Context, options BatchOptions, games io.Reader) (model.Batch, error) {
+	spool, err := os.CreateTemp("", "cairn-")
 	if err != nil {
-		return err
+		return model.Batch{}, err
 	}
-	defer content.Close()
-	// FormatMediaType encodes any name, line breaks included.
-	disposition := mime.FormatMediaType("form-data", map[string]string{"name": "file", "filename": file.Name})
-	part, err := form.CreatePart(textproto.MIMEHeader{"Content-Disposition": {disposition}})
-	if err == nil {
-		_, err = io.Copy(part, content)
+	defer os.Remove(spool.Name())
+	defer spool.Close()
+	if _, err := io.Copy(spool, games); err != nil {
+		return model.Batch{}, err
 	}
-	return err
+	file := Path(spool.Name())
+	file.Name = ""
+	return c.Submit(ctx, options, file)
 }

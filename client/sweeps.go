@@ -15,7 +15,8 @@ import (
 
 func sweepPath(id string) string { return "/v1/sweeps/" + url.PathEscape(id) }
 
-// SubmitSweep asks a question of some kind, under an idempotency key of its own. The body is the map, if there is one.
+// SubmitSweep asks a question of the kind "map" or "rules", and returns the sweep once it is stored.
+// The query has the API's parameters for that kind. The body is the map, or nil for rules.
 func (c *Client) SubmitSweep(
 	ctx context.Context, kind string, query url.Values, body []byte,
 ) (s model.Sweep, err error) {
@@ -35,27 +36,27 @@ func (c *Client) SubmitSweep(
 
 // Sweep returns a sweep, once it has finished or the wait is over.
 func (c *Client) Sweep(ctx context.Context, id string, wait time.Duration) (model.Sweep, error) {
-	return call[model.Sweep](ctx, c, http.MethodGet, sweepPath(id), url.Values{"wait": {wait.String()}})
+	return call[model.Sweep](ctx, c, http.MethodGet, sweepPath(id), waiting(wait))
 }
 
-// Sweeps yields the newest sweeps that a filter picks; all of them if limit is zero.
-func (c *Client) Sweeps(ctx context.Context, filter url.Values, limit int) iter.Seq2[model.Sweep, error] {
-	return list[model.Sweep](ctx, c, "/v1/sweeps", filter, limit)
+// WaitSweep returns a sweep once it has finished, however long that takes.
+func (c *Client) WaitSweep(ctx context.Context, id string) (model.Sweep, error) {
+	return await(ctx, c, sweepPath(id), model.Sweep.Finished)
 }
 
-// Rows yields a sweep's finished rows.
-func (c *Client) Rows(ctx context.Context, id string) iter.Seq2[model.Row, error] {
-	return list[model.Row](ctx, c, sweepPath(id)+"/rows", nil, 0)
+// Sweeps yields the sweeps that a [BatchFilter] picks, newest first.
+func (c *Client) Sweeps(ctx context.Context, filter Filter) iter.Seq2[model.Sweep, error] {
+	return list[model.Sweep](ctx, c, "/v1/sweeps", filter)
 }
 
-// Heat returns the picture of a map sweep.
-func (c *Client) Heat(ctx context.Context, id string) (png []byte, err error) {
-	read := func(body io.Reader) (err error) {
-		png, err = io.ReadAll(body)
-		return err
-	}
-	err = c.do(ctx, request{method: http.MethodGet, path: sweepPath(id) + "/heat.png", read: read})
-	return png, err
+// Rows yields the finished rows of a sweep that a [RowFilter] picks.
+func (c *Client) Rows(ctx context.Context, id string, filter Filter) iter.Seq2[model.Row, error] {
+	return list[model.Row](ctx, c, sweepPath(id)+"/rows", filter)
+}
+
+// Heat returns the picture of a map sweep, as a PNG.
+func (c *Client) Heat(ctx context.Context, id string) ([]byte, error) {
+	return c.download(ctx, sweepPath(id)+"/heat.png", nil)
 }
 
 // CancelSweep stops what is pending in a sweep.
@@ -70,5 +71,5 @@ func (c *Client) RetrySweep(ctx context.Context, id string) (model.Sweep, error)
 
 // DeleteSweep cancels a sweep and forgets it.
 func (c *Client) DeleteSweep(ctx context.Context, id string) error {
-	return c.do(ctx, request{method: http.MethodDelete, path: sweepPath(id)})
+	return c.remove(ctx, request{path: sweepPath(id)})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -55,13 +54,10 @@ func (c *cancelCommand) Run(ctx context.Context) error {
 
 // unfinishedOf returns the ids of a sender's unfinished batches and sweeps.
 func unfinishedOf(ctx context.Context, api *client.Client, sender string) (ids []string, err error) {
-	inState := func(state model.BatchState) url.Values {
-		return url.Values{"submitted_by": {sender}, "state": {string(state)}}
-	}
 	// Uploads are listed first. In the other order, one that completed between the two lists would be missed.
 	for _, state := range []model.BatchState{model.BatchReceiving, model.BatchRunning} {
 		listed := ids
-		for batch, err := range api.Batches(ctx, inState(state), 0) {
+		for batch, err := range api.Batches(ctx, client.BatchFilter{SubmittedBy: sender, State: state}) {
 			if err != nil {
 				return nil, err
 			}
@@ -70,7 +66,7 @@ func unfinishedOf(ctx context.Context, api *client.Client, sender string) (ids [
 			}
 		}
 	}
-	for sweep, err := range api.Sweeps(ctx, inState(model.BatchRunning), 0) {
+	for sweep, err := range api.Sweeps(ctx, client.BatchFilter{SubmittedBy: sender, State: model.BatchRunning}) {
 		if err != nil {
 			return nil, err
 		}

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"cairn/client"
 	"cairn/internal/export"
@@ -58,13 +56,14 @@ func (c *itemsCommand) Run(ctx context.Context) error {
 	if c.State != "" {
 		filter.Set("state", string(c.State))
 	}
-	limit := ListFlags{Format: c.Format, Limit: c.Limit}.limit()
-	if c.Batch != "" && c.Limit == nil {
-		limit = 0
+	if c.Batch == "" || c.Limit != nil {
+		filter = ListFlags{Format: c.Format, Limit: c.Limit}.limited(filter)
 	}
 	return c.use(func(api *client.Client) error {
-		items := api.Items(ctx, c.Batch, filter, limit)
-		err := explainedItems(c.Batch == "").print(c.Format, items)
+		if c.Batch == "" {
+			return explainedItems(true).print(c.Format, api.FindItems(ctx, filter))
+		}
+		err := explainedItems(false).print(c.Format, api.Items(ctx, c.Batch, filter))
 		return explainSweep(ctx, api, c.Batch, err)
 	})
 }
@@ -79,7 +78,6 @@ type feedCommand struct {
 
 func (c *feedCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
-		var wait time.Duration
 		out := explainedItems(true).open(c.Format)
 		var reached string // the cursor after the last item that was printed
 		defer func() {
@@ -87,30 +85,27 @@ func (c *feedCommand) Run(ctx context.Context) error {
 				say("go on from here with: cairn feed --after %s", reached)
 			}
 		}()
-		for {
-			step, err := api.Feed(ctx, cmp.Or(reached, c.After), c.Label, wait)
+		for page, err := range api.Feed(ctx, client.FeedOptions{After: c.After, Labels: c.Label, Follow: c.Follow}) {
 			if errors.Is(err, context.Canceled) && c.Follow {
 				return nil // Ctrl-C is the usual way to stop following
 			}
 			if err != nil {
 				return err
 			}
-			for _, item := range step.Data {
+			for _, item := range page.Data {
 				out.Write(item)
 			}
 			// A table's headings wait for its first rows, which set their widths.
-			if len(step.Data) > 0 || !c.Follow {
+			if len(page.Data) > 0 || !c.Follow {
 				if err := out.Flush(); err != nil {
 					return err
 				}
 			}
-			reached = step.Next
+			reached = page.Next
 			if c.Follow {
-				wait = 30 * time.Second
 				api.Patience = batchPatience
-			} else if len(step.Data) == 0 {
-				return nil
 			}
 		}
+		return nil
 	})
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"net/url"
+	"strconv"
 
 	"cairn/client"
 )
@@ -24,6 +25,12 @@ func (f ListFlags) limit() int {
 	return 0
 }
 
+// limited returns a filter with the limit of the flags.
+func (f ListFlags) limited(filter url.Values) url.Values {
+	filter.Set("limit", strconv.Itoa(f.limit()))
+	return filter
+}
+
 // NewestFlags are the flags that the lists of batches and of sweeps share.
 type NewestFlags struct {
 	SubmittedBy string `placeholder:"NAME" help:"Only what the API key of this name sent."`
@@ -32,7 +39,7 @@ type NewestFlags struct {
 }
 
 func (f NewestFlags) filter(name, state string) url.Values {
-	return f.query(map[string]string{"name": name, "state": state, "submitted_by": f.SubmittedBy})
+	return f.limited(f.query(map[string]string{"name": name, "state": state, "submitted_by": f.SubmittedBy}))
 }
 
 type batchesCommand struct {
@@ -43,7 +50,7 @@ type batchesCommand struct {
 
 func (c *batchesCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
-		return batchView.print(c.Format, api.Batches(ctx, c.filter(c.Name, c.State), c.limit()))
+		return batchView.print(c.Format, api.Batches(ctx, c.filter(c.Name, c.State)))
 	})
 }
 
@@ -55,7 +62,7 @@ type sweepsCommand struct {
 
 func (c *sweepsCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
-		return sweepView.print(c.Format, api.Sweeps(ctx, c.filter(c.Name, c.State), c.limit()))
+		return sweepView.print(c.Format, api.Sweeps(ctx, c.filter(c.Name, c.State)))
 	})
 }
 
@@ -66,6 +73,6 @@ type resultsCommand struct {
 
 func (c *resultsCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
-		return resultView.print(c.Format, api.Results(ctx, c.query(), c.limit()))
+		return resultView.print(c.Format, api.Results(ctx, c.limited(c.query())))
 	})
 }

@@ -34,10 +34,11 @@ func (r Remote) use(exchange func(*client.Client) error) error {
 		return err
 	}
 	key := strings.TrimSpace(os.Getenv("CAIRN_KEY"))
-	err = exchange(&client.Client{
-		URL: address, Key: key, Patience: quickPatience,
-		OnRetry: func(err error) { say("%v; trying again", err) },
-	})
+	service := client.New(address, key)
+	service.FirstPatience = 0
+	service.Patience = quickPatience
+	service.OnRetry = func(err error) { say("%v; trying again", err) }
+	err = exchange(service)
 	failure, ok := errors.AsType[*client.Error](err)
 	switch {
 	case errors.Is(err, context.Canceled):

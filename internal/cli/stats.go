@@ -39,7 +39,7 @@ func (c *statsCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
 		switch {
 		case c.By != "":
-			return groupView(c.By).print(c.Format, api.Groups(ctx, c.query(), c.By))
+			return groupView(c.By).print(c.Format, api.Groups(ctx, c.query(), model.GroupBy(c.By)))
 		case c.Items != "":
 			stats, err := api.BatchStats(ctx, c.Items)
 			if err != nil {

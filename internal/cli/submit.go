@@ -3,9 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"path/filepath"
-	"strconv"
 
 	"cairn/client"
 	"cairn/internal/game"
@@ -52,7 +50,7 @@ func (c *submitCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
 		api.FirstPatience = submitPatience
 		api.Patience = batchPatience
-		batch, err := s.upload(ctx, api, c.query())
+		batch, err := s.upload(ctx, api, c.batchOptions())
 		if err != nil {
 			return err
 		}
@@ -67,23 +65,19 @@ func (c *submitCommand) Run(ctx context.Context) error {
 	})
 }
 
-func (c *submitCommand) query() url.Values {
-	query := url.Values{"priority": {c.Priority}, "name": {c.Name}, "label": c.Label}
+func (c *submitCommand) batchOptions() client.BatchOptions {
+	options := client.BatchOptions{Name: c.Name, Labels: c.Label, Priority: model.Priority(c.Priority)}
 	if c.Name == "" && c.Paths[0] != testset.Stdin {
 		if path, err := filepath.Abs(c.Paths[0]); err == nil {
-			query.Set("name", filepath.Base(path))
+			options.Name = filepath.Base(path)
 		}
 	}
 	if c.Moves.moves != nil {
-		query.Set("moves", game.FormatMoves(c.Moves.moves))
+		options.Moves = game.FormatMoves(c.Moves.moves)
 	}
-	if c.Misere {
-		query.Set("misere", "true")
-	}
-	if c.Counted != nil {
-		query.Set("counted", strconv.FormatBool(*c.Counted))
-	}
-	return query
+	options.Misere = c.Misere
+	options.Counted = c.Counted
+	return options
 }
 
 // submission matches a batch's items with the files that they came from.
@@ -94,9 +88,9 @@ type submission struct {
 	unreadable map[*testset.File]error
 }
 
-func (s *submission) upload(ctx context.Context, api *client.Client, query url.Values) (model.Batch, error) {
+func (s *submission) upload(ctx context.Context, api *client.Client, options client.BatchOptions) (model.Batch, error) {
 	meter, files := newUploadMeter(s.sent)
-	batch, err := api.Submit(ctx, query, files)
+	batch, err := api.Submit(ctx, options, files...)
 	meter.end()
 	for _, w := range batch.Warnings {
 		warn((&testset.File{Name: model.Text(w.Name)}).Label(), w.Line, w.Message)
@@ -124,7 +118,7 @@ func (s *submission) detach(batch model.Batch, format string) error {
 }
 
 func (s *submission) collect(ctx context.Context, api *client.Client, batch model.Batch) error {
-	for item, err := range api.Items(ctx, batch.ID, nil, 0) {
+	for item, err := range api.Items(ctx, batch.ID, nil) {
 		if err != nil {
 			return err
 		}

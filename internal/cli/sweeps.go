@@ -51,7 +51,7 @@ func (f RowFlags) printRows(
 ) error {
 	rows := each(s.Best)
 	if f.All {
-		rows = api.Rows(ctx, s.ID)
+		rows = api.Rows(ctx, s.ID, nil)
 	}
 	if err := rowView(s.Options).print(f.Format, rows); err != nil {
 		return err
