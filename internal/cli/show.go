@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,7 +10,6 @@ import (
 	"cairn/client"
 	"cairn/internal/export"
 	"cairn/internal/game"
-	"cairn/internal/input"
 	"cairn/internal/picture"
 	"cairn/internal/program"
 	"cairn/internal/testset"
@@ -20,129 +17,119 @@ import (
 )
 
 type showCommand struct {
-	Job string `arg:"" name:"hash|file" help:"A job's hash, a prefix that fits no other, or a file that was submitted."`
+	Subject string `arg:"" name:"hash|file" help:"A job's hash, or a prefix that fits no other. Or a file to solve here; - for standard input."`
 	RuleFlags
+	ShowFlags
+	LimitFlags
+	Remote
+}
+
+// ShowFlags say how a job is shown.
+type ShowFlags struct {
 	PictureFlags
 	Format string `default:"text" enum:"text,ndjson" help:"text or ndjson."`
-	Remote
 }
 
 func (c *showCommand) Run(ctx context.Context) error {
 	if c.Round != nil && c.PNG == "" && c.Format != "text" {
 		return program.Exitf(program.Usage, "--round needs --png here, since --format %s prints no board", c.Format)
 	}
-	hashes, err := c.hashes()
+	if _, err := os.Stat(c.Subject); err != nil && model.IsHashPrefix(c.Subject) {
+		return c.use(func(api *client.Client) error { return c.showStored(ctx, api) })
+	}
+	defer exitOnInterrupt(ctx)()
+	set := testset.Find([]string{c.Subject}, testset.Options{})
+	defer set.Close()
+	if len(set.Files) == 0 {
+		return fmt.Errorf("found no input in %s", c.Subject)
+	}
+	return newLocalShow(c.ShowFlags, c.LimitFlags).showFiles(ctx, set.Files, c.options())
+}
+
+// showStored shows a job of the service.
+func (c *showCommand) showStored(ctx context.Context, api *client.Client) error {
+	job, err := api.Job(ctx, strings.ToLower(c.Subject))
 	if err != nil {
 		return err
 	}
-	if c.PNG != "" && len(hashes) > 1 {
-		return program.Exitf(program.Usage, "--png draws one board, and the file holds %d games", len(hashes))
+	if err := c.checkRound(job); err != nil {
+		return err
 	}
-	return c.use(func(api *client.Client) (failed error) {
-		for i, hash := range hashes {
-			job, err := api.Job(ctx, hash)
-			if client.NotFound(err) && len(hash) > len(c.Job) {
-				return fmt.Errorf("%w\nTry: cairn submit %s", err, c.Job)
-			}
-			if err != nil {
-				return err
-			}
-			if i > 0 && c.Format == "text" {
-				fmt.Println()
-			}
-			if err := c.show(ctx, api, job); err != nil {
-				return err
-			}
-			if job.State == model.Failed {
-				failed = errReported
-			}
-		}
-		return failed
-	})
-}
-
-// hashes returns the argument, if it is a hash, or else the hashes of the games in its file.
-func (c *showCommand) hashes() (hashes []string, err error) {
-	if _, err := os.Stat(c.Job); err != nil && model.IsHashPrefix(c.Job) {
-		return []string{strings.ToLower(c.Job)}, nil
-	}
-	set := testset.Find([]string{c.Job}, testset.Options{})
-	defer set.Close()
-	for _, file := range set.Files {
-		err := file.Read(func(content io.Reader, _ bool) error {
-			var canonical input.Canonical
-			reader := input.NewReader(content, c.options())
-			for {
-				g, err := reader.Next(&canonical)
-				if err != nil {
-					return err
-				}
-				if g.Err != nil {
-					say("%s:%v", file.Label(), g.Err)
-					return errReported
-				}
-				hash := canonical.Finish(g.Game).Hash
-				hashes = append(hashes, hex.EncodeToString(hash[:]))
-			}
-		})
-		if !errors.Is(err, io.EOF) {
-			return nil, err
-		}
-	}
-	if len(hashes) == 0 {
-		return nil, fmt.Errorf("found no input in %s", c.Job)
-	}
-	return hashes, nil
-}
-
-func (c *showCommand) show(ctx context.Context, api *client.Client, job model.Job) error {
-	size := model.InputOf[game.BoardInput](job)
-	isBoard := job.Game == game.BoardType.Name
-	if c.Round != nil && !isBoard {
-		return program.Exitf(program.Usage, "--round needs a board, and this is a game of %s", job.Game)
-	}
-	small := c.Format == "text" && isBoard && size.Rows <= shownRows && size.Cols <= shownCols
-	board := picture.New(int64(program.DefaultMemory()))
-	if small || c.PNG != "" {
+	board := picture.New(c.memory())
+	if c.printsBoard(job) || c.PNG != "" {
 		read := func(text io.Reader) error { return board.Read(ctx, text, c.lastRound()) }
 		if err := api.Input(ctx, job.Hash, read); err != nil {
 			return err
 		}
 	}
-	if c.Format == "text" {
-		fmt.Print(describeJob(job))
-	} else if err := export.NewJSONEncoder(os.Stdout).Encode(job); err != nil {
+	if err := c.print(job, board); err != nil {
 		return err
 	}
-	if small {
-		fmt.Printf("%-10s%d\n\n%s", "rounds", board.Rounds, drawOnTerminal(board))
-	}
 	if c.PNG != "" {
-		return c.PNG.draw(board)
+		if err := c.PNG.draw(board); err != nil {
+			return err
+		}
 	}
-	if c.Format == "text" && isBoard && !small {
-		return c.leaveOut(job.Hash, size)
+	if job.State == model.Failed {
+		return errReported
 	}
 	return nil
+}
+
+// checkRound refuses --round for a game that has no rounds.
+func (f ShowFlags) checkRound(job model.Job) error {
+	if f.Round != nil && job.Game != game.BoardType.Name {
+		return program.Exitf(program.Usage, "--round needs a board, and this is a game of %s", job.Game)
+	}
+	return nil
+}
+
+func (f ShowFlags) printsBoard(job model.Job) bool {
+	size := model.InputOf[game.BoardInput](job)
+	return f.Format == "text" && job.Game == game.BoardType.Name && size.Rows <= shownRows && size.Cols <= shownCols
+}
+
+// print prints a job. The board must have been played if printsBoard says so, and is not used otherwise.
+func (f ShowFlags) print(job model.Job, board *picture.Picture) error {
+	if f.Format != "text" {
+		return export.NewJSONEncoder(os.Stdout).Encode(job)
+	}
+	fmt.Print(describeJob(job))
+	if f.printsBoard(job) {
+		fmt.Print(f.describeRounds(board) + "\n" + drawOnTerminal(board))
+	} else if job.Game == game.BoardType.Name && f.PNG == "" {
+		return f.leaveOut(model.InputOf[game.BoardInput](job))
+	}
+	return nil
+}
+
+// describeRounds says how long a game lasts and, with --round, how it stands on the board that is shown.
+func (f ShowFlags) describeRounds(board *picture.Picture) string {
+	text := factLine("rounds", fmt.Sprint(board.Rounds))
+	if f.Round == nil {
+		return text
+	}
+	round := min(f.lastRound(), board.Rounds)
+	cells := game.AppendNumbers(nil, ' ', board.Territories...)
+	return text + factLine("shown", fmt.Sprintf("after round %d, when the players hold %s", round, cells))
 }
 
 // leaveOut says why a large board is not printed. That is a fault if one of its rounds was asked for.
-func (c *showCommand) leaveOut(hash string, size game.BoardInput) error {
+func (f ShowFlags) leaveOut(size game.BoardInput) error {
 	reason := fmt.Sprintf("the board is %dx%d, and only one of up to %dx%d is printed",
 		size.Rows, size.Cols, shownRows, shownCols)
-	if c.Round != nil {
-		return program.Exitf(program.Usage, "%s\nTry: cairn show %.12s --round %d --png board.png",
-			reason, hash, *c.Round)
+	if f.Round != nil {
+		return program.Exitf(program.Usage, "%s\nTry: --round %d --png board.png", reason, *f.Round)
 	}
-	say("%s; draw it with: cairn show %.12s --png board.png", reason, hash)
+	say("%s; cairn show draws any board with --png board.png", reason)
 	return nil
 }
 
+func factLine(name, text string) string { return fmt.Sprintf("%-10s%s\n", name, text) }
+
 func describeJob(job model.Job) string {
 	var text strings.Builder
-	field := func(name, format string, args ...any) {
-		fmt.Fprintf(&text, "%-10s"+format+"\n", append([]any{name}, args...)...)
-	}
+	field := func(name, format string, args ...any) { text.WriteString(factLine(name, fmt.Sprintf(format, args...))) }
 	field("hash", "%s", job.Hash)
 	field("game", "%s: %s", job.Game, summarise(job))
 	if job.Error != nil {

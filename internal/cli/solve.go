@@ -2,17 +2,12 @@ package cli
 
 import (
 	"context"
-	"encoding/hex"
 	"errors"
 	"io"
-	"runtime/debug"
-	"time"
 
 	"cairn/internal/game"
 	"cairn/internal/input"
-	"cairn/internal/picture"
 	"cairn/internal/program"
-	"cairn/internal/queue"
 	"cairn/internal/testset"
 	"cairn/model"
 )
@@ -20,22 +15,19 @@ import (
 type solveCommand struct {
 	Paths []string `arg:"" optional:"" default:"-" sep:"none" help:"Files, folders, .zip, .tar, .gz or .zst; - or nothing for standard input."`
 	InputFlags
-	Format     string        `default:"text" enum:"text,ndjson,table,csv" help:"text, ndjson, table or csv."`
-	Memory     program.Size  `placeholder:"SIZE" help:"Cap on this process (default: 90% of the cgroup limit, or half the RAM)."`
-	JobTimeout time.Duration `default:"10m" help:"Longest time for one solve."`
+	Format string `default:"text" enum:"text,ndjson,table,csv" help:"text, ndjson, table or csv."`
+	LimitFlags
 	PictureFlags
 }
 
 // offline is a run of cairn solve.
 type offline struct {
 	*solveCommand
-	report    *report
-	runner    game.Runner
-	reader    input.Reader
-	canonical *input.Canonical // nil if the format shows no hash
-	picture   *picture.Picture // nil without --png
-	drawn     int              // the number of boards read; --png needs exactly one
-	index     int64
+	*localSolver
+	report *report
+	reader input.Reader
+	drawn  int // the number of boards read; --png needs exactly one
+	index  int64
 
 	// Games that are solved in groups wait here until a group is large enough.
 	// Later items wait behind them, so that the output keeps its order.
@@ -54,10 +46,6 @@ func (c *solveCommand) Run(ctx context.Context) error {
 		return program.Exitf(program.Usage, "--round needs --png: it picks the round to draw, and changes no answer")
 	}
 	defer exitOnInterrupt(ctx)()
-	if c.Memory == 0 {
-		c.Memory = program.DefaultMemory()
-	}
-	debug.SetMemoryLimit(queue.GoMemoryLimit(int64(c.Memory)))
 	set, err := c.find(c.Paths)
 	if err != nil {
 		return err
@@ -65,15 +53,14 @@ func (c *solveCommand) Run(ctx context.Context) error {
 	defer set.Close()
 	o := &offline{
 		solveCommand: c,
+		localSolver:  newLocalSolver(c.LimitFlags),
 		report:       newReport(c.InputFlags, c.Format, set),
-		runner:       game.Runner{Limit: queue.SolverBytes(int64(c.Memory))},
 	}
 	if c.Format != "text" {
-		o.canonical = &input.Canonical{}
+		o.keepHashes()
 	}
 	if c.PNG != "" {
-		o.runner.Limit /= 2 // the picture plays the game again
-		o.picture = picture.New(o.runner.Limit)
+		o.keepPictures()
 	}
 	for _, file := range set.Files {
 		err := file.Verify()
@@ -111,13 +98,15 @@ func (o *offline) solveFile(ctx context.Context, file *testset.File, content io.
 		if err != nil {
 			return err
 		}
-		o.waiting = append(o.waiting, waitingItem{file, o.describe(e)})
+		item := model.Item{Index: o.index, Name: model.Optional(e.Name), Job: o.describe(e)}
+		o.index++
+		o.waiting = append(o.waiting, waitingItem{file, item})
 		var cost game.Cost
 		if g, grouped := e.Game.(game.Grouped); e.Err == nil && grouped {
 			cost = g.Cost()
 			o.groups.Add(g, len(o.waiting)-1)
 		} else if e.Err == nil {
-			o.solve(ctx, []game.Game{e.Game}, len(o.waiting)-1)
+			o.solveItems(ctx, []game.Game{e.Game}, len(o.waiting)-1)
 			o.drawn++
 		}
 		// A group may grow as large here as in one commit of an upload.
@@ -128,41 +117,10 @@ func (o *offline) solveFile(ctx context.Context, file *testset.File, content io.
 	}
 }
 
-// sink returns where a board's rows go: straight to its solver, since its text may not fit in memory.
-func (o *offline) sink() input.Sink {
-	sink := o.runner.Solver(game.BoardType).(*game.BoardSolver).Sink()
-	if o.canonical != nil {
-		sink = input.Tee(sink, o.canonical)
-	}
-	if o.picture != nil && o.drawn == 0 {
-		sink = input.Tee(sink, o.picture)
-	}
-	return sink
-}
-
-// describe returns the item of the entry that was just read.
-func (o *offline) describe(e input.Entry) model.Item {
-	item := model.Item{Index: o.index, Name: model.Optional(e.Name)}
-	o.index++
-	if e.Err != nil {
-		item.State = model.Invalid
-		item.Error = e.Err.Invalid()
-		return item
-	}
-	item.State = model.Pending
-	item.Game = e.Game.Type().Name
-	item.Input = &model.Input{Value: e.Game.Describe()}
-	if o.canonical != nil {
-		hash := o.canonical.Finish(e.Game).Hash
-		item.Hash = hex.EncodeToString(hash[:])
-	}
-	return item
-}
-
 // solveWaiting solves the waiting games group by group, and reports them in order.
 func (o *offline) solveWaiting(ctx context.Context) {
 	for _, group := range o.groups.QuickestFirst() {
-		o.solve(ctx, group.Games, group.Owners...)
+		o.solveItems(ctx, group.Games, group.Owners...)
 	}
 	for _, w := range o.waiting {
 		o.report.add(w.file, w.Item)
@@ -172,32 +130,9 @@ func (o *offline) solveWaiting(ctx context.Context) {
 	o.load = game.Load{}
 }
 
-// solve solves the games of some waiting items.
-func (o *offline) solve(ctx context.Context, group []game.Game, indexes ...int) {
-	ctx, cancel := context.WithTimeout(ctx, o.JobTimeout)
-	defer cancel()
-	for i, outcome := range o.runner.Solve(ctx, group...) {
-		item := &o.waiting[indexes[i]]
-		if outcome.Err == nil {
-			item.State = model.Solved
-			item.Result = &outcome.Result
-			item.SolverVersion = group[i].Type().Version
-		} else {
-			item.State = model.Failed
-			item.Error = o.failure(outcome.Err)
-		}
+// solveItems solves the games of some waiting items.
+func (o *offline) solveItems(ctx context.Context, group []game.Game, indexes ...int) {
+	for i, outcome := range o.solve(ctx, group...) {
+		o.settle(&o.waiting[indexes[i]].Job, outcome)
 	}
-}
-
-// failure turns a solver's error into the error of its item.
-func (o *offline) failure(err error) *model.Error {
-	if short := game.Shortfall(err); short != nil {
-		memory := model.FormatBytes(int64(o.Memory))
-		left := model.FormatBytes(o.runner.Limit)
-		return model.Errorf(model.MemoryLimit, "%v, and --memory %s leaves it %s", short, memory, left)
-	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		return game.TimedOut(o.JobTimeout)
-	}
-	return model.Errorf(model.Internal, "%v", err)
 }

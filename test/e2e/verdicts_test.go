@@ -51,7 +51,21 @@ func TestCheckGivesEachFilesVerdict(t *testing.T) {
 
 func TestCheckFirstSaysThatNoRuleWasGiven(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
-		dir := folder(t, "heap.in", "4", "heap.out", "SK", "odd.in", "5", "odd.out", "SK", "z.in", board, "z.out", "6 4")
+		dir := folder(
+			t,
+			"heap.in",
+			"4",
+			"heap.out",
+			"SK",
+			"odd.in",
+			"5",
+			"odd.out",
+			"SK",
+			"z.in",
+			board,
+			"z.out",
+			"6 4",
+		)
 		messages := run(dir, "heap.in", "./heap.in", "--check", ".out").Expect(t, 1).Stderr
 		before, _, _ := strings.Cut(messages, "heap.out:1:")
 		h.Contains(t, before, "no rule was given", "moves 1,3")
