@@ -33,7 +33,7 @@ type grammar struct {
 	Results resultsCommand `cmd:"" group:"History" help:"List results, newest first."`
 	Stats   statsCommand   `cmd:"" group:"History" help:"Count wins and ties."`
 	Feed    feedCommand    `cmd:"" group:"History" help:"List items in the order in which they ended, and follow new ones."`
-	Show    showCommand    `cmd:"" group:"History" help:"Show one job: its board, or why its heap wins."`
+	Show    showCommand    `cmd:"" group:"History" help:"Show a job or a file: its board, or why its heap wins."`
 
 	Status     statusCommand     `cmd:"" group:"Operating" help:"Show the workers, what they run, and why anything waits."`
 	Doctor     doctorCommand     `cmd:"" group:"Operating" help:"Check a deployment, and say how to mend it."`
