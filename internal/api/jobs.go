@@ -26,6 +26,9 @@ func (a *API) addJobRoutes() {
 		Content:     submit.Responses["200"].Content,
 	}
 
+	op = group.post("/check", "check-job", "Check one game as a submission would, and store nothing")
+	takesGames(route(a, model.Submit, op, a.checkJob), a.gameSchemas().one)
+
 	op = group.get("/{hash}", "get-job", "Get a job")
 	route(a, model.Read, op, a.getJob)
 
@@ -110,6 +113,15 @@ func (a *API) submitJob(ctx context.Context, in *Submission) (*accepted[model.Su
 		out.Status = http.StatusAccepted
 	}
 	return out, err
+}
+
+func (a *API) checkJob(ctx context.Context, in *Submission) (*struct{}, error) {
+	_, release, err := a.receive(ctx, *in, func(source game.Source) error { return jobs.CheckJob(ctx, source) })
+	if err != nil {
+		return nil, err
+	}
+	release()
+	return nil, nil
 }
 
 type getJobRequest struct {
