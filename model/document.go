@@ -50,7 +50,7 @@ func (r *Result) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, &r.Verdict)
 }
 
-// InputOf returns a job's input as its game's struct, which is zero if there is none.
+// InputOf returns a job's input as its game's struct, such as [BoardInput]. That is zero if there is none.
 func InputOf[T any](job Job) (in T) {
 	if job.Input != nil {
 		in = as[T](job.Input.Value)

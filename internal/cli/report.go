@@ -88,13 +88,13 @@ func hasRule(job model.Job, rule stones.Rule) bool {
 	equals := func(moves []int64, misere bool) bool { return slices.Equal(moves, rule.Moves) && misere == rule.Misere }
 	switch job.Game {
 	case game.StonesType.Name:
-		in := model.InputOf[game.StonesInput](job)
+		in := model.InputOf[model.StonesInput](job)
 		return equals(in.Moves, in.Misere)
 	case game.HeapsType.Name:
-		in := model.InputOf[game.HeapsInput](job)
+		in := model.InputOf[model.HeapsInput](job)
 		return equals(in.Moves, in.Misere)
 	case game.RangeType.Name:
-		in := model.InputOf[game.RangeInput](job)
+		in := model.InputOf[model.RangeInput](job)
 		return equals(in.Moves, in.Misere)
 	}
 	return false

@@ -85,7 +85,7 @@ func (f ShowFlags) checkRound(job model.Job) error {
 }
 
 func (f ShowFlags) printsBoard(job model.Job) bool {
-	size := model.InputOf[game.BoardInput](job)
+	size := model.InputOf[model.BoardInput](job)
 	return f.Format == "text" && job.Game == game.BoardType.Name && size.Rows <= shownRows && size.Cols <= shownCols
 }
 
@@ -98,7 +98,7 @@ func (f ShowFlags) print(job model.Job, board *picture.Picture) error {
 	if f.printsBoard(job) {
 		fmt.Print(f.describeRounds(board) + "\n" + drawOnTerminal(board))
 	} else if job.Game == game.BoardType.Name && f.PNG == "" {
-		return f.leaveOut(model.InputOf[game.BoardInput](job))
+		return f.leaveOut(model.InputOf[model.BoardInput](job))
 	}
 	return nil
 }
@@ -115,7 +115,7 @@ func (f ShowFlags) describeRounds(board *picture.Picture) string {
 }
 
 // leaveOut says why a large board is not printed. That is a fault if one of its rounds was asked for.
-func (f ShowFlags) leaveOut(size game.BoardInput) error {
+func (f ShowFlags) leaveOut(size model.BoardInput) error {
 	reason := fmt.Sprintf("the board is %dx%d, and only one of up to %dx%d is printed",
 		size.Rows, size.Cols, shownRows, shownCols)
 	if f.Round != nil {

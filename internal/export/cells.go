@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cairn/internal/game"
+	"cairn/model"
 )
 
 // cell writes a value so that a spreadsheet shows it as it is.
@@ -19,11 +20,11 @@ func cell(value any) string {
 		return asText(value)
 	case []int64:
 		return list(value)
-	case game.LongNumber:
+	case model.LongNumber:
 		return cell(game.Digits(fmt.Sprint(int64(value))))
-	case game.LongNumbers:
+	case model.LongNumbers:
 		if len(value) == 1 {
-			return cell(game.LongNumber(value[0]))
+			return cell(model.LongNumber(value[0]))
 		}
 		return list(value)
 	case game.Digits:

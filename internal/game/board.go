@@ -18,8 +18,8 @@ var BoardType = &Type{
 	Version:   expansion.Version,
 	NewSolver: func(limit int64) Solver { return &BoardSolver{board: expansion.Board{Limit: limit}} },
 	Submitted: ExpansionGame{},
-	Input:     BoardInput{},
-	Result:    BoardResult{},
+	Input:     model.BoardInput{},
+	Result:    model.BoardResult{},
 	Summary:   boardSummary,
 	Explain:   explainBoard,
 	Columns:   boardColumns(),
@@ -40,20 +40,6 @@ type ExpansionGame struct {
 	Grid   []string `json:"grid" doc:"A string for each row: . is empty, # a wall, and a digit a player's castle."`
 }
 
-// BoardInput describes a board, without its cells.
-type BoardInput struct {
-	Rows   int     `json:"rows"`
-	Cols   int     `json:"cols"`
-	Speeds []int64 `json:"speeds"`
-}
-
-// BoardResult is how a board ends.
-type BoardResult struct {
-	model.Verdict
-	Territories []int64 `json:"territories"`
-	Unclaimed   int64   `json:"unclaimed" doc:"Empty cells that nobody reached."`
-}
-
 // Type implements [Game].
 func (Board) Type() *Type { return BoardType }
 
@@ -61,7 +47,7 @@ func (Board) Type() *Type { return BoardType }
 func (Board) AppendText(text []byte) []byte { return text }
 
 // Describe implements [Game].
-func (g Board) Describe() any { return BoardInput{g.Rows, g.Cols, g.Speeds} }
+func (g Board) Describe() any { return model.BoardInput{Rows: g.Rows, Cols: g.Cols, Speeds: g.Speeds} }
 
 // Traits implements [Game].
 func (g Board) Traits() model.Traits {
@@ -103,6 +89,6 @@ func (s *BoardSolver) Solve(ctx context.Context, _ []Game) []Outcome {
 		answer = append(strconv.AppendInt(answer, cells, 10), ' ')
 	}
 	verdict := model.Verdict{Answer: string(answer[:len(answer)-1]), Winners: end.Winners()}
-	result := BoardResult{verdict, end.Territories, end.Unclaimed}
+	result := model.BoardResult{Verdict: verdict, Territories: end.Territories, Unclaimed: end.Unclaimed}
 	return []Outcome{{Result: model.Result{Verdict: verdict, Value: result}}}
 }

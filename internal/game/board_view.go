@@ -11,12 +11,12 @@ import (
 )
 
 func boardSummary(job model.Job) string {
-	in := model.InputOf[BoardInput](job)
+	in := model.InputOf[model.BoardInput](job)
 	return fmt.Sprintf("%dx%d, %s", in.Rows, in.Cols, Counted(len(in.Speeds), "player"))
 }
 
 func explainBoard(job model.Job) (facts []Fact) {
-	in, result := model.InputOf[BoardInput](job), model.ResultOf[BoardResult](job)
+	in, result := model.InputOf[model.BoardInput](job), model.ResultOf[model.BoardResult](job)
 	for i, cells := range result.Territories {
 		text := fmt.Sprintf("%s at speed %d", Counted(cells, "cell"), in.Speeds[i])
 		facts = append(facts, Fact{Name: fmt.Sprintf("player %d", i+1), Text: text})
@@ -35,7 +35,7 @@ func boardColumns() []string {
 }
 
 func boardCells(job model.Job) map[string]any {
-	in, result := model.InputOf[BoardInput](job), model.ResultOf[BoardResult](job)
+	in, result := model.InputOf[model.BoardInput](job), model.ResultOf[model.BoardResult](job)
 	values := map[string]any{"rows": in.Rows, "cols": in.Cols, "speeds": in.Speeds}
 	for i, territory := range result.Territories {
 		values[territoryColumn(i)] = territory

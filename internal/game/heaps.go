@@ -16,8 +16,8 @@ var HeapsType = &Type{
 	Grouped:   true,
 	NewSolver: func(limit int64) Solver { return &heapsSolver{lineReader{Parse: parseHeaps}, limit} },
 	Submitted: HeapsGame{},
-	Input:     HeapsInput{},
-	Result:    HeapsResult{},
+	Input:     model.HeapsInput{},
+	Result:    model.HeapsResult{},
 	Summary:   heapsSummary,
 	Explain:   explainHeaps,
 	Columns:   heapsColumns,
@@ -42,29 +42,6 @@ type HeapsGame struct {
 	Misere bool     `json:"misere,omitempty" doc:"Taking the last stone loses. For Nim only."`
 }
 
-// HeapsInput describes a game of several heaps.
-type HeapsInput struct {
-	Heaps   LongNumbers `json:"heaps" doc:"Ascending."`
-	Moves   []int64     `json:"moves,omitempty"`
-	AnyMove bool        `json:"any_move,omitempty" doc:"Nim, which has no list of moves."`
-	Misere  bool        `json:"misere"`
-}
-
-// HeapsResult is how a game of several heaps ends.
-type HeapsResult struct {
-	model.Verdict
-	NimValue     LongNumber  `json:"nim_value" doc:"The exclusive or of the heaps' values."`
-	NimValues    LongNumbers `json:"nim_values" doc:"In the order of the input's heaps."`
-	WinningTakes []Take      `json:"winning_takes" doc:"Distinct and ascending; the first 100."`
-	NimCycle     *Cycle      `json:"nim_cycle,omitempty" doc:"Of the nim values. May be absent when the heaps were reached directly."`
-}
-
-// Take is a first move that wins.
-type Take struct {
-	Heap LongNumber `json:"heap"`
-	Take LongNumber `json:"take"`
-}
-
 // Type implements [Game].
 func (Heaps) Type() *Type { return HeapsType }
 
@@ -82,7 +59,7 @@ func parseHeaps(subject []byte, rule stones.Rule) (Game, bool) {
 
 // Describe implements [Game].
 func (g Heaps) Describe() any {
-	return HeapsInput{g.Heaps, g.Rule.Moves, len(g.Rule.Moves) == 0, g.Rule.Misere}
+	return model.HeapsInput{Heaps: g.Heaps, Moves: g.Rule.Moves, AnyMove: len(g.Rule.Moves) == 0, Misere: g.Rule.Misere}
 }
 
 // Traits implements [Game].
@@ -135,15 +112,15 @@ func (s *heapsSolver) Solve(ctx context.Context, games []Game) []Outcome {
 }
 
 func heapsOutcome(end stones.Position) Outcome {
-	result := HeapsResult{
+	result := model.HeapsResult{
 		Verdict:      StonesVerdict(end.FirstWins),
-		NimValue:     LongNumber(end.Sum),
+		NimValue:     model.LongNumber(end.Sum),
 		NimValues:    end.Values,
-		WinningTakes: make([]Take, len(end.Takes)),
-		NimCycle:     (*Cycle)(end.Cycle),
+		WinningTakes: make([]model.Take, len(end.Takes)),
+		NimCycle:     (*model.Cycle)(end.Cycle),
 	}
 	for i, take := range end.Takes {
-		result.WinningTakes[i] = Take{LongNumber(take.Heap), LongNumber(take.Stones)}
+		result.WinningTakes[i] = model.Take{Heap: model.LongNumber(take.Heap), Take: model.LongNumber(take.Stones)}
 	}
 	return Outcome{Result: model.Result{Verdict: result.Verdict, Value: result}, Err: end.Err}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func heapsSummary(job model.Job) string {
-	in := model.InputOf[HeapsInput](job)
+	in := model.InputOf[model.HeapsInput](job)
 	subject := Counted(len(in.Heaps), "heap")
 	if len(in.Heaps) <= 5 {
 		subject = "heaps " + abridge(in.Heaps, 24)
@@ -20,7 +20,7 @@ func heapsSummary(job model.Job) string {
 }
 
 func explainHeaps(job model.Job) []Fact {
-	in, result := model.InputOf[HeapsInput](job), model.ResultOf[HeapsResult](job)
+	in, result := model.InputOf[model.HeapsInput](job), model.ResultOf[model.HeapsResult](job)
 	values := abridge(result.NimValues, 40)
 	sum := fmt.Sprintf("%d, the exclusive or of the heaps' nim values, %s", result.NimValue, values)
 	facts := []Fact{{Name: "why", Text: whyHeaps(in, result)}, {Name: "nim sum", Text: sum}}
@@ -34,7 +34,7 @@ func explainHeaps(job model.Job) []Fact {
 	return append(facts, drawNimValues(in.Moves, result.NimCycle)...)
 }
 
-func whyHeaps(in HeapsInput, result HeapsResult) string {
+func whyHeaps(in model.HeapsInput, result model.HeapsResult) string {
 	takes := result.WinningTakes
 	switch {
 	case len(takes) == 0 && result.Winners[0] == 1:
@@ -58,7 +58,7 @@ func whyHeaps(in HeapsInput, result HeapsResult) string {
 	return text
 }
 
-func listTakes(takes []Take, separator string) string {
+func listTakes(takes []model.Take, separator string) string {
 	texts := make([]string, len(takes))
 	for i, t := range takes {
 		texts[i] = fmt.Sprintf("%d from %d", t.Take, t.Heap)
@@ -67,12 +67,12 @@ func listTakes(takes []Take, separator string) string {
 }
 
 // drawNimValues lays out the nim values of the first heaps in rows, with brackets around the first period.
-func drawNimValues(moves []int64, c *Cycle) []Fact {
+func drawNimValues(moves []int64, c *model.Cycle) []Fact {
 	const perRow, most = 20, 200
 	heaps := int64(2 * perRow)
 	caption := "the nim values of the first heaps"
 	if c == nil {
-		c = &Cycle{Start: most} // No heap that is shown gets a bracket.
+		c = &model.Cycle{Start: most} // No heap that is shown gets a bracket.
 	} else {
 		heaps = min(c.Start+c.Period+perRow, most) / perRow * perRow
 		if c.Start+c.Period <= most {
@@ -114,7 +114,7 @@ var heapsColumns = []string{
 }
 
 func heapsCells(job model.Job) map[string]any {
-	in, result := model.InputOf[HeapsInput](job), model.ResultOf[HeapsResult](job)
+	in, result := model.InputOf[model.HeapsInput](job), model.ResultOf[model.HeapsResult](job)
 	values := map[string]any{"heaps": in.Heaps, "moves": in.Moves, "misere": in.Misere}
 	if in.AnyMove {
 		values["moves"] = FormatMoves(AnyMove)

@@ -18,8 +18,8 @@ var RangeType = &Type{
 	Grouped:   true,
 	NewSolver: func(limit int64) Solver { return &rangeSolver{lineReader{Parse: parseRange}, limit} },
 	Submitted: RangeGame{},
-	Input:     RangeInput{},
-	Result:    RangeResult{},
+	Input:     model.RangeInput{},
+	Result:    model.RangeResult{},
 	Summary:   rangeSummary,
 	Explain:   explainRange,
 	Columns:   rangeColumns,
@@ -40,21 +40,6 @@ type RangeGame struct {
 	To     Digits   `json:"to" doc:"The last heap, up to 10^18."`
 	Moves  MoveList `json:"moves,omitempty" doc:"By default 1 and 3, or those of the query."`
 	Misere bool     `json:"misere,omitempty" doc:"Taking the last stone loses."`
-}
-
-// RangeInput describes a range.
-type RangeInput struct {
-	From   LongNumber `json:"from"`
-	To     LongNumber `json:"to"`
-	Moves  []int64    `json:"moves"`
-	Misere bool       `json:"misere"`
-}
-
-// RangeResult counts the heaps that the second player wins. It has no winner.
-type RangeResult struct {
-	model.Verdict
-	FirstLosses LongNumbers `json:"first_losses" doc:"The first 100 heaps of a range that the second player wins."`
-	Cycle       *Cycle      `json:"cycle,omitempty" doc:"May be absent when the heap was reached directly."`
 }
 
 // Type implements [Game].
@@ -78,7 +63,12 @@ func parseRange(subject []byte, rule stones.Rule) (Game, bool) {
 
 // Describe implements [Game].
 func (g Range) Describe() any {
-	return RangeInput{LongNumber(g.From), LongNumber(g.To), g.Rule.Moves, g.Rule.Misere}
+	return model.RangeInput{
+		From:   model.LongNumber(g.From),
+		To:     model.LongNumber(g.To),
+		Moves:  g.Rule.Moves,
+		Misere: g.Rule.Misere,
+	}
 }
 
 // Traits implements [Game].
@@ -107,7 +97,7 @@ func (s *rangeSolver) Solve(ctx context.Context, games []Game) []Outcome {
 	outcomes := make([]Outcome, len(games))
 	for i, count := range stones.CountLosses(ctx, games[0].(Range).Rule, ranges, s.limit) {
 		verdict := model.Verdict{Answer: strconv.FormatInt(count.Losses, 10), Winners: []int{}}
-		result := RangeResult{verdict, count.First, (*Cycle)(count.Cycle)}
+		result := model.RangeResult{Verdict: verdict, FirstLosses: count.First, Cycle: (*model.Cycle)(count.Cycle)}
 		outcomes[i] = Outcome{Result: model.Result{Verdict: verdict, Value: result}, Err: count.Err}
 	}
 	return outcomes

@@ -10,12 +10,12 @@ import (
 )
 
 func rangeSummary(job model.Job) string {
-	in := model.InputOf[RangeInput](job)
+	in := model.InputOf[model.RangeInput](job)
 	return fmt.Sprintf("each heap from %d to %d, %s", in.From, in.To, describeRule(in.Moves, in.Misere))
 }
 
 func explainRange(job model.Job) []Fact {
-	in, result := model.InputOf[RangeInput](job), model.ResultOf[RangeResult](job)
+	in, result := model.InputOf[model.RangeInput](job), model.ResultOf[model.RangeResult](job)
 	losses, _ := strconv.ParseInt(result.Answer, 10, 64) // The solver always writes a number.
 	heaps := int64(in.To - in.From + 1)
 	percent := 100 * float64(losses) / float64(heaps)
@@ -25,13 +25,13 @@ func explainRange(job model.Job) []Fact {
 	if losses > 0 {
 		facts = append(facts, Fact{Name: "losses", Text: "player 1 loses with " + abridge(result.FirstLosses, 70)})
 	}
-	return append(facts, result.Cycle.Explain()...)
+	return append(facts, explainCycle(result.Cycle)...)
 }
 
 var rangeColumns = []string{"from", "to", "moves", "misere", "first_losses", "cycle_start", "cycle_period"}
 
 func rangeCells(job model.Job) map[string]any {
-	in, result := model.InputOf[RangeInput](job), model.ResultOf[RangeResult](job)
+	in, result := model.InputOf[model.RangeInput](job), model.ResultOf[model.RangeResult](job)
 	values := map[string]any{
 		"from":         in.From,
 		"to":           in.To,

@@ -92,12 +92,6 @@ func ruleCost(rule stones.Rule, heap int64) Cost {
 	return Cost{Time: time.Duration(len(moves)) * 2 * time.Microsecond, Steps: steps * float64(len(moves))}
 }
 
-// Cycle is the least start and least period of a rule's win/lose sequence, or of its nim values.
-type Cycle struct {
-	Start  int64 `json:"start"`
-	Period int64 `json:"period"`
-}
-
 // StonesVerdict returns the verdict of a stone game, in which SK names the first player and CY the second.
 func StonesVerdict(firstWins bool) model.Verdict {
 	if firstWins {

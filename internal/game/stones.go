@@ -15,8 +15,8 @@ var StonesType = &Type{
 	Grouped:   true,
 	NewSolver: func(limit int64) Solver { return &stonesSolver{lineReader{Parse: parseStones}, limit} },
 	Submitted: StonesGame{},
-	Input:     StonesInput{},
-	Result:    StonesResult{},
+	Input:     model.StonesInput{},
+	Result:    model.StonesResult{},
 	Summary:   stonesSummary,
 	Explain:   explainStones,
 	Columns:   stonesColumns,
@@ -38,26 +38,12 @@ type StonesGame struct {
 	Misere bool     `json:"misere,omitempty" doc:"Taking the last stone loses."`
 }
 
-// StonesInput describes a stone game.
-type StonesInput struct {
-	Stones string  `json:"stones" doc:"A string, since it can pass 2^53."`
-	Moves  []int64 `json:"moves"`
-	Misere bool    `json:"misere"`
-}
-
-// StonesResult is how a stone game ends.
-type StonesResult struct {
-	model.Verdict
-	WinningMoves []int64 `json:"winning_moves"`
-	Cycle        *Cycle  `json:"cycle,omitempty" doc:"May be absent when the heap was reached directly."`
-}
-
 // Type implements [Game].
 func (Stones) Type() *Type { return StonesType }
 
 // Describe implements [Game].
 func (g Stones) Describe() any {
-	return StonesInput{strconv.FormatInt(g.Heap, 10), g.Rule.Moves, g.Rule.Misere}
+	return model.StonesInput{Stones: strconv.FormatInt(g.Heap, 10), Moves: g.Rule.Moves, Misere: g.Rule.Misere}
 }
 
 // Traits implements [Game].
@@ -82,7 +68,7 @@ func (s *stonesSolver) Solve(ctx context.Context, games []Game) []Outcome {
 	outcomes := make([]Outcome, len(games))
 	for i, end := range stones.Solve(ctx, games[0].(Stones).Rule, heaps, s.limit) {
 		verdict := StonesVerdict(end.FirstWins)
-		result := StonesResult{verdict, end.WinningMoves, (*Cycle)(end.Cycle)}
+		result := model.StonesResult{Verdict: verdict, WinningMoves: end.WinningMoves, Cycle: (*model.Cycle)(end.Cycle)}
 		outcomes[i] = Outcome{Result: model.Result{Verdict: verdict, Value: result}, Err: end.Err}
 	}
 	return outcomes

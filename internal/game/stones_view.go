@@ -10,7 +10,7 @@ import (
 )
 
 func stonesSummary(job model.Job) string {
-	in := model.InputOf[StonesInput](job)
+	in := model.InputOf[model.StonesInput](job)
 	noun := " stones, "
 	if in.Stones == "1" {
 		noun = " stone, "
@@ -37,12 +37,12 @@ func abridge(numbers []int64, width int) string {
 }
 
 func explainStones(job model.Job) []Fact {
-	result := model.ResultOf[StonesResult](job)
-	return append([]Fact{{Name: "why", Text: whyStones(result)}}, result.Cycle.Explain()...)
+	result := model.ResultOf[model.StonesResult](job)
+	return append([]Fact{{Name: "why", Text: whyStones(result)}}, explainCycle(result.Cycle)...)
 }
 
-// Explain says a cycle of wins and losses in words, if there is one.
-func (c *Cycle) Explain() []Fact {
+// explainCycle says a cycle of wins and losses in words, if there is one.
+func explainCycle(c *model.Cycle) []Fact {
 	if c == nil {
 		return nil
 	}
@@ -50,7 +50,7 @@ func (c *Cycle) Explain() []Fact {
 	return []Fact{{Name: "cycle", Text: text}}
 }
 
-func whyStones(result StonesResult) string {
+func whyStones(result model.StonesResult) string {
 	switch {
 	case len(result.WinningMoves) > 0:
 		return "winning moves: " + FormatMoves(result.WinningMoves) + "; each leaves player 2 a losing heap"
@@ -63,7 +63,7 @@ func whyStones(result StonesResult) string {
 var stonesColumns = []string{"stones", "moves", "misere", "winning_moves", "cycle_start", "cycle_period"}
 
 func stonesCells(job model.Job) map[string]any {
-	in, result := model.InputOf[StonesInput](job), model.ResultOf[StonesResult](job)
+	in, result := model.InputOf[model.StonesInput](job), model.ResultOf[model.StonesResult](job)
 	values := map[string]any{
 		"stones":        Digits(in.Stones),
 		"moves":         in.Moves,

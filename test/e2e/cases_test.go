@@ -39,13 +39,13 @@ func TestCases(t *testing.T) {
 		}
 		cycles := table(t, dir, "cycles.tsv")
 		for i, item := range submitRows(t, api, cycles, func(row []string) string { return "1e18 moves=" + row[0] }) {
-			checkCycle(t, cycles[i][0], model.ResultOf[game.StonesResult](item.Job).Cycle, cycles[i][1], cycles[i][2])
+			checkCycle(t, cycles[i][0], model.ResultOf[model.StonesResult](item.Job).Cycle, cycles[i][1], cycles[i][2])
 		}
 		checkHeapsAndRanges(t, api, dir)
 	}
 }
 
-func checkCycle(t *testing.T, moves string, cycle *game.Cycle, start, period string) {
+func checkCycle(t *testing.T, moves string, cycle *model.Cycle, start, period string) {
 	if period != "-" {
 		h.Equal(t, "period of "+moves, fmt.Sprint(cycle.Period), period)
 	}
@@ -74,7 +74,7 @@ func checkHeapsAndRanges(t *testing.T, api *h.API, dir string) {
 		}
 		return line + " moves=" + row[0]
 	}) {
-		result := model.ResultOf[game.HeapsResult](item.Job)
+		result := model.ResultOf[model.HeapsResult](item.Job)
 		if rules[i][1] != "-" {
 			h.Equal(t, "nim values of "+rules[i][0],
 				string(game.AppendNumbers(nil, ',', result.NimValues...)), rules[i][1])

@@ -77,6 +77,6 @@ func TestTheLargestGameOfHeaps(t *testing.T) {
 	line := "heaps=" + text.String()[1:]
 	batch := api.Finish(api.Submit("?moves=1..5", line+"\n"+line+",1\n"))
 	items := api.Items(batch.ID)
-	h.Equal(t, "nim value", int64(model.ResultOf[game.HeapsResult](items[0].Job).NimValue), sum)
+	h.Equal(t, "nim value", int64(model.ResultOf[model.HeapsResult](items[0].Job).NimValue), sum)
 	h.Contains(t, items[1].Error.Message, "200,001 heaps, over the limit of 200,000")
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"cairn/internal/game"
 	"cairn/internal/solver/expansion/shapes"
 	"cairn/model"
 	h "cairn/test/harness"
@@ -142,7 +141,7 @@ func TestSolveOffline(t *testing.T) {
 	h.Equal(t, "item: index", item.Index, 1)
 	h.Equal(t, "item: hash", item.Hash, hashOf(board))
 	h.Equal(t, "item: state", item.State, "solved")
-	h.Equal(t, "item: territories", model.ResultOf[game.BoardResult](item.Job).Territories, []int64{6, 3})
+	h.Equal(t, "item: territories", model.ResultOf[model.BoardResult](item.Job).Territories, []int64{6, 3})
 	out := solve("wide.in", "slow.in", "a.in", "--memory", "32MiB", "--job-timeout", "100ms").Expect(t, 1)
 	h.Equal(t, "answers", out.Stdout, "ERROR\nERROR\n6 3\n")
 	h.Contains(t, out.Stderr, "wide.in: memory_limit: a 1x1000000 board needs", "slow.in: time_limit")

@@ -28,8 +28,8 @@ func bitsOf(winners []int) (bits uint16) {
 // fact is what the filters can ask of a result.
 type fact struct {
 	model.Job
-	board game.BoardInput
-	heap  game.StonesInput
+	board model.BoardInput
+	heap  model.StonesInput
 }
 
 // group returns the group that the result is in, or nothing if that grouping leaves it out.
@@ -92,7 +92,7 @@ func compareWithAPlainCount(t *testing.T, api *h.API, random *rand.Rand, when st
 	t.Helper()
 	var facts []fact
 	for _, job := range h.Lines[model.Job](t, api.Get("/v1/results?format=ndjson").Body) {
-		facts = append(facts, fact{job, model.InputOf[game.BoardInput](job), model.InputOf[game.StonesInput](job)})
+		facts = append(facts, fact{job, model.InputOf[model.BoardInput](job), model.InputOf[model.StonesInput](job)})
 	}
 	batches := h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data
 	for range 40 {

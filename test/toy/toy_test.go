@@ -30,7 +30,7 @@ func installCoins(version int) {
 		Name:      "coins",
 		Version:   version,
 		NewSolver: func(limit int64) game.Solver { return solver{heaps.NewSolver(limit), version} },
-		Input:     game.HeapsInput{},
+		Input:     model.HeapsInput{},
 		Result:    result{},
 		Summary:   func(job model.Job) string { return game.Counted(coinsOf(job), "coin") },
 		Columns:   []string{"coins", "turns"},
@@ -41,7 +41,7 @@ func installCoins(version int) {
 	game.All = game.Table{game.BoardType, game.StonesType, game.RangeType, game.HeapsType} // A new game comes last.
 }
 
-func coinsOf(job model.Job) int64 { return model.InputOf[game.HeapsInput](job).Heaps[0] }
+func coinsOf(job model.Job) int64 { return model.InputOf[model.HeapsInput](job).Heaps[0] }
 
 type result struct {
 	model.Verdict
