@@ -76,7 +76,8 @@ func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File
 			return yield(file, nil)
 		}
 		kind, parameters, _ := mime.ParseMediaType(contentType) // the content decides, for any type but these
-		if kind == "application/json" {
+		// The reference at /docs sends the example of JSON lines as one JSON string, as it does for any type of JSON.
+		if kind == "application/json" || kind == "application/x-ndjson" {
 			var err error
 			if body, err = unquoted(body); err != nil {
 				yield(input.File{}, err)

@@ -37,8 +37,9 @@ func humaConfig() huma.Config {
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[problem](), reflect.TypeFor[model.Problem]())
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[game.Digits](), reflect.TypeFor[digits]())
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[game.MoveList](), reflect.TypeFor[moveList]())
-	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[game.LongNumbers](), reflect.TypeFor[[]string]())
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[model.LongNumbers](), reflect.TypeFor[[]string]())
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+	config.Webhooks = describeWebhooks(config.Components.Schemas)
 	return config
 }
 
@@ -84,8 +85,14 @@ func allowNewFields(registry huma.Registry) {
 	}
 }
 
-// bodySchemas describe JSON bodies of one game, and of many. A string is a text of games.
-type bodySchemas struct{ one, many *huma.Schema }
+// gamesBody describes a body of games.
+type gamesBody struct {
+	asJSON  *huma.Schema // in which a string is a text of games
+	asLines string       // an example in JSON lines
+}
+
+// bodySchemas describe bodies of one game, and of many.
+type bodySchemas struct{ one, many gamesBody }
 
 func (a *API) gameSchemas() bodySchemas {
 	registry := a.huma.OpenAPI().Components.Schemas
@@ -97,9 +104,10 @@ func (a *API) gameSchemas() bodySchemas {
 		}
 	}
 	list := &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{AnyOf: kinds}}
+	const stones, nim = `{"stones":6,"moves":[1,3,4]}` + "\n", `{"heaps":[3,5,7],"moves":"any"}` + "\n"
 	return bodySchemas{
-		one:  &huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{text})},
-		many: &huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{list, text})},
+		one:  gamesBody{&huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{text})}, stones},
+		many: gamesBody{&huma.Schema{AnyOf: slices.Concat(kinds, []*huma.Schema{list, text})}, stones + nim},
 	}
 }
 
@@ -116,7 +124,7 @@ func takesFiles(op *huma.Operation) {
 }
 
 // takesGames is like takesFiles, and also documents bodies of text, JSON and JSON lines.
-func takesGames(op *huma.Operation, asJSON *huma.Schema) {
+func takesGames(op *huma.Operation, body gamesBody) {
 	takesFiles(op)
 	text := &huma.Schema{Type: huma.TypeString}
 	op.RequestBody.Description = "Text, JSON or JSON lines, told apart by content, or multipart files of them. " +
@@ -124,13 +132,10 @@ func takesGames(op *huma.Operation, asJSON *huma.Schema) {
 	maps.Copy(op.RequestBody.Content, map[string]*huma.MediaType{
 		"text/plain": {Schema: text, Example: "3 3 2\n1 1\n1..\n...\n..2\n"},
 		"application/json": {
-			Schema:  asJSON,
+			Schema:  body.asJSON,
 			Example: map[string]any{"stones": "6", "moves": []int{1, 3, 4}, "misere": true},
 		},
-		"application/x-ndjson": {
-			Schema:  text,
-			Example: `{"stones":6,"moves":[1,3,4]}` + "\n" + `{"heaps":[3,5,7],"moves":"any"}` + "\n",
-		},
+		"application/x-ndjson": {Schema: text, Example: body.asLines},
 	})
 }
 
