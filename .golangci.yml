@@ -56,7 +56,7 @@ linters:
           files: ["**/internal/webhook/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/model, cairn/internal/store, cairn/internal/queue]
+          allow: [cairn/model, cairn/internal/program, cairn/internal/store, cairn/internal/queue]
         maintenance:
           files: ["**/internal/maintenance/**", "!$test"]
           list-mode: lax

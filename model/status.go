@@ -9,6 +9,8 @@ type Status struct {
 	WaitingFor           *string   `json:"waiting_for" doc:"What blocks pending work, if anything does."`
 	RedisReachable       bool      `json:"redis_reachable"`
 	DiskBytes            int64     `json:"disk_bytes" doc:"The size of the database."`
+
+	Webhooks []Receiver `json:"webhooks"`
 }
 
 // Worker is a live worker process.

@@ -34,3 +34,16 @@ groups:
         expr: sum(increase(cairn_items_total{outcome="failed"}[15m])) > 100
         labels: {severity: ticket}
         annotations: {summary: "Many items fail. cairn items BATCH --state failed gives the reasons."}
+      - alert: CairnWebhookFailing
+        expr: max by (webhook) (cairn_webhook_failing) == 1
+        for: 15m
+        labels: {severity: ticket}
+        annotations: {summary: "The calls of the webhook {{ $labels.webhook }} fail. cairn webhooks list says why."}
+      - alert: CairnWebhookPaused
+        expr: max by (webhook) (cairn_webhook_paused) == 1
+        labels: {severity: ticket}
+        annotations: {summary: "The webhook {{ $labels.webhook }} is paused until cairn webhooks resume is run."}
+      - alert: CairnWebhookLosingEvents
+        expr: max by (webhook) (increase(cairn_webhook_dropped_events_total[1h])) > 0
+        labels: {severity: page}
+        annotations: {summary: "The paused webhook {{ $labels.webhook }} is full, and loses its oldest events."}

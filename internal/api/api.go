@@ -8,6 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/semaphore"
 
 	"cairn/internal/jobs"
@@ -17,9 +18,10 @@ import (
 
 // Config holds an API's dependencies and its limits.
 type Config struct {
-	Service *jobs.Service
-	Metrics http.Handler
-	Log     *slog.Logger
+	Service  *jobs.Service
+	Metrics  http.Handler
+	Registry prometheus.Registerer // takes the metrics of requests
+	Log      *slog.Logger
 
 	NoAuth       bool    // serve without keys; only safe on a loopback address
 	OwnerOnly    bool    // with NoAuth, serve only this process's user and root; it needs Linux
@@ -39,8 +41,9 @@ type API struct {
 	mux  *http.ServeMux
 	huma huma.API
 	// roles gives each pattern of mux the least role that may use it.
-	roles map[string]model.Role
-	keys  *keyring
+	roles    map[string]model.Role
+	keys     *keyring
+	requests requestMetrics
 
 	uploads, downloads, waits         *quota
 	smallUploads, drawings, mapChecks *semaphore.Weighted
@@ -59,6 +62,7 @@ func New(config Config) *API {
 		mux:          http.NewServeMux(),
 		roles:        map[string]model.Role{},
 		keys:         newKeyring(config.Service, config.Rate),
+		requests:     newRequestMetrics(config.Registry),
 		uploads:      newQuota(config.MaxUploads, "uploads at once", "--max-uploads"),
 		smallUploads: semaphore.NewWeighted(maxSmallUploads),
 		downloads:    newQuota(config.MaxDownloads, "downloads at once", "--max-downloads"),

@@ -33,12 +33,14 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, pattern := a.mux.Handler(r)
 	key, err := a.admit(r, pattern)
 	defer func() {
+		took := time.Since(start)
+		a.countRequest(pattern, response.status, took)
 		level := slog.LevelInfo
 		if a.roles[pattern] == public || pattern == metricsRoute {
 			level = slog.LevelDebug
 		}
 		a.Log.Log(r.Context(), level, "request", "method", r.Method, "path", r.URL.Path, "status", response.status,
-			"location", w.Header().Get("Location"), "key_name", key.Name, "ms", time.Since(start).Milliseconds())
+			"location", w.Header().Get("Location"), "key_name", key.Name, "ms", took.Milliseconds())
 	}()
 	if err == nil {
 		err = a.checkTarget(w, r, pattern)

@@ -37,6 +37,7 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 				"see their logs and Postgres's; if the disk is full, "+freeSpace)
 		case usable:
 			c.checkWorkers(ctx, db)
+			c.checkWebhooks(ctx, db)
 		}
 		if c.status != 0 {
 			return &program.ExitError{Status: c.status}
@@ -52,6 +53,10 @@ const (
 )
 
 func (c *doctorCommand) pass(what, finding string) { fmt.Printf("ok    %-9s %s\n", what, finding) }
+
+func (c *doctorCommand) warn(what, finding, remedy string) {
+	fmt.Printf("warn  %-9s %s\n      %-9s %s\n", what, finding, "to mend:", remedy)
+}
 
 func (c *doctorCommand) fail(status int, what string, finding any, remedy string) {
 	c.status = max(c.status, status)
@@ -94,8 +99,8 @@ func (c *doctorCommand) checkPostgres(ctx context.Context, db *store.Store) (s p
 		c.pass("Postgres", "version "+s.Version)
 	}
 	if s.Connections*5 >= s.MaxConnections*4 {
-		fmt.Printf("warn  %-9s %d of the %d connections that it allows are in use\n      %-9s %s\n",
-			"Postgres", s.Connections, s.MaxConnections, "to mend:", moreConnections)
+		finding := fmt.Sprintf("%d of the %d connections that it allows are in use", s.Connections, s.MaxConnections)
+		c.warn("Postgres", finding, moreConnections)
 	}
 	return s, usable
 }

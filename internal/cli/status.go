@@ -30,7 +30,7 @@ func (c *statusCommand) Run(ctx context.Context) error {
 			return export.NewJSONEncoder(os.Stdout).Encode(status)
 		}
 		printBacklog(status)
-		return cmp.Or(printWorkers(status.Workers), printRunning(status.Running))
+		return cmp.Or(printWorkers(status.Workers), printRunning(status.Running), printWebhooks(status.Webhooks))
 	})
 }
 
@@ -81,6 +81,18 @@ func printRunning(running []model.Running) error {
 	for _, r := range running {
 		owner := cmp.Or(model.Text(r.Batch), model.Text(r.Sweep), "(single jobs)")
 		t.Write([]string{r.Worker, seconds(r.Seconds), owner, humanize.Comma(int64(r.Items)), shortHash(r.Hash)})
+	}
+	return t.Flush()
+}
+
+func printWebhooks(receivers []model.Receiver) error {
+	if len(receivers) == 0 {
+		return nil
+	}
+	fmt.Println()
+	t := newTable("WEBHOOK", "STATE", "BACKLOG", "DROPPED")
+	for _, r := range receivers {
+		t.Write([]string{r.Name, stateOf(r), humanize.Comma(r.Backlog), humanize.Comma(r.DroppedEvents)})
 	}
 	return t.Flush()
 }

@@ -18,6 +18,7 @@ func (s *Service) Status(ctx context.Context) (model.Status, error) {
 		DiskBytes:            overview.DiskBytes,
 		WaitingFor:           queue.Obstacle(overview.Demand, surroundings, s.noun),
 		RedisReachable:       !surroundings.RedisDown,
+		Webhooks:             append([]model.Receiver{}, overview.Receivers...),
 	}
 	running := map[string]int{}
 	for _, r := range overview.Running {

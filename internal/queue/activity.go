@@ -60,16 +60,17 @@ func (act *activity) count(items int) {
 	t.items += items
 }
 
-// rate returns the items a second over the last minute, or over the worker's life if that is shorter.
+// rate returns the items a second over the last minute. A worker that is younger divides by the whole minute too,
+// so that all workers' rates cover the same time, and add up to the service's.
 func (act *activity) rate() float64 {
 	act.mu.Lock()
 	defer act.mu.Unlock()
-	age := time.Since(act.born).Seconds()
+	second := int(time.Since(act.born).Seconds())
 	items := 0
 	for _, t := range act.seconds {
-		if int(age)-t.second < len(act.seconds) {
+		if second-t.second < len(act.seconds) {
 			items += t.items
 		}
 	}
-	return math.Round(100*float64(items)/min(max(age, 1), float64(len(act.seconds)))) / 100
+	return math.Round(100*float64(items)/float64(len(act.seconds))) / 100
 }

@@ -47,7 +47,7 @@ func New(
 		return nil, err
 	}
 	q := &Queue{
-		Store: db, Log: log, Metrics: newMetrics(registry), redis: client,
+		Store: db, Log: log, Metrics: newMetrics(registry, db), redis: client,
 		tasks: newMailbox[store.Need](), hints: newMailbox[store.Need](), changes: newMailbox[change](),
 	}
 	q.deployment.Store(&deployment)

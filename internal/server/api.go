@@ -93,6 +93,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 	handler := api.New(api.Config{
 		Service:      jobs.NewService(p.queue, game.All, sweep.All, a.MaxItems),
 		Metrics:      serveMetrics(metrics),
+		Registry:     p.registry,
 		Log:          p.log,
 		NoAuth:       a.NoAuth,
 		MaxCells:     a.MaxCells,

@@ -59,6 +59,7 @@ type Overview struct {
 	Demand
 	Running   []model.Running
 	DiskBytes int64
+	Receivers []model.Receiver
 }
 
 // Overview returns the state of the whole service.
@@ -66,6 +67,7 @@ func (s *Store) Overview(ctx context.Context) (o Overview, err error) {
 	err = s.Snapshot(ctx, func(tx *postgres.Tx) error {
 		o.read(tx, nil)
 		tx.Queue(sql("database_bytes"), nil).QueryRow(func(row pgx.Row) error { return row.Scan(&o.DiskBytes) })
+		postgres.Collect(tx.Queue(sql("receivers"), args{"name": nil}), &o.Receivers, scanShownReceiver)
 		ids, err := postgres.All(ctx, tx, pgx.RowTo[int64], sql("running_slices"), nil)
 		if err != nil {
 			return err

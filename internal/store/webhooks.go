@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgerrcode"
@@ -18,6 +19,8 @@ type Receiver struct {
 	URL    string
 	Secret string
 	Labels []string // a batch must have them all
+
+	OldSecret string // after a rotation, the secret that still signs too
 }
 
 // AddReceiver adds a webhook, which gets the events of the endings from now on.
@@ -48,88 +51,79 @@ func (s *Store) Receiver(ctx context.Context, name string) (Receiver, error) {
 	return r, orNotFound(err, noSuchReceiver, name)
 }
 
+// PausedReason says why a receiver is paused. It is empty if the receiver is not.
+type PausedReason string
+
+// The reasons for a pause.
+const (
+	PausedGone     PausedReason = "gone"     // it answered 410
+	PausedFailing  PausedReason = "failing"  // it failed for three days
+	PausedRestored PausedReason = "restored" // the database is a restored copy
+)
+
+var pauseCauses = map[PausedReason]string{
+	PausedGone:     "it answered 410 Gone",
+	PausedFailing:  "its calls failed for three days",
+	PausedRestored: "this database was restored from a backup",
+}
+
 // ReceiverStatus is a webhook, and how it has fared.
 type ReceiverStatus struct {
-	Receiver
-	Backlog     int64
-	LastError   *string
-	LastErrorAt *time.Time
+	Name          string
+	URL           string
+	Labels        []string
+	PausedReason  PausedReason
+	FailingFor    *time.Duration // nil unless its last call failed
+	Backlog       int64
+	DroppedEvents int64
+	LastError     *string
+	LastErrorAt   *time.Time
+}
+
+// Model returns what any key may know of a receiver.
+func (r ReceiverStatus) Model() model.Receiver {
+	m := model.Receiver{Name: r.Name, State: model.ReceiverOK, Backlog: r.Backlog, DroppedEvents: r.DroppedEvents}
+	switch {
+	case r.PausedReason != "":
+		m.State = model.ReceiverPaused
+		m.Trouble = new("paused, since " + pauseCauses[r.PausedReason])
+	case r.FailingFor != nil && *r.FailingFor < time.Minute:
+		m.State = model.ReceiverFailing
+		m.Trouble = new("failing for less than a minute")
+	case r.FailingFor != nil:
+		m.State = model.ReceiverFailing
+		m.Trouble = new("failing for " + strings.TrimSuffix(r.FailingFor.Truncate(time.Minute).String(), "0s"))
+	}
+	return m
+}
+
+func scanShownReceiver(row pgx.CollectableRow) (model.Receiver, error) {
+	r, err := pgx.RowToStructByPos[ReceiverStatus](row)
+	return r.Model(), err
 }
 
 // Receivers returns every webhook, by name.
 func (s *Store) Receivers(ctx context.Context) ([]ReceiverStatus, error) {
-	return postgres.All(ctx, s.DB, pgx.RowToStructByPos[ReceiverStatus], sql("receivers"), nil)
+	return postgres.All(ctx, s.DB, pgx.RowToStructByPos[ReceiverStatus], sql("receivers"), args{"name": nil})
 }
 
-// AnnounceEndings puts an event in the outbox for some batches that have ended, and reports whether there may be more.
-func (s *Store) AnnounceEndings(ctx context.Context) (more bool, err error) {
-	const step = 200
-	ids, err := postgres.All(ctx, s.DB, pgx.RowTo[int64], sql("unannounced_endings"), args{"limit": step})
-	if err != nil || len(ids) == 0 {
-		return false, err
-	}
-	return len(ids) == step, s.Transact(ctx, func(tx *postgres.Tx) error { return announce(ctx, tx, ids) })
-}
-
-// announce is that for some batches. Each ending is announced in one transaction with its event, and so exactly once.
-func announce(ctx context.Context, tx *postgres.Tx, ids []int64) error {
-	// The look comes after the locks, and so sees any retry that held one.
-	tx.Queue(sql("lock_batches"), args{"batches": ids})
-	batches, err := postgres.All(ctx, tx, scanBatch, sql("unannounced_batches"), args{"batches": ids})
-	if err != nil {
+// ResumeReceiver ends a receiver's pause, or its wait after a failure, and makes all its events due.
+// It returns the receiver as it was before.
+func (s *Store) ResumeReceiver(ctx context.Context, name string) (r ReceiverStatus, err error) {
+	named := args{"name": name}
+	err = s.Transact(ctx, func(tx *postgres.Tx) (err error) {
+		r, err = postgres.One(ctx, tx, pgx.RowToStructByPos[ReceiverStatus], sql("receivers"), named)
+		if err == nil {
+			tx.Queue(sql("resume_receiver"), named)
+		}
 		return err
-	}
-	for _, b := range batches {
-		if !b.Finished() {
-			continue
-		}
-		event, err := endingOf(ctx, tx, b)
-		if err != nil {
-			return err
-		}
-		tx.Queue(sql("add_event"), args{"batch": b.BatchID, "labels": b.Labels, "event": event.ID, "body": event.Body})
-	}
-	return nil
-}
-
-// endingOf returns the event of a batch or a sweep that has finished.
-func endingOf(ctx context.Context, tx *postgres.Tx, b Batch) (model.Event, error) {
-	if !b.isSweep {
-		return b.Ended()
-	}
-	sweeps, err := withQuestions(ctx, tx, []Batch{b})
-	if err != nil {
-		return model.Event{}, err
-	}
-	return sweeps[0].Model().Ended()
-}
-
-// Delivery is an event on its way to a receiver.
-type Delivery struct {
-	Receiver
-	model.Event
-	Attempts int // this one included
-	Age      time.Duration
-}
-
-// ClaimDeliveries leases events that are due: so many for each receiver, less one for each time that its id is in busy.
-func (s *Store) ClaimDeliveries(ctx context.Context, each int, busy []int64, term time.Duration) ([]Delivery, error) {
-	return postgres.All(ctx, s.DB, pgx.RowToStructByPos[Delivery], sql("claim_deliveries"),
-		args{"each": each, "busy": busy, "term": term})
-}
-
-// EndDelivery records a call. One that failed is due again after a delay, unless that is zero.
-func (s *Store) EndDelivery(ctx context.Context, d Delivery, failure string, delay time.Duration) error {
-	arguments := args{"receiver": d.Receiver.ID, "event": d.Event.ID, "error": model.CleanText(failure), "delay": delay}
-	return s.Transact(ctx, func(tx *postgres.Tx) error {
-		if failure != "" {
-			tx.Queue(sql("record_receiver_error"), arguments)
-		}
-		if delay > 0 {
-			tx.Queue(sql("postpone_delivery"), arguments)
-		} else {
-			tx.Queue(sql("drop_delivery"), arguments)
-		}
-		return nil
 	})
+	return r, orNotFound(err, noSuchReceiver, name)
+}
+
+// RotateSecret gives a receiver a new secret. The one that it had signs too, until the overlap has passed.
+func (s *Store) RotateSecret(ctx context.Context, name, secret string, overlap time.Duration) error {
+	_, err := postgres.Value[int64](ctx, s.DB, sql("rotate_secret"),
+		args{"name": name, "secret": secret, "overlap": overlap})
+	return orNotFound(err, noSuchReceiver, name)
 }

@@ -16,24 +16,15 @@ const (
 	lookEvery   = 500 * time.Millisecond
 	// A call whose process has died is made again after claimTerm.
 	claimTerm = callTimeout + 5*time.Second
-
-	firstRetry   = 3 * time.Second
-	longestRetry = time.Hour
-	giveUpAfter  = 72 * time.Hour
+	// countEvery is the step in which a receiver's time of failing is counted.
+	countEvery = 10 * time.Second
 )
-
-// retryDelay returns how long after a failed attempt the next is due, or zero if there is to be none.
-func retryDelay(d store.Delivery) time.Duration {
-	if d.Age > giveUpAfter {
-		return 0
-	}
-	return min(firstRetry<<min(d.Attempts-1, 20), longestRetry)
-}
 
 // Deliver empties the outbox until the context ends. Maintenance runs it, in one process at a time.
 func Deliver(ctx context.Context, q *queue.Queue) {
-	var calls sync.WaitGroup
-	defer calls.Wait()
+	var running sync.WaitGroup
+	defer running.Wait()
+	running.Go(func() { countFailingTime(ctx, q) })
 	var busy []int64 // a receiver's id for each call under way
 	ended := make(chan int64)
 	tick := time.NewTicker(lookEvery)
@@ -54,7 +45,7 @@ func Deliver(ctx context.Context, q *queue.Queue) {
 		}))
 		for _, d := range due {
 			busy = append(busy, d.Receiver.ID)
-			calls.Go(func() {
+			running.Go(func() {
 				deliver(ctx, q, d)
 				select {
 				case ended <- d.Receiver.ID:
@@ -65,23 +56,30 @@ func Deliver(ctx context.Context, q *queue.Queue) {
 	}
 }
 
+// deliver makes one call, and records how it went. If that fails, the claim runs out, and the call is made again.
 func deliver(ctx context.Context, q *queue.Queue, d store.Delivery) {
-	var failure string
-	var delay time.Duration
+	var record func(context.Context) error
 	switch err := Call(ctx, d.Receiver, d.Event); {
 	case err == nil:
-	case ctx.Err() != nil:
-		delay = time.Millisecond // this process is stopping, which is no fault of the receiver's
+		record = func(ctx context.Context) error { return q.Store.CompleteDelivery(ctx, d) }
+	case ctx.Err() != nil: // this process is stopping, which is no fault of the receiver's
+		record = func(ctx context.Context) error { return q.Store.ReleaseDelivery(ctx, d) }
 	default:
-		failure = err.Error()
-		delay = retryDelay(d)
+		failed := afterFailure(d, err)
 		message := "a webhook's call failed, and will be made again"
-		if delay == 0 {
-			message = "gave up an event that its webhook has refused for three days"
+		if failed.Pause != "" {
+			message = "paused a webhook, whose events are kept until cairn webhooks resume"
 		}
-		q.Log.WarnContext(ctx, message, "webhook", d.Name, "event", d.Event.ID, "error", failure)
+		q.Log.WarnContext(ctx, message, "webhook", d.Name, "event", d.Event.ID, "error", failed.Error)
+		record = func(ctx context.Context) error { return q.Store.FailDelivery(ctx, d, failed) }
 	}
-	// If this fails, the claim runs out, and the call is made again.
-	record := func(ctx context.Context) error { return q.Store.EndDelivery(ctx, d, failure, delay) }
 	q.Report(ctx, "record a webhook's call", queue.Regardless(ctx, record))
+}
+
+// countFailingTime counts in steps, where it could compare two times, so that time when Cairn was off is left out.
+func countFailingTime(ctx context.Context, q *queue.Queue) {
+	count := func(ctx context.Context) error { return q.Store.AddFailingTime(ctx, countEvery) }
+	for queue.Sleep(ctx, countEvery) {
+		q.Report(ctx, "count the time for which webhooks have failed", queue.Step(ctx, count))
+	}
 }

@@ -3,11 +3,24 @@
 package browser
 
 import (
+	"net/http"
 	"testing"
 
 	"cairn/model"
 	h "cairn/test/harness"
 )
+
+func TestSeeAPausedWebhook(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	c.Receiver("<b>site</b>", func(_ int, w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusGone) })
+	api := c.API()
+	api.Submit("", "x")
+	p := open(t, api.URL)
+	p.visit("/workers")
+	p.shows("The webhook <b>site</b> is paused, since it answered 410 Gone", "1 waiting", "0 dropped")
+	p.inspect("paused-webhook")
+}
 
 func TestSeeWhatRunsAndCancelIt(t *testing.T) {
 	t.Parallel()

@@ -197,6 +197,7 @@ func TestEveryCommandLineInDeployParses(t *testing.T) {
 
 func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
 	c := h.New(t)
+	c.Receiver("site", nil)
 	api := c.API()
 	worker := c.Worker("--listen", "127.0.0.1:0")
 	api.Verify(api.Submit("", "5"), []string{"SK"})

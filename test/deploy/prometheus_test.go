@@ -3,10 +3,14 @@
 package deploy
 
 import (
+	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	h "cairn/test/harness"
@@ -19,13 +23,8 @@ func TestPrometheusFilesParse(t *testing.T) {
 		"prometheus/kubernetes.yaml").Expect(t, 0)
 }
 
-// TestEveryAlertFires runs the shipped files in a real Prometheus, with only their addresses and delays changed.
-func TestEveryAlertFires(t *testing.T) {
-	c := h.NewIsolated(t)
-	key := c.NewKey("prometheus", "submit")
-	workerPort, port := h.FreePort(t), h.FreePort(t)
-	api := c.GuardedAPI().As(key)
-	worker := c.Worker("--listen", "127.0.0.1:"+workerPort, "--concurrency", "1")
+// startPrometheus runs the shipped files in a real Prometheus, with only their addresses and delays changed.
+func startPrometheus(t *testing.T, api *h.API, key, workerPort string) *h.API {
 	files := filesUnder(t, "deploy/prometheus")
 	rules := regexp.MustCompile(`for: \w+`).ReplaceAllString(files["deploy/prometheus/alerts.yaml"], "for: 0s")
 	config := strings.NewReplacer(
@@ -35,11 +34,62 @@ func TestEveryAlertFires(t *testing.T) {
 		"127.0.0.1:8080", strings.TrimPrefix(api.URL, "http://"),
 		"127.0.0.1:9201", "127.0.0.1:"+workerPort,
 	).Replace(files["deploy/prometheus/prometheus.yaml"])
+	port := h.FreePort(t)
 	h.StartServer(t, port, "prometheus", "--config.file", h.WriteFile(t, "prometheus.yaml", config),
 		"--storage.tsdb.path", t.TempDir(), "--web.listen-address", "127.0.0.1:"+port)
-	prometheus := h.At(t, "http://127.0.0.1:"+port)
+	return h.At(t, "http://127.0.0.1:"+port)
+}
+
+func TestEveryQueryOfTheDashboardFindsData(t *testing.T) {
+	c := h.New(t)
+	c.Receiver("site", nil)
+	key := c.NewKey("prometheus", "submit")
+	workerPort := h.FreePort(t)
+	api := c.GuardedAPI().As(key)
+	c.Worker("--listen", "127.0.0.1:"+workerPort)
+	prometheus := startPrometheus(t, api, key, workerPort)
+
+	var dashboard struct {
+		Panels []struct {
+			Title   string
+			Targets []struct{ Expr string }
+		}
+	}
+	const path = "deploy/grafana/cairn.json"
+	h.Check(t, json.Unmarshal([]byte(filesUnder(t, path)[path]), &dashboard))
+	h.Equal(t, "it has panels", len(dashboard.Panels) > 0, true)
+	heap := 0
+	for _, panel := range dashboard.Panels {
+		h.Equal(t, panel.Title+" has queries", len(panel.Targets) > 0, true)
+		for _, target := range panel.Targets {
+			query := url.QueryEscape(strings.ReplaceAll(target.Expr, "$__rate_interval", "1m"))
+			h.Eventually(t, target.Expr+" gives a number", func() bool {
+				heap++ // a percentile is NaN unless there is new work between two scrapes
+				api.Post("/v1/jobs?wait=60s", fmt.Sprintln(heap)).Expect(200)
+				reply := prometheus.Get("/api/v1/query?query=" + query).Expect(200).Body
+				return len(matches(`"value":\[[\d.]+,"(\d)`, reply)) > 0
+			})
+		}
+	}
+}
+
+func TestEveryAlertFires(t *testing.T) {
+	c := h.NewIsolated(t)
+	var gone atomic.Bool
+	c.Receiver("site", func(_ int, w http.ResponseWriter, _ *http.Request) {
+		if gone.Load() {
+			w.WriteHeader(http.StatusGone)
+		} else {
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+	})
+	key := c.NewKey("prometheus", "submit")
+	workerPort := h.FreePort(t)
+	api := c.GuardedAPI().As(key)
+	worker := c.Worker("--listen", "127.0.0.1:"+workerPort, "--concurrency", "1")
+	prometheus := startPrometheus(t, api, key, workerPort)
 	firing := func() []string { return matches(`"alertname":"(\w+)"`, prometheus.Get("/api/v1/alerts").Body) }
-	unseen := matches(`alert: (\w+)`, rules)
+	unseen := matches(`alert: (\w+)`, filesUnder(t, "deploy/prometheus")["deploy/prometheus/alerts.yaml"])
 	fires := func(name string) {
 		t.Helper()
 		h.Eventually(t, name+" fires", func() bool { return slices.Contains(firing(), name) })
@@ -55,6 +105,13 @@ func TestEveryAlertFires(t *testing.T) {
 	}
 	api.Submit("", tooLarge.String())
 	fires("CairnJobsFailing")
+
+	fires("CairnWebhookFailing")
+	gone.Store(true)
+	api.Submit("", "x")
+	fires("CairnWebhookPaused")
+	h.Exec(t, c.DatabaseURL, `UPDATE webhooks SET dropped_events = 1`)
+	fires("CairnWebhookLosingEvents")
 
 	worker.Kill()
 	doomed := c.Worker("--concurrency", "12")

@@ -1,9 +1,16 @@
 package e2e
 
 import (
+	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
+	"syscall"
 	"testing"
+
+	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"cairn/model"
 	h "cairn/test/harness"
@@ -77,14 +84,198 @@ func TestABadReceiverIsTriedAgainAndHoldsUpNoOther(t *testing.T) {
 	calls := flaky.Await(t, 2)
 	h.Equal(t, "the second attempt", calls[1], calls[0])
 	moved.Await(t, 31)
-	h.Contains(t, strings.Join(strings.Fields(c.Cairn("webhooks", "list").Expect(t, 0).Stdout), " "), "/hook 30 20",
+	h.Contains(t, strings.Join(strings.Fields(c.Cairn("webhooks", "list").Expect(t, 0).Stdout), " "), "minute 30 0 20",
 		"307 Temporary Redirect, and redirects are not followed", "500 Internal")
 	h.Contains(t, c.Cairn("webhooks", "test", "moved").Expect(t, 1).Stderr, "redirects are not followed")
 	stuckTest.Await("did not answer within 15s")
 	h.Equal(t, "exit status", stuckTest.State().ExitCode(), 1)
 
-	const refused = `SELECT count(*) FROM deliveries WHERE webhook_id = (SELECT id FROM webhooks WHERE name = 'moved')`
-	h.Exec(t, c.DatabaseURL, `UPDATE deliveries SET created_at = now() - interval '73 hours', due_at = now()`)
-	h.Eventually(t, "it is given up after three days", func() bool { return c.Count(refused) == 0 })
-	api.Await("gave up an event")
+	const counted = `SELECT count(*) FROM webhooks WHERE name = 'moved' AND failing_for > '0'`
+	h.Eventually(t, "its time of failing is counted", func() bool { return c.Count(counted) == 1 })
+}
+
+// answering returns a receiver's answer, whose status the test can change.
+func answering(status *atomic.Int64) func(int, http.ResponseWriter, *http.Request) {
+	return func(_ int, w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) }
+}
+
+// awaitReceiver returns the first receiver, once it has a state and a backlog.
+func awaitReceiver(t *testing.T, api *h.API, state model.ReceiverState, backlog int64) (r model.Receiver) {
+	t.Helper()
+	h.Eventually(t, fmt.Sprintf("the receiver is %s, with %d events", state, backlog), func() bool {
+		r = api.Status().Webhooks[0]
+		return r.State == state && r.Backlog == backlog
+	})
+	return r
+}
+
+func TestA410PausesAReceiverUntilItIsResumedWithAllThatItMissed(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	var status atomic.Int64
+	status.Store(http.StatusGone)
+	site := c.Receiver("site", answering(&status))
+	api := c.API()
+	c.Worker()
+	ended := []string{api.Submit("", "x").ID}
+	awaitReceiver(t, api, model.ReceiverPaused, 1)
+	for range 39 {
+		ended = append(ended, api.Submit("", "x").ID)
+	}
+	paused := awaitReceiver(t, api, model.ReceiverPaused, 40)
+	h.Equal(t, "trouble", *paused.Trouble, "paused, since it answered 410 Gone")
+	h.Equal(t, "calls", len(site.Calls()), 1)
+	h.Contains(t, c.Cairn("status", "--url", api.URL).Expect(t, 0).Stdout, *paused.Trouble)
+	h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "site is paused", "40 events", "cairn webhooks resume site")
+	h.Contains(t, api.Get("/metrics").Body,
+		`cairn_webhook_paused{webhook="site"} 1`, `cairn_webhook_backlog_events{webhook="site"} 40`)
+
+	status.Store(http.StatusOK)
+	h.Contains(t, c.Cairn("webhooks", "resume", "site").Expect(t, 0).Stderr, "resumed", "40 events")
+	awaitReceiver(t, api, model.ReceiverOK, 0)
+	var arrived []string
+	for _, call := range site.Calls()[1:] {
+		arrived = append(arrived, call.Data.ID)
+	}
+	h.Equal(t, "the batches, in order", arrived, ended)
+	h.Contains(t, c.Cairn("doctor").Expect(t, 0).Stdout, "ok    webhook   site")
+	h.Contains(t, c.Cairn("webhooks", "resume", "site").Expect(t, 0).Stderr, "was not paused")
+	h.Contains(t, c.Cairn("webhooks", "resume", "other").Expect(t, 1).Stderr, "no webhook is named")
+}
+
+func TestThreeDaysOfFailuresPauseButTimeWhenCairnWasOffDoesNot(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	var status atomic.Int64
+	status.Store(http.StatusInternalServerError)
+	site := c.Receiver("site", answering(&status))
+	api := c.API()
+	api.Submit("", "x")
+	awaitReceiver(t, api, model.ReceiverFailing, 1)
+	api.Stop(syscall.SIGTERM)
+
+	h.Exec(t, c.DatabaseURL, `UPDATE webhooks SET last_error_at = now() - interval '30 days';
+		UPDATE deliveries SET created_at = now() - interval '30 days', due_at = now() - interval '30 days'`)
+	api = c.API()
+	const recent = `SELECT count(*) FROM webhooks WHERE last_error_at > now() - interval '1 day'`
+	h.Eventually(t, "it fails again", func() bool { return c.Count(recent) == 1 })
+	h.Equal(t, "state", api.Status().Webhooks[0].State, model.ReceiverFailing)
+
+	h.Exec(t, c.DatabaseURL, `UPDATE webhooks SET failing_for = '72 hours'; UPDATE deliveries SET due_at = now()`)
+	h.Contains(t, *awaitReceiver(t, api, model.ReceiverPaused, 1).Trouble, "three days")
+	api.Await("paused a webhook")
+	status.Store(http.StatusOK)
+	calls := len(site.Calls())
+	c.Cairn("webhooks", "resume", "site").Expect(t, 0)
+	awaitReceiver(t, api, model.ReceiverOK, 0)
+	h.Equal(t, "the call after the pause", site.Calls()[calls], site.Calls()[0])
+}
+
+func TestRetryAfterHoldsBackEveryEventOfAReceiver(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	busy := c.Receiver("busy", func(before int, w http.ResponseWriter, _ *http.Request) {
+		if before == 0 {
+			w.Header().Set("Retry-After", "3600")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	})
+	sound := c.Receiver("sound", nil)
+	api := c.API()
+	api.Submit("", "x")
+	awaitReceiver(t, api, model.ReceiverFailing, 1)
+	for n := 2; n <= 3; n++ {
+		api.Submit("", "x")
+		sound.Await(t, n)
+	}
+	h.Equal(t, "calls", len(busy.Calls()), 1)
+	h.Exec(t, c.DatabaseURL, `UPDATE webhooks SET retry_after = retry_after - interval '1 hour'`)
+	awaitReceiver(t, api, model.ReceiverOK, 0)
+	h.Equal(t, "calls", len(busy.Calls()), 4)
+}
+
+func TestAFailingReceiverIsShownWithoutItsCredentials(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	address := "http://user-s3cret:password-s3cret@127.0.0.1:" + h.FreePort(t) + "/hook?token=s3cret"
+	c.Cairn("webhooks", "add", "site", address).Expect(t, 0)
+	api := c.API()
+	c.Worker()
+	api.Submit("", "x")
+	awaitReceiver(t, api, model.ReceiverFailing, 1)
+	for shown, want := range map[string]string{
+		api.Get("/v1/status").Body:                              `"state":"failing"`,
+		api.Get("/metrics").Body:                                `cairn_webhook_failing{webhook="site"} 1`,
+		c.Cairn("status", "--url", api.URL).Expect(t, 0).Stdout: "failing for",
+		c.Cairn("doctor").Expect(t, 0).Stdout:                   "warn  webhook   site is failing",
+		c.Cairn("webhooks", "list").Expect(t, 0).Stdout:         "connection refused",
+		api.Await(`(.*a webhook's call failed.*)`):              "connection refused",
+	} {
+		h.Contains(t, shown, want)
+		if strings.Contains(shown, "s3cret") || strings.Contains(shown, "whsec_") {
+			t.Errorf("a secret is shown in %s", shown)
+		}
+	}
+}
+
+func TestAfterARotationCallsCarryBothSignaturesForADay(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	type call struct {
+		header http.Header
+		body   []byte
+	}
+	calls := make(chan call, 10)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // a part of it would fail to verify
+		calls <- call{r.Header, body}
+	}))
+	defer server.Close()
+	secrets := []string{c.Cairn("webhooks", "add", "site", server.URL).Expect(t, 0).Stdout}
+	secrets = append(secrets, c.Cairn("webhooks", "rotate", "site").Expect(t, 0).Stdout)
+	api := c.API()
+	// verifies has both an ending and a test event sent, and checks which of the secrets verify them.
+	verifies := func(want ...bool) {
+		t.Helper()
+		api.Submit("", "x")
+		c.Cairn("webhooks", "test", "site").Expect(t, 0)
+		h.Eventually(t, "both calls come", func() bool { return len(calls) == 2 })
+		for _, got := range []call{<-calls, <-calls} {
+			h.Contains(t, got.header.Get("User-Agent"), "Cairn/")
+			for i, secret := range secrets {
+				verifier := h.Must(standard.NewWebhook(strings.TrimSpace(secret)))(t)
+				h.Equal(t, fmt.Sprint("secret ", i), verifier.Verify(got.body, got.header) == nil, want[i])
+			}
+		}
+	}
+	verifies(true, true)
+	h.Exec(t, c.DatabaseURL, `UPDATE webhooks SET old_secret_until = old_secret_until - interval '23 hours'`)
+	verifies(true, true)
+	h.Exec(t, c.DatabaseURL, `UPDATE webhooks SET old_secret_until = old_secret_until - interval '1 hour'`)
+	verifies(false, true)
+	h.Equal(t, "a secret for no webhook", c.Cairn("webhooks", "rotate", "other").Expect(t, 1).Stdout, "")
+}
+
+func TestOnlyAPausedReceiverLosesEventsAndOnlyBeyondItsNewest100000(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	c.Receiver("paused", nil)
+	c.Receiver("waiting", nil)
+	h.Exec(t, c.DatabaseURL, `
+		UPDATE webhooks SET paused_reason = 'restored' WHERE name = 'paused';
+		UPDATE webhooks SET retry_after = now() + interval '1 day' WHERE name = 'waiting';
+		INSERT INTO deliveries (webhook_id, event_id, body, created_at)
+		SELECT id, n, '{}', now() - interval '1 day' + n * interval '1 ms' FROM webhooks, generate_series(1, 99999) n`)
+	api := c.API()
+	api.Submit("", "x")
+	h.Equal(t, "dropped at the bound", awaitReceiver(t, api, model.ReceiverPaused, 100_000).DroppedEvents, 0)
+	api.Submit("", "x")
+	api.Submit("", "x")
+	h.Eventually(t, "two more events come", func() bool { return api.Status().Webhooks[1].Backlog == 100_002 })
+	h.Equal(t, "dropped", awaitReceiver(t, api, model.ReceiverPaused, 100_000).DroppedEvents, 2)
+	h.Equal(t, "the oldest two of both", c.Count(`SELECT count(*) FROM deliveries WHERE event_id IN ('1', '2')`), 2)
+	h.Contains(t, c.Cairn("doctor").Stdout, "restored from a backup", "paused: it has lost 2 events")
+	h.Contains(t, api.Get("/metrics").Body, `cairn_webhook_dropped_events_total{webhook="paused"} 2`)
+	api.Kill()
+	h.Contains(t, c.Cairn("webhooks", "resume", "paused").Expect(t, 0).Stderr, "100,000 events", "has lost 2 events")
 }

@@ -5,13 +5,31 @@ INSERT INTO webhooks (name, url, secret, labels) VALUES (@name, @url, @secret, c
 DELETE FROM webhooks WHERE name = @name RETURNING id;
 
 -- name: receiver
-SELECT id, name, url, secret, labels FROM webhooks WHERE name = @name;
+SELECT id, name, url, secret, labels, CASE WHEN old_secret_until > now() THEN old_secret ELSE '' END
+FROM webhooks
+WHERE name = @name;
 
 -- name: receivers
-SELECT id, name, url, secret, labels, (SELECT count(*) FROM deliveries WHERE webhook_id = w.id) AS backlog,
-    last_error, last_error_at
+-- The one of a name, or all if that is null.
+SELECT name, url, labels, coalesce(paused_reason, ''), failing_for,
+    (SELECT count(*) FROM deliveries WHERE webhook_id = w.id) AS backlog, dropped_events, last_error, last_error_at
 FROM webhooks w
+WHERE name = coalesce(@name, name)
 ORDER BY name;
+
+-- name: resume_receiver
+-- An event that was never attempted has been due since it was made. Now so are the others.
+WITH resumed AS (
+    UPDATE webhooks SET paused_reason = NULL, resumed_at = now(), failing_for = NULL, retry_after = NULL
+    WHERE name = @name
+    RETURNING id
+)
+UPDATE deliveries SET attempts = 0, due_at = created_at WHERE webhook_id = (SELECT id FROM resumed) AND attempts > 0;
+
+-- name: rotate_secret
+UPDATE webhooks SET secret = @secret, old_secret = secret, old_secret_until = now() + @overlap::interval
+WHERE name = @name
+RETURNING id;
 
 -- name: unannounced_endings
 SELECT id FROM batches b
@@ -36,16 +54,39 @@ WITH announced AS (
 INSERT INTO deliveries (webhook_id, event_id, body)
 SELECT id, @event, @body FROM webhooks WHERE labels <@ @labels FOR KEY SHARE;
 
+-- name: drop_oldest_events
+-- Leaves each paused receiver only its newest events, and counts those that it loses.
+WITH paused AS (
+    SELECT id FROM webhooks WHERE paused_reason IS NOT NULL ORDER BY id FOR NO KEY UPDATE
+), oldest_kept AS MATERIALIZED (
+    SELECT id, (
+        SELECT created_at FROM deliveries WHERE webhook_id = paused.id ORDER BY created_at DESC OFFSET @kept - 1 LIMIT 1
+    )
+    FROM paused
+), dropped AS (
+    DELETE FROM deliveries d USING oldest_kept k WHERE d.webhook_id = k.id AND d.created_at < k.created_at
+    RETURNING d.webhook_id
+)
+UPDATE webhooks w SET dropped_events = dropped_events + (SELECT count(*) FROM dropped WHERE webhook_id = w.id)
+WHERE id IN (SELECT webhook_id FROM dropped);
+
 -- name: claim_deliveries
 -- Leases so many due events of each receiver, less one for each time that its id is among the busy ones.
-WITH due AS MATERIALIZED (
-    SELECT d.webhook_id, d.event_id
+-- A receiver that still lacks an event from before it was resumed has one call at a time.
+WITH callable AS MATERIALIZED (
+    SELECT id, coalesce(cardinality(array_positions(@busy::bigint[], id)), 0) AS calls,
+        CASE WHEN (SELECT min(created_at) FROM deliveries WHERE webhook_id = w.id) < resumed_at
+            THEN 1 ELSE @each::integer END AS most_calls
     FROM webhooks w
+    WHERE paused_reason IS NULL AND (retry_after IS NULL OR retry_after <= now())
+), due AS MATERIALIZED (
+    SELECT d.webhook_id, d.event_id
+    FROM callable w
     CROSS JOIN LATERAL (
         SELECT webhook_id, event_id FROM deliveries
         WHERE webhook_id = w.id AND due_at <= now()
         ORDER BY due_at
-        LIMIT @each - coalesce(cardinality(array_positions(@busy::bigint[], w.id)), 0)
+        LIMIT greatest(w.most_calls - w.calls, 0)
         FOR UPDATE SKIP LOCKED
     ) d
 )
@@ -53,10 +94,27 @@ UPDATE deliveries d SET attempts = attempts + 1, due_at = now() + @term::interva
 FROM due
 JOIN webhooks w ON w.id = due.webhook_id
 WHERE d.webhook_id = due.webhook_id AND d.event_id = due.event_id
-RETURNING w.id, w.name, w.url, w.secret, w.labels, d.event_id, d.body, d.attempts, now() - d.created_at;
+RETURNING w.id, w.name, w.url, w.secret, w.labels, CASE WHEN w.old_secret_until > now() THEN w.old_secret ELSE '' END,
+    d.event_id, d.body, d.attempts, coalesce(w.failing_for, '0');
 
--- name: record_receiver_error
-UPDATE webhooks SET last_error = @error, last_error_at = now() WHERE id = @receiver;
+-- name: record_receiver_success
+UPDATE webhooks SET failing_for = NULL WHERE id = @receiver AND failing_for IS NOT NULL;
+
+-- name: record_receiver_failure
+UPDATE webhooks
+SET last_error = @error,
+    last_error_at = now(),
+    failing_for = coalesce(failing_for, '0'),
+    retry_after = greatest(retry_after, now() + @retry_after::interval),
+    paused_reason = coalesce(paused_reason, nullif(@pause::text, ''))
+WHERE id = @receiver;
+
+-- name: add_failing_time
+UPDATE webhooks SET failing_for = failing_for + @passed::interval
+WHERE failing_for IS NOT NULL AND paused_reason IS NULL;
+
+-- name: release_delivery
+UPDATE deliveries SET due_at = created_at WHERE webhook_id = @receiver AND event_id = @event;
 
 -- name: postpone_delivery
 UPDATE deliveries SET due_at = now() + @delay::interval WHERE webhook_id = @receiver AND event_id = @event;

@@ -24,8 +24,9 @@ import { withKey } from "./key.js";
  *   busy_slots: number, items_per_second: number}} Worker
  * @typedef {{worker: string, batch: string | null, sweep?: string, items: number, seconds: number,
  *   hash?: string}} Running
+ * @typedef {{name: string, state: string, trouble: string | null, backlog: number, dropped_events: number}} Receiver
  * @typedef {{workers: Worker[], running: Running[], pending_items: number, oldest_pending_seconds: number,
- *   waiting_for: string | null, disk_bytes: number, redis_reachable: boolean}} Status
+ *   waiting_for: string | null, disk_bytes: number, redis_reachable: boolean, webhooks: Receiver[]}} Status
  */
 
 /**

@@ -33,6 +33,21 @@ const runningRow = (running) => [
   running.hash && jobLink(running.hash),
 ];
 
+/** @param {import("./api.js").Receiver} receiver */
+const receiverRow = (receiver) => [
+  text(receiver.name),
+  receiver.trouble ?? receiver.state,
+  `${format.number(receiver.backlog)} waiting`,
+  `${format.number(receiver.dropped_events)} dropped`,
+];
+
+/**
+ * Tells of a receiver that is failing or paused. Only the operator can mend that, so it names the command.
+ * @param {import("./api.js").Receiver} receiver
+ */
+const troubleNotice = ({ name, trouble }) => trouble && h("p", { class: "notice" },
+  "The webhook ", text(name), ` is ${trouble}. `, h("code", {}, "cairn doctor"), " says how to mend that.");
+
 keepFresh(async () => {
   /** @type {import("./api.js").Status} */
   const status = await call("/v1/status");
@@ -46,8 +61,11 @@ keepFresh(async () => {
   const workers = status.workers.length > 0
     ? table(["Worker", "Slots", "Last minute", "Memory", "Version"], status.workers.map(workerRow))
     : empty("No worker is running. Start one with ", h("code", {}, "cairn-worker"), ".");
-  fill("status", h("div", { class: "figures" }, ...figures), waiting(status.waiting_for), workers);
+  const notices = [waiting(status.waiting_for), ...status.webhooks.map(troubleNotice)];
+  fill("status", h("div", { class: "figures" }, ...figures), ...notices, workers);
   const running = status.running.map(runningRow);
   fill("running", running.length > 0 && table(["Running on", "For", "Batch or sweep", "Items", "Job"], running));
+  const receivers = status.webhooks.map(receiverRow);
+  fill("webhooks", receivers.length > 0 && table(["Webhook", "State", "Events", "Lost"], receivers));
   return true;
 });
