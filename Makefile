@@ -26,7 +26,7 @@ demo: build ## Start Cairn, submit examples/ twice, sweep a map, and stop
 	@scripts/demo
 
 test: ## Run the tests, with the race detector, on real Postgres and Redis
-	@scripts/need postgres redis cc pgbouncer curl jq
+	@scripts/need postgres redis cc pgbouncer curl jq python3
 	$(GO_TEST) -race -timeout 30m ./...
 
 test-postgres-18: ## Run the tests of the store and its upgrade on Postgres 18

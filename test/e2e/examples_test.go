@@ -18,8 +18,10 @@ type operation struct {
 	Parameters []struct {
 		Name, In string
 		Required bool
-		Example  json.RawMessage
-		Schema   struct{ Default, Minimum json.RawMessage }
+		Schema   struct {
+			Default, Minimum json.RawMessage
+			Examples         []json.RawMessage
+		}
 	}
 	RequestBody struct {
 		Content map[string]struct{ Example any }
@@ -31,14 +33,17 @@ type operation struct {
 func (o operation) query() (text string, hasExample bool) {
 	query := url.Values{}
 	for _, p := range o.Parameters {
-		value := cmp.Or(string(p.Example), string(p.Schema.Default))
+		value := string(p.Schema.Default)
+		if len(p.Schema.Examples) > 0 {
+			value = string(p.Schema.Examples[0])
+			hasExample = true
+		}
 		if p.Required {
 			value = cmp.Or(value, string(p.Schema.Minimum))
 		}
 		if p.In == "query" && value != "" {
 			query.Set(p.Name, strings.Trim(value, `"`))
 		}
-		hasExample = hasExample || p.Example != nil
 	}
 	return "?" + query.Encode(), hasExample
 }
@@ -73,8 +78,10 @@ func TestEveryExampleOfTheReferenceWorks(t *testing.T) {
 			Counts model.Counts
 			Error  *model.Error
 		}
-		h.Check(t, json.Unmarshal([]byte(reply.Body), &outcome))
-		if reply.Status >= 300 || outcome.Error != nil || outcome.Counts.Solved != outcome.Counts.Total {
+		if reply.Status != http.StatusNoContent {
+			h.Check(t, json.Unmarshal([]byte(reply.Body), &outcome))
+		}
+		if reply.Status >= 300 || outcome.Error != nil || outcome.Counts.Invalid+outcome.Counts.Failed > 0 {
 			t.Errorf("%s: %d %s", what, reply.Status, reply.Body)
 		}
 	}

@@ -18,11 +18,12 @@ type Proxy struct {
 	Address string
 	// Turns counts round trips: the times that a client has sent something after its server did.
 	Turns atomic.Int64
-	// Answered counts the bytes that the server has sent.
-	Answered atomic.Int64
+	// Sent and Answered count the bytes that have been forwarded from the clients, and from the server.
+	Sent, Answered atomic.Int64
 
 	delay  time.Duration
 	trap   atomic.Pointer[string]
+	quota  atomic.Int64 // the value of Sent at which a connection falls silent, or zero
 	mu     sync.Mutex
 	socket string
 	links  []*link
@@ -35,7 +36,7 @@ type link struct {
 	answered       atomic.Bool
 }
 
-// NewProxy forwards to a Unix socket. Each round trip takes the delay longer.
+// NewProxy forwards to a socket, which is a path or else a TCP address. Each round trip takes the delay longer.
 func NewProxy(t testing.TB, socket string, delay time.Duration) *Proxy {
 	listener := Must(new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0"))(t)
 	p := &Proxy{Address: listener.Addr().String(), socket: socket, delay: delay}
@@ -54,7 +55,11 @@ func NewProxy(t testing.TB, socket string, delay time.Duration) *Proxy {
 func (p *Proxy) serve(client net.Conn) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	server, err := new(net.Dialer).DialContext(context.Background(), "unix", p.socket)
+	network := "tcp"
+	if strings.HasPrefix(p.socket, "/") {
+		network = "unix"
+	}
+	server, err := new(net.Dialer).DialContext(context.Background(), network, p.socket)
 	if err != nil {
 		_ = client.Close()
 		return
@@ -93,7 +98,9 @@ func (p *Proxy) pass(l *link, from, to net.Conn) {
 			continue
 		}
 		request := from == l.client
-		if !request {
+		if request {
+			p.countSent(l, n)
+		} else {
 			p.Answered.Add(int64(n))
 		}
 		if l.answered.Swap(!request) && request {
@@ -104,6 +111,13 @@ func (p *Proxy) pass(l *link, from, to net.Conn) {
 			l.silent.Store(true)
 		}
 		parcels <- parcel{bytes.Clone(buffer[:n]), time.Now().Add(p.delay / 2)}
+	}
+}
+
+func (p *Proxy) countSent(l *link, bytes int) {
+	sent := p.Sent.Add(int64(bytes))
+	if quota := p.quota.Load(); quota > 0 && sent >= quota && p.quota.CompareAndSwap(quota, 0) {
+		l.silent.Store(true)
 	}
 }
 
@@ -133,6 +147,12 @@ func (p *Proxy) SilenceAfter(text string) (sprung func() bool) {
 	return func() bool { return p.trap.Load() == nil }
 }
 
+// SilenceAfterBytes is like SilenceAfter, once clients have sent so many more bytes, or up to 64 KiB beyond that.
+func (p *Proxy) SilenceAfterBytes(bytes int) (sprung func() bool) {
+	p.quota.Store(p.Sent.Load() + int64(bytes))
+	return func() bool { return p.quota.Load() == 0 }
+}
+
 // Cut closes the open connections.
 func (p *Proxy) Cut() {
 	p.mu.Lock()
@@ -152,6 +172,14 @@ func (p *Proxy) Redirect(socket string) {
 func PostgresSocket(t testing.TB, databaseURL string) string {
 	t.Helper()
 	return Must(url.Parse(databaseURL))(t).Query().Get("host") + "/.s.PGSQL.5432"
+}
+
+// Proxied returns a client that reaches the API through a new proxy.
+func (a *API) Proxied() (*API, *Proxy) {
+	proxy := NewProxy(a.t, strings.TrimPrefix(a.URL, "http://"), 0)
+	behind := *a
+	behind.URL = "http://" + proxy.Address
+	return &behind, proxy
 }
 
 // Proxied is a cluster as it is seen through proxies.
