@@ -115,6 +115,7 @@ func (s *Store) ResumeReceiver(ctx context.Context, name string) (r ReceiverStat
 		r, err = postgres.One(ctx, tx, pgx.RowToStructByPos[ReceiverStatus], sql("receivers"), named)
 		if err == nil {
 			tx.Queue(sql("resume_receiver"), named)
+			tx.Queue(sql("analyze_deliveries"), nil)
 		}
 		return err
 	})

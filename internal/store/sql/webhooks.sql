@@ -26,6 +26,10 @@ WITH resumed AS (
 )
 UPDATE deliveries SET attempts = 0, due_at = created_at WHERE webhook_id = (SELECT id FROM resumed) AND attempts > 0;
 
+-- name: analyze_deliveries
+-- With statistics from when the outbox was empty, each call of a long backlog would read all of it.
+ANALYZE deliveries;
+
 -- name: rotate_secret
 UPDATE webhooks SET secret = @secret, old_secret = secret, old_secret_until = now() + @overlap::interval
 WHERE name = @name
@@ -73,6 +77,7 @@ WHERE id IN (SELECT webhook_id FROM dropped);
 -- name: claim_deliveries
 -- Leases so many due events of each receiver, less one for each time that its id is among the busy ones.
 -- A receiver that still lacks an event from before it was resumed has one call at a time.
+-- The planner cannot tell how few rows are due, and would join them to the whole outbox. So they are found by ctid.
 WITH callable AS MATERIALIZED (
     SELECT id, coalesce(cardinality(array_positions(@busy::bigint[], id)), 0) AS calls,
         CASE WHEN (SELECT min(created_at) FROM deliveries WHERE webhook_id = w.id) < resumed_at
@@ -80,10 +85,10 @@ WITH callable AS MATERIALIZED (
     FROM webhooks w
     WHERE paused_reason IS NULL AND (retry_after IS NULL OR retry_after <= now())
 ), due AS MATERIALIZED (
-    SELECT d.webhook_id, d.event_id
+    SELECT d.ctid
     FROM callable w
     CROSS JOIN LATERAL (
-        SELECT webhook_id, event_id FROM deliveries
+        SELECT ctid FROM deliveries
         WHERE webhook_id = w.id AND due_at <= now()
         ORDER BY due_at
         LIMIT greatest(w.most_calls - w.calls, 0)
@@ -91,9 +96,8 @@ WITH callable AS MATERIALIZED (
     ) d
 )
 UPDATE deliveries d SET attempts = attempts + 1, due_at = now() + @term::interval
-FROM due
-JOIN webhooks w ON w.id = due.webhook_id
-WHERE d.webhook_id = due.webhook_id AND d.event_id = due.event_id
+FROM webhooks w
+WHERE d.ctid = ANY(ARRAY(SELECT ctid FROM due)) AND w.id = d.webhook_id
 RETURNING w.id, w.name, w.url, w.secret, w.labels, CASE WHEN w.old_secret_until > now() THEN w.old_secret ELSE '' END,
     d.event_id, d.body, d.attempts, coalesce(w.failing_for, '0');
 
