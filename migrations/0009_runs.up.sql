@@ -142,11 +142,13 @@ CREATE TABLE results (
     moves_hash  bigint,               -- stone games only: the start of the SHA-256 of "1,3,4"
     count       integer NOT NULL,
     version     smallint NOT NULL,    -- of the solver
+    answer_kib  smallint NOT NULL DEFAULT 0, -- whole KiB in each answer, so that a page can size up unread ones
     winners     smallint NOT NULL,    -- bit 0 is player 1
     players     smallint,             -- boards only
     misere      boolean,              -- stone games only
     game        text NOT NULL,
     moves       text COLLATE "C",     -- stone games only: the first 256 characters of "1,3,4"
+    solver      text,                 -- custom games only
     job_ids     bigint[] NOT NULL,
     cells       bigint[] NOT NULL,
     documents   text[] NOT NULL,      -- JSON, as the API shows it

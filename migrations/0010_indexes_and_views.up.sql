@@ -8,6 +8,7 @@ SET LOCAL maintenance_work_mem = '256MB';
 CREATE INDEX IF NOT EXISTS results_by_time ON results (solved_at, block);
 CREATE INDEX IF NOT EXISTS results_by_players ON results (players, solved_at, block) WHERE players IS NOT NULL;
 CREATE INDEX IF NOT EXISTS results_by_moves ON results (moves, moves_hash, solved_at, block) WHERE moves IS NOT NULL;
+CREATE INDEX IF NOT EXISTS results_by_solver ON results (solver, solved_at, block) WHERE solver IS NOT NULL;
 
 -- Items are listed from the newest batch down, and in upload order within each.
 CREATE INDEX IF NOT EXISTS items_in_order ON items (batch_id DESC, index_block);
@@ -52,7 +53,7 @@ CROSS JOIN unnest(i.indexes, i.job_ids, i.files, i.names, i.errors) AS item (ind
 
 -- A row for each result, less its document. Here too, the columns of its run are what finds it quickly.
 CREATE OR REPLACE VIEW result_rows AS
-SELECT r.block, r.solved_at, r.version, r.game, r.winners, r.players, r.misere, r.moves, r.moves_hash,
+SELECT r.block, r.solved_at, r.version, r.game, r.winners, r.players, r.misere, r.moves, r.moves_hash, r.solver,
     r.least_cells, r.most_cells, job.id AS job_id, job.cells
 FROM results r
 CROSS JOIN unnest(r.job_ids, r.cells) AS job (id, cells);

@@ -13,6 +13,7 @@ const (
 	InvalidInput Code = "invalid_input"
 	TimeLimit    Code = "time_limit"
 	MemoryLimit  Code = "memory_limit"
+	SolverError  Code = "solver_error" // a solver of the operator's own gave no answer
 	WorkerLost   Code = "worker_lost"
 	Internal     Code = "internal"
 )

@@ -19,6 +19,7 @@ type Filter struct {
 	MinCells, MaxCells *int64
 	Moves              Moves
 	Misere             *bool
+	Solver             string
 
 	Since time.Time // solved at or after
 	Until time.Time // solved before

@@ -8,10 +8,11 @@ import (
 // Traits are what the history can be filtered by, beyond a result's game, winners and time.
 // A trait that a game lacks is zero.
 type Traits struct {
-	Players int   // of a board
-	Cells   int64 // of a board
-	Moves   Moves // of a stone game
-	Misere  bool  // counts only where there are moves
+	Players int    // of a board
+	Cells   int64  // of a board
+	Moves   Moves  // of a stone game
+	Misere  bool   // counts only where there are moves
+	Solver  string // of a custom game
 }
 
 // Moves stands for a list of moves, which can be too long to copy into each result.

@@ -20,13 +20,19 @@ import (
 )
 
 // withFiles calls submit with the files of a request's body, which it streams.
-func (a *API) withFiles(ctx context.Context, e exchange, submit func(iter.Seq2[input.File, error]) error) error {
+// If raw is set, each file is passed on byte for byte, even if it is compressed or is a JSON string.
+func (a *API) withFiles(
+	ctx context.Context,
+	e exchange,
+	raw bool,
+	submit func(iter.Seq2[input.File, error]) error,
+) error {
 	tooLarge := model.Errorf(model.TooLarge,
 		"the request body is over the limit of %s (--max-body)", model.FormatBytes(a.MaxBody))
 	if e.request.ContentLength > a.MaxBody {
 		return tooLarge
 	}
-	raw, release, err := a.acquireUpload(ctx, e)
+	sent, release, err := a.acquireUpload(ctx, e)
 	if err != nil {
 		return err
 	}
@@ -34,12 +40,12 @@ func (a *API) withFiles(ctx context.Context, e exchange, submit func(iter.Seq2[i
 
 	// The limit applies three times: to the body as it is sent, as it is decoded, and with its files decompressed.
 	limit := bound{a.MaxBody, tooLarge}
-	body, err := decode(limit.on(raw), e.request.Header.Get("Content-Encoding"))
+	body, err := decode(limit.on(sent), e.request.Header.Get("Content-Encoding"))
 	if err != nil {
 		return err
 	}
 	defer body.Close()
-	return submit(files(limit.on(body), e.request.Header.Get("Content-Type"), limit))
+	return submit(files(limit.on(body), e.request.Header.Get("Content-Type"), limit, raw))
 }
 
 // decode undoes a body's Content-Encoding.
@@ -60,12 +66,15 @@ func decode(raw io.Reader, encoding string) (io.ReadCloser, error) {
 // formBuffer is how much of a form is read at once. By itself, multipart makes a system call for each 4 KiB.
 const formBuffer = 64 << 10
 
-// files yields the parts of a form, or else the whole body as one file. It decompresses each of them.
-// The limit applies to all of them together.
-func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File, error] {
+// files yields the parts of a form, or else the whole body as one file. It decompresses each of them, unless raw
+// is set. The limit applies to all of them together.
+func files(body io.Reader, contentType string, limit bound, raw bool) iter.Seq2[input.File, error] {
 	return func(yield func(input.File, error) bool) {
 		var decompressor input.Decompressor
 		offer := func(file input.File) bool {
+			if raw {
+				return yield(file, nil)
+			}
 			plain, _, err := decompressor.Open(file.Content)
 			if err != nil {
 				return yield(file, brokenUpload(err))
@@ -77,7 +86,7 @@ func files(body io.Reader, contentType string, limit bound) iter.Seq2[input.File
 		}
 		kind, parameters, _ := mime.ParseMediaType(contentType) // the content decides, for any type but these
 		// The reference at /docs sends the example of JSON lines as one JSON string, as it does for any type of JSON.
-		if kind == "application/json" || kind == "application/x-ndjson" {
+		if !raw && (kind == "application/json" || kind == "application/x-ndjson") {
 			var err error
 			if body, err = unquoted(body); err != nil {
 				yield(input.File{}, err)

@@ -13,7 +13,7 @@ import (
 // optionNames are the query parameters of the routes that take a form.
 // A form field with one of these names was surely meant as that parameter.
 var optionNames = []string{
-	"moves", "misere", "counted", "name", "label", "priority", "wait",
+	"moves", "misere", "counted", "name", "label", "priority", "wait", "solver", "lines",
 	"speeds", "players", "castle", "place", "step", "clearance", "apart", "any_order", "tries", "seed", "top",
 }
 

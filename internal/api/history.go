@@ -40,6 +40,7 @@ type FilterParams struct {
 	MaxCells optional[int64] `query:"max_cells" minimum:"0" doc:"Boards with at most this many cells."`
 	Moves    string          `query:"moves" doc:"Stone games with exactly these moves, such as 1,3,4 or 1..5; any for Nim."`
 	Misere   optional[bool]  `query:"misere" doc:"Stone games under misere, or normal, play."`
+	Solver   string          `query:"solver" doc:"The custom games that this solver answered."`
 	Since    string          `query:"since" doc:"Solved at or after this RFC 3339 time, or UTC date."`
 	Until    string          `query:"until" doc:"Solved before this RFC 3339 time, or UTC date."`
 }
@@ -49,6 +50,10 @@ func (p FilterParams) filter() (f model.Filter, err error) {
 		Game: string(p.Game), Winner: p.Winner, Tie: p.Tie.pointer(), Batch: p.Batch, Labels: p.Labels,
 		Players: p.Players, MinCells: p.MinCells.pointer(), MaxCells: p.MaxCells.pointer(), Misere: p.Misere.pointer(),
 	}
+	if p.Solver != "" && !model.IsSolverName(p.Solver) {
+		return f, badParameter("solver", model.SolverNameRule)
+	}
+	f.Solver = p.Solver
 	if p.Moves != "" {
 		moves, err := input.ParseMoves(p.Moves)
 		if err != nil {

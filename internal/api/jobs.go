@@ -36,8 +36,8 @@ func (a *API) addJobRoutes() {
 		"Cancel a job that was submitted by itself; batches that contain it still solve it")
 	route(a, model.Submit, op, a.cancelJob)
 
-	op = group.get("/{hash}/input", "get-input", "Get a job's canonical text")
-	streams(route(a, model.Read, op, a.getInput), "text/plain")
+	op = group.get("/{hash}/input", "get-input", "Get a job's canonical text, or the bytes that were sent to a solver")
+	streams(route(a, model.Read, op, a.getInput), "text/plain", "application/octet-stream")
 
 	op = group.get("/{hash}/board.png", "get-board", "Draw a board")
 	streams(route(a, model.Read, op, a.getBoard), "image/png")
@@ -53,6 +53,7 @@ type Submission struct {
 	exchange
 	RuleParams
 	Counted bool `query:"counted" doc:"Whether a stone file's first number is a count. Needed where that is unclear."`
+	SolverParams
 	WaitParam
 }
 
@@ -79,12 +80,15 @@ func (a *API) receive(ctx context.Context, in Submission, submit func(game.Sourc
 	if err != nil {
 		return jobs.Wait{}, nil, err
 	}
+	if err := a.addSolver(ctx, in, &options); err != nil {
+		return jobs.Wait{}, nil, err
+	}
 	options.MaxCells = a.MaxCells
 	wait, release, err := a.acquireWait(ctx, in.WaitParam)
 	if err != nil {
 		return wait, nil, err
 	}
-	err = a.withFiles(ctx, in.exchange, func(files iter.Seq2[input.File, error]) error {
+	err = a.withFiles(ctx, in.exchange, options.Solver != nil, func(files iter.Seq2[input.File, error]) error {
 		return submit(a.limitStored(&input.Upload{Files: files, Options: options}))
 	})
 	if err != nil {
@@ -165,7 +169,16 @@ func (a *API) getInput(ctx context.Context, in *HashParam) (*huma.StreamResponse
 	if err == nil && size > smallBody {
 		err = a.acquireDownload(ctx)
 	}
-	return a.stream(ctx, "text/plain; charset=utf-8", func(w http.ResponseWriter) error {
+	if err != nil {
+		return nil, err
+	}
+	text, customHeader, err := game.CutCustomHeader(text)
+	contentType := "text/plain; charset=utf-8"
+	if customHeader != "" {
+		contentType = "application/octet-stream"
+		size -= int64(len(customHeader))
+	}
+	return a.stream(ctx, contentType, func(w http.ResponseWriter) error {
 		w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
 		_, err := io.Copy(w, text)
 		return err

@@ -19,7 +19,7 @@ const (
 // withMap reads the one map of a request, and passes it to use.
 // The request counts as an upload until use returns, so --max-uploads also bounds the maps that wait in memory.
 func (a *API) withMap(ctx context.Context, e exchange, use func(*sweep.Terrain) error) error {
-	return a.withFiles(ctx, e, func(files iter.Seq2[input.File, error]) error {
+	return a.withFiles(ctx, e, false, func(files iter.Seq2[input.File, error]) error {
 		var terrain *sweep.Terrain
 		for file, err := range files {
 			if err != nil {

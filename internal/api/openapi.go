@@ -128,7 +128,7 @@ func takesGames(op *huma.Operation, body gamesBody) {
 	takesFiles(op)
 	text := &huma.Schema{Type: huma.TypeString}
 	op.RequestBody.Description = "Text, JSON or JSON lines, told apart by content, or multipart files of them. " +
-		"Content-Encoding may be gzip or zstd."
+		"With solver, any bytes of any type. Content-Encoding may be gzip or zstd."
 	maps.Copy(op.RequestBody.Content, map[string]*huma.MediaType{
 		"text/plain": {Schema: text, Example: "3 3 2\n1 1\n1..\n...\n..2\n"},
 		"application/json": {

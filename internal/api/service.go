@@ -17,6 +17,9 @@ func (a *API) addServiceRoutes() {
 	op := group.get("/v1/status", "get-status", "Show the workers, what they run, and the backlog")
 	route(a, model.Read, op, a.getStatus)
 
+	op = group.get("/v1/solvers", "list-solvers", "List the operator's own solvers, and the workers that offer them")
+	route(a, model.Read, op, a.listSolvers)
+
 	op = group.get("/healthz", "get-health", "Check that the process runs")
 	route(a, public, op, getHealth)
 

@@ -117,6 +117,9 @@ func (c *upCommand) keepWorker(ctx context.Context, service server.API) error {
 	if c.Memory != 0 {
 		args = append(args, "--memory", strconv.FormatInt(int64(c.Memory), 10))
 	}
+	for _, offer := range c.Solver {
+		args = append(args, "--solver="+offer.String())
+	}
 	for ctx.Err() == nil {
 		// A worker that was killed leaves its socket behind. If this fails, the new worker reports it.
 		_ = os.Remove(service.WorkerSocket)
@@ -130,6 +133,10 @@ func (c *upCommand) keepWorker(ctx context.Context, service server.API) error {
 		case <-ctx.Done():
 			worker.Interrupt()
 		case <-worker.Exited():
+			// A panic has this status too, but a worker that has run leaves its socket behind.
+			if _, err := os.Stat(service.WorkerSocket); err != nil && worker.State().ExitCode() == program.Usage {
+				return program.Exitf(program.Usage, "the worker refused to start")
+			}
 			say("the worker stopped (%v); starting another", worker.State())
 			time.Sleep(time.Second)
 		}

@@ -20,7 +20,7 @@ type Type struct {
 	// Version rises when a fix changes any result.
 	Version int
 
-	// NewSolver returns a solver that allocates at most limit bytes for a game.
+	// NewSolver returns a solver that allocates at most limit bytes for a game. It is nil for [CustomType].
 	NewSolver func(limit int64) Solver
 	// Grouped says that its games implement [Grouped].
 	Grouped bool
@@ -97,7 +97,7 @@ type Outcome struct {
 type Table []*Type
 
 // All lists the types that this build knows.
-var All = Table{BoardType, StonesType, HeapsType, RangeType}
+var All = Table{BoardType, StonesType, HeapsType, RangeType, CustomType}
 
 // Named returns a type, or nil if it belongs to a later build.
 func (t Table) Named(name string) *Type {

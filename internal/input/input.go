@@ -63,6 +63,10 @@ type Options struct {
 	// If it is nil, a text that could be read either way ends with a fault.
 	Counted *bool
 
+	// Solver, if set, makes an [Upload] take each file as one input for it, or each line if Lines is set.
+	Solver *model.Solver
+	Lines  bool
+
 	CastlesOptional bool // a player may have no castle, as on a map
 }
 

@@ -92,7 +92,7 @@ func (r *Reader) Next(sink Sink) (Entry, error) {
 		return Entry{}, io.EOF
 	}
 	r.games++
-	r.name(&g)
+	g.nameAfter(r.options.Name, r.games)
 	return g, nil
 }
 
@@ -178,19 +178,19 @@ func (r *Reader) closingFault() *Error {
 	return errorAt(1, 1, "the file is empty: it holds no game")
 }
 
-// name names a game after its file, unless it has a name of its own.
-func (r *Reader) name(g *Entry) {
-	g.Named = g.Name != ""
-	if g.Named || r.options.Name == "" {
+// nameAfter names a game after its file and its place there, from 1, unless it has a name of its own.
+func (e *Entry) nameAfter(file string, place int) {
+	e.Named = e.Name != ""
+	if e.Named || file == "" {
 		return
 	}
-	g.Name = r.options.Name
-	if len(g.Name) > MaxNameBytes {
-		g.Name = model.CleanText(g.Name[:MaxNameBytes-len("\uFFFD")])
-		g.Err = errorAt(max(g.Line, 1), 1, "the file's name is over the limit of %s bytes", grouped(MaxNameBytes))
+	e.Name = file
+	if len(e.Name) > MaxNameBytes {
+		e.Name = model.CleanText(e.Name[:MaxNameBytes-len("\uFFFD")])
+		e.Err = errorAt(max(e.Line, 1), 1, "the file's name is over the limit of %s bytes", grouped(MaxNameBytes))
 	}
-	if r.games > 1 {
-		g.Name += "#" + strconv.Itoa(r.games)
+	if place > 1 {
+		e.Name += "#" + strconv.Itoa(place)
 	}
 }
 

@@ -63,6 +63,7 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var reader Reader
+	var raw rawReader
 	canonical := Canonical{Spill: func(piece []byte) {
 		if err := spill(piece); err != nil {
 			stop(err)
@@ -81,15 +82,24 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 		options := u.Options
 		options.Name = file.Name
 		options.Warn = func(w Warning) { u.warn(file, w) }
-		reader.Reset(fileReader{ctx, file}, options)
+		next := func() (Entry, error) { return reader.Next(&canonical) }
+		if options.Solver != nil {
+			raw.reset(fileReader{ctx, file}, options)
+			next = func() (Entry, error) { return raw.next(&canonical) }
+		} else {
+			reader.Reset(fileReader{ctx, file}, options)
+		}
 		for {
-			e, err := reader.Next(&canonical)
+			e, err := next()
 			if errors.Is(err, io.EOF) {
 				break
 			} else if err != nil {
 				return err
 			}
-			if file.IfOneLine != "" && reader.isOneLine() {
+			if file.IfOneLine != "" && raw.isOneLine() {
+				u.warn(file, Warning{Code: "one_line", Line: 1, Message: "there is only one input" + file.IfOneLine})
+			}
+			if file.IfOneLine != "" && options.Solver == nil && reader.isOneLine() {
 				if reader.mayBeJoinedHeaps() {
 					return errJoinedHeaps
 				}

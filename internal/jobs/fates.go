@@ -2,7 +2,9 @@ package jobs
 
 import (
 	"cmp"
+	"errors"
 
+	"cairn/internal/custom"
 	"cairn/internal/game"
 	"cairn/internal/queue"
 	"cairn/internal/store"
@@ -13,11 +15,12 @@ import (
 type fate struct {
 	need  store.Need
 	fault model.Error // zero, if they stay pending
-	half  int         // 1 or 2 for a part that was not started: which of two new slices gets it
+	place int         // from 1, for a part that was not started: which of several new slices gets it
 }
 
 func (r *solving) succeed(w *store.LoadedJob, g game.Game, result model.Result) {
 	r.ending.Solved += w.Items
+	r.answerBytes += len(result.Answer)
 	r.settlement.Results = append(r.settlement.Results, store.NewResult{
 		Member:   w.Member,
 		Game:     w.Game,
@@ -33,6 +36,10 @@ func (r *solving) succeed(w *store.LoadedJob, g game.Game, result model.Result) 
 func (r *solving) handleError(w *store.LoadedJob, err error) error {
 	if model.CodeOf(err) == model.Unavailable {
 		return err
+	}
+	if fault, ok := errors.AsType[custom.Fault](err); ok {
+		r.fail(w, fault.Shown, nil)
+		return nil
 	}
 	shortfall := game.Shortfall(err)
 	if shortfall == nil {
@@ -67,7 +74,7 @@ func (r *solving) handOnAsLong(w *store.LoadedJob, class int) {
 func (r *solving) handOn(parts []part) {
 	for i, p := range parts {
 		for _, w := range p.work {
-			r.move(w, fate{need: r.Need, half: 1 + 2*i/len(parts)})
+			r.move(w, fate{need: r.Need, place: 1 + 2*i/len(parts)})
 		}
 	}
 }

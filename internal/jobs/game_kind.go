@@ -2,11 +2,13 @@ package jobs
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"cairn/internal/custom"
 	"cairn/internal/game"
 	"cairn/internal/queue"
 	"cairn/internal/store"
@@ -17,13 +19,18 @@ import (
 type GameKind struct {
 	store     *store.Store
 	games     game.Table
-	timeout   time.Duration // for one solve
+	own       map[string]*ownSolver // by skill
+	timeout   time.Duration         // for one solve
 	solveTime *prometheus.HistogramVec
 }
 
 // NewGameKind returns the kind, for a worker on a queue.
-func NewGameKind(q *queue.Queue, games game.Table, timeout time.Duration) *GameKind {
-	return &GameKind{q.Store, games, timeout, q.Metrics.NewHistogramVec(prometheus.HistogramOpts{
+func NewGameKind(q *queue.Queue, games game.Table, timeout time.Duration, programs ...*custom.Program) *GameKind {
+	own := map[string]*ownSolver{}
+	for _, p := range programs {
+		own[store.SolverSkill(p.Name)] = &ownSolver{Program: p}
+	}
+	return &GameKind{q.Store, games, own, timeout, q.Metrics.NewHistogramVec(prometheus.HistogramOpts{
 		Name:    "cairn_solve_seconds",
 		Help:    "Time to read and solve a game, or the games that share one pass.",
 		Buckets: prometheus.ExponentialBuckets(1e-5, 10, 9),
@@ -32,8 +39,11 @@ func NewGameKind(q *queue.Queue, games game.Table, timeout time.Duration) *GameK
 
 // Skills implements [queue.Kind].
 func (s *GameKind) Skills() []string {
-	var skills []string
+	skills := slices.Sorted(maps.Keys(s.own))
 	for _, t := range s.games {
+		if t == game.CustomType {
+			continue // Each program is a skill of its own.
+		}
 		for version := 1; version <= t.Version; version++ {
 			skills = append(skills, skill(t.Name, version))
 		}
@@ -50,6 +60,7 @@ func (s *GameKind) Work(ctx context.Context, a queue.Attempt) (queue.Ending, err
 	r := &solving{
 		GameKind: s,
 		Attempt:  a,
+		program:  s.own[a.Skill],
 		runner:   game.Runner{Limit: a.SolverBytes},
 		text:     textReader{store: s.store},
 		fates:    map[fate]int{},

@@ -92,6 +92,9 @@ func (in *intake) entry(read game.Entry) (e entry, err error) {
 		in.lastSkill = skill(t.Name, t.Version)
 	}
 	e.Need = store.Need{Skill: in.lastSkill, Class: class, Length: lengthOf(e.cost)}
+	if own, isCustom := read.Game.(game.Custom); isCustom {
+		e.Need.Skill = store.SolverSkill(own.Solver)
+	}
 	return e, err
 }
 

@@ -35,6 +35,9 @@ func Noun(games game.Table) func(skill string) string {
 		if strings.HasPrefix(skill, anySweep+"/") {
 			return "row"
 		}
+		if store.SolverOf(skill) != "" {
+			return "input"
+		}
 		name, _, _ := strings.Cut(strings.TrimPrefix(skill, anyGame+"/"), "/")
 		if t := games.Named(name); t != nil && t.Noun != "" {
 			return t.Noun

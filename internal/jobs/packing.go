@@ -21,7 +21,7 @@ const (
 	filler   = 15
 )
 
-// A mark says how a text is stored. No canonical text has these bytes.
+// A mark says how a text is stored. Only the input of a custom game can start with one by itself.
 var (
 	halvesMark = []byte{1}
 	zstdMark   = []byte{0x28, 0xb5, 0x2f, 0xfd}
@@ -42,7 +42,8 @@ var (
 
 // pack returns a copy of the tail of a text, as it is stored.
 func pack(tail []byte) []byte {
-	if len(tail) > shortBytes {
+	startsLikeAMark := bytes.HasPrefix(tail, halvesMark) || bytes.HasPrefix(tail, zstdMark)
+	if len(tail) > shortBytes || startsLikeAMark {
 		return bytes.Clone(encoder().EncodeAll(tail, nil)) // the encoder leaves room for the worst case
 	}
 	if packed, ok := packInHalves(tail); ok {

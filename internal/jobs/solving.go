@@ -17,12 +17,14 @@ import (
 type solving struct {
 	*GameKind
 	queue.Attempt
-	runner game.Runner
-	text   textReader
+	runner  game.Runner
+	program *ownSolver // nil unless the slice is of custom games
+	text    textReader
 
-	settlement store.Settlement
-	ending     queue.Ending
-	fates      map[fate]int // index in the settlement's Remainders
+	answerBytes int // of the results so far
+	settlement  store.Settlement
+	ending      queue.Ending
+	fates       map[fate]int // index in the settlement's Remainders
 }
 
 // part is what one call of a solver answers: a group of games, or one game that has yet to be read.
@@ -48,11 +50,9 @@ func (r *solving) solve(ctx context.Context, work []store.LoadedJob) error {
 	start := time.Now()
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	for i, p := range parts {
-		if i > 0 && time.Since(start) > min(queue.Quantum, limit/2) {
-			r.handOn(parts[i:])
-			break
-		}
+	for len(parts) > 0 {
+		p := parts[0]
+		parts = parts[1:]
 		outcomes := r.solvePart(timed, &p)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -66,13 +66,18 @@ func (r *solving) solve(ctx context.Context, work []store.LoadedJob) error {
 				r.fail(p.work[j], game.TimedOut(r.timeout), nil)
 			case ranOutOfTime:
 				r.handOnAsLong(p.work[j], r.Class)
+				parts = r.skipTries(parts)
 			default:
 				if err := r.handleError(p.work[j], outcome.Err); err != nil {
 					return err
 				}
 			}
 		}
+		if time.Since(start) > min(queue.Quantum, limit/2) || r.answerBytes > game.SliceBytes {
+			break
+		}
 	}
+	r.handOn(parts)
 	return nil
 }
 
@@ -115,6 +120,9 @@ func (r *solving) read(ctx context.Context, t *game.Type, w *store.LoadedJob) (g
 // solvePart returns an outcome for each job.
 func (r *solving) solvePart(ctx context.Context, p *part) []game.Outcome {
 	defer prometheus.NewTimer(r.solveTime.WithLabelValues(p.of.Name)).ObserveDuration()
+	if r.program != nil {
+		return []game.Outcome{r.runProgram(ctx, p)}
+	}
 	if p.games == nil {
 		g, err := r.read(ctx, p.of, p.work[0])
 		if err != nil {

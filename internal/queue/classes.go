@@ -28,8 +28,8 @@ const (
 
 func bytesOf(class int) int64 { return int64(class) * mebibyte }
 
-// workerMemory returns the smallest cap with which a worker serves a class.
-func workerMemory(class int) int64 {
+// WorkerMemory returns the smallest cap with which a worker serves a class.
+func WorkerMemory(class int) int64 {
 	return max(bytesOf(class)*4/3, bytesOf(class)+processBytes)
 }
 
@@ -58,5 +58,5 @@ func ClassFor(bytes int64) (int, bool) {
 
 // classesWithin returns the classes that a worker with a cap serves.
 func classesWithin(memory int64) []int {
-	return slices.DeleteFunc(slices.Clone(classes), func(class int) bool { return workerMemory(class) > memory })
+	return slices.DeleteFunc(slices.Clone(classes), func(class int) bool { return WorkerMemory(class) > memory })
 }

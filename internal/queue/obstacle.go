@@ -3,7 +3,9 @@ package queue
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -29,7 +31,7 @@ func Obstacle(d store.Demand, s Surroundings, nounOf func(skill string) string) 
 		return new("Redis is unreachable or full; nothing is lost, and work resumes when it returns")
 	}
 	o := obstacles{d, nounOf}
-	for _, find := range []func() string{o.memory, o.noWorker, o.skill, o.errors, o.slots, o.duplicates} {
+	for _, find := range []func() string{o.solver, o.memory, o.noWorker, o.skill, o.errors, o.slots, o.duplicates} {
 		if reason := find(); reason != "" {
 			return &reason
 		}
@@ -93,6 +95,27 @@ func (o obstacles) noWorker() string {
 	return ""
 }
 
+// solver names each solver of the operator's own that some work wants, and that no worker can run.
+func (o obstacles) solver() string {
+	wanted := map[string]blocked{}
+	for _, part := range o.Backlog {
+		name := store.SolverOf(part.Skill)
+		if items := o.lacking(canTake)(part); name != "" && items > 0 {
+			wanted[name] = blocked{items: wanted[name].items + items, noun: "input", classes: []int{part.Class}}
+		}
+	}
+	var reasons []string
+	for _, name := range slices.Sorted(maps.Keys(wanted)) {
+		b := wanted[name]
+		reasons = append(reasons, fmt.Sprintf("%s a worker with the solver %s (--solver) and at least %s",
+			b.do("needs", "need"), name, model.FormatBytes(WorkerMemory(b.classes[0]))))
+	}
+	if len(reasons) > 0 && len(o.Workers) == 0 {
+		reasons = append(reasons, o.noWorker())
+	}
+	return strings.Join(reasons, "; ")
+}
+
 func (o obstacles) memory() string {
 	largest := store.Worker{LargestClass: SmallestClass}
 	for _, w := range o.Workers {
@@ -109,7 +132,7 @@ func (o obstacles) memory() string {
 	if b.items == 0 {
 		return ""
 	}
-	needs := model.FormatBytes(workerMemory(slices.Max(b.classes)))
+	needs := model.FormatBytes(WorkerMemory(slices.Max(b.classes)))
 	if slices.Min(b.classes) < slices.Max(b.classes) {
 		needs = "up to " + needs
 	}

@@ -11,7 +11,7 @@ import (
 
 func TestEachClassFitsTheWorkerThatItNames(t *testing.T) {
 	for i, class := range classes {
-		memory := workerMemory(class)
+		memory := WorkerMemory(class)
 		if want := []int64{40, 64, 128, 256, 1024, 4096}[i] * mebibyte; memory != want {
 			t.Errorf("class %d needs %s, want %s", class, model.FormatBytes(memory), model.FormatBytes(want))
 		}

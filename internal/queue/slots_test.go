@@ -77,7 +77,7 @@ func TestSmallWorkNeitherStarvesNorWaitsForLarge(t *testing.T) {
 
 func TestTheSpareSlotIsThereUnderAnyCapAndGoesToShortWorkFirst(t *testing.T) {
 	for _, class := range classes {
-		s := newSlots(workerMemory(class), 1000)
+		s := newSlots(WorkerMemory(class), 1000)
 		fill(s, line(class, store.Long, model.Normal))
 		fill(s, long)
 		open := s.open()

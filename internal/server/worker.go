@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"time"
 
+	"cairn/internal/custom"
 	"cairn/internal/game"
 	"cairn/internal/jobs"
 	"cairn/internal/postgres"
@@ -19,11 +20,13 @@ import (
 	"cairn/model"
 )
 
-// WorkerLimits is the flags that size a worker.
+// WorkerLimits is the flags that size a worker, and give it its own solvers.
 type WorkerLimits struct {
 	Memory      program.Size  `placeholder:"SIZE" help:"Cap on the whole worker process (default: 90% of the cgroup limit, or half the RAM)."`
 	Concurrency int           `placeholder:"N" help:"Solves of one size class and length at once; shorter or more urgent work runs beside them (default: one for each core)."`
 	JobTimeout  time.Duration `default:"10m" help:"Longest time for one solve."`
+
+	Solver []custom.Offer `sep:"none" placeholder:"NAME=PATH[:MEMORY]" help:"Offer a program of your own as a solver. MEMORY caps one run (default: 64MiB). Repeatable."`
 }
 
 // Validate is called by the flag parser.
@@ -36,7 +39,7 @@ func (l WorkerLimits) Validate() error {
 	case l.JobTimeout <= 0:
 		return errors.New("--job-timeout must be above zero")
 	}
-	return nil
+	return validateOffers(l.Solver)
 }
 
 // Worker is the flags of cairn-worker.
@@ -75,11 +78,16 @@ func (w *Worker) Run(ctx context.Context) error {
 		return err
 	}
 	defer p.store.Close()
+	programs, removeCopies, err := p.offerSolvers(ctx, w.Solver, config.Memory)
+	if err != nil {
+		return err
+	}
+	defer removeCopies()
 	worker := queue.NewWorker(
 		ctx,
 		p.queue,
 		config,
-		jobs.NewGameKind(p.queue, game.All, w.JobTimeout),
+		jobs.NewGameKind(p.queue, game.All, w.JobTimeout, programs...),
 		jobs.NewSweepKind(p.queue, sweep.All, w.JobTimeout),
 	)
 	stop := p.start(ctx, false)

@@ -29,7 +29,7 @@ func filterArgs(ctx context.Context, tx *postgres.Tx, f model.Filter) (args, err
 	arguments := args{
 		"game": orNull(f.Game), "winner": nil, "tie": f.Tie,
 		"players": orNull(f.Players), "min_cells": f.MinCells, "max_cells": f.MaxCells,
-		"moves": orNull(f.Moves.Start), "moves_hash": f.Moves.Hash, "misere": f.Misere,
+		"moves": orNull(f.Moves.Start), "moves_hash": f.Moves.Hash, "misere": f.Misere, "solver": orNull(f.Solver),
 	}
 	if f.Winner != 0 {
 		arguments["winner"] = winnerBits(f.Winner)

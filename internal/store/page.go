@@ -15,7 +15,7 @@ import (
 // Every list of jobs or items is read in two steps. One statement picks the entries, and loadPage then fetches
 // their jobs and results.
 
-// pageBytes of inputs end a page early, because one job can be very large. No result is much larger than its input.
+// pageBytes of inputs and answers end a page early, because one job can be very large.
 const pageBytes = 1 << 20
 
 // entry is what a page has picked.

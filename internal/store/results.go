@@ -86,13 +86,14 @@ func winnerBits(players ...int) (bits uint16) {
 
 // runHeader is what all the results of one run share.
 type runHeader struct {
-	block    int64
-	part     int       // rises with each runBytes of a commit's documents
-	solvedAt time.Time // zero for now; a replacement keeps the first time, on which paging rests
-	version  int
-	game     string
-	winners  uint16
-	traits   model.Traits // less the cells
+	block     int64
+	part      int       // rises with each runBytes of a commit's documents
+	solvedAt  time.Time // zero for now; a replacement keeps the first time, on which paging rests
+	version   int
+	game      string
+	winners   uint16
+	traits    model.Traits // less the cells
+	answerKiB int          // rounded down
 }
 
 // insertResults stores the results of the jobs that have none, or only that of an older solver.
@@ -153,6 +154,7 @@ func runArgs(results []NewResult) (args, error) {
 		header := runHeader{
 			block: blockOf(r.JobID), part: documentBytes / runBytes, solvedAt: r.Replaces.SolvedAt,
 			version: r.Version, game: r.Game, winners: r.winners(), traits: r.Traits,
+			answerKiB: len(r.Result.Answer) >> 10,
 		}
 		header.traits.Cells = 0
 		if places[header] == 0 {
@@ -174,5 +176,7 @@ func runArgs(results []NewResult) (args, error) {
 		"moves":        column(headers, func(h runHeader) string { return h.traits.Moves.Start }),
 		"moves_hashes": column(headers, func(h runHeader) int64 { return h.traits.Moves.Hash }),
 		"miseres":      column(headers, func(h runHeader) bool { return h.traits.Misere }),
+		"solvers":      column(headers, func(h runHeader) string { return h.traits.Solver }),
+		"answer_kibs":  column(headers, func(h runHeader) int16 { return int16(h.answerKiB) }),
 	}, nil
 }

@@ -94,7 +94,8 @@ func (c counter) countAll(ctx context.Context, by model.GroupBy) ([]groupCount, 
 	grouping := args{"group_by": by, "after_moves": "", "after_hash": 0, "limit": nil}
 	const day = 24 * time.Hour
 	wholeDays := period{during.since.Add(day - time.Nanosecond).Truncate(day), during.until.Truncate(day)}
-	rollupSuffices := !keepsToBatches(f) && f.MinCells == nil && f.MaxCells == nil && f.Moves == model.Moves{}
+	rollupSuffices := !keepsToBatches(f) && f.MinCells == nil && f.MaxCells == nil && f.Moves == model.Moves{} &&
+		f.Solver == ""
 	if !rollupSuffices || wholeDays.isEmpty() {
 		return c.count(ctx, c.oneByOne(), during, grouping)
 	}

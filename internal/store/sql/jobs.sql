@@ -46,15 +46,23 @@ LEFT JOIN LATERAL (
 WHERE j.id = ANY(@jobs::bigint[]) OR j.hash = @hash::bytea;
 
 -- name: jobs_of_page
--- One input can take megabytes. So those beyond the page's budget come back null, and are never read.
+-- One input can take megabytes, and so can the answer to a custom game. So the inputs beyond the page's budget
+-- come back null, and neither they nor their answers are ever read.
 -- An input that Postgres has compressed is about as long as its game's text.
 SELECT j.id, j.hash, j.game, j.created_at,
-    CASE WHEN page.place = 1 OR sum(input.bytes) OVER (ORDER BY page.place) <= @budget THEN j.input END
+    CASE WHEN page.place = 1 OR sum(input.bytes + answer.bytes) OVER (ORDER BY page.place) <= @budget THEN j.input END
 FROM unnest(@jobs::bigint[]) WITH ORDINALITY AS page (id, place)
 JOIN jobs j ON j.id = page.id
 CROSS JOIN LATERAL (
     SELECT CASE WHEN pg_column_compression(j.input) IS NULL THEN pg_column_size(j.input) ELSE j.text_bytes END
 ) AS input (bytes)
+CROSS JOIN LATERAL (
+    SELECT CASE WHEN j.game = 'custom' THEN (
+        SELECT coalesce(max(answer_kib), 0) * 1024
+        FROM results
+        WHERE block = j.id >> 10 AND j.id BETWEEN first_job AND last_job AND answer_kib > 0 AND j.id = ANY(job_ids)
+    ) ELSE 0 END
+) AS answer (bytes)
 WHERE j.id = ANY(@jobs)
 ORDER BY page.place;
 

@@ -39,18 +39,20 @@ WITH stored AS (
 ), added AS (
     INSERT INTO results (
         block, first_job, last_job, count, least_cells, most_cells, job_ids, cells, documents,
-        solved_at, version, game, winners, players, moves, moves_hash, misere
+        solved_at, version, game, winners, players, moves, moves_hash, misere, solver, answer_kib
     )
     SELECT first_job >> 10, first_job, last_job, count, least_cells, most_cells, job_ids, cells, documents,
         coalesce(run.solved_at, now()), run.version, run.game, run.winners, nullif(run.players, 0),
         nullif(run.moves, ''), CASE WHEN run.moves <> '' THEN run.moves_hash END,
-        CASE WHEN run.moves <> '' THEN run.misere END
+        CASE WHEN run.moves <> '' THEN run.misere END, nullif(run.solver, ''), run.answer_kib
     FROM gathered
     JOIN unnest(
         @solved_ats::timestamptz[], @versions::smallint[], @games::text[], @winners::smallint[],
-        @players::smallint[], @moves::text[], @moves_hashes::bigint[], @miseres::boolean[]
-    ) WITH ORDINALITY AS run (solved_at, version, game, winners, players, moves, moves_hash, misere, place)
-        ON run.place = gathered.run
+        @players::smallint[], @moves::text[], @moves_hashes::bigint[], @miseres::boolean[],
+        @solvers::text[], @answer_kibs::smallint[]
+    ) WITH ORDINALITY AS run (
+        solved_at, version, game, winners, players, moves, moves_hash, misere, solver, answer_kib, place
+    ) ON run.place = gathered.run
     RETURNING solved_at, game, winners, players, misere, count
 )
 INSERT INTO totals (day, game, winners, players, misere, count)
@@ -70,10 +72,11 @@ WITH leaving AS (
     RETURNING r.*
 ), rest AS (
     INSERT INTO results (
-        block, solved_at, version, game, winners, players, moves, moves_hash, misere,
+        block, solved_at, version, game, winners, players, moves, moves_hash, misere, solver, answer_kib,
         first_job, last_job, count, least_cells, most_cells, job_ids, cells, documents
     )
-    SELECT r.block, r.solved_at, r.version, r.game, r.winners, r.players, r.moves, r.moves_hash, r.misere, staying.*
+    SELECT r.block, r.solved_at, r.version, r.game, r.winners, r.players, r.moves, r.moves_hash, r.misere,
+        r.solver, r.answer_kib, staying.*
     FROM leaving
     JOIN removed r ON NOT leaving.jobs @> int8range(r.first_job, r.last_job, '[]')
     CROSS JOIN LATERAL (
@@ -104,6 +107,7 @@ WHERE (@game::text IS NULL OR game = @game)
     AND (@tie::boolean IS NULL OR (winners & (winners - 1) <> 0) = @tie)
     AND (@players::smallint IS NULL OR players = @players)
     AND (@misere::boolean IS NULL OR misere = @misere)
+    AND (@solver::text IS NULL OR solver = @solver)
     AND (@moves::text IS NULL OR moves = @moves AND moves_hash = @moves_hash)
     AND (@min_cells::bigint IS NULL OR most_cells >= @min_cells AND cells >= @min_cells)
     AND (@max_cells::bigint IS NULL OR least_cells <= @max_cells AND cells <= @max_cells)
@@ -137,6 +141,7 @@ CROSS JOIN LATERAL (
         AND (@tie::boolean IS NULL OR (winners & (winners - 1) <> 0) = @tie)
         AND (@players::smallint IS NULL OR players = @players)
         AND (@misere::boolean IS NULL OR misere = @misere)
+        AND (@solver::text IS NULL OR solver = @solver)
         AND (@moves::text IS NULL OR moves = @moves AND moves_hash = @moves_hash)
         AND (@min_cells::bigint IS NULL OR cells >= @min_cells)
         AND (@max_cells::bigint IS NULL OR cells <= @max_cells)

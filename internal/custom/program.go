@@ -1,0 +1,103 @@
+package custom
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"cairn/internal/game"
+	"cairn/internal/process"
+	"cairn/internal/solver"
+	"cairn/model"
+)
+
+// Program is a worker's copy of a solver.
+type Program struct {
+	model.Solver
+	path string
+}
+
+// Fault is the error of a run that gave no answer. It is final, and may be shown to the submitter.
+type Fault struct{ Shown *model.Error }
+
+func (f Fault) Error() string { return f.Shown.Message }
+
+func faultf(code model.Code, format string, args ...any) Fault {
+	return Fault{model.Errorf(code, format, args...)}
+}
+
+// Solve runs the program on the canonical text of a custom game, in an empty folder, until the context ends.
+// It starts none that may take more memory than the worker has reserved.
+func (p *Program) Solve(ctx context.Context, text io.Reader, reserved int64) (model.Result, error) {
+	if p.MemoryBytes > reserved {
+		return model.Result{}, &solver.MemoryError{What: "the solver " + p.Name, Need: p.MemoryBytes}
+	}
+	input, header, err := game.CutCustomHeader(text)
+	if err != nil {
+		return model.Result{}, err
+	}
+	if header != game.CustomHeader(p.Name) {
+		return model.Result{}, game.ErrNotCanonical
+	}
+	folder, err := os.MkdirTemp(filepath.Dir(p.path), "run-")
+	if err != nil {
+		return model.Result{}, err
+	}
+	defer os.RemoveAll(folder)
+
+	run, err := process.Run(ctx, process.Command{
+		Args:   []string{p.path},
+		Dir:    folder,
+		Stdin:  input,
+		Limits: process.Limits{Memory: p.MemoryBytes, Output: int64(game.MaxAnswerBytes + len("\r\n"))},
+	})
+	if cause, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, process.ErrStart) {
+		return model.Result{}, faultf(
+			model.SolverError,
+			"the solver %s could not be started: %v; it must be a program "+
+				"for the worker's machine, or a script whose #! line names one and has no carriage return",
+			p.Name,
+			cause.Err,
+		)
+	}
+	if err != nil {
+		return model.Result{}, err
+	}
+	answer, err := p.answerOf(run)
+	verdict := model.Verdict{Answer: answer, Winners: []int{}}
+	return model.Result{Verdict: verdict, Value: verdict}, err
+}
+
+// answerOf returns the output of a run less its last line end, or else the run's fault.
+func (p *Program) answerOf(run process.Result) (string, error) {
+	answer, hadLineEnd := bytes.CutSuffix(run.Output, []byte("\n"))
+	if hadLineEnd {
+		answer = bytes.TrimSuffix(answer, []byte("\r"))
+	}
+	var problem string
+	switch {
+	case run.Exceeded == process.MemoryLimit:
+		return "", faultf(model.MemoryLimit, "the solver %s passed its limit of %s; a larger MEMORY needs a new name",
+			p.Name, model.FormatBytes(p.MemoryBytes))
+	case run.Exceeded == process.OutputLimit || len(answer) > game.MaxAnswerBytes:
+		problem = "printed more than the limit of " + model.FormatBytes(game.MaxAnswerBytes)
+	case run.Status != 0:
+		problem = "ended with " + run.Ending()
+	case !utf8.Valid(answer):
+		problem = "ended with status 0, but printed bytes that are not UTF-8"
+	case bytes.IndexByte(answer, 0) >= 0:
+		problem = "ended with status 0, but printed a NUL"
+	default:
+		return string(answer), nil
+	}
+	if stderr := strings.TrimSpace(model.CleanText(string(run.Stderr))); stderr != "" {
+		problem += ": " + stderr
+	}
+	return "", faultf(model.SolverError, "the solver %s %s", p.Name, problem)
+}
