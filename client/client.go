@@ -57,3 +57,9 @@ func isOnThisMachine(address string) bool {
 func (c *Client) Status(ctx context.Context) (model.Status, error) {
 	return call[model.Status](ctx, c, http.MethodGet, "/v1/status", nil)
 }
+
+// Solvers returns the operator's own solvers, with the workers that offer each.
+func (c *Client) Solvers(ctx context.Context) ([]model.Solver, error) {
+	page, err := call[model.Page[model.Solver]](ctx, c, http.MethodGet, "/v1/solvers", nil)
+	return page.Data, err
+}

@@ -16,6 +16,9 @@ type ReadOptions struct {
 	Moves   string `query:"moves"`   // of stone games that name none, such as "1,3,4", "1..5" or "any"
 	Misere  bool   `query:"misere"`  // for stone games that do not say
 	Counted *bool  `query:"counted"` // whether a stone file's first number is the count of its games, or a heap
+
+	Solver string `query:"solver"` // the operator's own solver that answers each file, byte for byte
+	Lines  bool   `query:"lines"`  // with Solver, each line that is not empty is an input
 }
 
 // BatchOptions describe a batch.
@@ -78,6 +81,7 @@ type ResultFilter struct {
 	MaxCells int64     `query:"max_cells"`
 	Moves    string    `query:"moves"` // such as "1,3,4"
 	Misere   *bool     `query:"misere"`
+	Solver   string    `query:"solver"`
 	Since    time.Time `query:"since"` // solved at or after
 	Until    time.Time `query:"until"` // solved before
 	Limit    int       `query:"limit"`

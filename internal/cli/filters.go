@@ -41,7 +41,7 @@ func (f BatchFilterFlags) query(parameters map[string]string) url.Values {
 
 // FilterFlags pick results.
 type FilterFlags struct {
-	Game   string `placeholder:"KIND" help:"expansion, stones, heaps or range."`
+	Game   string `placeholder:"KIND" help:"expansion, stones, heaps, range or custom."`
 	Winner string `placeholder:"N" help:"A player among the winners."`
 	Tie    *bool  `negatable:"" help:"Whether the win is shared."`
 	Batch  string `placeholder:"ID" help:"The results of a batch's solved items. A game that the batch repeats counts once."`
@@ -51,6 +51,7 @@ type FilterFlags struct {
 	MaxCells string `placeholder:"N" help:"Boards with at most this many cells."`
 	Moves    string `placeholder:"1,3,4" help:"Stone games with exactly these moves."`
 	Misere   *bool  `negatable:"" help:"Stone games under misere, or normal, play."`
+	Solver   string `placeholder:"NAME" help:"The custom games that this solver answered."`
 	Since    string `placeholder:"TIME" help:"Solved at or after this date or time: in UTC, or RFC 3339."`
 	Until    string `placeholder:"TIME" help:"Solved before this date or time: in UTC, or RFC 3339."`
 }
@@ -59,6 +60,7 @@ func (f FilterFlags) query() url.Values {
 	query := f.LabelFlag.query(map[string]string{
 		"game": f.Game, "winner": f.Winner, "batch": f.Batch, "players": f.Players, "min_cells": f.MinCells,
 		"max_cells": f.MaxCells, "moves": f.Moves, "since": filterTime(f.Since), "until": filterTime(f.Until),
+		"solver": f.Solver,
 	})
 	for name, value := range map[string]*bool{"tie": f.Tie, "misere": f.Misere} {
 		if value != nil {

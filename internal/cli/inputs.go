@@ -74,8 +74,8 @@ func (f InputFlags) check(paths []string) error {
 	return nil
 }
 
-// find collects the inputs under the paths.
-func (f InputFlags) find(paths []string) (*testset.Set, error) {
+// find collects the inputs under the paths. If raw is set, they are for a solver of the operator's own.
+func (f InputFlags) find(paths []string, raw bool) (*testset.Set, error) {
 	if err := f.check(paths); err != nil {
 		return nil, &program.ExitError{Status: program.Usage, Err: err}
 	}
@@ -84,6 +84,7 @@ func (f InputFlags) find(paths []string) (*testset.Set, error) {
 		AnswerFolder: f.Answers,
 		Globs:        f.Inputs,
 		NameEncoding: f.ZipEncoding,
+		Raw:          raw,
 	})
 	if set.PassedOver > 0 {
 		say("passed over %s: answers, hidden files and documents", game.Counted(set.PassedOver, "file"))

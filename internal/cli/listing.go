@@ -83,12 +83,12 @@ var itemView = view[model.Item]{
 		}
 		var answer, winners string
 		if item.Result != nil {
-			answer = item.Result.Answer
+			answer = answerCell(item.Result.Answer)
 			winners = joinPlayers(item.Result.Winners)
 		}
 		return []string{name, summarise(item.Job), state, answer, winners, shortHash(item.Hash)}
 	},
-	text: func(item model.Item) string { return answerLine(item.Job) },
+	text: func(item model.Item) string { return answerText(item.Job) },
 	csv:  export.Items,
 }
 
@@ -97,10 +97,10 @@ var resultView = view[model.Job]{
 	cells: func(job model.Job) []string {
 		return []string{
 			shortHash(job.Hash), shownTime(job.SolvedAt), summarise(job),
-			job.Result.Answer, joinPlayers(job.Result.Winners),
+			answerCell(job.Result.Answer), joinPlayers(job.Result.Winners),
 		}
 	},
-	text: answerLine,
+	text: answerText,
 	csv:  export.Results,
 }
 
@@ -113,13 +113,6 @@ var batchView = view[model.Batch]{
 		}
 	},
 	csv: export.Batches,
-}
-
-func answerLine(job model.Job) string {
-	if job.Result == nil {
-		return "ERROR"
-	}
-	return job.Result.Answer
 }
 
 func shortHash(hash string) string { return hash[:min(len(hash), 12)] }

@@ -78,6 +78,7 @@ func (r *report) add(file *testset.File, item model.Item) {
 		var answer testset.Answer
 		if item.Result != nil {
 			answer = testset.Answer{Line: item.Result.Answer, PerPlayer: item.Game == game.BoardType.Name}
+			answer.IsBlank = answer.Line == ""
 		}
 		r.lines = append(r.lines, answer)
 	}

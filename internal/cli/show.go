@@ -125,7 +125,10 @@ func (f ShowFlags) leaveOut(size model.BoardInput) error {
 	return nil
 }
 
-func factLine(name, text string) string { return fmt.Sprintf("%-10s%s\n", name, text) }
+func factLine(name, text string) string {
+	const width = 10
+	return fmt.Sprintf("%-*s%s\n", width, name, printableLines(text, strings.Repeat(" ", width)))
+}
 
 func describeJob(job model.Job) string {
 	var text strings.Builder

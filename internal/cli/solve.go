@@ -46,7 +46,7 @@ func (c *solveCommand) Run(ctx context.Context) error {
 		return program.Exitf(program.Usage, "--round needs --png: it picks the round to draw, and changes no answer")
 	}
 	defer exitOnInterrupt(ctx)()
-	set, err := c.find(c.Paths)
+	set, err := c.find(c.Paths, false)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 type submitCommand struct {
 	Paths []string `arg:"" sep:"none" help:"Files, folders, .zip, .tar, .gz or .zst; - for standard input."`
 	InputFlags
+	SolverFlags
 	Name     string   `help:"The batch's name (default: that of the first path)."`
 	Label    []string `sep:"none" placeholder:"L" help:"A label by which to find the batch, such as contest:42. Repeatable."`
 	Priority string   `default:"normal" enum:"high,normal,low" help:"high, normal or low."`
@@ -24,7 +25,10 @@ type submitCommand struct {
 }
 
 func (c *submitCommand) Run(ctx context.Context) error {
-	set, err := c.find(c.Paths)
+	if err := c.checkBeside(c.InputFlags); err != nil {
+		return &program.ExitError{Status: program.Usage, Err: err}
+	}
+	set, err := c.find(c.Paths, c.Solver != "")
 	if err != nil {
 		return err
 	}
@@ -77,6 +81,8 @@ func (c *submitCommand) batchOptions() client.BatchOptions {
 	}
 	options.Misere = c.Misere
 	options.Counted = c.Counted
+	options.Solver = string(c.Solver)
+	options.Lines = c.Lines
 	return options
 }
 

@@ -19,7 +19,8 @@ import (
 
 // Answer is the line that a judge expects for one game.
 type Answer struct {
-	Line      string // empty if the game has no answer
+	Line      string // empty if the game has no answer, unless IsBlank
+	IsBlank   bool   // the answer is the empty text, as that of a custom game may be
 	PerPlayer bool   // it has a number for each player
 }
 
@@ -51,7 +52,7 @@ func (a *Answers) Write(f *File, answers []Answer, force bool) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if slices.ContainsFunc(answers, func(a Answer) bool { return a.Line == "" }) {
+	if slices.Contains(answers, Answer{}) {
 		return false, fmt.Errorf("a game has no answer, so %s was not written", path)
 	}
 	differences, err := compareFile(fileAt(path), answers)

@@ -139,7 +139,7 @@ func (f *File) memberAt(inner string) *File {
 // mayRead reports whether a member's content can be needed.
 // That of a hidden file or a document is not, unless an option asks for it.
 func (s *Set) mayRead(f *File) bool {
-	if kindByName(f) != ignoredFile {
+	if kindByName(f) != ignoredFile || s.options.Raw && !isHidden(f.inner) {
 		return true
 	}
 	isAnswer := hasExtension(f.inner, s.options.Extension)

@@ -47,7 +47,7 @@ func compare(text string, answers []Answer) []string {
 func compareTokens(tokens []token, answers []Answer, firstGame int, several bool) (differences []string) {
 	line := 1
 	for i, answer := range answers {
-		if answer.Line == "" {
+		if answer == (Answer{}) {
 			return differences // The game's error has been reported, and the length of its answer is unknown.
 		}
 		for k, right := range strings.Fields(answer.Line) {

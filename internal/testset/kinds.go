@@ -24,6 +24,10 @@ const (
 
 // classify sets the kind of each file of one folder or archive.
 func (s *Set) classify(files []*File) {
+	if s.options.Raw {
+		s.classifyRaw(files)
+		return
+	}
 	for _, f := range files {
 		f.kind = kindByName(f)
 	}
@@ -39,6 +43,20 @@ func (s *Set) classify(files []*File) {
 	}
 	markSideFiles(ofKind(files, inputFile), answered)
 	markSideFiles(s.inputsAmong(doubtful, files, answered), answered)
+}
+
+// classifyRaw is classify for files whose content Cairn knows nothing of.
+func (s *Set) classifyRaw(files []*File) {
+	for _, f := range files {
+		switch {
+		case isHidden(f.inner):
+			f.kind = ignoredFile
+		case hasExtension(f.inner, s.options.Extension):
+			f.kind = answerFile
+		default:
+			f.kind = inputFile
+		}
+	}
 }
 
 func ofKind(files []*File, k kind) []*File {

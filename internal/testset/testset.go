@@ -24,6 +24,7 @@ type File struct {
 	Open func() (io.ReadCloser, error)
 
 	kind  kind
+	raw   bool  // its content is its bytes, even if they are compressed
 	pipe  bool  // it can be read only once
 	doubt doubt // why its name in an archive may have been decoded wrongly
 
@@ -51,6 +52,9 @@ func (f *File) Read(read func(content io.Reader, wasPacked bool) error) error {
 		return err
 	}
 	defer stored.Close()
+	if f.raw {
+		return read(stored, f.archive != nil)
+	}
 	content, wasPacked, err := input.Decompress(stored)
 	if err != nil {
 		return err
@@ -71,6 +75,9 @@ type Options struct {
 	AnswerFolder string   // where the answers are; empty if they are beside the inputs
 	Globs        []Glob   // if there are any, only what they match in a folder or archive is an input
 	NameEncoding Encoding // of an archive's names that are not UTF-8
+
+	// Raw makes an input of every file but the hidden ones and those with the Extension, and decompresses none.
+	Raw bool
 }
 
 // Set is the inputs under some paths, in natural order.
@@ -104,7 +111,13 @@ func Find(paths []string, options Options) *Set {
 	for _, path := range paths {
 		s.addArgument(path)
 	}
-	s.checkNamedAnswers()
+	if options.Raw {
+		for _, f := range s.Files {
+			f.raw = true
+		}
+	} else {
+		s.checkNamedAnswers()
+	}
 	for _, glob := range options.Globs {
 		if !s.matched[glob] {
 			s.warn("--inputs "+string(glob), "it matches no file in a folder or archive")
@@ -201,7 +214,8 @@ func (s *Set) addFound(files []*File) {
 
 func (s *Set) addInput(f *File) {
 	word := mark(f.inner)
-	if slices.Contains(answerWords, word) && !isInputWord(mark(f.route)) && len(s.options.Globs) == 0 {
+	if slices.Contains(answerWords, word) && !isInputWord(mark(f.route)) && len(s.options.Globs) == 0 &&
+		!s.options.Raw {
 		s.warn(f.Name, "the word "+word+" suggests an answer file, "+
 			"but no input pairs with it, and so it is read as games")
 	}
