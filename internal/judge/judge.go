@@ -91,6 +91,11 @@ func (j *Judge) Run(ctx context.Context, name string, command []string) (Report,
 	return t.report, nil
 }
 
+// NumberedName returns the name that a report gives a generated test, as in "test 3 (one column)".
+func NumberedName(number int, test problem.Test) string {
+	return fmt.Sprintf("test %d (%s)", number, test.Name)
+}
+
 // A trial is the judging of one program.
 type trial struct {
 	*Judge
@@ -124,7 +129,7 @@ func (t *trial) runRandomTests(ctx context.Context) error {
 			return err
 		}
 		t.report.Tests++
-		r.test.Name = fmt.Sprintf("test %d (%s)", t.report.Tests, r.test.Name)
+		r.test.Name = NumberedName(t.report.Tests, r.test)
 		t.count(r)
 		t.show(float64(time.Since(start))/float64(t.RandomFor), "random tests, %d passed", t.report.Passed)
 		if t.failure != nil {

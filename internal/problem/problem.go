@@ -18,6 +18,7 @@ import (
 
 	"cairn/internal/game"
 	"cairn/internal/input"
+	"cairn/model"
 )
 
 // Problem is one problem of one judge.
@@ -54,8 +55,11 @@ type content interface {
 	smaller() []iter.Seq[content]
 }
 
-// solverBytes is the most memory that solving one test may take. A test within any problem's limits needs far less.
-const solverBytes = 1 << 30
+// These bound the size of a test's file, and the memory for solving it. The problems' own limits need far less.
+const (
+	maxTestBytes = 256 << 20
+	solverBytes  = 1 << 30
+)
 
 // Statement says in words what a problem asks.
 type Statement struct {
@@ -110,8 +114,15 @@ func (p *Problem) withLayout(fault *input.Error) *input.Error {
 
 // Read makes a test of a file, which it reads as forgivingly as [Problem.Games] does. The test may be beyond the
 // problem's limits. A fault in the file is an [*input.Error].
-func (p *Problem) Read(ctx context.Context, name string, file []byte) (Test, error) {
-	c, fault := p.family.read(bytes.NewReader(file))
+func (p *Problem) Read(ctx context.Context, name string, file io.Reader) (Test, error) {
+	text, err := io.ReadAll(io.LimitReader(file, maxTestBytes+1))
+	if err != nil {
+		return Test{}, err
+	}
+	if len(text) > maxTestBytes {
+		return Test{}, fmt.Errorf("it is over the limit of %s for a test", model.FormatBytes(maxTestBytes))
+	}
+	c, fault := p.family.read(bytes.NewReader(text))
 	if fault != nil {
 		return Test{}, p.withLayout(fault)
 	}
@@ -145,13 +156,12 @@ func solved(name string, c content, text []byte) Test {
 	return Test{name, text, answer}
 }
 
-// Words returns what the judge prints if the first player wins, and if the second does.
-// Both are empty if its answers are numbers.
-func (p *Problem) Words() (first, second string) {
+// Answer returns what the judge prints for one game.
+func (p *Problem) Answer(verdict model.Verdict) string {
 	if f, ok := p.family.(*stoneFamily); ok {
-		return f.words[0], f.words[1]
+		return f.answer(verdict)
 	}
-	return "", ""
+	return verdict.Answer
 }
 
 // JoinsAnswers reports whether the judge prints the answers of several games as one word.

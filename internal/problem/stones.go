@@ -7,6 +7,7 @@ import (
 
 	"cairn/internal/game"
 	"cairn/internal/solver/stones"
+	"cairn/model"
 )
 
 // stoneFamily is a problem on stones.
@@ -72,6 +73,14 @@ func (f *stoneFamily) powersUpTo(heap int64) (powers []int64) {
 	return powers
 }
 
+// answer returns what the judge prints for one game. A range has no winner, and its answer is a count.
+func (f *stoneFamily) answer(verdict model.Verdict) string {
+	if len(verdict.Winners) == 0 {
+		return verdict.Answer
+	}
+	return f.words[verdict.Winners[0]-1]
+}
+
 func sorted(numbers []int64) []int64 {
 	numbers = slices.Clone(numbers)
 	slices.Sort(numbers)
@@ -96,14 +105,10 @@ func (t stoneTest) answer(ctx context.Context) (text []byte, err error) {
 	outcomes := t.solve(ctx)
 	for _, c := range t.cases {
 		for _, outcome := range outcomes[:len(c.games)] {
-			switch result := outcome.Result; {
-			case outcome.Err != nil:
+			if outcome.Err != nil {
 				return nil, outcome.Err
-			case len(result.Winners) == 0:
-				text = append(text, result.Answer...)
-			default:
-				text = append(text, t.family.words[result.Winners[0]-1]...)
 			}
+			text = append(text, t.family.answer(outcome.Result.Verdict)...)
 		}
 		outcomes = outcomes[len(c.games):]
 		text = append(text, '\n')

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"cairn/internal/process"
+)
+
+// An entrant is a program that cairn test judges.
+type entrant struct {
+	name    string
+	command []string
+	fault   error // why it must not be started
+}
+
+// placeholder stands in a command for each file of --each.
+const placeholder = "{}"
+
+// findEntrants returns the one program of a command, or one for each file that matches a pattern.
+func findEntrants(command []string, pattern string) ([]entrant, error) {
+	hasPlaceholder := slices.ContainsFunc(command, func(word string) bool { return strings.Contains(word, placeholder) })
+	switch {
+	case pattern == "" && slices.Contains(command, placeholder):
+		return nil, errors.New("{} in the command stands for the files of --each, which is missing")
+	case pattern == "":
+		return []entrant{{name: strings.Join(command, " "), command: command}}, nil
+	case !hasPlaceholder:
+		return nil, errors.New("--each needs {} in the command, as in --each 'class/*.py' -- python3 {}")
+	}
+	files, err := doublestar.FilepathGlob(pattern, doublestar.WithNoHidden())
+	if err != nil {
+		return nil, fmt.Errorf("--each %q: %w", pattern, err)
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("--each %q matches no file", pattern)
+	}
+	if len(files) == 1 && files[0] == pattern && isSibling(command[0], pattern) {
+		return nil, errors.New("put the pattern of --each in quotes, or the shell expands it")
+	}
+	slices.Sort(files)
+	entrants := make([]entrant, len(files))
+	for i, file := range files {
+		entrants[i] = entrantOf(command, file)
+	}
+	return entrants, nil
+}
+
+// isSibling reports whether a word names a file like another, as the next match of an unquoted pattern would.
+func isSibling(word, file string) bool {
+	_, err := os.Stat(word)
+	return err == nil && filepath.Ext(word) != "" && filepath.Ext(word) == filepath.Ext(file)
+}
+
+// plainPath matches the paths in which no shell sees anything but a name.
+var plainPath = regexp.MustCompile(`^[\pL\pM\pN_./+@,-]+$`)
+
+// entrantOf returns the program of one file. Whoever named that file cannot add to the command through its name.
+func entrantOf(template []string, file string) entrant {
+	e := entrant{name: file}
+	for i, word := range template {
+		path := file
+		mayBeMisread := i == 0 || strings.HasPrefix(file, "-") // as a program in PATH, or as an option
+		if mayBeMisread && !filepath.IsAbs(file) && strings.HasPrefix(word, placeholder) {
+			path = "./" + file
+		}
+		isScript := strings.Contains(word, placeholder) && strings.ContainsAny(word, " \t\n<>|;&")
+		if isScript && !plainPath.MatchString(file) {
+			e.fault = fmt.Errorf(`%w: a shell could take its name for code; rename it, or pass it as in sh -c '… "$1"' sh {}`,
+				process.ErrStart)
+		}
+		e.command = append(e.command, strings.ReplaceAll(word, placeholder, path))
+	}
+	return e
+}
+
+// explain says why the program could not be started, and what is likely to help.
+func (e entrant) explain(err error) string {
+	path := e.command[0]
+	_, statErr := os.Stat(path)
+	advice := ""
+	switch {
+	case errors.Is(err, exec.ErrNotFound) && statErr == nil:
+		advice = "; for the file in this folder, write ./" + path
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ENOEXEC):
+		advice = "; compile a source file first, and give a script its interpreter, as in -- python3 main.py"
+	}
+	return err.Error() + advice
+}
