@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 
 	"cairn/internal/game"
 	"cairn/internal/input"
@@ -45,8 +44,5 @@ func faultOfFile(err error) *input.Error {
 	if fault, ok := errors.AsType[*input.Error](err); ok {
 		return fault
 	}
-	if path, ok := errors.AsType[*fs.PathError](err); ok {
-		err = path.Err
-	}
-	return &input.Error{Line: 1, Column: 1, Message: "cannot read the file: " + err.Error()}
+	return &input.Error{Line: 1, Column: 1, Message: cannotRead(err).Error()}
 }

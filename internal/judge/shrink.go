@@ -13,23 +13,24 @@ import (
 // counterexample on any machine.
 const shrinkRuns = 3000
 
-// cost returns how many runs this one counts as. Each whole step of its input and of its CPU time adds to that.
-func (t *trial) cost(r run) int {
+// cost returns how many runs this one counts as. A large input or a slow run makes it count as many.
+func (r run) cost() int {
 	const (
-		stepBytes   = 64 << 10
-		stepTime    = 100 * time.Millisecond
-		runsPerStep = 20
+		bytesOfOne   = 64 << 10
+		timeOfTwenty = 100 * time.Millisecond
 	)
-	spent := min(r.result.CPU, t.TimeLimit)
-	if r.result.Exceeded == process.ClockLimit {
-		spent = t.clockLimit()
+	switch r.result.Exceeded {
+	case process.ClockLimit:
+		return shrinkRuns / 2
+	case process.CPULimit:
+		return shrinkRuns / 6
 	}
-	return 1 + len(r.test.Input)/stepBytes + int(spent/stepTime)*runsPerStep
+	return 1 + len(r.test.Input)/bytesOfOne + 20*int(r.result.CPU/timeOfTwenty)
 }
 
 // shrink replaces the failure by the smallest that it finds with the same verdict.
 func (t *trial) shrink(ctx context.Context) (err error) {
-	spent := t.cost(*t.failure)
+	spent := t.failure.cost()
 	mayGoOn := func() bool { return err == nil && spent < shrinkRuns }
 	t.Problem.Shrink(t.failure.test, func(tests iter.Seq[problem.Test]) (problem.Test, bool) {
 		var r run
@@ -37,7 +38,7 @@ func (t *trial) shrink(ctx context.Context) (err error) {
 			if err != nil {
 				break
 			}
-			spent += t.cost(r)
+			spent += r.cost()
 			t.show(float64(spent)/shrinkRuns, "%s, shrinking %d bytes", t.failure.verdict, len(t.failure.test.Input))
 			if r.verdict == t.failure.verdict {
 				t.failure = &r

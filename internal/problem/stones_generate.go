@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cairn/internal/game"
+	"cairn/model"
 )
 
 // If the input gives the moves, a right program works through every heap of every case. The judges' own tests do not
@@ -108,11 +109,11 @@ func (t stoneTest) playOn(chosen func() bool) stoneTest {
 // winningTake returns a heap and what to take from it, or zeros if no move wins.
 func winningTake(outcome game.Outcome, heaps []int64) (heap, take int64) {
 	switch result := outcome.Result.Value.(type) {
-	case game.StonesResult:
+	case model.StonesResult:
 		if len(result.WinningMoves) > 0 {
 			return heaps[0], result.WinningMoves[0]
 		}
-	case game.HeapsResult:
+	case model.HeapsResult:
 		if len(result.WinningTakes) > 0 {
 			return int64(result.WinningTakes[0].Heap), int64(result.WinningTakes[0].Take)
 		}

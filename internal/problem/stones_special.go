@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cairn/internal/game"
+	"cairn/model"
 )
 
 func (f *stoneFamily) special(r *rand.Rand) (small, extreme []draft) {
@@ -106,13 +107,13 @@ func (f *stoneFamily) extremeMoves(r *rand.Rand) []draft {
 		{"the most moves, all small", mostUpTo(l.moves)},
 		{"the most moves, lost", mostUpTo(10 * l.moves).playOn(func() bool { return true }).withoutLongMoves()},
 		{"the most moves on the largest heap", mostUpTo(move).withHeaps(atLimit)},
-		{"a long period", f.oneGame(largest, f.slowestToRepeat(r, func(c game.Cycle) int64 { return c.Period })...)},
-		{"a late period", f.oneGame(largest, f.slowestToRepeat(r, func(c game.Cycle) int64 { return c.Start })...)},
+		{"a long period", f.oneGame(largest, f.slowestToRepeat(r, func(c model.Cycle) int64 { return c.Period })...)},
+		{"a late period", f.oneGame(largest, f.slowestToRepeat(r, func(c model.Cycle) int64 { return c.Start })...)},
 	}
 }
 
 // slowestToRepeat tries many short lists of moves, and returns the one whose cycle of wins and losses measures most.
-func (f *stoneFamily) slowestToRepeat(r *rand.Rand, measure func(game.Cycle) int64) []int64 {
+func (f *stoneFamily) slowestToRepeat(r *rand.Rand, measure func(model.Cycle) int64) []int64 {
 	const tries, moves, largestMove = 500, 5, 22
 	oneHeapEach := stoneTest{family: &stoneFamily{layout: heapWithMoves}}
 	for range tries {
@@ -121,7 +122,7 @@ func (f *stoneFamily) slowestToRepeat(r *rand.Rand, measure func(game.Cycle) int
 	}
 	var measures []int64
 	for _, outcome := range oneHeapEach.solve(context.Background()) {
-		measures = append(measures, measure(*outcome.Result.Value.(game.StonesResult).Cycle))
+		measures = append(measures, measure(*outcome.Result.Value.(model.StonesResult).Cycle))
 	}
 	return oneHeapEach.cases[slices.Index(measures, slices.Max(measures))].moves
 }
