@@ -17,6 +17,9 @@ type ReadOptions struct {
 	Misere  bool   `query:"misere"`  // for stone games that do not say
 	Counted *bool  `query:"counted"` // whether a stone file's first number is the count of its games, or a heap
 
+	// Problem names the judge's problem whose layout and rule the files follow, such as "boj9662". It goes alone.
+	Problem string `query:"problem"`
+
 	Solver string `query:"solver"` // the operator's own solver that answers each file, byte for byte
 	Lines  bool   `query:"lines"`  // with Solver, each line that is not empty is an input
 }

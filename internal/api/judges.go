@@ -18,7 +18,7 @@ func (p ProblemParam) problemOptions(query url.Values) (input.Options, error) {
 	if err != nil {
 		return input.Options{}, badParameter("problem", err)
 	}
-	for _, name := range []string{"moves", "misere", "counted", "solver"} {
+	for _, name := range []string{"moves", "misere", "counted"} {
 		if query.Has(name) {
 			return input.Options{}, badParameter(name, "leave this out, since the problem has its own rule and layout")
 		}

@@ -20,16 +20,21 @@ func (m *moveList) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// RuleFlags say how to read stone games.
+// RuleFlags say how to read games, and under which rule.
 type RuleFlags struct {
-	Moves  moveList `placeholder:"1,3" help:"Moves for stone games that name none."`
-	Misere bool     `help:"Misere play for stone games that do not say."`
+	Problem problemID `placeholder:"ID" xor:"moves,misere,counted,words" help:"Read files in this judge's layout, under its rule; cairn problems lists them."`
 
-	Counted *bool `negatable:"" help:"Whether a stone file's first number is the count of its games, or a heap."`
+	Moves  moveList `placeholder:"1,3" xor:"moves" help:"Moves for stone games that name none."`
+	Misere bool     `xor:"misere" help:"Misere play for stone games that do not say."`
+
+	Counted *bool `negatable:"" xor:"counted" help:"Whether a stone file's first number is the count of its games, or a heap."`
 }
 
 // options returns how to read a file.
 func (f RuleFlags) options() input.Options {
+	if f.Problem.named != nil {
+		return input.Options{Layout: f.Problem.named.Games}
+	}
 	return input.Options{Defaults: f.defaults(), Counted: f.Counted}
 }
 
@@ -44,8 +49,12 @@ type InputFlags struct {
 	Check   string `placeholder:".out" xor:"answers" help:"Compare with the answers in the files of this extension."`
 	Answers string `placeholder:"DIR" help:"Keep the answer files in this folder instead."`
 	Force   bool   `help:"Let --write replace a different answer."`
-	Words   words  `placeholder:"First,Second" help:"Print, write and check these in place of SK and CY."`
+	Words   words  `placeholder:"First,Second" xor:"words" help:"Print, write and check these in place of SK and CY."`
+	PickFlags
+}
 
+// PickFlags say which files of a folder or an archive are inputs.
+type PickFlags struct {
 	Inputs      []testset.Glob   `sep:"none" placeholder:"GLOB" help:"In a folder or archive, only these paths are inputs. Repeatable."`
 	ZipEncoding testset.Encoding `placeholder:"NAME" help:"The encoding of an archive's names, such as cp949 or gbk."`
 }
@@ -79,13 +88,14 @@ func (f InputFlags) find(paths []string, raw bool) (*testset.Set, error) {
 	if err := f.check(paths); err != nil {
 		return nil, &program.ExitError{Status: program.Usage, Err: err}
 	}
-	set := testset.Find(paths, testset.Options{
-		Extension:    f.extension(),
-		AnswerFolder: f.Answers,
-		Globs:        f.Inputs,
-		NameEncoding: f.ZipEncoding,
-		Raw:          raw,
-	})
+	return f.pick(paths, testset.Options{Extension: f.extension(), AnswerFolder: f.Answers, Raw: raw})
+}
+
+// pick collects the inputs under the paths, and says what it passed over.
+func (f PickFlags) pick(paths []string, options testset.Options) (*testset.Set, error) {
+	options.Globs = f.Inputs
+	options.NameEncoding = f.ZipEncoding
+	set := testset.Find(paths, options)
 	if set.PassedOver > 0 {
 		say("passed over %s: answers, hidden files and documents", game.Counted(set.PassedOver, "file"))
 	}

@@ -21,6 +21,7 @@ type report struct {
 	answers *testset.Answers // nil without --write or --check
 	// verdicts is the same listing as out, if --check is given and the format has room for a verdict. Otherwise nil.
 	verdicts *verdictListing
+	judge    judgeOutput
 
 	file             *testset.File
 	lines            []testset.Answer // of that file
@@ -32,6 +33,7 @@ type report struct {
 
 func newReport(flags InputFlags, format string, set *testset.Set) *report {
 	r := &report{flags: flags, format: format, files: len(set.Files)}
+	r.judge.problem = flags.Problem.named
 	if flags.Check != "" && format != "text" {
 		r.verdicts = &verdictListing{rows: checkedItemView.open(format)}
 		r.out = r.verdicts
@@ -54,9 +56,20 @@ func (r *report) add(file *testset.File, item model.Item) {
 		r.endFile()
 		r.file = file
 		r.fileUsedDefaults = false
+		r.judge.startFile(file)
 	}
 	item.Result = r.flags.Words.reword(item.Result)
-	r.out.Write(item)
+	line, endsLine := r.judge.add(item)
+	switch r.format {
+	case "text":
+		if endsLine {
+			r.out.Write(line)
+		}
+	case "table":
+		r.out.Write(r.judge.reword(item))
+	default:
+		r.out.Write(item)
+	}
 	name := model.Text(item.Name)
 	if name == "" {
 		name = file.Label()
@@ -70,14 +83,14 @@ func (r *report) add(file *testset.File, item model.Item) {
 	default:
 		r.faulty = true // the batch's summary counts these
 	}
-	if !r.fileUsedDefaults && hasRule(item.Job, game.DefaultRule(r.flags.defaults())) {
+	if r.judge.problem == nil && !r.fileUsedDefaults && hasRule(item.Job, game.DefaultRule(r.flags.defaults())) {
 		r.fileUsedDefaults = true
 		r.usedDefaults = true
 	}
-	if r.answers != nil {
+	if r.answers != nil && endsLine {
 		var answer testset.Answer
-		if item.Result != nil {
-			answer = testset.Answer{Line: item.Result.Answer, PerPlayer: item.Game == game.BoardType.Name}
+		if line.Result != nil {
+			answer = testset.Answer{Line: line.Result.Answer, PerPlayer: item.Game == game.BoardType.Name}
 			answer.IsBlank = answer.Line == ""
 		}
 		r.lines = append(r.lines, answer)
@@ -107,16 +120,21 @@ func (r *report) unreadable(file *testset.File, err error) {
 		r.file = nil // its answers are incomplete
 	}
 	r.endFile()
-	if path, ok := errors.AsType[*fs.PathError](err); ok {
-		err = path.Err
-	}
-	err = fmt.Errorf("cannot read the file: %w", err)
+	err = cannotRead(err)
 	r.fault("%s:1:1: %v", file.Label(), err)
 	if r.format == "text" {
 		r.out.Write(model.Item{})
 	} else if r.verdicts != nil {
 		r.verdicts.unreadable(file, err)
 	}
+}
+
+// cannotRead words an error in reading a file, for a message that names the file already.
+func cannotRead(err error) error {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		err = path.Err
+	}
+	return fmt.Errorf("cannot read the file: %w", err)
 }
 
 // endFile writes or checks the answers of the file whose items were added last.

@@ -63,7 +63,11 @@ func (c *solveCommand) Run(ctx context.Context) error {
 		o.keepPictures()
 	}
 	for _, file := range set.Files {
-		err := file.Verify()
+		prepare := (*testset.File).Verify
+		if o.report.judge.joinsAnswers() {
+			prepare = set.MakeRepeatable
+		}
+		err := prepare(file)
 		if err == nil {
 			err = file.Read(func(content io.Reader, _ bool) error { return o.solveFile(ctx, file, content) })
 		}

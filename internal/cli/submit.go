@@ -79,6 +79,9 @@ func (c *submitCommand) batchOptions() client.BatchOptions {
 	if c.Moves.moves != nil {
 		options.Moves = game.FormatMoves(c.Moves.moves)
 	}
+	if c.Problem.named != nil {
+		options.Problem = c.Problem.named.ID
+	}
 	options.Misere = c.Misere
 	options.Counted = c.Counted
 	options.Solver = string(c.Solver)

@@ -67,6 +67,9 @@ type Options struct {
 	Solver *model.Solver
 	Lines  bool
 
+	// Layout, if set, is how a judge lays out the file. It decides the rule too, so Defaults and Counted are not used.
+	Layout Layout
+
 	CastlesOptional bool // a player may have no castle, as on a map
 }
 

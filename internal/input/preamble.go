@@ -12,10 +12,12 @@ const sniffBytes = 1024
 
 // findForm moves to the first game, past any title, and tells how the file is written.
 func (r *Reader) findForm() form {
-	r.decodeMark()
-	if first, _ := r.skipBlank(); first != endOfInput && !startsGame(first) {
-		r.readPreamble()
+	if r.options.Layout != nil {
+		r.scanner = r.openScanner()
+		r.nextGame = r.options.Layout(r.scanner)
+		return judgeText
 	}
+	r.skipPreamble()
 	first, _ := r.skipBlank()
 	if r.holdsJSON(first) {
 		return jsonText
@@ -38,6 +40,14 @@ func (r *Reader) findForm() form {
 		return r.refuse(l.errorAt(l.start(), message))
 	}
 	return lineText
+}
+
+// skipPreamble moves past a byte-order mark and a title.
+func (r *Reader) skipPreamble() {
+	r.decodeMark()
+	if first, _ := r.skipBlank(); first != endOfInput && !startsGame(first) {
+		r.readPreamble()
+	}
 }
 
 func startsGame(c rune) bool { return c >= '0' && c <= '9' || c == '{' || c == '[' }

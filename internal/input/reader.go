@@ -20,6 +20,10 @@ type Reader struct {
 
 	first      firstNumber
 	titleFault *Error // set if the first line may not be a title; it is returned as the next entry
+
+	// These read a file in a judge's layout.
+	scanner  *Scanner
+	nextGame NextGame
 }
 
 // form is the way in which a file is written.
@@ -30,6 +34,7 @@ const (
 	boardText
 	lineText
 	jsonText
+	judgeText
 	finished
 )
 
@@ -107,6 +112,8 @@ func (r *Reader) readGame(g *Entry) bool {
 		return true
 	case r.form == jsonText:
 		return r.json.read(g)
+	case r.form == judgeText:
+		return r.readInLayout(g)
 	case r.form == finished || r.upcoming(0) == nil:
 		return false
 	case r.form == lineText:

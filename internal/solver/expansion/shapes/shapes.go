@@ -1,5 +1,5 @@
-// Package shapes generates nine-player boards for tests and benchmarks. The
-// same arguments always give the same board.
+// Package shapes generates nine-player boards for tests, benchmarks and the test sets of judges' problems.
+// The same arguments always give the same board.
 package shapes
 
 import (
