@@ -32,6 +32,8 @@ func (f SolverFlags) checkBeside(other InputFlags) error {
 	switch {
 	case f.Solver == "" && f.Lines:
 		return errors.New("--lines needs --solver")
+	case f.Solver != "" && other.Problem.named != nil:
+		return errors.New("--problem and --solver can't be used together")
 	case f.Solver != "" && isForGames:
 		return errors.New("--moves, --misere, --counted and --words are for Cairn's own games, and not for --solver")
 	}
