@@ -28,6 +28,7 @@ type Config struct {
 	MaxCells     int64   // on one board
 	MaxRows      int64   // in one sweep
 	MaxBody      int64   // bytes of one request, after decompression
+	MaxArchive   int64   // bytes that one test set may put in temporary files
 	MaxUploads   int64   // bodies being read at once
 	MaxDownloads int64   // exports and large inputs being sent at once
 	MaxWaits     int64   // replies being held by ?wait= at once

@@ -19,18 +19,23 @@ import (
 	"cairn/model"
 )
 
-// withFiles calls submit with the files of a request's body, which it streams.
-// If raw is set, each file is passed on byte for byte, even if it is compressed or is a JSON string.
+// bodyLimit applies three times: to a body as it is sent, as it is decoded, and with its files decompressed.
+func (a *API) bodyLimit() bound {
+	return bound{a.MaxBody, model.Errorf(model.TooLarge,
+		"the request body is over the limit of %s (--max-body)", model.FormatBytes(a.MaxBody))}
+}
+
+// withFiles calls submit with the files of a request's body, which it streams. They may still be compressed.
+// If raw is set, a body that is a JSON string is passed on byte for byte.
 func (a *API) withFiles(
 	ctx context.Context,
 	e exchange,
 	raw bool,
 	submit func(iter.Seq2[input.File, error]) error,
 ) error {
-	tooLarge := model.Errorf(model.TooLarge,
-		"the request body is over the limit of %s (--max-body)", model.FormatBytes(a.MaxBody))
-	if e.request.ContentLength > a.MaxBody {
-		return tooLarge
+	limit := a.bodyLimit()
+	if e.request.ContentLength > limit.bytes {
+		return limit.tooLarge
 	}
 	sent, release, err := a.acquireUpload(ctx, e)
 	if err != nil {
@@ -38,14 +43,12 @@ func (a *API) withFiles(
 	}
 	defer release()
 
-	// The limit applies three times: to the body as it is sent, as it is decoded, and with its files decompressed.
-	limit := bound{a.MaxBody, tooLarge}
 	body, err := decode(limit.on(sent), e.request.Header.Get("Content-Encoding"))
 	if err != nil {
 		return err
 	}
 	defer body.Close()
-	return submit(files(limit.on(body), e.request.Header.Get("Content-Type"), limit, raw))
+	return submit(files(limit.on(body), e.request.Header.Get("Content-Type"), raw))
 }
 
 // decode undoes a body's Content-Encoding.
@@ -66,24 +69,36 @@ func decode(raw io.Reader, encoding string) (io.ReadCloser, error) {
 // formBuffer is how much of a form is read at once. By itself, multipart makes a system call for each 4 KiB.
 const formBuffer = 64 << 10
 
-// files yields the parts of a form, or else the whole body as one file. It decompresses each of them, unless raw
-// is set. The limit applies to all of them together.
-func files(body io.Reader, contentType string, limit bound, raw bool) iter.Seq2[input.File, error] {
+const formType = "multipart/form-data"
+
+// decompressed yields some files with their compression undone. The body's limit applies to all of them together.
+func (a *API) decompressed(files iter.Seq2[input.File, error]) iter.Seq2[input.File, error] {
 	return func(yield func(input.File, error) bool) {
 		var decompressor input.Decompressor
-		offer := func(file input.File) bool {
-			if raw {
-				return yield(file, nil)
+		limit := a.bodyLimit()
+		for file, err := range files {
+			var plain io.Reader
+			if err == nil {
+				plain, _, err = decompressor.Open(file.Content)
+				err = brokenUpload(err)
 			}
-			plain, _, err := decompressor.Open(file.Content)
 			if err != nil {
-				return yield(file, brokenUpload(err))
+				yield(file, err)
+				return
 			}
 			counted := &io.LimitedReader{R: plain, N: math.MaxInt64}
-			defer func() { limit.bytes -= math.MaxInt64 - counted.N }()
 			file.Content = limit.on(counted)
-			return yield(file, nil)
+			if !yield(file, nil) {
+				return
+			}
+			limit.bytes -= math.MaxInt64 - counted.N
 		}
+	}
+}
+
+// files yields the parts of a form, or else the whole body as one file.
+func files(body io.Reader, contentType string, raw bool) iter.Seq2[input.File, error] {
+	return func(yield func(input.File, error) bool) {
 		kind, parameters, _ := mime.ParseMediaType(contentType) // the content decides, for any type but these
 		// The reference at /docs sends the example of JSON lines as one JSON string, as it does for any type of JSON.
 		if !raw && (kind == "application/json" || kind == "application/x-ndjson") {
@@ -93,13 +108,13 @@ func files(body io.Reader, contentType string, limit bound, raw bool) iter.Seq2[
 				return
 			}
 		}
-		if kind != "multipart/form-data" {
+		if kind != formType {
 			file := input.File{Number: game.NoFile, Content: body}
 			if kind == "application/x-www-form-urlencoded" {
 				file.IfOneLine = "; the body is one line: " +
 					"curl -d strips a file's line ends, and --data-binary keeps them"
 			}
-			offer(file)
+			yield(file, nil)
 			return
 		}
 		body = bufio.NewReaderSize(body, formBuffer)
@@ -124,7 +139,8 @@ func files(body io.Reader, contentType string, limit bound, raw bool) iter.Seq2[
 				yield(input.File{}, err)
 				return
 			}
-			if !offer(file) {
+			file.Content = sentReader{Reader: part}
+			if !yield(file, nil) {
 				return
 			}
 		}

@@ -54,6 +54,7 @@ type Submission struct {
 	RuleParams
 	Counted bool `query:"counted" doc:"Whether a stone file's first number is a count. Needed where that is unclear."`
 	SolverParams
+	TestSetParams
 	WaitParam
 }
 
@@ -76,6 +77,10 @@ func (in Submission) options() (input.Options, error) {
 // receive checks a submission's parameters, and passes its games to submit. The caller must release the wait.
 // The wait is acquired before the body is read, so that a request which is refused for it stores nothing.
 func (a *API) receive(ctx context.Context, in Submission, submit func(game.Source) error) (jobs.Wait, func(), error) {
+	layout, err := a.testSet(in.TestSetParams, in.exchange)
+	if err != nil {
+		return jobs.Wait{}, nil, err
+	}
 	options, err := in.options()
 	if err != nil {
 		return jobs.Wait{}, nil, err
@@ -88,8 +93,18 @@ func (a *API) receive(ctx context.Context, in Submission, submit func(game.Sourc
 	if err != nil {
 		return wait, nil, err
 	}
-	err = a.withFiles(ctx, in.exchange, options.Solver != nil, func(files iter.Seq2[input.File, error]) error {
-		return submit(a.limitStored(&input.Upload{Files: files, Options: options}))
+	raw := options.Solver != nil
+	err = a.withFiles(ctx, in.exchange, raw, func(files iter.Seq2[input.File, error]) error {
+		upload := &input.Upload{Options: options}
+		if layout != nil {
+			layout.Raw = raw
+			files = a.inputsAmong(ctx, files, *layout, upload.Warn)
+		}
+		if !raw {
+			files = a.decompressed(files)
+		}
+		upload.Files = files
+		return submit(a.limitStored(upload))
 	})
 	if err != nil {
 		release()

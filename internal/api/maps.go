@@ -21,7 +21,7 @@ const (
 func (a *API) withMap(ctx context.Context, e exchange, use func(*sweep.Terrain) error) error {
 	return a.withFiles(ctx, e, false, func(files iter.Seq2[input.File, error]) error {
 		var terrain *sweep.Terrain
-		for file, err := range files {
+		for file, err := range a.decompressed(files) {
 			if err != nil {
 				return err
 			}

@@ -64,7 +64,7 @@ func wantsPage(r *http.Request) bool {
 }
 
 // repeatable lists the query parameters that may be given more than once.
-var repeatable = []string{"label", "castle", "place"}
+var repeatable = []string{"label", "inputs", "castle", "place"}
 
 // checkTarget refuses an unknown route or method, which net/http would answer in plain text.
 // It also refuses a malformed query or a repeated parameter, which huma would ignore.

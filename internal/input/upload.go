@@ -77,11 +77,11 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 		if file.Field != "" {
 			message := "the form's field " + excerpt(file.Field) +
 				" is no file, and was read as games; options go in the query"
-			u.warn(file, Warning{Code: "field_as_game", Line: 1, Message: message})
+			u.warnOf(file, Warning{Code: "field_as_game", Line: 1, Message: message})
 		}
 		options := u.Options
 		options.Name = file.Name
-		options.Warn = func(w Warning) { u.warn(file, w) }
+		options.Warn = func(w Warning) { u.warnOf(file, w) }
 		next := func() (Entry, error) { return reader.Next(&canonical) }
 		if options.Solver != nil {
 			raw.reset(fileReader{ctx, file}, options)
@@ -97,7 +97,7 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 				return err
 			}
 			if file.IfOneLine != "" && raw.isOneLine() {
-				u.warn(file, Warning{Code: "one_line", Line: 1, Message: "there is only one input" + file.IfOneLine})
+				u.warnOf(file, Warning{Code: "one_line", Line: 1, Message: "there is only one input" + file.IfOneLine})
 			}
 			if file.IfOneLine != "" && options.Solver == nil && reader.isOneLine() {
 				if reader.mayBeJoinedHeaps() {
@@ -136,12 +136,16 @@ func (e Entry) inFile(file File, canonical *Canonical) game.Entry {
 // Warnings implements [game.Source].
 func (u *Upload) Warnings() []model.Warning { return u.warnings }
 
-func (u *Upload) warn(file File, w Warning) {
+// Warn adds a warning, unless the upload has as many as a batch keeps.
+func (u *Upload) Warn(w model.Warning) {
 	if len(u.warnings) < model.MaxWarnings {
-		name := model.CleanText(file.Name[:min(len(file.Name), MaxNameBytes)])
-		warning := model.Warning{Code: w.Code, Message: w.Message, Name: model.Optional(name), Line: w.Line}
-		u.warnings = append(u.warnings, warning)
+		u.warnings = append(u.warnings, w)
 	}
+}
+
+func (u *Upload) warnOf(file File, w Warning) {
+	name := model.CleanText(file.Name[:min(len(file.Name), MaxNameBytes)])
+	u.Warn(model.Warning{Code: w.Code, Message: w.Message, Name: model.Optional(name), Line: w.Line})
 }
 
 // fileReader reads a file until its context ends. It adds the file's name to the error of a broken upload.

@@ -23,6 +23,7 @@ type APILimits struct {
 	MaxItems     int64        `default:"10000000" help:"Most items in a batch."`
 	MaxRows      int64        `default:"1000000000" help:"Most rows in a sweep, up to 2,000,000,000."`
 	MaxBody      program.Size `default:"8GiB" help:"Largest request: as sent, decompressed, and as stored."`
+	MaxArchive   program.Size `default:"2GiB" help:"Most that one upload with ?tests=true may put in TMPDIR."`
 	MaxUploads   int64        `default:"64" help:"Most request bodies being read at once; one key gets three quarters."`
 	MaxDownloads int64        `default:"64" help:"Most exports and large inputs being sent at once; one key gets three quarters."`
 	MaxWaits     int64        `default:"1024" help:"Most replies being held by ?wait= at once; one key gets three quarters."`
@@ -99,6 +100,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		MaxCells:     a.MaxCells,
 		MaxRows:      a.MaxRows,
 		MaxBody:      int64(a.MaxBody),
+		MaxArchive:   int64(a.MaxArchive),
 		MaxUploads:   a.MaxUploads,
 		MaxDownloads: a.MaxDownloads,
 		MaxWaits:     a.MaxWaits,

@@ -36,30 +36,37 @@ type member struct {
 }
 
 // addArchive adds an archive's files. If the answers have a folder of their own, the archive's go under relative.
-func (s *Set) addArchive(file, relative string) {
-	s.onDisk[s.realPath(file)] = true
+func (s *Set) addArchive(file *File, relative string) {
+	s.protect(file)
 	files, err := s.openArchive(file, relative)
 	if err != nil {
-		s.Files = append(s.Files, fileAt(file).failWith(err))
+		s.Files = append(s.Files, fileAt(file.Name).failWith(err))
 		return
 	}
 	if i := slices.IndexFunc(files, func(f *File) bool { return f.doubt != 0 }); i >= 0 {
-		s.warn(file, files[i].doubt.warning(files[i].inner))
+		s.warn(file.Name, files[i].doubt.warning(files[i].inner))
 	}
 	s.addFound(files)
 }
 
 // openArchive returns an archive's files in natural order, ready to be read.
-func (s *Set) openArchive(file, relative string) ([]*File, error) {
+func (s *Set) openArchive(file *File, relative string) ([]*File, error) {
 	list := s.listTar
-	if strings.EqualFold(filepath.Ext(file), ".zip") {
+	if strings.EqualFold(filepath.Ext(file.Name), ".zip") {
 		list = s.listZip
 	}
 	members, err := list(file)
 	if err != nil {
 		return nil, err
 	}
-	files, memberOf := filesOf(file, relative, members)
+	if s.sent != nil {
+		for _, m := range members {
+			if err := s.sent.count(m.name, m.size); err != nil {
+				return nil, err
+			}
+		}
+	}
+	files, memberOf := filesOf(file.Name, relative, members)
 
 	var total tally // Each link counts as the file that it leads to, since that is read once more.
 	var toCopy []*tarContent

@@ -53,6 +53,8 @@ func (s *Set) classifyRaw(files []*File) {
 			f.kind = ignoredFile
 		case hasExtension(f.inner, s.options.Extension):
 			f.kind = answerFile
+		case s.sent != nil && f.archive == nil && path.Dir(f.route) == "." && archiveStem(f.inner) != "":
+			f.kind = archiveFile // It was sent outside any folder, which is like giving it by name.
 		default:
 			f.kind = inputFile
 		}

@@ -27,7 +27,7 @@ func (c *tarContent) open() (io.ReadCloser, error) {
 }
 
 // listTar returns the members of a tar archive. They cannot be opened until they have been copied.
-func (s *Set) listTar(file string) ([]*member, error) {
+func (s *Set) listTar(file *File) ([]*member, error) {
 	var members []*member
 	var total tally
 	latest := map[string]*member{}
@@ -64,7 +64,7 @@ func (s *Set) listTar(file string) ([]*member, error) {
 }
 
 // copyFromTar copies some contents to a temporary file, from which they can be opened.
-func (s *Set) copyFromTar(file string, contents []*tarContent) error {
+func (s *Set) copyFromTar(file *File, contents []*tarContent) error {
 	if len(contents) == 0 {
 		return nil
 	}

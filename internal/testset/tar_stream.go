@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"os"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -22,8 +21,8 @@ var (
 )
 
 // walkTar passes each entry of an archive to visit, with its index and its content.
-func walkTar(file string, visit func(entry int, header *tar.Header, content io.Reader) error) error {
-	stored, err := os.Open(file)
+func walkTar(file *File, visit func(entry int, header *tar.Header, content io.Reader) error) error {
+	stored, err := file.Open()
 	if err != nil {
 		return err
 	}

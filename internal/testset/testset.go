@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"cairn/internal/input"
+	"cairn/model"
 )
 
 // Stdin is the path that means standard input.
@@ -89,6 +90,7 @@ type Set struct {
 
 	options   Options
 	answers   []*File
+	ignored   []*File
 	unpicked  []*File         // inputs that the globs leave out
 	named     []*File         // the files that were given by name
 	matched   map[Glob]bool   // the globs that have picked a file
@@ -96,18 +98,24 @@ type Set struct {
 	realPaths map[string]string
 	links     map[string]string // where each path in a resolved folder leads; empty if it does not exist
 	closers   []io.Closer
+	remarks   []model.Warning
+	sent      *reception // nil for a set on the disk
 }
 
-// Find collects inputs. A path that cannot be read becomes a file whose Open
-// says why, so that it is reported along with every other bad file.
-func Find(paths []string, options Options) *Set {
-	s := &Set{
+func newSet(options Options) *Set {
+	return &Set{
 		options:   options,
 		matched:   map[Glob]bool{},
 		onDisk:    map[string]bool{},
 		realPaths: map[string]string{},
 		links:     map[string]string{},
 	}
+}
+
+// Find collects inputs. A path that cannot be read becomes a file whose Open
+// says why, so that it is reported along with every other bad file.
+func Find(paths []string, options Options) *Set {
+	s := newSet(options)
 	for _, path := range paths {
 		s.addArgument(path)
 	}
@@ -118,12 +126,16 @@ func Find(paths []string, options Options) *Set {
 	} else {
 		s.checkNamedAnswers()
 	}
-	for _, glob := range options.Globs {
+	s.warnOfUnmatchedGlobs()
+	return s
+}
+
+func (s *Set) warnOfUnmatchedGlobs() {
+	for _, glob := range s.options.Globs {
 		if !s.matched[glob] {
 			s.warn("--inputs "+string(glob), "it matches no file in a folder or archive")
 		}
 	}
-	return s
 }
 
 // Close releases the archives and temporary files.
@@ -135,6 +147,7 @@ func (s *Set) Close() {
 
 func (s *Set) warn(subject, message string) {
 	s.Warnings = append(s.Warnings, subject+": warning: "+message)
+	s.remark("test_set", asParameters.Replace(subject), asParameters.Replace(message))
 }
 
 func (s *Set) addArgument(path string) {
@@ -150,7 +163,9 @@ func (s *Set) addArgument(path string) {
 	case info.IsDir():
 		s.addFound(listFolder(path))
 	case archiveStem(path) != "":
-		s.addArchive(path, "")
+		archive := fileAt(path)
+		archive.Size = info.Size()
+		s.addArchive(archive, "")
 	default:
 		f := fileAt(path)
 		f.Size = info.Size()
@@ -193,7 +208,7 @@ func (s *Set) addFound(files []*File) {
 	for _, f := range files {
 		switch {
 		case f.kind == archiveFile:
-			s.addArchive(f.Name, archiveStem(f.relative))
+			s.addArchive(f, archiveStem(f.relative))
 		case picked[f]:
 			s.addInput(f)
 		case f.kind == inputFile:
@@ -205,8 +220,9 @@ func (s *Set) addFound(files []*File) {
 			}
 		case f.kind == answerFile:
 			s.answers = append(s.answers, f)
-			fallthrough
+			s.PassedOver++
 		default:
+			s.ignored = append(s.ignored, f)
 			s.PassedOver++
 		}
 	}
@@ -225,7 +241,7 @@ func (s *Set) addInput(f *File) {
 
 // protect keeps answers from being written over a file.
 func (s *Set) protect(f *File) {
-	if f.archive == nil {
+	if f.archive == nil && s.sent == nil {
 		s.onDisk[s.realPath(f.Name)] = true
 	}
 }

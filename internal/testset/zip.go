@@ -7,12 +7,11 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"os"
 	"unicode/utf8"
 )
 
 // listZip returns the members of a zip archive, which stays open until the set is closed.
-func (s *Set) listZip(file string) ([]*member, error) {
+func (s *Set) listZip(file *File) ([]*member, error) {
 	entries, err := s.readZipDirectory(file)
 	if err != nil {
 		return nil, err
@@ -37,19 +36,19 @@ func (s *Set) listZip(file string) ([]*member, error) {
 	return members, nil
 }
 
-func (s *Set) readZipDirectory(file string) ([]*zip.File, error) {
-	stored, err := os.Open(file)
+func (s *Set) readZipDirectory(file *File) ([]*zip.File, error) {
+	stored, err := file.Open()
 	if err != nil {
 		return nil, err
 	}
 	s.closers = append(s.closers, stored)
-	info, err := stored.Stat()
-	if err != nil {
-		return nil, err
+	content, ok := stored.(io.ReaderAt)
+	if !ok {
+		return nil, errors.New("a zip archive must be a regular file")
 	}
 	// Package zip keeps the whole directory in memory, so it is stopped while it reads one that is too long.
-	bounded := &boundedDirectory{ReaderAt: stored, left: maxListBytes}
-	reader, err := zip.NewReader(bounded, info.Size())
+	bounded := &boundedDirectory{ReaderAt: content, left: maxListBytes}
+	reader, err := zip.NewReader(bounded, file.Size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Such a path is refused if it is ever written to.
 		return nil, err
 	}
