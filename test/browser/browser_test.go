@@ -36,7 +36,7 @@ func TestPasteMendAndPlayABoard(t *testing.T) {
 		return strings.HasSuffix(p.value(`document.querySelector("#picture").alt`), "round 1")
 	})
 	p.click("#play")
-	p.shows("Round 2 of 2", "Play")
+	p.has(element("#round-label")+".value + "+element("#play")+".textContent", "Round 2 of 2Play")
 
 	highlands := string(h.Must(os.ReadFile(filepath.Join(h.Root(), "examples/boards/highlands.in")))(t))
 	p.visit("/jobs/" + h.Decode[model.Job](api.Post("/v1/jobs?wait=60s", highlands), 200).Hash)

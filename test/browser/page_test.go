@@ -104,13 +104,13 @@ func (p *page) retype(selector, keys string) {
 	p.keys(selector, keys)
 }
 
-// pick chooses files, and waits until the page has sorted them out.
+// pick chooses files, and waits until the page has listed them.
 func (p *page) pick(paths ...string) {
 	p.t.Helper()
 	p.ready("#drop")
 	p.run(`(window.picked = false, document.addEventListener("change", () => (window.picked = true), {once: true}))`)
 	p.setFiles("#files", paths)
-	p.has(`window.picked && !document.body.innerText.includes("Checking the files")`, "true")
+	p.has(`window.picked && !document.body.innerText.includes("Adding the files")`, "true")
 }
 
 // travel goes through the history, and waits for the address that it must lead to.
@@ -187,6 +187,7 @@ func (p *page) inspect(name string) {
 	}
 	for _, width := range []int64{375, 1180} {
 		browser.resize(width)
+		p.has("innerWidth", strconv.FormatInt(width, 10))
 		h.Equal(p.t, name+" scrolls sideways", p.value("document.documentElement.scrollWidth > innerWidth"), "false")
 		if dir := os.Getenv("CAIRN_SCREENSHOTS"); dir != "" {
 			for _, scheme := range []string{"dark", "light"} {

@@ -20,7 +20,7 @@ const longestSide = 16_384;
 /** @type {{name: string, content: Blob, width: number, height: number, grid: string[], own: Castle[]} | undefined} */
 let map;
 
-/** @param {Promise<import("./files.js").NamedFile[]>} picked */
+/** @param {Promise<import("./drop.js").NamedFile[]>} picked */
 const open = (picked) => attempt("Reading the map", async () => {
   const files = await picked;
   if (files.length !== 1) {

@@ -13,6 +13,18 @@ import {
 
 const path = `/v1/batches/${subject}`;
 
+/**
+ * Lists a batch's warnings. The list starts open if any concerns whole files, such as those that were left out.
+ * @param {import("./api.js").Warning[]} warnings
+ */
+function warningList(warnings) {
+  const list = h("details", { class: "notice" },
+    h("summary", {}, format.counted(warnings.length, "warning")),
+    ...warnings.map((warning) => h("p", {}, text(format.warning(warning)))));
+  list.open = warnings.some((warning) => !warning.line);
+  return list;
+}
+
 /** @param {Batch} batch */
 function showBatch(batch) {
   const { counts, finished_at: finished } = batch;
@@ -28,9 +40,7 @@ function showBatch(batch) {
     ["Created", time(batch.created_at)],
     ["Took", finished && format.duration((Date.parse(finished) - Date.parse(batch.created_at)) / 1000)],
     ["Solving", batch.solve_seconds > 0 && `${format.duration(batch.solve_seconds)} of workers' time`],
-  ]), batch.warnings.length > 0 && h("details", { class: "notice" },
-    h("summary", {}, format.counted(batch.warnings.length, "warning")),
-    ...batch.warnings.map((warning) => h("div", {}, text(format.warning(warning))))));
+  ]), batch.warnings.length > 0 && warningList(batch.warnings));
 
   const states = /** @type {const} */ (["total", "solved", "pending", "failed", "invalid", "cancelled"]);
   fill("states", ...states.map((name) => {
@@ -49,11 +59,15 @@ function showBatch(batch) {
 
 /**
  * Says where an upload broke off, and what to do.
- * @param {number} total
+ * @param {Batch} batch
  */
-async function showMissing(total) {
+async function showMissing({ id, state, counts: { total } }) {
   /** @type {import("./api.js").Item | undefined} */
   const last = total > 0 ? (await call(withQuery(`${path}/items`, { from: total - 1 }))).data[0] : undefined;
+  const advice = state === "aborted"
+    ? ["To resume it, submit the same files and options from the tab that sent them, or run ",
+      h("code", {}, `cairn submit --resume ${id} FILE…`), " with the same files. Nothing is stored twice."]
+    : [h("a", { href: "/" }, "Submit all of it again"), ": what was solved comes back at once."];
   fill("missing", h("p", { class: "notice bad" },
     h("strong", {}, "This batch is incomplete. "),
     total === 0
@@ -61,7 +75,7 @@ async function showMissing(total) {
       : `Its upload broke off after ${format.counted(total, "game")}`,
     last?.name && h("span", {}, ", the last being ", text(last.name)),
     total > 0 && ". Whatever came after that is missing, and is in no count here. ",
-    h("a", { href: "/" }, "Submit all of it again"), ": what was solved comes back at once."));
+    ...advice));
 }
 
 // The items and the chart can be slow, so each has a loop of its own, which runs when the counts have changed.
@@ -91,7 +105,8 @@ const refresh = keepFresh(async () => {
   if (snapshot !== shown) {
     refreshItems();
     refreshWins();
-    if (cutShort(batch)) await showMissing(batch.counts.total);
+    if (cutShort(batch)) await showMissing(batch);
+    else fill("missing"); // The upload may have been resumed.
     shown = snapshot;
   }
   return batch.finished_at === null || 3000; // A finished batch may still be retried or deleted from elsewhere.

@@ -1,6 +1,10 @@
 // This module accepts files and folders that are dropped anywhere on the page.
 
-/** @typedef {import("./files.js").NamedFile} NamedFile */
+/**
+ * @typedef {object} NamedFile
+ * @property {string} name with its folders
+ * @property {Blob} file
+ */
 
 /**
  * @param {FileSystemEntry} entry

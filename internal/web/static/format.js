@@ -66,7 +66,10 @@ export function winners(players) {
 }
 
 /** @param {import("./api.js").Warning} warning */
-export const warning = ({ name, line, message }) => `${name ? `${name}, line` : "Line"} ${line}: ${message}`;
+export function warning({ name, line, message }) {
+  if (!line) return name ? `${name}: ${message}` : message;
+  return `${name ? `${name}, line` : "Line"} ${line}: ${message}`;
+}
 
 /**
  * Makes the name of a download, without its extension.

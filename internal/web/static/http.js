@@ -1,4 +1,5 @@
 // This module makes one HTTP request to the service, and turns each kind of failure into an error.
+import { withLabels } from "./fields.js";
 
 /**
  * @typedef {{status: number, detail: string, code?: string, reason?: string, line?: number, column?: number}} Problem
@@ -17,13 +18,6 @@ export class Refusal extends Error {
     this.lasting = problem.status < 500 && problem.status !== 429;
   }
 }
-
-/**
- * Replaces each parameter's name with the label of its field on this page.
- * @param {string} detail
- */
-const withLabels = (detail) => detail.replace(/(?<=^|; )\w+(?=: )/g, (name) =>
-  document.querySelector(`label:has([name="${name}"])`)?.firstChild?.textContent?.split(",")[0].trim() || name);
 
 /**
  * Reads the reply to a failed request. If a proxy sent it, it may not be a problem document.

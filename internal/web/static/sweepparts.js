@@ -2,7 +2,7 @@
 import { withQuery } from "./address.js";
 import { h } from "./dom.js";
 import * as format from "./format.js";
-import { postOnce } from "./send.js";
+import { postOnce } from "./upload.js";
 import { meter } from "./widgets.js";
 
 /**
@@ -46,7 +46,7 @@ export function progress({ counts, cached }) {
 export async function ask(kind, form, others, body) {
   const options = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]));
   /** @type {Sweep} */
-  const sweep = await postOnce(withQuery(`/v1/sweeps/${kind}`, { ...options, ...others }), body);
+  const sweep = await postOnce(withQuery(`/v1/sweeps/${kind}`, { ...options, ...others }), body, "sweep");
   return { path: `/sweeps/${sweep.id}`, notes: [] };
 }
 
