@@ -20,7 +20,8 @@ func TestAResumedReceiverGetsOneEventAtATimeWithoutAScanOfItsBacklog(t *testing.
 	claim := func(busy ...int64) []store.Delivery { return h.Must(w.ClaimDeliveries(ctx, 4, busy, time.Hour))(t) }
 	h.Check(t, w.AddReceiver(ctx, store.Receiver{Name: "site"}))
 	h.Exec(t, url, `UPDATE webhooks SET paused_reason = 'gone';
-		INSERT INTO deliveries (webhook_id, event_id, body) SELECT id, n, '' FROM webhooks, generate_series(1, 20000) n`)
+		INSERT INTO deliveries (webhook_id, event_id, body)
+		SELECT id, n, '' FROM webhooks, generate_series(1, 20000) n`)
 	h.Equal(t, "claimed while it is paused", len(claim()), 0)
 	h.Must(w.ResumeReceiver(ctx, "site"))(t)
 

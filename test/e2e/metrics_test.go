@@ -33,7 +33,8 @@ func TestRequestsAreCountedByRouteAndNoClientCanAddASeries(t *testing.T) {
 		`cairn_http_request_duration_seconds_count{route="GET /v1/batches/{id}"} 3`)
 	h.Equal(t, "a client's text is a label", strings.Contains(strings.ToLower(metrics), "invented"), false)
 	for _, name := range []string{
-		"cairn_disk_bytes", "cairn_postgres_connections", "cairn_postgres_max_connections", "cairn_pool_max_connections",
+		"cairn_disk_bytes", "cairn_postgres_connections", "cairn_postgres_max_connections",
+		"cairn_pool_max_connections",
 	} {
 		h.Equal(t, name+" is above zero", regexp.MustCompile(`\n`+name+` [1-9]`).MatchString(metrics), true)
 	}

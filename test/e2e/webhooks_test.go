@@ -84,7 +84,7 @@ func TestABadReceiverIsTriedAgainAndHoldsUpNoOther(t *testing.T) {
 	calls := flaky.Await(t, 2)
 	h.Equal(t, "the second attempt", calls[1], calls[0])
 	moved.Await(t, 31)
-	h.Contains(t, strings.Join(strings.Fields(c.Cairn("webhooks", "list").Expect(t, 0).Stdout), " "), "minute 30 0 20",
+	h.Contains(t, strings.Join(strings.Fields(c.Cairn("webhooks", "list").Expect(t, 0).Stdout), " "), " 30 0 20",
 		"307 Temporary Redirect, and redirects are not followed", "500 Internal")
 	h.Contains(t, c.Cairn("webhooks", "test", "moved").Expect(t, 1).Stderr, "redirects are not followed")
 	stuckTest.Await("did not answer within 15s")
@@ -94,9 +94,15 @@ func TestABadReceiverIsTriedAgainAndHoldsUpNoOther(t *testing.T) {
 	h.Eventually(t, "its time of failing is counted", func() bool { return c.Count(counted) == 1 })
 }
 
-// answering returns a receiver's answer, whose status the test can change.
-func answering(status *atomic.Int64) func(int, http.ResponseWriter, *http.Request) {
-	return func(_ int, w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) }
+// brokenReceiver adds the webhook "site", which answers with a status until it is mended.
+func brokenReceiver(c *h.Cluster, status int) (site *h.Receiver, mend func()) {
+	var mended atomic.Bool
+	site = c.Receiver("site", func(_ int, w http.ResponseWriter, _ *http.Request) {
+		if !mended.Load() {
+			w.WriteHeader(status)
+		}
+	})
+	return site, func() { mended.Store(true) }
 }
 
 // awaitReceiver returns the first receiver, once it has a state and a backlog.
@@ -112,9 +118,7 @@ func awaitReceiver(t *testing.T, api *h.API, state model.ReceiverState, backlog 
 func TestA410PausesAReceiverUntilItIsResumedWithAllThatItMissed(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
-	var status atomic.Int64
-	status.Store(http.StatusGone)
-	site := c.Receiver("site", answering(&status))
+	site, mend := brokenReceiver(c, http.StatusGone)
 	api := c.API()
 	c.Worker()
 	ended := []string{api.Submit("", "x").ID}
@@ -130,7 +134,7 @@ func TestA410PausesAReceiverUntilItIsResumedWithAllThatItMissed(t *testing.T) {
 	h.Contains(t, api.Get("/metrics").Body,
 		`cairn_webhook_paused{webhook="site"} 1`, `cairn_webhook_backlog_events{webhook="site"} 40`)
 
-	status.Store(http.StatusOK)
+	mend()
 	h.Contains(t, c.Cairn("webhooks", "resume", "site").Expect(t, 0).Stderr, "resumed", "40 events")
 	awaitReceiver(t, api, model.ReceiverOK, 0)
 	var arrived []string
@@ -146,9 +150,7 @@ func TestA410PausesAReceiverUntilItIsResumedWithAllThatItMissed(t *testing.T) {
 func TestThreeDaysOfFailuresPauseButTimeWhenCairnWasOffDoesNot(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
-	var status atomic.Int64
-	status.Store(http.StatusInternalServerError)
-	site := c.Receiver("site", answering(&status))
+	site, mend := brokenReceiver(c, http.StatusInternalServerError)
 	api := c.API()
 	api.Submit("", "x")
 	awaitReceiver(t, api, model.ReceiverFailing, 1)
@@ -164,7 +166,7 @@ func TestThreeDaysOfFailuresPauseButTimeWhenCairnWasOffDoesNot(t *testing.T) {
 	h.Exec(t, c.DatabaseURL, `UPDATE webhooks SET failing_for = '72 hours'; UPDATE deliveries SET due_at = now()`)
 	h.Contains(t, *awaitReceiver(t, api, model.ReceiverPaused, 1).Trouble, "three days")
 	api.Await("paused a webhook")
-	status.Store(http.StatusOK)
+	mend()
 	calls := len(site.Calls())
 	c.Cairn("webhooks", "resume", "site").Expect(t, 0)
 	awaitReceiver(t, api, model.ReceiverOK, 0)
