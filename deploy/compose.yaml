@@ -31,6 +31,9 @@ services:
     pull_policy: never # the service api builds the image
     command: [cairn-worker, --memory=1GiB, "--listen=:8080"]
     mem_limit: 1g
+    # These two are for --solver: a folder for the programs' copies, and a parent for the children that they leave.
+    tmpfs: ["/tmp:exec,mode=1777"]
+    init: true
 
   postgres:
     image: postgres:17-alpine

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"golang.org/x/sys/unix"
 
@@ -90,7 +91,7 @@ func (f *Folder) Add(offer Offer) (*Program, error) {
 		return nil, fmt.Errorf("%s is mounted noexec; set TMPDIR to a folder from which programs may run", os.TempDir())
 	}
 	solver := model.Solver{Name: offer.Name, SHA256: hash, MemoryBytes: offer.Memory}
-	return &Program{Solver: solver, path: path}, nil
+	return &Program{Solver: solver, path: path, emptyFolders: make(chan string, runtime.NumCPU())}, nil
 }
 
 func copyAndHash(from, to string) (string, error) {

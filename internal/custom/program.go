@@ -21,6 +21,8 @@ import (
 type Program struct {
 	model.Solver
 	path string
+	// emptyFolders are those that runs have left empty. Making and removing one would add a quarter to a short run.
+	emptyFolders chan string
 }
 
 // Fault is the error of a run that gave no answer. It is final, and may be shown to the submitter.
@@ -45,11 +47,11 @@ func (p *Program) Solve(ctx context.Context, text io.Reader, reserved int64) (mo
 	if header != game.CustomHeader(p.Name) {
 		return model.Result{}, game.ErrNotCanonical
 	}
-	folder, err := os.MkdirTemp(filepath.Dir(p.path), "run-")
+	folder, err := p.takeFolder()
 	if err != nil {
 		return model.Result{}, err
 	}
-	defer os.RemoveAll(folder)
+	defer p.releaseFolder(folder)
 
 	run, err := process.Run(ctx, process.Command{
 		Args:   []string{p.path},
@@ -72,6 +74,28 @@ func (p *Program) Solve(ctx context.Context, text io.Reader, reserved int64) (mo
 	answer, err := p.answerOf(run)
 	verdict := model.Verdict{Answer: answer, Winners: []int{}}
 	return model.Result{Verdict: verdict, Value: verdict}, err
+}
+
+// takeFolder returns an empty folder that no other run is using.
+func (p *Program) takeFolder() (string, error) {
+	select {
+	case folder := <-p.emptyFolders:
+		return folder, nil
+	default:
+		return os.MkdirTemp(filepath.Dir(p.path), "run-")
+	}
+}
+
+// releaseFolder keeps a folder for another run if it is still empty, and otherwise removes it.
+func (p *Program) releaseFolder(folder string) {
+	if left, err := os.ReadDir(folder); err == nil && len(left) == 0 {
+		select {
+		case p.emptyFolders <- folder:
+			return
+		default:
+		}
+	}
+	_ = os.RemoveAll(folder) // What stays only takes room, until the worker's whole folder goes.
 }
 
 // answerOf returns the output of a run less its last line end, or else the run's fault.

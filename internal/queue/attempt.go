@@ -50,7 +50,7 @@ func (a *attempt) run() {
 		a.Report(a.solving, "end a lease", err)
 	}
 	a.activity.drop(a)
-	if a.Class > classes[1] {
+	if a.ownClass() > classes[1] {
 		debug.FreeOSMemory()
 	}
 	a.slots.release(a.slot)
@@ -59,6 +59,15 @@ func (a *attempt) run() {
 	} else {
 		a.wake()
 	}
+}
+
+// ownClass is the class of the memory that the slice takes within this process. A program of the operator's own
+// has its memory outside, and its slices are as many and as brief as those of small games.
+func (a *attempt) ownClass() int {
+	if store.SolverOf(a.Skill) != "" {
+		return SmallestClass
+	}
+	return a.Class
 }
 
 // current returns the lease, with the time spent on it up to now.
@@ -96,7 +105,7 @@ func (a *attempt) end(e Ending, delay time.Duration) error {
 	a.activity.count(e.Solved + e.Rows)
 	a.LogFailures(a.log, e.Failures...)
 	level := slog.LevelDebug
-	if a.Class > SmallestClass && e.Rows == 0 {
+	if a.ownClass() > SmallestClass && e.Rows == 0 {
 		level = slog.LevelInfo
 	}
 	a.log.Log(a.solving, level, "lease ended", "class_mib", a.Class, "items", a.Size, "solved", e.Solved+e.Rows)

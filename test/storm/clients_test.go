@@ -62,7 +62,7 @@ func (s *storm) overdue(start time.Time, work any) bool {
 	return s.t.Failed()
 }
 
-// submitBatch takes one batch from its upload to its deletion.
+// submitBatch sees a batch of boards through.
 func (s *storm) submitBatch(random *rand.Rand) {
 	var text strings.Builder
 	var answers []string
@@ -71,10 +71,30 @@ func (s *storm) submitBatch(random *rand.Rand) {
 		text.WriteString(b.text)
 		answers = append(answers, b.answers...)
 	}
+	s.seeThrough(random, "/v1/batches?", text.String(), answers)
+}
+
+// ownSolver answers a number with its successor. One number in fifty outlasts its first try.
+const ownSolver = `read n; [ $((n % 50)) -ne 0 ] || sleep 0.3; echo $((n + 1))`
+
+// submitToSolver sees a batch of custom games through. Such batches overlap too.
+func (s *storm) submitToSolver(random *rand.Rand) {
+	var text strings.Builder
+	var answers []string
+	first := random.IntN(3000)
+	for i := range 1 + random.IntN(200) {
+		fmt.Fprintln(&text, first+i)
+		answers = append(answers, fmt.Sprint(first+i+1))
+	}
+	s.seeThrough(random, "/v1/batches?solver=storm&lines=true&", text.String(), answers)
+}
+
+// seeThrough takes one batch from its upload to its deletion. A parameter can be appended to its target as it is.
+func (s *storm) seeThrough(random *rand.Rand, target, text string, answers []string) {
 	var batch model.Batch
-	query := "?priority=" + []string{"high", "normal", "low"}[random.IntN(3)]
+	target += "priority=" + []string{"high", "normal", "low"}[random.IntN(3)]
 	key := fmt.Sprint("Idempotency-Key: ", random.Uint64())
-	if !s.insist(random, &batch, "POST", "/v1/batches"+query, text.String(), key) {
+	if !s.insist(random, &batch, "POST", target, text, key) {
 		return
 	}
 	path := "/v1/batches/" + batch.ID

@@ -33,6 +33,7 @@ type storm struct {
 	apis    [2]*h.API
 	clients [2]*h.API // of the APIs' addresses, whichever process is there
 	workers [3]*h.Process
+	solver  string // the path of the program that the workers offer
 
 	live     sync.Map // the ids of the batches under way
 	done     sync.Map // and of those that were checked
@@ -47,6 +48,7 @@ type storm struct {
 
 func TestStorm(t *testing.T) {
 	s := &storm{t: t, cluster: h.NewIsolated(t)}
+	s.solver = h.Script(t, ownSolver)
 	s.follower.solved = map[string]map[int64]int{}
 	s.questions = s.localQuestions()
 	receiver := s.cluster.Receiver("storm", nil)
@@ -69,7 +71,9 @@ func TestStorm(t *testing.T) {
 			s.follow(random)
 		}
 	})
-	for i, client := range []func(*rand.Rand){s.submitBatch, s.submitBatch, s.submitBatch, s.submitJob, s.submitSweep} {
+	for i, client := range []func(*rand.Rand){
+		s.submitBatch, s.submitBatch, s.submitBatch, s.submitJob, s.submitSweep, s.submitToSolver,
+	} {
 		clients.Go(func() {
 			for random := rand.New(rand.NewPCG(*seed, uint64(i+1))); !s.calm.Load() && !t.Failed(); {
 				client(random)
@@ -119,5 +123,5 @@ func TestStorm(t *testing.T) {
 }
 
 func (s *storm) startWorker() *h.Process {
-	return s.proxied.Worker("--concurrency", "2", "--drain", "200ms")
+	return s.proxied.Worker("--concurrency", "2", "--drain", "200ms", "--solver", "storm="+s.solver+":28MiB")
 }

@@ -11,10 +11,16 @@ spec:
       labels: {app: cairn-worker}
     spec:
       terminationGracePeriodSeconds: 75 # the drain, and some to spare
+      # These two are for --solver: a folder for the programs' copies, and a parent for the children that they leave.
+      volumes:
+        - {name: tmp, emptyDir: {}}
+      shareProcessNamespace: true
       containers:
         - name: worker
           image: cairn
           command: [cairn-worker, --memory=256MiB, --concurrency=2, "--listen=:8080", --no-migrate, --drain=60s]
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
           ports:
             - {name: http, containerPort: 8080}
           resources:

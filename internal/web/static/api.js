@@ -5,7 +5,7 @@ import { withKey } from "./key.js";
 /**
  * @typedef {{code: string, message: string, line?: number, column?: number}} Fault
  * @typedef {{rows?: number, cols?: number, speeds?: number[], stones?: string, heaps?: string[], from?: string,
- *   to?: string, moves?: number[], any_move?: boolean, misere?: boolean}} Input
+ *   to?: string, moves?: number[], any_move?: boolean, misere?: boolean, solver?: string, bytes?: number}} Input
  * @typedef {{start: number, period: number}} Cycle
  * @typedef {{answer: string, winners: number[], territories?: number[], unclaimed?: number, winning_moves?: number[],
  *   cycle?: Cycle, nim_value?: string, nim_values?: string[], winning_takes?: {heap: string, take: string}[],
@@ -22,6 +22,7 @@ import { withKey } from "./key.js";
  * @typedef {Stats & {key: string}} Group
  * @typedef {{id: string, version: string, memory_bytes: number, reserved_bytes: number, slots: number,
  *   busy_slots: number, items_per_second: number}} Worker
+ * @typedef {{name: string, sha256: string, memory_bytes: number, workers: string[]}} Solver
  * @typedef {{worker: string, batch: string | null, sweep?: string, items: number, seconds: number,
  *   hash?: string}} Running
  * @typedef {{name: string, state: string, trouble: string | null, backlog: number, dropped_events: number}} Receiver

@@ -51,6 +51,7 @@ const summaries = {
   },
   range: ({ from = "0", to = "0", ...input }) =>
     `Each heap from ${number(BigInt(from))} to ${number(BigInt(to))}, ${rule(input)}`,
+  custom: ({ solver, bytes = 0 }) => `${size(bytes)} for ${solver}`,
 };
 
 /**

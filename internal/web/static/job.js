@@ -28,7 +28,7 @@ function showJob(job) {
     error && h("p", { class: "notice bad" }, format.fault(error)),
     waiting(job.waiting_for ?? null),
     facts([
-      ["Answer", result && h("code", {}, result.answer)],
+      ["Answer", result && (view.answer?.(result) ?? h("code", {}, result.answer))],
       ...view.facts(job),
       ["Solved", job.solved_at && time(job.solved_at)],
       ["Hash", h("code", {}, hash)],

@@ -6,7 +6,7 @@ import { useFilters } from "./filters.js";
 import * as format from "./format.js";
 import { keepFresh } from "./live.js";
 import { pager } from "./pager.js";
-import { bars, empty, jobLink, offerDownloads, table, text, time, wins } from "./widgets.js";
+import { answer, bars, empty, jobLink, offerDownloads, table, text, time, wins } from "./widgets.js";
 
 const filters = useFilters("Results", ["by"]);
 
@@ -17,7 +17,7 @@ const refreshList = keepFresh(async () => {
   const rows = page.data.map((job) => [
     jobLink(job.hash),
     text(format.game(job)),
-    h("span", { class: "mono text" }, job.result.answer),
+    answer(job.result),
     h("span", { class: "nowrap" }, format.winners(job.result.winners)),
     time(job.solved_at),
   ]);

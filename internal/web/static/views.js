@@ -1,4 +1,5 @@
 // This module says how a job's page shows each kind of game. A kind that is not listed gets the plain view.
+import { custom } from "./custom.js";
 import { fill, h, part } from "./dom.js";
 import * as format from "./format.js";
 import { nimStrip } from "./nim.js";
@@ -12,6 +13,7 @@ import { strip } from "./strip.js";
 /**
  * @typedef {object} View
  * @property {(result: Result, job: Job) => [string, string?]} outcome a headline, and what it means
+ * @property {(result: Result) => Child} [answer] shows an answer that may be more than a short line
  * @property {(job: Job) => [string, Child][]} facts
  * @property {(job: Job) => void} [detail] fills #detail; it is called whenever the job is read
  */
@@ -157,7 +159,7 @@ const plain = {
 };
 
 /** @type {Record<string, View>} */
-const views = { expansion, stones, heaps, range };
+const views = { expansion, stones, heaps, range, custom };
 
 /** @param {Job} job */
 export const viewOf = (job) => views[job.game ?? ""] ?? plain;

@@ -36,6 +36,15 @@ export const sender = (name, list) => name && h("a", { href: withQuery(list, { s
 export const created = ({ created_at: when, submitted_by: name }, list) =>
   h("div", {}, time(when), name && h("div", {}, "by ", sender(name, list)));
 
+/**
+ * Shows the start of an answer, in a list. Those of Cairn's own games fit whole.
+ * @param {import("./api.js").Result} result
+ */
+export function answer(result) {
+  const start = result.answer.match(/^.{0,100}/su)?.[0];
+  return h("bdi", { class: "mono text" }, start, start !== result.answer && "…");
+}
+
 /** @param {string} hash */
 export const jobLink = (hash) => h("a", { href: `/jobs/${hash}`, class: "mono" }, hash.slice(0, 12));
 
@@ -80,7 +89,7 @@ export function itemTable(items) {
     text(item.name ?? `#${item.index + 1}`),
     badge(item.cached ? "cached" : item.state),
     text(format.game(item)),
-    item.error ? text(format.fault(item.error)) : item.result && h("span", { class: "mono text" }, item.result.answer),
+    item.error ? text(format.fault(item.error)) : item.result && answer(item.result),
     item.hash && jobLink(item.hash),
   ]));
 }

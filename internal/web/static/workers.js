@@ -33,6 +33,14 @@ const runningRow = (running) => [
   running.hash && jobLink(running.hash),
 ];
 
+/** @param {import("./api.js").Solver} solver */
+const solverRow = (solver) => [
+  h("a", { href: `/results?solver=${solver.name}` }, solver.name),
+  `${format.bytes(solver.memory_bytes)} for a run`,
+  h("span", { class: "mono" }, solver.sha256.slice(0, 12)),
+  text(format.list(solver.workers, 10) || "no worker now"),
+];
+
 /** @param {import("./api.js").Receiver} receiver */
 const receiverRow = (receiver) => [
   text(receiver.name),
@@ -65,6 +73,9 @@ keepFresh(async () => {
   fill("status", h("div", { class: "figures" }, ...figures), ...notices, workers);
   const running = status.running.map(runningRow);
   fill("running", running.length > 0 && table(["Running on", "For", "Batch or sweep", "Items", "Job"], running));
+  /** @type {import("./api.js").Page<import("./api.js").Solver>} */
+  const { data: solvers } = await call("/v1/solvers");
+  fill("solvers", solvers.length > 0 && table(["Solver", "Memory", "SHA-256", "Offered by"], solvers.map(solverRow)));
   const receivers = status.webhooks.map(receiverRow);
   fill("webhooks", receivers.length > 0 && table(["Webhook", "State", "Events", "Lost"], receivers));
   return true;
