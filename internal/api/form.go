@@ -14,7 +14,7 @@ import (
 // A form field with one of these names was surely meant as that parameter.
 var optionNames = []string{
 	"moves", "misere", "counted", "name", "label", "priority", "wait", "solver", "lines",
-	"tests", "inputs", "zip_encoding", "from",
+	"tests", "inputs", "zip_encoding", "from", "problem",
 	"speeds", "players", "castle", "place", "step", "clearance", "apart", "any_order", "tries", "seed", "top",
 }
 

@@ -53,6 +53,7 @@ type Submission struct {
 	exchange
 	RuleParams
 	Counted bool `query:"counted" doc:"Whether a stone file's first number is a count. Needed where that is unclear."`
+	ProblemParam
 	SolverParams
 	TestSetParams
 	WaitParam
@@ -60,6 +61,9 @@ type Submission struct {
 
 // options returns how to read the submission's files.
 func (in Submission) options() (input.Options, error) {
+	if query := in.request.URL.Query(); query.Has("problem") {
+		return in.problemOptions(query)
+	}
 	defaults, err := in.defaults(in.exchange)
 	if err != nil {
 		return input.Options{}, err

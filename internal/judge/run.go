@@ -77,13 +77,13 @@ func difference(output, answer []byte) string {
 	case len(got) == 0:
 		return "it printed nothing"
 	case i == len(got):
-		return fmt.Sprintf("it printed only %d of %d words", len(got), len(want))
+		return fmt.Sprintf("it printed only %d of %d values", len(got), len(want))
 	case i == len(want):
 		return fmt.Sprintf("it printed %.40q after the answer", got[i])
 	case len(want) == 1:
 		return fmt.Sprintf("it printed %.40q in place of %.40q", got[i], want[i])
 	}
-	return fmt.Sprintf("it printed %.40q in place of %.40q, as word %d", got[i], want[i], i+1)
+	return fmt.Sprintf("it printed %.40q in place of %.40q (value %d of %d)", got[i], want[i], i+1, len(want))
 }
 
 func (r run) counterexample() *Counterexample {

@@ -15,6 +15,7 @@ import (
 
 	swagger "github.com/swaggest/swgui/v5/static"
 
+	judges "cairn/internal/problem"
 	"cairn/model"
 )
 
@@ -44,6 +45,9 @@ type page struct {
 	Admin       bool   // whether the reader may delete
 	Cause       string // why this page is shown in place of the one that was asked for
 }
+
+// Problems lists the judges' problems, for the form that offers them.
+func (page) Problems() []*judges.Problem { return judges.All }
 
 type roleKey struct{}
 

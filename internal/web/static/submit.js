@@ -11,6 +11,7 @@ import { postOnce } from "./upload.js";
 
 const text = find("text", HTMLTextAreaElement);
 const asTheyAre = find("as-they-are", HTMLInputElement);
+const judgesProblem = find("problem", HTMLSelectElement);
 
 /** @param {string} id */
 const valueOf = (id) => find(id, HTMLInputElement).value.trim();
@@ -75,15 +76,21 @@ async function submitText(rule, naming) {
   return submitBatch({ ...rule, ...naming }, []);
 }
 
-onSubmit(find("form", HTMLFormElement), async () => {
-  fill("faults");
-  const files = await chosenFiles();
-  if (files.length === 0 && !text.value.trim()) throw new Error("Paste a game, or choose files, first.");
-  const rule = {
+/** @returns {Record<string, unknown>} the parameters that say how to read the games */
+function chosenRule() {
+  if (judgesProblem.value) return { problem: judgesProblem.value };
+  return {
     moves: typed.moves(valueOf("moves")),
     misere: find("misere", HTMLInputElement).checked,
     counted: find("counted", HTMLSelectElement).value,
   };
+}
+
+onSubmit(find("form", HTMLFormElement), async () => {
+  fill("faults");
+  const files = await chosenFiles();
+  if (files.length === 0 && !text.value.trim()) throw new Error("Paste a game, or choose files, first.");
+  const rule = chosenRule();
   const naming = {
     name: valueOf("name"),
     label: valueOf("label"),
@@ -100,6 +107,17 @@ function offerTestSetOptions() {
 
 asTheyAre.addEventListener("change", offerTestSetOptions);
 offerTestSetOptions();
+
+// A problem has its own rule, so its layout takes the place of the fields for one.
+function offerRule() {
+  const layout = judgesProblem.selectedOptions[0]?.dataset.layout;
+  part("own-rule").hidden = Boolean(layout);
+  part("layout").hidden = !layout;
+  part("layout").textContent = layout ? `The judge expects ${layout}.` : "";
+}
+
+judgesProblem.addEventListener("change", offerRule);
+offerRule();
 
 const examples = {
   "example-board": "7 12 3\n1 2 1\n" +
@@ -126,6 +144,8 @@ function offerExamples() {
 for (const [id, example] of Object.entries(examples)) {
   part(id).addEventListener("click", () => {
     text.value = example;
+    judgesProblem.value = ""; // The examples are written for Cairn.
+    offerRule();
     text.dispatchEvent(new Event("input", { bubbles: true }));
   });
 }
