@@ -2,6 +2,8 @@ package client
 
 import (
 	"context"
+	"encoding/json"
+	"io"
 	"iter"
 	"net/http"
 	"net/url"
@@ -55,4 +57,22 @@ func (c *Client) Delete(ctx context.Context, id string, withResults bool) error 
 		r.query = url.Values{"results": {"true"}}
 	}
 	return c.remove(ctx, r)
+}
+
+// DeleteWithResults is [Client.Delete] with results. It tells progress how far their removal has come, and returns the
+// last such report. If that is not finished, the connection broke, and the service removes the rest by itself.
+func (c *Client) DeleteWithResults(
+	ctx context.Context, id string, progress func(model.Removal),
+) (sofar model.Removal, err error) {
+	read := func(body io.Reader) error {
+		for lines := json.NewDecoder(body); !sofar.Finished; progress(sofar) {
+			if err := lines.Decode(&sofar); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	query := url.Values{"results": {"true"}, "progress": {"true"}}
+	err = c.remove(ctx, request{path: batchPath(id), query: query, read: read})
+	return sofar, err
 }

@@ -48,6 +48,17 @@ CREATE TABLE maintenance (
 );
 INSERT INTO maintenance DEFAULT VALUES;
 
+-- The standing prune, which those loops carry out. It has one row, or none while it is off.
+CREATE TABLE retention (
+    only_row      boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    age           interval NOT NULL,
+    age_as_given  text NOT NULL,
+    except_labels text[] NOT NULL,
+    set_at        timestamptz NOT NULL DEFAULT now(),
+    pruned_at     timestamptz, -- when the last prune since then ended
+    last_error    text         -- of that prune
+);
+
 ---- Work that is still owed.
 
 -- Every process has stopped, so no lease stands.

@@ -15,3 +15,6 @@ ALTER TABLE deliveries
     ALTER COLUMN created_at SET DEFAULT clock_timestamp(),
     ALTER COLUMN due_at SET DEFAULT clock_timestamp();
 CREATE INDEX IF NOT EXISTS deliveries_oldest_first ON deliveries (webhook_id, created_at);
+
+-- A receiver in a restored copy must not be called. An earlier schema could not pause it, so the restore left a mark.
+UPDATE webhooks SET paused_reason = 'restored' WHERE (SELECT home FROM deployment) = 'restored';

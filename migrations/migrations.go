@@ -10,3 +10,8 @@ import "embed"
 //
 //go:embed *.up.sql *.down.sql
 var Files embed.FS
+
+// Schema is schema.sql, against which cairn doctor checks a database.
+//
+//go:embed schema.sql
+var Schema string

@@ -367,6 +367,17 @@ CREATE VIEW public.result_rows AS
    FROM (public.results r
      CROSS JOIN LATERAL UNNEST(r.job_ids, r.cells) job(id, cells));
 
+CREATE TABLE public.retention (
+    only_row boolean DEFAULT true NOT NULL,
+    age interval NOT NULL,
+    age_as_given text NOT NULL,
+    except_labels text[] NOT NULL,
+    set_at timestamp with time zone DEFAULT now() NOT NULL,
+    pruned_at timestamp with time zone,
+    last_error text,
+    CONSTRAINT retention_only_row_check CHECK (only_row)
+);
+
 CREATE TABLE public.schema_migrations (
     version bigint NOT NULL,
     dirty boolean NOT NULL
@@ -539,6 +550,9 @@ ALTER TABLE ONLY public.names
 
 ALTER TABLE ONLY public.results
     ADD CONSTRAINT results_pkey PRIMARY KEY (block, last_job, first_job);
+
+ALTER TABLE ONLY public.retention
+    ADD CONSTRAINT retention_pkey PRIMARY KEY (only_row);
 
 ALTER TABLE ONLY public.schema_migrations
     ADD CONSTRAINT schema_migrations_pkey PRIMARY KEY (version);

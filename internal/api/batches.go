@@ -38,16 +38,8 @@ func (a *API) addBatchRoutes() {
 	route(a, model.Submit, op, byID(a.Service.Retry))
 
 	op = group.delete("/{id}", "delete-batch", "Cancel a batch and forget it")
-	route(a, model.Admin, op, a.deleteBatch)
-}
-
-type deleteBatchRequest struct {
-	IDParam
-	Results bool `query:"results" doc:"Also remove each of its jobs that nothing else refers to, with its input and result."`
-}
-
-func (a *API) deleteBatch(ctx context.Context, in *deleteBatchRequest) (*struct{}, error) {
-	return nil, a.Service.Delete(ctx, in.ID, in.Results)
+	op.DefaultStatus = http.StatusNoContent
+	reportsRemoval(a, route(a, model.Admin, op, a.deleteBatch))
 }
 
 type listBatchesRequest struct {

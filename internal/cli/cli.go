@@ -39,6 +39,9 @@ type grammar struct {
 	Doctor     doctorCommand     `cmd:"" group:"Operating" help:"Check a deployment, and say how to mend it."`
 	Migrate    migrateCommand    `cmd:"" group:"Operating" help:"Apply pending migrations."`
 	Prune      pruneCommand      `cmd:"" group:"Operating" help:"Remove old batches, sweeps, jobs and results."`
+	Retention  retentionCommand  `cmd:"" group:"Operating" help:"Show or set a standing prune, which the servers carry out."`
+	Backup     backupCommand     `cmd:"" group:"Operating" help:"Write all of Cairn's data to a file, beside live traffic."`
+	Restore    restoreCommand    `cmd:"" group:"Operating" help:"Put a backup into a database or a data folder, all or nothing."`
 	Keys       keysCommand       `cmd:"" group:"Operating" help:"Manage API keys."`
 	Webhooks   webhooksCommand   `cmd:"" group:"Operating" help:"Manage the URLs that are called when a batch or a sweep ends."`
 	Completion completionCommand `cmd:"" group:"Operating" help:"Print a completion script for a shell."`

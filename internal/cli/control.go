@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"cairn/client"
+	"cairn/internal/game"
 	"cairn/model"
 )
 
@@ -77,13 +78,30 @@ func (c *deleteCommand) Run(ctx context.Context) error {
 }
 
 func (c *deleteCommand) deleteBatch(ctx context.Context, api *client.Client) error {
-	if err := api.Delete(ctx, c.ID, c.Results); err != nil {
+	if c.Results {
+		return c.deleteWithResults(ctx, api)
+	}
+	if err := api.Delete(ctx, c.ID, false); err != nil {
 		return err
 	}
-	if c.Results {
-		say("batch %s deleted, with the results that nothing else refers to", c.ID)
+	say("batch %s deleted; its results stay", c.ID)
+	return nil
+}
+
+func (c *deleteCommand) deleteWithResults(ctx context.Context, api *client.Client) error {
+	meter := newMeter("removing the results of batch "+c.ID, "items", 0, true)
+	removal, err := api.DeleteWithResults(ctx, c.ID, func(sofar model.Removal) {
+		meter.show(progress{done: sofar.ItemsDone, total: sofar.Items})
+	})
+	meter.end()
+	if err != nil {
+		return err
+	}
+	jobs := game.Counted(removal.Jobs, "job")
+	if removal.Finished {
+		say("batch %s deleted; removed %s that nothing else referred to, with their results", c.ID, jobs)
 	} else {
-		say("batch %s deleted; its results stay", c.ID)
+		say("batch %s deleted; removed %s before the connection broke, and the service removes the rest", c.ID, jobs)
 	}
 	return nil
 }

@@ -23,6 +23,9 @@ type doctorCommand struct {
 
 func (c *doctorCommand) Run(ctx context.Context) error {
 	return c.useUnchecked(ctx, func(db *store.Store) error {
+		if c.folder != nil {
+			c.RedisURL = c.folder.RedisURL
+		}
 		server, usable := c.checkPostgres(ctx, db)
 		usable = usable && c.checkSchema(ctx, db, server)
 		var deployment string
@@ -38,6 +41,7 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 		case usable:
 			c.checkWorkers(ctx, db)
 			c.checkWebhooks(ctx, db)
+			c.checkRetention(ctx, db)
 		}
 		if c.status != 0 {
 			return &program.ExitError{Status: c.status}
@@ -47,7 +51,7 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 }
 
 const (
-	freeSpace       = "free space on it or enlarge it, and then run cairn prune"
+	freeSpace       = "free space on it or enlarge it, and then run cairn prune --compact"
 	moreConnections = "raise max_connections, or the limit of the user, database or pooler; " +
 		"or put PgBouncer in transaction mode before Postgres, and give --pooled; or run fewer workers"
 )
@@ -117,10 +121,16 @@ func remedyForUnreachable(err error) string {
 
 func (c *doctorCommand) checkSchema(ctx context.Context, db *store.Store, s postgres.Server) bool {
 	version, err := db.Schema(ctx)
+	if err == nil && version == postgres.LatestSchema() {
+		err = db.FindDamage(ctx)
+	}
 	behind := fmt.Sprintf("version %d, and this build needs %d", version, postgres.LatestSchema())
 	foreign, isForeign := errors.AsType[postgres.ForeignTable](err)
 	newer, isNewer := errors.AsType[postgres.NewerSchema](err)
+	damaged, isDamaged := errors.AsType[postgres.DamagedSchema](err)
 	switch {
+	case isDamaged:
+		c.fail(program.Failure, "schema", damaged.Finding(), postgres.DamageAdvice)
 	case isNewer:
 		c.fail(program.Failure, "schema", newer.Finding(), postgres.NewerBuildAdvice)
 	case isForeign:
@@ -145,7 +155,11 @@ func (c *doctorCommand) checkSchema(ctx context.Context, db *store.Store, s post
 // checkRedis returns the outage of Postgres that the deployment's processes report there, if any.
 func (c *doctorCommand) checkRedis(ctx context.Context, deployment string) (outage string) {
 	if c.RedisURL == "" {
-		fmt.Printf("skip  %-9s not checked; give --redis-url\n", "Redis")
+		reason := "give --redis-url"
+		if c.folder != nil {
+			reason = "it runs only under cairn up"
+		}
+		fmt.Printf("skip  %-9s not checked; %s\n", "Redis", reason)
 		return ""
 	}
 	r, err := queue.CheckRedis(ctx, c.RedisURL, deployment)
@@ -175,6 +189,9 @@ func (c *doctorCommand) checkWorkers(ctx context.Context, db *store.Store) {
 	switch {
 	case err != nil:
 		c.fail(program.Unreachable, "workers", err, "connect as the user who owns Cairn's tables")
+		return
+	case c.folder != nil && !c.folder.IsUp:
+		c.fail(program.Failure, "workers", "cairn up is not running in "+c.Data, "start it")
 		return
 	case len(overview.Workers) == 0:
 		c.fail(program.Failure, "workers", "no worker is alive",

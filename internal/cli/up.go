@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"time"
@@ -36,17 +35,15 @@ func (c *upCommand) Validate() error {
 const upDrain = 2 * time.Second
 
 func (c *upCommand) Run(ctx context.Context) (err error) {
-	if c.Data == "" {
-		if c.Data, err = defaultDataFolder(); err != nil {
-			return program.Exitf(program.Usage, "%w; give a folder with --data", err)
-		}
+	if c.Data, err = dataFolder(c.Data); err != nil {
+		return err
 	}
 	listener, err := server.Listen(ctx, c.Listen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	stack, err := local.Start(ctx, c.Data)
+	stack, err := local.Start(ctx, c.Data, sayWaitingForFolder)
 	if err != nil {
 		return err
 	}
@@ -86,14 +83,6 @@ func (c *upCommand) Run(ctx context.Context) (err error) {
 		return cause
 	}
 	return err
-}
-
-func defaultDataFolder() (string, error) {
-	if base := os.Getenv("XDG_DATA_HOME"); base != "" {
-		return filepath.Join(base, "cairn"), nil
-	}
-	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".local", "share", "cairn"), err
 }
 
 // keepWorker runs a worker until the context ends. It is a process of its own,
@@ -151,12 +140,12 @@ func (c *upCommand) printWelcome(address net.Addr, service server.API) {
 		next += " --url http://" + address.String()
 	}
 	if !service.NoAuth {
-		next = "cairn keys create NAME --role admin   (requests need keys)"
+		next = "cairn keys create NAME --role admin --data '" + c.Data + "'   (requests need keys)"
 	}
 	fmt.Printf(`Cairn is up at http://%s
 Its data is in %s. Ctrl-C stops it.
 
-For a second worker, and for keys, doctor and prune:
+For a second worker:
   export CAIRN_DATABASE_URL='%s'
   export CAIRN_REDIS_URL='%s'
 

@@ -100,6 +100,9 @@ func shortPath(path string) (string, error) {
 		return "", fmt.Errorf("%s is not a private folder of this user; remove it", dir)
 	}
 	link := filepath.Join(dir, "home")
+	if target, _ := os.Readlink(link); target == path { // a running server's clients may be using it
+		return link, nil
+	}
 	if err := os.RemoveAll(link); err != nil {
 		return "", err
 	}

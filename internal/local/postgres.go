@@ -2,7 +2,6 @@ package local
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -25,10 +24,10 @@ type Postgres struct {
 }
 
 // DatabaseURL returns the URL of another database on the server.
-func (p *Postgres) DatabaseURL(name string) string { return databaseURL(p.home, name) }
+func (p *Postgres) DatabaseURL(name string) string { return databaseURL(p.home.short, name) }
 
-func databaseURL(h *home, name string) string {
-	return "postgres://cairn@:5432/" + name + "?host=" + h.short
+func databaseURL(socketFolder, name string) string {
+	return "postgres://cairn@:5432/" + name + "?host=" + socketFolder
 }
 
 // StartPostgres starts a server in a folder, on new data if there is none.
@@ -44,8 +43,9 @@ func StartPostgres(ctx context.Context, dir string, settings ...string) (p *Post
 		}
 	}()
 	version, _ := os.ReadFile(filepath.Join(h.path, "data", "PG_VERSION")) // absent at the first start
+	major, _ := strconv.Atoi(strings.TrimSpace(string(version)))           // and then this is zero
 	c := cluster{home: h, root: h.short}
-	if c.bin, err = FindPostgres(strings.TrimSpace(string(version))); err != nil {
+	if c.bin, err = findServer(ctx, major); err != nil {
 		return nil, err
 	}
 	if os.Geteuid() == 0 {
@@ -62,7 +62,7 @@ func StartPostgres(ctx context.Context, dir string, settings ...string) (p *Post
 	if err := os.RemoveAll(filepath.Join(h.path, ".s.PGSQL.5432.lock")); err != nil {
 		return nil, err
 	}
-	url := databaseURL(h, "postgres")
+	url := databaseURL(h.short, "postgres")
 	cmd := c.command(context.WithoutCancel(ctx), "postgres", "-D", c.root+"/data", "-k", c.root, "-p", "5432")
 	defaults := []string{"listen_addresses=", "max_connections=300", "shared_buffers=256MB", "max_wal_size=4GB"}
 	for _, setting := range slices.Concat(defaults, settings) {
@@ -95,10 +95,21 @@ func (c *cluster) command(ctx context.Context, name string, args ...string) *exe
 	return cmd
 }
 
-// dropRoot gives the home to an ordinary user, because Postgres refuses to run
-// as root. That user may be unable to enter the home's parents, so on Linux it
+// dropRoot has the programs run as the home's owner, because Postgres refuses to run as root. If root is that owner,
+// it first gives the home to an ordinary user. That user may be unable to enter the home's parents, so on Linux it
 // goes through the inherited handle.
 func (c *cluster) dropRoot() error {
+	if runtime.GOOS == "linux" {
+		c.root = "/proc/self/fd/3"
+	}
+	info, err := c.home.handle.Stat()
+	if err != nil {
+		return err
+	}
+	if owner := info.Sys().(*syscall.Stat_t); owner.Uid != 0 {
+		c.credential = &syscall.Credential{Uid: owner.Uid, Gid: owner.Gid}
+		return nil
+	}
 	account, err := user.Lookup("postgres")
 	if err != nil {
 		if account, err = user.Lookup("nobody"); err != nil {
@@ -108,9 +119,6 @@ func (c *cluster) dropRoot() error {
 	uid, _ := strconv.Atoi(account.Uid) // numeric on every Unix
 	gid, _ := strconv.Atoi(account.Gid)
 	c.credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
-	if runtime.GOOS == "linux" {
-		c.root = "/proc/self/fd/3"
-	}
 	return c.home.handle.Chown(uid, gid)
 }
 
@@ -125,44 +133,4 @@ func (c *cluster) initialise(ctx context.Context) error {
 		return fmt.Errorf("initdb: %w\n%s", err, said)
 	}
 	return os.Rename(fresh, filepath.Join(c.home.path, "data"))
-}
-
-// postgresFolders are the patterns of the folders in which package managers install Postgres.
-var postgresFolders = []string{
-	"/usr/lib/postgresql/*",
-	"/usr/pgsql-*",
-	"/opt/homebrew/opt/postgresql*",
-	"/usr/local/opt/postgresql*",
-	"/home/linuxbrew/.linuxbrew/opt/postgresql*",
-}
-
-// FindPostgres returns the folder of the server's programs: those of a major
-// version, or any if that is empty. Many systems keep them off PATH.
-func FindPostgres(major string) (string, error) {
-	var found []string
-	if path, err := exec.LookPath("postgres"); err == nil {
-		found = append(found, path)
-	}
-	for _, pattern := range postgresFolders {
-		paths, _ := filepath.Glob(pattern + "/bin/postgres") // the patterns are valid
-		slices.Reverse(paths)                                // newest first
-		found = append(found, paths...)
-	}
-	for _, path := range found {
-		path, err := filepath.EvalSymlinks(path)
-		if err == nil && (major == "" || isVersion(path, major)) {
-			return filepath.Dir(path), nil
-		}
-	}
-	if major != "" {
-		return "", fmt.Errorf("the data was written by Postgres %s, which is not installed; "+
-			"install that version", major)
-	}
-	return "", errors.New("no Postgres server is installed\n" +
-		"Try: sudo apt install postgresql, sudo dnf install postgresql-server, or brew install postgresql@17")
-}
-
-func isVersion(binary, major string) bool {
-	said, err := exec.CommandContext(context.Background(), binary, "--version").Output()
-	return err == nil && strings.Contains(string(said), ") "+major+".")
 }

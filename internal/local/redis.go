@@ -15,6 +15,8 @@ type Redis struct {
 	URL string
 }
 
+const redisSocket = "redis.sock"
+
 // FindRedis returns the path of the server's binary.
 func FindRedis() (string, error) {
 	for _, name := range []string{"redis-server", "valkey-server"} {
@@ -36,9 +38,9 @@ func StartRedis(ctx context.Context, dir string, settings ...string) (*Redis, er
 	if err != nil {
 		return nil, err
 	}
-	socket := filepath.Join(h.short, "redis.sock")
+	socket := filepath.Join(h.short, redisSocket)
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), binary, append([]string{
-		"--port", "0", "--unixsocket", "redis.sock", "--unixsocketperm", "700", "--pidfile", "pid",
+		"--port", "0", "--unixsocket", redisSocket, "--unixsocketperm", "700", "--pidfile", "pid",
 		"--save", "", "--appendonly", "no", "--maxmemory-policy", "noeviction",
 	}, settings...)...)
 	cmd.Dir = h.path

@@ -1,4 +1,4 @@
-// Package maintenance runs the background loops: repairs, the feed's numbering, upkeep, and the calls of webhooks.
+// Package maintenance runs the background loops: repairs, the feed's numbering, upkeep, retention, and webhooks.
 //
 // Every API and worker stands by, and one at a time runs them, under a lease in Postgres. That only saves work.
 // Each step is safe beside a second run of itself, as there can be for a moment when the lease changes hands.
@@ -91,6 +91,7 @@ func (m *Maintainer) startLoops(ctx context.Context) (stop func()) {
 	loops.Go(func() { m.numberFeed(ctx) })
 	loops.Go(func() { m.Subscribe(ctx, queue.Feed, m.wakeFeed) })
 	loops.Go(func() { m.keepUp(ctx) })
+	loops.Go(func() { m.retain(ctx) })
 	loops.Go(func() { webhook.Deliver(ctx, m.Queue) })
 	return func() {
 		cancel()

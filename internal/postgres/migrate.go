@@ -26,8 +26,8 @@ type Migration struct {
 	Progress func(message string)
 }
 
-// Session is the one connection of a migration. If this process is killed, its turn to migrate therefore
-// lasts for as long as Postgres goes on with the last statement.
+// Session is the one connection of a migration, or of other work that is done [DB.Alone]. If this process is killed,
+// its turn therefore lasts for as long as Postgres goes on with the last statement.
 type Session struct {
 	conn *pgx.Conn
 	// Report tells of progress.
@@ -55,15 +55,20 @@ var (
 	errNotOurTurn = errors.New("another process is migrating")
 )
 
+// Major returns the server's major version. It is an error if Cairn cannot run on that.
+func (db *DB) Major(ctx context.Context) (int, error) {
+	major, err := Value[int](ctx, db, majorVersion, nil)
+	if err == nil && major < OldestPostgres {
+		return 0, fmt.Errorf("this is Postgres %d, which is too old; upgrade to Postgres %d or later",
+			major, OldestPostgres)
+	}
+	return major, err
+}
+
 // Migrate applies the pending migrations. Any number of processes may call it at once.
 func (db *DB) Migrate(ctx context.Context, m Migration) error {
-	major, err := Value[int](ctx, db, majorVersion, nil)
-	if err != nil {
+	if _, err := db.Major(ctx); err != nil {
 		return err
-	}
-	if major < OldestPostgres {
-		return fmt.Errorf("this is Postgres %d, which is too old; upgrade to Postgres %d or later",
-			major, OldestPostgres)
 	}
 	version, err := db.Schema(ctx)
 	if err != nil || version == LatestSchema() {
@@ -77,19 +82,43 @@ func (db *DB) Migrate(ctx context.Context, m Migration) error {
 	if version == 0 {
 		report = func(string, ...any) {}
 	}
+	err = patiently(ctx, report, func() error { return db.migrateInTurn(ctx, m, &Session{Report: report}) })
+	if err != nil {
+		return fmt.Errorf("migrate: %w", err)
+	}
+	return db.CheckSchema(ctx)
+}
+
+// Alone runs work that needs Cairn's tables to itself. Like a migration, it takes its turn, and gives way to a
+// backup or a long query. The work then starts again. It needs a direct URL.
+func (db *DB) Alone(ctx context.Context, progress func(message string), work func(*Session) error) error {
+	report := reporter(progress)
+	return patiently(ctx, report, func() error {
+		conn, err := pgx.ConnectConfig(ctx, db.direct)
+		if err != nil {
+			return err
+		}
+		defer conn.Close(ctx)
+		if err := takeTurn(ctx, conn); err != nil {
+			return err
+		}
+		return work(&Session{conn: conn, Report: report})
+	})
+}
+
+// patiently tries something again for as long as others are in its way.
+func patiently(ctx context.Context, report func(format string, args ...any), try func() error) error {
 	for {
-		err := db.migrateInTurn(ctx, m, &Session{Report: report})
+		err := try()
 		switch state := SQLState(err); {
-		case err == nil:
-			return db.CheckSchema(ctx)
 		case errors.Is(err, errNotOurTurn):
-			report("waiting for another process, which is migrating the database")
+			report("waiting for another process, which is migrating, restoring or compacting the database")
 		case state == pgerrcode.LockNotAvailable, state == pgerrcode.DeadlockDetected:
 			report("waiting for a backup or a long query, which holds Cairn's tables")
 		case OutOfConnections(err):
 			report("waiting for Postgres, which has no connection left")
 		default:
-			return fmt.Errorf("migrate: %w", translate(err))
+			return translate(err)
 		}
 		select {
 		case <-time.After(250 * time.Millisecond):

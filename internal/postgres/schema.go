@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"sync"
 
@@ -59,10 +58,11 @@ var (
 // versions are the last migration that was begun, and the last that is wholly applied.
 type versions struct{ Begun, Applied int }
 
-// firstTable is made by the first migration, and no other program has a table of its name.
-const firstTable = "blob_pieces"
+// FirstTable is made by the first migration, and no other program has a table of its name.
+const FirstTable = "blob_pieces"
 
 // Schema returns the last migration that is wholly applied, or zero in an empty database.
+// It also returns that beside a [DamagedSchema].
 func (db *DB) Schema(ctx context.Context) (int, error) {
 	tables, err := All(ctx, db, pgx.RowTo[string], ownTables, nil)
 	if err != nil {
@@ -75,15 +75,20 @@ func (db *DB) Schema(ctx context.Context) (int, error) {
 			return 0, err
 		}
 	}
-	if !slices.Contains(tables, firstTable) {
+	if !slices.Contains(tables, FirstTable) {
 		return db.schemaOfNewDatabase(ctx, tables, err != nil || found.Applied > 0)
 	}
 	if found.Begun > LatestSchema() {
 		return 0, NewerSchema(found.Begun)
 	}
 	// A migration makes all of its tables, or none.
-	for _, made := range tablesByMigration() {
-		if present := among(made, tables); len(present) > 0 && len(present) < len(made) {
+	for i, made := range tablesByMigration() {
+		present := among(made, tables)
+		switch {
+		case len(present) == 0 || len(present) == len(made):
+		case i < found.Applied:
+			return found.Applied, DamagedSchema{found.Applied, lacking("table ", made, tables)}
+		default:
 			return 0, ForeignTable(present[0])
 		}
 	}
@@ -97,7 +102,7 @@ func (db *DB) schemaOfNewDatabase(ctx context.Context, tables []string, hasVersi
 	if err != nil {
 		return 0, err
 	}
-	if slices.Contains(now, firstTable) {
+	if slices.Contains(now, FirstTable) {
 		return db.Schema(ctx)
 	}
 	if taken := among(slices.Concat(tablesByMigration()...), tables); len(taken) > 0 {
@@ -115,20 +120,15 @@ func among(names, list []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(list, name) })
 }
 
+// without returns those of some names that a list lacks.
+func without(names, list []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(list, name) })
+}
+
 // tablesByMigration returns the names that each migration is the first to take for a table.
 var tablesByMigration = sync.OnceValue(func() (names [][]string) {
-	createTable := regexp.MustCompile(`CREATE TABLE (?:IF NOT EXISTS )?(\w+)`)
-	seen := map[string]bool{}
-	for _, path := range upFiles() {
-		text, _ := fs.ReadFile(migrations.Files, path) // it is embedded
-		var made []string
-		for _, match := range createTable.FindAllStringSubmatch(string(text), -1) {
-			if !seen[match[1]] {
-				seen[match[1]] = true
-				made = append(made, match[1])
-			}
-		}
-		names = append(names, made)
+	for version := 1; version <= LatestSchema(); version++ {
+		names = append(names, without(objectsAt(version).Tables, objectsAt(version-1).Tables))
 	}
 	return names
 })

@@ -252,5 +252,6 @@ func (w *watched) useHistory() {
 			[]int{len(first.Data), len(h.Must(w.Feed(ctx, first.Next, labels, 10))(w.t).Data)}, []int{10, 10})
 		h.Equal(t, "its end", len(h.Must(w.Feed(ctx, "now", labels, 10))(w.t).Data), 0)
 	}
-	h.Equal(t, "pruned", h.Must(w.Prune(ctx, 24*time.Hour, false))(w.t), store.Pruned{Batches: 1, Jobs: 50})
+	h.Equal(t, "pruned", h.Must(w.Prune(ctx, store.Pruning{Age: 24 * time.Hour}))(w.t),
+		store.Pruned{Batches: 1, Jobs: 50})
 }

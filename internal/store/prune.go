@@ -2,13 +2,30 @@ package store
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/postgres"
+	"cairn/model"
 )
+
+// Pruning says what a prune removes.
+type Pruning struct {
+	Age time.Duration // only what finished longer ago than this
+
+	// Labels limits the prune to the batches and sweeps that have them all, and to the jobs of those batches.
+	// Single submissions have no label, and so they stay.
+	Labels []string
+	// ExceptLabels spares each batch and sweep that has any of them.
+	ExceptLabels []string
+
+	DryRun bool
+	// AfterStep, if set, is told what has been removed so far. An error ends the prune.
+	AfterStep func(Pruned) error
+}
 
 // Pruned counts what a prune removed, or would remove.
 type Pruned struct {
@@ -19,6 +36,7 @@ type Pruned struct {
 // prune is one run of Prune.
 type prune struct {
 	*Store
+	Pruning
 	cutoff  time.Time
 	removed Pruned
 }
@@ -34,12 +52,12 @@ const pruneStep = 4096
 
 // Prune removes the batches and sweeps that finished more than an age ago, and then the jobs that old which no
 // batch refers to, with their inputs and results. It works in short transactions, and is safe beside live traffic.
-func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (Pruned, error) {
-	cutoff, err := postgres.Value[time.Time](ctx, s.DB, sql("prune_cutoff"), args{"age": age})
+func (s *Store) Prune(ctx context.Context, what Pruning) (Pruned, error) {
+	cutoff, err := postgres.Value[time.Time](ctx, s.DB, sql("prune_cutoff"), args{"age": what.Age})
 	if err != nil {
 		return Pruned{}, err
 	}
-	p := &prune{Store: s, cutoff: cutoff}
+	p := &prune{Store: s, Pruning: what, cutoff: cutoff}
 	var finished []finishedBatch
 	err = s.Snapshot(ctx, func(tx *postgres.Tx) (err error) {
 		finished, err = p.finishedBatches(ctx, tx, nil)
@@ -47,7 +65,7 @@ func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (Prun
 	})
 	switch {
 	case err != nil:
-	case dryRun:
+	case p.DryRun:
 		err = p.foresee(ctx, finished)
 	default:
 		err = p.carryOut(ctx, finished)
@@ -59,7 +77,7 @@ func (s *Store) Prune(ctx context.Context, age time.Duration, dryRun bool) (Prun
 func (p *prune) finishedBatches(ctx context.Context, tx *postgres.Tx, only *int64) ([]finishedBatch, error) {
 	tx.PlanAfresh()
 	return postgres.All(ctx, tx, pgx.RowToStructByPos[finishedBatch], sql("finished_batches"),
-		args{"cutoff": p.cutoff, "batch": only})
+		args{"cutoff": p.cutoff, "batch": only, "labels": p.Labels, "except_labels": p.ExceptLabels})
 }
 
 func (p *prune) count(b finishedBatch) {
@@ -70,20 +88,77 @@ func (p *prune) count(b finishedBatch) {
 	}
 }
 
+// isByLabel reports whether the prune takes only the jobs of the batches that it removes, as a delete does.
+func (p *prune) isByLabel() bool { return len(p.Labels) > 0 }
+
+func (p *prune) report() error {
+	if p.AfterStep == nil {
+		return nil
+	}
+	return p.AfterStep(p.removed)
+}
+
+// finish repeats each of some steps in turn, until it finds nothing more to do.
+func (p *prune) finish(ctx context.Context, steps ...func(context.Context) (more bool, err error)) error {
+	for _, step := range steps {
+		err := repeat(ctx, func(ctx context.Context) (bool, error) {
+			if err := p.report(); err != nil {
+				return false, err
+			}
+			return step(ctx)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (p *prune) carryOut(ctx context.Context, finished []finishedBatch) error {
 	for _, b := range finished {
 		if err := p.dropBatch(ctx, b); err != nil {
 			return err
 		}
 	}
-	steps := []func(context.Context) (bool, error){p.RemoveUnaskedRows, p.RemoveDeleted, p.dropOldSingles}
-	for _, step := range steps {
-		if err := repeat(ctx, step); err != nil {
+	if !p.isByLabel() {
+		if err := p.dropOldJobs(ctx); err != nil {
 			return err
 		}
 	}
+	return p.finishDeletes(ctx)
+}
+
+// finishDeletes does at once what the background loops would do bit by bit.
+func (p *prune) finishDeletes(ctx context.Context) error {
+	return p.finish(ctx, p.RemoveUnaskedRows, p.RemoveDeleted, p.RemoveExpiredBlob)
+}
+
+// Compact gives back the disk of all that has been removed. Each table is out of use while it is rewritten.
+func (s *Store) Compact(ctx context.Context, progress func(message string)) error {
+	if err := (&prune{Store: s}).finishDeletes(ctx); err != nil {
+		return err
+	}
+	return s.RewriteTables(ctx, progress)
+}
+
+// UnusedLabels returns those of some labels that no batch or sweep has.
+func (s *Store) UnusedLabels(ctx context.Context, labels []string) ([]string, error) {
+	return postgres.All(ctx, s.DB, pgx.RowTo[string], sql("unused_labels"), args{"labels": labels})
+}
+
+// DiskBytes returns the size of the database.
+func (s *Store) DiskBytes(ctx context.Context) (int64, error) {
+	return postgres.Value[int64](ctx, s.DB, sql("database_bytes"), nil)
+}
+
+// dropOldJobs removes the single submissions from before the cutoff, and then each old job that nothing keeps.
+// The deleted batches' items go first, which leaves fewer to look through.
+func (p *prune) dropOldJobs(ctx context.Context) error {
+	if err := p.finish(ctx, p.RemoveDeleted, p.dropOldSingles); err != nil {
+		return err
+	}
 	kept := p.keeping(nil)
-	err := p.eachUnreferenced(ctx, kept, func(jobIDs []int64) error {
+	return p.eachUnreferenced(ctx, kept, func(jobIDs []int64) error {
 		// Submissions wait only for this second look, which finds any that came since the first.
 		var removed int64
 		err := p.Transact(ctx, func(tx *postgres.Tx) (err error) {
@@ -96,10 +171,6 @@ func (p *prune) carryOut(ctx context.Context, finished []finishedBatch) error {
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return repeat(ctx, p.RemoveExpiredBlob)
 }
 
 // dropBatch drops a batch or a sweep, unless it has been retried since it was picked.
@@ -113,12 +184,20 @@ func (p *prune) dropBatch(ctx context.Context, b finishedBatch) error {
 		case b.IsSweep:
 			return dropSweep(ctx, tx, b.ID)
 		}
-		return hideBatch(ctx, tx, b.ID, false)
+		return hideBatch(ctx, tx, b.ID, p.isByLabel())
 	})
-	if err == nil && len(still) > 0 {
-		p.count(b)
+	if err != nil || len(still) == 0 {
+		return err
 	}
-	return err
+	p.count(b)
+	if b.IsSweep || !p.isByLabel() {
+		return p.report()
+	}
+	before := p.removed.Jobs
+	return p.purge(ctx, b.ID, func(sofar model.Removal) error {
+		p.removed.Jobs = before + sofar.Jobs
+		return p.report()
+	})
 }
 
 // dropOldSingles forgets some single submissions from before the cutoff, and reports whether there were any.
@@ -139,7 +218,12 @@ func (p *prune) dropOldSingles(ctx context.Context) (more bool, err error) {
 
 // keeping returns the arguments of unreferenced_jobs for this prune. The batches that are leaving keep no job.
 func (p *prune) keeping(leaving []int64) args {
-	return args{"submitted_since": p.cutoff, "solved_since": p.cutoff, "leaving": append([]int64{}, leaving...)}
+	kept := args{"submitted_since": p.cutoff, "solved_since": p.cutoff}
+	if p.isByLabel() {
+		kept = maps.Clone(keptFromADelete)
+	}
+	kept["leaving"] = append([]int64{}, leaving...)
+	return kept
 }
 
 // eachUnreferenced goes through all jobs, and passes on some at a time of those that are old, and that nothing keeps.
@@ -165,6 +249,9 @@ func (p *prune) eachUnreferenced(ctx context.Context, kept args, take func(jobID
 			slices.Sort(unreferenced)
 			err = take(unreferenced)
 		}
+		if err == nil {
+			err = p.report()
+		}
 		if err != nil {
 			return err
 		}
@@ -178,13 +265,33 @@ func (p *prune) foresee(ctx context.Context, finished []finishedBatch) error {
 		p.count(b)
 	}
 	leaving := column(finished, func(b finishedBatch) int64 { return b.ID })
-	if err := p.addBytes(ctx, sql("bytes_of_batches"), args{"batches": leaving, "cutoff": p.cutoff}); err != nil {
+	ofBatches := args{"batches": leaving, "cutoff": p.cutoff}
+	if p.isByLabel() {
+		ofBatches["cutoff"] = nil
+	}
+	if err := p.addBytes(ctx, sql("bytes_of_batches"), ofBatches); err != nil {
 		return err
 	}
-	return p.eachUnreferenced(ctx, p.keeping(leaving), func(jobIDs []int64) error {
+	return p.eachUnreferenced(ctx, p.keeping(leaving), func(jobIDs []int64) (err error) {
+		if p.isByLabel() {
+			if jobIDs, err = p.jobsInBatches(ctx, jobIDs, leaving); err != nil {
+				return err
+			}
+		}
 		p.removed.Jobs += int64(len(jobIDs))
 		return p.addBytes(ctx, sql("bytes_of_jobs"), jobRangeArgs(jobIDs))
 	})
+}
+
+func (p *prune) jobsInBatches(ctx context.Context, jobIDs, batchIDs []int64) (found []int64, err error) {
+	arguments := jobRangeArgs(jobIDs)
+	arguments["leaving"] = batchIDs
+	err = p.Snapshot(ctx, func(tx *postgres.Tx) error {
+		tx.PlanAfresh()
+		found, err = postgres.All(ctx, tx, pgx.RowTo[int64], sql("jobs_in_batches"), arguments)
+		return err
+	})
+	return found, err
 }
 
 func (p *prune) addBytes(ctx context.Context, estimate postgres.Statement, arguments args) error {

@@ -18,9 +18,17 @@ func (s *Store) Migrate(ctx context.Context, progress func(message string)) erro
 	return s.DB.Migrate(ctx, postgres.Migration{Before: beforeMigration, Progress: progress})
 }
 
+// The first schemas that had certain things.
+const (
+	firstWithProcesses = 2
+	firstWithKeys      = 3
+	firstWithWebhooks  = 5
+	firstWithRuns      = 9
+	firstWithPauses    = 13
+)
+
 // beforeMigration does what SQL cannot, ahead of the migration that follows a version.
 func beforeMigration(ctx context.Context, version int, session *postgres.Session) error {
-	const firstWithProcesses, firstWithRuns = 2, 9
 	switch {
 	case version == firstWithRuns:
 		return upgrade{session}.copyIntoRuns(ctx)
@@ -34,32 +42,38 @@ func beforeMigration(ctx context.Context, version int, session *postgres.Session
 var ErrStillRunning = errors.New(
 	"an API or a worker of an earlier release is running on this database; stop them all, and try again")
 
-// refuseBesideOldProcesses returns ErrStillRunning if one gives a sign of life. One that has only just
-// stopped has left a recent sign too, so then it waits to see whether another follows.
 func refuseBesideOldProcesses(ctx context.Context, session *postgres.Session) error {
+	running, err := isRunning(ctx, session, sql("last_sign_of_life"))
+	if running {
+		return ErrStillRunning
+	}
+	return err
+}
+
+// isRunning reports whether an API or a worker gives a sign of life, which a statement looks for. One that has only
+// just stopped has left a recent sign too, so then it waits to see whether another follows.
+func isRunning(ctx context.Context, session *postgres.Session, lastSign postgres.Statement) (bool, error) {
 	const patience = 3 * time.Second
 	type sign struct{ Last, Now time.Time }
 	look := func() (found sign, err error) {
 		err = session.Transact(ctx, func(tx *postgres.Tx) error {
-			found, err = postgres.One(ctx, tx, pgx.RowToStructByPos[sign], sql("last_sign_of_life"), nil)
+			found, err = postgres.One(ctx, tx, pgx.RowToStructByPos[sign], lastSign, nil)
 			return err
 		})
 		return found, err
 	}
 	first, err := look()
-	if err != nil || first.Now.Sub(first.Last) > patience {
-		return err
+	for latest := first; err == nil && latest.Now.Sub(latest.Last).Abs() <= patience; {
+		select {
+		case <-time.After(patience / 10):
+		case <-ctx.Done():
+			return false, ctx.Err()
+		}
+		if latest, err = look(); latest.Last.After(first.Last) {
+			return true, nil
+		}
 	}
-	select {
-	case <-time.After(patience):
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	second, err := look()
-	if err == nil && second.Last.After(first.Last) {
-		return ErrStillRunning
-	}
-	return err
+	return false, err
 }
 
 // upgrade copies the rows of schema 8 into runs. Each step is a transaction, and each stage finds out from

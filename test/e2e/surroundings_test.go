@@ -3,8 +3,6 @@ package e2e
 import (
 	"fmt"
 	"net/url"
-	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"syscall"
@@ -54,16 +52,9 @@ func TestPruneSparesTheJobsOfABatchAcceptedWhileItWaits(t *testing.T) {
 	}
 }
 
-// dumpAndRestore copies a cluster's database to another's, by the lines of the manual.
+// dumpAndRestore copies a cluster's database to another's, with Postgres's own programs and no help from Cairn.
 func dumpAndRestore(t *testing.T, from, to *h.Cluster) {
-	script := exec.CommandContext(t.Context(), "sh", "-ec", manualBlock(t, "operations.md", "pg_dump"))
-	script.Dir = t.TempDir()
-	script.Env = []string{
-		"PATH=" + h.Postgres(t).Bin + ":" + os.Getenv("PATH"),
-		"CAIRN_DATABASE_URL=" + strings.Replace(from.DatabaseURL, "?", "?pool_max_conns=5&", 1) + "&search_path=public",
-		"NEW_DATABASE_URL=" + to.DatabaseURL,
-	}
-	h.Run(t, script).Expect(t, 0)
+	postgresProgram(t, "pg_restore", "--no-owner", "--dbname", to.DatabaseURL, plainDump(t, from.DatabaseURL))
 }
 
 func TestRestoreInMidBatchBesideAnEmptyRedis(t *testing.T) {

@@ -1,11 +1,19 @@
 -- name: hide_batch
 -- Makes a batch vanish at once. Its rows go later, in small steps, and its jobs with them if it is purging.
+-- Whoever purges it counts those jobs. So it gets a lease, which keeps the background loop away.
 UPDATE batches
-SET state = 'deleted', purging = @purging, public_id = NULL, idempotency_key = NULL, announced = true
+SET state = 'deleted', purging = @purging, public_id = NULL, idempotency_key = NULL, announced = true,
+    lease_until = CASE WHEN @purging THEN now() + @term::interval END
 WHERE id = @batch;
 
+-- name: renew_purge
+UPDATE batches SET lease_until = now() + @term::interval WHERE id = @batch;
+
+-- name: items_with_jobs
+SELECT coalesce(sum(size), 0) FROM slices WHERE batch_id = @batch AND state <> 'invalid';
+
 -- name: a_deleted_batch
-SELECT id FROM batches WHERE state = 'deleted' LIMIT 1;
+SELECT id FROM batches WHERE state = 'deleted' AND (NOT purging OR lease_until IS NULL OR lease_until < now()) LIMIT 1;
 
 -- name: lock_deleted_batch
 SELECT purging FROM batches WHERE id = @batch FOR UPDATE;
@@ -46,6 +54,12 @@ SELECT job_id FROM cache_hits WHERE job_id = ANY(@jobs) AND hit_at >= @submitted
 EXCEPT
 SELECT unnest(job_ids) FROM results WHERE block = ANY(@blocks) AND solved_at >= @solved_since;
 
+-- name: jobs_in_batches
+-- Those of some jobs that any of some batches has.
+SELECT unnest(@jobs::bigint[])
+INTERSECT
+SELECT unnest(job_ids) FROM items WHERE job_block = ANY(@blocks::bigint[]) AND batch_id = ANY(@leaving::bigint[]);
+
 -- name: drop_jobs
 -- Returns how many there were.
 WITH dropped AS (
@@ -60,10 +74,12 @@ SELECT now() - @age::interval;
 
 -- name: finished_batches
 -- The batches and sweeps that finished before a time: all of them, or only one if it is given.
+-- Each has all of some labels, and none of some others.
 SELECT id, sweep_id IS NOT NULL
 FROM batches b
 WHERE (@batch::bigint IS NULL OR id = @batch)
     AND coalesce(public_id, sweep_id) IS NOT NULL AND state <> 'receiving' AND changed_at < @cutoff
+    AND labels @> coalesce(@labels::text[], '{}') AND NOT labels && coalesce(@except_labels::text[], '{}')
     AND NOT EXISTS (SELECT FROM slices WHERE batch_id = b.id AND (state = 'pending' OR changed_at >= @cutoff))
 ORDER BY id;
 
@@ -103,7 +119,7 @@ SELECT (
 )::bigint;
 
 -- name: bytes_of_batches
--- An estimate for some batches and sweeps, and for the single submissions before a time.
+-- An estimate for some batches and sweeps, and for the single submissions before a time, if one is given.
 SELECT (
     SELECT coalesce(sum(200 + pg_column_size(indexes) + pg_column_size(job_ids) + pg_column_size(files)
         + pg_column_size(names) + pg_column_size(errors)), 0)
@@ -118,3 +134,6 @@ SELECT (
     ), 0)
     FROM sweep_questions q WHERE ARRAY(SELECT id FROM batches WHERE question_id = q.id) <@ @batches
 )::bigint;
+
+-- name: unused_labels
+SELECT label FROM unnest(@labels::text[]) label WHERE NOT EXISTS (SELECT FROM batches WHERE labels @> ARRAY[label]);
