@@ -33,3 +33,22 @@ func TestSeeTheJobsOfAnOwnSolver(t *testing.T) {
 	p.shows("upper", "64 MiB")
 	p.inspect("solvers")
 }
+
+func TestSubmitToAnOwnSolver(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API()
+	c.Worker("--solver", "upper="+h.Script(t, "tr a-z A-Z"))
+	p := open(t, api.URL)
+	p.visit("/")
+	p.shows("Solver, if one of your own")
+	p.has(element("#solvers option")+".value", "upper")
+	p.keys("#moves", "1,2")
+	p.keys("#solver", "upper")
+	p.lacks("Misère")
+	p.click("#lines")
+	p.keys("#text", "one\ntwo")
+	p.inspect("submit-to-solver")
+	p.click("#send")
+	p.shows("2 of 2 solved", "ONE", "TWO")
+}

@@ -6,6 +6,7 @@ import * as format from "./format.js";
 import { problemOf } from "./http.js";
 import { chosenFiles } from "./picker.js";
 import { onSubmit } from "./send.js";
+import { chooseNoSolver, chosenSolver, offerSolvers } from "./solver.js";
 import * as typed from "./typed.js";
 import { postOnce } from "./upload.js";
 
@@ -90,7 +91,7 @@ onSubmit(find("form", HTMLFormElement), async () => {
   fill("faults");
   const files = await chosenFiles();
   if (files.length === 0 && !text.value.trim()) throw new Error("Paste a game, or choose files, first.");
-  const rule = chosenRule();
+  const rule = chosenSolver() ?? chosenRule();
   const naming = {
     name: valueOf("name"),
     label: valueOf("label"),
@@ -118,6 +119,7 @@ function offerRule() {
 
 judgesProblem.addEventListener("change", offerRule);
 offerRule();
+void offerSolvers();
 
 const examples = {
   "example-board": "7 12 3\n1 2 1\n" +
@@ -146,6 +148,7 @@ for (const [id, example] of Object.entries(examples)) {
     text.value = example;
     judgesProblem.value = ""; // The examples are written for Cairn.
     offerRule();
+    chooseNoSolver();
     text.dispatchEvent(new Event("input", { bubbles: true }));
   });
 }
