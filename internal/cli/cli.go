@@ -36,6 +36,7 @@ type grammar struct {
 	Show    showCommand    `cmd:"" group:"History" help:"Show a job or a file: its board, or why its heap wins."`
 
 	Status     statusCommand     `cmd:"" group:"Operating" help:"Show the workers, what they run, and why anything waits."`
+	Solvers    solversCommand    `cmd:"" group:"Operating" help:"List your own solvers, and the workers that offer each."`
 	Doctor     doctorCommand     `cmd:"" group:"Operating" help:"Check a deployment, and say how to mend it."`
 	Migrate    migrateCommand    `cmd:"" group:"Operating" help:"Apply pending migrations."`
 	Prune      pruneCommand      `cmd:"" group:"Operating" help:"Remove old batches, sweeps, jobs and results."`

@@ -29,7 +29,10 @@ const placeholder = "{}"
 
 // findEntrants returns the one program of a command, or one for each file that matches a pattern.
 func findEntrants(command []string, pattern string) ([]entrant, error) {
-	hasPlaceholder := slices.ContainsFunc(command, func(word string) bool { return strings.Contains(word, placeholder) })
+	hasPlaceholder := slices.ContainsFunc(
+		command,
+		func(word string) bool { return strings.Contains(word, placeholder) },
+	)
 	switch {
 	case pattern == "" && slices.Contains(command, placeholder):
 		return nil, errors.New("{} in the command stands for the files of --each, which is missing")
@@ -76,8 +79,10 @@ func entrantOf(template []string, file string) entrant {
 		}
 		isScript := strings.Contains(word, placeholder) && strings.ContainsAny(word, " \t\n<>|;&")
 		if isScript && !plainPath.MatchString(file) {
-			e.fault = fmt.Errorf(`%w: a shell could take its name for code; rename it, or pass it as in sh -c '… "$1"' sh {}`,
-				process.ErrStart)
+			e.fault = fmt.Errorf(
+				`%w: a shell could take its name for code; rename it, or pass it as in sh -c '… "$1"' sh {}`,
+				process.ErrStart,
+			)
 		}
 		e.command = append(e.command, strings.ReplaceAll(word, placeholder, path))
 	}

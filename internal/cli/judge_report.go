@@ -159,7 +159,10 @@ func (r *judgeReport) explain(ctx context.Context, text string) (facts string) {
 			if _, err := solver.picture.Play(ctx, picture.Final); err != nil {
 				return ""
 			}
-			facts += "\nThe right final board, with a star on each castle:\n\n" + factBlock("", drawOnTerminal(solver.picture))
+			facts += "\nThe right final board, with a star on each castle:\n\n" + factBlock(
+				"",
+				drawOnTerminal(solver.picture),
+			)
 		}
 	}
 	return ""

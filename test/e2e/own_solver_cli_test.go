@@ -84,7 +84,11 @@ func TestOwnSolverOfTheGuide(t *testing.T) {
 	examples := filepath.Join(h.Root(), "examples")
 	running := h.Start(t, h.Command(t, "cairn", up(filepath.Join(examples, "solvers", "eight.py"))...))
 	api := h.At(t, running.Await(`up at (\S+)\n`))
-	h.Eventually(t, "the solver is offered", func() bool { return strings.Contains(api.Get("/v1/solvers").Body, "eight") })
+	h.Eventually(
+		t,
+		"the solver is offered",
+		func() bool { return strings.Contains(api.Get("/v1/solvers").Body, "eight") },
+	)
 
 	h.Equal(t, "through a diagonal gap", solveWith(api, "eight", "2 3 2\n1 1\n1#2\n#.#\n").Result.Answer, "2 1")
 	h.Equal(t, "at a huge speed", solveWith(api, "eight", "2 2 1\n1000000000\n1#\n#.\n").Result.Answer, "2")
