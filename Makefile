@@ -7,10 +7,10 @@ GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X cairn/internal/p
 GO_TEST  := CAIRN_CASES='$(abspath $(CAIRN_CASES))' go test -count=1 $(TESTFLAGS)
 
 .DEFAULT_GOAL := help
-.PHONY: help build run demo test test-postgres-18 test-faults test-browser test-deploy storm fuzz lint format bench schema openapi install dist clean
+.PHONY: help build run demo test test-postgres-18 test-newest-servers test-faults test-browser test-deploy storm fuzz lint format bench schema openapi install dist clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-20s %s\n", $$1, $$2 }' Makefile
 
 build: ## Build bin/cairn, bin/cairn-api and bin/cairn-worker
 	$(GO_BUILD) -o $(BIN)/cairn ./cmd/cairn
@@ -29,9 +29,14 @@ test: ## Run the tests, with the race detector, on real Postgres and Redis
 	@scripts/need postgres redis cc pgbouncer curl jq python3
 	$(GO_TEST) -race -timeout 30m ./...
 
-test-postgres-18: ## Run the tests of the store and its upgrade on Postgres 18
+test-postgres-18: ## Run the tests of the store, its upgrade and a restore on Postgres 18
 	@scripts/need redis
 	scripts/with-postgres 18 env $(GO_TEST) ./internal/postgres ./internal/store
+	scripts/with-postgres 18 env $(GO_TEST) ./test/e2e -run 'TestABackupOfPostgres15|TestARestoreGivesBack'
+
+test-newest-servers: ## Run the store's and the end-to-end tests on Postgres 18 and Valkey
+	@scripts/need cc pgbouncer curl jq python3
+	scripts/with-postgres 18 --valkey env $(GO_TEST) -timeout 30m ./internal/postgres ./internal/store ./test/e2e
 
 test-faults: ## Kill, freeze and restart real processes in mid-batch
 	@scripts/need postgres redis

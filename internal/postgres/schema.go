@@ -85,7 +85,8 @@ func (db *DB) Schema(ctx context.Context) (int, error) {
 	for i, made := range tablesByMigration() {
 		present := among(made, tables)
 		switch {
-		case len(present) == 0 || len(present) == len(made):
+		case len(present) == 0:
+		case len(present) == len(made) && (i <= found.Begun || err != nil): // it has run, or is running
 		case i < found.Applied:
 			return found.Applied, DamagedSchema{found.Applied, lacking("table ", made, tables)}
 		default:

@@ -118,7 +118,7 @@ func TestAMigrationGivesWayToABackup(t *testing.T) {
 
 func TestAnotherProgramsTableBesideTheReleasedOnesIsLeftAlone(t *testing.T) {
 	t.Parallel()
-	for _, table := range []string{"webhooks", "names"} {
+	for _, table := range []string{"webhooks", "names", "retention", "solvers"} {
 		url := h.NewDatabase(t)
 		h.MigrateTo(t, url, 3)
 		h.Exec(t, url, `CREATE TABLE `+table+` (theirs text)`)
