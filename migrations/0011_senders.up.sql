@@ -11,6 +11,9 @@ CREATE UNIQUE INDEX IF NOT EXISTS batches_by_idempotency_key ON batches (idempot
     WHERE idempotency_key IS NOT NULL;
 CREATE INDEX IF NOT EXISTS batches_by_sender ON batches (submitted_by, id) WHERE submitted_by <> '';
 
+-- An upload that broke off keeps its idempotency key, and may be resumed. This counts how often it has been.
+ALTER TABLE batches ADD COLUMN IF NOT EXISTS upload_generation integer NOT NULL DEFAULT 0;
+
 ---- Each view gains a last column. Replacing a view keeps the grants on it.
 
 CREATE OR REPLACE VIEW counted_batches AS

@@ -37,11 +37,17 @@ const (
 	QueryTimeout        Code = "query_timeout"
 )
 
-// Reason tells apart refusals that share a code. Reasons are stable.
+// Reason tells apart errors that share a code. Reasons are stable.
 type Reason string
 
-// SeveralGames is given where a job's body holds more than one game, and would do as a batch.
-const SeveralGames Reason = "several_games"
+const (
+	// SeveralGames is given where a job's body holds more than one game, and would do as a batch.
+	SeveralGames Reason = "several_games"
+	// UnknownHash is given for an item by hash that stands for no game with a current result.
+	UnknownHash Reason = "unknown_hash"
+	// ItemsDiffer is given where the body that resumes an upload does not match the items that its batch has.
+	ItemsDiffer Reason = "items_differ"
+)
 
 // Error is a fault that may be shown to a user. An error of any other type may not.
 type Error struct {
@@ -49,7 +55,7 @@ type Error struct {
 	Message string `json:"message"`
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`
-	Reason  Reason `json:"-"` // only a Problem shows it
+	Reason  Reason `json:"reason,omitempty" doc:"Narrows the code. unknown_hash: no game with a current result has this hash, so send the game itself."`
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -73,7 +79,7 @@ type Problem struct {
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
 	Code   Code   `json:"code" doc:"Stable, for programs. New codes may appear."`
-	Reason Reason `json:"reason,omitempty" doc:"Narrows the code. several_games: a job's body holds more than one game, so send it as a batch."`
+	Reason Reason `json:"reason,omitempty" doc:"Narrows the code. several_games: a job's body holds more than one game, so send it as a batch. unknown_hash: no game with a current result has this hash. items_differ: the body does not match the batch that it resumes."`
 	Line   int    `json:"line,omitempty"`
 	Column int    `json:"column,omitempty"`
 }

@@ -37,17 +37,19 @@ func (a *API) admit(r *http.Request, pattern string) (model.Key, error) {
 	return key, err
 }
 
-type keyNameInContext struct{}
+type keyInContext struct{}
 
-func withKeyName(ctx context.Context, name string) context.Context {
-	return context.WithValue(ctx, keyNameInContext{}, name)
+func withKey(ctx context.Context, key model.Key) context.Context {
+	return context.WithValue(ctx, keyInContext{}, key)
 }
 
-// keyName returns the name of the key that a request was admitted with. It is empty if the request needed none.
-func keyName(ctx context.Context) string {
-	name, _ := ctx.Value(keyNameInContext{}).(string)
-	return name
+// keyOf returns the key that a request was admitted with. It is the zero key if the request needed none.
+func keyOf(ctx context.Context) model.Key {
+	key, _ := ctx.Value(keyInContext{}).(model.Key)
+	return key
 }
+
+func keyName(ctx context.Context) string { return keyOf(ctx).Name }
 
 // presentedSecret returns the secret that a request carries. It is explicit if it came in a header, not in the cookie.
 func presentedSecret(r *http.Request) (secret string, explicit bool) {

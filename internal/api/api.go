@@ -75,6 +75,7 @@ func New(config Config) *API {
 	a.huma = humago.New(a.mux, humaConfig())
 	a.addJobRoutes()
 	a.addBatchRoutes()
+	a.addResumeRoute()
 	a.addSweepRoutes()
 	a.addHistoryRoutes()
 	a.addServiceRoutes()

@@ -20,7 +20,7 @@ type NewBatchParams struct {
 	Name           string         `query:"name"`
 	Labels         []string       `query:"label,explode" doc:"Up to 16, each of 1 to 255 characters, with no comma or control character."`
 	Priority       model.Priority `query:"priority" enum:"high,normal,low" default:"normal"`
-	IdempotencyKey string         `header:"Idempotency-Key" maxLength:"255" doc:"A repeat by the same API key, with the same content, returns the first one."`
+	IdempotencyKey string         `header:"Idempotency-Key" maxLength:"255" doc:"A repeat by the same API key, with the same content, returns the first one, and resumes its upload if that broke off."`
 }
 
 func (p NewBatchParams) batch(ctx context.Context) (jobs.NewBatch, error) {

@@ -91,6 +91,12 @@ type gamesBody struct {
 	asLines string       // an example in JSON lines
 }
 
+// knownGame documents an item by hash.
+type knownGame struct {
+	Hash string `json:"hash" doc:"The whole hash of a game that has a current result."`
+	Name string `json:"name,omitempty"`
+}
+
 // bodySchemas describe bodies of one game, and of many.
 type bodySchemas struct{ one, many gamesBody }
 
@@ -103,6 +109,7 @@ func (a *API) gameSchemas() bodySchemas {
 			kinds = append(kinds, registry.Schema(reflect.TypeOf(t.Submitted), true, ""))
 		}
 	}
+	kinds = append(kinds, registry.Schema(reflect.TypeFor[knownGame](), true, ""))
 	list := &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{AnyOf: kinds}}
 	const stones, nim = `{"stones":6,"moves":[1,3,4]}` + "\n", `{"heaps":[3,5,7],"moves":"any"}` + "\n"
 	return bodySchemas{

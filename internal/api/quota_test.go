@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"cairn/model"
 )
 
 func TestAShareIsThreeQuartersButAtLeastOne(t *testing.T) {
@@ -17,8 +19,8 @@ func TestAShareIsThreeQuartersButAtLeastOne(t *testing.T) {
 
 func TestARefusalAtTheLimitCostsAKeyNoneOfItsShare(t *testing.T) {
 	q := newQuota(1, "waits", "--max-waits")
-	ann := withKeyName(t.Context(), "ann")
-	release, err := q.tryAcquire(withKeyName(t.Context(), "bob"))
+	ann := withKey(t.Context(), model.Key{Name: "ann"})
+	release, err := q.tryAcquire(withKey(t.Context(), model.Key{Name: "bob"}))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,7 +49,7 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		a.refuse(response, r, err)
 		return
 	}
-	ctx := withKeyName(r.Context(), key.Name)
+	ctx := withKey(r.Context(), key)
 	r = r.WithContext(web.WithRole(ctx, key.Role))
 	if key.Role == "" {
 		a.mux.ServeHTTP(response, r)

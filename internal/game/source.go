@@ -33,6 +33,7 @@ type Entry struct {
 
 	Fault    *model.Error
 	TooLarge bool // the fault is the game's size, not its form
+	ByHash   bool // the game is given by Text.Hash alone, and the fault stands unless that has a current result
 
 	input []byte // see Input
 }

@@ -6,6 +6,7 @@
 package input
 
 import (
+	"crypto/sha256"
 	"fmt"
 
 	"cairn/internal/game"
@@ -37,13 +38,16 @@ type Error struct {
 	Line, Column int
 	Message      string
 	TooLarge     bool // the fault is the game's size, not its form
+
+	Reason model.Reason
+	Hash   *[sha256.Size]byte // set if the only fault is that the game is given by this hash
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
 
 // Invalid returns the fault as an item's error.
 func (e *Error) Invalid() *model.Error {
-	return &model.Error{Code: model.InvalidInput, Message: e.Message, Line: e.Line, Column: e.Column}
+	return &model.Error{Code: model.InvalidInput, Message: e.Message, Line: e.Line, Column: e.Column, Reason: e.Reason}
 }
 
 // Warning is something that was read, but perhaps not as its author meant.

@@ -23,10 +23,11 @@ const (
 	movesField
 	anyMoveField
 	misereField
+	hashField
 )
 
 var jsonKeys = [...]string{
-	"game", "name", "speeds", "grid", "stones", "heaps", "from", "to", "moves", "any_move", "misere",
+	"game", "name", "speeds", "grid", "stones", "heaps", "from", "to", "moves", "any_move", "misere", "hash",
 }
 
 // spelling lists the JSON fields of a type of game. The fields that it needs tell it from the other types,
@@ -59,6 +60,9 @@ func (j *jsonReader) parse(g *Entry) *Error {
 	}
 	if err != nil {
 		return err
+	}
+	if o.has(hashField) {
+		return j.readHash(&o)
 	}
 	kind, err := j.readKind(&o)
 	if err != nil {

@@ -126,6 +126,10 @@ func (e Entry) inFile(file File, canonical *Canonical) game.Entry {
 	if e.Err != nil {
 		entry.Fault = e.Err.Invalid()
 		entry.TooLarge = e.Err.TooLarge
+		if e.Err.Hash != nil {
+			entry.ByHash = true
+			entry.Text.Hash = *e.Err.Hash
+		}
 	} else {
 		entry.Game = e.Game
 		entry.Text = canonical.Finish(e.Game)

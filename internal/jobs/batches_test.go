@@ -30,7 +30,7 @@ func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
 			Need: store.Need{Class: 8},
 			Job:  &store.NewJob{Hash: store.Hash{i}, Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}},
 		}
-		h.Must(db.AddItems(ctx, upload.BatchID, 0, []store.NewItem{item}, true))(t)
+		h.Must(db.AddItems(ctx, upload, store.Chunk{Items: []store.NewItem{item}, ExpectNew: true}))(t)
 	}
 	h.Must(service.Batches(ctx, model.BatchFilter{}, "", 1))(t) // which prepares the statements
 	before := c.ToPostgres.Turns.Load()

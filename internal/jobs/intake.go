@@ -16,6 +16,9 @@ type entry struct {
 	named, tooLarge bool
 }
 
+// isGame reports whether the entry is a game, or a hash that may stand for one.
+func (e entry) isGame() bool { return e.Job != nil || e.ByHash != nil }
+
 func (e entry) bytes() int64 {
 	if e.Job == nil {
 		return 0
@@ -72,6 +75,9 @@ func (in *intake) entry(read game.Entry) (e entry, err error) {
 		line:     read.Line,
 		named:    read.Named,
 		tooLarge: read.TooLarge,
+	}
+	if read.ByHash {
+		e.ByHash = new(store.Hash(read.Text.Hash))
 	}
 	if read.Game == nil {
 		return e, nil

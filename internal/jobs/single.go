@@ -35,14 +35,28 @@ func (s *Service) SubmitJob(ctx context.Context, source game.Source) (Receipt, e
 			Line:    e.line,
 		})
 	}
-	if receipt.job, err = s.singles.add(ctx, e); err != nil {
+	if receipt.job, err = s.addSingle(ctx, e); err != nil {
 		return Receipt{}, err
 	}
-	receipt.Cached = receipt.job.SolverVersion >= e.Job.Version
+	receipt.Cached = e.ByHash != nil || receipt.job.SolverVersion >= e.Job.Version
 	if receipt.Cached {
 		s.queue.Metrics.CountSolved(1, 1)
 	}
 	return receipt, nil
+}
+
+func (s *Service) addSingle(ctx context.Context, e entry) (store.JobStatus, error) {
+	if e.ByHash == nil {
+		return s.singles.add(ctx, e)
+	}
+	job, err := s.store.AddSingleByHash(ctx, *e.ByHash, s.versions)
+	if err != nil {
+		return store.JobStatus{}, err
+	}
+	if job == nil {
+		return store.JobStatus{}, e.Error
+	}
+	return *job, nil
 }
 
 // maxFaults is how many broken games are passed in search of a sound one.
@@ -55,14 +69,14 @@ func onlyEntry(ctx context.Context, in *intake) (only entry, err error) {
 	seen := 0
 	err = in.each(ctx, func(e entry) error {
 		seen++
-		if e.Error == nil {
+		if e.isGame() {
 			only = e
 		}
 		if refusal == nil {
 			refusal = refusalOf(e, seen)
 		}
 		switch {
-		case seen > 1 && only.Job != nil:
+		case seen > 1 && only.isGame():
 			refusal.Reason = model.SeveralGames
 			return refusal
 		case seen > maxFaults:
@@ -79,7 +93,7 @@ func onlyEntry(ctx context.Context, in *intake) (only entry, err error) {
 // refusalOf says why the entry at a place, from 1, cannot be a single job. It returns nil if it can.
 func refusalOf(e entry, place int) *model.Error {
 	switch {
-	case e.Error != nil:
+	case !e.isGame():
 		fault := *e.Error
 		if e.tooLarge {
 			fault.Code = model.TooLarge

@@ -3,13 +3,10 @@ package jobs
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
+	"reflect"
 	"slices"
 	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"cairn/internal/game"
 	"cairn/internal/queue"
@@ -20,49 +17,101 @@ import (
 // uploadTerm is the lease of an upload, which its API renews.
 const uploadTerm = 16 * time.Second
 
-// SubmitBatch stores a source's games as a batch, and returns its id once all
-// are committed. Work starts while they are still being read. On any error the
-// batch is aborted, and the submitter can simply send it again.
-func (s *Service) SubmitBatch(ctx context.Context, batch store.NewBatch, source game.Source) (string, error) {
+// SubmitBatch stores a source's games as a batch, and returns its id once all are committed. Work starts while they
+// are still being read. On any error the batch is aborted, and the same upload under the same key goes on with it.
+func (s *Service) SubmitBatch(ctx context.Context, batch NewBatch, source game.Source) (string, error) {
 	upload, err := s.store.BeginUpload(ctx, batch, uploadTerm)
-	if err != nil {
+	switch {
+	case err != nil:
 		return "", err
+	case upload.Fingerprint != nil:
+		return upload.ID, s.checkRepeat(ctx, upload, batch, source)
+	case upload.State == model.BatchAborted:
+		return upload.ID, s.resend(ctx, upload, batch, source)
 	}
-	if upload.Fingerprint != nil && !slices.Equal(upload.Labels, batch.Labels) {
-		return "", model.Errorf(model.KeyReused,
-			"this Idempotency-Key belongs to the batch %s, which has other labels", upload.ID)
-	}
-	if upload.Fingerprint != nil {
-		return upload.ID, s.checkRepeat(ctx, upload, source)
-	}
-	if err := s.receive(ctx, upload, source); err != nil {
-		// If this fails too, maintenance aborts the upload once its lease has run out.
-		abort := func(ctx context.Context) error { return s.store.AbortUpload(ctx, upload.BatchID) }
-		s.queue.Report(ctx, "abort an upload", queue.Regardless(ctx, abort))
-		s.queue.Log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
-		return "", err
-	}
-	return upload.ID, nil
+	return upload.ID, s.receive(ctx, upload, 0, source)
 }
 
-func (s *Service) receive(ctx context.Context, upload store.Upload, source game.Source) error {
+// checkRepeat reads an upload whose idempotency key a complete batch has, and accepts it only if it is the same.
+func (s *Service) checkRepeat(ctx context.Context, first store.Upload, batch NewBatch, source game.Source) error {
+	if !slices.Equal(first.Labels, batch.Labels) {
+		return model.Errorf(model.KeyReused,
+			"this Idempotency-Key belongs to the batch %s, which has other labels", first.ID)
+	}
+	fingerprint := s.newFingerprint()
+	discard := func([]byte) error { return nil }
+	err := source.Each(ctx, discard, func(e game.Entry) error { return fingerprint.add(e.Name, e.Text.Hash) })
+	if err == nil && !bytes.Equal(fingerprint.sum(), first.Fingerprint) {
+		return model.Errorf(model.KeyReused,
+			"this Idempotency-Key belongs to the batch %s, which holds different games or names", first.ID)
+	}
+	return err
+}
+
+// reception is one request's part of an upload.
+type reception struct {
+	*Service
+	upload store.Upload
+	source game.Source
+
+	stopRenewing func()
+	writer       *writer // nil until this request has the batch
+	warningsSeen int     // how many of the source's have been saved
+}
+
+// receive completes a new or an aborted upload, from a source that has its items from an index on.
+// An aborted batch stays as it is until all that it has of the source has been compared.
+func (s *Service) receive(ctx context.Context, upload store.Upload, from int64, source game.Source) error {
+	r := &reception{Service: s, upload: upload, source: source}
+	err := r.complete(ctx, from)
+	if err == nil || r.writer == nil {
+		return err
+	}
+	// If this fails too, maintenance aborts the upload once its lease has run out.
+	abort := func(ctx context.Context) error { return s.store.AbortUpload(ctx, r.upload) }
+	s.queue.Report(ctx, "abort an upload", queue.Regardless(ctx, abort))
+	s.queue.Log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
+	if errors.Is(err, store.ErrUploadEnded) {
+		return s.whyEnded(ctx, upload.ID)
+	}
+	return err
+}
+
+// whyEnded tells an upload that somebody stopped, which should not be sent again, from one that lost its lease.
+func (s *Service) whyEnded(ctx context.Context, id string) error {
+	upload, err := s.store.Upload(ctx, id)
+	if model.CodeOf(err) == model.NotFound || upload.State == model.BatchCancelled {
+		return store.ErrUploadEnded
+	}
+	return model.Errorf(model.Unavailable, "the API lost touch with Postgres during the upload; send it again")
+}
+
+func (r *reception) complete(ctx context.Context, from int64) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	stopRenewing := queue.Every(ctx, uploadTerm/8, func(ctx context.Context) {
-		if err := s.store.RenewUpload(ctx, upload.BatchID, uploadTerm); model.CodeOf(err) == model.Conflict {
-			fail(err)
-		}
-	})
-	in := &intake{source: source, store: s.store}
+	rest := &remainder{
+		Source:      r.source,
+		from:        from,
+		stored:      r.readStored(ctx, r.upload),
+		fingerprint: r.newFingerprint(),
+		matched:     func() error { return r.takeBatch(ctx, fail) },
+	}
+	in := &intake{source: rest, store: r.store}
 	defer in.close(ctx)
-
-	writer := s.startWriter(ctx, fail, upload.BatchID)
-	fingerprint, err := s.readAll(ctx, in, writer.add)
+	err := in.each(ctx, func(e entry) error {
+		if err := r.saveNewWarnings(ctx); err != nil {
+			return err
+		}
+		return r.writer.add(e)
+	})
+	if r.writer == nil {
+		return err
+	}
 	if err != nil {
 		fail(err)
 	}
-	writer.finish()
-	stopRenewing() // it would take the completed batch for a cancelled one
+	r.writer.finish()
+	r.stopRenewing() // it would take the completed batch for a cancelled one
 	// A body that breaks also cancels its request, and its own error says more.
 	if cause := context.Cause(ctx); cause != nil && (err == nil || !errors.Is(cause, context.Canceled)) {
 		return cause
@@ -70,39 +119,45 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, source game.
 	if err != nil {
 		return err
 	}
-	return s.store.CompleteUpload(ctx, upload.BatchID, fingerprint, source.Warnings())
+	return r.store.CompleteUpload(ctx, r.upload, rest.fingerprint.sum(), r.warnings())
 }
 
-// checkRepeat reads an upload whose idempotency key is taken, and accepts it only if it is the same.
-func (s *Service) checkRepeat(ctx context.Context, first store.Upload, source game.Source) error {
-	fingerprint, err := s.readAll(ctx, &intake{source: source}, func(entry) error { return nil })
-	if err == nil && !bytes.Equal(fingerprint, first.Fingerprint) {
-		return model.Errorf(model.KeyReused,
-			"this Idempotency-Key belongs to the batch %s, which holds different games or names", first.ID)
+// takeBatch resumes the upload if it was aborted, and starts to renew its lease and to write.
+func (r *reception) takeBatch(ctx context.Context, fail context.CancelCauseFunc) error {
+	if r.upload.State == model.BatchAborted {
+		pending, err := r.store.ResumeUpload(ctx, &r.upload, uploadTerm)
+		if err != nil {
+			return err
+		}
+		r.queue.Enqueue(pending...)
+		r.queue.Log.InfoContext(ctx, "upload resumed", "batch", r.upload.ID, "items", r.upload.Items)
 	}
-	return err
+	r.stopRenewing = queue.Every(ctx, uploadTerm/8, func(ctx context.Context) {
+		if err := r.store.RenewUpload(ctx, r.upload, uploadTerm); errors.Is(err, store.ErrUploadEnded) {
+			fail(err)
+		}
+	})
+	r.writer = r.startWriter(ctx, fail, r.upload)
+	return nil
 }
 
-// readAll passes every entry on, and returns a fingerprint of their names and hashes in order.
-func (s *Service) readAll(ctx context.Context, in *intake, take func(entry) error) ([]byte, error) {
-	fingerprint := sha256.New()
-	var record []byte
-	var count int64
-	err := in.each(ctx, func(e entry) error {
-		count++
-		if count > s.maxItems {
-			return model.Errorf(model.TooLarge,
-				"the batch is over the limit of %s items (--max-items)", humanize.Comma(s.maxItems))
+// saveNewWarnings stores warnings ahead of their items, since a resumption may leave out the files that had them.
+func (r *reception) saveNewWarnings(ctx context.Context) error {
+	if len(r.source.Warnings()) == r.warningsSeen {
+		return nil
+	}
+	r.warningsSeen = len(r.source.Warnings())
+	return r.store.SaveWarnings(ctx, r.upload, r.warnings())
+}
+
+// warnings returns those of the whole upload. The entries that are sent again bring theirs again, and these count once.
+func (r *reception) warnings() []model.Warning {
+	all := slices.Clone(r.upload.Warnings)
+	for _, warning := range r.source.Warnings() {
+		isSame := func(earlier model.Warning) bool { return reflect.DeepEqual(earlier, warning) }
+		if len(all) < model.MaxWarnings && !slices.ContainsFunc(r.upload.Warnings, isSame) {
+			all = append(all, warning)
 		}
-		var hash store.Hash
-		if e.Job != nil {
-			hash = e.Job.Hash
-		}
-		record = binary.AppendUvarint(record[:0], uint64(len(e.Name)))
-		record = append(record, e.Name...)
-		record = append(record, hash[:]...)
-		fingerprint.Write(record)
-		return take(e)
-	})
-	return fingerprint.Sum(nil), err
+	}
+	return all
 }

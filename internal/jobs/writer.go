@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"cairn/internal/game"
+	"cairn/internal/store"
 	"cairn/model"
 )
 
@@ -29,16 +30,21 @@ type writer struct {
 }
 
 // startWriter starts a writer, which reports its failure to fail.
-func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc, batchID int64) *writer {
+func (s *Service) startWriter(ctx context.Context, fail context.CancelCauseFunc, upload store.Upload) *writer {
 	w := &writer{ctx, make(chan entry, chunkItems), semaphore.NewWeighted(3 * chunkBytes), make(chan struct{})}
 	go func() {
 		defer close(w.done)
-		var index int64
+		index := upload.Items
 		most := firstItems
 		allNew := true // so far; most uploads are new throughout, or not at all
 		for first := range w.entries {
 			chunk, bytes := w.gather(first, most)
-			added, err := s.store.AddItems(ctx, batchID, index, plan(chunk), allNew && index >= firstItems)
+			added, err := s.store.AddItems(ctx, upload, store.Chunk{
+				FirstIndex: index,
+				Items:      plan(chunk),
+				Versions:   s.versions,
+				ExpectNew:  allNew && index >= upload.Items+firstItems,
+			})
 			if err != nil {
 				fail(err)
 				return

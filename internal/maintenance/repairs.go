@@ -61,9 +61,9 @@ func (m *Maintainer) abortLapsedUploads(ctx context.Context) error {
 	if m.reachable() <= queue.LeaseTerm {
 		return nil
 	}
-	ids, err := m.Store.LapsedUploads(ctx, queue.LeaseTerm)
-	for _, id := range ids {
-		if err := m.Store.AbortUpload(ctx, id); err != nil {
+	uploads, err := m.Store.LapsedUploads(ctx, queue.LeaseTerm)
+	for _, upload := range uploads {
+		if err := m.Store.AbortUpload(ctx, upload); err != nil {
 			return err
 		}
 		m.Metrics.CountRecoveries(queue.LapsedUpload, 1)

@@ -33,7 +33,7 @@ func cancel(ctx context.Context, tx *postgres.Tx, id int64) error {
 
 var errUploadIncomplete = model.Errorf(model.Conflict,
 	"the batch's upload did not complete, so it cannot be retried; "+
-		"submit it again, and what was solved comes back cached")
+		"resume it if it is aborted, or else submit it again, and what was solved comes back cached")
 
 // Retry makes a batch's failed and cancelled items pending again, and returns the needs of their slices.
 func (s *Store) Retry(ctx context.Context, id int64) (pending []Need, err error) {
@@ -45,8 +45,16 @@ func (s *Store) Retry(ctx context.Context, id int64) (pending []Need, err error)
 		if !complete {
 			return errUploadIncomplete
 		}
-		pending, err = postgres.All(ctx, tx, pgx.RowToStructByPos[Need], sql("retry_batch"), args{"batch": id})
+		pending, err = reviveSlices(ctx, tx, id, model.Failed, model.Cancelled)
+		if len(pending) > 0 {
+			tx.Queue(sql("reopen_batch"), args{"batch": id})
+		}
 		return err
 	})
 	return pending, err
+}
+
+func reviveSlices(ctx context.Context, tx *postgres.Tx, batchID int64, states ...model.State) ([]Need, error) {
+	arguments := args{"batch": batchID, "states": states}
+	return postgres.All(ctx, tx, pgx.RowToStructByPos[Need], sql("revive_slices"), arguments)
 }

@@ -19,7 +19,7 @@ func addBatch(t *testing.T, db *store.Store, need store.Need, jobs ...byte) int6
 		job := &store.NewJob{Hash: store.Hash{n}, Version: 1, Input: []byte("{}"), Text: store.Text{Tail: []byte{}}}
 		items = append(items, store.NewItem{Need: need, SliceNumber: i, Job: job})
 	}
-	h.Must(db.AddItems(t.Context(), upload.BatchID, 0, items, false))(t)
+	h.Must(db.AddItems(t.Context(), upload, store.Chunk{Items: items}))(t)
 	return upload.BatchID
 }
 

@@ -65,12 +65,16 @@ func findJobs(ctx context.Context, tx *postgres.Tx, items []NewItem, expectNew b
 	if err := tx.Flush(ctx); err != nil || len(jobs.known) == 0 {
 		return jobs, err
 	}
-	runs, err := postgres.All(ctx, tx, pgx.RowToStructByPos[storedRun], sql("runs_in_ranges"), jobRangeArgs(jobs.known))
-	results := resultsIn(runs, jobs.known)
+	results, err := storedResults(ctx, tx, jobs.known)
 	for _, job := range jobs.all {
 		job.result = results[job.id]
 	}
 	return jobs, err
+}
+
+func storedResults(ctx context.Context, tx *postgres.Tx, jobIDs []int64) (map[int64]StoredResult, error) {
+	runs, err := postgres.All(ctx, tx, pgx.RowToStructByPos[storedRun], sql("runs_in_ranges"), jobRangeArgs(jobIDs))
+	return resultsIn(runs, jobIDs), err
 }
 
 func distinctJobs(items []NewItem) *submittedJobs {

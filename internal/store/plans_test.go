@@ -96,12 +96,13 @@ func TestWorkOnManyRowsScansNoTableEvenBeforeNewStatistics(t *testing.T) {
 	items := w.newItems(110)
 	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(t)
 	w.checking = true
-	h.Must(w.AddItems(ctx, upload.BatchID, 0, items, false))(t)
+	h.Must(w.AddItems(ctx, upload, store.Chunk{Items: items}))(t)
 	w.checking = false
 	lease := claim(t, w.Store, time.Minute)
 	w.checking = true
 	h.Check(t, w.Settle(ctx, lease, solved(h.Must(w.Load(ctx, lease))(t), 1, "SK")))
-	h.Equal(t, "cached", h.Must(w.AddItems(ctx, upload.BatchID, 110, items, false))(t).Cached, 110)
+	added := h.Must(w.AddItems(ctx, upload, store.Chunk{FirstIndex: 110, Items: items}))(t)
+	h.Equal(t, "cached", added.Cached, 110)
 	h.Equal(t, "a page", len(h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))(t).Data), 10)
 }
 
@@ -202,10 +203,11 @@ func (w *watched) useBatch() {
 	ctx := w.t.Context()
 	items := w.newItems(110)
 	upload := h.Must(w.BeginUpload(ctx, store.NewBatch{Priority: model.Normal}, time.Minute))(w.t)
-	h.Must(w.AddItems(ctx, upload.BatchID, 0, items, false))(w.t)
+	h.Must(w.AddItems(ctx, upload, store.Chunk{Items: items}))(w.t)
 	w.work()
-	h.Equal(w.t, "cached", h.Must(w.AddItems(ctx, upload.BatchID, 110, items, false))(w.t).Cached, 109)
-	h.Check(w.t, w.CompleteUpload(ctx, upload.BatchID, []byte{1}, nil))
+	added := h.Must(w.AddItems(ctx, upload, store.Chunk{FirstIndex: 110, Items: items}))(w.t)
+	h.Equal(w.t, "cached", added.Cached, 109)
+	h.Check(w.t, w.CompleteUpload(ctx, upload, []byte{1}, nil))
 	h.Must(w.Unfinished(ctx, []int64{upload.BatchID, 1}))(w.t)
 	h.Must(w.DemandOf(ctx, []int64{upload.BatchID}))(w.t)
 	h.Check(w.t, w.Cancel(ctx, upload.BatchID))

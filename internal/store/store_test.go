@@ -76,8 +76,8 @@ func leased(t *testing.T, db *store.Store, term time.Duration) (string, store.Le
 		}
 		items = append(items, store.NewItem{Need: need, Job: job})
 	}
-	h.Must(db.AddItems(ctx, upload.BatchID, 0, items, true))(t)
-	h.Check(t, db.CompleteUpload(ctx, upload.BatchID, []byte{1}, nil))
+	h.Must(db.AddItems(ctx, upload, store.Chunk{Items: items, ExpectNew: true}))(t)
+	h.Check(t, db.CompleteUpload(ctx, upload, []byte{1}, nil))
 	lease := claim(t, db, term)
 	return upload.ID, lease, h.Must(db.Load(ctx, lease))(t)
 }

@@ -17,6 +17,9 @@ type NewItem struct {
 	Job   *NewJob
 	Error *model.Error
 
+	// ByHash is set if the item names its game by a hash alone. Its Error stands unless that has a current result.
+	ByHash *Hash
+
 	// Items with the same SliceNumber, and so the same Need, form one slice, unless cached.
 	SliceNumber int
 	Need        Need
@@ -29,35 +32,46 @@ type Added struct {
 	AnyStored       bool // some of their jobs were stored before
 }
 
-// AddItems appends items to a batch that is still receiving, from the given index. If the caller expects all
-// jobs to be new, the first attempt saves looking them up; being wrong costs only a second attempt.
-func (s *Store) AddItems(
-	ctx context.Context, batchID, firstIndex int64, items []NewItem, expectNew bool,
-) (added Added, err error) {
+// Chunk is the items that one transaction appends to a batch.
+type Chunk struct {
+	FirstIndex int64
+	Items      []NewItem
+	Versions   map[string]int // of the solvers, by game; only the items by hash need them
+
+	// ExpectNew saves the first attempt looking the jobs up. Being wrong costs only a second attempt.
+	ExpectNew bool
+}
+
+// AddItems appends items to a batch that an upload still has.
+func (s *Store) AddItems(ctx context.Context, u Upload, chunk Chunk) (added Added, err error) {
+	items := chunk.Items
 	var names nameRows
 	for i, item := range items {
-		names.add(batchID, firstIndex+int64(i), item.Name)
+		names.add(u.BatchID, chunk.FirstIndex+int64(i), item.Name)
 	}
 	err = s.Transact(ctx, func(tx *postgres.Tx) error {
 		planFor(tx, len(items))
 		var receiving bool
-		tx.Queue(sql("share_batch"), args{"batch": batchID})
-		tx.Queue(sql("batch_is_receiving"), args{"batch": batchID}).
+		tx.Queue(sql("share_batch"), u.args())
+		tx.Queue(sql("batch_is_receiving"), u.args()).
 			QueryRow(func(row pgx.Row) error { return row.Scan(&receiving) })
-		jobs, err := findJobs(ctx, tx, items, expectNew)
-		expectNew = false
+		jobs, err := findJobs(ctx, tx, items, chunk.ExpectNew)
+		chunk.ExpectNew = false
 		if err != nil {
 			return err
 		}
 		if !receiving {
-			return errUploadEnded
+			return ErrUploadEnded
 		}
 		if err := addNewJobs(ctx, tx, jobs); err != nil {
 			return err
 		}
-		sorter := newSorter(batchID)
+		if err := findByHash(ctx, tx, chunk, jobs.ofItem); err != nil {
+			return err
+		}
+		sorter := newSorter(u.BatchID)
 		for i, item := range items {
-			if err := sorter.add(item, firstIndex+int64(i), jobs.ofItem[i]); err != nil {
+			if err := sorter.add(item, chunk.FirstIndex+int64(i), jobs.ofItem[i]); err != nil {
 				return err
 			}
 		}
@@ -92,7 +106,7 @@ func newSorter(batchID int64) *sorter {
 func (s *sorter) add(item NewItem, index int64, job *submittedJob) error {
 	stored := storedItem{Index: index, File: int32(item.File), Name: item.Name}
 	if job == nil {
-		fault, err := json.Marshal(item.Error)
+		fault, err := json.Marshal(item.fault())
 		stored.Error = string(fault)
 		s.addTo(s.invalid, stored)
 		return err

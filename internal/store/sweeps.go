@@ -132,7 +132,7 @@ func (s *Store) AddSweep(
 	err = s.Transact(ctx, func(tx *postgres.Tx) (err error) {
 		pending = nil
 		tx.Queue(sql("hold_sweep_hash"), arguments)
-		added, err = postgres.One(ctx, tx, pgx.RowToStructByPos[Upload], sql("completed_upload"), arguments)
+		added, err = uploadUnderKey(ctx, tx, b)
 		if !errors.Is(err, pgx.ErrNoRows) {
 			return err
 		}

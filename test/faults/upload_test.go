@@ -48,7 +48,7 @@ func sendAgain(t *testing.T, api *h.API, first model.Batch) {
 	h.Equal(t, "pending items", first.Counts.Pending, 0)
 	api.Post("/v1/batches/"+first.ID+"/retry", "").Refused(409, model.Conflict)
 	second := api.Submit("", boards(), key)
-	h.Equal(t, "what was solved is cached", second.Counts.Cached >= first.Counts.Solved, true)
+	h.Equal(t, "the batch", second.ID, first.ID)
 	verify(t, api, second)
 }
 
@@ -67,6 +67,41 @@ func TestUploadCutOffByTheAPIsDeath(t *testing.T) {
 	_, batch, _ := halfUpload(t, doomed)
 	doomed.Kill()
 	sendAgain(t, api, batch)
+}
+
+func TestUploadCutOffByACrashOfPostgres(t *testing.T) {
+	t.Parallel()
+	c := h.NewIsolated(t)
+	api := c.API()
+	c.Worker()
+	upload, batch, replies := halfUpload(t, api)
+	c.Postgres.Signal(syscall.SIGQUIT)
+	c.Postgres.Stop()
+	upload.CloseWithError(errors.New("gone"))
+	<-replies
+	c.StartPostgres()
+	h.Eventually(t, "the API is ready", func() bool { return api.Get("/readyz").Status == 200 })
+	sendAgain(t, api, batch)
+}
+
+func TestAFrozenUploadIsFencedOffFromItsSuccessor(t *testing.T) {
+	t.Parallel()
+	frozen := h.Running(t)
+	api := frozen.Cluster.API()
+	half := len(boards()) / 2
+	zombie := frozen.StartUpload("/v1/batches", boards()[:half], key)
+	batch := zombie.Stored(0)
+	frozen.Signal(syscall.SIGSTOP)
+	batch = api.Finish(batch)
+	h.Equal(t, "state", batch.State, model.BatchAborted)
+
+	successor := api.StartUpload("/v1/batches", boards()[:half*3/2], key)
+	successor.Stored(batch.Counts.Total)
+	frozen.Signal(syscall.SIGCONT)
+	if status := zombie.Finish(boards()[half:]).Status; status != 503 && status != 0 { // its reply may be cut off
+		t.Errorf("the first upload ended with the status %d", status)
+	}
+	verify(t, api, h.Decode[model.Batch](successor.Finish(boards()[half*3/2:]), 202))
 }
 
 func TestAPIFinishesItsRequestsAtSIGTERM(t *testing.T) {

@@ -1,46 +1,6 @@
 -- A running batch with nothing pending reads as done. Whatever changes a batch's state clears "announced",
 -- so that its next ending gets an event.
 
--- name: begin_upload
--- An idempotency key belongs to its sender. An earlier release recorded no sender, so its keys are taken for everyone.
-INSERT INTO batches (
-    public_id, name, folded_name, folded_last_part, labels, priority, idempotency_key, submitted_by, state, lease_until
-)
-SELECT @public_id, @name, @folded_name, @folded_last_part, coalesce(@labels::text[], '{}'), @priority,
-    @idempotency_key, @submitted_by, 'receiving', now() + @term::interval
-WHERE NOT EXISTS (SELECT FROM batches WHERE idempotency_key = @idempotency_key AND submitted_by IS NULL)
-ON CONFLICT (idempotency_key, submitted_by) WHERE idempotency_key IS NOT NULL DO NOTHING
-RETURNING id;
-
--- name: completed_upload
--- The batch or sweep that a sender's idempotency key belongs to.
-SELECT id, coalesce(public_id, sweep_id), fingerprint, labels
-FROM batches
-WHERE idempotency_key = @idempotency_key AND (submitted_by = @submitted_by OR submitted_by IS NULL)
-    AND fingerprint IS NOT NULL;
-
--- name: batch_is_receiving
-SELECT EXISTS (SELECT FROM batches WHERE id = @batch AND state = 'receiving');
-
--- name: renew_upload
-UPDATE batches SET lease_until = now() + @term::interval WHERE id = @batch AND state = 'receiving';
-
--- name: complete_upload
-UPDATE batches
-SET state = 'running', fingerprint = @fingerprint, warnings = coalesce(@warnings::jsonb, '[]'),
-    lease_until = NULL, changed_at = now(), announced = false
-WHERE id = @batch AND state = 'receiving';
-
--- name: abort_upload
-UPDATE batches
-SET state = 'aborted', idempotency_key = NULL, lease_until = NULL, changed_at = now(), announced = false
-WHERE id = @batch AND state = 'receiving';
-
--- name: lapsed_uploads
--- Nobody could renew a lease before Postgres started, so each gets some grace after that.
-SELECT id FROM batches
-WHERE state = 'receiving' AND lease_until < now() AND pg_postmaster_start_time() < now() - @grace::interval;
-
 -- name: cancel_batch
 -- An upload that is cancelled before it is complete frees its idempotency key.
 UPDATE batches
@@ -51,20 +11,18 @@ WHERE id = @batch AND (state = 'receiving' OR @had_pending_items);
 -- name: upload_is_complete
 SELECT fingerprint IS NOT NULL FROM batches WHERE id = @batch AND coalesce(public_id, sweep_id) IS NOT NULL;
 
--- name: retry_batch
--- Returns the needs of the slices that are pending again. Each gets a new place in the feed when it ends.
-WITH retried AS (
-    UPDATE slices
-    SET state = 'pending', lease_generation = lease_generation + 1, changed_at = now(), feed_number = NULL,
-        error = NULL, lapses = 0, strikes = 0, errors = 0, retry_at = NULL,
-        length = CASE WHEN length = 'suspect' THEN 'long' ELSE length END
-    WHERE batch_id = @batch AND state IN ('failed', 'cancelled')
-    RETURNING needs, class, length
-), resumed AS (
-    UPDATE batches SET state = 'running', changed_at = now(), announced = false
-    WHERE id = @batch AND EXISTS (SELECT FROM retried)
-)
-SELECT * FROM retried;
+-- name: revive_slices
+-- Makes the slices in some states pending again, and returns their needs.
+-- Each gets a new place in the feed when it ends.
+UPDATE slices
+SET state = 'pending', lease_generation = lease_generation + 1, changed_at = now(), feed_number = NULL,
+    error = NULL, lapses = 0, strikes = 0, errors = 0, retry_at = NULL,
+    length = CASE WHEN length = 'suspect' THEN 'long' ELSE length END
+WHERE batch_id = @batch AND state = ANY(@states::text[])
+RETURNING needs, class, length;
+
+-- name: reopen_batch
+UPDATE batches SET state = 'running', changed_at = now(), announced = false WHERE id = @batch;
 
 -- name: batch_id
 SELECT id FROM batches WHERE public_id = @public_id;

@@ -1,0 +1,41 @@
+package jobs
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"hash"
+
+	"github.com/dustin/go-humanize"
+
+	"cairn/internal/store"
+	"cairn/model"
+)
+
+// fingerprint sums up a batch's names and hashes in order, by which a repeat of its upload is known.
+// Stored batches have fingerprints, so the way in which it is made must not change.
+type fingerprint struct {
+	digest   hash.Hash
+	record   []byte
+	items    int64
+	maxItems int64
+}
+
+func (s *Service) newFingerprint() *fingerprint {
+	return &fingerprint{digest: sha256.New(), maxItems: s.maxItems}
+}
+
+// add takes the next item, unless that is one too many. The hash of a game that cannot be read is zero.
+func (f *fingerprint) add(name string, hash store.Hash) error {
+	f.items++
+	if f.items > f.maxItems {
+		return model.Errorf(model.TooLarge,
+			"the batch is over the limit of %s items (--max-items)", humanize.Comma(f.maxItems))
+	}
+	f.record = binary.AppendUvarint(f.record[:0], uint64(len(name)))
+	f.record = append(f.record, name...)
+	f.record = append(f.record, hash[:]...)
+	f.digest.Write(f.record)
+	return nil
+}
+
+func (f *fingerprint) sum() []byte { return f.digest.Sum(nil) }
