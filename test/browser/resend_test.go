@@ -4,8 +4,10 @@ package browser
 
 import (
 	"net/http"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"cairn/model"
 	h "cairn/test/harness"
@@ -97,5 +99,46 @@ func TestACutUploadGoesOnInItsBatch(t *testing.T) {
 			"the last being many.in#", "cairn submit --resume "+id)
 		h.Equal(t, "Retry is off", p.value(element("#retry")+".disabled"), "true")
 		p.inspect("aborted")
+
+		// The form has kept its choices. This time the connection is cut, and the page resends by itself.
+		p.visit("/")
+		p.pick(many)
+		sendUntilStalled().lift()
+		p.at("/batches/" + id)
+		p.shows("262,144 of 262,144 solved")
+		h.Equal(t, "batches", len(batches(api)), 1)
 	})
+}
+
+func TestACutTestSetIsOneBatch(t *testing.T) {
+	t.Parallel()
+	api := h.Running(t)
+	g := newGate(t, api)
+	dir := t.TempDir()
+	p := open(t, g.URL)
+	// send returns once the upload has stalled. Lifting the rule cuts its connection.
+	send := func(path string) *rule {
+		earlier := len(batches(api))
+		stalled := g.stall("POST /v1/batches", 100)
+		p.visit("/")
+		p.pick(path)
+		p.click("#send")
+		h.Eventually(t, "the upload has begun", func() bool { return len(batches(api)) > earlier })
+		return stalled
+	}
+
+	send(write(t, dir, "set.zip", zipped(t, "1.in", "5", "1.out", "95"))).lift()
+	p.shows("1 of 1 solved", "set.zip/1.out")
+	h.Equal(t, "batches", len(batches(api)), 1)
+
+	edited := write(t, dir, "edited.in", "6")
+	h.Check(t, os.Chtimes(edited, time.Time{}, time.Now().Add(-time.Hour)))
+	stalled := send(edited)
+	write(t, dir, "edited.in", "600")
+	stalled.lift()
+	p.shows("Changed or moved since being picked: edited.in")
+	p.pick(edited)
+	p.click("#send")
+	p.shows("600 stones")
+	h.Equal(t, "batches after an edit during the upload", len(batches(api)), 2)
 }
