@@ -53,6 +53,7 @@ func (a *API) listBatches(ctx context.Context, in *listBatchesRequest) (*reply[m
 }
 
 type submitBatchRequest struct {
+	ID string `query:"id" pattern:"^[a-z2-7]{12}$" patternDescription:"12 of a-z and 2-7" doc:"A random id for the new batch, by which to resume its upload even if no reply arrives."`
 	NewBatchParams
 	Submission
 }
@@ -62,6 +63,7 @@ func (a *API) submitBatch(ctx context.Context, in *submitBatchRequest) (*accepte
 	if err != nil {
 		return nil, err
 	}
+	described.ID = in.ID
 	var id string
 	wait, release, err := a.receive(ctx, in.Submission, func(source game.Source) (err error) {
 		id, err = a.Service.SubmitBatch(ctx, described, source)

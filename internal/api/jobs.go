@@ -56,6 +56,7 @@ type Submission struct {
 	ProblemParam
 	SolverParams
 	TestSetParams
+	UnknownHash string `query:"unknown_hash" enum:"invalid,abort" doc:"What an unknown hash does to a batch: it makes an invalid item, by default, or aborts the upload, so that a resumption can send the game."`
 	WaitParam
 }
 
@@ -93,6 +94,7 @@ func (a *API) receive(ctx context.Context, in Submission, submit func(game.Sourc
 		return jobs.Wait{}, nil, err
 	}
 	options.MaxCells = a.MaxCells
+	options.HashesMustBeKnown = in.UnknownHash == "abort"
 	wait, release, err := a.acquireWait(ctx, in.WaitParam)
 	if err != nil {
 		return wait, nil, err

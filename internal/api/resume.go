@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"cairn/internal/game"
+	"cairn/internal/jobs"
 	"cairn/model"
 )
 
@@ -18,7 +19,8 @@ func (a *API) addResumeRoute() {
 
 type resumeBatchRequest struct {
 	IDParam
-	From int64 `query:"from" minimum:"0" doc:"The index of the body's first item: at most the batch's counts.total."`
+	From        int64  `query:"from" minimum:"0" doc:"The index of the body's first item: at most the batch's counts.total."`
+	Fingerprint string `query:"fingerprint" pattern:"^[0-9a-f]{64}$" patternDescription:"64 hex digits" doc:"That of the items before from, to check that the batch has just those."`
 	Submission
 }
 
@@ -27,7 +29,8 @@ func (a *API) resumeBatch(ctx context.Context, in *resumeBatchRequest) (*accepte
 		if in.From > 0 && in.request.ContentLength == 0 {
 			source = nothingLeft{}
 		}
-		return a.Service.ResumeBatch(ctx, in.ID, in.From, keyOf(ctx), source)
+		from := jobs.Start{Index: in.From, Fingerprint: in.Fingerprint}
+		return a.Service.ResumeBatch(ctx, in.ID, from, keyOf(ctx), source)
 	})
 	if err != nil {
 		return nil, err

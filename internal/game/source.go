@@ -35,6 +35,8 @@ type Entry struct {
 	TooLarge bool // the fault is the game's size, not its form
 	ByHash   bool // the game is given by Text.Hash alone, and the fault stands unless that has a current result
 
+	MustBeKnown bool // if that fault stands, it ends the upload
+
 	input []byte // see Input
 }
 

@@ -74,7 +74,8 @@ type Options struct {
 	// Layout, if set, is how a judge lays out the file. It decides the rule too, so Defaults and Counted are not used.
 	Layout Layout
 
-	CastlesOptional bool // a player may have no castle, as on a map
+	HashesMustBeKnown bool // an unknown hash ends an upload, and makes no invalid item
+	CastlesOptional   bool // a player may have no castle, as on a map
 }
 
 func (o *Options) saysCounted() bool   { return o.Counted != nil && *o.Counted }

@@ -108,6 +108,7 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 				}
 			}
 			entry := e.inFile(file, &canonical)
+			entry.MustBeKnown = entry.ByHash && options.HashesMustBeKnown
 			err = context.Cause(ctx)
 			if err == nil {
 				err = take(entry)

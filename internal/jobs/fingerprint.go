@@ -1,12 +1,16 @@
 package jobs
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"hash"
+	"math"
 
 	"github.com/dustin/go-humanize"
 
+	"cairn/internal/game"
 	"cairn/internal/store"
 	"cairn/model"
 )
@@ -39,3 +43,18 @@ func (f *fingerprint) add(name string, hash store.Hash) error {
 }
 
 func (f *fingerprint) sum() []byte { return f.digest.Sum(nil) }
+
+func (f *fingerprint) hex() string { return hex.EncodeToString(f.sum()) }
+
+// addAll takes every entry of a source.
+func (f *fingerprint) addAll(ctx context.Context, source game.Source) error {
+	discard := func([]byte) error { return nil }
+	return source.Each(ctx, discard, func(e game.Entry) error { return f.add(e.Name, e.Text.Hash) })
+}
+
+// Fingerprint returns that of a source's entries, in hex, as a [Start] takes it.
+func Fingerprint(ctx context.Context, source game.Source) (string, error) {
+	f := &fingerprint{digest: sha256.New(), maxItems: math.MaxInt64}
+	err := f.addAll(ctx, source)
+	return f.hex(), err
+}

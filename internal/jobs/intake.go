@@ -78,6 +78,7 @@ func (in *intake) entry(read game.Entry) (e entry, err error) {
 	}
 	if read.ByHash {
 		e.ByHash = new(store.Hash(read.Text.Hash))
+		e.MustBeKnown = read.MustBeKnown
 	}
 	if read.Game == nil {
 		return e, nil

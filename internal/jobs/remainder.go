@@ -13,7 +13,7 @@ import (
 // The entries before them are compared with the batch's items, and nothing of them is written.
 type remainder struct {
 	game.Source
-	from        int64 // the index of the source's first entry
+	from        Start
 	stored      *storedItems
 	fingerprint *fingerprint // of the whole batch, so far
 	matched     func() error // is called once no stored item is left to compare
@@ -60,7 +60,7 @@ func (r *remainder) passUnsent() error {
 	if r.stored.count == 0 {
 		return r.matched()
 	}
-	for r.index() < r.from {
+	for r.index() < r.from.Index {
 		item, err := r.stored.next()
 		if err != nil {
 			return err
@@ -82,7 +82,7 @@ func (r *remainder) compare(e game.Entry) error {
 		return r.difference(fmt.Sprintf("the batch has the name %q, and the body has %q", item.Name, e.Name))
 	case e.Text.Hash != item.Hash:
 		return r.difference(fmt.Sprintf("the body has another game for it, at line %d%s", e.Line, inBrackets(e.Name)))
-	case r.index() == r.from:
+	case r.index() == r.from.Index:
 		r.firstFile = max(item.File, 0)
 	}
 	return r.pass(item)
@@ -97,8 +97,16 @@ func inBrackets(name string) string {
 
 // pass goes past a stored item.
 func (r *remainder) pass(item store.ItemSummary) error {
-	if err := r.fingerprint.add(item.Name, item.Hash); err != nil || r.comparing() {
+	if err := r.fingerprint.add(item.Name, item.Hash); err != nil {
 		return err
+	}
+	if r.index() == r.from.Index && r.from.Fingerprint != "" && r.from.Fingerprint != r.fingerprint.hex() {
+		fault := model.Errorf(model.InvalidInput, "the batch's items before %d have another fingerprint", r.index())
+		fault.Reason = model.ItemsDiffer
+		return fault
+	}
+	if r.comparing() {
+		return nil
 	}
 	return r.matched()
 }

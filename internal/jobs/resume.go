@@ -18,7 +18,7 @@ var errKeyFreed = model.Errorf(model.UploadInProgress,
 // It cannot begin a new batch itself, since it has not kept the entries that it compared.
 func (s *Service) resend(ctx context.Context, aborted store.Upload, batch NewBatch, source game.Source) error {
 	if slices.Equal(aborted.Labels, batch.Labels) {
-		err := s.receive(ctx, aborted, 0, source)
+		err := s.receive(ctx, aborted, Start{}, source)
 		if fault, ok := errors.AsType[*model.Error](err); !ok || fault.Reason != model.ItemsDiffer {
 			return err
 		}
@@ -29,9 +29,15 @@ func (s *Service) resend(ctx context.Context, aborted store.Upload, batch NewBat
 	return errKeyFreed
 }
 
+// Start says where in a batch a source's items begin.
+type Start struct {
+	Index       int64
+	Fingerprint string // that of the items before it, in hex; empty if the sender does not vouch for those
+}
+
 // ResumeBatch goes on with the upload of an aborted batch. The source has its items from an index on.
 // The sender is the zero key if the API has no keys.
-func (s *Service) ResumeBatch(ctx context.Context, id string, from int64, sender model.Key, source game.Source) error {
+func (s *Service) ResumeBatch(ctx context.Context, id string, from Start, sender model.Key, source game.Source) error {
 	upload, err := s.store.Upload(ctx, id)
 	if err != nil {
 		return err
@@ -48,7 +54,7 @@ func (s *Service) ResumeBatch(ctx context.Context, id string, from int64, sender
 	case upload.State == model.BatchCancelled:
 		return model.Errorf(model.Conflict,
 			"the batch was cancelled during its upload, so it cannot be resumed; submit it again")
-	case from > upload.Items:
+	case from.Index > upload.Items:
 		return model.Errorf(model.Conflict,
 			"from can be %d at most, which is the number of items that the batch has", upload.Items)
 	}

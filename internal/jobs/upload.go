@@ -29,7 +29,7 @@ func (s *Service) SubmitBatch(ctx context.Context, batch NewBatch, source game.S
 	case upload.State == model.BatchAborted:
 		return upload.ID, s.resend(ctx, upload, batch, source)
 	}
-	return upload.ID, s.receive(ctx, upload, 0, source)
+	return upload.ID, s.receive(ctx, upload, Start{}, source)
 }
 
 // checkRepeat reads an upload whose idempotency key a complete batch has, and accepts it only if it is the same.
@@ -39,8 +39,7 @@ func (s *Service) checkRepeat(ctx context.Context, first store.Upload, batch New
 			"this Idempotency-Key belongs to the batch %s, which has other labels", first.ID)
 	}
 	fingerprint := s.newFingerprint()
-	discard := func([]byte) error { return nil }
-	err := source.Each(ctx, discard, func(e game.Entry) error { return fingerprint.add(e.Name, e.Text.Hash) })
+	err := fingerprint.addAll(ctx, source)
 	if err == nil && !bytes.Equal(fingerprint.sum(), first.Fingerprint) {
 		return model.Errorf(model.KeyReused,
 			"this Idempotency-Key belongs to the batch %s, which holds different games or names", first.ID)
@@ -61,7 +60,7 @@ type reception struct {
 
 // receive completes a new or an aborted upload, from a source that has its items from an index on.
 // An aborted batch stays as it is until all that it has of the source has been compared.
-func (s *Service) receive(ctx context.Context, upload store.Upload, from int64, source game.Source) error {
+func (s *Service) receive(ctx context.Context, upload store.Upload, from Start, source game.Source) error {
 	r := &reception{Service: s, upload: upload, source: source}
 	err := r.complete(ctx, from)
 	if err == nil || r.writer == nil {
@@ -86,7 +85,7 @@ func (s *Service) whyEnded(ctx context.Context, id string) error {
 	return model.Errorf(model.Unavailable, "the API lost touch with Postgres during the upload; send it again")
 }
 
-func (r *reception) complete(ctx context.Context, from int64) error {
+func (r *reception) complete(ctx context.Context, from Start) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	rest := &remainder{

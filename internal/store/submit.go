@@ -19,6 +19,8 @@ type NewItem struct {
 
 	// ByHash is set if the item names its game by a hash alone. Its Error stands unless that has a current result.
 	ByHash *Hash
+	// MustBeKnown makes that Error the upload's, and then no item of its chunk is stored.
+	MustBeKnown bool
 
 	// Items with the same SliceNumber, and so the same Need, form one slice, unless cached.
 	SliceNumber int
@@ -105,6 +107,9 @@ func newSorter(batchID int64) *sorter {
 
 func (s *sorter) add(item NewItem, index int64, job *submittedJob) error {
 	stored := storedItem{Index: index, File: int32(item.File), Name: item.Name}
+	if job == nil && item.MustBeKnown {
+		return item.Error
+	}
 	if job == nil {
 		fault, err := json.Marshal(item.fault())
 		stored.Error = string(fault)

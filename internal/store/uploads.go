@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -22,6 +23,7 @@ var ErrUploadEnded = model.Errorf(model.Conflict, "the batch was cancelled or de
 
 // NewBatch is what a submitter says of a batch.
 type NewBatch struct {
+	ID             string // empty for one that the store makes up
 	Name           string
 	Labels         []string // as model.TidyLabels gives them
 	Priority       model.Priority
@@ -60,7 +62,7 @@ func newPublicID() string { return strings.ToLower(rand.Text()[:12]) }
 // BeginUpload creates a batch under a lease. If its idempotency key is taken, it returns instead the upload that has
 // the key, which is complete or aborted.
 func (s *Store) BeginUpload(ctx context.Context, b NewBatch, term time.Duration) (upload Upload, err error) {
-	upload = Upload{ID: newPublicID(), State: model.BatchReceiving}
+	upload = Upload{ID: cmp.Or(b.ID, newPublicID()), State: model.BatchReceiving}
 	arguments := b.args(upload.ID)
 	arguments["term"] = term
 	upload.BatchID, err = postgres.Value[int64](ctx, s.DB, sql("begin_upload"), arguments)
@@ -68,6 +70,9 @@ func (s *Store) BeginUpload(ctx context.Context, b NewBatch, term time.Duration)
 		return upload, err
 	}
 	upload, err = uploadUnderKey(ctx, s.DB, b)
+	if errors.Is(err, pgx.ErrNoRows) && b.ID != "" {
+		return upload, model.Errorf(model.Conflict, "another batch or sweep has the id %s", b.ID)
+	}
 	if errors.Is(err, pgx.ErrNoRows) || upload.State == model.BatchReceiving {
 		return upload, ErrUploading
 	}

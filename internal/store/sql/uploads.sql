@@ -8,7 +8,8 @@ INSERT INTO batches (
 SELECT @public_id, @name, @folded_name, @folded_last_part, coalesce(@labels::text[], '{}'), @priority,
     @idempotency_key, @submitted_by, 'receiving', now() + @term::interval
 WHERE NOT EXISTS (SELECT FROM batches WHERE idempotency_key = @idempotency_key AND submitted_by IS NULL)
-ON CONFLICT (idempotency_key, submitted_by) WHERE idempotency_key IS NOT NULL DO NOTHING
+    AND NOT EXISTS (SELECT FROM batches WHERE sweep_id = @public_id)
+ON CONFLICT DO NOTHING
 RETURNING id;
 
 -- name: find_upload
