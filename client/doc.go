@@ -31,5 +31,7 @@
 // sooner than a Retry-After header asks. A call that is repeated in this way takes effect once. To bound the time of
 // a call, give its context a deadline.
 //
+// An upload that breaks off goes on in the same batch. If it is given up, [Client.Resume] can finish it later.
+//
 // If the service refuses a request or cannot be reached, the error is an [*Error]. [CodeOf] returns its code.
 package client

@@ -23,6 +23,8 @@ type File struct {
 	Name string
 	// Open returns the content from its start. It is called again for each try.
 	Open func() (io.ReadCloser, error)
+	// Game, if set, says that the file holds just that game. If the service has solved it, a batch gets only its hash.
+	Game *Game
 }
 
 // Path returns the file at a path.

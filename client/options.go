@@ -34,6 +34,10 @@ type BatchOptions struct {
 	// IdempotencyKey makes it safe to repeat a whole call, as a program may after a crash: the same games under the
 	// same key give the same batch. Without one, the client makes up a key for the tries of this call.
 	IdempotencyKey string
+
+	// Fingerprint, if set, returns the fingerprint of the items in so many of the first files, as the manual of the API
+	// defines it. When an upload resumes and leaves those files out, the service then checks that it has just them.
+	Fingerprint func(files int) (string, error)
 }
 
 // Filter picks the entries of a list. It is nil for all of them, or the list's own type of filter, or a [url.Values]

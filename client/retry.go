@@ -46,6 +46,9 @@ func (r *retrier) retry(ctx context.Context, try func() error) error {
 	}
 }
 
+// reset makes the next failure count as the first.
+func (r *retrier) reset() { r.since = time.Time{} }
+
 // hasPatienceFor reports whether another try could start before the client's patience ends.
 func (r *retrier) hasPatienceFor(failure *Error) bool {
 	left := r.client.FirstPatience

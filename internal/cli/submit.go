@@ -21,6 +21,8 @@ type submitCommand struct {
 	Priority string   `default:"normal" enum:"high,normal,low" help:"high, normal or low."`
 	Detach   bool     `xor:"answers" help:"Print the batch's id once it is stored, and do not wait."`
 	Format   string   `default:"table" enum:"table,text,ndjson,csv" help:"table, text, ndjson or csv."`
+	Resume   string   `placeholder:"ID" help:"Go on with this batch's upload, which broke off. Give the same paths and flags."`
+	Compress *bool    `negatable:"" help:"Whether to compress what is sent (default: unless the service is on this machine)."`
 	Remote
 }
 
@@ -54,7 +56,10 @@ func (c *submitCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
 		api.FirstPatience = submitPatience
 		api.Patience = batchPatience
-		batch, err := s.upload(ctx, api, c.batchOptions())
+		if c.Compress != nil {
+			api.Compress = *c.Compress
+		}
+		batch, err := c.upload(ctx, api, s.sent)
 		if err != nil {
 			return err
 		}
@@ -97,16 +102,6 @@ type submission struct {
 	unreadable map[*testset.File]error
 }
 
-func (s *submission) upload(ctx context.Context, api *client.Client, options client.BatchOptions) (model.Batch, error) {
-	meter, files := newUploadMeter(s.sent)
-	batch, err := api.Submit(ctx, options, files...)
-	meter.end()
-	for _, w := range batch.Warnings {
-		warn((&testset.File{Name: model.Text(w.Name)}).Label(), w.Line, w.Message)
-	}
-	return batch, err
-}
-
 func (s *submission) detach(batch model.Batch, format string) error {
 	s.report.format = ""
 	s.reportUpTo(nil)
@@ -131,7 +126,10 @@ func (s *submission) collect(ctx context.Context, api *client.Client, batch mode
 		if err != nil {
 			return err
 		}
-		if item.File == nil || *item.File >= len(s.sent) {
+		if item.File == nil {
+			item.File = new(0) // the upload that was resumed began as a bare body
+		}
+		if *item.File >= len(s.sent) {
 			return program.Exitf(program.Unreachable,
 				"the service returned item %d for a file that was not sent", item.Index)
 		}
