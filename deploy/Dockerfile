@@ -15,6 +15,8 @@ RUN make install PREFIX=/out VERSION=$VERSION
 
 # The programs are static. Alpine is here for its CA certificates, and for the wget of health checks.
 FROM alpine:3.22
+# cairn backup and cairn restore run its pg_dump and pg_restore.
+RUN apk add --no-cache postgresql17-client
 COPY --from=build /out/bin/ /usr/local/bin/
 USER 65532:65532
 EXPOSE 8080

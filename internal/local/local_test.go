@@ -60,7 +60,7 @@ func TestAStartWaitsForACommandThatIsUsingTheFolder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer stack.Stop()
+	defer func() { _ = stack.Stop() }()
 	beside, err := Open(t.Context(), dir, func() { t.Error("a command waited for cairn up") })
 	if err != nil {
 		t.Fatal(err)
