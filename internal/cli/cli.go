@@ -20,6 +20,11 @@ type grammar struct {
 	Solve  solveCommand  `cmd:"" group:"Start here" help:"Solve games here and now, with no server."`
 	Submit submitCommand `cmd:"" group:"Start here" help:"Send games to the service as a batch, and print their answers."`
 
+	Problems problemsCommand `cmd:"" group:"Judges' problems" help:"List the problems that Cairn knows."`
+	Test     testCommand     `cmd:"" group:"Judges' problems" help:"Run a program on a problem's tests, and say where it is wrong."`
+	Generate generateCommand `cmd:"" group:"Judges' problems" help:"Write a set of tests with their answers."`
+	Validate validateCommand `cmd:"" group:"Judges' problems" help:"Hold inputs to the judge's exact layout and limits."`
+
 	Sweep  sweepCommand  `cmd:"" group:"Sweeps" help:"Ask one question that stands for many games."`
 	Sweeps sweepsCommand `cmd:"" group:"Sweeps" help:"List sweeps, newest first."`
 

@@ -138,11 +138,8 @@ func (c *testCommand) readTests(ctx context.Context) (tests []problem.Test, err 
 		tests = append(tests, test)
 	}
 	if unread := len(set.Files) - len(tests); unread > 0 {
-		return nil, program.Exitf(
-			program.Usage,
-			"%s could not be read, so nothing was run",
-			game.Counted(unread, "test"),
-		)
+		count := game.Counted(unread, "test")
+		return nil, program.Exitf(program.Usage, "%s could not be read, so nothing was run", count)
 	}
 	return tests, nil
 }

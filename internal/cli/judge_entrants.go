@@ -29,16 +29,12 @@ const placeholder = "{}"
 
 // findEntrants returns the one program of a command, or one for each file that matches a pattern.
 func findEntrants(command []string, pattern string) ([]entrant, error) {
-	hasPlaceholder := slices.ContainsFunc(
-		command,
-		func(word string) bool { return strings.Contains(word, placeholder) },
-	)
 	switch {
 	case pattern == "" && slices.Contains(command, placeholder):
 		return nil, errors.New("{} in the command stands for the files of --each, which is missing")
 	case pattern == "":
 		return []entrant{{name: strings.Join(command, " "), command: command}}, nil
-	case !hasPlaceholder:
+	case !strings.Contains(strings.Join(command, " "), placeholder):
 		return nil, errors.New("--each needs {} in the command, as in --each 'class/*.py' -- python3 {}")
 	}
 	files, err := doublestar.FilepathGlob(pattern, doublestar.WithNoHidden())
@@ -48,9 +44,6 @@ func findEntrants(command []string, pattern string) ([]entrant, error) {
 	if len(files) == 0 {
 		return nil, fmt.Errorf("--each %q matches no file", pattern)
 	}
-	if len(files) == 1 && files[0] == pattern && isSibling(command[0], pattern) {
-		return nil, errors.New("put the pattern of --each in quotes, or the shell expands it")
-	}
 	slices.Sort(files)
 	entrants := make([]entrant, len(files))
 	for i, file := range files {
@@ -59,14 +52,11 @@ func findEntrants(command []string, pattern string) ([]entrant, error) {
 	return entrants, nil
 }
 
-// isSibling reports whether a word names a file like another, as the next match of an unquoted pattern would.
-func isSibling(word, file string) bool {
-	_, err := os.Stat(word)
-	return err == nil && filepath.Ext(word) != "" && filepath.Ext(word) == filepath.Ext(file)
-}
-
 // plainPath matches the paths in which no shell sees anything but a name.
 var plainPath = regexp.MustCompile(`^[\pL\pM\pN_./+@,-]+$`)
+
+var errNameAsCode = fmt.Errorf("%w: a shell could take its name for code; "+
+	`rename it, or pass it as in sh -c '… "$1"' sh {}`, process.ErrStart)
 
 // entrantOf returns the program of one file. Whoever named that file cannot add to the command through its name.
 func entrantOf(template []string, file string) entrant {
@@ -79,10 +69,7 @@ func entrantOf(template []string, file string) entrant {
 		}
 		isScript := strings.Contains(word, placeholder) && strings.ContainsAny(word, " \t\n<>|;&")
 		if isScript && !plainPath.MatchString(file) {
-			e.fault = fmt.Errorf(
-				`%w: a shell could take its name for code; rename it, or pass it as in sh -c '… "$1"' sh {}`,
-				process.ErrStart,
-			)
+			e.fault = errNameAsCode
 		}
 		e.command = append(e.command, strings.ReplaceAll(word, placeholder, path))
 	}

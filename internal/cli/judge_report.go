@@ -93,7 +93,7 @@ func describeFailure(report judge.Report) string {
 	heading := fmt.Sprintf("%s failed %s.", report.Program, firstFew(report.FailedTests))
 	text := printable(heading) + "\nOn the smallest input found, " + printable(report.Reason) + ".\n\n"
 	shownInput, isCut := excerptOf(example.Input)
-	text += factBlock("input", shownInput)
+	text += factLine("input", shownInput)
 	if isCut {
 		size := humanize.IBytes(uint64(len(example.Input)))
 		text += factLine("", "(--save DIR keeps all "+size+" of it)")
@@ -104,7 +104,7 @@ func describeFailure(report judge.Report) string {
 		{"stderr", example.Stderr},
 	} {
 		if shown, _ := excerptOf(part.text); shown != "" {
-			text += factBlock(part.name, shown)
+			text += factLine(part.name, shown)
 		}
 	}
 	return text
@@ -124,15 +124,6 @@ func excerptOf(text string) (excerpt string, isCut bool) {
 		isCut = isCut || lines[i] != line
 	}
 	return strings.Join(lines, "\n"), isCut
-}
-
-// factBlock is factLine for a text of several lines.
-func factBlock(name, text string) (block string) {
-	for line := range strings.Lines(text) {
-		block += factLine(name, strings.TrimSuffix(line, "\n"))
-		name = ""
-	}
-	return block
 }
 
 // explain says why the right answer to an input is right, as cairn show does: by the final board, or by the winning
@@ -159,10 +150,7 @@ func (r *judgeReport) explain(ctx context.Context, text string) (facts string) {
 			if _, err := solver.picture.Play(ctx, picture.Final); err != nil {
 				return ""
 			}
-			facts += "\nThe right final board, with a star on each castle:\n\n" + factBlock(
-				"",
-				drawOnTerminal(solver.picture),
-			)
+			facts += "\nThe right final board, with a star on each castle:\n\n" + drawOnTerminal(solver.picture)
 		}
 	}
 	return ""

@@ -92,6 +92,7 @@ func TestWrongSolutionsGetTheirVerdictsAndSmallCounterexamples(t *testing.T) {
 		{"boj9662", "counts-zero", judge.WrongAnswer, "1\n1\n1\n", 0},
 		{"boj11868", "sum", judge.WrongAnswer, "1\n2\n", 0},
 		{"boj11694", "normal-play", judge.WrongAnswer, "1\n1\n", 0},
+		{"boj11694", "32-bit-total", judge.WrongAnswer, "", len("2\n1073741824 1073741824\n")},
 		{"cses1730", "capital", judge.WrongAnswer, "1\n1\n1\n", 0},
 		{"cses1098", "modulo-three", judge.WrongAnswer, "1\n1\n3\n", 0},
 		{"kattis-bachetsgame", "sorted-moves", judge.WrongAnswer, "1 2 2 1\n", 0},

@@ -36,7 +36,8 @@ func (t *trial) runOne(ctx context.Context, test problem.Test) (run, error) {
 		Memory: t.Memory,
 		Output: 2*int64(len(test.Answer)) + spareOutput,
 	}
-	result, err := process.Run(ctx, process.Command{Args: t.command, Stdin: bytes.NewReader(test.Input), Limits: limits})
+	command := process.Command{Args: t.command, Stdin: bytes.NewReader(test.Input), Limits: limits}
+	result, err := process.Run(ctx, command)
 	verdict, reason := verdictOn(result, limits, test.Answer)
 	return run{test, result, verdict, reason}, err
 }

@@ -22,7 +22,7 @@ func (r run) cost() int {
 	switch r.result.Exceeded {
 	case process.ClockLimit:
 		return shrinkRuns / 2
-	case process.CPULimit:
+	case process.CPULimit, process.MemoryLimit:
 		return shrinkRuns / 6
 	}
 	return 1 + len(r.test.Input)/bytesOfOne + 20*int(r.result.CPU/timeOfTwenty)

@@ -28,7 +28,9 @@ func (f boardFamily) smallBoards() []draft {
 	}
 }
 
-func (f boardFamily) topSpeeds() []int64 { return slices.Repeat([]int64{f.speed}, expansion.MaxPlayers) }
+func (f boardFamily) topSpeeds() []int64 {
+	return slices.Repeat([]int64{f.speed}, expansion.MaxPlayers)
+}
 
 func (f boardFamily) extremeBoards(r *rand.Rand) []draft {
 	side := int(f.side)

@@ -5,11 +5,14 @@ import (
 	"slices"
 )
 
+// allSmall is how many of the smallest values are tried one by one for a lone heap, to find the very least that fails.
+const allSmall = 1000
+
 func (t stoneTest) smaller() []iter.Seq[content] {
 	least := t.family.limits.leastHeap()
 	dense := int64(fewSmall)
 	if len(t.cases) == 1 && len(t.cases[0].games) == 1 && len(t.cases[0].games[0]) == 1 {
-		dense = largeHeap // A lone heap is worth the runs that find the very least.
+		dense = allSmall
 	}
 	return []iter.Seq[content]{
 		t.fewerCases,
@@ -42,15 +45,27 @@ func fewerGames(c stoneCase, yield func(stoneCase) bool) bool {
 // lowerAllHeaps lowers the heaps together, since lowering one alone upsets the balance that makes a game lost.
 func (t stoneTest) lowerAllHeaps(yield func(content) bool) {
 	least := t.family.limits.leastHeap()
-	for _, lower := range []func(_, heap int64) int64{
+	changes := []func(_, heap int64) int64{
 		func(_, heap int64) int64 { return max(heap%16, least) },
 		func(_, heap int64) int64 { return max(heap/2, least) },
-		func(_, heap int64) int64 { return max(heap-1, least) },
-	} {
-		if !yield(t.withHeaps(lower).withoutLongMoves()) {
+	}
+	for _, ceiling := range lowerNumbers(t.largestHeap(), least, fewSmall) {
+		changes = append(changes, func(_, heap int64) int64 { return min(heap, ceiling) })
+	}
+	for _, change := range changes {
+		if !yield(t.withHeaps(change).withoutLongMoves()) {
 			return
 		}
 	}
+}
+
+func (t stoneTest) largestHeap() (largest int64) {
+	for _, c := range t.cases {
+		for _, heaps := range c.games {
+			largest = max(largest, slices.Max(heaps))
+		}
+	}
+	return largest
 }
 
 // varyCases yields the test with each variant of each case. Vary stops and returns false as soon as yield does.

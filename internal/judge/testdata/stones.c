@@ -74,13 +74,15 @@ static long count_losses(long last) {
 }
 
 static int wins_nim(void) {
-    long sum = 0, large = 0;
+    long sum = 0, large = 0, stones = 0;
     int modulus = is("cses1098") ? (makes("modulo-three") ? 3 : 4) : 0, adds = makes("sum");
     for (long count = number(); count > 0; count--) {
         long heap = number();
         large += heap > 1;
+        stones += heap;
         sum = adds ? (sum + heap) % 2 : sum ^ (modulus ? heap % modulus : heap);
     }
+    if (makes("32-bit-total") && (int)stones < 0) large = 0;
     return is("boj11694") && !large && !makes("normal-play") ? sum == 0 : sum != 0;
 }
 
