@@ -20,7 +20,7 @@ func groupAttributes() *syscall.SysProcAttr {
 // reportedMemory is zero, because the peak that Linux reports for a program starts from that of its parent.
 func reportedMemory(*os.ProcessState) int64 { return 0 }
 
-// sampleGroup adds up what a group's processes hold now, and the time of those and of the children they have waited for.
+// sampleGroup adds up what a group's processes hold now, and their time with that of the children they waited for.
 func sampleGroup(leader int) usage {
 	total := sampleProcess(leader)
 	for _, pid := range followersOf(leader) {

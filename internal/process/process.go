@@ -1,9 +1,9 @@
 // Package process runs a program under limits on its time, its memory and its output.
 //
 // The program leads a process group of its own, and the limits hold for that group as a whole. They are checked by
-// sampling, since under an rlimit a program fails in its own way, perhaps even with status 0. So a program can overshoot
-// a limit by what it does between two samples. This is no sandbox: the program has all the rights of its user, and a
-// child that leaves the group is neither counted nor ended.
+// sampling, since under an rlimit a program fails in its own way, perhaps even with status 0. So a program can
+// overshoot a limit by what it does between two samples. This is no sandbox: the program has all the rights of its
+// user, and a child that leaves the group is neither counted nor ended.
 package process
 
 import (
@@ -74,8 +74,8 @@ func (r Result) Ending() string {
 // ErrStart is wrapped by the error for a program that could not be started.
 var ErrStart = errors.New("cannot start the program")
 
-// Run runs a command until it ends, passes a limit, or loses its context. In each case it then kills the program's whole
-// group. On Linux the program also dies if this process is killed.
+// Run runs a command until it ends, passes a limit, or loses its context. In each case it then kills the program's
+// whole group. On Linux the program also dies if this process is killed.
 //
 // Whatever the program does is told in the Result. An error means that it could not be started, that Stdin could not
 // be read, or that the context ended, in which case the error is the context's cause.

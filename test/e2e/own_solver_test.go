@@ -2,12 +2,14 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -15,7 +17,7 @@ import (
 	h "cairn/test/harness"
 )
 
-// shellSolver returns the flag of a solver named sh, whose inputs are shell scripts. So each input can end in its own way.
+// shellSolver returns the flag of a solver named sh, whose inputs are shell scripts. So each can end in its own way.
 func shellSolver(t *testing.T) string { return "--solver=sh=" + h.Script(t, "exec sh") }
 
 // solveWith returns the finished job of one input.
@@ -81,14 +83,13 @@ func TestOwnSolverFailsOneInputAtATime(t *testing.T) {
 	}
 	c := h.New(t)
 	api := c.API()
-	c.Worker(shellSolver(t)+":16MiB", "--job-timeout", "3s")
+	c.Worker(shellSolver(t)+":16MiB")
 	mended := filepath.Join(t.TempDir(), "mended")
 	cases := []struct {
 		input string
 		code  model.Code
 		text  string
 	}{
-		{`sleep 600`, model.TimeLimit, "--job-timeout"},
 		{`printf 'a\n\nb\n\n'`, "", "a\n\nb\n"},
 		{`true`, "", ""},
 		{`ls -A; env | grep -c CAIRN_; touch litter`, "", "0"},
@@ -120,6 +121,18 @@ func TestOwnSolverFailsOneInputAtATime(t *testing.T) {
 	h.Check(t, os.WriteFile(mended, []byte("fine\n"), 0o600))
 	api.Post("/v1/batches/"+batch.ID+"/retry", "").Expect(200)
 	h.Equal(t, "solved by the retry", api.Finish(batch).Counts.Solved, batch.Counts.Solved+1)
+}
+
+func TestOwnSolverThatHangsHoldsUpNoOtherInput(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API()
+	worker := c.Worker(shellSolver(t), "--concurrency", "2", "--memory", "1GiB", "--drain", "10ms")
+	batch := api.Submit("?solver=sh&lines=true", "exec sleep 600\necho 1\necho 2\n")
+	h.Eventually(t, "the others are solved", func() bool { return api.Batch(batch.ID).Counts.Solved == 2 })
+	worker.Stop(syscall.SIGTERM)
+	c.Worker(shellSolver(t), "--job-timeout", "500ms")
+	h.Equal(t, "code", api.Items(api.Finish(batch).ID)[0].Error.Code, model.TimeLimit)
 }
 
 func TestOwnSolverIsOneFileUnderOneName(t *testing.T) {
@@ -229,4 +242,30 @@ func TestOwnSolverInTheHistory(t *testing.T) {
 	h.Eventually(t, "the results have gone", func() bool {
 		return h.Decode[model.Stats](api.Get("/v1/stats?game=custom"), 200).Results == 2
 	})
+}
+
+func TestOwnSolverUploadGoesOnAfterABreak(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API()
+	c.Worker("--solver", "cat="+h.Script(t, "cat"))
+	const query, key = "?solver=cat&lines=true", "Idempotency-Key: once"
+	body, pipe := io.Pipe()
+	var sending sync.WaitGroup
+	sending.Go(func() { _, _ = api.Try("POST", "/v1/batches"+query, body, key) }) // It is about to be broken.
+	h.Must(pipe.Write([]byte("one\ntwo\nthr")))(t)
+	var first model.Batch
+	h.Eventually(t, "the whole lines are stored", func() bool {
+		if batches := h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data; len(batches) > 0 {
+			first = batches[0]
+		}
+		return first.Counts.Total == 2
+	})
+	pipe.CloseWithError(io.ErrUnexpectedEOF)
+	sending.Wait()
+	h.Eventually(t, "the upload is aborted", func() bool { return api.Batch(first.ID).State == model.BatchAborted })
+
+	again := api.Submit(query, gzipped(t, "one\ntwo\nthree\n"), key, "Content-Encoding: gzip")
+	h.Equal(t, "batch", again.ID, first.ID)
+	api.Verify(again, []string{"one", "two", "three"})
 }
