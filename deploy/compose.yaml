@@ -24,6 +24,7 @@ services:
     build: {context: .., dockerfile: deploy/Dockerfile}
     command: [cairn-api, "--listen=:8080", --max-uploads=12]
     ports: ["127.0.0.1:8080:8080"]
+    volumes: ["temporary:/tmp"] # for test sets: up to --max-archive for each of --max-uploads
     mem_limit: 4g
 
   worker:
@@ -63,3 +64,4 @@ services:
 
 volumes:
   postgres:
+  temporary:

@@ -18,6 +18,8 @@ spec:
           command: [cairn-api, "--listen=:8080", --no-migrate, --shutdown-delay=5s, --drain=60s, --max-uploads=12]
           ports:
             - {name: http, containerPort: 8080}
+          volumeMounts:
+            - {name: temporary, mountPath: /tmp}
           resources:
             requests: {cpu: 250m, memory: 512Mi}
             limits: {memory: 4Gi} # above the most that docs/memory.md gives for these flags
@@ -31,6 +33,9 @@ spec:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 2
             timeoutSeconds: 3
+      volumes:
+        - name: temporary # for test sets
+          emptyDir: {sizeLimit: 24Gi} # --max-archive for each of --max-uploads
 ---
 apiVersion: v1
 kind: Service

@@ -64,14 +64,11 @@ func (s *storm) overdue(start time.Time, work any) bool {
 
 // submitBatch sees a batch of boards through.
 func (s *storm) submitBatch(random *rand.Rand) {
-	var text strings.Builder
-	var answers []string
+	var chosen []block
 	for range 1 + random.IntN(8) {
-		b := blocks()[random.IntN(len(blocks()))]
-		text.WriteString(b.text)
-		answers = append(answers, b.answers...)
+		chosen = append(chosen, blocks()[random.IntN(len(blocks()))])
 	}
-	s.seeThrough(random, "/v1/batches?", text.String(), answers)
+	s.seeThrough(random, "", chosen...)
 }
 
 // ownSolver answers a number with its successor. One number in fifty outlasts its first try.
@@ -86,15 +83,19 @@ func (s *storm) submitToSolver(random *rand.Rand) {
 		fmt.Fprintln(&text, first+i)
 		answers = append(answers, fmt.Sprint(first+i+1))
 	}
-	s.seeThrough(random, "/v1/batches?solver=storm&lines=true&", text.String(), answers)
+	s.seeThrough(random, "solver=storm&lines=true&", block{text.String(), answers})
 }
 
-// seeThrough takes one batch from its upload to its deletion. A parameter can be appended to its target as it is.
-func (s *storm) seeThrough(random *rand.Rand, target, text string, answers []string) {
+// seeThrough takes one batch from its upload to its deletion. A parameter can be appended to its options as they are.
+func (s *storm) seeThrough(random *rand.Rand, options string, blocks ...block) {
+	u := upload{name: fmt.Sprint(random.Uint64()), options: options, blocks: blocks}
+	u.priority = []string{"high", "normal", "low"}[random.IntN(3)]
+	var answers []string
+	for _, b := range blocks {
+		answers = append(answers, b.answers...)
+	}
 	var batch model.Batch
-	target += "priority=" + []string{"high", "normal", "low"}[random.IntN(3)]
-	key := fmt.Sprint("Idempotency-Key: ", random.Uint64())
-	if !s.insist(random, &batch, "POST", target, text, key) {
+	if !s.send(random, u, &batch) {
 		return
 	}
 	path := "/v1/batches/" + batch.ID
