@@ -121,7 +121,8 @@ func TestAResendThatDiffersLeavesTheBatchAsItWas(t *testing.T) {
 		key := underKey + what
 		old := abortedWith(t, api, "/v1/batches", files[:8], key)
 		if what != "labels" {
-			refusal := postForm(t, api, "/v1/batches/"+old.ID+"/items"+c.query, c.files).Refused(422, model.InvalidInput)
+			reply := postForm(t, api, "/v1/batches/"+old.ID+"/items"+c.query, c.files)
+			refusal := reply.Refused(422, model.InvalidInput)
 			h.Contains(t, refusal.Detail, what)
 			h.Equal(t, "reason", refusal.Reason, model.ItemsDiffer)
 		}

@@ -32,7 +32,8 @@ func (a *API) StartUpload(path, start string, headers ...string) *Upload {
 func (u *Upload) Stored(moreThan int64) (batch model.Batch) {
 	u.api.t.Helper()
 	Eventually(u.api.t, "the upload's items are stored", func() bool {
-		if page := Decode[model.Page[model.Batch]](u.api.Get("/v1/batches?limit=1"), http.StatusOK); len(page.Data) > 0 {
+		page := Decode[model.Page[model.Batch]](u.api.Get("/v1/batches?limit=1"), http.StatusOK)
+		if len(page.Data) > 0 {
 			batch = page.Data[0]
 		}
 		return batch.State == model.BatchReceiving && batch.Counts.Total > moreThan
