@@ -291,13 +291,13 @@ func TestDoctorFindsASchemaThatIsNotWhatItsVersionSays(t *testing.T) {
 	file := backUp(t, original)
 	c := h.New(t)
 	for damage, finding := range map[string]string{
-		`DROP INDEX names_by_whole`:                      "lacks the index names_by_whole",
-		`DROP TABLE cache_hits`:                          "lacks the table cache_hits",
-		`DROP VIEW cairn_items`:                          "lacks the view cairn_items",
-		`DROP FUNCTION hold_slice`:                       "lacks the function hold_slice",
-		`ALTER TABLE jobs DROP CONSTRAINT jobs_hash_key`: "lacks the constraint jobs_hash_key",
-		`ALTER TABLE workers DROP COLUMN heartbeat_at`:   "lacks the column workers.heartbeat_at",
-		`ALTER TABLE feed ALTER last_number TYPE int`:    "not have the column feed.last_number (integer)",
+		`DROP INDEX names_by_whole`:                       "lacks the index names_by_whole",
+		`DROP TABLE cache_hits`:                           "lacks the table cache_hits",
+		`DROP VIEW cairn_items`:                           "lacks the view cairn_items",
+		`DROP FUNCTION hold_slice`:                        "lacks the function hold_slice",
+		`ALTER TABLE jobs DROP CONSTRAINT jobs_hash_key`:  "lacks the constraint jobs_hash_key",
+		`ALTER TABLE workers DROP COLUMN heartbeat_at`:    "lacks the column workers.heartbeat_at",
+		`ALTER TABLE workers ALTER memory_bytes TYPE int`: "not have the column workers.memory_bytes (integer)",
 	} {
 		c.Cairn("restore", file, "--replace").Expect(t, 0)
 		h.Exec(t, c.DatabaseURL, damage)
