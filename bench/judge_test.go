@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"cairn/internal/judge"
 	h "cairn/test/harness"
 )
 
@@ -21,8 +20,15 @@ func compileSolution(b *testing.B, name string) string {
 	return program
 }
 
+// verdictRow is what these benchmarks need of a row of cairn test.
+type verdictRow struct {
+	Verdict        string  `json:"verdict"`
+	Tests          int     `json:"tests"`
+	SlowestSeconds float64 `json:"slowest_seconds"`
+}
+
 // judged runs a cairn test that must accept its program.
-func judged(b *testing.B, cmd *exec.Cmd) (report judge.Report, took time.Duration) {
+func judged(b *testing.B, cmd *exec.Cmd) (report verdictRow, took time.Duration) {
 	var out h.Output
 	took = timed(func() { out = h.Run(b, cmd).Expect(b, 0) })
 	h.Check(b, json.Unmarshal([]byte(out.Stdout), &report))
