@@ -37,6 +37,9 @@ type script struct {
 func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
 	next := s.replies[min(len(s.requests), len(s.replies)-1)]
 	s.requests = append(s.requests, r.Method+" "+r.URL.RequestURI())
+	if r.Body != nil {
+		_ = r.Body.Close()
+	}
 	if next.status == 0 {
 		return nil, io.ErrUnexpectedEOF
 	}
@@ -106,6 +109,29 @@ func TestADeleteWhoseReplyIsLostHasSucceeded(t *testing.T) {
 		c, _ = scripted(lost, gone)
 		equal(t, "a wrong id is not found", client.NotFound(c.Delete(t.Context(), "id", true)), true)
 	}
+}
+
+func TestAnUploadGetsPastALimitOnRates(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		limited := reply{429, "<html>", ""}
+		c, service := scripted(reply{}, refusal(404, model.NotFound, ""), limited, reply{202, "{}", ""})
+		_, err := c.Submit(t.Context(), client.BatchOptions{}, client.Text("a", "5"))
+		equal(t, "error", err, nil)
+		equal(t, "the last request", service.requests[3], service.requests[0])
+	})
+}
+
+func TestAnUploadThatIsGivenUpNamesItsBatch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, service := scripted(refusal(503, model.Unavailable, "2"))
+		_, err := c.Submit(t.Context(), client.BatchOptions{}, client.Text("a", "5"))
+		unfinished, ok := errors.AsType[*client.UploadError](err)
+		if !ok {
+			t.Fatalf("the error is %v", err)
+		}
+		equal(t, "the upload", service.requests[0], "POST /v1/batches?id="+unfinished.BatchID)
+		equal(t, "code", client.CodeOf(err), model.Unavailable)
+	})
 }
 
 func TestALimitBoundsTheWholeList(t *testing.T) {

@@ -21,7 +21,8 @@ func (u *upload) replaceKnownGames(ctx context.Context) error {
 		if file.Game == nil {
 			continue
 		}
-		job, err := getOnce[model.Job](ctx, u.client, jobPath(file.Game.Hash), nil)
+		var job model.Job
+		err := u.get(ctx, jobPath(file.Game.Hash), nil, &job)
 		if err != nil && !NotFound(err) {
 			return err
 		}

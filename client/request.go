@@ -33,12 +33,6 @@ func call[T any](ctx context.Context, c *Client, method, path string, query url.
 	return value, err
 }
 
-// getOnce is a GET with a single try, for a step of a call that is tried again as a whole.
-func getOnce[T any](ctx context.Context, c *Client, path string, query url.Values) (value T, err error) {
-	err = c.try(ctx, request{method: http.MethodGet, path: path, query: query, read: into(&value)})
-	return value, err
-}
-
 // download returns the whole reply to a GET.
 func (c *Client) download(ctx context.Context, path string, query url.Values) (content []byte, err error) {
 	read := func(body io.Reader) (err error) {
@@ -160,6 +154,7 @@ func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 	if err != nil {
 		return nil, &Error{Cause: errors.Unwrap(err)} // without the URL, which the user gave
 	}
+	c.reached.Store(true) // a Transport of the caller's may not report its connections
 	return response, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"net/http"
+	"net/url"
 	"sort"
 	"strconv"
 	"strings"
@@ -105,9 +106,8 @@ func (u *upload) try(ctx context.Context) (batch model.Batch, err error) {
 }
 
 // look returns the batch. If that has grown, the outage is over for now, and the client's patience starts anew.
-func (u *upload) look(ctx context.Context) (model.Batch, error) {
-	batch, err := getOnce[model.Batch](ctx, u.client, batchPath(u.id), nil)
-	if err != nil {
+func (u *upload) look(ctx context.Context) (batch model.Batch, err error) {
+	if err := u.get(ctx, batchPath(u.id), nil, &batch); err != nil {
 		return batch, err
 	}
 	u.exists = true
@@ -155,7 +155,7 @@ func (u *upload) lastFile(ctx context.Context, batch model.Batch) (file, index i
 		var page model.Page[model.Item]
 		if err == nil {
 			query := queryOf(ItemFilter{From: int64(index), Limit: 1})
-			page, err = getOnce[model.Page[model.Item]](ctx, u.client, batchPath(u.id)+"/items", query)
+			err = u.get(ctx, batchPath(u.id)+"/items", query, &page)
 		}
 		if len(page.Data) == 0 || page.Data[0].File == nil {
 			return 0
@@ -177,8 +177,26 @@ func (u *upload) send(ctx context.Context, r request) (batch model.Batch, err er
 		r.query.Set("unknown_hash", "abort") // an invalid item would stay in the batch for good
 	}
 	r.read = into(&batch)
-	err = u.client.try(ctx, r)
+	err = u.step(ctx, r)
 	return batch, err
+}
+
+func (u *upload) get(ctx context.Context, path string, query url.Values, reply any) error {
+	return u.step(ctx, request{method: http.MethodGet, path: path, query: query, read: into(reply)})
+}
+
+// step makes one of a try's requests, and repeats it only if it is over a limit on rates.
+// If the whole try began again then, its first request could use up the allowance every time.
+func (u *upload) step(ctx context.Context, r request) error {
+	var outcome error
+	err := u.retrier.retry(ctx, func() error {
+		outcome = u.client.try(ctx, r)
+		if refusal, ok := errors.AsType[*Error](outcome); ok && refusal.Status == http.StatusTooManyRequests {
+			return refusal
+		}
+		return nil
+	})
+	return cmp.Or(err, outcome)
 }
 
 // reconsider takes the error of a try. If the refusal is one that a different try can mend, it prepares that try,

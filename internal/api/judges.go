@@ -9,7 +9,7 @@ import (
 
 // ProblemParam names the judge's problem that a submission's files are tests of.
 type ProblemParam struct {
-	Problem string `query:"problem" example:"boj9662" doc:"Read the files in this judge's layout, under its rule. The command cairn problems lists the ids."`
+	Problem string `query:"problem" doc:"Read the files in this judge's layout, under its rule. The command cairn problems lists the ids."`
 }
 
 // problemOptions returns how to read the problem's files. It refuses a query that says anything else about that.
