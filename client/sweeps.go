@@ -59,6 +59,11 @@ func (c *Client) Heat(ctx context.Context, id string) ([]byte, error) {
 	return c.download(ctx, sweepPath(id)+"/heat.png", nil)
 }
 
+// SweepMap returns a sweep's map with its fixed castles, as a board in JSON. [Client.SubmitSweep] takes that as a body.
+func (c *Client) SweepMap(ctx context.Context, id string) ([]byte, error) {
+	return c.download(ctx, sweepPath(id)+"/map", nil)
+}
+
 // CancelSweep stops what is pending in a sweep.
 func (c *Client) CancelSweep(ctx context.Context, id string) (model.Sweep, error) {
 	return call[model.Sweep](ctx, c, http.MethodPost, sweepPath(id)+"/cancel", nil)

@@ -16,7 +16,7 @@ func TestMapsAndPicturesDoNotWaitForEachOther(t *testing.T) {
 	a.mapChecks.Release(maxMapChecks)
 
 	h.Check(t, a.drawings.Acquire(t.Context(), maxDrawings))
-	terrain := h.Must(sweep.ReadMap(strings.NewReader("1 5 2\n1 1\n1....\n")))(t)
+	terrain := h.Must(sweep.ReadMap(strings.NewReader("1 5 2\n1 1\n1....\n"), ""))(t)
 	params := sweep.MapParams{Step: 1, Apart: 1, Tries: 1, Top: 1}
 	question := h.Must(a.checkMap(t.Context(), terrain, params))(t)
 	h.Equal(t, "rows of a map checked while pictures are drawn", question.Rows, 4)

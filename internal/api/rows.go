@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -56,7 +57,16 @@ func (a *API) listRows(ctx context.Context, in *listRowsRequest) (*huma.StreamRe
 		}
 		return page, err
 	}
-	return list(ctx, a, in.ListParams, "rows", export.Rows(found.Options), fetch)
+	if found.Counts.Solved == found.Counts.Total || in.Format == "json" {
+		return list(ctx, a, in.ListParams, "rows", export.Rows(found.Options), fetch)
+	}
+	// An export that may lack rows says so: to a person by its name, and to a program by a header.
+	in.Filename = "partial " + cmp.Or(in.Filename, "rows")
+	rows, err := list(ctx, a, in.ListParams, "rows", export.Rows(found.Options), fetch)
+	return &huma.StreamResponse{Body: func(reply huma.Context) {
+		reply.SetHeader("Cairn-Partial", "true")
+		rows.Body(reply)
+	}}, err
 }
 
 // mapOf returns the cells of a sweep's map. Call it within asDrawing, since they may be many.

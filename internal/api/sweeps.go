@@ -28,6 +28,9 @@ func (a *API) addSweepRoutes() {
 	op = group.get("/{id}", "get-sweep", "Get a sweep")
 	route(a, model.Read, op, awaitByID(a, a.Service.Sweep))
 
+	op = group.get("/{id}/map", "get-sweep-map", "Get a sweep's map with its fixed castles, to sweep it again")
+	route(a, model.Read, op, a.getSweepMap)
+
 	op = group.get("/{id}/rows", "list-rows", "List a sweep's finished rows by index")
 	lists[model.Row](a, route(a, model.Read, op, a.listRows))
 
@@ -38,7 +41,7 @@ func (a *API) addSweepRoutes() {
 	streams(route(a, model.Read, op, a.getRowBoard), "image/png")
 
 	op = group.get("/{id}/heat.png", "get-heat",
-		"Draw the placed player's share from each cell, or else the best layout")
+		"Draw a heat map of the cells that were played, or else the best layout")
 	streams(route(a, model.Read, op, a.getHeat), "image/png")
 
 	op = group.post("/{id}/cancel", "cancel-sweep", "Stop what is pending")
@@ -105,7 +108,7 @@ func (a *API) sweepMap(ctx context.Context, in *sweepMapRequest) (*accepted[mode
 			return nil, err
 		}
 		in.AnyOrder = in.AnyOrder || givenBare(query, "any_order")
-		err = a.withMap(ctx, in.exchange, func(terrain *sweep.Terrain) (err error) {
+		err = a.withMap(ctx, in.exchange, in.Walls, func(terrain *sweep.Terrain) (err error) {
 			question, err = a.checkMap(ctx, terrain, in.MapParams)
 			return err
 		})
@@ -126,15 +129,6 @@ func (a *API) sweepRules(ctx context.Context, in *sweepRulesRequest) (*accepted[
 
 // givenBare reports whether a query names a parameter with no value, which for a sweep's switch means true.
 func givenBare(query url.Values, name string) bool { return query.Has(name) && query.Get(name) == "" }
-
-func (a *API) previewMap(ctx context.Context, in *exchange) (*reply[sweep.Map], error) {
-	var preview sweep.Map
-	err := a.withMap(ctx, *in, func(terrain *sweep.Terrain) error {
-		preview = terrain.Map()
-		return a.acquireDownload(ctx)
-	})
-	return replyWith(preview, err)
-}
 
 type listSweepsRequest struct {
 	NameParam

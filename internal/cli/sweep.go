@@ -63,9 +63,6 @@ func (r sweepRun) run(ctx context.Context, ask func(maxRows int64) (*sweep.Quest
 	r.Question, err = ask(r.MaxRows)
 	fault, _ := errors.AsType[*model.Error](err)
 	switch {
-	case fault != nil && fault.Line > 0:
-		say("%s:%d:%d: %s", r.file, fault.Line, fault.Column, fault.Message)
-		return errReported
 	case fault != nil && fault.Code == model.TooLarge && !r.Local:
 		return r.submit(ctx) // the service refuses it too, and names its own limit
 	case fault != nil:
@@ -79,9 +76,9 @@ func (r sweepRun) run(ctx context.Context, ask func(maxRows int64) (*sweep.Quest
 }
 
 type sweepMapCommand struct {
-	File string `arg:"" help:"A board, on which a player may lack a castle, or a Moving AI .map file; - for standard input."`
+	File string `arg:"" help:"A grid of text, a PNG, a Moving AI .map file, or a board on which a player may lack a castle; - for standard input."`
 	sweep.MapParams
-	PNG pictureFile `name:"png" placeholder:"OUT" help:"Draw the placed player's share from each cell, or else the best layout."`
+	PNG pictureFile `name:"png" placeholder:"OUT" help:"Draw a heat map of the cells that were played, or else the best layout."`
 	SweepFlags
 }
 
@@ -105,12 +102,24 @@ func (c *sweepMapCommand) Run(ctx context.Context, numbers *sweepNumbers) error 
 		if err := cmp.Or(numbers.refusal, c.Check()); err != nil {
 			return nil, err
 		}
-		terrain, err := sweep.ReadMap(bytes.NewReader(r.body))
+		terrain, err := sweep.ReadMap(bytes.NewReader(r.body), c.Walls)
+		if fault, ok := errors.AsType[*model.Error](err); ok && fault.Code != model.InvalidParameter {
+			return nil, reportMapFault(r.file, fault)
+		}
 		if err != nil {
 			return nil, err
 		}
 		return terrain.Ask(c.MapParams, maxRows)
 	})
+}
+
+func reportMapFault(file string, fault *model.Error) error {
+	if fault.Line > 0 {
+		say("%s:%d:%d: %s", file, fault.Line, fault.Column, fault.Message)
+	} else {
+		say("%s: %s", file, fault.Message)
+	}
+	return errReported
 }
 
 // readMap reads a map's file, up to a bound. The bound is far above the size of any allowed map,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"os"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -68,6 +69,7 @@ func (f RowFlags) printRows(
 		}
 	}
 	if s.Counts.Solved < s.Counts.Total {
+		say("this is a partial answer: it leaves out the rows that are not solved")
 		return errReported
 	}
 	return nil
@@ -76,11 +78,19 @@ func (f RowFlags) printRows(
 type sweepShowCommand struct {
 	Sweep string      `arg:"" help:"The sweep's id."`
 	PNG   pictureFile `name:"png" placeholder:"OUT" help:"Draw a map sweep into this file."`
+	Map   bool        `help:"Print a map sweep's map instead, with its fixed castles, as a board in JSON."`
 	RowFlags
 }
 
 func (c *sweepShowCommand) Run(ctx context.Context) error {
 	return c.use(func(api *client.Client) error {
+		if c.Map {
+			board, err := api.SweepMap(ctx, c.Sweep)
+			if err == nil {
+				_, err = os.Stdout.Write(board)
+			}
+			return err
+		}
 		s, err := api.Sweep(ctx, c.Sweep, 0)
 		if err != nil {
 			return err

@@ -22,10 +22,11 @@ const (
 )
 
 // Heat colours an empty cell by a value from -1 to 1. Only WritePNG can show a picture that has such cells.
+// In a sampled picture, the first cell that is given stands for its stretch, since the pick may never be given.
 func (p *Picture) Heat(row, col int, value float64) {
-	y, pickedRow := p.rows.locate(row)
-	x, pickedCol := p.cols.locate(col)
-	if cell := &p.cells[y*len(p.cols.picks)+x]; pickedRow && pickedCol && *cell == Empty {
+	y, _ := p.rows.locate(row)
+	x, _ := p.cols.locate(col)
+	if cell := &p.cells[y*len(p.cols.picks)+x]; *cell == Empty {
 		*cell = firstHeat + Cell(math.Round((value+1)/2*(heatLevels-1)))
 	}
 }

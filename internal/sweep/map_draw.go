@@ -40,8 +40,8 @@ func WriteBoard(w io.Writer, o *model.MapOptions, cells []byte, castles []model.
 	return out.Flush()
 }
 
-// DrawMap returns a map sweep's picture. With one placed player, it shows that player's share of the map from each
-// starting cell. Otherwise it shows the end of the best layout's game.
+// DrawMap returns a map sweep's picture. With one placed player, it is a heat map of the cells that were played.
+// Otherwise it shows the end of the best layout's game.
 func DrawMap(
 	ctx context.Context,
 	o *model.MapOptions,
@@ -63,24 +63,26 @@ func DrawMap(
 		}
 		return p, err
 	}
-	fair := 1 / float64(len(o.Speeds))
 	for row, err := range RowsOf(mapSheet{o}, all, 0) {
 		if err != nil {
 			return nil, err
 		}
-		at := row.Castles[0]
-		lead := float64(row.Territories[at.Player-1])/float64(int64(o.OpenCells)-row.Unclaimed) - fair
-		if lead > 0 {
-			lead /= 1 - fair
-		} else {
-			lead /= fair
-		}
-		// With a step, a cell that was tried also colours its neighbours, halfway to the next such cell.
-		for y := max(at.Y-o.Step/2, 0); y < min(at.Y+(o.Step+1)/2, o.Height); y++ {
-			for x := max(at.X-o.Step/2, 0); x < min(at.X+(o.Step+1)/2, o.Width); x++ {
-				p.Heat(y, x, lead)
-			}
-		}
+		p.Heat(row.Castles[0].Y, row.Castles[0].X, heatOf(o, row))
 	}
 	return p, nil
+}
+
+// heatOf returns the placed player's share, from -1 for nothing, through 0 for a fair share, to 1 for everything.
+// Under any_order, who leads depends on the order. So it returns the unfairness of the worst order, up to 1.
+func heatOf(o *model.MapOptions, row model.Row) float64 {
+	if o.AnyOrder {
+		return min(row.Unfairness, 1)
+	}
+	fair := 1 / float64(len(o.Speeds))
+	claimed := int64(o.OpenCells) - row.Unclaimed
+	lead := float64(row.Territories[row.Castles[0].Player-1])/float64(claimed) - fair
+	if lead > 0 {
+		return lead / (1 - fair)
+	}
+	return lead / fair
 }

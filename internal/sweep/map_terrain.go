@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"cairn/internal/game"
 	"cairn/internal/input"
 	"cairn/internal/solver/expansion"
 	"cairn/model"
@@ -21,7 +21,7 @@ import (
 type Terrain struct {
 	width, height int
 	cells         []byte  // row after row, as on a board
-	speeds        []int64 // nil for a Moving AI map
+	speeds        []int64 // nil if the file does not say who plays
 	warnings      []model.Warning
 }
 
@@ -36,7 +36,7 @@ func (t *Terrain) Row(cells []byte) { t.cells = append(t.cells, cells...) }
 
 // Map is a map as it was read.
 type Map struct {
-	Speeds []int64  `json:"speeds" doc:"The board's, or else those of two players."`
+	Speeds []int64  `json:"speeds" doc:"The board's, or else 1 for each player with a castle, and for at least two."`
 	Grid   []string `json:"grid" doc:"A string for each row: . is open, # a wall, and a digit a player's castle."`
 }
 
@@ -52,20 +52,36 @@ func (t *Terrain) Map() Map {
 	return m
 }
 
-// movingAIStart matches a line of a Moving AI header, or else the first row of such a file that has no header.
-var movingAIStart = regexp.MustCompile(
-	`^\s*((?i:type[ \t]+\w+|(height|width)[ \t]+\S+)[ \t]*([\r\n]|$)|[GSOTW]*[.@][.@GSOTW]*[ \t]*([\r\n]|$))`,
-)
+// MapOf returns a sweep's map, with its fixed castles.
+func MapOf(o *model.MapOptions, cells []byte) Map {
+	return (&Terrain{width: o.Width, cells: cells, speeds: o.Speeds}).Map()
+}
 
-// ReadMap reads a board, on which a player may lack a castle, or a map of the Moving AI benchmarks.
-func ReadMap(content io.Reader) (*Terrain, error) {
-	text := bufio.NewReader(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
-	head, err := text.Peek(256)
+// ReadMap reads a board, on which a player may lack a castle, or a grid with no header, a Moving AI map or a PNG.
+// If walls is not empty, it has the characters that are walls in a grid or a Moving AI map.
+func ReadMap(content io.Reader, walls string) (*Terrain, error) {
+	text := bufio.NewReaderSize(transform.NewReader(content, unicode.BOMOverride(transform.Nop)), sampleBytes)
+	head, err := text.Peek(sampleBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if movingAIStart.Match(head) {
-		return readMovingAI(text)
+	if IsPNG(text) {
+		if walls != "" {
+			return nil, badOption("walls", "a PNG has no characters; its dark and transparent pixels are the walls")
+		}
+		return readPNG(text)
+	}
+	if err := refuseOtherFormats(head); err != nil {
+		return nil, err
+	}
+	start := sampleOf(head)
+	isBoard := start.isBoard()
+	switch {
+	case isBoard && walls != "":
+		return nil, badOption("walls", "this is for a grid with one character for each cell, "+
+			"and the file starts like a board, a list of numbers or JSON")
+	case walls != "", !isBoard && start.looksLikeGrid():
+		return readGrid(text, start, walls)
 	}
 	return readBoard(text)
 }
@@ -88,7 +104,7 @@ func readBoard(text io.Reader) (*Terrain, error) {
 	case board.Err != nil:
 		return nil, board.Err.Invalid()
 	case t.cells == nil:
-		const format = "this is a game of %s, and no map: a map is a board, or a Moving AI .map file"
+		const format = "this is a game of %s, and no map: a map is a board, a grid, a Moving AI .map file or a PNG"
 		return nil, faultAt(board.Line, 1, format, board.Game.Type().Name)
 	}
 	switch next, err := reader.Next(&Terrain{}); {
@@ -103,10 +119,17 @@ func readBoard(text io.Reader) (*Terrain, error) {
 	}
 }
 
+// faultAt takes the line 0 for a picture, whose faults have no place.
 func faultAt(line, column int, format string, args ...any) *model.Error {
 	fault := model.Errorf(model.InvalidInput, format, args...)
-	fault.Line, fault.Column = line, column
+	if line > 0 {
+		fault.Line, fault.Column = line, column
+	}
 	return fault
+}
+
+func sideTooLong(line int) *model.Error {
+	return faultAt(line, 1, "a side of the map is over the limit of %s", game.Counted(game.MaxSide, "cell"))
 }
 
 func tooManyCells(line int, qualifier string, cells int64) *model.Error {

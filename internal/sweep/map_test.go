@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image/color"
 	"net/url"
 	"reflect"
 	"slices"
@@ -49,11 +50,12 @@ func paramsOf(query string) (p MapParams) {
 }
 
 func ask(content, query string) (*Question, error) {
-	terrain, err := ReadMap(strings.NewReader(content))
+	params := paramsOf(query)
+	terrain, err := ReadMap(strings.NewReader(content), params.Walls)
 	if err != nil {
 		return nil, err
 	}
-	return terrain.Ask(paramsOf(query), 1e9)
+	return terrain.Ask(params, 1e9)
 }
 
 func TestAQueryKeepsEveryOption(t *testing.T) {
@@ -218,6 +220,10 @@ func FuzzMap(f *testing.F) {
 	for _, seed := range seeds {
 		f.Add(seed, "players=2")
 	}
+	f.Add("1..\n.#3\n", "")
+	f.Add("X X\n  X\n", "walls=X")
+	f.Add("0,1,0\n0,0,0\n", "walls=1")
+	f.Add(pngOf([]string{"..#", "..."}, color.White, color.Black), "")
 	f.Add(movingAIText, "speeds=1,2,3&castle=1:0,0&place=2&step=1&clearance=0&apart=2&any_order&top=3")
 	f.Fuzz(func(t *testing.T, content, query string) {
 		q, err := ask(content, query)

@@ -21,6 +21,7 @@ import (
 
 // MapParams are the options of a map sweep, as a user gives them.
 type MapParams struct {
+	Walls     string   `query:"walls" placeholder:"CHARS" doc:"The characters that are walls in a grid with no header, or in a Moving AI map. All others are open, even digits." help:"The characters that are walls in a grid; all others are open."`
 	Speeds    string   `query:"speeds" placeholder:"1,2" doc:"One for each player, such as 1,2. By default the board's, or two players of speed 1." help:"One for each player (default: the board's, or two players of speed 1)."`
 	Players   int      `query:"players" minimum:"1" maximum:"9" type:"sweepnumber" placeholder:"N" doc:"So many players, each of speed 1." help:"So many players, each of speed 1."`
 	Castle    []string `query:"castle,explode" sep:"none" placeholder:"1:X,Y" doc:"A fixed castle, as PLAYER:X,Y. x is the column and y the row, from 0 at the top left." help:"A fixed castle; x is the column and y the row, from 0 at the top left. Repeatable."`

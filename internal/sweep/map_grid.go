@@ -1,0 +1,216 @@
+package sweep
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"cairn/internal/game"
+	"cairn/internal/solver/placing"
+	"cairn/model"
+)
+
+// maxBlankLines bounds the lines that hold no row.
+const maxBlankLines = 2 * game.MaxSide
+
+// gridReader reads rows of characters. They may follow a Moving AI header, of which any line may be missing.
+type gridReader struct {
+	Terrain
+	alphabet   *alphabet // nil while every cell has been '.'
+	style      rowStyle
+	hasHeader  bool
+	line, rows int
+	widthFrom  string // where the width came from, as a message says it
+	firstFault string // what is wrong with the first row's line, if anything
+
+	lastRowLine int
+	lineSpacing int // from the first row to the second
+}
+
+func readGrid(text io.Reader, start sample, walls string) (*Terrain, error) {
+	g := &gridReader{
+		alphabet:   start.alphabet(walls),
+		style:      start.style(walls),
+		hasHeader:  start.hasMovingAIHeader(),
+		widthFrom:  "the header's width is",
+		firstFault: start.checkFirstLine(),
+	}
+	if err := g.readLines(text); err != nil {
+		return nil, err
+	}
+	switch {
+	case g.rows < g.height:
+		const format = "too few rows: the header's height is %d, but the file ends after %d"
+		return nil, faultAt(g.line+1, 1, format, g.height, g.rows)
+	case g.rows == 0 && g.hasHeader:
+		return nil, faultAt(g.line+1, 1, "the map has a header, and no row")
+	case g.rows == 0:
+		return nil, faultAt(1, 1, "the file is empty: it holds no map")
+	}
+	g.height = g.rows
+	if lastPlayer := int(slices.Max(g.cells)) - '0'; lastPlayer > 2 {
+		g.speeds = slices.Repeat([]int64{1}, lastPlayer)
+	}
+	if walls != "" && bytes.IndexByte(g.cells, placing.Wall) < 0 {
+		message := fmt.Sprintf("the map has none of the walls %.40q, so every cell is open", walls)
+		g.warnings = append(g.warnings, model.Warning{Code: "no_walls", Message: message})
+	}
+	return &g.Terrain, nil
+}
+
+func (g *gridReader) readLines(text io.Reader) error {
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, (utf8.UTFMax+1)*game.MaxSide)
+	lines.Split(scanAnyLines)
+	for lines.Scan() {
+		g.line++
+		if err := g.readLine(strings.TrimRight(lines.Text(), string(endOfFileMark))); err != nil {
+			return cmp.Or(lines.Err(), err) // A line that a failed read has cut short is not at fault.
+		}
+		if cells := int64(g.width) * int64(g.height); cells > MaxMapCells {
+			return tooManyCells(g.line, "", cells)
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return faultAt(g.line+1, 1, "the row is over the limit of %s", game.Counted(game.MaxSide, "cell"))
+	}
+	return lines.Err()
+}
+
+// scanAnyLines is [bufio.ScanLines], for which a lone carriage return ends a line too.
+func scanAnyLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+func (g *gridReader) readLine(line string) (err error) {
+	row, indent := g.rowIn(line)
+	switch word, value := g.headerLine(row); {
+	case g.line-g.rows > maxBlankLines:
+		return faultAt(g.line, 1, "over the limit of %s that hold no row", game.Counted(maxBlankLines, "line"))
+	case row == "", word == "type", word == "map":
+		return nil
+	case word == "height":
+		g.height, err = g.side(word, value)
+		return err
+	case word == "width":
+		g.width, err = g.side(word, value)
+		return err
+	case g.firstFault != "":
+		return faultAt(g.line, 1, "%s", g.firstFault)
+	}
+	return g.addRow(row, indent)
+}
+
+// rowIn returns the part of a line that holds cells, and how many characters come before it.
+func (g *gridReader) rowIn(line string) (row string, indent int) {
+	around := margin
+	switch g.style {
+	case separated:
+		around = separators
+	case verbatim:
+		// Spaces at the end are cells as far as the map is wide.
+		row = strings.TrimRight(line, margin)
+		if g.width == 0 || utf8.RuneCountInString(line) == g.width {
+			return line, 0
+		}
+		if row == "" || utf8.RuneCountInString(row) == g.width {
+			return row, 0
+		}
+		return line, 0
+	case withMargins:
+	}
+	line = strings.TrimRight(line, around)
+	row = strings.TrimLeft(line, around)
+	return row, len(line) - len(row)
+}
+
+// headerLine splits a line that may be part of the header.
+func (g *gridReader) headerLine(line string) (word, value string) {
+	if !g.hasHeader || g.rows > 0 || len(line) > 100 {
+		return "", ""
+	}
+	word, value, _ = strings.Cut(strings.Join(strings.Fields(strings.ToLower(line)), " "), " ")
+	return word, value
+}
+
+func (g *gridReader) side(word, value string) (int, error) {
+	n, err := strconv.Atoi(value)
+	if err != nil || n < 1 || n > game.MaxSide {
+		return 0, faultAt(g.line, 1, "the %s must be a whole number from 1 to 1,000,000, not %q", word, value)
+	}
+	return n, nil
+}
+
+func (g *gridReader) addRow(row string, indent int) error {
+	length, err := g.addCells(row, indent)
+	if err != nil {
+		return err
+	}
+	if g.width == 0 {
+		g.width = length
+		g.widthFrom = "the first row has"
+	}
+	g.rows++
+	switch {
+	case length != g.width:
+		column := indent + min(length, g.width) + 1
+		cells := game.Counted(length, "cell")
+		return faultAt(g.line, column, "row %d has %s, but %s %d", g.rows, cells, g.widthFrom, g.width)
+	case g.height > 0 && g.rows > g.height:
+		return faultAt(g.line, indent+1, "too many rows: the header's height is %d, but another follows", g.height)
+	case len(g.cells) > MaxMapCells:
+		return tooManyCells(g.line, "at least ", int64(len(g.cells)))
+	case max(g.width, g.rows) > game.MaxSide:
+		return sideTooLong(g.line)
+	}
+	return g.checkSpacing()
+}
+
+// addCells returns how many cells the row has.
+func (g *gridReader) addCells(row string, column int) (length int, err error) {
+	if g.alphabet == nil {
+		g.alphabet = sample{row}.alphabet("")
+	}
+	known := cmp.Or(g.alphabet, boardAlphabet)
+	for _, r := range row {
+		column++
+		// A variation selector is part of the emoji before it.
+		if g.style == separated && strings.ContainsRune(separators, r) || unicode.Is(unicode.Variation_Selector, r) {
+			continue
+		}
+		cell := known.cellOf(r)
+		if cell == 0 {
+			const format = "unknown terrain %q (%[1]U) at %d,%d: %s"
+			return 0, faultAt(g.line, column, format, r, length, g.rows, known.advice)
+		}
+		g.cells = append(g.cells, cell)
+		length++
+	}
+	return length, nil
+}
+
+// checkSpacing refuses blank lines between only some rows, since no header says whether a second map starts there.
+// A Moving AI file is known to hold one map.
+func (g *gridReader) checkSpacing() error {
+	spacing := g.line - g.lastRowLine
+	g.lastRowLine = g.line
+	if g.rows == 2 {
+		g.lineSpacing = spacing
+	}
+	mayBeMovingAI := g.hasHeader || g.alphabet == nil || g.alphabet == movingAIAlphabet
+	if g.rows <= 2 || spacing == g.lineSpacing || mayBeMovingAI {
+		return nil
+	}
+	return faultAt(g.line, 1, "there are blank lines between only some rows: remove them; a sweep takes one map")
+}
