@@ -70,11 +70,13 @@ func (s sample) isEven() bool {
 	})
 }
 
+const number = `-?\d+(\.\d+)?([eE][-+]?\d+)?`
+
 var (
 	movingAIHeader = regexp.MustCompile(`(?i)^(type[ \t]+\w+|(height|width)[ \t]+\S+)$`)
 	boardHeaderRow = regexp.MustCompile(`^"?\pN+([\s\pZ,;"]+\pN+){2}`)
 	jsonStart      = regexp.MustCompile(`^(\{|\[\s*([\[{"\d]|$))`)
-	numbersRow     = regexp.MustCompile(`^-?\d+([\s,;]+-?\d+)+[\s,;]*$`)
+	numbersRow     = regexp.MustCompile(`^` + number + `([\s,;]+` + number + `)+[\s,;]*$`)
 	cellsRow       = regexp.MustCompile(`^[\d\s,;"]*[.#@][.#@GSEOTW\d\s,;"]*$`)
 	// separatedRow matches single characters with separators between them, or a spreadsheet's empty row.
 	separatedRow = regexp.MustCompile(`^[ \t]*"?[^\s,;"]"?(([ \t]|[,;] ?)"?[^\s,;"]"?)+[\s,;]*$|^[,;]+$`)
@@ -85,31 +87,36 @@ func (s sample) hasMovingAIHeader() bool {
 	return len(rows) > 0 && movingAIHeader.MatchString(rows[0])
 }
 
-// isSeparated reports whether separators stand between the cells, as in 0,1,1 or in 0 1 1.
+// isSeparated reports whether separators stand between the cells, as in 0,1,1 or in 0 1 1. Spaces are often cells
+// themselves, so every line must agree on those. For the others most lines do, and the rest are then at fault.
 func (s sample) isSeparated() bool {
-	return !slices.ContainsFunc(s, func(line string) bool { return !separatedRow.MatchString(line) })
-}
-
-// isNumberTable reports whether the text is a table of digits. Its first row may look like a board's header.
-func (s sample) isNumberTable() bool {
-	return s.isSeparated() && s.trimmed().isEven() && !s.containsAny(".#")
+	matching := 0
+	for _, line := range s {
+		if separatedRow.MatchString(line) {
+			matching++
+		}
+	}
+	return matching == len(s) || 2*matching >= len(s) && s.containsAny(",;\t")
 }
 
 // isBoard reports whether the text is JSON, or has a board's header. A title and a count may come before that.
-func (s sample) isBoard() bool {
+func (s sample) isBoard(walls string) bool {
 	rows := s.trimmed()
 	for _, row := range rows[:min(len(rows), 3)] {
 		switch {
 		case jsonStart.MatchString(row):
 			return true
 		case boardHeaderRow.MatchString(row):
-			return !s.isNumberTable()
+			// The first row of a grid of digits may look like a header too.
+			return slices.ContainsFunc(rows, cellsRow.MatchString) || walls == "" && !s.isDigitTable()
 		case cellsRow.MatchString(row):
 			return false
 		}
 	}
 	return false
 }
+
+func (s sample) isDigitTable() bool { return s.isSeparated() && s.trimmed().isEven() }
 
 // looksLikeGrid reports whether a text that is no board is meant as rows of cells, in any alphabet.
 func (s sample) looksLikeGrid() bool {
@@ -121,7 +128,7 @@ func (s sample) looksLikeGrid() bool {
 	case len(rows) < 2:
 		return false
 	case numbersRow.MatchString(rows[0]):
-		return s.isNumberTable()
+		return s.isDigitTable()
 	}
 	// Short lines, and lines with a rule, are more likely to be stone games.
 	return rows.isEven() && len(rows[0]) > 2 && !strings.Contains(rows[0], "moves")
@@ -158,7 +165,7 @@ func (s sample) style(walls string) rowStyle {
 }
 
 // checkFirstLine explains a first line that is no row, which would otherwise be blamed on the second.
-func (s sample) checkFirstLine() string {
+func (s sample) checkFirstLine(walls string) string {
 	rows := s.trimmed()
 	switch {
 	case len(rows) == 0, s.hasMovingAIHeader(), s.isSeparated():
@@ -166,7 +173,7 @@ func (s sample) checkFirstLine() string {
 	case len(rows) > 2 && !rows[:2].isEven() && rows[1:].isEven() && !s[:2].isEven():
 		return "this line has " + game.Counted(utf8.RuneCountInString(rows[0]), "character") +
 			", unlike the rows below it: remove any title or size above a grid, and make its rows equally long"
-	case numbersRow.MatchString(rows[0]):
+	case numbersRow.MatchString(rows[0]) && strings.Trim(rows[0], walls+" ") != "":
 		return "this line is a list of numbers: a grid has no header, and one character for each cell"
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,7 +42,7 @@ func readGrid(text io.Reader, start sample, walls string) (*Terrain, error) {
 		style:      start.style(walls),
 		hasHeader:  start.hasMovingAIHeader(),
 		widthFrom:  "the header's width is",
-		firstFault: start.checkFirstLine(),
+		firstFault: start.checkFirstLine(walls),
 	}
 	if err := g.readLines(text); err != nil {
 		return nil, err
@@ -114,25 +115,26 @@ func (g *gridReader) readLine(line string) (err error) {
 
 // rowIn returns the part of a line that holds cells, and how many characters come before it.
 func (g *gridReader) rowIn(line string) (row string, indent int) {
+	if g.style == verbatim {
+		return g.withoutStraySpaces(line), 0
+	}
 	around := margin
-	switch g.style {
-	case separated:
+	if g.style == separated {
 		around = separators
-	case verbatim:
-		// Spaces at the end are cells as far as the map is wide.
-		row = strings.TrimRight(line, margin)
-		if g.width == 0 || utf8.RuneCountInString(line) == g.width {
-			return line, 0
-		}
-		if row == "" || utf8.RuneCountInString(row) == g.width {
-			return row, 0
-		}
-		return line, 0
-	case withMargins:
 	}
 	line = strings.TrimRight(line, around)
 	row = strings.TrimLeft(line, around)
 	return row, len(line) - len(row)
+}
+
+// withoutStraySpaces drops the spaces that follow a whole row, and those of a line that is too short or long for one.
+func (g *gridReader) withoutStraySpaces(line string) string {
+	row := strings.TrimRight(line, margin)
+	isBlank := row == "" && g.width > 0 && len(line) != g.width
+	if isBlank || row != "" && utf8.RuneCountInString(row) == g.width {
+		return row
+	}
+	return line
 }
 
 // headerLine splits a line that may be part of the header.
@@ -152,7 +154,16 @@ func (g *gridReader) side(word, value string) (int, error) {
 	return n, nil
 }
 
+// clump matches several characters with no separator between them.
+var clump = regexp.MustCompile(`[^\s,;"][^\s,;"\p{Mn}]+`)
+
 func (g *gridReader) addRow(row string, indent int) error {
+	if g.style == separated {
+		if at := clump.FindStringIndex(row); at != nil {
+			const format = "%.20q is no cell: a grid has one character between its separators, and no title"
+			return faultAt(g.line, indent+utf8.RuneCountInString(row[:at[0]])+1, format, row[at[0]:at[1]])
+		}
+	}
 	length, err := g.addCells(row, indent)
 	if err != nil {
 		return err

@@ -75,7 +75,7 @@ func ReadMap(content io.Reader, walls string) (*Terrain, error) {
 		return nil, err
 	}
 	start := sampleOf(head)
-	isBoard := start.isBoard()
+	isBoard := start.isBoard(walls)
 	switch {
 	case isBoard && walls != "":
 		return nil, badOption("walls", "this is for a grid with one character for each cell, "+

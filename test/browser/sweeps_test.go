@@ -12,6 +12,10 @@ import (
 	h "cairn/test/harness"
 )
 
+func lagoon(t *testing.T) string {
+	return string(h.Must(os.ReadFile(filepath.Join(h.Root(), "maps/lagoon.map")))(t))
+}
+
 // clickCell clicks the middle of a cell of maps/lagoon.map.
 func (p *page) clickCell(selector string, x, y int) {
 	p.t.Helper()
@@ -106,9 +110,8 @@ func TestARuleSweepIsPlotted(t *testing.T) {
 	)
 	p.inspect("rule-sweep")
 
-	lagoon := string(h.Must(os.ReadFile(filepath.Join(h.Root(), "maps/lagoon.map")))(t))
-	p.visit("/sweeps/" + api.Ask("map?players=3&tries=3&apart=20", lagoon).ID)
-	p.shows("3 of 3 solved", "The end of the fairest layout's game", "20 steps apart")
+	p.visit("/sweeps/" + api.Ask("map?players=3&tries=3&apart=20", lagoon(t)).ID)
+	p.shows("3 of 3 solved", "The end of the fairest layout's game", "20 steps")
 	p.inspect("layout-sweep")
 	p.visit("/sweeps?label=<b>records</b>")
 	p.shows("<b>records</b>", "16,383 of 16,383 solved")

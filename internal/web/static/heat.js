@@ -3,16 +3,17 @@ import { withQuery } from "./address.js";
 import { call, request } from "./api.js";
 import { button, fill, find, h, part } from "./dom.js";
 import * as format from "./format.js";
-import { attempt } from "./notices.js";
 import { showReplay } from "./replay.js";
-import { cellAt, fit, pin } from "./sweepparts.js";
+import { cellAt, fit, percent, pin } from "./sweepparts.js";
 import { empty, table } from "./widgets.js";
 
 /** @typedef {import("./sweepparts.js").Sweep} Sweep */
 /** @typedef {import("./sweepparts.js").LayoutRow} Row */
 
-/** @param {number} share */
-const percent = (share) => `${+(100 * share).toFixed(2)}%`;
+const picture = find("heat", HTMLImageElement);
+const cellForm = find("cell", HTMLFormElement);
+const xField = find("cell-x", HTMLInputElement);
+const yField = find("cell-y", HTMLInputElement);
 
 /** @param {Row} row */
 const places = (row) => row.castles.map(({ player, x, y }) => `${player}:${x},${y}`).join(" ") || "as on the map";
@@ -30,41 +31,99 @@ function replay(sweep, row) {
     "Download this board");
   part("replay").replaceChildren(h("div", { class: "heading" }, title, download), stage);
   part("replay").hidden = false;
-  if (sweep.options.place.length === 1) fill("pins", pin(row.castles[0], sweep.options));
+  fill("miss");
+  if (sweep.options.place.length === 1) aim(sweep.options, row.castles[0]);
   showReplay(stage, `${path}/board.png`, name).then(() => stage.scrollIntoView({ block: "nearest" }));
+}
+
+/**
+ * Puts the pin and the two fields on the nearest cell that the sweep's step allows, and returns that cell.
+ * @param {import("./sweepparts.js").MapOptions} options
+ * @param {{x: number, y: number}} cell
+ */
+function aim(options, cell) {
+  const { step, width, height, place: [player] } = options;
+  /** @type {(n: number, cells: number) => number} */
+  const nearest = (n, cells) => step * Math.min(Math.max(Math.round(n / step), 0), Math.floor((cells - 1) / step));
+  const x = nearest(cell.x, width);
+  const y = nearest(cell.y, height);
+  xField.valueAsNumber = x;
+  yField.valueAsNumber = y;
+  fill("pins", pin({ player, x, y }, options));
+  return { x, y };
 }
 
 let picks = 0;
 
 /**
- * Replays the row that gave a cell its colour.
+ * Replays a cell's row. A failure is told below the map, so that it does not move the map under the pointer.
  * @param {Sweep} sweep
  * @param {{x: number, y: number}} cell
  */
 async function replayCell(sweep, cell) {
-  const { step, width, height } = sweep.options;
-  const [x, y] = [cell.x, cell.y].map((n) => Math.floor((n + Math.floor(step / 2)) / step) * step);
+  const { x, y } = aim(sweep.options, cell);
   picks++;
   const pick = picks;
-  const onMap = x < width && y < height;
-  const path = withQuery(`/v1/sweeps/${sweep.id}/rows`, { cell: `${x},${y}`, limit: 1 });
-  /** @type {Row | undefined} */
-  const row = onMap ? (await call(path)).data[0] : undefined;
-  if (row?.castles[0].x !== x || row.castles[0].y !== y) {
-    throw new Error(`The cell ${x},${y} has no finished row: click a coloured one.`);
+  try {
+    /** @type {import("./api.js").Page<Row>} */
+    const { data: [row] } = await call(withQuery(`/v1/sweeps/${sweep.id}/rows`, { cell: `${x},${y}`, limit: 1 }));
+    if (row?.castles[0].x !== x || row.castles[0].y !== y) {
+      throw new Error(`The cell ${x},${y} has no finished row: pick a coloured one.`);
+    }
+    if (pick === picks) replay(sweep, row);
+  } catch (error) {
+    if (pick === picks) fill("miss", /** @type {Error} */ (error).message);
   }
-  if (pick === picks) replay(sweep, row);
+}
+
+/** @type {Record<string, [number, number] | undefined>} */
+const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * Lets the user pick a cell by a click, by the arrow keys, or by typing it.
+ * @param {Sweep} sweep
+ */
+function offerCells(sweep) {
+  const { options } = sweep;
+  const typedCell = () => ({ x: xField.valueAsNumber || 0, y: yField.valueAsNumber || 0 });
+  xField.max = String(options.width - 1);
+  yField.max = String(options.height - 1);
+  cellForm.hidden = false;
+  cellForm.onsubmit = (event) => {
+    event.preventDefault();
+    replayCell(sweep, typedCell());
+  };
+  picture.classList.add("pickable");
+  picture.tabIndex = 0;
+  picture.onclick = (click) => replayCell(sweep, cellAt(click, options));
+  picture.onkeydown = (event) => {
+    const { x, y } = typedCell();
+    const arrow = arrows[event.key];
+    if (event.key === "Enter") replayCell(sweep, { x, y });
+    if (!arrow || event.altKey) return;
+    event.preventDefault();
+    aim(options, { x: x + arrow[0] * options.step, y: y + arrow[1] * options.step });
+  };
 }
 
 /** @param {import("./sweepparts.js").MapOptions} options */
-function legend({ place: [player], speeds }) {
-  return h("div", { id: "legend" }, h("div", { class: "scale" }),
-    h("div", { class: "row spread muted" },
-      h("span", {}, "0%"), h("span", {}, `${percent(1 / speeds.length)}: fair`), h("span", {}, "100%")),
-    h("p", { class: "muted legend" },
-      `Player ${player}'s share of the ground, with the castle on each cell. Click one to replay its game. `,
-      h("i", { class: "wall" }), "wall ", h("i", { class: "open" }), "not allowed, or not yet played"));
+function legend({ place: [player], speeds, step, any_order: anyOrder }) {
+  const marks = anyOrder ? ["0%: fair", "50%", "100% or more"] : ["0%", `${percent(1 / speeds.length)}: fair`, "100%"];
+  const meaning = anyOrder
+    ? `Unfairness in the worst turn order, with player ${player}'s castle on each cell. `
+    : `Player ${player}'s share of the ground, with the castle on each cell. `;
+  return h("div", { id: "legend" }, h("div", { class: anyOrder ? "scale unfairness" : "scale" }),
+    h("div", { class: "row spread muted" }, ...marks.map((mark) => h("span", {}, mark))),
+    h("p", { class: "muted legend" }, meaning,
+      step > 1 && `Only cells whose x and y are multiples of ${step} are played. `,
+      h("span", { class: "nowrap" }, h("i", { class: "wall" }), "wall"), " ",
+      h("span", { class: "nowrap" }, h("i", { class: "open" }), "not played")));
 }
+
+/** @param {import("./sweepparts.js").MapOptions} options */
+const explanation = ({ any_order: anyOrder }) => h("p", { class: "muted explanation" },
+  "Unfairness is the largest territory less the smallest, as a share of the mean territory. At 0%, all are equal.",
+  anyOrder && " Here it is that of the worst turn order. The territories and the replay are those of the given order.");
 
 /** @param {Sweep} sweep */
 function layoutTable(sweep) {
@@ -87,18 +146,11 @@ let drawn = -1;
 export async function showLayouts(sweep) {
   const { options, best, counts } = sweep;
   const pickable = options.place.length === 1;
-  const picture = find("heat", HTMLImageElement);
   const title = counts.solved < counts.total ? "The fairest layouts so far" : "The fairest layouts";
-  fill("best", h("h2", {}, title), best.length === 0 ? empty("None yet.") : layoutTable(sweep));
+  fill("best", h("h2", {}, title), explanation(options), best.length === 0 ? empty("None yet.") : layoutTable(sweep));
   const caption = best.length > 0 ? "The end of the fairest layout's game." : "The map.";
   fill("caption", pickable ? legend(options) : h("p", { class: "muted legend" }, caption));
-  /** @param {MouseEvent} click */
-  const onClick = (click) => {
-    const cell = cellAt(click, options); // This comes first, since removing a notice shifts the page.
-    attempt("Replaying a cell", () => replayCell(sweep, cell));
-  };
-  picture.onclick = pickable ? onClick : null;
-  picture.classList.toggle("pickable", pickable);
+  if (pickable) offerCells(sweep);
   fit(part("frame"), options);
   part("map").hidden = false;
   if (counts.solved === drawn) return;

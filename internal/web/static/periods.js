@@ -1,6 +1,7 @@
 // This module shows a rule sweep's longest period for each largest move, as a plot and as a table.
 import { fill, h, part } from "./dom.js";
 import * as format from "./format.js";
+import { record } from "./sweepparts.js";
 import { empty, table } from "./widgets.js";
 
 /** @typedef {import("./sweepparts.js").RuleRow} Row */
@@ -59,11 +60,23 @@ function plot(rows, { min_move: least, max_move: most }) {
     ...dots);
 }
 
+/**
+ * @param {Row} row
+ * @param {boolean} whole whether every set of moves has its period
+ */
+function recordOf({ period, start, moves }, whole) {
+  return h("div", { id: "record" },
+    h("p", { class: "figure" }, `Period ${format.number(period)}`),
+    h("p", {}, whole ? "The record is" : "The record so far is", " held by the moves ",
+      h("span", { class: "mono" }, moves.join(", ")), `, whose cycle starts at heap ${format.number(start)}.`));
+}
+
 let plotted = "";
 
 /** @param {import("./sweepparts.js").Sweep} sweep */
-export function showPeriods({ best, options, counts }) {
-  const title = `The longest period${counts.solved < counts.total ? " so far" : ""}`;
+export function showPeriods({ best, options, counts, warnings }) {
+  const whole = counts.solved === counts.total && !warnings.some((warning) => warning.code === "given_up");
+  const title = `The longest period${whole ? "" : " so far"}`;
   const headings = ["Largest move", "Longest period", "From heap", "First with the moves"];
   const rows = best.map((row) => [
     String(largest(row)),
@@ -71,9 +84,11 @@ export function showPeriods({ best, options, counts }) {
     format.number(row.start),
     h("span", { class: "mono text" }, row.moves.join(", ")),
   ]);
-  fill("best", best.length > 0 ? table(headings, rows, { bareFigures: 4 }) : empty("No period yet."));
+  fill("best", best.length > 0 ? h("div", { class: "columns" }, table(headings, rows)) : empty("No period yet."));
   part("plot").hidden = best.length === 0;
   const content = JSON.stringify([title, best]);
-  if (content !== plotted && best.length > 0) part("plot").replaceChildren(h("h2", {}, title), plot(best, options));
+  if (content !== plotted && best.length > 0) {
+    part("plot").replaceChildren(h("h2", {}, title), recordOf(record(best), whole), plot(best, options));
+  }
   plotted = content;
 }

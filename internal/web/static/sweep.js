@@ -6,7 +6,7 @@ import { showLayouts } from "./heat.js";
 import { keepFresh } from "./live.js";
 import { onPress } from "./notices.js";
 import { showPeriods } from "./periods.js";
-import { progress, question } from "./sweepparts.js";
+import { particulars, progress, question } from "./sweepparts.js";
 import { badge, facts, labels, offerDownloads, sender, text, time, waiting } from "./widgets.js";
 
 const path = `/v1/sweeps/${subject}`;
@@ -18,14 +18,15 @@ function showSweep(sweep) {
   entitle(name, sweep.state);
   offerDownloads(`${path}/rows`, {}, `${name} rows`);
   fill("title", text(name));
-  const warnings = sweep.warnings.map((each) => (each.line ? format.warning(each) : `Warning: ${each.message}.`));
+  markPartial(sweep);
+  find("again", HTMLAnchorElement).href = `/sweeps/${sweep.kind}?from=${sweep.id}`;
   fill("summary", badge(sweep.state), progress(sweep), waiting(sweep.waiting_for),
     sweep.error && h("p", { class: "notice bad" },
       `${format.counted(counts.failed, "row")} failed: ${sweep.error.message}.`),
-    ...warnings.map((warning) => h("p", { class: "notice" }, text(warning))),
+    ...sweep.warnings.map((warning) => h("p", { class: "notice" }, text(worded(warning)))),
     facts([
       ["Question", question(sweep)],
-      ...(sweep.kind === "map" ? mapFacts(sweep.options) : []),
+      ...particulars(sweep),
       ["Id", h("code", {}, sweep.id)],
       ["Labels", labels(sweep.labels, "/sweeps")],
       ["Submitted by", sender(sweep.submitted_by, "/sweeps")],
@@ -39,20 +40,22 @@ function showSweep(sweep) {
 }
 
 /**
- * @param {import("./sweepparts.js").MapOptions} o
- * @returns {[string, string | false][]}
+ * Says on the download links, and beside the progress, that the files would lack rows.
+ * @param {import("./sweepparts.js").Sweep} sweep
  */
-const mapFacts = (o) => [
-  ["Speeds", o.speeds.join(", ")],
-  ["Fixed", format.list(o.castle, 9)],
-  ["Placed", o.place.length > 0 && `player${o.place.length > 1 ? "s" : ""} ${o.place.join(", ")}`],
-  ["Limits", [
-    o.step > 1 && `step ${o.step}`,
-    o.clearance > 0 && `clearance ${o.clearance}`,
-    o.apart > 1 && `${o.apart} steps apart`,
-  ].filter(Boolean).join(", ")],
-  ["Judged by", o.any_order && "the worst turn order"],
-];
+function markPartial({ counts: { solved, total } }) {
+  const partial = solved < total;
+  part("csv").textContent = partial ? "Download partial CSV" : "Download CSV";
+  part("ndjson").textContent = partial ? "Partial JSON lines" : "JSON lines";
+  part("partial").hidden = !partial;
+  fill("partial", `A download has only the solved rows: ${format.number(solved)} of ${format.number(total)}.`);
+}
+
+/** @param {import("./api.js").Warning} warning */
+function worded(warning) {
+  if (warning.line) return format.warning(warning);
+  return `Warning: ${warning.message.replace("max_steps", "“Steps to give up at”")}.`;
+}
 
 const refresh = keepFresh(async () => {
   /** @type {import("./sweepparts.js").Sweep} */
