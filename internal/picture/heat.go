@@ -15,11 +15,25 @@ var heatStops = [...][3]float64{
 	{0xB2, 0x18, 0x2B},
 }
 
-// The palette has heatLevels colours of that scale, from firstHeat on.
+// The palette has heatLevels colours of that scale, from firstHeat on, and then that of NotPlayed.
 const (
 	firstHeat  = Cell(white) + 1
 	heatLevels = 201
+	notPlayed  = firstHeat + heatLevels
 )
+
+// NotPlayed is the colour of open cells that have no heat. The usual colour of open cells would pass for a fair share.
+// The web page repeats it.
+var NotPlayed = color.RGBA{0xA0, 0xA0, 0xA0, 0xff}
+
+// EndHeat greys the cells that Heat has left empty.
+func (p *Picture) EndHeat() {
+	for i, cell := range p.cells {
+		if cell == Empty {
+			p.cells[i] = notPlayed
+		}
+	}
+}
 
 // Heat colours an empty cell by a value from -1 to 1. Only WritePNG can show a picture that has such cells.
 // In a sampled picture, the first cell that is given stands for its stretch, since the pick may never be given.
@@ -41,5 +55,5 @@ func heatColours() (colours color.Palette) {
 		}
 		colours = append(colours, color.RGBA{channel(0), channel(1), channel(2), 0xff})
 	}
-	return colours
+	return append(colours, NotPlayed)
 }

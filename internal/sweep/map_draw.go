@@ -69,6 +69,7 @@ func DrawMap(
 		}
 		p.Heat(row.Castles[0].Y, row.Castles[0].X, heatOf(o, row))
 	}
+	p.EndHeat()
 	return p, nil
 }
 

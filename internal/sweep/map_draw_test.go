@@ -53,7 +53,7 @@ func TestTheHeatMapShowsTheWorstTurnOrder(t *testing.T) {
 
 func TestTheHeatMapColoursOnlyCellsThatWerePlayed(t *testing.T) {
 	for x, colour := range heatMap(t, "..........1", "step=3")[:10] {
-		if isColoured := colour != picture.Empty.Colour(); isColoured != (x%3 == 0) {
+		if isColoured := colour != picture.NotPlayed; isColoured != (x%3 == 0) {
 			t.Errorf("the cell %d is %v", x, colour)
 		}
 	}
@@ -62,7 +62,7 @@ func TestTheHeatMapColoursOnlyCellsThatWerePlayed(t *testing.T) {
 func TestASampledHeatMapKeepsEveryCellOfAStep(t *testing.T) {
 	colours := heatMap(t, strings.Repeat(".", 3999)+"1", "step=100")
 	for x := 0; x < 4000; x += 100 {
-		if colours[x/2] == picture.Empty.Colour() {
+		if colours[x/2] == picture.NotPlayed {
 			t.Errorf("the cell %d has no colour", x)
 		}
 	}

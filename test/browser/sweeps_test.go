@@ -61,7 +61,7 @@ func TestAMapIsSweptFromItsFileToAReplay(t *testing.T) {
 	p.retype("#clearance", "\r")
 
 	p.shows("Waiting: no worker is running", "0 of 4,748 solved", "50%: fair")
-	p.has(heatAt(39, 2), "242,233")
+	p.has(heatAt(39, 2), "160,160")
 	p.clickCell("#heat", 39, 2)
 	p.shows("The cell 39,2 has no finished row")
 	c.Worker()

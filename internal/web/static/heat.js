@@ -117,7 +117,7 @@ function legend({ place: [player], speeds, step, any_order: anyOrder }) {
     h("p", { class: "muted legend" }, meaning,
       step > 1 && `Only cells whose x and y are multiples of ${step} are played. `,
       h("span", { class: "nowrap" }, h("i", { class: "wall" }), "wall"), " ",
-      h("span", { class: "nowrap" }, h("i", { class: "open" }), "not played")));
+      h("span", { class: "nowrap" }, h("i", { class: "unplayed" }), "not played")));
 }
 
 /** @param {import("./sweepparts.js").MapOptions} options */
