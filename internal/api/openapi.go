@@ -150,10 +150,11 @@ func takesGames(op *huma.Operation, body gamesBody) {
 func takesMap(op *huma.Operation) {
 	op.RequestBody = &huma.RequestBody{
 		Required: true,
-		Description: "A board, on which a player may lack a castle, or a Moving AI .map file. " +
+		Description: "A grid of text, a PNG, a Moving AI .map file, or a board on which a player may lack a castle. " +
 			"It may also be the one file of a form, or be compressed.",
 		Content: map[string]*huma.MediaType{
 			"text/plain": {Schema: &huma.Schema{Type: huma.TypeString}, Example: "3 5 2\n1 1\n1....\n..#..\n.....\n"},
+			"image/png":  {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
 		},
 	}
 }

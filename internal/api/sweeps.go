@@ -32,6 +32,7 @@ func (a *API) addSweepRoutes() {
 	route(a, model.Read, op, a.getSweepMap)
 
 	op = group.get("/{id}/rows", "list-rows", "List a sweep's finished rows by index")
+	op.Description = "An export that may lack rows has the header Cairn-Partial, and a name that starts with partial."
 	lists[model.Row](a, route(a, model.Read, op, a.listRows))
 
 	op = group.get("/{id}/rows/{index}/input", "get-row-input", "Get a row of a map sweep as a board")

@@ -67,7 +67,8 @@ func wrappedJSON(text []byte) string {
 }
 
 const headlessGrid = "this is a grid with no header: " +
-	"a board starts with a line of its rows, columns and players, and then a line of speeds"
+	"a board starts with a line of its rows, columns and players, and then a line of speeds; " +
+	"cairn sweep map FILE reads a grid as it is"
 
 // rangeLike matches a line that is meant as a range of heaps, unless a header comes before it.
 var rangeLike = regexp.MustCompile(`^ *[0-9]+\.\.[0-9]*$`)
