@@ -14,11 +14,11 @@ linters:
           deny: [{pkg: cairn/, desc: solvers stand alone}, {pkg: os, desc: solvers do no I/O}, {pkg: net, desc: solvers do no I/O}]
           allow: [cairn/internal/solver]
         leaves:
-          files: ["**/model/**", "**/internal/program/**", "**/internal/local/**", "**/internal/process/**", "!$test"]
+          files: ["**/model/*.go", "**/internal/program/**", "**/internal/local/**", "**/internal/process/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
         client:
-          files: ["**/client/**", "!$test"]
+          files: ["**/client/*.go", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: the public client brings in nothing of the servers}]
           allow: [cairn/model]
@@ -37,6 +37,21 @@ linters:
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
           allow: [cairn/model, cairn/internal/solver, cairn/internal/game, cairn/internal/input, cairn/internal/picture]
+        problem:
+          files: ["**/internal/problem/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/model, cairn/internal/solver, cairn/internal/game, cairn/internal/input]
+        judge:
+          files: ["**/internal/judge/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/model, cairn/internal/problem, cairn/internal/process]
+        custom:
+          files: ["**/internal/custom/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/model, cairn/internal/solver, cairn/internal/game, cairn/internal/process]
         postgres:
           files: ["**/internal/postgres/**", "!$test"]
           list-mode: lax
@@ -47,11 +62,16 @@ linters:
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
           allow: [cairn/model, cairn/internal/game, cairn/internal/sweep, cairn/internal/postgres]
+        backup:
+          files: ["**/internal/backup/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: cairn/, desc: imports run downwards}]
+          allow: [cairn/model, cairn/internal/local, cairn/internal/postgres, cairn/internal/store]
         jobs:
           files: ["**/internal/jobs/**", "!$test"]
           list-mode: lax
           deny: [{pkg: cairn/, desc: imports run downwards}]
-          allow: [cairn/model, cairn/internal/game, cairn/internal/sweep, cairn/internal/store, cairn/internal/queue]
+          allow: [cairn/model, cairn/internal/game, cairn/internal/sweep, cairn/internal/custom, cairn/internal/store, cairn/internal/queue]
         webhook:
           files: ["**/internal/webhook/**", "!$test"]
           list-mode: lax
