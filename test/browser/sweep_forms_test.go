@@ -15,7 +15,9 @@ import (
 func valueOf(selector string) string { return element(selector) + ".value" }
 
 // topOf is an expression for where an element is on the page.
-func topOf(selector string) string { return element(selector) + ".getBoundingClientRect().top + scrollY" }
+func topOf(selector string) string {
+	return element(selector) + ".getBoundingClientRect().top + scrollY"
+}
 
 func TestCastlesStayWithTheirMap(t *testing.T) {
 	t.Parallel()
@@ -98,7 +100,12 @@ func TestAHeatMapSaysWhatItShowsAndTakesKeys(t *testing.T) {
 	h.Equal(t, "the page's place after an error", p.value(topOf("#summary")), before)
 
 	c.Worker()
-	p.shows("3 of 3 solved", "Unfairness in the worst turn order", "multiples of 2", "largest territory less the smallest")
+	p.shows(
+		"3 of 3 solved",
+		"Unfairness in the worst turn order",
+		"multiples of 2",
+		"largest territory less the smallest",
+	)
 	p.lacks("partial")
 	p.keys("#heat", kb.ArrowRight+kb.ArrowRight+"\r")
 	p.has(element("#replay h2")+".textContent", "Castles 2:4,0 · unfairness 50%")
