@@ -29,7 +29,8 @@ var boardAlphabet = &alphabet{
 	advice: "'.' is open, '#' is a wall, and 1 to 9 are castles; " + nameTheWalls,
 }
 
-// movingAIAlphabet has ground, swamp and a warehouse's endpoints open. Trees, water and what is out of bounds are walls.
+// movingAIAlphabet has ground, swamp and a warehouse's endpoints open.
+// Trees, water and what is out of bounds are walls.
 var movingAIAlphabet = &alphabet{
 	cellOf: func(r rune) byte {
 		switch r {

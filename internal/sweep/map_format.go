@@ -49,11 +49,11 @@ func sampleOf(head []byte) sample {
 	return strings.FieldsFunc(string(head), func(r rune) bool { return r == '\r' || r == '\n' || r == endOfFileMark })
 }
 
-// trimmed returns the lines without the spaces around them, and without those that have nothing else.
+// trimmed returns the lines without the spaces around them, and without those that have only separators.
 func (s sample) trimmed() (rows sample) {
 	for _, line := range s {
-		if row := strings.Trim(line, margin); row != "" {
-			rows = append(rows, row)
+		if strings.Trim(line, separators) != "" {
+			rows = append(rows, strings.Trim(line, margin))
 		}
 	}
 	return rows
@@ -73,8 +73,9 @@ func (s sample) isEven() bool {
 const number = `-?\d+(\.\d+)?([eE][-+]?\d+)?`
 
 var (
-	movingAIHeader = regexp.MustCompile(`(?i)^(type[ \t]+\w+|(height|width)[ \t]+\S+)$`)
-	boardHeaderRow = regexp.MustCompile(`^"?\pN+([\s\pZ,;"]+\pN+){2}`)
+	movingAIHeader = regexp.MustCompile(`(?i)^(map|type[ \t]+\w+|(height|width)[ \t]+\S+)$`)
+	boardHeaderRow = regexp.MustCompile(`^[\pZ\p{Cf},;"]*\pN+([\s\pZ\p{Cf},;"]+\pN+){2}`)
+	gameStart      = regexp.MustCompile(`(?i)^(heaps|\d+([\s,;]|$))`)
 	jsonStart      = regexp.MustCompile(`^(\{|\[\s*([\[{"\d]|$))`)
 	numbersRow     = regexp.MustCompile(`^` + number + `([\s,;]+` + number + `)+[\s,;]*$`)
 	cellsRow       = regexp.MustCompile(`^[\d\s,;"]*[.#@][.#@GSEOTW\d\s,;"]*$`)
@@ -125,13 +126,17 @@ func (s sample) looksLikeGrid() bool {
 	switch {
 	case s.hasMovingAIHeader(), slices.ContainsFunc(rows, cellsRow.MatchString):
 		return true
-	case len(rows) < 2:
+	case len(rows) == 0, s.containsAny("\x00"):
+		return false
+	case !slices.ContainsFunc(rows, gameStart.MatchString):
+		return true
+	case len(rows) == 1:
 		return false
 	case numbersRow.MatchString(rows[0]):
 		return s.isDigitTable()
 	}
-	// Short lines, and lines with a rule, are more likely to be stone games.
-	return rows.isEven() && len(rows[0]) > 2 && !strings.Contains(rows[0], "moves")
+	// Lines of one digit, and lines with a rule, are more likely to be stone games.
+	return rows.isEven() && len(rows[0]) > 1 && !strings.Contains(rows[0], "moves")
 }
 
 // rowStyle is how a line holds its cells.

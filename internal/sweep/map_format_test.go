@@ -101,7 +101,8 @@ func TestGridsAreReadAsPeopleKeepThem(t *testing.T) {
 		{"+-+ +\n|S  |  \n+---+\n \n", "+-|", "{[1 1] [###.# #...# #####]}"},
 		{"11 1 1\n1    1\n", "1", "{[1 1] [##.#.# #....#]}"},
 		{"0,1,0\n0,0,1\n  \n,,\n", "1", "{[1 1] [.#. ..#]}"},
-		{"map\nmap\n", "a", "{[1 1] [.#. .#.]}"},
+		{"map\n.@E\n", "", "{[1 1] [.#.]}"},
+		{",,\n,,\n,,\n1,3,2\n4,5\n1,.,#\n", "", "{[4 5] [1.#]}"},
 		{"3,3,3\n1,1,1\n1,.,.\n.,2,.\n.,.,3\n", "", "{[1 1 1] [1.. .2. ..3]}"},
 		{"My map\n1\n1 3 2\n4 5\n1.#\n", "", "{[4 5] [1.#]}"},
 	} {
@@ -124,10 +125,12 @@ func TestTheFirstWallMayComeLate(t *testing.T) {
 	}
 }
 
-func TestWallsThatAreNotOnTheMapGetAWarning(t *testing.T) {
-	q, err := ask("..X\n...\n", "walls=x")
-	if err != nil || len(q.Warnings) != 1 || q.Warnings[0].Code != "no_walls" {
-		t.Errorf("got %+v, %v", q, err)
+func TestADoubtfulGridGetsAWarning(t *testing.T) {
+	for content, want := range map[string]string{"..X\n...\n": "no_walls", "x xx \nx  x \n": "trailing_spaces"} {
+		q, err := ask(content, "walls=x")
+		if err != nil || len(q.Warnings) != 1 || q.Warnings[0].Code != want {
+			t.Errorf("%q: got %+v, %v", content, q, err)
+		}
 	}
 }
 
@@ -135,6 +138,9 @@ func TestAFileThatIsNoMapIsRefusedWithItsCause(t *testing.T) {
 	picture := pngOf([]string{"..", ".#"}, color.White, color.Black)
 	for _, c := range []struct{ content, walls, want string }{
 		{"XXXX\nX  X\n", "", "1:1 unknown terrain 'X'"},
+		{"XXXX\nX X\n", "", "--walls"},
+		{"X..X\n", "", "--walls"},
+		{"01\n00\n", "", "--walls"},
 		{"####\n#  #\n", "", "--walls"},
 		{"S..\n.#T\n", "", "1:1 unknown terrain 'S'"},
 		{"110\n011\n", "", "1:3 unknown terrain '0'"},

@@ -32,8 +32,9 @@ type gridReader struct {
 	widthFrom  string // where the width came from, as a message says it
 	firstFault string // what is wrong with the first row's line, if anything
 
-	lastRowLine int
-	lineSpacing int // from the first row to the second
+	rowsEndingInSpace int
+	lastRowLine       int
+	lineSpacing       int // from the first row to the second
 }
 
 func readGrid(text io.Reader, start sample, walls string) (*Terrain, error) {
@@ -61,10 +62,16 @@ func readGrid(text io.Reader, start sample, walls string) (*Terrain, error) {
 		g.speeds = slices.Repeat([]int64{1}, lastPlayer)
 	}
 	if walls != "" && bytes.IndexByte(g.cells, placing.Wall) < 0 {
-		message := fmt.Sprintf("the map has none of the walls %.40q, so every cell is open", walls)
-		g.warnings = append(g.warnings, model.Warning{Code: "no_walls", Message: message})
+		g.warn("no_walls", fmt.Sprintf("the map has none of the walls %.40q, so every cell is open", walls))
+	}
+	if g.rowsEndingInSpace == g.rows {
+		g.warn("trailing_spaces", "every row ends in a space, and those spaces count as cells")
 	}
 	return &g.Terrain, nil
+}
+
+func (g *gridReader) warn(code, message string) {
+	g.warnings = append(g.warnings, model.Warning{Code: code, Message: message})
 }
 
 func (g *gridReader) readLines(text io.Reader) error {
@@ -173,6 +180,9 @@ func (g *gridReader) addRow(row string, indent int) error {
 		g.widthFrom = "the first row has"
 	}
 	g.rows++
+	if strings.HasSuffix(row, " ") {
+		g.rowsEndingInSpace++
+	}
 	switch {
 	case length != g.width:
 		column := indent + min(length, g.width) + 1
