@@ -64,9 +64,18 @@ func (a *API) submitBatch(ctx context.Context, in *submitBatchRequest) (*accepte
 		return nil, err
 	}
 	described.ID = in.ID
+	return a.receiveBatch(ctx, in.Submission, func(source game.Source) (string, error) {
+		return a.Service.SubmitBatch(ctx, described, source)
+	})
+}
+
+// receiveBatch passes a submission's games to submit, and replies with the batch whose id that returns.
+func (a *API) receiveBatch(
+	ctx context.Context, in Submission, submit func(game.Source) (string, error),
+) (*accepted[model.Batch], error) {
 	var id string
-	wait, release, err := a.receive(ctx, in.Submission, func(source game.Source) (err error) {
-		id, err = a.Service.SubmitBatch(ctx, described, source)
+	wait, release, err := a.receive(ctx, in, func(source game.Source) (err error) {
+		id, err = submit(source)
 		return err
 	})
 	if err != nil {

@@ -58,6 +58,8 @@ type Submission struct {
 	TestSetParams
 	UnknownHash string `query:"unknown_hash" enum:"invalid,abort" doc:"What an unknown hash does to a batch: it makes an invalid item, by default, or aborts the upload, so that a resumption can send the game."`
 	WaitParam
+
+	mayBeEmpty bool // a body with no game is no fault
 }
 
 // options returns how to read the submission's files.
@@ -95,6 +97,7 @@ func (a *API) receive(ctx context.Context, in Submission, submit func(game.Sourc
 	}
 	options.MaxCells = a.MaxCells
 	options.HashesMustBeKnown = in.UnknownHash == "abort"
+	options.MayBeEmpty = in.mayBeEmpty
 	wait, release, err := a.acquireWait(ctx, in.WaitParam)
 	if err != nil {
 		return wait, nil, err

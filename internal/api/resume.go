@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"net/http"
 
 	"cairn/internal/game"
 	"cairn/internal/jobs"
@@ -25,27 +24,9 @@ type resumeBatchRequest struct {
 }
 
 func (a *API) resumeBatch(ctx context.Context, in *resumeBatchRequest) (*accepted[model.Batch], error) {
-	wait, release, err := a.receive(ctx, in.Submission, func(source game.Source) error {
-		if in.From > 0 && in.request.ContentLength == 0 {
-			source = nothingLeft{}
-		}
-		from := jobs.Start{Index: in.From, Fingerprint: in.Fingerprint}
-		return a.Service.ResumeBatch(ctx, in.ID, from, keyOf(ctx), source)
+	from := jobs.Start{Index: in.From, Fingerprint: in.Fingerprint}
+	in.mayBeEmpty = from.Index > 0 // the upload may have broken off after its last item
+	return a.receiveBatch(ctx, in.Submission, func(source game.Source) (string, error) {
+		return in.ID, a.Service.ResumeBatch(ctx, in.ID, from, keyOf(ctx), source)
 	})
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	batch, err := a.Service.Batch(ctx, in.ID, wait)
-	a.Log.InfoContext(ctx, "batch accepted", "batch", in.ID, "items", batch.Counts.Total)
-	return &accepted[model.Batch]{http.StatusAccepted, "/v1/batches/" + in.ID, batch}, err
 }
-
-// nothingLeft is the rest of an upload that broke off after its last item.
-type nothingLeft struct{}
-
-func (nothingLeft) Each(context.Context, func([]byte) error, func(game.Entry) error) error {
-	return nil
-}
-
-func (nothingLeft) Warnings() []model.Warning { return nil }

@@ -76,6 +76,7 @@ type Options struct {
 
 	HashesMustBeKnown bool // an unknown hash ends an upload, and makes no invalid item
 	CastlesOptional   bool // a player may have no castle, as on a map
+	MayBeEmpty        bool // content with no game gives no entry; an [Upload] allows that only of a bare body
 }
 
 func (o *Options) saysCounted() bool   { return o.Counted != nil && *o.Counted }

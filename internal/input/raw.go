@@ -53,7 +53,7 @@ func (r *rawReader) next(text *Canonical) (Entry, error) {
 		if err != nil {
 			return Entry{}, err
 		}
-		if size == 0 && r.options.Lines {
+		if size == 0 && (r.options.Lines || r.options.MayBeEmpty) {
 			continue
 		}
 		input := model.CustomInput{Solver: solver.Name, Bytes: size}

@@ -72,7 +72,7 @@ func (r *Reader) Reset(content io.Reader, options Options) {
 }
 
 // Next reads the next game, giving its rows to sink if it is a board. A game that cannot be read
-// comes back with Err set. Every file yields at least one entry, even an empty one.
+// comes back with Err set. Even an empty file yields one entry, unless the options allow it to be empty.
 // The error is io.EOF after the last game, or the failure of the content's reader.
 func (r *Reader) Next(sink Sink) (Entry, error) {
 	if r.form == unread {
@@ -177,7 +177,7 @@ func (r *Reader) closingFault() *Error {
 		return r.fatal
 	case r.first.line > 0:
 		return r.countFault()
-	case r.games > 0:
+	case r.games > 0 || r.options.MayBeEmpty:
 		return nil
 	case r.form == jsonText:
 		return errorAt(1, 1, "the array is empty: it holds no game")

@@ -51,7 +51,10 @@ func (r *Reader) openScanner() *Scanner {
 
 // readInLayout reads the next entry of a judge's file. A fault ends the file, since nothing marks where a game starts.
 func (r *Reader) readInLayout(g *Entry) bool {
-	next, _ := r.scanner.peek()
+	next, found := r.scanner.peek()
+	if !found && r.games == 0 && r.options.MayBeEmpty {
+		return false
+	}
 	g.Line = r.scanner.placeOf(next).line
 	g.Game, g.Err = r.nextGame()
 	if g.Err != nil {

@@ -69,7 +69,7 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 			stop(err)
 		}
 	}}
-	var outcome error = errNoInput
+	empty := true
 	for file, err := range u.Files {
 		if err != nil {
 			return err
@@ -81,6 +81,7 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 		}
 		options := u.Options
 		options.Name = file.Name
+		options.MayBeEmpty = u.Options.MayBeEmpty && file.Number == game.NoFile
 		options.Warn = func(w Warning) { u.warnOf(file, w) }
 		next := func() (Entry, error) { return reader.Next(&canonical) }
 		if options.Solver != nil {
@@ -116,10 +117,13 @@ func (u *Upload) Each(ctx context.Context, spill func([]byte) error, take func(g
 			if err != nil {
 				return err
 			}
-			outcome = nil
+			empty = false
 		}
 	}
-	return outcome
+	if empty && !u.Options.MayBeEmpty {
+		return errNoInput
+	}
+	return nil
 }
 
 func (e Entry) inFile(file File, canonical *Canonical) game.Entry {

@@ -80,6 +80,8 @@ func (r *remainder) compare(e game.Entry) error {
 		return err
 	case e.Name != item.Name:
 		return r.difference(fmt.Sprintf("the batch has the name %q, and the body has %q", item.Name, e.Name))
+	case e.Text.Hash != item.Hash && e.Fault != nil && !e.ByHash:
+		return r.difference(fmt.Sprintf("the body has no valid game for it%s: %v", inBrackets(e.Name), e.Fault))
 	case e.Text.Hash != item.Hash:
 		return r.difference(fmt.Sprintf("the body has another game for it, at line %d%s", e.Line, inBrackets(e.Name)))
 	case r.index() == r.from.Index:

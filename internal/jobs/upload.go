@@ -18,7 +18,8 @@ import (
 const uploadTerm = 16 * time.Second
 
 // SubmitBatch stores a source's games as a batch, and returns its id once all are committed. Work starts while they
-// are still being read. On any error the batch is aborted, and the same upload under the same key goes on with it.
+// are still being read. On an error the batch is aborted, and the same upload under the same key goes on with it.
+// Only a source that is invalid before its first entry leaves no batch.
 func (s *Service) SubmitBatch(ctx context.Context, batch NewBatch, source game.Source) (string, error) {
 	upload, err := s.store.BeginUpload(ctx, batch, uploadTerm)
 	switch {
@@ -55,6 +56,7 @@ type reception struct {
 
 	stopRenewing func()
 	writer       *writer // nil until this request has the batch
+	anyWritten   bool    // the writer has been given an entry
 	warningsSeen int     // how many of the source's have been saved
 }
 
@@ -66,7 +68,12 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, from Start, 
 	if err == nil || r.writer == nil {
 		return err
 	}
-	// If this fails too, maintenance aborts the upload once its lease has run out.
+	// If either ending fails too, maintenance aborts the upload once its lease has run out.
+	if isNew := upload.State == model.BatchReceiving; isNew && !r.anyWritten && isInvalid(err) {
+		drop := func(ctx context.Context) error { return s.store.DropUpload(ctx, upload) }
+		s.queue.Report(ctx, "drop an upload", queue.Regardless(ctx, drop))
+		return err
+	}
 	abort := func(ctx context.Context) error { return s.store.AbortUpload(ctx, r.upload) }
 	s.queue.Report(ctx, "abort an upload", queue.Regardless(ctx, abort))
 	s.queue.Log.InfoContext(ctx, "upload aborted", "batch", upload.ID, "reason", err)
@@ -74,6 +81,12 @@ func (s *Service) receive(ctx context.Context, upload store.Upload, from Start, 
 		return s.whyEnded(ctx, upload.ID)
 	}
 	return err
+}
+
+// isInvalid reports whether an upload was refused for what it holds, so that resuming it would be of no use.
+func isInvalid(err error) bool {
+	code := model.CodeOf(err)
+	return code == model.InvalidInput || code == model.InvalidParameter
 }
 
 // whyEnded tells an upload that somebody stopped, which should not be sent again, from one that lost its lease.
@@ -101,6 +114,7 @@ func (r *reception) complete(ctx context.Context, from Start) error {
 		if err := r.saveNewWarnings(ctx); err != nil {
 			return err
 		}
+		r.anyWritten = true
 		return r.writer.add(e)
 	})
 	if r.writer == nil {

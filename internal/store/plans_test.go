@@ -207,6 +207,7 @@ func (w *watched) useBatch() {
 	w.work()
 	added := h.Must(w.AddItems(ctx, upload, store.Chunk{FirstIndex: 110, Items: items}))(w.t)
 	h.Equal(w.t, "cached", added.Cached, 109)
+	w.resume(&upload)
 	h.Check(w.t, w.CompleteUpload(ctx, upload, []byte{1}, nil))
 	h.Must(w.Unfinished(ctx, []int64{upload.BatchID, 1}))(w.t)
 	h.Must(w.DemandOf(ctx, []int64{upload.BatchID}))(w.t)
@@ -217,6 +218,19 @@ func (w *watched) useBatch() {
 	h.Must(w.Batches(ctx, model.BatchFilter{}, "", 10))(w.t)
 	h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))(w.t)
 	h.Check(w.t, w.Delete(ctx, upload.ID, true))
+}
+
+// resume aborts an upload, compares its items, and goes on with an item by hash.
+func (w *watched) resume(upload *store.Upload) {
+	ctx := w.t.Context()
+	h.Check(w.t, w.AbortUpload(ctx, *upload))
+	*upload = h.Must(w.Upload(ctx, upload.ID))(w.t)
+	summaries := h.Must(w.ItemSummaries(ctx, *upload, 0))(w.t)
+	h.Equal(w.t, "a hash", summaries[117].Hash, store.Hash{w.round, 7})
+	h.Must(w.ResumeUpload(ctx, upload, time.Minute))(w.t)
+	byHash := []store.NewItem{{ByHash: &summaries[117].Hash, Error: &model.Error{}}}
+	added := h.Must(w.AddItems(ctx, *upload, store.Chunk{FirstIndex: upload.Items, Items: byHash}))(w.t)
+	h.Equal(w.t, "cached by hash", added.Cached, 1)
 }
 
 func (w *watched) useHistory() {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -29,41 +30,70 @@ var errDeletedMeanwhile = model.Errorf(model.UploadInProgress,
 // The first call is from the index zero, and each other from where the last one ended.
 func (s *Store) ItemSummaries(ctx context.Context, u Upload, from int64) ([]ItemSummary, error) {
 	items := make([]ItemSummary, min(summariesAtOnce, u.Items-from))
-	var found int64
 	err := s.Snapshot(ctx, func(tx *postgres.Tx) error {
 		tx.KeepPlans()
 		arguments := args{"batch": u.BatchID, "from_index": from, "to_index": from + int64(len(items)) - 1}
-		tx.Queue(sql("item_summaries"), arguments).Query(func(rows pgx.Rows) error {
-			var index int64
-			var item ItemSummary
-			var hash, fault pgtype.DriverBytes
-			tag, err := pgx.ForEachRow(rows, []any{&index, &item.Name, &item.File, &hash, &fault}, func() (err error) {
-				item.Hash, err = hashOfItem(hash, fault)
-				items[index-from] = item
-				return err
-			})
-			found = tag.RowsAffected()
+		rows, err := postgres.All(ctx, tx, scanSummaryRow, sql("item_summaries"), arguments)
+		if err != nil {
 			return err
-		})
-		return nil
+		}
+		if len(rows) < len(items) {
+			return errDeletedMeanwhile
+		}
+		hashes, err := hashesOfJobs(ctx, tx, column(rows, func(row summaryRow) int64 { return row.jobID }))
+		for _, row := range rows {
+			if row.jobID != 0 {
+				row.Hash = hashes[row.jobID]
+			}
+			items[row.index-from] = row.ItemSummary
+		}
+		return err
 	})
-	if err == nil && found < int64(len(items)) {
-		return nil, errDeletedMeanwhile
-	}
 	return items, err
 }
 
-// hashOfItem returns the hash of an item's job, or else the one that its stored error has.
-func hashOfItem(ofJob, fault []byte) (Hash, error) {
-	var stored storedFault
-	var err error
-	if fault != nil {
-		err = json.Unmarshal(fault, &stored)
-		ofJob = stored.Hash
+// summaryRow is a stored item. It has a hash only if it has no job, and its error holds one.
+type summaryRow struct {
+	ItemSummary
+	index, jobID int64
+}
+
+func scanSummaryRow(scanner pgx.CollectableRow) (row summaryRow, err error) {
+	var fault storedFault
+	var text []byte
+	if err := scanner.Scan(&row.index, &row.Name, &row.File, &row.jobID, &text); err != nil || text == nil {
+		return row, err
 	}
-	var hash Hash
-	copy(hash[:], ofJob)
-	return hash, err
+	if err := json.Unmarshal(text, &fault); err != nil {
+		return row, err
+	}
+	copy(row.Hash[:], fault.Hash)
+	return row, nil
+}
+
+// hashesOfJobs returns the hashes of some jobs by their ids. The jobs that an upload made have consecutive ids, and
+// it is several times quicker to scan those as ranges than to look each one up.
+func hashesOfJobs(ctx context.Context, tx *postgres.Tx, jobIDs []int64) (map[int64]Hash, error) {
+	var firsts, lasts []int64
+	for _, id := range slices.Sorted(slices.Values(jobIDs)) {
+		if len(lasts) > 0 && id <= lasts[len(lasts)-1]+1 {
+			lasts[len(lasts)-1] = id
+		} else {
+			firsts = append(firsts, id)
+			lasts = append(lasts, id)
+		}
+	}
+	hashes := make(map[int64]Hash, len(jobIDs))
+	tx.Queue(sql("hashes_in_ranges"), args{"firsts": firsts, "lasts": lasts}).Query(func(rows pgx.Rows) error {
+		var id int64
+		var hash pgtype.DriverBytes
+		_, err := pgx.ForEachRow(rows, []any{&id, &hash}, func() error {
+			hashes[id] = Hash(hash)
+			return nil
+		})
+		return err
+	})
+	return hashes, tx.Flush(ctx)
 }
 
 // ResumeUpload gives an aborted upload a new lease, and makes the items that the abort cancelled pending again.

@@ -127,6 +127,12 @@ func (s *Store) AbortUpload(ctx context.Context, u Upload) error {
 	})
 }
 
+// DropUpload removes a batch to which its upload has added no item.
+func (s *Store) DropUpload(ctx context.Context, u Upload) error {
+	_, err := postgres.Exec(ctx, s.DB, sql("drop_upload"), u.args())
+	return err
+}
+
 // LapsedUploads returns the uploads whose API has stopped renewing their lease, with only what it takes to abort them.
 func (s *Store) LapsedUploads(ctx context.Context, grace time.Duration) ([]Upload, error) {
 	return postgres.All(ctx, s.DB, pgx.RowToStructByNameLax[Upload], sql("lapsed_uploads"), args{"grace": grace})

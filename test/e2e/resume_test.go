@@ -98,10 +98,50 @@ func TestAResumptionFromAnIndexKeepsTheNumbersOfFilesAndTheFingerprint(t *testin
 		h.Equal(t, "a repeat", repeat.ID, batch.ID)
 		h.Contains(t, postForm(t, api, path+"0", set.files).Refused(409, model.Conflict).Detail, "complete")
 	}
-
-	whole := abortedWith(t, api, "/v1/batches", set.files)
-	api.Verify(h.Decode[model.Batch](api.Post("/v1/batches/"+whole.ID+"/items?from=6", ""), 202), set.answers)
 	api.Post("/v1/batches/nothing/items", "5\n").Refused(404, model.NotFound)
+}
+
+func TestARestWithNoGameCompletesTheBatchAndAddsNothing(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API()
+	c.Worker("--solver", "sum="+h.Script(t, "cksum"))
+	files := newHeapFiles(3).files
+	emptyForm, formType := form(t)
+	const gzip = "Content-Encoding: gzip"
+	for _, rest := range []struct {
+		options, body string
+		headers       []string
+	}{
+		{body: ""},
+		{body: "\n"},
+		{body: "[]"},
+		{body: emptyForm, headers: []string{formType}},
+		{body: gzipped(t, ""), headers: []string{gzip}},
+		{options: "problem=boj9660"},
+		{options: "solver=sum"},
+	} {
+		path := "/v1/batches/" + abortedWith(t, api, "/v1/batches?"+rest.options, files).ID + "/items?"
+		reply := api.Post(path+"from=2&"+rest.options, rest.body, rest.headers...)
+		h.Contains(t, reply.Refused(422, model.InvalidInput).Detail, "item 2 differs: the body ends")
+		batch := h.Decode[model.Batch](api.Post(path+"from=3&"+rest.options, rest.body, rest.headers...), 202)
+		h.Equal(t, "items and completeness", []any{batch.Counts.Total, batch.UploadComplete}, []any{int64(3), true})
+	}
+}
+
+func TestAnUploadThatIsInvalidBeforeItsFirstItemLeavesNoBatch(t *testing.T) {
+	t.Parallel()
+	api := h.New(t).API()
+	postForm(
+		t,
+		api,
+		"/v1/batches?tests=true&label=a",
+		[]string{"1.out", "SK"},
+		underKey,
+	).Refused(422, model.InvalidInput)
+	postForm(t, api, "/v1/batches", nil).Refused(422, model.InvalidInput)
+	h.Equal(t, "batches", api.Cluster.Count(`SELECT count(*) FROM batches WHERE id > 0`), 0)
+	h.Equal(t, "the key is free", api.Submit("?label=b", board, underKey).Labels, []string{"b"})
 }
 
 func TestAResendThatDiffersLeavesTheBatchAsItWas(t *testing.T) {
@@ -115,6 +155,7 @@ func TestAResendThatDiffersLeavesTheBatchAsItWas(t *testing.T) {
 		"item 3 differs: the body has another game": {files: slices.Replace(slices.Clone(files), 7, 8, "99\n")},
 		"item 2 differs: the batch has the name":    {files: slices.Replace(slices.Clone(files), 4, 5, "other.in")},
 		"item 3 differs: the body ends":             {files: files[:6]},
+		"item 1 differs: the body has no valid":     {files: slices.Replace(slices.Clone(files), 3, 4, "")},
 		"item 0 differs":                            {"?misere=true", files},
 		"labels":                                    {"?label=other", files},
 	} {

@@ -42,6 +42,9 @@ UPDATE batches
 SET state = 'aborted', lease_until = NULL, changed_at = now(), announced = false
 WHERE id = @batch AND upload_generation = @generation AND state = 'receiving';
 
+-- name: drop_upload
+DELETE FROM batches WHERE id = @batch AND upload_generation = @generation AND state = 'receiving';
+
 -- name: lapsed_uploads
 -- Nobody could renew a lease before Postgres started, so each gets some grace after that.
 SELECT id AS batch_id, upload_generation AS generation FROM batches
@@ -49,12 +52,16 @@ WHERE state = 'receiving' AND lease_until < now() AND pg_postmaster_start_time()
 
 -- name: item_summaries
 -- The items between two indexes, in no order. A batch that has been deleted has none, since its jobs may be gone.
-SELECT item.index, coalesce(item.name, ''), coalesce(item.file, -1),
-    (SELECT hash FROM jobs WHERE id = item.job_id), item.error
+SELECT item.index, coalesce(item.name, ''), coalesce(item.file, -1), coalesce(item.job_id, 0), item.error
 FROM items i, unnest(i.indexes, i.job_ids, i.files, i.names, i.errors) AS item (index, job_id, file, name, error)
 WHERE i.batch_id = @batch AND i.index_block BETWEEN @from_index::bigint >> 10 AND @to_index::bigint >> 10
     AND item.index BETWEEN @from_index AND @to_index
     AND EXISTS (SELECT FROM batches WHERE id = @batch AND public_id IS NOT NULL);
+
+-- name: hashes_in_ranges
+SELECT j.id, j.hash
+FROM unnest(@firsts::bigint[], @lasts::bigint[]) AS wanted (first_job, last_job)
+JOIN jobs j ON j.id BETWEEN wanted.first_job AND wanted.last_job;
 
 -- name: resume_upload
 UPDATE batches
