@@ -58,6 +58,11 @@ func (c *Client) Status(ctx context.Context) (model.Status, error) {
 	return call[model.Status](ctx, c, http.MethodGet, "/v1/status", nil)
 }
 
+// Access returns the name and the role of the client's API key.
+func (c *Client) Access(ctx context.Context) (model.Access, error) {
+	return call[model.Access](ctx, c, http.MethodGet, "/v1/key", nil)
+}
+
 // Solvers returns the operator's own solvers, with the workers that offer each.
 func (c *Client) Solvers(ctx context.Context) ([]model.Solver, error) {
 	page, err := call[model.Page[model.Solver]](ctx, c, http.MethodGet, "/v1/solvers", nil)

@@ -38,6 +38,15 @@ func (c *Client) Groups(ctx context.Context, filter Filter, by model.GroupBy) it
 	})
 }
 
+// LargestGroups yields only the n groups that have the most results, the largest first.
+func (c *Client) LargestGroups(
+	ctx context.Context, filter Filter, by model.GroupBy, n int,
+) iter.Seq2[model.Group, error] {
+	query := parameters(filter)
+	query.Set("top", strconv.Itoa(n))
+	return c.Groups(ctx, query, by)
+}
+
 // FeedOptions say which part of the feed to read.
 type FeedOptions struct {
 	After  string   `query:"after"` // the Next of an earlier page, or "now"; empty for the oldest item

@@ -60,6 +60,7 @@ type BatchFilter struct {
 
 // ItemFilter picks items of one batch.
 type ItemFilter struct {
+	Name  string      `query:"name"` // or its last path part, in any letter case; a final * makes it a prefix
 	State model.State `query:"state"`
 	From  int64       `query:"from"` // the least index
 	Limit int         `query:"limit"`

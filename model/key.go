@@ -28,3 +28,9 @@ type Key struct {
 	CreatedAt time.Time  `json:"created_at"`
 	RevokedAt *time.Time `json:"revoked_at"`
 }
+
+// Access says which API key a request was made with, and what that may do.
+type Access struct {
+	Name *string `json:"name" doc:"The key's name. It is null if the service uses no keys."`
+	Role Role    `json:"role" enum:"read,submit,admin" doc:"It is admin if the service uses no keys."`
+}

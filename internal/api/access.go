@@ -3,13 +3,12 @@ package api
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
 	"cairn/model"
 )
-
-const keyCookie = "cairn_key"
 
 var crossOrigin = http.NewCrossOriginProtection()
 
@@ -51,13 +50,31 @@ func keyOf(ctx context.Context) model.Key {
 
 func keyName(ctx context.Context) string { return keyOf(ctx).Name }
 
+func (a *API) getAccess(ctx context.Context, _ *struct{}) (*reply[model.Access], error) {
+	if a.NoAuth {
+		return replyWith(model.Access{Role: model.Admin}, nil)
+	}
+	key := keyOf(ctx)
+	return replyWith(model.Access{Name: &key.Name, Role: key.Role}, nil)
+}
+
+// cookieName returns the name of the cookie that holds the web page's key. A browser shares its cookies among all
+// ports of a host, so the name includes the port. Otherwise two Cairns on one host would overwrite each other's keys.
+func cookieName(r *http.Request) string {
+	address := url.URL{Host: r.Host}
+	if address.Port() == "" {
+		return "cairn_key"
+	}
+	return "cairn_key_" + address.Port()
+}
+
 // presentedSecret returns the secret that a request carries. It is explicit if it came in a header, not in the cookie.
 func presentedSecret(r *http.Request) (secret string, explicit bool) {
 	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if strings.EqualFold(scheme, "Bearer") {
 		return strings.TrimSpace(secret), true
 	}
-	if cookie, err := r.Cookie(keyCookie); err == nil {
+	if cookie, err := r.Cookie(cookieName(r)); err == nil {
 		return cookie.Value, false
 	}
 	return "", false
@@ -70,7 +87,7 @@ type sessionReply struct {
 func sessionCookie(r *http.Request, secret string, lifetime time.Duration) *sessionReply {
 	return &sessionReply{
 		http.Cookie{
-			Name:     keyCookie,
+			Name:     cookieName(r),
 			Value:    secret,
 			Path:     "/",
 			MaxAge:   int(lifetime.Seconds()),

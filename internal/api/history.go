@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -99,6 +100,7 @@ func (a *API) listResults(ctx context.Context, in *listResultsRequest) (*huma.St
 type statsRequest struct {
 	FilterParams
 	GroupBy model.GroupBy `query:"group_by" enum:"day,game,players,moves" doc:"Adds groups, which limit and cursor page. Days are UTC."`
+	Top     int           `query:"top" minimum:"1" maximum:"1000" doc:"With group_by: only this many groups, the largest first, in one page. It overrides limit."`
 	PageParams
 }
 
@@ -107,6 +109,15 @@ func (a *API) getStats(ctx context.Context, in *statsRequest) (*reply[model.Stat
 	if err != nil {
 		return nil, err
 	}
-	query := jobs.StatsQuery{Filter: filter, GroupBy: in.GroupBy, Cursor: in.Cursor, Limit: in.Limit}
+	if in.Top > 0 && (in.GroupBy == "" || in.Cursor != "") {
+		return nil, badParameter("top", "it needs group_by, and takes no cursor")
+	}
+	query := jobs.StatsQuery{
+		Filter:       filter,
+		GroupBy:      in.GroupBy,
+		LargestFirst: in.Top > 0,
+		Cursor:       in.Cursor,
+		Limit:        cmp.Or(in.Top, in.Limit),
+	}
 	return replyWith(a.Service.Stats(ctx, query))
 }

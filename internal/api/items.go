@@ -17,6 +17,7 @@ type StateParam struct {
 
 type listItemsRequest struct {
 	IDParam
+	NameParam
 	StateParam
 	From int64 `query:"from" minimum:"0" maximum:"1000000000000" doc:"The least index to return."`
 	ListParams
@@ -24,7 +25,7 @@ type listItemsRequest struct {
 
 func (a *API) listItems(ctx context.Context, in *listItemsRequest) (*huma.StreamResponse, error) {
 	fetch := func(cursor string, limit int) (model.Page[model.Item], error) {
-		query := jobs.ItemQuery{State: in.State, From: in.From, Cursor: cursor, Limit: limit}
+		query := jobs.ItemQuery{Name: in.Name, State: in.State, From: in.From, Cursor: cursor, Limit: limit}
 		return a.Service.Items(ctx, in.ID, query)
 	}
 	return list(ctx, a, in.ListParams, "items", export.Items(), fetch)

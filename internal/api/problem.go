@@ -110,7 +110,7 @@ func (a *API) refuse(w http.ResponseWriter, r *http.Request, err error) {
 		w.Header()[name] = values
 	}
 	if wantsPage(r) {
-		_, err := r.Cookie(keyCookie)
+		_, err := r.Cookie(cookieName(r))
 		hadKey := err == nil
 		web.Refuse(w, model.Problem(*p), hadKey)
 		return

@@ -20,6 +20,9 @@ func (a *API) addServiceRoutes() {
 	op = group.get("/v1/solvers", "list-solvers", "List the operator's own solvers, and the workers that offer them")
 	route(a, model.Read, op, a.listSolvers)
 
+	op = group.get("/v1/key", "get-key", "Show the name and the role of the key in use")
+	route(a, model.Read, op, a.getAccess)
+
 	op = group.get("/healthz", "get-health", "Check that the process runs")
 	route(a, public, op, getHealth)
 

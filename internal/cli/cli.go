@@ -49,6 +49,7 @@ type grammar struct {
 	Backup     backupCommand     `cmd:"" group:"Operating" help:"Write all of Cairn's data to a file, beside live traffic."`
 	Restore    restoreCommand    `cmd:"" group:"Operating" help:"Put a backup into a database or a data folder, all or nothing."`
 	Keys       keysCommand       `cmd:"" group:"Operating" help:"Manage API keys."`
+	Whoami     whoamiCommand     `cmd:"" group:"Operating" help:"Show the name and the role of the key in CAIRN_KEY."`
 	Webhooks   webhooksCommand   `cmd:"" group:"Operating" help:"Manage the URLs that are called when a batch or a sweep ends."`
 	Completion completionCommand `cmd:"" group:"Operating" help:"Print a completion script for a shell."`
 

@@ -49,9 +49,13 @@ type itemsCommand struct {
 }
 
 func (c *itemsCommand) Run(ctx context.Context) error {
-	filter := c.query(map[string]string{"name": c.Name, "hash": c.Hash})
+	filter := c.query(map[string]string{"hash": c.Hash})
 	if c.Batch != "" && len(filter) > 0 {
-		return program.Exitf(program.Usage, "only --state filters one batch; leave the batch out to search them all")
+		return program.Exitf(program.Usage,
+			"only --name and --state filter one batch; leave the batch out to search them all")
+	}
+	if c.Name != "" {
+		filter.Set("name", c.Name)
 	}
 	if c.State != "" {
 		filter.Set("state", string(c.State))

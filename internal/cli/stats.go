@@ -21,6 +21,7 @@ type statsCommand struct {
 	Items string `arg:"" optional:"" name:"batch" help:"Count this batch's solved items. A game that the batch repeats counts each time."`
 	FilterFlags
 	By     string `default:"" enum:",day,game,players,moves" help:"A row for each day (UTC), game, players or moves."`
+	Top    *int   `placeholder:"N" help:"With --by: only the N largest rows, the largest first."`
 	Format string `default:"table" enum:"table,ndjson,csv" help:"table, ndjson or csv."`
 	Remote
 }
@@ -36,8 +37,13 @@ func (c *statsCommand) Run(ctx context.Context) error {
 		return program.Exitf(program.Usage,
 			"a batch's own stats take no filter and no --by; for its distinct results, give --batch")
 	}
+	if c.Top != nil && c.By == "" {
+		return program.Exitf(program.Usage, "--top needs --by")
+	}
 	return c.use(func(api *client.Client) error {
 		switch {
+		case c.Top != nil:
+			return groupView(c.By).print(c.Format, api.LargestGroups(ctx, c.query(), model.GroupBy(c.By), *c.Top))
 		case c.By != "":
 			return groupView(c.By).print(c.Format, api.Groups(ctx, c.query(), model.GroupBy(c.By)))
 		case c.Items != "":
@@ -77,10 +83,16 @@ func (c *statsCommand) print(reply any, totals model.Totals) error {
 		},
 		csv: export.Tallies,
 	}.open(c.Format)
+	withoutWinner := totals.Results - totals.Ties
 	for _, player := range slices.Sorted(maps.Keys(totals.Wins)) {
 		out.Write(export.Tally{Winner: player, Results: totals.Wins[player]})
+		withoutWinner -= totals.Wins[player]
 	}
 	out.Write(export.Tally{Winner: "tie", Results: totals.Ties})
+	// Only a table has shares, which must add up.
+	if withoutWinner > 0 && c.Format == "table" {
+		out.Write(export.Tally{Winner: "none", Results: withoutWinner})
+	}
 	out.Write(export.Tally{Winner: "all", Results: totals.Results})
 	return out.Flush()
 }

@@ -3,6 +3,7 @@ package game
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,9 @@ func explainHeaps(job model.Job) []Fact {
 	values := abridge(result.NimValues, 40)
 	sum := fmt.Sprintf("%d, the exclusive or of the heaps' nim values, %s", result.NimValue, values)
 	facts := []Fact{{Name: "why", Text: whyHeaps(in, result)}, {Name: "nim sum", Text: sum}}
+	if in.Misere {
+		facts = append(facts, Fact{Name: "misere", Text: explainMisereNim(in.Heaps)})
+	}
 	if in.AnyMove {
 		return facts
 	}
@@ -32,6 +36,14 @@ func explainHeaps(job model.Job) []Fact {
 		facts = append(facts, Fact{Name: "cycle", Text: text})
 	}
 	return append(facts, drawNimValues(in.Moves, result.NimCycle)...)
+}
+
+// explainMisereNim says what the nim sum means under misere play, where it can mean the opposite.
+func explainMisereNim(heaps []int64) string {
+	if slices.Max(heaps) <= 1 {
+		return "no heap has more than one stone, so the usual rule is reversed: player 1 wins just when the nim sum is 0"
+	}
+	return "some heap has more than one stone, so the usual rule holds: player 1 loses just when the nim sum is 0"
 }
 
 func whyHeaps(in model.HeapsInput, result model.HeapsResult) string {

@@ -64,8 +64,20 @@ func (r itemRow) entry() entry {
 	return entry{*r.JobID, r.State}
 }
 
+// itemsByName returns the statement that finds the items of a name, or of any name if that is empty. It adds the
+// name's arguments to the others. The name is the only filter if there is none by state or by job.
+func itemsByName(name string, isOnlyFilter bool, arguments args) postgres.Statement {
+	if name == "" {
+		return sql("find_items")
+	}
+	maps.Copy(arguments, nameSearchArgs(name))
+	arguments["all_sure"] = isOnlyFilter && arguments["number_pattern"] == nil
+	return sql("find_items_by_name")
+}
+
 // ItemQuery picks a page of a batch's items.
 type ItemQuery struct {
+	Name   string      // empty for all
 	State  model.State // empty for all
 	From   int64       // the least index
 	Cursor string      // overrides From
@@ -95,7 +107,8 @@ func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (page m
 			"job":        nil,
 		}
 		maps.Copy(arguments, batchFilterArgs(model.BatchFilter{}))
-		page, err = itemsPage(ctx, tx, sql("find_items"), arguments, q.Limit, cursorAfter)
+		pick := itemsByName(q.Name, q.State == "", arguments)
+		page, err = itemsPage(ctx, tx, pick, arguments, q.Limit, cursorAfter)
 		return err
 	})
 	return page, err
@@ -123,12 +136,7 @@ func (s *Store) FindItems(ctx context.Context, f ItemSearch) (page model.Page[mo
 		"one_batch": false, "from_batch": fromBatch, "from_index": fromIndex, "state": orNull(f.State), "job": nil,
 	}
 	maps.Copy(arguments, batchFilterArgs(f.Batches))
-	pick := sql("find_items")
-	if f.Name != "" {
-		pick = sql("find_items_by_name")
-		maps.Copy(arguments, nameSearchArgs(f.Name))
-		arguments["all_sure"] = f.State == "" && f.Hash == nil && arguments["number_pattern"] == nil
-	}
+	pick := itemsByName(f.Name, f.State == "" && f.Hash == nil, arguments)
 	cursorAfter := func(r itemRow) string { return itemsCursor.format(r.BatchID, r.Index+1) }
 	err = s.search(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
 		if f.Hash != nil {

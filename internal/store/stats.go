@@ -21,8 +21,10 @@ import (
 type StatsQuery struct {
 	model.Filter
 	GroupBy model.GroupBy
-	Cursor  string
-	Limit   int
+	// LargestFirst orders the groups by their results, not by their keys. There is then only a first page.
+	LargestFirst bool
+	Cursor       string
+	Limit        int
 }
 
 // groupCount is what some results of one group come to: how many had each set of winners.
@@ -42,9 +44,10 @@ func (c groupCount) addTo(totals *model.Totals) {
 
 // counter counts the results of one filter.
 type counter struct {
-	tx     *postgres.Tx
-	filter model.Filter
-	args   args // of the filter
+	tx           *postgres.Tx
+	filter       model.Filter
+	args         args // of the filter
+	largestFirst bool
 }
 
 // Stats sums up the results that a filter picks.
@@ -55,7 +58,7 @@ func (s *Store) Stats(ctx context.Context, query StatsQuery) (stats model.Stats,
 		return stats, errBadCursor
 	}
 	err = s.search(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
-		c := counter{tx: tx, filter: query.Filter}
+		c := counter{tx: tx, filter: query.Filter, largestFirst: query.LargestFirst}
 		if c.args, err = filterArgs(ctx, tx, query.Filter); err != nil {
 			return err
 		}
@@ -82,7 +85,10 @@ func (c counter) stats(ctx context.Context, by model.GroupBy, after string, limi
 	if by == model.ByMoves {
 		stats.GroupPage, err = c.groupsByMoves(ctx, after, limit)
 	} else if by != "" {
-		stats.GroupPage = pageOfGroups(counts, after, limit)
+		stats.GroupPage = c.pageOfGroups(counts, after, limit)
+	}
+	if c.largestFirst && stats.GroupPage != nil {
+		stats.Next = nil
 	}
 	return stats, err
 }
@@ -125,14 +131,14 @@ func (c counter) count(ctx context.Context, s postgres.Statement, during period,
 	if during.isEmpty() {
 		return nil, nil
 	}
-	arguments := args{"since": during.since, "until": during.until}
+	arguments := args{"since": during.since, "until": during.until, "largest_first": c.largestFirst}
 	maps.Copy(arguments, c.args)
 	maps.Copy(arguments, grouping)
 	return postgres.All(ctx, c.tx, pgx.RowToStructByPos[groupCount], s, arguments)
 }
 
 // pageOfGroups adds up the counts of each key, and returns the first groups after some key.
-func pageOfGroups(counts []groupCount, after string, limit int) *model.GroupPage {
+func (c counter) pageOfGroups(counts []groupCount, after string, limit int) *model.GroupPage {
 	byKey := map[string]*model.Group{}
 	for _, count := range counts {
 		if count.Key == nil || *count.Key <= after {
@@ -144,6 +150,9 @@ func pageOfGroups(counts []groupCount, after string, limit int) *model.GroupPage
 		count.addTo(&byKey[*count.Key].Totals)
 	}
 	keys := slices.Sorted(maps.Keys(byKey))
+	if c.largestFirst {
+		slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(byKey[b].Results, byKey[a].Results) })
+	}
 	return &model.GroupPage{
 		Groups: column(keys[:min(len(keys), limit)], func(key string) model.Group { return *byKey[key] }),
 		Next:   nextCursor(keys, limit, groupCursor),

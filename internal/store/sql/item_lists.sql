@@ -72,7 +72,8 @@ WITH named AS (
             AND (@number::bigint IS NULL OR @number BETWEEN n.least_number AND n.most_number)
     ) AS match (every_game, some_games)
     WHERE (match.every_game OR match.some_games)
-        AND n.batch_id <= @from_batch AND (n.batch_id < @from_batch OR n.last_index >= @from_index)
+        AND (@one_batch AND n.batch_id = @from_batch OR NOT @one_batch AND n.batch_id <= @from_batch)
+        AND (n.batch_id < @from_batch OR n.last_index >= @from_index)
         AND b.public_id IS NOT NULL
         AND (@labels::text[] IS NULL OR b.labels @> @labels)
         AND (@since::timestamptz IS NULL OR b.created_at >= @since)
@@ -89,7 +90,8 @@ WITH named AS (
     GROUP BY batch_id, index_block
     ORDER BY batch_id DESC, index_block
 )
-SELECT n.batch_id, n.public_id, 0, i.index, i.job_id, i.name, i.file, i.state, i.error, i.cached
+SELECT n.batch_id, CASE WHEN @one_batch THEN '' ELSE n.public_id END, 0,
+    i.index, i.job_id, i.name, i.file, i.state, i.error, i.cached
 FROM needed n
 CROSS JOIN LATERAL (
     SELECT * FROM item_rows

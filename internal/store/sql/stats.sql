@@ -61,7 +61,7 @@ FROM (
     ORDER BY grouped.key, grouped.moves_hash
 ) counts
 GROUP BY key, moves_hash
-ORDER BY key, moves_hash
+ORDER BY CASE WHEN @largest_first::boolean THEN sum(count) END DESC, key, moves_hash
 LIMIT @limit;
 
 -- name: count_results_of_batches
@@ -103,7 +103,7 @@ FROM (
     GROUP BY grouped.key, grouped.moves_hash, r.winners
 ) counts
 GROUP BY key, moves_hash
-ORDER BY key, moves_hash
+ORDER BY CASE WHEN @largest_first::boolean THEN sum(count) END DESC, key, moves_hash
 LIMIT @limit;
 
 -- name: moves_of_jobs
