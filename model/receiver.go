@@ -15,6 +15,6 @@ type ReceiverState string
 // The states of a receiver.
 const (
 	ReceiverOK      ReceiverState = "ok"
-	ReceiverFailing ReceiverState = "failing" // its last call failed, and will be made again
+	ReceiverFailing ReceiverState = "failing" // its last call failed, or it keeps refusing one event
 	ReceiverPaused  ReceiverState = "paused"  // it is not called until the operator resumes it
 )

@@ -81,19 +81,21 @@ func (a *Archive) findSchema(entries []entry) error {
 
 func (a *Archive) readVersion(ctx context.Context) error {
 	const oldestRelease = 3
-	err := a.read(
-		ctx,
-		[]string{"--data-only", "--schema", a.schema, "--table", "schema_migrations"},
-		func(e entry) error {
-			if e.rows != nil {
-				_, _ = fmt.Fscan(e.rows, &a.Version) // without a row, it stays zero
-			}
-			return nil
-		},
-	)
+	onlyVersion := []string{"--data-only", "--schema", a.schema, "--table", "schema_migrations"}
+	var hasInserts bool
+	err := a.read(ctx, onlyVersion, func(e entry) error {
+		if e.rows != nil {
+			_, _ = fmt.Fscan(e.rows, &a.Version) // without a row, it stays zero
+		}
+		hasInserts = hasInserts || strings.Contains(e.sql, "\nINSERT INTO ")
+		return nil
+	})
 	switch {
 	case err != nil:
 		return err
+	case hasInserts: // readScript could not tell users' text from SQL
+		return fmt.Errorf("%s has its rows as INSERT statements; "+
+			"load it into a spare database with pg_restore, and run cairn backup there", a.path)
 	case a.Version < oldestRelease:
 		return fmt.Errorf("%s is not a whole backup of Cairn: it lacks the row of schema_migrations", a.path)
 	case a.Version > postgres.LatestSchema():

@@ -73,16 +73,17 @@ func dumpCommand(ctx context.Context, db *postgres.DB, contents postgres.Content
 	cmd := exec.CommandContext(ctx, program.Path, "--format=custom", "--compress=1", "--no-password", "--role="+role,
 		"--no-privileges", "--no-publications")
 	cmd.Args = append(cmd.Args, selection(contents)...)
-	cmd.Env = append(os.Environ(), db.Environment()...)
+	db.ConnectProgram(cmd)
 	return cmd, nil
 }
 
 // selection returns the flags that have pg_dump take Cairn's objects.
 //
 // Naming relations leaves all functions out, and a restore then takes them from the migrations. Those no longer have
-// the functions of schema 8. So there it takes the whole schema, less the relations of other programs.
+// the functions of schema 8, and pg_dump cannot pick functions by name. So there it takes the whole schema, less the
+// relations of other programs.
 func selection(contents postgres.Contents) (flags []string) {
-	if contents.Own.FunctionSQL == "" && len(contents.Own.Functions) > 0 {
+	if contents.Own.IsOfRelease8() {
 		for _, name := range contents.Others {
 			flags = append(flags, "--exclude-table="+contents.Schema+"."+name)
 		}

@@ -23,6 +23,9 @@ type entry struct {
 var heading = regexp.MustCompile(`^-- (?:Data for )?Name: (.*); Type: ([A-Z ]+); Schema: (.*); Owner: `)
 
 // readScript passes each entry of pg_restore's SQL to a function. It skips the rows that the function does not read.
+//
+// Users' text is only among the rows of a COPY, and no pattern is matched against those. Nor can such a text end the
+// rows early, since COPY escapes every backslash and line feed.
 func readScript(script io.Reader, take func(entry) error) error {
 	lines := bufio.NewReaderSize(script, 64<<10)
 	var current entry

@@ -35,7 +35,7 @@ func (c *doctorCommand) checkWebhook(r store.ReceiverStatus) {
 	case shown.State == model.ReceiverOK:
 		c.pass("webhook", name)
 	case shown.State == model.ReceiverFailing:
-		c.warn("webhook", finding+lastError, "mend the receiver, and try it with cairn webhooks test "+name)
+		c.warn("webhook", finding+lastError, "mend the receiver; to send its events again at once, "+resume)
 	case r.PausedReason == store.PausedRestored:
 		c.warn("webhook", finding, "if this copy replaces the original, "+resume)
 	default:

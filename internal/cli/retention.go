@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 
 type retentionCommand struct {
 	Age         string   `arg:"" optional:"" name:"age|off" help:"Keep what finished within this time, such as 30d. Without it, show the setting."`
-	ExceptLabel []string `sep:"none" placeholder:"L" help:"Keep the batches and sweeps with this label for good. Repeatable."`
+	ExceptLabel []string `sep:"none" placeholder:"L" help:"Keep the batches and sweeps with this label for good. Repeatable. Without it, the labels stay as they were set."`
 	Database
 
 	age age
@@ -36,25 +37,50 @@ func (c *retentionCommand) Validate() error {
 }
 
 func (c *retentionCommand) Run(ctx context.Context) error {
-	if c.Age == "" {
+	switch c.Age {
+	case "":
 		return c.useMigrated(ctx, func(db *store.Store) error { return showRetention(ctx, db) })
+	case retentionOff:
+		// A mistyped --data must not make a new folder, where this would seem to have worked.
+		return c.useMigrated(ctx, func(db *store.Store) error { return endRetention(ctx, db) })
 	}
-	return c.useEvenIfNew(ctx, func(db *store.Store) error {
-		if err := c.set(ctx, db); err != nil {
-			return err
-		}
-		return showRetention(ctx, db)
-	})
+	return c.useEvenIfNew(ctx, func(db *store.Store) error { return c.set(ctx, db) })
+}
+
+func endRetention(ctx context.Context, db *store.Store) error {
+	if err := db.EndRetention(ctx); err != nil {
+		return err
+	}
+	return showRetention(ctx, db)
 }
 
 func (c *retentionCommand) set(ctx context.Context, db *store.Store) error {
-	if c.Age == retentionOff {
-		return db.EndRetention(ctx)
+	earlier, err := db.Retention(ctx)
+	if err != nil {
+		return err
 	}
 	if err := warnOfUnusedLabels(ctx, db, c.ExceptLabel); err != nil {
 		return err
 	}
-	return db.SetRetention(ctx, c.Age, time.Duration(c.age), c.ExceptLabel)
+	if err := db.SetRetention(ctx, c.Age, time.Duration(c.age), c.ExceptLabel); err != nil {
+		return err
+	}
+	if earlier != nil {
+		c.sayWhatBecameOf(earlier.ExceptLabels)
+	}
+	return showRetention(ctx, db)
+}
+
+// sayWhatBecameOf tells of each label that was spared before, and that this command does not name.
+func (c *retentionCommand) sayWhatBecameOf(spared []string) {
+	for _, label := range spared {
+		switch {
+		case len(c.ExceptLabel) == 0:
+			say("the label %q is still spared; to spare none, run cairn retention off first", label)
+		case !slices.Contains(c.ExceptLabel, label):
+			say("the label %q is no longer spared", label)
+		}
+	}
 }
 
 func showRetention(ctx context.Context, db *store.Store) error {

@@ -72,15 +72,15 @@ func (listWebhooksCommand) Run(ctx context.Context, webhooks *webhooksCommand) e
 		if err != nil {
 			return err
 		}
-		t := newTable("NAME", "URL", "LABELS", "STATE", "BACKLOG", "DROPPED", "LAST ERROR")
+		t := newTable("NAME", "URL", "LABELS", "BACKLOG", "DROPPED", "STATE", "LAST ERROR")
 		for _, r := range receivers {
 			cells := []string{
 				r.Name,
 				withoutCredentials(r.URL),
 				strings.Join(r.Labels, ","),
-				stateOf(r.Model()),
 				humanize.Comma(r.Backlog),
 				humanize.Comma(r.DroppedEvents),
+				stateOf(r.Model()),
 			}
 			if r.LastError != nil {
 				cells = append(cells, shownTime(*r.LastErrorAt)+" "+*r.LastError)

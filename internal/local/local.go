@@ -46,8 +46,8 @@ func Start(ctx context.Context, dir string, onWait func()) (s *Stack, err error)
 	return s, nil
 }
 
-// startFolderPostgres starts the Postgres of a data folder. By default, Postgres would keep
-// up to 4 GB of old log files for reuse, however little data is left.
+// startFolderPostgres starts the Postgres of a data folder. By default, Postgres would keep up to 4 GB of old log
+// files for reuse, however little data is left. A low min_wal_size does not remove those that it has already kept.
 func startFolderPostgres(ctx context.Context, dir string) (*Postgres, error) {
 	return StartPostgres(ctx, filepath.Join(dir, "postgres"), "wal_recycle=off")
 }

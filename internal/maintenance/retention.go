@@ -9,7 +9,7 @@ import (
 )
 
 // retentionInterval is the pause between two looks at whether the standing prune is due.
-const retentionInterval = 2 * interval
+const retentionInterval = 5 * time.Second
 
 // retain carries out the standing prune. That may take many minutes, and so it has a loop to itself.
 func (m *Maintainer) retain(ctx context.Context) {
@@ -19,7 +19,11 @@ func (m *Maintainer) retain(ctx context.Context) {
 }
 
 func (m *Maintainer) pruneIfDue(ctx context.Context) error {
-	retention, err := m.Store.Retention(ctx)
+	var retention *store.Retention
+	err := queue.Step(ctx, func(ctx context.Context) (err error) {
+		retention, err = m.Store.Retention(ctx)
+		return err
+	})
 	if err != nil || retention == nil || !isDue(retention) {
 		return err
 	}

@@ -54,6 +54,9 @@ var release8 = Objects{
 // markOfRelease8 is one of those tables, whose name no other program would choose.
 const markOfRelease8 = "sums_by_key"
 
+// IsOfRelease8 reports whether the release of schema 8 made the objects.
+func (o Objects) IsOfRelease8() bool { return slices.Contains(o.Tables, markOfRelease8) }
+
 var (
 	createRelation = regexp.MustCompile(`CREATE (?:OR REPLACE )?(TABLE|VIEW|SEQUENCE) (?:IF NOT EXISTS )?(\w+)`)
 	createFunction = regexp.MustCompile(`(?s)CREATE (?:OR REPLACE )?FUNCTION (\w+).*?\$\$;`)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -69,16 +70,20 @@ var pauseCauses = map[PausedReason]string{
 
 // ReceiverStatus is a webhook, and how it has fared.
 type ReceiverStatus struct {
-	Name          string
-	URL           string
-	Labels        []string
-	PausedReason  PausedReason
-	FailingFor    *time.Duration // nil unless its last call failed
-	Backlog       int64
-	DroppedEvents int64
-	LastError     *string
-	LastErrorAt   *time.Time
+	Name           string
+	URL            string
+	Labels         []string
+	PausedReason   PausedReason
+	FailingFor     *time.Duration // nil unless its last call failed
+	Backlog        int64
+	OldestAttempts int // how many calls have been made with the oldest event of the backlog
+	DroppedEvents  int64
+	LastError      *string
+	LastErrorAt    *time.Time
 }
+
+// attemptsOfAStuckEvent is when one event makes a receiver count as failing, although it takes the others.
+const attemptsOfAStuckEvent = 3
 
 // Model returns what any key may know of a receiver.
 func (r ReceiverStatus) Model() model.Receiver {
@@ -93,6 +98,9 @@ func (r ReceiverStatus) Model() model.Receiver {
 	case r.FailingFor != nil:
 		m.State = model.ReceiverFailing
 		m.Trouble = new("failing for " + strings.TrimSuffix(r.FailingFor.Truncate(time.Minute).String(), "0s"))
+	case r.OldestAttempts >= attemptsOfAStuckEvent:
+		m.State = model.ReceiverFailing
+		m.Trouble = new(fmt.Sprintf("failing to take its oldest event, after %d calls", r.OldestAttempts))
 	}
 	return m
 }

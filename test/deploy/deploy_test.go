@@ -192,7 +192,7 @@ func TestEveryCommandLineInDeployParses(t *testing.T) {
 			checked++
 		}
 	}
-	h.Equal(t, "command lines", checked, 13)
+	h.Equal(t, "command lines", checked, 12)
 }
 
 func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
@@ -216,7 +216,7 @@ func TestEveryVariableFlagAndMetricNamedExists(t *testing.T) {
 	}
 	// These flags are those of other programs, and these variables those of the tests.
 	known += " --scale --build --data-binary --no-owner --dbname --file --from-literal --rm" +
-		" --now --no-cache --from --save --maxmemory --maxmemory-policy --requirepass" +
+		" --user --volume --now --no-cache --from --save --maxmemory --maxmemory-policy --requirepass" +
 		" CAIRN_CASES CAIRN_CHROMIUM CAIRN_FIREFOX CAIRN_SCREENSHOTS "
 	known = regexp.MustCompile(`--\[no-\]([\w-]+)`).ReplaceAllString(known, "--$1 --no-$1")
 	const variableMetricOrFlag = `(CAIRN_[A-Z_]+[A-Z]|\bcairn_[a-z_]+[a-z]|(?:^|[^\w-])--[a-z][a-z-]*[a-z])\b`

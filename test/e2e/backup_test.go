@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,19 +27,15 @@ func backUp(t *testing.T, c *h.Cluster) string {
 // postgresProgram runs one of Postgres's own programs, and returns what it prints.
 func postgresProgram(t *testing.T, name string, args ...string) string {
 	t.Helper()
-	return h.Run(t, exec.CommandContext(t.Context(), filepath.Join(h.Postgres(t).Bin, name), args...)).
-		Expect(t, 0).
-		Stdout
+	cmd := exec.CommandContext(t.Context(), filepath.Join(h.Postgres(t).Bin, name), args...)
+	return h.Run(t, cmd).Expect(t, 0).Stdout
 }
 
 // plainDump returns the path of a dump of a whole database, as pg_dump makes it.
 func plainDump(t *testing.T, databaseURL string, flags ...string) string {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "cairn.dump")
-	postgresProgram(
-		t,
-		"pg_dump",
-		append([]string{"--format=custom", "--file", file, "--dbname", databaseURL}, flags...)...)
+	postgresProgram(t, "pg_dump", append(flags, "--format=custom", "--file", file, "--dbname", databaseURL)...)
 	return file
 }
 
@@ -48,7 +45,7 @@ func everything(t *testing.T, c *h.Cluster) string {
 		"--exclude-table-data=deployment", "--exclude-table-data=maintenance", "--exclude-table-data=workers")
 }
 
-// stocked returns a cluster that holds a key and a finished batch, and on which nothing runs.
+// stocked returns a cluster that holds a key and two finished batches, and on which nothing runs.
 func stocked(t *testing.T) *h.Cluster {
 	c := h.New(t)
 	c.NewKey("grader", "submit")
@@ -57,6 +54,8 @@ func stocked(t *testing.T) *h.Cluster {
 	large := string(shapes.New("open", 1100, 1000, 1).Text())
 	body, header := form(t, `public.jobs \. 시험.in`, board+broken+large)
 	api.Finish(api.Submit("?label=exam&name=public.jobs", body, header))
+	const likeADump = "\n\\.\n-- Name: jobs; Type: TABLE; Schema: public; Owner: -\nDROP TABLE public.items;\n"
+	api.Finish(api.Submit("?name="+url.QueryEscape(likeADump), board))
 	worker.Stop(syscall.SIGTERM)
 	api.Stop(syscall.SIGTERM)
 	return c
@@ -151,7 +150,8 @@ func TestARestoreRefusesWhatIsNoWholeBackup(t *testing.T) {
 		plainDump(t, c.DatabaseURL, "--schema-only"):                  "not a whole backup",
 		plainDump(t, c.DatabaseURL, "--exclude-table-data=results"):   "lacks the rows of results",
 		plainDump(t, c.DatabaseURL, "--exclude-table=names"):          "lacks the rows of names",
-		t.TempDir(): "not a regular file",
+		plainDump(t, c.DatabaseURL, "--inserts"):                      "as INSERT statements",
+		t.TempDir():                                                   "not a regular file",
 	}
 	h.Exec(t, c.DatabaseURL, `UPDATE schema_migrations SET version = version + 1`)
 	refusals[plainDump(t, c.DatabaseURL)] = "a later release"
@@ -182,12 +182,8 @@ func TestABackupOfAReleasedSchemaIsAWayBackAndAWayOn(t *testing.T) {
 		c.DatabaseURL += "&search_path=moved"
 		c.Cairn("restore", files[0]).Expect(t, 0)
 		checkRelease(t, c, release)
-		h.Equal(
-			t,
-			"receivers that are not paused",
-			c.Count(`SELECT count(*) FROM webhooks WHERE paused_reason IS NULL`),
-			0,
-		)
+		unpaused := c.Count(`SELECT count(*) FROM webhooks WHERE paused_reason IS NULL`)
+		h.Equal(t, "receivers that are not paused", unpaused, 0)
 	}
 }
 
@@ -248,11 +244,13 @@ func TestABackupKeepsThePasswordOffTheCommandLineAndTheOldFileUntilItIsWhole(t *
 	t.Parallel()
 	c := h.New(t)
 	c.Cairn("migrate").Expect(t, 0)
-	c.DatabaseURL = strings.Replace(c.DatabaseURL, "cairn@", "cairn:open%20sesame@", 1) + "&sslmode=disable"
+	c.DatabaseURL = strings.Replace(c.DatabaseURL, "cairn@", "cairn:open%20sesame@", 1)
+	c.DatabaseURL += "&sslmode=disable&sslpassword=key%20sesame"
 	bin := folder(t, "pg_dump", fmt.Sprintf(`#!/bin/sh
 		[ "$1" = --version ] && exec %s/pg_dump --version
 		echo half a dump
-		echo "arguments: $* password: $PGPASSWORD $PGSSLMODE" >&2
+		{ read -r service; read -r key; } < "$PGSERVICEFILE"
+		echo "arguments: $* password: $PGPASSWORD $PGSSLMODE $service $key" >&2
 		exit 1`, h.Postgres(t).Bin))
 	h.Check(t, os.Chmod(filepath.Join(bin, "pg_dump"), 0o700))
 	file := h.WriteFile(t, "cairn.backup", "yesterday's")
@@ -260,10 +258,24 @@ func TestABackupKeepsThePasswordOffTheCommandLineAndTheOldFileUntilItIsWhole(t *
 	backup.Env = append(backup.Env, "PATH="+bin)
 	arguments, password, _ := strings.Cut(h.Run(t, backup).Expect(t, 1).Stderr, "password: ")
 	h.Equal(t, "the arguments have the password", strings.Contains(arguments, "sesame"), false)
-	h.Equal(t, "the variables", password, "open sesame disable\n")
+	h.Equal(t, "the variables", password, "open sesame disable [cairn] sslpassword=key sesame\n")
 	h.Equal(t, "the file", read(file), "yesterday's")
 	h.Equal(t, "files in its folder", len(h.Must(os.ReadDir(filepath.Dir(file)))(t)), 1)
 	h.Contains(t, c.Cairn("backup", filepath.Dir(file)).Expect(t, 1).Stderr, "not a regular file")
+}
+
+func TestABackupIsOfCairnsDatabaseWhateverPsqlsVariablesSay(t *testing.T) {
+	t.Parallel()
+	c, other := h.New(t), h.New(t)
+	c.NewKey("grader", "read")
+	other.NewKey("other", "read")
+	otherName := h.Must(pgx.ParseConfig(other.DatabaseURL))(t).Database
+	services := h.WriteFile(t, "services", "[other]\ndbname="+otherName+"\n")
+	file := filepath.Join(t.TempDir(), "cairn.backup")
+	backup := c.Command("cairn", "backup", file)
+	backup.Env = append(backup.Env, "PGSERVICEFILE="+services, "PGSERVICE=other", "PGHOSTADDR=no-address")
+	h.Run(t, backup).Expect(t, 0)
+	h.Contains(t, postgresProgram(t, "pg_restore", "--file=-", "--data-only", "--table=api_keys", file), "grader")
 }
 
 func TestABackupNeedsADirectURL(t *testing.T) {
@@ -310,8 +322,8 @@ func TestDoctorFindsASchemaThatIsNotWhatItsVersionSays(t *testing.T) {
 		c := h.New(t)
 		c.Cairn("migrate").Expect(t, 0)
 		pgRestore := filepath.Join(h.Postgres(t).Bin, "pg_restore")
-		h.Run(t, exec.CommandContext(t.Context(), pgRestore, "--no-owner", "--dbname", c.DatabaseURL, dump)).
-			Expect(t, 1)
+		cmd := exec.CommandContext(t.Context(), pgRestore, "--no-owner", "--dbname", c.DatabaseURL, dump)
+		h.Run(t, cmd).Expect(t, 1)
 		h.Contains(t, c.Cairn("doctor").Expect(t, 1).Stdout, "FAIL  schema", finding)
 		c.Cairn("restore", file, "--replace").Expect(t, 0)
 		h.Equal(t, "the mended database", everything(t, c), everything(t, original))

@@ -81,7 +81,9 @@ func TestTheServersCarryOutTheRetention(t *testing.T) {
 
 	retention("1440h", "--except-label", "exam")
 	h.Contains(t, retention(), "retention is 1440h, except for what has the label exam")
-	h.Contains(t, retention("30d"), "retention is 30d, except for what has the label exam")
+	shorter := c.Cairn("retention", "30d").Expect(t, 0)
+	h.Contains(t, shorter.Stdout, "retention is 30d, except for what has the label exam")
+	h.Contains(t, shorter.Stderr, `"exam" is still spared`)
 	h.Eventually(t, "the prune has run", func() bool { return c.Count(`SELECT count(pruned_at) FROM retention`) == 1 })
 	api.Get("/v1/batches/" + old.ID).Expect(404)
 	api.Verify(exam, []string{"6 3"})
@@ -93,7 +95,11 @@ func TestTheServersCarryOutTheRetention(t *testing.T) {
 	h.Exec(t, c.DatabaseURL, `UPDATE retention SET pruned_at = now() - interval '1 hour'`)
 	h.Eventually(t, "it has run again", func() bool { return len(results(api, "").Data) == 1 })
 
+	h.Contains(t, c.Cairn("retention", "90d", "--except-label", "final").Stderr, `"exam" is no longer spared`)
+	mistyped := t.TempDir()
+	h.Contains(t, c.Cairn("retention", "off", "--data", mistyped).Expect(t, 2).Stderr, "has no data")
 	h.Equal(t, "at last", retention("off"), "retention is off\n")
+	h.Contains(t, retention("90d"), "retention is 90d; ")
 	for _, wrong := range [][]string{{"soon"}, {"30"}, {"--except-label", "exam"}, {"off", "--except-label", "exam"}} {
 		c.Cairn(append([]string{"retention"}, wrong...)...).Expect(t, 2)
 	}
@@ -112,11 +118,7 @@ func TestADeleteSaysHowManyResultsItRemoved(t *testing.T) {
 	path := "/v1/batches/" + api.Finish(api.Submit("", "2\n3\n3\n4\nx\n")).ID
 	api.Do("DELETE", path+"?progress=true", "").Refused(422, model.InvalidParameter)
 	reports := h.Lines[model.Removal](t, api.Do("DELETE", path+"?results=true&progress=true", "").Expect(200).Body)
-	h.Equal(
-		t,
-		"the last report",
-		reports[len(reports)-1],
-		model.Removal{Items: 4, ItemsDone: 4, Jobs: 2, Finished: true},
-	)
+	last := reports[len(reports)-1]
+	h.Equal(t, "the last report", last, model.Removal{Items: 4, ItemsDone: 4, Jobs: 2, Finished: true})
 	api.Do("DELETE", path+"?results=true&progress=true", "").Refused(404, model.NotFound)
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -84,8 +85,11 @@ func TestABadReceiverIsTriedAgainAndHoldsUpNoOther(t *testing.T) {
 	calls := flaky.Await(t, 2)
 	h.Equal(t, "the second attempt", calls[1], calls[0])
 	moved.Await(t, 31)
-	h.Contains(t, strings.Join(strings.Fields(c.Cairn("webhooks", "list").Expect(t, 0).Stdout), " "), " 30 0 20",
-		"307 Temporary Redirect, and redirects are not followed", "500 Internal")
+	list := c.Cairn("webhooks", "list").Expect(t, 0).Stdout
+	h.Contains(t, list, "307 Temporary Redirect, and redirects are not followed", "500 Internal")
+	if !regexp.MustCompile(` 30 +0 +failing .* 20\d\d-`).MatchString(list) {
+		t.Errorf("no receiver has a backlog of 30, is failing, and has the time of an error:\n%s", list)
+	}
 	h.Contains(t, c.Cairn("webhooks", "test", "moved").Expect(t, 1).Stderr, "redirects are not followed")
 	stuckTest.Await("did not answer within 15s")
 	h.Equal(t, "exit status", stuckTest.State().ExitCode(), 1)
@@ -171,6 +175,32 @@ func TestThreeDaysOfFailuresPauseButTimeWhenCairnWasOffDoesNot(t *testing.T) {
 	c.Cairn("webhooks", "resume", "site").Expect(t, 0)
 	awaitReceiver(t, api, model.ReceiverOK, 0)
 	h.Equal(t, "the call after the pause", site.Calls()[calls], site.Calls()[0])
+}
+
+func TestAnEventThatIsAlwaysRefusedShowsButPausesNothing(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	_, mend := brokenReceiver(c, http.StatusBadRequest)
+	api := c.API()
+	api.Submit("", "x")
+	awaitReceiver(t, api, model.ReceiverFailing, 1)
+	api.Stop(syscall.SIGTERM)
+	h.Exec(t, c.DatabaseURL, `UPDATE deliveries SET attempts = 80, due_at = now() + interval '1 hour';
+		UPDATE webhooks SET failing_for = '72 hours'`)
+
+	mend()
+	api = c.API()
+	c.Worker()
+	api.Submit("", "x")
+	h.Eventually(t, "it takes another event", func() bool {
+		return c.Count(`SELECT count(failing_for) FROM webhooks`) == 0
+	})
+	const trouble = "failing to take its oldest event, after 80 calls"
+	h.Equal(t, "trouble", *awaitReceiver(t, api, model.ReceiverFailing, 1).Trouble, trouble)
+	h.Contains(t, c.Cairn("doctor").Expect(t, 0).Stdout, "warn  webhook   site is "+trouble, "400 Bad Request")
+	h.Contains(t, api.Get("/metrics").Body, `cairn_webhook_failing{webhook="site"} 1`)
+	c.Cairn("webhooks", "resume", "site").Expect(t, 0)
+	awaitReceiver(t, api, model.ReceiverOK, 0)
 }
 
 func TestRetryAfterHoldsBackEveryEventOfAReceiver(t *testing.T) {

@@ -12,7 +12,9 @@ WHERE name = @name;
 -- name: receivers
 -- The one of a name, or all if that is null.
 SELECT name, url, labels, coalesce(paused_reason, ''), failing_for,
-    (SELECT count(*) FROM deliveries WHERE webhook_id = w.id) AS backlog, dropped_events, last_error, last_error_at
+    (SELECT count(*) FROM deliveries WHERE webhook_id = w.id) AS backlog,
+    coalesce((SELECT attempts FROM deliveries WHERE webhook_id = w.id ORDER BY created_at LIMIT 1), 0),
+    dropped_events, last_error, last_error_at
 FROM webhooks w
 WHERE name = coalesce(@name, name)
 ORDER BY name;
