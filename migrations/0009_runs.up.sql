@@ -48,16 +48,17 @@ CREATE TABLE maintenance (
 );
 INSERT INTO maintenance DEFAULT VALUES;
 
--- The standing prune, which those loops carry out. It has one row, or none while it is off.
-CREATE TABLE retention (
-    only_row      boolean PRIMARY KEY DEFAULT true CHECK (only_row),
-    age           interval NOT NULL,
-    age_as_given  text NOT NULL,
-    except_labels text[] NOT NULL,
-    set_at        timestamptz NOT NULL DEFAULT now(),
-    pruned_at     timestamptz, -- when the last prune since then ended
-    last_error    text         -- of that prune
-);
+---- Who sent a batch or a sweep, and how its upload went.
+
+-- The name of the API key. An API without keys stores ''. An idempotency key belongs to that name.
+-- Null marks a row of an earlier release, whose idempotency key answers to any sender.
+ALTER TABLE batches ADD COLUMN submitted_by text;
+ALTER TABLE batches DROP CONSTRAINT batches_idempotency_key_key;
+CREATE UNIQUE INDEX batches_by_idempotency_key ON batches (idempotency_key, submitted_by)
+    WHERE idempotency_key IS NOT NULL;
+
+-- An upload that broke off keeps its idempotency key, and may be resumed. This counts how often it has been.
+ALTER TABLE batches ADD COLUMN upload_generation integer NOT NULL DEFAULT 0;
 
 ---- Work that is still owed.
 

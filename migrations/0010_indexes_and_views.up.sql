@@ -24,6 +24,7 @@ CREATE INDEX IF NOT EXISTS batches_by_time ON batches (created_at);
 CREATE INDEX IF NOT EXISTS batches_by_name ON batches (folded_name, id) WHERE folded_name IS NOT NULL;
 CREATE INDEX IF NOT EXISTS batches_by_last_part ON batches (folded_last_part, id) WHERE folded_last_part IS NOT NULL;
 CREATE INDEX IF NOT EXISTS batches_by_label ON batches USING gin (labels) WITH (fastupdate = off);
+CREATE INDEX IF NOT EXISTS batches_by_sender ON batches (submitted_by, id) WHERE submitted_by <> '';
 CREATE INDEX IF NOT EXISTS batches_to_announce ON batches (id) WHERE NOT announced;
 CREATE UNIQUE INDEX IF NOT EXISTS sweeps_by_id ON batches (sweep_id) WHERE sweep_id IS NOT NULL;
 CREATE INDEX IF NOT EXISTS sweeps_in_order ON batches (id) WHERE sweep_id IS NOT NULL;
@@ -63,7 +64,8 @@ CREATE OR REPLACE VIEW counted_batches AS
 SELECT b.id, b.public_id, b.sweep_id, coalesce(b.public_id, b.sweep_id) AS shown_id, b.sweep_id IS NOT NULL AS is_sweep,
     b.name, b.labels, b.state, b.priority, b.warnings,
     b.fingerprint IS NOT NULL AS upload_complete, b.created_at, greatest(b.changed_at, s.changed_at) AS changed_at,
-    s.pending, s.solved, s.failed, s.invalid, s.cancelled, s.cached, s.solve_seconds
+    s.pending, s.solved, s.failed, s.invalid, s.cancelled, s.cached, s.solve_seconds,
+    nullif(b.submitted_by, '') AS submitted_by
 FROM batches b
 CROSS JOIN LATERAL (
     SELECT max(changed_at) AS changed_at,
@@ -123,7 +125,8 @@ CREATE OR REPLACE VIEW cairn_batches AS
 SELECT public_id AS id, name, labels,
     CASE WHEN state = 'running' AND pending = 0 THEN 'done' ELSE state END AS state,
     created_at,
-    CASE WHEN state <> 'receiving' AND pending = 0 THEN changed_at END AS finished_at
+    CASE WHEN state <> 'receiving' AND pending = 0 THEN changed_at END AS finished_at,
+    submitted_by
 FROM counted_batches
 WHERE public_id IS NOT NULL;
 

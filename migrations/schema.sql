@@ -39,10 +39,10 @@ CREATE TABLE public.batches (
     purging boolean DEFAULT false NOT NULL,
     sweep_id text,
     question_id bigint,
-    folded_name bytea,
-    folded_last_part bytea,
     submitted_by text,
     upload_generation integer DEFAULT 0 NOT NULL,
+    folded_name bytea,
+    folded_last_part bytea,
     CONSTRAINT batches_priority_check CHECK ((priority = ANY (ARRAY['high'::text, 'normal'::text, 'low'::text]))),
     CONSTRAINT batches_state_check CHECK ((state = ANY (ARRAY['receiving'::text, 'running'::text, 'cancelled'::text, 'aborted'::text, 'deleted'::text])))
 );

@@ -24,7 +24,7 @@ const (
 	firstWithKeys      = 3
 	firstWithWebhooks  = 5
 	firstWithRuns      = 9
-	firstWithPauses    = 13
+	firstWithPauses    = 12
 )
 
 // beforeMigration does what SQL cannot, ahead of the migration that follows a version.

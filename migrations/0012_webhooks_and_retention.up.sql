@@ -1,4 +1,4 @@
--- A receiver that takes no events is paused, and its events are kept.
+---- A receiver that takes no events is paused, and its events are kept.
 
 ALTER TABLE webhooks
     -- Null unless it is paused. Then it is gone (it answered 410), failing (for three days) or restored (from a backup).
@@ -18,3 +18,16 @@ CREATE INDEX IF NOT EXISTS deliveries_oldest_first ON deliveries (webhook_id, cr
 
 -- A receiver in a restored copy must not be called. An earlier schema could not pause it, so the restore left a mark.
 UPDATE webhooks SET paused_reason = 'restored' WHERE (SELECT home FROM deployment) = 'restored';
+
+---- The standing prune, which a background loop carries out.
+
+-- It has one row, or none while it is off.
+CREATE TABLE IF NOT EXISTS retention (
+    only_row      boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    age           interval NOT NULL,
+    age_as_given  text NOT NULL,
+    except_labels text[] NOT NULL,
+    set_at        timestamptz NOT NULL DEFAULT now(),
+    pruned_at     timestamptz, -- when the last prune since then ended
+    last_error    text         -- of that prune
+);
