@@ -121,6 +121,30 @@ func TestAnUploadGetsPastALimitOnRates(t *testing.T) {
 	})
 }
 
+func TestAMistypedPathBeginsNoBatch(t *testing.T) {
+	c, service := scripted(reply{202, "{}", ""})
+	for _, path := range []string{"no such file", "."} {
+		_, err := c.Submit(t.Context(), client.BatchOptions{}, client.Text("a", "5"), client.Path(path))
+		equal(t, "the error names "+path, strings.Contains(fmt.Sprint(err), path), true)
+	}
+	equal(t, "requests", len(service.requests), 0)
+}
+
+func TestATestSetIsResumedWhole(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, service := scripted(
+			reply{},
+			reply{200, `{"state":"aborted","counts":{"total":9}}`, ""},
+			reply{202, "{}", ""},
+		)
+		options := client.BatchOptions{ReadOptions: client.ReadOptions{Tests: true, Inputs: []string{"a", "b"}}}
+		_, err := c.Submit(t.Context(), options, client.Text("2.zip", ""), client.Text("1.zip", ""))
+		equal(t, "error", err, nil)
+		_, query, _ := strings.Cut(service.requests[2], "/items?")
+		equal(t, "the query", query, "from=0&inputs=a&inputs=b&tests=true")
+	})
+}
+
 func TestAnUploadThatIsGivenUpNamesItsBatch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, service := scripted(refusal(503, model.Unavailable, "2"))

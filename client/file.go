@@ -25,11 +25,30 @@ type File struct {
 	Open func() (io.ReadCloser, error)
 	// Game, if set, says that the file holds just that game. If the service has solved it, a batch gets only its hash.
 	Game *Game
+
+	path string // set by Path
 }
 
 // Path returns the file at a path.
 func Path(path string) File {
-	return File{Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}
+	return File{Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }, path: path}
+}
+
+// checkPaths finds a mistyped path before the upload begins, which would otherwise leave an aborted batch.
+func checkPaths(files []File) error {
+	for _, file := range files {
+		if file.path == "" {
+			continue
+		}
+		info, err := os.Stat(file.path)
+		if err != nil {
+			return err
+		}
+		if info.IsDir() {
+			return fmt.Errorf("%s is a folder; give each of its files", file.path)
+		}
+	}
+	return nil
 }
 
 // Text returns a file that holds a text.

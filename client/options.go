@@ -22,6 +22,12 @@ type ReadOptions struct {
 
 	Solver string `query:"solver"` // the operator's own solver that answers each file, byte for byte
 	Lines  bool   `query:"lines"`  // with Solver, each line that is not empty is an input
+
+	// Tests says that the files are a problem's tests. The service then opens the zip and tar archives among them,
+	// passes over answers and documents, and sorts the rest by name.
+	Tests       bool     `query:"tests"`
+	Inputs      []string `query:"inputs"`       // with Tests, patterns such as "secret/*.in" that pick the inputs
+	ZipEncoding string   `query:"zip_encoding"` // with Tests, that of an archive's names, such as "cp949"
 }
 
 // BatchOptions describe a batch.

@@ -18,6 +18,7 @@ import (
 // UploadError is an upload that was given up, because its context ended or an outage outlasted the client's patience.
 type UploadError struct {
 	// BatchID is the id to give [Client.Resume]. If nothing at all arrived, no batch has it.
+	// Nor does one if the caller's IdempotencyKey had a batch before the call: submit again under that key.
 	BatchID string
 	Err     error
 }
@@ -61,6 +62,9 @@ func (u *upload) chooseBatch() {
 }
 
 func (u *upload) run(ctx context.Context) (batch model.Batch, err error) {
+	if err := checkPaths(u.files); err != nil {
+		return batch, err
+	}
 	err = u.retrier.retry(ctx, func() error {
 		batch, err = u.try(ctx)
 		return u.reconsider(ctx, err)
@@ -130,8 +134,7 @@ func (u *upload) start(ctx context.Context) (model.Batch, error) {
 func (u *upload) resume(ctx context.Context, batch model.Batch) (model.Batch, error) {
 	var file, index int
 	var err error
-	// The caller's batch may have come from other files, which would go unnoticed if they were left out unchecked.
-	if !u.sendAll && (!u.given || u.options.Fingerprint != nil) {
+	if u.mayLeaveOut() {
 		if file, index, err = u.lastFile(ctx, batch); err != nil {
 			return batch, err
 		}
@@ -147,6 +150,14 @@ func (u *upload) resume(ctx context.Context, batch model.Batch) (model.Batch, er
 		query.Set("fingerprint", fingerprint)
 	}
 	return u.send(ctx, u.client.formRequest(batchPath(u.id)+"/items", query, u.outgoing[file:]))
+}
+
+// mayLeaveOut reports whether a try may leave out the files that the batch has whole.
+func (u *upload) mayLeaveOut() bool {
+	// The caller's batch may have come from other files, which would go unnoticed if they were left out unchecked.
+	unchecked := u.given && u.options.Fingerprint == nil
+	// The service sorts a test set, so the numbers of its files are not those of the caller's.
+	return !u.sendAll && !unchecked && !u.options.Tests
 }
 
 // lastFile returns the number of the last file that a batch has items of, and the index of that file's first item.
