@@ -3,36 +3,7 @@ package model
 import (
 	"math/bits"
 	"strconv"
-	"time"
 )
-
-// Filter picks results from the history. A zero field does not filter.
-type Filter struct {
-	Game   string
-	Winner int // a player who won, alone or in a tie
-	Tie    *bool
-	Batch  string   // the results of the batch's solved items
-	Labels []string // the results of the batches that have all of these labels
-
-	// A game that lacks one of these traits does not match.
-	Players            int
-	MinCells, MaxCells *int64
-	Moves              Moves
-	Misere             *bool
-	Solver             string
-
-	Since time.Time // solved at or after
-	Until time.Time // solved before
-}
-
-// BatchFilter picks batches. A zero field does not filter.
-type BatchFilter struct {
-	Labels       []string
-	Name         string
-	State        BatchState
-	SubmittedBy  string    // the name of an API key
-	Since, Until time.Time // of their creation
-}
 
 // MaxPlayers is the most players that any game has.
 const MaxPlayers = 9

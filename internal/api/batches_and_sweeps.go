@@ -71,7 +71,7 @@ type NewestParams struct {
 // listNewest replies with the page that fetch finds for a name, a state and the other parameters.
 func listNewest[T any](
 	ctx context.Context, name string, state model.BatchState, p NewestParams,
-	fetch func(context.Context, model.BatchFilter, string, int) (model.Page[T], error),
+	fetch func(context.Context, jobs.BatchFilter, string, int) (model.Page[T], error),
 ) (*reply[model.Page[T]], error) {
 	filter, err := p.filter()
 	if err != nil {

@@ -46,8 +46,8 @@ type FilterParams struct {
 	Until    string          `query:"until" doc:"Solved before this RFC 3339 time, or UTC date."`
 }
 
-func (p FilterParams) filter() (f model.Filter, err error) {
-	f = model.Filter{
+func (p FilterParams) filter() (f jobs.Filter, err error) {
+	f = jobs.Filter{
 		Game: string(p.Game), Winner: p.Winner, Tie: p.Tie.pointer(), Batch: p.Batch, Labels: p.Labels,
 		Players: p.Players, MinCells: p.MinCells.pointer(), MaxCells: p.MaxCells.pointer(), Misere: p.Misere.pointer(),
 	}

@@ -109,7 +109,7 @@ type BatchFilterParams struct {
 	Until string `query:"until" doc:"The batch was created before this RFC 3339 time, or UTC date."`
 }
 
-func (p BatchFilterParams) filter() (f model.BatchFilter, err error) {
+func (p BatchFilterParams) filter() (f jobs.BatchFilter, err error) {
 	f.Labels = p.Labels
 	if f.Since, err = parseTime("since", p.Since); err != nil {
 		return f, err

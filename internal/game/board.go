@@ -50,8 +50,8 @@ func (Board) AppendText(text []byte) []byte { return text }
 func (g Board) Describe() any { return model.BoardInput{Rows: g.Rows, Cols: g.Cols, Speeds: g.Speeds} }
 
 // Traits implements [Game].
-func (g Board) Traits() model.Traits {
-	return model.Traits{Players: len(g.Speeds), Cells: g.Cells()}
+func (g Board) Traits() Traits {
+	return Traits{Players: len(g.Speeds), Cells: g.Cells()}
 }
 
 // Cost implements [Game].

@@ -42,7 +42,7 @@ func (Custom) AppendText(text []byte) []byte { return text }
 func (g Custom) Describe() any { return g.CustomInput }
 
 // Traits implements [Game].
-func (g Custom) Traits() model.Traits { return model.Traits{Solver: g.Solver} }
+func (g Custom) Traits() Traits { return Traits{Solver: g.Solver} }
 
 // Cost implements [Game]. Nothing bounds a program's work. The time is only what it takes to start one and feed it,
 // which puts about a hundred small inputs in a slice.

@@ -56,7 +56,7 @@ type Game interface {
 	AppendText([]byte) []byte
 	// Describe returns the game as a value of the same struct as its type's Input.
 	Describe() any
-	Traits() model.Traits
+	Traits() Traits
 	Cost() Cost
 }
 

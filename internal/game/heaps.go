@@ -63,7 +63,7 @@ func (g Heaps) Describe() any {
 }
 
 // Traits implements [Game].
-func (g Heaps) Traits() model.Traits { return ruleTraits(g.Rule) }
+func (g Heaps) Traits() Traits { return ruleTraits(g.Rule) }
 
 // Each heap takes heapBytes in a worker. Of those, solverBytes are the solver's, and its texts take the rest.
 const (

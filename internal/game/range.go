@@ -72,7 +72,7 @@ func (g Range) Describe() any {
 }
 
 // Traits implements [Game].
-func (g Range) Traits() model.Traits { return ruleTraits(g.Rule) }
+func (g Range) Traits() Traits { return ruleTraits(g.Rule) }
 
 // Cost implements [Game]. The time allows for the size of the result, to bound the results of a slice.
 func (g Range) Cost() Cost {

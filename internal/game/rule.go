@@ -73,12 +73,9 @@ func cutRule(text []byte) (subject []byte, rule stones.Rule, ok bool) {
 }
 
 // ruleTraits returns the traits of a game under a rule.
-func ruleTraits(rule stones.Rule) model.Traits {
-	return model.Traits{Moves: MovesOf(rule.Moves), Misere: rule.Misere}
+func ruleTraits(rule stones.Rule) Traits {
+	return Traits{Moves: MovesOf(rule.Moves), Misere: rule.Misere}
 }
-
-// MovesOf returns a list of moves in the short form by which the history is filtered.
-func MovesOf(moves []int64) model.Moves { return model.MovesOf(appendMoves(nil, moves)) }
 
 // ruleCost returns the cost of a game under a rule, up to some heap. The real cost shows only in solving the game.
 // The time here grows with the number of moves, which at least bounds the size of a slice's inputs and results.

@@ -47,7 +47,7 @@ func (g Stones) Describe() any {
 }
 
 // Traits implements [Game].
-func (g Stones) Traits() model.Traits { return ruleTraits(g.Rule) }
+func (g Stones) Traits() Traits { return ruleTraits(g.Rule) }
 
 // Cost implements [Game].
 func (g Stones) Cost() Cost { return ruleCost(g.Rule, g.Heap) }

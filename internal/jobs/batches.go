@@ -53,7 +53,7 @@ func (s *Service) finishedBatches(ctx context.Context, batchIDs []int64) (map[in
 // Batches returns a page of batches, newest first.
 func (s *Service) Batches(
 	ctx context.Context,
-	f model.BatchFilter,
+	f BatchFilter,
 	cursor string,
 	limit int,
 ) (model.Page[model.Batch], error) {

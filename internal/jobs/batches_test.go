@@ -32,9 +32,9 @@ func TestTheListOfBatchesTakesAFixedNumberOfQueries(t *testing.T) {
 		}
 		h.Must(db.AddItems(ctx, upload, store.Chunk{Items: []store.NewItem{item}, ExpectNew: true}))(t)
 	}
-	h.Must(service.Batches(ctx, model.BatchFilter{}, "", 1))(t) // which prepares the statements
+	h.Must(service.Batches(ctx, BatchFilter{}, "", 1))(t) // which prepares the statements
 	before := c.ToPostgres.Turns.Load()
-	page := h.Must(service.Batches(ctx, model.BatchFilter{}, "", 100))(t)
+	page := h.Must(service.Batches(ctx, BatchFilter{}, "", 100))(t)
 	// The list takes two round trips and the reasons one, and a ping may come before either.
 	if trips := c.ToPostgres.Turns.Load() - before; trips > 5 {
 		t.Errorf("it took %d round trips", trips)

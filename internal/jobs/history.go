@@ -9,6 +9,10 @@ import (
 
 // Queries of the history. The store defines them, and answers them as they are.
 type (
+	// Filter picks results.
+	Filter = store.Filter
+	// BatchFilter picks batches or sweeps.
+	BatchFilter = store.BatchFilter
 	// ItemQuery picks a page of one batch's items.
 	ItemQuery = store.ItemQuery
 	// ItemSearch picks a page of the items of all batches.
@@ -24,7 +28,7 @@ func (s *Service) FindHash(ctx context.Context, prefix string) (store.Hash, erro
 
 // Results returns a page of solved jobs, newest first.
 func (s *Service) Results(
-	ctx context.Context, filter model.Filter, cursor string, limit int,
+	ctx context.Context, filter Filter, cursor string, limit int,
 ) (model.Page[model.Job], error) {
 	return s.store.Results(ctx, filter, cursor, limit)
 }

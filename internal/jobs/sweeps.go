@@ -43,7 +43,7 @@ func (s *Service) Sweep(ctx context.Context, id string, wait Wait) (model.Sweep,
 // Sweeps returns a page of sweeps, newest first.
 func (s *Service) Sweeps(
 	ctx context.Context,
-	f model.BatchFilter,
+	f BatchFilter,
 	cursor string,
 	limit int,
 ) (model.Page[model.Sweep], error) {

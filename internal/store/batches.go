@@ -66,7 +66,7 @@ func (s *Store) Unfinished(ctx context.Context, ids []int64) ([]int64, error) {
 
 // Batches returns a page of batches, newest first.
 func (s *Store) Batches(
-	ctx context.Context, f model.BatchFilter, cursor string, limit int,
+	ctx context.Context, f BatchFilter, cursor string, limit int,
 ) (page model.Page[Batch], err error) {
 	err = s.search(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
 		page, err = batchesPage(ctx, tx, false, f, cursor, limit)
@@ -77,7 +77,7 @@ func (s *Store) Batches(
 
 // batchesPage lists batches, or else sweeps.
 func batchesPage(
-	ctx context.Context, tx *postgres.Tx, sweeps bool, f model.BatchFilter, cursor string, limit int,
+	ctx context.Context, tx *postgres.Tx, sweeps bool, f BatchFilter, cursor string, limit int,
 ) (page model.Page[Batch], err error) {
 	var before int64 = math.MaxInt64
 	if cursor != "" {
@@ -103,7 +103,7 @@ func batchesPage(
 }
 
 // batchFilterArgs returns the arguments of a filter's labels and times.
-func batchFilterArgs(f model.BatchFilter) args {
+func batchFilterArgs(f BatchFilter) args {
 	arguments := args{"labels": model.NormalLabels(f.Labels), "since": nil, "until": nil}
 	if !f.Since.IsZero() {
 		arguments["since"] = f.Since

@@ -14,7 +14,7 @@ import (
 type period struct{ since, until time.Time }
 
 // periodOf returns the period of a filter. An open end lies beyond every time that Cairn stores.
-func periodOf(f model.Filter) period {
+func periodOf(f Filter) period {
 	p := period{f.Since, f.Until}
 	if p.until.IsZero() {
 		p.until = time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -25,7 +25,7 @@ func periodOf(f model.Filter) period {
 func (p period) isEmpty() bool { return !p.since.Before(p.until) }
 
 // filterArgs returns the arguments of a filter, less its period. If it keeps to some batches, "batches" has their ids.
-func filterArgs(ctx context.Context, tx *postgres.Tx, f model.Filter) (args, error) {
+func filterArgs(ctx context.Context, tx *postgres.Tx, f Filter) (args, error) {
 	arguments := args{
 		"game": orNull(f.Game), "winner": nil, "tie": f.Tie,
 		"players": orNull(f.Players), "min_cells": f.MinCells, "max_cells": f.MaxCells,
@@ -48,7 +48,7 @@ func filterArgs(ctx context.Context, tx *postgres.Tx, f model.Filter) (args, err
 	return arguments, err
 }
 
-func keepsToBatches(f model.Filter) bool { return f.Batch != "" || len(f.Labels) > 0 }
+func keepsToBatches(f Filter) bool { return f.Batch != "" || len(f.Labels) > 0 }
 
 // resultPlace is where a result stands in the history.
 type resultPlace struct {
@@ -58,7 +58,7 @@ type resultPlace struct {
 
 // Results returns a page of the history, newest first.
 func (s *Store) Results(
-	ctx context.Context, f model.Filter, cursor string, limit int,
+	ctx context.Context, f Filter, cursor string, limit int,
 ) (page model.Page[model.Job], err error) {
 	during := periodOf(f)
 	below := resultPlace{SolvedAt: during.until}

@@ -106,7 +106,7 @@ func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (page m
 			"state":      orNull(q.State),
 			"job":        nil,
 		}
-		maps.Copy(arguments, batchFilterArgs(model.BatchFilter{}))
+		maps.Copy(arguments, batchFilterArgs(BatchFilter{}))
 		pick := itemsByName(q.Name, q.State == "", arguments)
 		page, err = itemsPage(ctx, tx, pick, arguments, q.Limit, cursorAfter)
 		return err
@@ -116,7 +116,7 @@ func (s *Store) Items(ctx context.Context, publicID string, q ItemQuery) (page m
 
 // ItemSearch picks a page of the items of all batches.
 type ItemSearch struct {
-	Batches model.BatchFilter // its labels and times count
+	Batches BatchFilter // its labels and times count
 	Name    string
 	Hash    *Hash
 	State   model.State

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/internal/game"
 	"cairn/internal/postgres"
 	"cairn/internal/store"
 	"cairn/model"
@@ -215,7 +216,7 @@ func (w *watched) useBatch() {
 	h.Must(w.Retry(ctx, upload.BatchID))(w.t)
 	h.Must(w.Fail(ctx, claim(w.t, w.Store, time.Minute), &model.Error{}))(w.t)
 	h.Must(w.Batch(ctx, upload.ID))(w.t)
-	h.Must(w.Batches(ctx, model.BatchFilter{}, "", 10))(w.t)
+	h.Must(w.Batches(ctx, store.BatchFilter{}, "", 10))(w.t)
 	h.Must(w.Items(ctx, upload.ID, store.ItemQuery{Limit: 10}))(w.t)
 	h.Check(w.t, w.Delete(ctx, upload.ID, true))
 }
@@ -236,16 +237,16 @@ func (w *watched) resume(upload *store.Upload) {
 func (w *watched) useHistory() {
 	ctx := w.t.Context()
 	t := w.t
-	for want, filters := range map[int][]model.Filter{
+	for want, filters := range map[int][]store.Filter{
 		10: {{}, {Until: time.Now().Add(-time.Minute)}, {Players: 2}, {Batch: "b2"}},
-		1:  {{Players: 9}, {Moves: model.Moves{Start: "1,7", Hash: 7}}, {Batch: "b77"}, {Labels: []string{"rare"}}},
+		1:  {{Players: 9}, {Moves: game.MovesDigest{Start: "1,7", Hash: 7}}, {Batch: "b77"}, {Labels: []string{"rare"}}},
 	} {
 		for _, f := range filters {
 			h.Equal(t, "results", len(h.Must(w.Results(ctx, f, "", 10))(w.t).Data), want)
 		}
 	}
 	for want, searches := range map[int][]store.ItemSearch{
-		10: {{}, {Name: "sample.in"}, {Name: "many.in"}, {Batches: model.BatchFilter{Labels: []string{"large"}}}},
+		10: {{}, {Name: "sample.in"}, {Name: "many.in"}, {Batches: store.BatchFilter{Labels: []string{"large"}}}},
 		1:  {{Name: "77.in"}, {Name: "SET/77.in"}, {Hash: hashOfJob(9)}},
 	} {
 		for _, search := range searches {
@@ -254,9 +255,9 @@ func (w *watched) useHistory() {
 		}
 	}
 	h.Equal(t, "late items", len(h.Must(w.Items(ctx, "b1", store.ItemQuery{From: 9000, Limit: 10}))(w.t).Data), 10)
-	h.Equal(t, "batches", len(h.Must(w.Batches(ctx, model.BatchFilter{Name: "run77"}, "", 10))(w.t).Data), 1)
+	h.Equal(t, "batches", len(h.Must(w.Batches(ctx, store.BatchFilter{Name: "run77"}, "", 10))(w.t).Data), 1)
 	for sender, want := range map[string]int{"rare": 1, "common": 10, "nobody": 0} {
-		page := h.Must(w.Batches(ctx, model.BatchFilter{SubmittedBy: sender}, "", 10))(w.t)
+		page := h.Must(w.Batches(ctx, store.BatchFilter{SubmittedBy: sender}, "", 10))(w.t)
 		h.Equal(t, "batches sent by "+sender, len(page.Data), want)
 	}
 	h.Equal(t, "all stats", h.Must(w.Stats(ctx, store.StatsQuery{}))(w.t).Results > 60_000, true)

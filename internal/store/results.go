@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"cairn/internal/game"
 	"cairn/internal/postgres"
 	"cairn/model"
 )
@@ -69,7 +70,7 @@ type NewResult struct {
 	Member
 	Game    string
 	Version int
-	Traits  model.Traits
+	Traits  game.Traits
 	Result  model.Result
 	// Replaces is the result of an older solver that the job had when it was loaded, if any.
 	Replaces StoredResult
@@ -92,8 +93,8 @@ type runHeader struct {
 	version   int
 	game      string
 	winners   uint16
-	traits    model.Traits // less the cells
-	answerKiB int          // rounded down
+	traits    game.Traits // less the cells
+	answerKiB int         // rounded down
 }
 
 // insertResults stores the results of the jobs that have none, or only that of an older solver.

@@ -85,7 +85,7 @@ func (s searcher) compare(
 }
 
 // items searches for those of a job, or of any if that is zero.
-func (s searcher) items(f model.BatchFilter, name string, state model.State, job byte) {
+func (s searcher) items(f store.BatchFilter, name string, state model.State, job byte) {
 	search, hash := store.ItemSearch{Batches: f, Limit: searchLimit, Name: name, State: state}, []byte{}
 	if job > 0 {
 		search.Hash = hashOfJob(job)
@@ -108,7 +108,7 @@ func (s searcher) items(f model.BatchFilter, name string, state model.State, job
 	})
 }
 
-func (s searcher) batches(f model.BatchFilter) {
+func (s searcher) batches(f store.BatchFilter) {
 	const plain = `SELECT id::text AS public_id FROM (` + plainBatches + `) b ORDER BY id DESC`
 	args := []any{f.Name, f.Labels, f.State, f.Since, f.Until}
 	s.compare(f, plain, args, func(cursor string) (found []string, next *string) {
@@ -131,7 +131,7 @@ func TestSearchesOfManyBatchesEqualAPlainSearch(t *testing.T) {
 		return at
 	}
 	for range 160 {
-		f := model.BatchFilter{Since: someTime(), Until: someTime()}
+		f := store.BatchFilter{Since: someTime(), Until: someTime()}
 		if label := oneOf("even"); label != "" {
 			f.Labels = []string{label}
 		}

@@ -13,13 +13,14 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"cairn/internal/game"
 	"cairn/internal/postgres"
 	"cairn/model"
 )
 
 // StatsQuery asks for stats, and perhaps for a page of their groups.
 type StatsQuery struct {
-	model.Filter
+	Filter
 	GroupBy model.GroupBy
 	// LargestFirst orders the groups by their results, not by their keys. There is then only a first page.
 	LargestFirst bool
@@ -45,7 +46,7 @@ func (c groupCount) addTo(totals *model.Totals) {
 // counter counts the results of one filter.
 type counter struct {
 	tx           *postgres.Tx
-	filter       model.Filter
+	filter       Filter
 	args         args // of the filter
 	largestFirst bool
 }
@@ -100,7 +101,7 @@ func (c counter) countAll(ctx context.Context, by model.GroupBy) ([]groupCount, 
 	grouping := args{"group_by": by, "after_moves": "", "after_hash": 0, "limit": nil}
 	const day = 24 * time.Hour
 	wholeDays := period{during.since.Add(day - time.Nanosecond).Truncate(day), during.until.Truncate(day)}
-	rollupSuffices := !keepsToBatches(f) && f.MinCells == nil && f.MaxCells == nil && f.Moves == model.Moves{} &&
+	rollupSuffices := !keepsToBatches(f) && f.MinCells == nil && f.MaxCells == nil && f.Moves == game.MovesDigest{} &&
 		f.Solver == ""
 	if !rollupSuffices || wholeDays.isEmpty() {
 		return c.count(ctx, c.oneByOne(), during, grouping)
@@ -188,7 +189,7 @@ func (c counter) groupsByMoves(ctx context.Context, after string, limit int) (*m
 func (c counter) longMoves(ctx context.Context, counts []groupCount) (map[int64]string, error) {
 	var jobIDs []int64
 	for _, count := range counts {
-		if len(*count.Key) == model.MovesStartBytes {
+		if len(*count.Key) == game.MovesStartBytes {
 			jobIDs = append(jobIDs, *count.JobID)
 		}
 	}

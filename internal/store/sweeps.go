@@ -101,7 +101,7 @@ func (s *Store) Sweep(ctx context.Context, id string) (Sweep, error) {
 
 // Sweeps returns a page of sweeps, newest first.
 func (s *Store) Sweeps(
-	ctx context.Context, f model.BatchFilter, cursor string, limit int,
+	ctx context.Context, f BatchFilter, cursor string, limit int,
 ) (page model.Page[Sweep], err error) {
 	err = s.search(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		batches, err := batchesPage(ctx, tx, true, f, cursor, limit)
