@@ -42,9 +42,11 @@ func numbers(from, count int) (lines []string) {
 }
 
 // echoRate returns how many lines a second the solver named echo answers, from first byte to last result.
-func echoRate(api *h.API, lines []string) float64 {
+// It checks every answer, and how many came from the cache.
+func echoRate(b *testing.B, api *h.API, lines []string, cached int64) float64 {
 	start := time.Now()
 	batch := api.Verify(api.Submit("?solver=echo&lines=true", strings.Join(lines, "\n")), lines)
+	h.Equal(b, "cached", batch.Counts.Cached, cached)
 	return rate(len(lines), batch.FinishedAt.Sub(start))
 }
 
@@ -53,19 +55,22 @@ func BenchmarkOwnSolver(b *testing.B) {
 	row := newTable(b, "10,000 inputs for a trivial program, on every core", "method\tinputs/s\tof xargs\ttarget")
 	echo := compileEcho(b, 0)
 	lines := numbers(0, inputs)
+	cores := strconv.Itoa(runtime.NumCPU())
 
 	// xargs passes each line as an argument, which spares it a shell, and the program ignores it.
-	xargs := exec.CommandContext(b.Context(), "xargs", "-n", "1", "-P", strconv.Itoa(runtime.NumCPU()), echo)
+	xargs := exec.CommandContext(b.Context(), "xargs", "-n", "1", "-P", cores, echo)
 	xargs.Stdin = strings.NewReader(strings.Join(lines, "\n"))
 	plain := rate(inputs, timed(func() { h.Run(b, xargs).Expect(b, 0) }))
 	row("xargs -P\t%.0f\t1.00\t", plain)
 
 	c := h.NewIsolated(b)
 	api := c.API()
-	c.Worker("--solver", "echo="+echo, "--memory", fmt.Sprint(128*(runtime.NumCPU()+1), "MiB"))
-	first := echoRate(api, lines)
+	memory := fmt.Sprint(128*(runtime.NumCPU()+1), "MiB") // enough for a run on each core
+	c.Worker("--solver", "echo="+echo, "--concurrency", cores, "--memory", memory)
+	echoRate(b, api, numbers(inputs, 200), 0) // The servers open their connections and prepare their statements.
+	first := echoRate(b, api, lines, 0)
 	row("Cairn\t%.0f\t%.2f\t0.70", first, first/plain)
-	again := echoRate(api, lines)
+	again := echoRate(b, api, lines, inputs)
 	row("Cairn, the same batch again\t%.0f\t%.1f\t20", again, again/plain)
 }
 
@@ -76,9 +81,9 @@ func BenchmarkOwnSolverScaleOut(b *testing.B) {
 	c := h.NewIsolated(b)
 	api := c.API()
 	c.Worker(flags...)
-	one := echoRate(api, numbers(0, inputs))
+	one := echoRate(b, api, numbers(0, inputs), 0)
 	row("1\t%.1f\t1.00\t", one)
 	c.Worker(flags...)
-	two := echoRate(api, numbers(inputs, inputs))
+	two := echoRate(b, api, numbers(inputs, inputs), 0)
 	row("2\t%.1f\t%.2f\t1.8", two, two/one)
 }

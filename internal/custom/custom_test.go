@@ -39,6 +39,28 @@ func TestOffers(t *testing.T) {
 	}
 }
 
+func TestSeveralOffersInOneValue(t *testing.T) {
+	t.Chdir(t.TempDir())
+	h.Check(t, os.WriteFile("x,y", nil, 0o700))
+	var offers Offers
+	h.Check(t, offers.UnmarshalText([]byte("a=x,y:2MiB,b=x,y")))
+	h.Check(t, offers.UnmarshalText([]byte("c=x,y")))
+	h.Equal(t, "offers", offers, Offers{{"a", "x,y", 2 << 20}, {"b", "x,y", 64 << 20}, {"c", "x,y", 64 << 20}})
+}
+
+func TestARunFindsNoTraceOfTheLast(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	folder := h.Must(NewFolder())(t)
+	program := h.Must(folder.Add(Offer{"sh", h.Script(t, "exec sh"), defaultMemory}))(t)
+	run := func(script string) string {
+		return h.Must(program.Solve(t.Context(), strings.NewReader("solver=sh\n"+script), defaultMemory))(t).Answer
+	}
+	for _, script := range []string{"true", "touch .litter", "chmod 500 .", `rmdir "$PWD"`} {
+		run(script)
+		h.Equal(t, "the folder after "+script, run("ls -A; ls -ld . | cut -c 1-10"), "drwx------")
+	}
+}
+
 func TestOnlyTheFolderOfADeadWorkerIsRemoved(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	live := h.Must(NewFolder())(t)

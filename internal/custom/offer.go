@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -18,7 +19,35 @@ const (
 	leastMemory   = 1 << 20
 )
 
-// Offer is the value of the flag --solver: NAME=PATH[:MEMORY].
+// Offers collects the values of the flag --solver. A value may hold several offers, since a variable cannot repeat.
+type Offers []Offer
+
+// nextOffer matches a comma that NAME= follows. Any other comma is a part of a path.
+var nextOffer = regexp.MustCompile(`,[\w.-]+=`)
+
+// UnmarshalText implements [encoding.TextUnmarshaler]. It adds to the offers so far.
+func (o *Offers) UnmarshalText(text []byte) error {
+	start := 0
+	for _, match := range nextOffer.FindAllIndex(text, -1) {
+		comma := match[0]
+		if err := o.add(text[start:comma]); err != nil {
+			return err
+		}
+		start = comma + 1
+	}
+	return o.add(text[start:])
+}
+
+func (o *Offers) add(text []byte) error {
+	var offer Offer
+	if err := offer.UnmarshalText(text); err != nil {
+		return err
+	}
+	*o = append(*o, offer)
+	return nil
+}
+
+// Offer is one program that the operator names, as NAME=PATH[:MEMORY].
 type Offer struct {
 	Name   string
 	Path   string

@@ -35,7 +35,7 @@ func faultf(code model.Code, format string, args ...any) Fault {
 }
 
 // Solve runs the program on the canonical text of a custom game, in an empty folder, until the context ends.
-// It starts none that may take more memory than the worker has reserved.
+// It refuses to start a program whose MEMORY is more than the worker has reserved.
 func (p *Program) Solve(ctx context.Context, text io.Reader, reserved int64) (model.Result, error) {
 	if p.MemoryBytes > reserved {
 		return model.Result{}, &solver.MemoryError{What: "the solver " + p.Name, Need: p.MemoryBytes}
@@ -60,13 +60,7 @@ func (p *Program) Solve(ctx context.Context, text io.Reader, reserved int64) (mo
 		Limits: process.Limits{Memory: p.MemoryBytes, Output: int64(game.MaxAnswerBytes + len("\r\n"))},
 	})
 	if cause, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, process.ErrStart) {
-		return model.Result{}, faultf(
-			model.SolverError,
-			"the solver %s could not be started: %v; it must be a program "+
-				"for the worker's machine, or a script whose #! line names one and has no carriage return",
-			p.Name,
-			cause.Err,
-		)
+		return model.Result{}, p.startFault(cause.Err)
 	}
 	if err != nil {
 		return model.Result{}, err
@@ -74,6 +68,12 @@ func (p *Program) Solve(ctx context.Context, text io.Reader, reserved int64) (mo
 	answer, err := p.answerOf(run)
 	verdict := model.Verdict{Answer: answer, Winners: []int{}}
 	return model.Result{Verdict: verdict, Value: verdict}, err
+}
+
+func (p *Program) startFault(cause error) Fault {
+	const advice = "it must be a program for the worker's machine, " +
+		"or a script whose #! line names one and has no carriage return"
+	return faultf(model.SolverError, "the solver %s could not be started: %v; %s", p.Name, cause, advice)
 }
 
 // takeFolder returns an empty folder that no other run is using.
@@ -86,9 +86,9 @@ func (p *Program) takeFolder() (string, error) {
 	}
 }
 
-// releaseFolder keeps a folder for another run if it is still empty, and otherwise removes it.
+// releaseFolder keeps a folder for another run if it is as good as new, and otherwise removes it.
 func (p *Program) releaseFolder(folder string) {
-	if left, err := os.ReadDir(folder); err == nil && len(left) == 0 {
+	if isLikeNew(folder) {
 		select {
 		case p.emptyFolders <- folder:
 			return
@@ -96,6 +96,16 @@ func (p *Program) releaseFolder(folder string) {
 		}
 	}
 	_ = os.RemoveAll(folder) // What stays only takes room, until the worker's whole folder goes.
+}
+
+// isLikeNew reports whether a run has left its folder empty, and with the permissions that it was made with.
+func isLikeNew(folder string) bool {
+	info, err := os.Lstat(folder)
+	if err != nil || !info.IsDir() || info.Mode().Perm() != 0o700 {
+		return false
+	}
+	left, err := os.ReadDir(folder)
+	return err == nil && len(left) == 0
 }
 
 // answerOf returns the output of a run less its last line end, or else the run's fault.

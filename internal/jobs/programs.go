@@ -2,7 +2,7 @@ package jobs
 
 import (
 	"context"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"cairn/internal/custom"
@@ -15,11 +15,32 @@ import (
 // ownSolver is a program of the operator's own, and what this worker has learnt of its speed.
 //
 // Each input first gets a short try, so that one which hangs holds up no other. If that is cut short, the input starts
-// once more as long work. A program that is always slow would lose a try on each input. So the more tries in a row were
-// cut short, the more of the following inputs become long work untried, and one quick run ends that.
+// once more as long work. A batch that is slow throughout would lose a try on each input. So the more of its tries in
+// a row were cut short, the more of the following inputs become long work untried. One quick run ends that streak.
 type ownSolver struct {
 	*custom.Program
-	cutTries atomic.Int64
+
+	mu      sync.Mutex
+	batchID int64 // of the streak, which says nothing about the inputs of another batch
+	streak  int
+}
+
+// extendStreak notes that a try was cut short, and returns how many of its batch were cut short just before it.
+func (s *ownSolver) extendStreak(batchID int64) (before int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.batchID == batchID {
+		before = s.streak
+	}
+	s.batchID = batchID
+	s.streak = before + 1
+	return before
+}
+
+func (s *ownSolver) endStreak() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.streak = 0
 }
 
 // runProgram solves a custom game with the program that the slice asks for.
@@ -32,7 +53,7 @@ func (r *solving) runProgram(ctx context.Context, p *part) game.Outcome {
 		return game.Outcome{Err: ctx.Err()}
 	}
 	if time.Since(start) < queue.Quantum {
-		r.program.cutTries.Store(0)
+		r.program.endStreak()
 	}
 	return game.Outcome{Result: result, Err: err}
 }
@@ -43,7 +64,7 @@ func (r *solving) skipTries(following []part) []part {
 	if r.program == nil {
 		return following
 	}
-	skipped := min(int(r.program.cutTries.Add(1))-1, len(following))
+	skipped := min(r.program.extendStreak(r.BatchID), len(following))
 	for i, p := range following[:skipped] {
 		r.move(p.work[0], fate{need: store.Need{Skill: r.Skill, Class: r.Class, Length: store.Long}, place: i + 1})
 	}

@@ -26,7 +26,7 @@ type WorkerLimits struct {
 	Concurrency int           `placeholder:"N" help:"Solves of one size class and length at once; shorter or more urgent work runs beside them (default: one for each core)."`
 	JobTimeout  time.Duration `default:"10m" help:"Longest time for one solve."`
 
-	Solver []custom.Offer `sep:"none" placeholder:"NAME=PATH[:MEMORY]" help:"Offer a program of your own as a solver. MEMORY caps one run (default: 64MiB). Repeatable."`
+	Solver custom.Offers `placeholder:"NAME=PATH[:MEMORY]" help:"Offer a program of your own as a solver. MEMORY caps one run (default: 64MiB). Repeatable."`
 }
 
 // Validate is called by the flag parser.

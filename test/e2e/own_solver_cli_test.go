@@ -75,6 +75,17 @@ func TestOwnSolverOnTheCommandLine(t *testing.T) {
 	h.Contains(t, api.Cairn("submit", lines, "--solver", "other").Stderr, "the known ones are sh")
 }
 
+func TestOwnSolversFromAVariable(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API()
+	worker := c.Command("cairn-worker", "--memory", "256MiB")
+	worker.Env = append(worker.Env, "CAIRN_SOLVER=a="+h.Script(t, "echo A")+":16MiB,b="+h.Script(t, "echo B"))
+	h.Start(t, worker).Await("worker ready")
+	h.Equal(t, "the first", solveWith(api, "a", "1").Result.Answer, "A")
+	h.Equal(t, "the second", solveWith(api, "b", "1").Result.Answer, "B")
+}
+
 func TestOwnSolverOfTheGuide(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
@@ -84,11 +95,8 @@ func TestOwnSolverOfTheGuide(t *testing.T) {
 	examples := filepath.Join(h.Root(), "examples")
 	running := h.Start(t, h.Command(t, "cairn", up(filepath.Join(examples, "solvers", "eight.py"))...))
 	api := h.At(t, running.Await(`up at (\S+)\n`))
-	h.Eventually(
-		t,
-		"the solver is offered",
-		func() bool { return strings.Contains(api.Get("/v1/solvers").Body, "eight") },
-	)
+	isOffered := func() bool { return strings.Contains(api.Get("/v1/solvers").Body, "eight") }
+	h.Eventually(t, "the solver is offered", isOffered)
 
 	h.Equal(t, "through a diagonal gap", solveWith(api, "eight", "2 3 2\n1 1\n1#2\n#.#\n").Result.Answer, "2 1")
 	h.Equal(t, "at a huge speed", solveWith(api, "eight", "2 2 1\n1000000000\n1#\n#.\n").Result.Answer, "2")

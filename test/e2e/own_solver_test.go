@@ -29,17 +29,11 @@ func TestOwnSolverGetsTheBytesAsTheyWereSent(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
 	api := c.API()
-	h.Contains(
-		t,
-		api.Post("/v1/jobs?solver=sum", "1").Refused(422, model.InvalidParameter).Detail,
-		"--solver NAME=PATH",
-	)
+	unknown := api.Post("/v1/jobs?solver=sum", "1").Refused(422, model.InvalidParameter)
+	h.Contains(t, unknown.Detail, "--solver NAME=PATH")
 	c.Worker("--solver", "sum="+h.Script(t, "cksum"))
-	h.Contains(
-		t,
-		api.Post("/v1/jobs?solver=sun", "1").Refused(422, model.InvalidParameter).Detail,
-		"known ones are sum",
-	)
+	misspelt := api.Post("/v1/jobs?solver=sun", "1").Refused(422, model.InvalidParameter)
+	h.Contains(t, misspelt.Detail, "known ones are sum")
 	for _, query := range []string{"solver=", "solver=Sum", "lines=true", "solver=sum&lines", "solver=sum&moves=1,2"} {
 		api.Post("/v1/batches?"+query, "1").Refused(422, model.InvalidParameter)
 	}
@@ -83,7 +77,7 @@ func TestOwnSolverFailsOneInputAtATime(t *testing.T) {
 	}
 	c := h.New(t)
 	api := c.API()
-	c.Worker(shellSolver(t)+":16MiB")
+	c.Worker(shellSolver(t) + ":16MiB")
 	mended := filepath.Join(t.TempDir(), "mended")
 	cases := []struct {
 		input string
