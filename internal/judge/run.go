@@ -26,13 +26,13 @@ type run struct {
 // spareOutput is how much a program may print beyond twice the length of the right answer.
 const spareOutput = 1 << 20
 
-// clockLimit ends a program that waits for ever. It is generous, so that a busy machine fails no right program.
-func (j *Judge) clockLimit() time.Duration { return 5*time.Second + 4*j.TimeLimit }
+// idleLimit ends a program that waits for ever. Waiting for a core does not count, so a busy machine fails nobody.
+func (j *Judge) idleLimit() time.Duration { return 5*time.Second + 4*j.TimeLimit }
 
 func (t *trial) runOne(ctx context.Context, test problem.Test) (run, error) {
 	limits := process.Limits{
 		CPU:    t.TimeLimit,
-		Clock:  t.clockLimit(),
+		Idle:   t.idleLimit(),
 		Memory: t.Memory,
 		Output: 2*int64(len(test.Answer)) + spareOutput,
 	}
@@ -47,9 +47,9 @@ func verdictOn(result process.Result, limits process.Limits, answer []byte) (ver
 	case result.Exceeded == process.CPULimit:
 		const format = "it used more than %v of CPU time; a slower language, such as Python, may need --time-limit"
 		return TimeLimit, fmt.Sprintf(format, limits.CPU)
-	case result.Exceeded == process.ClockLimit:
+	case result.Exceeded == process.IdleLimit:
 		const format = "it had not ended after %v, and used little CPU time; --time-limit extends that too"
-		return TimeLimit, fmt.Sprintf(format, limits.Clock)
+		return TimeLimit, fmt.Sprintf(format, limits.Idle)
 	case result.Exceeded == process.MemoryLimit:
 		return MemoryLimit, "it used more than " + model.FormatBytes(limits.Memory) + " of memory (--memory)"
 	case result.Exceeded == process.OutputLimit:

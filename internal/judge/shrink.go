@@ -20,7 +20,7 @@ func (r run) cost() int {
 		timeOfTwenty = 100 * time.Millisecond
 	)
 	switch r.result.Exceeded {
-	case process.ClockLimit:
+	case process.IdleLimit:
 		return shrinkRuns / 2
 	case process.CPULimit, process.MemoryLimit:
 		return shrinkRuns / 6

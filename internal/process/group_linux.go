@@ -2,6 +2,7 @@ package process
 
 import (
 	"os"
+	"slices"
 	"strconv"
 	"sync"
 	"syscall"
@@ -12,6 +13,9 @@ import (
 
 // clockTick is the unit of CPU time in /proc.
 const clockTick = 10 * time.Millisecond
+
+// runnable is the state in /proc of a thread that is running, or waiting for a core.
+const runnable = "R"
 
 func groupAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
@@ -27,6 +31,7 @@ func sampleGroup(leader int) usage {
 		sample := sampleProcess(pid)
 		total.cpu += sample.cpu
 		total.memory += sample.memory
+		total.busy = total.busy || sample.busy
 	}
 	return total
 }
@@ -42,7 +47,20 @@ func sampleProcess(pid int) usage {
 		return usage{}
 	}
 	ticks := int(stat.UTime+stat.STime) + stat.CUTime + stat.CSTime
-	return usage{cpu: time.Duration(ticks) * clockTick, memory: int64(stat.ResidentMemory())}
+	return usage{
+		cpu:    time.Duration(ticks) * clockTick,
+		memory: int64(stat.ResidentMemory()),
+		busy:   stat.State == runnable || stat.NumThreads > 1 && hasRunnableThread(pid),
+	}
+}
+
+// hasRunnableThread is needed because the state of a process is only that of its first thread.
+func hasRunnableThread(pid int) bool {
+	threads, _ := procfs.AllThreads(pid) // A process that has gone has none.
+	return slices.ContainsFunc(threads, func(thread procfs.Proc) bool {
+		stat, err := thread.Stat()
+		return err == nil && stat.State == runnable
+	})
 }
 
 // Linux cannot list one group, and not every kernel lists a process's children. So all runs share one census of the

@@ -35,9 +35,9 @@ type Command struct {
 // Limits bound one run. Zero means no limit.
 type Limits struct {
 	CPU    time.Duration // user and system time
-	Clock  time.Duration
-	Memory int64 // resident bytes; a page that several processes share counts for each
-	Output int64 // bytes on standard output
+	Idle   time.Duration // time on the clock, less that spent running or waiting for a core
+	Memory int64         // resident bytes; a page that several processes share counts for each
+	Output int64         // bytes on standard output
 }
 
 // A Limit names one of the Limits.
@@ -46,7 +46,7 @@ type Limit string
 // The limits that a run can pass.
 const (
 	CPULimit    Limit = "CPU time"
-	ClockLimit  Limit = "clock time"
+	IdleLimit   Limit = "idle time"
 	MemoryLimit Limit = "memory"
 	OutputLimit Limit = "output"
 )
@@ -130,6 +130,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 type usage struct {
 	cpu    time.Duration
 	memory int64
+	busy   bool // one of its threads is running, or waiting for a core
 }
 
 // A run is a program that has been started.
@@ -142,7 +143,7 @@ type run struct {
 // watch samples the run until it has ended. It kills a run that loses its context or passes a limit, and returns that
 // limit.
 func (r *run) watch(ctx context.Context, ended <-chan struct{}) Limit {
-	started := time.Now()
+	var idle time.Duration
 	ticker := time.NewTicker(samplePeriod)
 	defer ticker.Stop()
 	for {
@@ -154,9 +155,13 @@ func (r *run) watch(ctx context.Context, ended <-chan struct{}) Limit {
 			return ""
 		case <-ticker.C:
 		}
-		exceeded := r.record(sampleGroup(r.leader.Pid))
-		if exceeded == "" && r.limits.Clock > 0 && time.Since(started) > r.limits.Clock {
-			exceeded = ClockLimit
+		sample := sampleGroup(r.leader.Pid)
+		if !sample.busy {
+			idle += samplePeriod
+		}
+		exceeded := r.record(sample)
+		if exceeded == "" && r.limits.Idle > 0 && idle > r.limits.Idle {
+			exceeded = IdleLimit
 		}
 		if exceeded != "" {
 			r.kill()

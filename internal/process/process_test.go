@@ -24,6 +24,14 @@ func TestMain(m *testing.M) {
 		held := bytes.Repeat([]byte{1}, 40<<20)
 		time.Sleep(time.Minute)
 		runtime.KeepAlive(held)
+	case "spin-in-a-thread":
+		runtime.LockOSThread()
+		go func() {
+			for start := time.Now(); time.Since(start) < time.Hour; {
+				continue
+			}
+		}()
+		time.Sleep(time.Hour)
 	case "leave-a-daemon":
 		daemon := exec.CommandContext(context.Background(), "sleep", "600")
 		daemon.Stdin = os.Stdin
@@ -147,10 +155,20 @@ func TestALimitEndsTheWholeGroup(t *testing.T) {
 	}
 }
 
-func TestTheClockEndsAnIdleProgram(t *testing.T) {
-	result := mustRun(t, Command{Args: []string{"sleep", "60"}, Limits: Limits{Clock: 20 * time.Millisecond}})
-	if result.Exceeded != ClockLimit || result.Signal != syscall.SIGKILL {
+func TestAnIdleProgramIsEnded(t *testing.T) {
+	result := mustRun(t, Command{Args: []string{"sleep", "60"}, Limits: Limits{Idle: 20 * time.Millisecond}})
+	if result.Exceeded != IdleLimit || result.Signal != syscall.SIGKILL {
 		t.Errorf("got %+v", result)
+	}
+}
+
+func TestAProgramThatComputesIsNotIdle(t *testing.T) {
+	needLinux(t)
+	for _, c := range []Command{shell("(while :; do :; done) & wait"), {Args: []string{os.Args[0], "spin-in-a-thread"}}} {
+		c.Limits = Limits{CPU: 700 * time.Millisecond, Idle: 500 * time.Millisecond}
+		if result := mustRun(t, c); result.Exceeded != CPULimit {
+			t.Errorf("%v: got %+v", c.Args, result)
+		}
 	}
 }
 
