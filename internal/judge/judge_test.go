@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os/exec"
@@ -8,7 +9,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -17,15 +17,6 @@ import (
 	"cairn/internal/process"
 	h "cairn/test/harness"
 )
-
-// sets holds each problem's default set, which is made when a test first needs it.
-var sets = map[string]func() []problem.Test{}
-
-func init() {
-	for _, p := range problem.All {
-		sets[p.ID] = sync.OnceValue(func() []problem.Test { return p.Generate(problem.DefaultCount, 1) })
-	}
-}
 
 // newJudge returns a judge whose limits no right program reaches, however busy the machine is.
 func newJudge(t *testing.T, id string) *judge.Judge {
@@ -59,6 +50,7 @@ func TestRightSolutionsAreAccepted(t *testing.T) {
 	command := solutions(t)
 	for _, p := range problem.All {
 		t.Run(p.ID, func(t *testing.T) {
+			t.Parallel()
 			j := newJudge(t, p.ID)
 			j.RandomFor = 50 * time.Millisecond
 			report := h.Must(j.Run(t.Context(), "right", command(p.ID, "")))(t)
@@ -83,6 +75,8 @@ func TestWrongSolutionsGetTheirVerdictsAndSmallCounterexamples(t *testing.T) {
 		{"boj16920", "last-player-first", judge.WrongAnswer, "", 16},
 		{"boj16920", "diagonals", judge.WrongAnswer, "", 16},
 		{"boj16920", "one-castle", judge.WrongAnswer, "", 12},
+		{"boj16920", "speed-of-sides", judge.WrongAnswer, "", 50},
+		{"boj16920", "rounds-of-sides", judge.WrongAnswer, "", 40},
 		{"boj16920", "small-array", judge.RuntimeError, "", 1020},
 		{"boj16920", "every-step", judge.TimeLimit, "", 125},
 		{"boj9655", "rare", judge.WrongAnswer, "277\n", 0},
@@ -91,6 +85,7 @@ func TestWrongSolutionsGetTheirVerdictsAndSmallCounterexamples(t *testing.T) {
 		{"boj9661", "parity", judge.WrongAnswer, "4\n", 0},
 		{"boj9662", "counts-zero", judge.WrongAnswer, "1\n1\n1\n", 0},
 		{"boj11868", "sum", judge.WrongAnswer, "1\n2\n", 0},
+		{"boj11868", "16-bit-sum", judge.WrongAnswer, "1\n65536\n", 0},
 		{"boj11694", "normal-play", judge.WrongAnswer, "1\n1\n", 0},
 		{"boj11694", "32-bit-total", judge.WrongAnswer, "", len("2\n1073741824 1073741824\n")},
 		{"cses1730", "capital", judge.WrongAnswer, "1\n1\n1\n", 0},
@@ -100,10 +95,11 @@ func TestWrongSolutionsGetTheirVerdictsAndSmallCounterexamples(t *testing.T) {
 		{"poj2960", "line-for-each", judge.WrongAnswer, "1 1\n2\n1 0\n1 0\n0\n", 0},
 	} {
 		t.Run(c.id+" "+c.mistake, func(t *testing.T) {
+			t.Parallel()
 			j := newJudge(t, c.id)
 			j.RandomFor = time.Hour // The first failure ends it.
 			if c.verdict == judge.TimeLimit {
-				j.TimeLimit = 300 * time.Millisecond
+				j.TimeLimit = 100 * time.Millisecond
 			}
 			report := h.Must(j.Run(t.Context(), c.mistake, command(c.id, c.mistake)))(t)
 			example := report.Counterexample
@@ -119,6 +115,21 @@ func TestWrongSolutionsGetTheirVerdictsAndSmallCounterexamples(t *testing.T) {
 				t.Errorf("the counterexample is %+v, and its answer %q", example, right.Answer)
 			}
 		})
+	}
+}
+
+// No small board shows this mistake, so the test leaves out the shrinking.
+func TestTheSetCatchesASpeedThatIsCappedHigh(t *testing.T) {
+	t.Parallel()
+	command := solutions(t)("boj16920", "speed-of-100000")
+	fails := func(test problem.Test) bool {
+		program := exec.CommandContext(t.Context(), command[0], command[1:]...)
+		program.Stdin = bytes.NewReader(test.Input)
+		got := h.Run(t, program).Expect(t, 0).Stdout
+		return !slices.Equal(strings.Fields(got), strings.Fields(string(test.Answer)))
+	}
+	if !slices.ContainsFunc(sets["boj16920"](), fails) {
+		t.Error("the program passes every test")
 	}
 }
 

@@ -24,6 +24,8 @@ func (f boardFamily) smallBoards() []draft {
 		{"a last player who is walled in", drawn("2#.. #1..", 1, 1)},
 		{"a castle in the way", drawn("12...", 3, 1)},
 		{"several castles", drawn("1..2 .... 2..1", 2, 1)},
+		{"a long way round", drawn("1#... .#.#. .#.#. ...#.", 1)},
+		{"a race along a long way round", drawn("1#... .#.#. .#.#. ...#2", f.speed, 1)},
 		{"nine players at top speed", drawn("1234 5678 9...", f.topSpeeds()...)},
 	}
 }
@@ -44,6 +46,11 @@ func (f boardFamily) extremeBoards(r *rand.Rand) []draft {
 		b.rows[side-1][side-1] = '1'
 		return b
 	}
+	// The first player takes the whole snake in one turn, unless a program caps its speed.
+	race := shaped("snake", side, side)
+	copy(race.rows[0], "1........")
+	race.rows[side-2][0] = '2'
+	race.speeds = []int64{f.speed, 1}
 	drafts := []draft{
 		{"the longest row", shaped("open", 1, side)},
 		{"the longest column", shaped("open", side, 1)},
@@ -52,6 +59,7 @@ func (f boardFamily) extremeBoards(r *rand.Rand) []draft {
 		{"one slow player", alone('.', 1)},
 		{"one player at top speed", alone('.', f.speed)},
 		{"a snake at top speed", atTopSpeed(shaped("snake", side, side))},
+		{"a race from both ends of a snake", race},
 		{"a maze at top speed", atTopSpeed(shaped("maze", side, side))},
 	}
 	for _, shape := range slices.Concat(shapes.Standard, shapes.Hostile) {

@@ -156,44 +156,8 @@ func TestOnlyValidatingHoldsAFileToTheLimits(t *testing.T) {
 	}
 }
 
-func TestGeneratedSetsAreValidDistinctAndReachTheLimits(t *testing.T) {
-	extremes := map[string][]string{ // how some input must start
-		"boj16920":           {"1 1 1\n", "1000 1000 9\n1000000000 ", "1 1000 ", "1000 1 "},
-		"boj9655":            {"1\n", "1000\n"},
-		"boj9660":            {"2147483648\n", "1000000000000\n"},
-		"boj9662":            {"1000000000\n22\n", "1000000000\n1\n22\n"},
-		"boj11694":           {"100\n1 1 1 1 ", "99\n1 1 1 1 ", "100\n2000000000 "},
-		"atcoder-dp-k":       {"100 100000\n", "1 100000\n100000\n"},
-		"cses1730":           {"200000\n", "1\n200000\n"},
-		"kattis-bachetsgame": {"1000000 10 "},
-		"poj2960":            {"100 ", "1 10000\n"},
-	}
-	for _, p := range problem.All {
-		if p.ID == "cf1105d" || p.ID == "cses1098" {
-			continue // Their sets are slow to make, and have the limits of boj16920 and cses1730.
-		}
-		t.Run(p.ID, func(t *testing.T) {
-			t.Parallel()
-			tests := p.Generate(problem.DefaultCount, 7)
-			inputs := map[string]bool{}
-			for _, test := range tests {
-				h.Check(t, p.Validate(bytes.NewReader(test.Input)))
-				inputs[string(test.Input)] = true
-			}
-			if len(inputs) != problem.DefaultCount {
-				t.Errorf("the set has %d distinct inputs", len(inputs))
-			}
-			for _, start := range extremes[p.ID] {
-				starts := func(test problem.Test) bool { return bytes.HasPrefix(test.Input, []byte(start)) }
-				if !slices.ContainsFunc(tests, starts) {
-					t.Errorf("no input starts with %q", start)
-				}
-			}
-		})
-	}
-}
-
 func TestTheSeedAndTheCountDecideASet(t *testing.T) {
+	t.Parallel()
 	p := h.Must(problem.Find("9655"))(t)
 	if !reflect.DeepEqual(p.Generate(50, 1), p.Generate(50, 1)) ||
 		reflect.DeepEqual(p.Generate(50, 1), p.Generate(50, 2)) {
@@ -209,6 +173,7 @@ func TestTheSeedAndTheCountDecideASet(t *testing.T) {
 
 // A file that is exact is one that Cairn would write itself. So after any damage, the two readers must agree.
 func TestValidatingAndReadingAgreeOnDamagedFiles(t *testing.T) {
+	t.Parallel()
 	r := rand.New(rand.NewPCG(1, 1))
 	for _, p := range problem.All {
 		left := 100

@@ -1,12 +1,8 @@
 package problem
 
 import (
-	"context"
+	"math/bits"
 	"math/rand/v2"
-	"slices"
-
-	"cairn/internal/game"
-	"cairn/model"
 )
 
 func (f *stoneFamily) special(r *rand.Rand) (small, extreme []draft) {
@@ -82,7 +78,9 @@ func (f *stoneFamily) mostHeaps(r *rand.Rand) []draft {
 	odd := f.full(r, s)
 	all := func(heap int64) func(_, _ int64) int64 { return func(_, _ int64) int64 { return heap } }
 	lastIsTwo := func(index, _ int64) int64 { return 1 + (index+1)/l.heaps }
+	powerOfTwo := int64(1) << (bits.Len64(uint64(l.heap)) - 1)
 	return []draft{
+		{"the largest power of two", f.oneGame([]int64{powerOfTwo}, 1)},
 		{"the most heaps", even},
 		{"the most heaps, lost", odd.playOn(func() bool { return true })},
 		{"the most heaps, all of one stone", even.withHeaps(all(1))},
@@ -107,22 +105,8 @@ func (f *stoneFamily) extremeMoves(r *rand.Rand) []draft {
 		{"the most moves, all small", mostUpTo(l.moves)},
 		{"the most moves, lost", mostUpTo(10 * l.moves).playOn(func() bool { return true }).withoutLongMoves()},
 		{"the most moves on the largest heap", mostUpTo(move).withHeaps(atLimit)},
-		{"a long period", f.oneGame(largest, f.slowestToRepeat(r, func(c model.Cycle) int64 { return c.Period })...)},
-		{"a late period", f.oneGame(largest, f.slowestToRepeat(r, func(c model.Cycle) int64 { return c.Start })...)},
+		// Of all rules with moves of up to 22, these have the longest period and the one that starts latest.
+		{"a long period", f.oneGame(largest, 2, 7, 10, 12, 15, 20, 22)},
+		{"a late period", f.oneGame(largest, 3, 4, 5, 17, 18, 19, 20, 22)},
 	}
-}
-
-// slowestToRepeat tries many short lists of moves, and returns the one whose cycle of wins and losses measures most.
-func (f *stoneFamily) slowestToRepeat(r *rand.Rand, measure func(model.Cycle) int64) []int64 {
-	const tries, moves, largestMove = 500, 5, 22
-	oneHeapEach := stoneTest{family: &stoneFamily{layout: heapWithMoves}}
-	for range tries {
-		c := stoneCase{f.drawMoves(r, moves, largestMove), [][]int64{{game.MaxHeap}}}
-		oneHeapEach.cases = append(oneHeapEach.cases, c)
-	}
-	var measures []int64
-	for _, outcome := range oneHeapEach.solve(context.Background()) {
-		measures = append(measures, measure(*outcome.Result.Value.(model.StonesResult).Cycle))
-	}
-	return oneHeapEach.cases[slices.Index(measures, slices.Max(measures))].moves
 }

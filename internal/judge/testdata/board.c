@@ -1,4 +1,5 @@
 // A solution to Baekjoon 16920. It is right, unless its argument names a mistake to make.
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -46,6 +47,9 @@ int main(int argc, char **argv) {
     if (scanf("%d %d %d", &rows, &cols, &players) != 3) return 1;
     for (int p = 1; p <= players; p++)
         if (scanf("%ld", &speed[p]) != 1) return 1;
+    long cap = makes("speed-of-sides") ? rows + cols : makes("speed-of-100000") ? 100000 : LONG_MAX;
+    for (int p = 1; p <= players; p++)
+        if (speed[p] > cap) speed[p] = cap;
     if (makes("small-array") && rows > 500) return *(volatile int *)0;
     for (int r = 0; r < rows; r++) {
         if (scanf("%1000s", grid[r]) != 1) return 1;
@@ -55,7 +59,8 @@ int main(int argc, char **argv) {
         }
     }
 
-    for (int moving = players; moving > (stops_early ? players - 1 : 0);) {
+    int rounds = makes("rounds-of-sides") ? rows + cols : INT_MAX;
+    for (int moving = players; moving > (stops_early ? players - 1 : 0) && rounds > 0; rounds--) {
         moving = 0;
         for (int turn = 1; turn <= players; turn++) {
             int p = backwards ? players + 1 - turn : turn;

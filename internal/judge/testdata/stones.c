@@ -82,6 +82,7 @@ static int wins_nim(void) {
         stones += heap;
         sum = adds ? (sum + heap) % 2 : sum ^ (modulus ? heap % modulus : heap);
     }
+    if (makes("16-bit-sum")) sum = (short)sum;
     if (makes("32-bit-total") && (int)stones < 0) large = 0;
     return is("boj11694") && !large && !makes("normal-play") ? sum == 0 : sum != 0;
 }
