@@ -17,7 +17,7 @@ import (
 )
 
 type showCommand struct {
-	Subject string `arg:"" name:"hash|file" help:"A job's hash, or a prefix that fits no other. Or a file to solve here; - for standard input."`
+	Subject string `arg:"" name:"hash|file" help:"A job's hash, or a prefix that fits no other. Or a file of games; - for standard input."`
 	RuleFlags
 	ShowFlags
 	LimitFlags
@@ -43,7 +43,9 @@ func (c *showCommand) Run(ctx context.Context) error {
 	if len(set.Files) == 0 {
 		return fmt.Errorf("found no input in %s", c.Subject)
 	}
-	return newLocalShow(c.ShowFlags, c.LimitFlags).showFiles(ctx, set.Files, c.options())
+	return c.use(func(api *client.Client) error {
+		return newFileShow(c.ShowFlags, c.LimitFlags, api).showFiles(ctx, set.Files, c.options())
+	})
 }
 
 // showStored shows a job of the service.

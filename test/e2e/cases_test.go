@@ -25,7 +25,7 @@ func TestCases(t *testing.T) {
 		h.Contains(t, api.Cairn(append([]string{"submit", "--check", ".out"}, boards...)...).Expect(t, 0).Stderr,
 			fmt.Sprintf("%d of %d answer file", len(boards), len(boards)))
 		for _, file := range boards {
-			stored := h.Lines[model.Item](t, api.Cairn("submit", file, "--format", "ndjson").Expect(t, 0).Stdout)[0]
+			stored := h.Lines[model.Job](t, api.Cairn("show", file, "--format", "ndjson").Expect(t, 0).Stdout)[0]
 			h.Equal(t, file,
 				strings.Fields(stored.Result.Answer), strings.Fields(read(strings.TrimSuffix(file, ".in")+".out")))
 		}

@@ -153,12 +153,13 @@ func TestShowWatchAndTheOtherClientCommands(t *testing.T) {
 	t.Parallel()
 	api := h.Running(t)
 	dir := folder(t, "a.in", board, "b.in", "1e12 moves=1,3,4", "\x1b[2J.in", "4")
-	api.Cairn("show", hashOf(board)).Expect(t, 3)
+	h.Contains(t, api.Cairn("show", filepath.Join(dir, "a.in")).Expect(t, 0).Stdout, "6 3")
+	api.Cairn("show", hashOf(board)).Expect(t, 3) // Showing a file stores nothing.
 	id := strings.TrimSpace(api.Cairn("submit", dir, "--detach", "--name", "시험").Expect(t, 0).Stdout)
 	h.Contains(t, api.Cairn("watch", id).Expect(t, 0).Stdout, "done: 3 of 3 solved")
 	h.Contains(t, api.Cairn("batches").Stdout, id, "시험")
 	h.Contains(t, api.Cairn("items", id).Stdout, `\x1b[2J.in`)
-	h.Contains(t, api.Cairn("show", hashOf(board)).Expect(t, 0).Stdout, "6 3", "1*1 1\n1 1 2\n1 2 2*\n")
+	h.Contains(t, api.Cairn("show", filepath.Join(dir, "a.in")).Expect(t, 0).Stdout, "6 3", "1*1 1\n1 1 2\n1 2 2*\n")
 	h.Contains(t, api.Cairn("show", filepath.Join(dir, "b.in")).Stdout, "winning moves: 1;", "period 7")
 	api.Cairn("show", hashOf(board)[:6], "--png", filepath.Join(dir, "a.png")).Expect(t, 0)
 	h.Equal(t, "the picture is the API's",
