@@ -21,7 +21,7 @@ type report struct {
 	answers *testset.Answers // nil without --write or --check
 	// verdicts is the same listing as out, if --check is given and the format has room for a verdict. Otherwise nil.
 	verdicts *verdictListing
-	judge    judgeOutput
+	judge    problemOutput
 
 	file             *testset.File
 	lines            []testset.Answer // of that file

@@ -24,15 +24,6 @@ func cairnIn(t *testing.T, dir string, args ...string) h.Output {
 	return h.Run(t, cmd)
 }
 
-func mentions(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
-}
-
 func TestAProblemsAnswersAreInItsJudgesOutput(t *testing.T) {
 	alike(t, func(t *testing.T, run runner) {
 		dir := folder(t,
@@ -46,11 +37,11 @@ func TestAProblemsAnswersAreInItsJudgesOutput(t *testing.T) {
 
 		h.Check(t, os.WriteFile(filepath.Join(dir, "t/2.out"), []byte("WLL\n"), 0o600))
 		out = run(dir, "--problem", "poj2960", "t", "--check", ".out").Expect(t, 1)
-		mentions(t, out.Stderr, "t/2.out:1: file has WLL, right is WLW", "1 of 2 answer files right")
+		h.Contains(t, out.Stderr, "t/2.out:1: file has WLL, right is WLW", "1 of 2 answer files right")
 
 		out = run(dir, "--problem", "poj2960", "cut.in", "t/1.in").Expect(t, 1)
 		h.Equal(t, "the output around a fault", out.Stdout, "W\nERROR\nLW\nW\n")
-		mentions(t, out.Stderr, "cut.in:7:1: the file ends", "poj2960 expects")
+		h.Contains(t, out.Stderr, "cut.in:7:1: the file ends", "poj2960 expects")
 
 		h.Equal(t, "standard input", run(dir, "--problem", "9656", "-").Expect(t, 0).Stdout, "SK\n")
 		for _, flag := range []string{"--moves=1", "--misere", "--counted", "--no-counted", "--words=a,b"} {
@@ -71,7 +62,7 @@ func TestTheServiceReadsAProblemsLayout(t *testing.T) {
 	h.Equal(t, "solved of a test set", [2]int64{batch.Counts.Solved, batch.Counts.Total}, [2]int64{3, 3})
 
 	refusal := api.Post("/v1/jobs?problem=11868", board).Refused(422, model.InvalidInput)
-	mentions(t, refusal.Detail, "boj11868 expects")
+	h.Contains(t, refusal.Detail, "boj11868 expects")
 	for _, query := range []string{"problem=1", "problem=", "problem=9655&moves=1", "problem=9655&counted=false"} {
 		api.Post("/v1/batches?"+query, "5\n").Refused(422, model.InvalidParameter)
 	}
@@ -84,14 +75,14 @@ func TestASetterGeneratesAndValidatesASet(t *testing.T) {
 	generate := []string{"generate", "--problem", "atcoder-dp-k", "t", "--count", "40"}
 	cairnIn(t, dir, generate...).Expect(t, 0)
 	cairnIn(t, dir, generate...).Expect(t, 0)
-	mentions(t, cairnIn(t, dir, append(generate, "--seed", "2")...).Expect(t, 1).Stderr, "--force")
+	h.Contains(t, cairnIn(t, dir, append(generate, "--seed", "2")...).Expect(t, 1).Stderr, "--force")
 	h.Equal(t, "the first test", read(dir, "t/01.in")+read(dir, "t/01.out"), "1 1\n1\nFirst\n")
-	mentions(t, cairnIn(t, dir, "solve", "--problem", "atcoder-dp-k", "t", "--check", ".out").Stderr, "40 of 40")
+	h.Contains(t, cairnIn(t, dir, "solve", "--problem", "atcoder-dp-k", "t", "--check", ".out").Stderr, "40 of 40")
 	cairnIn(t, dir, "validate", "--problem", "atcoder-dp-k", "t").Expect(t, 0)
 
 	h.Check(t, os.WriteFile(filepath.Join(dir, "t/41.in"), []byte("1 1\n1 \n"), 0o600))
 	out := cairnIn(t, dir, "validate", "--problem", "atcoder-dp-k", "t").Expect(t, 1)
-	mentions(t, out.Stderr, "t/41.in:2:2: expected a line end, but found a space", "40 of 41")
+	h.Contains(t, out.Stderr, "t/41.in:2:2: expected a line end, but found a space", "40 of 41")
 }
 
 const rightTo9655 = `read n; if [ $((n % 2)) = 1 ]; then echo SK; else echo CY; fi`
@@ -114,28 +105,38 @@ func TestAClassIsGraded(t *testing.T) {
 		grades = append(grades, strings.Join(row[1:4], " ")+" "+row[7])
 	}
 	h.Equal(t, "grades", strings.Join(grades, "|"), "accepted 3 3 |wrong_answer 2 3 SK\n|wrong_answer 0 3 '=1+1\n")
-	mentions(t, cairnIn(t, dir, "solve", "--problem", "9655", "found", "--check", ".out").Stderr, "2 of 2")
+	h.Contains(t, cairnIn(t, dir, "solve", "--problem", "9655", "found", "--check", ".out").Stderr, "2 of 2")
 
 	out = grade("--each", "class/*.sh", "--", "sh", "-c", "sh {}").Expect(t, 2)
-	mentions(t, out.Stderr, "a shell could take its name for code", "1 of 3 programs accepted")
+	h.Contains(t, out.Stderr, "a shell could take its name for code", "1 of 3 programs accepted")
 	h.Equal(t, "what a name would have run", read(dir, "taken.sh"), "missing")
-	mentions(t, grade("--", "class/ana.sh").Expect(t, 2).Stderr, "interpreter")
+	h.Contains(t, grade("--", "class/ana.sh").Expect(t, 2).Stderr, "interpreter")
 	grade("--each", "class/*.sh", "--", "sh").Expect(t, 2)
+}
+
+func TestPatternsThatAShellHasExpandedAreTakenWhole(t *testing.T) {
+	t.Parallel()
+	dir := folder(t, "1.in", "7\r\n", "2.in", "8\n", "ana[2].sh", rightTo9655, "ben.sh", "echo SK")
+	test := func(line string) h.Output { return cairnIn(t, dir, strings.Fields("test --problem 9655 "+line)...) }
+	out := test("--tests 1.in 2.in --each ana[2].sh ben.sh --format csv -- sh {}").Expect(t, 1)
+	h.Contains(t, out.Stdout, "ana[2].sh,accepted,2,2,", "ben.sh,wrong_answer,1,2,")
+	h.Contains(t, out.Stderr, "programs get 1 test in the judge's exact layout")
+	h.Equal(t, "messages", test("--tests 2.in echo CY").Expect(t, 0).Stderr, "")
 }
 
 func TestAStudentSeesTheCounterexampleAndWhyItsAnswerIsRight(t *testing.T) {
 	t.Parallel()
 	dir := folder(t, "1.in", tied)
 	out := cairnIn(t, dir, "test", "--problem", "9657", "--", "sh", "-c", rightTo9655).Expect(t, 1)
-	mentions(t, out.Stdout, "wrong_answer  3 of 50", "input     4\nexpected  SK\ngot       CY\n", "winning moves: 4")
+	h.Contains(t, out.Stdout, "wrong_answer  3 of 50", "input     4\nexpected  SK\ngot       CY\n", "winning moves: 4")
 	out = cairnIn(t, dir, "test", "--problem", "16920", "--tests", "1.in", "--", "printf", `\033[2J`).Expect(t, 1)
-	mentions(t, out.Stdout, "right final board", "1*", `got       \x1b[2J`)
+	h.Contains(t, out.Stdout, "right final board", "1*", `got       \x1b[2J`)
 
 	out = cairnIn(t, dir, "test", "--problem", "9655", "--seconds=0", "--format=ndjson", "--", "sh", "-c", rightTo9655)
 	var report judge.Report
 	h.Check(t, json.Unmarshal([]byte(out.Expect(t, 0).Stdout), &report))
 	h.Equal(t, "passed", [2]int{report.Passed, report.Tests}, [2]int{50, 50})
-	mentions(t, out.Stdout, `"counterexample":null`)
+	h.Contains(t, out.Stdout, `"counterexample":null`)
 }
 
 func TestCtrlCEndsAProgramUnderTest(t *testing.T) {

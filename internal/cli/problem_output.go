@@ -8,9 +8,9 @@ import (
 	"cairn/model"
 )
 
-// judgeOutput turns the items of a file into the lines that its problem's judge expects.
+// problemOutput turns the items of a file into the lines that its problem's judge expects.
 // Without a problem, each item is a line as it stands.
-type judgeOutput struct {
+type problemOutput struct {
 	problem *problem.Problem
 
 	caseSizes []int // of the cases that are not complete yet, if the judge joins their answers
@@ -21,10 +21,10 @@ type judgeOutput struct {
 
 // joinsAnswers reports whether a line may hold the answers of several items. Each file is then read a second time,
 // since an item does not say which case it belongs to.
-func (o *judgeOutput) joinsAnswers() bool { return o.problem != nil && o.problem.JoinsAnswers() }
+func (o *problemOutput) joinsAnswers() bool { return o.problem != nil && o.problem.JoinsAnswers() }
 
-func (o *judgeOutput) startFile(file *testset.File) {
-	*o = judgeOutput{problem: o.problem}
+func (o *problemOutput) startFile(file *testset.File) {
+	*o = problemOutput{problem: o.problem}
 	if !o.joinsAnswers() {
 		return
 	}
@@ -35,7 +35,7 @@ func (o *judgeOutput) startFile(file *testset.File) {
 }
 
 // reword returns an item with its answer in the judge's words. Its result then has nothing but the verdict.
-func (o *judgeOutput) reword(item model.Item) model.Item {
+func (o *problemOutput) reword(item model.Item) model.Item {
 	if o.problem != nil && item.Result != nil {
 		verdict := item.Result.Verdict
 		verdict.Answer = o.problem.Answer(verdict)
@@ -45,7 +45,7 @@ func (o *judgeOutput) reword(item model.Item) model.Item {
 }
 
 // add takes the next item. If that completes a line, it returns an item whose answer is the whole line.
-func (o *judgeOutput) add(item model.Item) (line model.Item, complete bool) {
+func (o *problemOutput) add(item model.Item) (line model.Item, complete bool) {
 	line = o.reword(item)
 	if len(o.caseSizes) == 0 || item.State == model.Invalid {
 		return line, true
@@ -64,6 +64,6 @@ func (o *judgeOutput) add(item model.Item) (line model.Item, complete bool) {
 	} else {
 		line.Result.Answer = string(o.joined)
 	}
-	*o = judgeOutput{problem: o.problem, caseSizes: o.caseSizes[1:]}
+	*o = problemOutput{problem: o.problem, caseSizes: o.caseSizes[1:]}
 	return line, true
 }

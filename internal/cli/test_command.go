@@ -11,10 +11,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"cairn/internal/game"
 	"cairn/internal/judge"
@@ -27,15 +30,34 @@ import (
 type testCommand struct {
 	Command []string `arg:"" sep:"none" help:"The program and its arguments, after --. It runs with all your rights."`
 	ProblemFlag
-	Tests     []string     `sep:"none" placeholder:"PATH" help:"Run all these inputs and no others, for a grade. Repeatable."`
+	Tests     pathList     `placeholder:"PATH" help:"Run all these inputs and no others, for a grade. Repeatable."`
 	Seconds   span         `default:"5" help:"How long to go on with random tests."`
 	TimeLimit *span        `placeholder:"2s" help:"CPU time for one run (default: the problem's)."`
 	Memory    program.Size `default:"512MiB" help:"Peak memory for one run."`
-	Each      string       `placeholder:"GLOB" help:"Test one program for each file that matches. {} in the command stands for it."`
+	Each      pathList     `placeholder:"GLOB" help:"Test one program for each file that matches. {} in the command stands for it."`
 	Save      string       `placeholder:"DIR" help:"Keep each counterexample in this folder, with its right answer."`
 	Seed      uint64       `default:"1" help:"The same seed gives the same tests."`
 	Format    string       `default:"table" enum:"table,ndjson,csv" help:"table, ndjson or csv."`
 	PickFlags
+}
+
+// pathList is a flag that takes every word up to the next flag, because a shell turns a pattern with no quotes into many.
+type pathList []string
+
+func (l *pathList) Decode(ctx *kong.DecodeContext) error {
+	first, err := ctx.Scan.PopValue("path")
+	if err != nil {
+		return err
+	}
+	*l = append(*l, first.String())
+	isDashes := func(token kong.Token) bool { return token.String() == "--" }
+	if !slices.ContainsFunc(ctx.Scan.PeekAll(), isDashes) {
+		return nil // The words that follow are the command.
+	}
+	for _, token := range ctx.Scan.PopWhile(kong.Token.IsValue) {
+		*l = append(*l, token.String())
+	}
+	return nil
 }
 
 // span is a length of time, such as 500ms. A bare number counts seconds.
@@ -70,7 +92,7 @@ func (c *testCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	out := newJudgeReport(c.Format, j.Problem)
+	out := newTestReport(c.Format, j.Problem)
 	err = c.judgeAll(ctx, j, entrants, out)
 	if flushErr := out.finish(context.WithoutCancel(ctx)); flushErr != nil {
 		return flushErr
@@ -80,7 +102,7 @@ func (c *testCommand) Run(ctx context.Context) error {
 		return &program.ExitError{Status: interrupted}
 	case err != nil:
 		return err
-	case c.Each != "":
+	case len(c.Each) > 0:
 		say("%d of %s accepted", out.accepted, game.Counted(len(entrants), "program"))
 	}
 	if out.unstarted > 0 {
@@ -122,10 +144,12 @@ func (c *testCommand) readTests(ctx context.Context) (tests []problem.Test, err 
 	}
 	defer set.Close()
 	p := c.Problem.named
+	tidied := 0
 	for _, file := range set.Files {
 		var test problem.Test
+		var saved bytes.Buffer
 		err := file.Read(func(content io.Reader, _ bool) (err error) {
-			test, err = p.Read(ctx, file.Label(), content)
+			test, err = p.Read(ctx, file.Label(), io.TeeReader(content, &saved))
 			return err
 		})
 		if err != nil {
@@ -135,16 +159,23 @@ func (c *testCommand) readTests(ctx context.Context) (tests []problem.Test, err 
 		if err := p.Validate(bytes.NewReader(test.Input)); err != nil {
 			say("%s: warning: a right program may fail this test: %s", file.Label(), faultOfFile(err).Message)
 		}
+		if !bytes.Equal(saved.Bytes(), test.Input) {
+			tidied++
+		}
 		tests = append(tests, test)
 	}
 	if unread := len(set.Files) - len(tests); unread > 0 {
 		count := game.Counted(unread, "test")
 		return nil, program.Exitf(program.Usage, "%s could not be read, so nothing was run", count)
 	}
+	if tidied > 0 {
+		const format = "programs get %s in the judge's exact layout, and not as saved; cairn validate says what differs"
+		say(format, game.Counted(tidied, "test"))
+	}
 	return tests, nil
 }
 
-func (c *testCommand) judgeAll(ctx context.Context, j *judge.Judge, entrants []entrant, out *judgeReport) error {
+func (c *testCommand) judgeAll(ctx context.Context, j *judge.Judge, entrants []entrant, out *testReport) error {
 	for i, e := range entrants {
 		label := printable(e.name)
 		if len(entrants) > 1 {
@@ -152,7 +183,7 @@ func (c *testCommand) judgeAll(ctx context.Context, j *judge.Judge, entrants []e
 		}
 		report, err := judgeWithProgress(ctx, *j, e, label)
 		switch {
-		case errors.Is(err, process.ErrStart) && c.Each == "":
+		case errors.Is(err, process.ErrStart) && len(c.Each) == 0:
 			return program.Exitf(program.Usage, "%s", printable(e.explain(err)))
 		case errors.Is(err, process.ErrStart):
 			out.addUnstarted(e, len(j.Tests), err)

@@ -27,29 +27,41 @@ type entrant struct {
 // placeholder stands in a command for each file of --each.
 const placeholder = "{}"
 
-// findEntrants returns the one program of a command, or one for each file that matches a pattern.
-func findEntrants(command []string, pattern string) ([]entrant, error) {
+// findEntrants returns the one program of a command, or one for each file that matches some patterns.
+func findEntrants(command, patterns []string) ([]entrant, error) {
 	switch {
-	case pattern == "" && slices.Contains(command, placeholder):
+	case len(patterns) == 0 && slices.Contains(command, placeholder):
 		return nil, errors.New("{} in the command stands for the files of --each, which is missing")
-	case pattern == "":
+	case len(patterns) == 0:
 		return []entrant{{name: strings.Join(command, " "), command: command}}, nil
 	case !strings.Contains(strings.Join(command, " "), placeholder):
 		return nil, errors.New("--each needs {} in the command, as in --each 'class/*.py' -- python3 {}")
 	}
-	files, err := doublestar.FilepathGlob(pattern, doublestar.WithNoHidden())
-	if err != nil {
-		return nil, fmt.Errorf("--each %q: %w", pattern, err)
-	}
-	if len(files) == 0 {
-		return nil, fmt.Errorf("--each %q matches no file", pattern)
+	var files []string
+	for _, pattern := range patterns {
+		matches, err := matchingFiles(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("--each %q: %w", pattern, err)
+		}
+		if len(matches) == 0 {
+			return nil, fmt.Errorf("--each %q matches no file", pattern)
+		}
+		files = append(files, matches...)
 	}
 	slices.Sort(files)
-	entrants := make([]entrant, len(files))
-	for i, file := range files {
-		entrants[i] = entrantOf(command, file)
+	var entrants []entrant
+	for _, file := range slices.Compact(files) {
+		entrants = append(entrants, entrantOf(command, file))
 	}
 	return entrants, nil
+}
+
+// matchingFiles takes the name of a file for that file alone, even if it looks like a pattern, as ana[2].py does.
+func matchingFiles(pattern string) ([]string, error) {
+	if _, err := os.Lstat(pattern); err == nil {
+		return []string{pattern}, nil
+	}
+	return doublestar.FilepathGlob(pattern, doublestar.WithNoHidden())
 }
 
 // plainPath matches the paths in which no shell sees anything but a name.

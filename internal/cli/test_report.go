@@ -17,8 +17,8 @@ import (
 	"cairn/internal/problem"
 )
 
-// judgeReport prints what cairn test finds: a row for each program and, after a table, each counterexample.
-type judgeReport struct {
+// testReport prints what cairn test finds: a row for each program and, after a table, each counterexample.
+type testReport struct {
 	format  string
 	problem *problem.Problem
 	rows    listing[judge.Report] // nil until there is one
@@ -27,11 +27,11 @@ type judgeReport struct {
 	accepted, unstarted int
 }
 
-func newJudgeReport(format string, p *problem.Problem) *judgeReport {
-	return &judgeReport{format: format, problem: p}
+func newTestReport(format string, p *problem.Problem) *testReport {
+	return &testReport{format: format, problem: p}
 }
 
-func (r *judgeReport) add(report judge.Report) {
+func (r *testReport) add(report judge.Report) {
 	if r.rows == nil {
 		r.rows = reportView.open(r.format)
 	}
@@ -47,14 +47,14 @@ func (r *judgeReport) add(report judge.Report) {
 }
 
 // addUnstarted gives a row to a program that could not be started, so that a list of grades is complete.
-func (r *judgeReport) addUnstarted(e entrant, tests int, err error) {
+func (r *testReport) addUnstarted(e entrant, tests int, err error) {
 	reason := e.explain(err)
 	say("%s: %s", e.name, reason)
 	r.unstarted++
 	r.add(judge.Report{Program: e.name, Verdict: judge.RuntimeError, Tests: tests, Reason: reason})
 }
 
-func (r *judgeReport) finish(ctx context.Context) error {
+func (r *testReport) finish(ctx context.Context) error {
 	if r.rows == nil {
 		return nil
 	}
@@ -128,7 +128,7 @@ func excerptOf(text string) (excerpt string, isCut bool) {
 
 // explain says why the right answer to an input is right, as cairn show does: by the final board, or by the winning
 // move. It says nothing of an input that is too large to take in at a glance.
-func (r *judgeReport) explain(ctx context.Context, text string) (facts string) {
+func (r *testReport) explain(ctx context.Context, text string) (facts string) {
 	const mostGames = 4
 	solver := newLocalSolver(LimitFlags{})
 	solver.keepPictures()
