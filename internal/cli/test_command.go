@@ -41,7 +41,7 @@ type testCommand struct {
 	PickFlags
 }
 
-// pathList is a flag that takes every word up to the next flag, because a shell turns a pattern with no quotes into many.
+// pathList is a flag that takes every word up to the next flag, since a shell expands a pattern with no quotes.
 type pathList []string
 
 func (l *pathList) Decode(ctx *kong.DecodeContext) error {

@@ -22,7 +22,9 @@ func init() {
 }
 
 func TestTheTwoBoardProblemsAreTheSame(t *testing.T) {
-	h.Equal(t, "statement", h.Must(problem.Find("cf1105d"))(t).Statement(), h.Must(problem.Find("16920"))(t).Statement())
+	codeforces := h.Must(problem.Find("cf1105d"))(t)
+	baekjoon := h.Must(problem.Find("boj16920"))(t)
+	h.Equal(t, "statement", codeforces.Statement(), baekjoon.Statement())
 }
 
 func TestGeneratedSetsAreValidDistinctAndReachTheLimits(t *testing.T) {

@@ -164,7 +164,9 @@ func TestAnIdleProgramIsEnded(t *testing.T) {
 
 func TestAProgramThatComputesIsNotIdle(t *testing.T) {
 	needLinux(t)
-	for _, c := range []Command{shell("(while :; do :; done) & wait"), {Args: []string{os.Args[0], "spin-in-a-thread"}}} {
+	inAChild := shell("(while :; do :; done) & wait")
+	inAThread := Command{Args: []string{os.Args[0], "spin-in-a-thread"}}
+	for _, c := range []Command{inAChild, inAThread} {
 		c.Limits = Limits{CPU: 700 * time.Millisecond, Idle: 500 * time.Millisecond}
 		if result := mustRun(t, c); result.Exceeded != CPULimit {
 			t.Errorf("%v: got %+v", c.Args, result)
