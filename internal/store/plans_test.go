@@ -237,9 +237,10 @@ func (w *watched) resume(upload *store.Upload) {
 func (w *watched) useHistory() {
 	ctx := w.t.Context()
 	t := w.t
+	rareMoves := game.MovesDigest{Start: "1,7", Hash: 7}
 	for want, filters := range map[int][]store.Filter{
 		10: {{}, {Until: time.Now().Add(-time.Minute)}, {Players: 2}, {Batch: "b2"}},
-		1:  {{Players: 9}, {Moves: game.MovesDigest{Start: "1,7", Hash: 7}}, {Batch: "b77"}, {Labels: []string{"rare"}}},
+		1:  {{Players: 9}, {Moves: rareMoves}, {Batch: "b77"}, {Labels: []string{"rare"}}},
 	} {
 		for _, f := range filters {
 			h.Equal(t, "results", len(h.Must(w.Results(ctx, f, "", 10))(w.t).Data), want)

@@ -211,7 +211,8 @@ func TestAResumptionKeepsTheLimitsTheSenderAndTheWarnings(t *testing.T) {
 	files := newHeapFiles(5).files
 	body, header := form(t, files...)
 	body = strings.Replace(body, `"file"; filename="0.in"`, `"note"`, 1)
-	batch := api.StartUpload("/v1/batches", body[:strings.Index(body, "3.in")], header).CutAfter(2)
+	threeFiles, _, _ := strings.Cut(body, "3.in")
+	batch := api.StartUpload("/v1/batches", threeFiles, header).CutAfter(2)
 	path := "/v1/batches/" + batch.ID + "/items"
 
 	postForm(t, bob, path+"?from=3", files[6:8]).Refused(403, model.Forbidden)
