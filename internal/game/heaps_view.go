@@ -41,7 +41,8 @@ func explainHeaps(job model.Job) []Fact {
 // explainMisereNim says what the nim sum means under misere play, where it can mean the opposite.
 func explainMisereNim(heaps []int64) string {
 	if slices.Max(heaps) <= 1 {
-		return "no heap has more than one stone, so the usual rule is reversed: player 1 wins just when the nim sum is 0"
+		return "no heap has more than one stone, so the usual rule is reversed: " +
+			"player 1 wins just when the nim sum is 0"
 	}
 	return "some heap has more than one stone, so the usual rule holds: player 1 loses just when the nim sum is 0"
 }
