@@ -49,8 +49,7 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		a.refuse(response, r, err)
 		return
 	}
-	ctx := withKey(r.Context(), key)
-	r = r.WithContext(web.WithRole(ctx, key.Role))
+	r = r.WithContext(withKey(r.Context(), key))
 	if key.Role == "" {
 		a.mux.ServeHTTP(response, r)
 	} else {

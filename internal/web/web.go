@@ -4,7 +4,6 @@ package web
 
 import (
 	"compress/gzip"
-	"context"
 	"embed"
 	"html/template"
 	"io"
@@ -42,19 +41,11 @@ type page struct {
 	Name, Title string
 	Section     string // the navigation's entry that it belongs to
 	Keys        bool   // whether API keys are in use, so that the reader can sign out
-	Admin       bool   // whether the reader may delete
 	Cause       string // why this page is shown in place of the one that was asked for
 }
 
 // Problems lists the judges' problems, for the form that offers them.
 func (page) Problems() []*judges.Problem { return judges.All }
-
-type roleKey struct{}
-
-// WithRole tells the pages the role of the reader's key.
-func WithRole(ctx context.Context, role model.Role) context.Context {
-	return context.WithValue(ctx, roleKey{}, role)
-}
 
 func (p page) serve(w http.ResponseWriter, status int) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -63,10 +54,7 @@ func (p page) serve(w http.ResponseWriter, status int) {
 	_ = shells()[p.Name+".html"].Execute(w, p) // it can only fail to write, and then nobody is left to tell
 }
 
-func (p page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	p.Admin = !p.Keys || r.Context().Value(roleKey{}) == model.Admin
-	p.serve(w, http.StatusOK)
-}
+func (p page) ServeHTTP(w http.ResponseWriter, _ *http.Request) { p.serve(w, http.StatusOK) }
 
 // Pages returns the pages that need a key, if keys are in use, by route pattern.
 func Pages(keys bool) map[string]http.Handler {

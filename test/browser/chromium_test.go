@@ -81,10 +81,12 @@ func (c *chromium) evaluate(expression string) (string, error) {
 }
 
 // press goes by coordinates, since chromedp's nodes do not outlast a page's return from the cache.
-func (c *chromium) press(selector string) {
+func (c *chromium) press(selector string) { c.do(chromedp.MouseClickXY(c.centre(selector))) }
+
+func (c *chromium) centre(selector string) (x, y float64) {
 	at := h.Must(chromedp.Run(c.ctx, chromedp.Evaluate[[]float64](
 		"((box) => [box.x + box.width / 2, box.y + box.height / 2])("+element(selector)+".getClientRects()[0])")))(c.t)
-	c.do(chromedp.MouseClickXY(at[0], at[1]))
+	return at[0], at[1]
 }
 
 func (c *chromium) setFiles(selector string, paths []string) {

@@ -132,8 +132,10 @@ func (f *firefox) perform(device string, actions ...object) {
 		object{"context": f.tab, "actions": []object{{"type": device, "id": device, "actions": actions}}}, nil)
 }
 
+// press moves the pointer away first, or Firefox would take two quick presses in one place for a double click.
 func (f *firefox) press(selector string) {
 	f.perform("pointer",
+		object{"type": "pointerMove", "x": 0, "y": 0},
 		object{"type": "pointerMove", "x": 0, "y": 0, "origin": object{"type": "element", "element": f.node(selector)}},
 		object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
 }

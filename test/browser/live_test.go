@@ -51,16 +51,16 @@ func TestPollingKeepsErrorsDetailsAndFocus(t *testing.T) {
 	p.click("#errors button") // Use another key
 	p.signIn(admin)
 	p.has(element("#key-dialog")+".open", "false")
+	p.lacks("Cancel failed")
 	p.click("#cancel")
 	p.shows("1 cancelled")
-	p.lacks("Cancel failed")
 
 	p.visit("/batches")
 	p.ready("tbody a")
 	p.run(element("tbody a") + ".focus()")
 	api.Submit("?name=newer", "5")
 	p.shows("newer")
-	h.Equal(t, "the link in focus", p.value("document.activeElement.textContent"), batch.ID)
+	h.Equal(t, "the link in focus", p.value("document.activeElement.pathname"), "/batches/"+batch.ID)
 	p.visit("/batches/" + batch.ID)
 	p.ready("#delete")
 }

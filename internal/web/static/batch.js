@@ -1,10 +1,14 @@
 import { entitle, here, subject, withQuery } from "./address.js";
 import { call, request } from "./api.js";
 import { fill, find, h, part } from "./dom.js";
+import { useFilters } from "./filters.js";
 import * as format from "./format.js";
+import { nothingFound } from "./hints.js";
 import { keepFresh } from "./live.js";
 import { onPress } from "./notices.js";
 import { pager } from "./pager.js";
+import { landOnRows } from "./place.js";
+import { titleOf } from "./titles.js";
 import {
   badge, cutShort, empty, facts, itemTable, labels, offerDownloads, progress, sender, text, time, waiting, wins,
 } from "./widgets.js";
@@ -12,6 +16,9 @@ import {
 /** @typedef {import("./api.js").Batch} Batch */
 
 const path = `/v1/batches/${subject}`;
+
+const filters = useFilters("Batch", ["state"], { toRows: true });
+find("clear", HTMLAnchorElement).href = withQuery(location.pathname, { state: here.state });
 
 /**
  * Lists a batch's warnings. The list starts open if any concerns whole files, such as those that were left out.
@@ -25,13 +32,17 @@ function warningList(warnings) {
   return list;
 }
 
-/** @param {Batch} batch */
-function showBatch(batch) {
+/**
+ * @param {Batch} batch
+ * @param {string} title
+ */
+function showBatch(batch, title) {
   const { counts, finished_at: finished } = batch;
   const name = batch.name ?? `Batch ${batch.id}`;
-  entitle(name, batch.state);
-  offerDownloads(`${path}/items`, { state: here.state }, `${name} ${here.state ?? ""} items`);
-  fill("title", text(name));
+  entitle(title, batch.state);
+  const content = `${name} ${here.state ?? ""} items ${here.name ?? ""}`;
+  offerDownloads(`${path}/items`, { name: here.name, state: here.state }, content);
+  fill("title", text(title));
   fill("summary", badge(batch.state), progress(batch), waiting(batch.waiting_for), facts([
     ["Id", h("code", {}, batch.id)],
     ["Labels", labels(batch.labels)],
@@ -46,7 +57,9 @@ function showBatch(batch) {
   fill("states", ...states.map((name) => {
     const state = name === "total" ? undefined : name;
     const label = `${format.number(counts[name])} ${state ?? "in all"}`;
-    const link = h("a", { href: withQuery(location.pathname, { state }) }, label);
+    const href = withQuery(location.pathname, { state });
+    const link = h("a", { href }, label);
+    link.onclick = () => landOnRows(href);
     if (state === (here.state || undefined)) link.setAttribute("aria-current", "page");
     return (counts[name] > 0 || name === here.state) && link;
   }));
@@ -80,18 +93,22 @@ async function showMissing({ id, state, counts: { total } }) {
 
 // The items and the chart can be slow, so each has a loop of its own, which runs when the counts have changed.
 const refreshItems = keepFresh(async () => {
+  const from = Math.max(Number(here.item) - 1, 0); // The page counts items from 1, and the API from 0.
+  const query = { name: here.name, state: here.state, from, cursor: here.cursor, limit: 50 };
   /** @type {import("./api.js").Page<import("./api.js").Item>} */
-  const page = await call(withQuery(`${path}/items`, { limit: 50, state: here.state, cursor: here.cursor }));
-  const list = page.data.length > 0
-    ? itemTable(page.data)
-    : empty(`No ${here.cursor ? "more " : ""}${here.state ?? ""} items.`);
-  fill("items", list, pager(page.next));
+  const page = await call(withQuery(`${path}/items`, query));
+  const none = `No ${here.cursor ? "more " : ""}${here.state ?? ""} items`;
+  if (page.data.length > 0) fill("items", itemTable(page.data), pager(page.next));
+  else if (filters.words) fill("items", nothingFound(`${none} of this batch match: ${filters.words}.`), pager(null));
+  else fill("items", empty(`${none}.`), pager(null));
   return false;
 });
 
 const refreshWins = keepFresh(async () => {
   const { items, ...counts } = await call(`${path}/stats`);
-  fill("wins", wins({ results: items, ...counts }));
+  // The chart may be behind or ahead of the progress beside it, so it says what it has counted.
+  const scope = h("p", { class: "muted aside" }, `Of the ${format.counted(items, "item")} solved at the last count.`);
+  fill("wins", wins({ results: items, ...counts }), items > 0 && scope);
   return false;
 });
 
@@ -100,7 +117,7 @@ let shown = "";
 const refresh = keepFresh(async () => {
   /** @type {Batch} */
   const batch = await call(path);
-  showBatch(batch);
+  showBatch(batch, await titleOf(batch));
   const snapshot = JSON.stringify([batch.state, batch.counts, batch.finished_at]);
   if (snapshot !== shown) {
     refreshItems();

@@ -108,6 +108,4 @@ canvas.addEventListener("click", (click) => {
   else setCastles([...typedCastles(), `${find("owner", HTMLSelectElement).value}:${x},${y}`]);
 });
 
-// The second click of a double click would undo the first, or set a castle beside the one that it removed.
-part("frame").addEventListener("click", (click) => click.detail > 1 && click.stopPropagation(), { capture: true });
 part("form").addEventListener("input", showPins);

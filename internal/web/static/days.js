@@ -1,6 +1,7 @@
 // This module counts results by day in the user's time zone. The API groups them by day in UTC.
 import { withQuery } from "./address.js";
 import { call } from "./api.js";
+import * as format from "./format.js";
 import { moment } from "./typed.js";
 
 /** @typedef {import("./api.js").Group} Group */
@@ -8,10 +9,7 @@ import { moment } from "./typed.js";
 const dayLength = 86_400_000;
 
 /** @param {number} instant */
-function localDay(instant) {
-  const offset = new Date(instant).getTimezoneOffset() * 60_000;
-  return new Date(instant - offset).toISOString().slice(0, 10);
-}
+const localDay = (instant) => format.localTime(instant).slice(0, 10);
 
 /**
  * Returns the last days that have results, and one more if there is one.

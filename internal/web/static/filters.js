@@ -1,6 +1,9 @@
 // This module runs a page's form of filters. The filters are stored in the address, and the form shows them.
+// The address has Since and Until as instants, so it means the same to everyone. The form has them on the user's clock.
 import { entitle, here, withQuery } from "./address.js";
-import { find } from "./dom.js";
+import { find, h } from "./dom.js";
+import * as format from "./format.js";
+import { landOnRows } from "./place.js";
 import * as typed from "./typed.js";
 
 /**
@@ -14,17 +17,25 @@ import * as typed from "./typed.js";
  * A parameter counts as a filter only if the form has a field for it.
  * @param {string} title
  * @param {string[]} [kept] other parameters of the address, which are kept when the filters change
+ * @param {{toRows?: boolean}} [options] toRows makes the filtered page start at its rows
  * @returns {Filters}
  */
-export function useFilters(title, kept = []) {
+export function useFilters(title, kept = [], { toRows = false } = {}) {
   const form = find("filters", HTMLFormElement);
   const fields = [...form.elements]
     .filter((field) => field instanceof HTMLInputElement || field instanceof HTMLSelectElement);
   const set = fields.filter((field) => here[field.name]);
+  if (fields.some((field) => isTime(field.name))) {
+    form.append(h("p", { class: "muted aside" }, `Days and times are in your time zone, ${format.zone}.`));
+  }
+  // Someone may have typed a day into the address itself.
+  const times = set.map((field) => field.name).filter(isTime);
+  for (const name of times) here[name] = forAddress(name, here[name]);
+  if (times.length > 0) history.replaceState(null, "", withQuery(location.pathname, here));
 
   function show() {
     for (const field of fields) {
-      const value = here[field.name] ?? "";
+      const value = forForm(field.name, here[field.name] ?? "");
       if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value)) {
         field.add(new Option(value));
       }
@@ -36,14 +47,16 @@ export function useFilters(title, kept = []) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const entries = [
-      ...fields.map((field) => [field.name, field.value.trim()]),
+      ...fields.map((field) => [field.name, forAddress(field.name, field.value.trim())]),
       ...kept.map((name) => [name, here[name]]),
     ];
-    location.assign(withQuery(location.pathname, Object.fromEntries(entries)));
+    const address = withQuery(location.pathname, Object.fromEntries(entries));
+    if (toRows) landOnRows(address);
+    location.assign(address);
   });
 
   const words = set.map((field) => {
-    const value = field instanceof HTMLSelectElement ? field.selectedOptions[0].text : here[field.name];
+    const value = field instanceof HTMLSelectElement ? field.selectedOptions[0].text : field.value;
     return `${field.labels?.[0].firstChild?.textContent?.trim().toLowerCase()} ${value}`;
   }).join(", ");
   entitle(words ? `${title}: ${words}` : title);
@@ -55,6 +68,38 @@ export function useFilters(title, kept = []) {
  * @param {string} value
  */
 function forAPI(name, value) {
-  if (name === "since" || name === "until") return typed.moment(name, value);
+  if (isTime(name)) return typed.moment(name, value);
   return name === "moves" ? typed.moves(value) : value;
+}
+
+/**
+ * @param {string} name
+ * @returns {name is "since" | "until"}
+ */
+function isTime(name) {
+  return name === "since" || name === "until";
+}
+
+/**
+ * @param {string} name
+ * @param {string} value
+ */
+function forAddress(name, value) {
+  try {
+    return isTime(name) ? typed.moment(name, value).replace(".000Z", "Z") : value;
+  } catch {
+    return value; // The query will say what is wrong with it.
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string} value
+ */
+function forForm(name, value) {
+  try {
+    return isTime(name) ? typed.onClock(name, typed.moment(name, value)) : value;
+  } catch {
+    return value; // The user can then mend it.
+  }
 }

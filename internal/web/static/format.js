@@ -97,3 +97,18 @@ export function progress(counts, partial) {
   const others = states.filter((state) => counts[state] > 0).map((state) => `${number(counts[state])} ${state}`);
   return [summary, ...others].join(" · ");
 }
+
+/** @param {Date} when its time of day, with the zone */
+export const clock = (when) => when.toLocaleTimeString([], { timeZoneName: "short" });
+
+/**
+ * Writes an instant as the user's clock shows it, in the form 2026-01-31T09:00:00.000.
+ * @param {number} instant
+ */
+export function localTime(instant) {
+  const offset = new Date(instant).getTimezoneOffset() * 60_000;
+  return new Date(instant - offset).toISOString().slice(0, -1);
+}
+
+/** This is the name of the user's time zone. */
+export const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;

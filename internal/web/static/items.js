@@ -2,6 +2,7 @@ import { here, withQuery } from "./address.js";
 import { call } from "./api.js";
 import { fill } from "./dom.js";
 import { useFilters } from "./filters.js";
+import { idHint, nothingFound, singleJobHint } from "./hints.js";
 import { keepFresh } from "./live.js";
 import { pager } from "./pager.js";
 import { empty, itemTable, offerDownloads } from "./widgets.js";
@@ -14,6 +15,7 @@ keepFresh(async () => {
   offerDownloads("/v1/items", filters.query(), `items ${filters.words}`);
   if (page.data.length > 0) fill("list", itemTable(page.data), pager(page.next));
   else if (here.cursor) fill("list", empty("No more items."), pager(null));
-  else fill("list", empty(filters.words ? "No items match." : "No batch has any items yet."));
+  else if (filters.words) fill("list", nothingFound("No items match.", idHint("/batches"), singleJobHint()));
+  else fill("list", nothingFound("No batch has any items yet.", singleJobHint()));
   return page.data.some((item) => item.state === "pending") && 3000;
 });

@@ -49,7 +49,8 @@ async function showOccurrences(hash) {
   const rows = page.data.map(({ batch, name, index, state }) => [
     h("a", { href: `/batches/${batch}`, class: "mono" }, batch), text(name ?? `#${index + 1}`), badge(state),
   ]);
-  fill("occurrences", rows.length > 0 && table(["In the batch", "Under the name", "State"], rows),
+  fill("occurrences",
+    rows.length > 0 && table(["In the batch", "Under the name", "State"], rows, { bareFigures: 2 }),
     page.next && h("div", { class: "row pager" },
       h("a", { class: "button", href: withQuery("/items", { hash }) }, "All its items")));
   return page.data.some((item) => item.state === "pending");

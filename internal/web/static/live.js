@@ -1,13 +1,14 @@
 // This module keeps a page up to date, and warns the user when it is stale.
-import { fill, h, part } from "./dom.js";
-import { Refusal } from "./http.js";
-import { asking, signedIn } from "./key.js";
+import { button, fill, h, part } from "./dom.js";
+import * as format from "./format.js";
+import { problemOf, Refusal } from "./http.js";
+import { askForKey, asking, signedIn } from "./key.js";
 import { restorePlace } from "./place.js";
 
 /** A refresh that takes this many milliseconds marks what it would replace as stale. */
 const slowAfter = 5000;
 
-/** @typedef {{tried: boolean, freshAt?: Date, trouble?: string}} Loop */
+/** @typedef {{tried: boolean, freshAt?: Date, trouble?: string, needsKey?: boolean}} Loop */
 
 /** @type {Loop[]} */
 const loops = [];
@@ -18,8 +19,9 @@ function showTrouble() {
   document.body.classList.toggle("stale", stale !== undefined);
   part("trouble").hidden = troubled.length === 0;
   fill("trouble",
-    stale && h("strong", {}, `Not live: this is as it was at ${stale.toLocaleTimeString()}. `),
-    troubled[0]?.trouble);
+    stale && h("strong", {}, `Not live: this is as it was at ${format.clock(stale)}. `),
+    troubled[0]?.trouble, " ",
+    troubled[0]?.needsKey && button("Sign in", () => askForKey("This page stays as it is.")));
 }
 
 /**
@@ -36,8 +38,9 @@ export function keepFresh(refresh) {
   let timer = 0;
 
   /** @param {string} [trouble] */
-  function report(trouble) {
+  function report(trouble, needsKey = false) {
     loop.trouble = trouble;
+    loop.needsKey = needsKey;
     showTrouble();
   }
 
@@ -52,7 +55,8 @@ export function keepFresh(refresh) {
       return next;
     } catch (error) {
       const lasting = error instanceof Refusal && error.lasting;
-      report(/** @type {Error} */ (error).message + (lasting ? "" : " Trying again."));
+      const message = /** @type {Error} */ (error).message + (lasting ? "" : " Trying again.");
+      report(message, problemOf(error).code === "unauthorized");
       return !lasting;
     } finally {
       clearTimeout(slow);

@@ -26,6 +26,20 @@ function firstValues(count, moves) {
 }
 
 /**
+ * Says which of a game's heaps the strip outlines.
+ * @param {string[]} heaps
+ * @param {number} count how many heaps the strip shows
+ */
+function outlined(heaps, count) {
+  const beyond = heaps.filter((heap) => Number(heap) >= count).length;
+  if (heaps.length === 0) return "";
+  if (beyond === 0) return "This game's heaps are outlined.";
+  if (beyond === heaps.length) return "This game's heaps are too large for the strip.";
+  return `Only this game's heaps below ${count} are outlined. ` +
+    `That leaves out ${format.number(beyond)} of its ${format.number(heaps.length)}.`;
+}
+
+/**
  * @param {import("./api.js").Input} input
  * @param {import("./api.js").Cycle} [cycle]
  */
@@ -43,6 +57,6 @@ export function nimStrip({ heaps = [], moves = [] }, cycle) {
     h("h2", {}, "Nim values"),
     h("p", { class: "muted" }, "Each heap, over its value. Alone, a heap of value 0 loses. ",
       cycle && `The values of heaps ${format.number(start)} to ${format.number(end - 1)} repeat for ever. ${marked} `,
-      own.size > 0 && "This game's heaps are outlined."),
+      outlined(heaps, count)),
     h("ol", { class: "strip" }, ...cells));
 }

@@ -1,7 +1,7 @@
 // This module shows notices that the user must not miss. A notice stays until it is dismissed.
 import { button, h, part } from "./dom.js";
 import { problemOf } from "./http.js";
-import { askForKey, usesKeys } from "./key.js";
+import { askForKey, signedIn, usesKeys } from "./key.js";
 import { recall, remember } from "./tab.js";
 
 /** @type {Map<string, HTMLElement>} the last failure of each action */
@@ -25,6 +25,8 @@ export async function attempt(action, work) {
       h("span", {}, h("strong", {}, `${action} failed. `), /** @type {Error} */ (error).message),
       otherKey && button("Use another key", () => askForKey("This page stays as it is.")),
       button("Dismiss", () => notice.remove()));
+    // What the notice says of the key is no longer true of another.
+    if (otherKey) signedIn.addEventListener("change", () => notice.remove(), { once: true });
     failures.get(action)?.remove();
     failures.set(action, notice);
     part("errors").append(notice);

@@ -79,17 +79,6 @@ picker.addEventListener("change", () => {
 });
 acceptDrops(part("drop"), add);
 
-// Removing a file moves another control under the pointer, so the rest of a double click on the list is ignored.
-let beganOnList = false;
-document.addEventListener("click", (click) => {
-  if (click.detail <= 1) {
-    beganOnList = click.composedPath().includes(part("chosen"));
-  } else if (beganOnList) {
-    click.preventDefault();
-    click.stopPropagation();
-  }
-}, { capture: true });
-
 /** Returns the files to send, once every pick has been added. */
 export async function chosenFiles() {
   await adding;

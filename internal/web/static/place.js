@@ -1,23 +1,41 @@
-// This module restores the scroll position. A browser tries that too early, while the page is still empty.
+// This module restores the scroll position, or scrolls to a list's rows. A browser would try either too early, while
+// the page is still empty.
 import { recall, remember, returning } from "./tab.js";
 
-const name = () => `place ${location.pathname}${location.search}`;
+const address = () => location.pathname + location.search;
 
 /** @type {number | null} */
-let place = returning ? recall(name()) : null;
+let place = returning ? recall(`place ${address()}`) : null;
+addEventListener("pagehide", () => remember(`place ${address()}`, place ?? scrollY));
 
-addEventListener("pagehide", () => remember(name(), place ?? scrollY));
+let wantsRows = recall("land on rows") === address();
+remember("land on rows", undefined);
+
+// A browser shifts the scroll position when content arrives above it, which would spoil the restored one.
+if (place !== null) document.body.style.overflowAnchor = "none";
+
+function stopScrolling() {
+  place = null;
+  wantsRows = false;
+  document.body.style.overflowAnchor = "";
+}
+
 for (const type of ["wheel", "touchmove", "keydown", "pointerdown"]) {
-  addEventListener(type, () => {
-    place = null;
-  }, { passive: true });
+  addEventListener(type, stopScrolling, { passive: true });
 }
 
 /**
- * Scrolls to where the user was, unless they have since moved by themselves.
+ * Makes the page that the user is about to open start at its rows, below any charts.
+ * @param {string} next that page's address
+ */
+export const landOnRows = (next) => void remember("land on rows", next);
+
+/**
+ * Scrolls to where the user was or wants to be, unless they have since moved by themselves.
  * @param {boolean} whole whether all of the content is there now
  */
 export function restorePlace(whole) {
   if (place !== null) scrollTo(0, place);
-  if (whole) place = null;
+  else if (wantsRows) document.querySelector("#states, #list")?.scrollIntoView();
+  if (whole) stopScrolling();
 }

@@ -76,7 +76,7 @@ function replay(target, final, name) {
     download.download = `${format.filename(name)}-round-${shown}.png`;
     const rows = frame.territories.map((value, i) => ({ label: `Player ${i + 1}`, colour: `p${i + 1}`, value }));
     const title = shown === last ? "Cells held at the end" : `Cells held after round ${format.number(shown)}`;
-    chart.replaceChildren(h("h2", {}, title), bars(rows, undefined, Math.max(...final.territories)));
+    chart.replaceChildren(h("h2", {}, title), bars(rows, Math.max(...final.territories)));
   }
 
   // Only one request runs at a time, so dragging the slider skips the rounds that it passes meanwhile.
@@ -126,8 +126,9 @@ function replay(target, final, name) {
   show();
   target.replaceChildren(h("div", {}, mat,
     last > 0 && h("div", { class: "row player" }, play,
-      button("−1", step(-1), { id: "round-back", "aria-label": "One round back" }), slider,
-      button("+1", step(1), { id: "round-on", "aria-label": "One round on" })),
+      button("−1", step(-1), { id: "round-back", "aria-label": "One round back", "data-repeats": "" }),
+      slider,
+      button("+1", step(1), { id: "round-on", "aria-label": "One round on", "data-repeats": "" })),
     h("div", { class: "row caption" }, label, awaited, download),
     final.territories.length > 0 && chart,
     h("p", { class: "muted legend" }, h("i", { class: "wall" }), "wall ", h("i", { class: "open" }), "unclaimed"),

@@ -1,15 +1,10 @@
-// This module shows the notes left for a page, and handles signing out.
-import { exchange } from "./http.js";
-import { onPress, showNotes } from "./notices.js";
-import { forgetAll } from "./tab.js";
+// This module starts what every page has.
+import { showAccount } from "./account.js";
+import "./clicks.js";
+import "./downloads.js";
+import { usesKeys } from "./key.js";
+import { showNotes } from "./notices.js";
+import "./pinned.js";
 
 showNotes();
-
-const signOut = document.getElementById("sign-out");
-if (signOut) {
-  onPress(signOut, async () => {
-    await exchange("/signout", { method: "POST" });
-    forgetAll();
-    location.assign("/signin");
-  });
-}
+if (usesKeys) showAccount();

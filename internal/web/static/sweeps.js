@@ -3,6 +3,7 @@ import { call } from "./api.js";
 import { fill, h } from "./dom.js";
 import { useFilters } from "./filters.js";
 import * as format from "./format.js";
+import { idHint, nothingFound } from "./hints.js";
 import { keepFresh } from "./live.js";
 import { pager } from "./pager.js";
 import { particulars, percent, progress, question, record } from "./sweepparts.js";
@@ -45,6 +46,7 @@ keepFresh(async () => {
   const headings = ["Sweep", "Question", "Best", "State", "Rows", "Created"];
   if (rows.length > 0) fill("list", table(headings, rows), pager(page.next));
   else if (here.cursor) fill("list", empty("No more sweeps."), pager(null));
-  else fill("list", empty(filters.words ? "No sweeps match these filters." : "No sweeps yet."));
+  else if (filters.words) fill("list", nothingFound("No sweeps match these filters.", idHint("/sweeps")));
+  else fill("list", empty("No sweeps yet."));
   return true;
 });

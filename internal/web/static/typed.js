@@ -1,4 +1,5 @@
 // This module converts what users type in a field to the form that the API takes.
+import * as format from "./format.js";
 import { Refusal } from "./http.js";
 
 /**
@@ -24,4 +25,16 @@ export function moment(edge, typed) {
   }
   if (edge === "until") parts[parts.length - 1]++;
   return toDate().toISOString();
+}
+
+/**
+ * Undoes moment: gives the shortest text that means an instant on the user's clock.
+ * @param {"since" | "until"} edge
+ * @param {string} instant is returned as it is if no such text means it, as when it has a fraction of a second
+ */
+export function onClock(edge, instant) {
+  const included = Date.parse(instant) - (edge === "until" ? 1 : 0);
+  const [day, time] = format.localTime(included).split(/[T.]/);
+  const texts = [day, `${day} ${time.slice(0, 5)}`, `${day} ${time}`];
+  return texts.find((text) => Date.parse(moment(edge, text)) === Date.parse(instant)) ?? instant;
 }

@@ -54,7 +54,7 @@ function duel({ winners }, take) {
   return ["The first player wins", how];
 }
 
-const means = "SK: the first player wins. CY: the second does.";
+const means = "SK: the first player wins. CY: the second does. They are the players' initials in Baekjoon's problems.";
 
 /**
  * @param {import("./api.js").Input} input
@@ -94,6 +94,20 @@ const stones = {
 /** @param {string[]} [values] there can be too many for a page */
 const first = (values) => values && whole([format.list(values, 1000)]);
 
+/**
+ * Says what the nim sum means for the winner. Of the games with several heaps, only Nim can be misère.
+ * @param {import("./api.js").Input} input
+ */
+function meaningOfSum({ heaps = [], misere }) {
+  const usual = "The player to move loses just when it is 0.";
+  if (!misere) return usual;
+  if (heaps.some((heap) => Number(heap) > 1)) {
+    return `${usual} That holds under misère too, while some heap has more than one stone.`;
+  }
+  return "No heap has more than one stone, so misère reverses the usual rule: " +
+    "the player to move wins just when it is 0.";
+}
+
 /** @type {View} */
 const heaps = {
   outcome(result) {
@@ -105,11 +119,7 @@ const heaps = {
     ["Heaps", first(input.heaps)],
     ...rule(input),
     ["Nim values", first(result?.nim_values)],
-    [
-      "Nim sum",
-      result && `${result.nim_value}, their exclusive or.` +
-        (input.misere ? "" : " The player to move loses just when it is 0."),
-    ],
+    ["Nim sum", result && `${result.nim_value}, their exclusive or. ${meaningOfSum(input)}`],
     [
       result?.winning_takes?.length === 100 ? "First 100 winning takes" : "Winning takes",
       wholeOrNone(result?.winning_takes?.map(({ heap, take }) => `${take} from ${heap}`)),
@@ -122,6 +132,15 @@ const heaps = {
   },
 };
 
+/**
+ * @param {string[]} listed the first heaps of a range that the second player wins
+ * @param {string} count how many there are in all
+ */
+function secondPlayersHeaps(listed, count) {
+  const unlisted = BigInt(count) - BigInt(listed.length);
+  return wholeOrNone(unlisted > 0 ? [...listed, `and ${format.number(unlisted)} more`] : listed);
+}
+
 /** @type {View} */
 const range = {
   outcome({ answer }, { input: { from = "0", to = "0" } }) {
@@ -133,7 +152,7 @@ const range = {
   },
   facts: ({ input, result }) => [
     ...rule(input),
-    ["The first such heaps", wholeOrNone(result?.first_losses)],
+    ["Second player's heaps", result?.first_losses && secondPlayersHeaps(result.first_losses, result.answer)],
     ["Cycle", period(result?.cycle)],
   ],
   detail: stones.detail,

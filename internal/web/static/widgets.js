@@ -36,13 +36,20 @@ export const sender = (name, list) => name && h("a", { href: withQuery(list, { s
 export const created = ({ created_at: when, submitted_by: name }, list) =>
   h("div", {}, time(when), name && h("div", {}, "by ", sender(name, list)));
 
+/** @type {Record<string, string>} */
+const meanings = { SK: "first player wins", CY: "second player wins" };
+
 /**
- * Shows the start of an answer, in a list. Those of Cairn's own games fit whole.
- * @param {import("./api.js").Result} result
+ * Shows the start of an answer, in a list. Those of Cairn's own games fit whole, and SK and CY are explained.
+ * @param {import("./api.js").Job} job
  */
-export function answer(result) {
+export function answer({ game, result }) {
+  if (!result) return undefined;
   const start = result.answer.match(/^.{0,100}/su)?.[0];
-  return h("bdi", { class: "mono text" }, start, start !== result.answer && "…");
+  const meaning = game !== "custom" && meanings[result.answer];
+  return h("span", {},
+    h("bdi", { class: "mono text" }, start, start !== result.answer && "…"),
+    meaning && h("span", { class: "muted" }, ` (${meaning})`));
 }
 
 /** @param {string} hash */
@@ -61,11 +68,11 @@ export const empty = (...message) => h("p", { class: "card empty" }, ...message)
  * @param {Child[][]} rows
  */
 export function table(headings, rows, { bareFigures = 0 } = {}) {
-  /** @type {(i: number) => Record<string, string>} */
-  const column = (i) => (i < bareFigures ? { "data-heading": headings[i] } : {});
+  /** @type {(cell: Child, i: number) => Record<string, string>} */
+  const column = (cell, i) => (cell && i < bareFigures ? { "data-heading": headings[i] } : {});
   const head = h("thead", {}, h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading))));
   const body = h("tbody", {},
-    ...rows.map((cells) => h("tr", {}, ...cells.map((cell, i) => h("td", column(i), cell)))));
+    ...rows.map((cells) => h("tr", {}, ...cells.map((cell, i) => h("td", column(cell, i), cell)))));
   return h("div", { class: "card scroll" }, h("table", {}, head, body));
 }
 
@@ -79,18 +86,19 @@ export function labels(names, list = "/batches") {
 }
 
 /**
- * Lists items, with their batches if they come from several.
+ * Lists items, with their batches if they come from several, and otherwise with their numbers.
  * @param {import("./api.js").Item[]} items
  */
 export function itemTable(items) {
-  const headings = [...(items[0].batch ? ["Batch"] : []), "Name", "State", "Game", "Answer", "Job"];
-  return table(headings, items.map((item) => [
+  const headings = ["Name", "State", "Game", "Answer", "Job"];
+  return table(items[0].batch ? ["Batch", ...headings] : [...headings, "Item"], items.map((item) => [
     ...(item.batch ? [h("a", { href: `/batches/${item.batch}`, class: "mono" }, item.batch)] : []),
     text(item.name ?? `#${item.index + 1}`),
     badge(item.cached ? "cached" : item.state),
     text(format.game(item)),
-    item.error ? text(format.fault(item.error)) : item.result && answer(item.result),
+    item.error ? text(format.fault(item.error)) : answer(item),
     item.hash && jobLink(item.hash),
+    ...(item.batch ? [] : [h("span", { class: "muted nowrap" }, `no. ${format.number(item.index + 1)}`)]),
   ]));
 }
 
@@ -127,16 +135,12 @@ export function progress(batch) {
 }
 
 /**
- * Draws a bar chart.
+ * Draws a bar chart, with the share that each row has of them all.
  * @param {{label: string, colour: string, value: number}[]} rows
- * @param {number} [total] of which each is a share, if that is more than their sum
  * @param {number} [longest] the value that fills a bar
  */
-export function bars(
-  rows,
-  total = rows.reduce((sum, row) => sum + row.value, 0),
-  longest = Math.max(...rows.map((row) => row.value)),
-) {
+export function bars(rows, longest = Math.max(...rows.map((row) => row.value))) {
+  const total = rows.reduce((sum, row) => sum + row.value, 0);
   return h("div", { class: "bars" }, ...rows.flatMap(({ label, colour, value }) => [
     h("span", {}, label),
     meter([[colour, value]], longest),
@@ -153,7 +157,12 @@ export function wins(stats) {
   if (stats.ties === 0 && rows.every((row) => row.value === 0)) {
     return h("p", { class: "empty" }, "None of these results has a winner.");
   }
-  return bars([...rows, { label: "Ties", colour: "tie", value: stats.ties }]);
+  rows.push({ label: "Ties", colour: "tie", value: stats.ties });
+  const rest = rows.reduce((left, row) => left - row.value, stats.results);
+  if (rest > 0) rows.push({ label: "No winner", colour: "rest", value: rest });
+  return h("div", {},
+    bars(rows),
+    rest > 0 && h("p", { class: "muted aside" }, "A range of heaps or a custom game has no winner."));
 }
 
 /** @param {[string, Child][]} entries those without a value are left out */

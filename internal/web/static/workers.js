@@ -4,6 +4,13 @@ import * as format from "./format.js";
 import { keepFresh } from "./live.js";
 import { empty, jobLink, meter, table, text, waiting } from "./widgets.js";
 
+/**
+ * Makes a table whose every cell repeats its heading on a phone.
+ * @param {string[]} headings
+ * @param {import("./dom.js").Child[][]} rows
+ */
+const headed = (headings, rows) => table(headings, rows, { bareFigures: headings.length });
+
 /** @param {import("./api.js").Worker} worker */
 const workerRow = (worker) => [
   text(worker.id),
@@ -67,16 +74,16 @@ keepFresh(async () => {
     Redis: status.redis_reachable ? "up" : "down",
   }).map(([name, value]) => h("section", { class: "card" }, h("h2", {}, name), h("p", { class: "figure" }, value)));
   const workers = status.workers.length > 0
-    ? table(["Worker", "Slots", "Last minute", "Memory", "Version"], status.workers.map(workerRow))
+    ? headed(["Worker", "Slots", "Last minute", "Memory", "Version"], status.workers.map(workerRow))
     : empty("No worker is running. Start one with ", h("code", {}, "cairn-worker"), ".");
   const notices = [waiting(status.waiting_for), ...status.webhooks.map(troubleNotice)];
   fill("status", h("div", { class: "figures" }, ...figures), ...notices, workers);
   const running = status.running.map(runningRow);
-  fill("running", running.length > 0 && table(["Running on", "For", "Batch or sweep", "Items", "Job"], running));
+  fill("running", running.length > 0 && headed(["Running on", "For", "Batch or sweep", "Items", "Job"], running));
   /** @type {import("./api.js").Page<import("./api.js").Solver>} */
   const { data: solvers } = await call("/v1/solvers");
-  fill("solvers", solvers.length > 0 && table(["Solver", "Memory", "SHA-256", "Offered by"], solvers.map(solverRow)));
+  fill("solvers", solvers.length > 0 && headed(["Solver", "Memory", "SHA-256", "Offered by"], solvers.map(solverRow)));
   const receivers = status.webhooks.map(receiverRow);
-  fill("webhooks", receivers.length > 0 && table(["Webhook", "State", "Events", "Lost"], receivers));
+  fill("webhooks", receivers.length > 0 && headed(["Webhook", "State", "Events", "Lost"], receivers));
   return true;
 });
