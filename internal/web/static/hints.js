@@ -26,9 +26,9 @@ export const idHint = (list) => /^[a-z2-7]{12}$/.test(here.name ?? "") &&
 /** Says where the jobs are that belong to no batch, and links to the one whose hash was searched for. */
 export function singleJobHint() {
   const hash = [here.hash, here.name].find((sought) => /^[0-9a-f]{6,64}$/i.test(sought ?? ""));
+  const job = hash && h("a", { href: `/jobs/${hash.toLowerCase()}` }, "open the job with this hash");
   return hint("A game that was submitted by itself is in no batch. Look for it ",
-    h("a", { href: "/results" }, "among the results"),
-    hash && h("span", {}, ", or ", h("a", { href: `/jobs/${hash.toLowerCase()}` }, "open the job with this hash")), ".");
+    h("a", { href: "/results" }, "among the results"), job && ", or ", job, ".");
 }
 
 /**
