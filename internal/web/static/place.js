@@ -11,13 +11,9 @@ addEventListener("pagehide", () => remember(`place ${address()}`, place ?? scrol
 let wantsRows = recall("land on rows") === address();
 remember("land on rows", undefined);
 
-// A browser shifts the scroll position when content arrives above it, which would spoil the restored one.
-if (place !== null) document.body.style.overflowAnchor = "none";
-
 function stopScrolling() {
   place = null;
   wantsRows = false;
-  document.body.style.overflowAnchor = "";
 }
 
 for (const type of ["wheel", "touchmove", "keydown", "pointerdown"]) {

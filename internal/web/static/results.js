@@ -59,9 +59,12 @@ let shown;
 const refresh = keepFresh(async () => {
   const began = new Date();
   const filter = filters.query();
-  if (!shown) showList(await readPage(filter)); // The rows do not wait for the first count, which can be slow.
   if (shown?.by !== groupBy.value || (await hasChanged(shown.stats, filter))) {
-    const snapshot = await readSnapshot(filter, groupBy.value);
+    const snapshot = await readSnapshot(filter, groupBy.value).catch(async (error) => {
+      // The rows can often be listed even when there are too many results to count in time.
+      if (!shown) showList(await readPage(filter));
+      throw error;
+    });
     if (snapshot.by !== groupBy.value) return 0;
     shown = snapshot;
     fill("total", format.counted(snapshot.stats.results, "result"));
