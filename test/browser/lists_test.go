@@ -58,16 +58,17 @@ func TestBackAndForwardKeepFiltersAndPlace(t *testing.T) {
 		p.shows("120 results")
 		p.has(count(".loading"), "0")
 		p.ready("tbody tr:nth-child(30) a")
-		place := p.value("Math.round(scrollY)")
+		// Firefox snaps a position to its own fraction of a pixel.
+		isInPlace := count(".loading") + " === 0 && Math.abs(scrollY - " + p.value("scrollY") + ") < 1"
 		p.click("tbody tr:nth-child(30) a")
 		p.shows("Winning moves")
 		p.travel(-1, addresses[0])
-		p.has(count(".loading")+` + " " + Math.round(scrollY)`, "0 "+place)
+		p.has(isInPlace, "true")
 		late := g.hold("GET /v1/results")
 		p.value("location.reload()")
 		p.has(count("tbody tr")+" + document.readyState", "0complete")
 		late.lift()
-		p.has(count(".loading")+` + " " + Math.round(scrollY)`, "0 "+place)
+		p.has(isInPlace, "true")
 	})
 }
 
