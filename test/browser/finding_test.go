@@ -68,7 +68,7 @@ func TestSearchJumpAndPageInABatch(t *testing.T) {
 	p.keys("[name=name]", "117\r")
 	p.click(`#items a[href$="name=117*"]`)
 	p.has(count(firstRow), "11")
-	h.Contains(t, p.value(element("#csv")+".href"), "name=117*")
+	p.holds(element("#csv")+".href", "name=117*")
 	p.inspect("batch-search")
 
 	p.driver.(*chromium).resize(375)

@@ -4,7 +4,6 @@ package browser
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -23,16 +22,15 @@ func TestBackAndForwardKeepFiltersAndPlace(t *testing.T) {
 		api.Finish(api.Submit("", h.Boards(1, 10, 1)))
 		g := newGate(t, api)
 		p := open(g.URL)
-		choose := func(game string) {
-			p.ready("[name=game]")
-			p.run(element("[name=game]") + ".value = '" + game + "'")
+		filterBy := func(game string) {
+			p.choose("[name=game]", game)
 			p.click("#filters button")
 			p.at("/results?game=" + game)
 		}
 		view := element("[name=game]") + ".value + " + count("tbody tr") + " + document.title"
 		p.visit("/results")
-		choose("stones")
-		choose("expansion")
+		filterBy("stones")
+		filterBy("expansion")
 		p.travel(-1, "/results?game=stones")
 		p.has(view, "stones50Results: game stones · Cairn")
 		p.travel(1, "/results?game=expansion")
@@ -78,20 +76,25 @@ func TestFiltersTakeWhatPeopleType(t *testing.T) {
 	batch := api.Finish(api.Submit("?name=mine", "5 moves=1,3,4"))
 	solved := api.Items(batch.ID)[0].SolvedAt.In(h.Must(time.LoadLocation(zone))(t))
 	day := func(offset int) string { return solved.AddDate(0, 0, offset).Format(time.DateOnly) }
-	minute := func(offset time.Duration) string {
-		return url.QueryEscape(solved.Add(offset * time.Minute).Format("2006-01-02 15:04"))
-	}
+	minute := func(offset time.Duration) string { return solved.Add(offset * time.Minute).Format("2006-01-02 15:04") }
 	p := open(t, api.URL)
+	for _, typed := range []struct{ since, until, want string }{
+		{day(0), day(0), "1 result"},
+		{day(1), "", "0 results"},
+		{"", day(-1), "0 results"},
+		{minute(0), minute(0), "1 result"},
+		{minute(1), "", "0 results"},
+		{"", minute(-1), "0 results"},
+	} {
+		p.visit("/results")
+		p.keys("[name=since]", typed.since)
+		p.keys("[name=until]", typed.until+"\r")
+		p.has(`location.search !== "" && `+element("h1")+".textContent", typed.want)
+	}
 	for query, want := range map[string]string{
-		"since=" + day(0) + "&until=" + day(0):       "1 result",
-		"since=" + day(1):                            "0 results",
-		"until=" + day(-1):                           "0 results",
-		"since=" + minute(0) + "&until=" + minute(0): "1 result",
-		"since=" + minute(1):                         "0 results",
-		"until=" + minute(-1):                        "0 results",
-		"since=" + solved.Format(time.RFC3339):       "1 result",
-		"utm_source=a&utm_source=b&label=&x=%zz":     "1 result",
-		"moves=1+3+4+&batch=" + batch.ID + "+":       "1 result",
+		"since=" + solved.Format(time.RFC3339):   "1 result",
+		"utm_source=a&utm_source=b&label=&x=%zz": "1 result",
+		"moves=1+3+4+&batch=" + batch.ID + "+":   "1 result",
 	} {
 		p.visit("/results?" + query)
 		p.has(element("h1")+".textContent", want)

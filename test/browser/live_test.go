@@ -116,6 +116,18 @@ func TestStaleFiguresAreMarked(t *testing.T) {
 	p.has("document.body.className + document.title", "Workers · Cairn")
 }
 
+func TestWorkersAreNotShownByHalves(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, h.Running(t))
+	away := g.fail("GET /v1/solvers")
+	p := open(t, g.URL)
+	p.visit("/workers")
+	p.shows("answered 502")
+	h.Equal(t, "figures that nothing would mark as stale", p.value(count("#status .figure")), "0")
+	away.lift()
+	p.shows("reserved of 256 MiB")
+}
+
 func TestAJobGivesItsOwnReasonForWaiting(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)

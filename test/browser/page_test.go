@@ -104,6 +104,16 @@ func (p *page) retype(selector, keys string) {
 	p.keys(selector, keys)
 }
 
+// choose sets a select to the option with a value. Typing the option's name would depend on the pauses between keys.
+func (p *page) choose(selector, value string) {
+	p.t.Helper()
+	p.ready(selector)
+	p.run(element(selector) + ".value = " + strconv.Quote(value))
+	for _, event := range []string{"input", "change"} {
+		p.run(element(selector) + `.dispatchEvent(new Event("` + event + `", {bubbles: true}))`)
+	}
+}
+
 // pick chooses files, and waits until the page has listed them.
 func (p *page) pick(paths ...string) {
 	p.t.Helper()
@@ -127,6 +137,8 @@ func (p *page) at(path string) {
 }
 
 // value evaluates an expression as text; as nothing if it throws, or while the page is being replaced.
+// It does not wait, and the parts of a page arrive in any order. So check with has or holds, unless the point is
+// that something has not changed.
 func (p *page) value(expression string) string {
 	text, _ := p.evaluate("String(" + expression + ")")
 	return text
@@ -163,11 +175,17 @@ func (p *page) has(expression, want string) {
 	p.await(expression, "is "+want, func(got string) bool { return got == want })
 }
 
+// holds waits until an expression's value contains a text.
+func (p *page) holds(expression, text string) {
+	p.t.Helper()
+	p.await(expression, "holds "+text, func(got string) bool { return strings.Contains(got, text) })
+}
+
 // shows waits until the page shows some texts.
 func (p *page) shows(texts ...string) {
 	p.t.Helper()
 	for _, text := range texts {
-		p.await("document.body.innerText", "holds "+text, func(got string) bool { return strings.Contains(got, text) })
+		p.holds("document.body.innerText", text)
 	}
 }
 

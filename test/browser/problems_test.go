@@ -14,7 +14,7 @@ func TestTheFormReadsAJudgesLayout(t *testing.T) {
 	p := open(t, api.URL)
 	p.visit("/")
 	p.keys("#moves", "5") // The problem's own rule replaces this.
-	p.keys("#problem", "AtCoder")
+	p.choose("#problem", "atcoder-dp-k")
 	p.shows("The judge expects a line with the number of moves and the heap")
 	h.Equal(t, "hidden fields of a rule", p.value(count("#own-rule[hidden]")), "1")
 	p.inspect("problem")

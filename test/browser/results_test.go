@@ -41,12 +41,8 @@ func TestResultsComeFromOneMomentAndStayFresh(t *testing.T) {
 		.observe(document.querySelector("#content"), {subtree: true, childList: true, characterData: true}))`)
 	days.lift()
 	p.has(figures, "4 results,4,4,4")
-	h.Equal(
-		t,
-		"figures that disagreed",
-		p.value(`[...seen].filter((each) => !/^(\d) results,\1,\1,\1$/.test(each))`),
-		"",
-	)
+	const disagreed = `[...seen].filter((each) => !/^(\d) results,\1,\1,\1$/.test(each))`
+	h.Equal(t, "figures that disagreed", p.value(disagreed), "")
 	p.shows("As of", "GMT+14")
 
 	away := g.fail("GET /v1/stats")
@@ -98,8 +94,14 @@ func TestAnAddressMeansTheSameInEveryZone(t *testing.T) {
 		p.has(fields, since+" to "+until)
 		addresses = append(addresses, p.value("location.pathname + location.search"))
 	}
-	p.visit("/results?since=" + since + "&until=" + until)
-	p.at(addresses[0])
+	readsBareTimesInUTC := func() {
+		t.Helper()
+		p.visit("/results?since=2025-12-31&until=2025-12-31")
+		p.at("/results?since=2025-12-31T00%3A00%3A00Z&until=2026-01-01T00%3A00%3A00Z")
+		p.visit("/items?since=2025-12-31+09:00&until=2025-12-31+09:00")
+		p.at("/items?since=2025-12-31T09%3A00%3A00Z&until=2025-12-31T09%3A01%3A00Z")
+	}
+	readsBareTimesInUTC()
 
 	// This zone is 25 hours behind the other, so the two never have the same date.
 	const elsewhere = "Pacific/Pago_Pago"
@@ -114,6 +116,7 @@ func TestAnAddressMeansTheSameInEveryZone(t *testing.T) {
 		p.has(fields, earlier(since, 2)+" 23:00 to "+earlier(until, 1)+" 22:59")
 		p.has(count("tbody tr"), "1")
 	}
+	readsBareTimesInUTC()
 }
 
 func TestHeapsAndRangesAreExplained(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 func TestABatchCancelledInItsUploadOffersNoRetry(t *testing.T) {
 	t.Parallel()
 	api := h.New(t).API()
+	p := open(t, api.URL) // A browser can take longer to start than the API waits for a stalled upload.
 	end := make(brokenAt)
 	var sending sync.WaitGroup
 	defer sending.Wait()
@@ -27,7 +28,6 @@ func TestABatchCancelledInItsUploadOffersNoRetry(t *testing.T) {
 		all := batches(api)
 		return len(all) > 0 && all[0].Counts.Pending > 0
 	})
-	p := open(t, api.URL)
 	p.visit("/batches/" + batches(api)[0].ID)
 	p.shows("more are arriving")
 	p.click("#cancel")

@@ -61,7 +61,7 @@ func TestTheFormSaysWhetherAFirstNumberIsACount(t *testing.T) {
 	} {
 		p.visit("/")
 		p.keys("#text", "2\n5\n6")
-		p.run(element("#counted") + `.value = "` + choice + `"`)
+		p.choose("#counted", choice)
 		p.click("#send")
 		p.shows(outcome...)
 	}

@@ -28,9 +28,9 @@ export function useFilters(title, kept = [], { toRows = false } = {}) {
   if (fields.some((field) => isTime(field.name))) {
     form.append(h("p", { class: "muted aside" }, `Days and times are in your time zone, ${format.zone}.`));
   }
-  // Someone may have typed a day into the address itself.
+  // A day or a time in the address that names no zone is in UTC, or it would mean something else to each reader.
   const times = set.map((field) => field.name).filter(isTime);
-  for (const name of times) here[name] = forAddress(name, here[name]);
+  for (const name of times) here[name] = forAddress(name, here[name], { inUTC: true });
   if (times.length > 0) history.replaceState(null, "", withQuery(location.pathname, here));
 
   function show() {
@@ -83,10 +83,11 @@ function isTime(name) {
 /**
  * @param {string} name
  * @param {string} value
+ * @param {{inUTC?: boolean}} [options]
  */
-function forAddress(name, value) {
+function forAddress(name, value, options) {
   try {
-    return isTime(name) ? typed.moment(name, value).replace(".000Z", "Z") : value;
+    return isTime(name) ? typed.moment(name, value, options).replace(".000Z", "Z") : value;
   } catch {
     return value; // The query will say what is wrong with it.
   }

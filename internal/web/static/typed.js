@@ -12,19 +12,21 @@ export const moves = (typed) => typed.trim().replace(/(?<=\d)\s+(?=\d)/g, ",");
  * Reads a day, or a time of day, on the user's clock. A time that names its zone is left as it is.
  * @param {"since" | "until"} edge until gives the end of the day, minute or second, so that it is included
  * @param {string} typed
+ * @param {{inUTC?: boolean}} [options] inUTC reads it in UTC instead
  */
-export function moment(edge, typed) {
+export function moment(edge, typed, { inUTC = false } = {}) {
   if (/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[-+ ]\d\d:\d\d)$/.test(typed)) return typed.replace(" ", "+");
   const dayAndTime = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:(?:T|\s+)([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?)?$/i;
   const match = typed.match(dayAndTime);
   const parts = match?.slice(1).filter(Boolean).map(Number) ?? [];
-  const toDate = () => new Date(parts[0], parts[1] - 1, parts[2], parts[3] ?? 0, parts[4] ?? 0, parts[5] ?? 0);
-  if (toDate().getMonth() !== parts[1] - 1) {
+  if (new Date(parts[0], parts[1] - 1, parts[2]).getMonth() !== parts[1] - 1) {
     const detail = `${edge}: expected a day such as 2026-01-31, or a time such as 2026-01-31 09:00`;
     throw new Refusal({ status: 422, code: "invalid_parameter", detail });
   }
   if (edge === "until") parts[parts.length - 1]++;
-  return toDate().toISOString();
+  const [year, month, day, ...time] = parts;
+  const date = inUTC ? new Date(Date.UTC(year, month - 1, day, ...time)) : new Date(year, month - 1, day, ...time);
+  return date.toISOString();
 }
 
 /**

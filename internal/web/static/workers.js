@@ -63,9 +63,12 @@ const receiverRow = (receiver) => [
 const troubleNotice = ({ name, trouble }) => trouble && h("p", { class: "notice" },
   "The webhook ", text(name), ` is ${trouble}. `, h("code", {}, "cairn doctor"), " says how to mend that.");
 
+// Nothing is drawn until both replies have come, since only a page that was once whole is marked as stale.
 keepFresh(async () => {
   /** @type {import("./api.js").Status} */
   const status = await call("/v1/status");
+  /** @type {import("./api.js").Page<import("./api.js").Solver>} */
+  const { data: solvers } = await call("/v1/solvers");
   const figures = Object.entries({
     "Live workers": format.number(status.workers.length),
     "Pending items": format.number(status.pending_items),
@@ -80,8 +83,6 @@ keepFresh(async () => {
   fill("status", h("div", { class: "figures" }, ...figures), ...notices, workers);
   const running = status.running.map(runningRow);
   fill("running", running.length > 0 && headed(["Running on", "For", "Batch or sweep", "Items", "Job"], running));
-  /** @type {import("./api.js").Page<import("./api.js").Solver>} */
-  const { data: solvers } = await call("/v1/solvers");
   fill("solvers", solvers.length > 0 && headed(["Solver", "Memory", "SHA-256", "Offered by"], solvers.map(solverRow)));
   const receivers = status.webhooks.map(receiverRow);
   fill("webhooks", receivers.length > 0 && headed(["Webhook", "State", "Events", "Lost"], receivers));
