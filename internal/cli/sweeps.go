@@ -135,11 +135,14 @@ func describeRows(s model.Sweep) string {
 }
 
 var sweepView = view[model.Sweep]{
-	headings: []string{"ID", "CREATED", "KIND", "STATE", "PRIORITY", "ROWS", "NAME", "LABELS", "SUBMITTED BY"},
+	headings: []string{
+		"ID", "CREATED", "KIND", "STATE", "PRIORITY", "ROWS", "NAME", "LABELS", "OPTIONS", "SUBMITTED BY",
+	},
 	cells: func(s model.Sweep) []string {
 		return []string{
 			s.ID, shownTime(s.CreatedAt), s.Kind, string(s.State), string(s.Priority),
-			describeRows(s), model.Text(s.Name), strings.Join(s.Labels, ","), model.Text(s.SubmittedBy),
+			describeRows(s), model.Text(s.Name), strings.Join(s.Labels, ","),
+			describeOptions(s.Options), model.Text(s.SubmittedBy),
 		}
 	},
 	csv: export.Sweeps,
@@ -181,6 +184,6 @@ func ruleCells(r model.Row) []string {
 		fmt.Sprint(r.Moves[len(r.Moves)-1]),
 		period,
 		start,
-		strings.ReplaceAll(joinPlayers(r.Moves), " ", ","),
+		joinWithCommas(r.Moves),
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"cairn/internal/game"
@@ -79,6 +80,7 @@ var (
 	jsonStart      = regexp.MustCompile(`^(\{|\[\s*([\[{"\d]|$))`)
 	numbersRow     = regexp.MustCompile(`^` + number + `([\s,;]+` + number + `)+[\s,;]*$`)
 	cellsRow       = regexp.MustCompile(`^[\d\s,;"]*[.#@][.#@GSEOTW\d\s,;"]*$`)
+	threeDigits    = regexp.MustCompile(`^(\D*\d){3}\D*$`)
 	// separatedRow matches single characters with separators between them, or a spreadsheet's empty row.
 	separatedRow = regexp.MustCompile(`^[ \t]*"?[^\s,;"]"?(([ \t]|[,;] ?)"?[^\s,;"]"?)+[\s,;]*$|^[,;]+$`)
 )
@@ -102,6 +104,9 @@ func (s sample) isSeparated() bool {
 
 // isBoard reports whether the text is JSON, or has a board's header. A title and a count may come before that.
 func (s sample) isBoard(walls string) bool {
+	if s.startsWithCastles() {
+		return false
+	}
 	rows := s.trimmed()
 	for _, row := range rows[:min(len(rows), 3)] {
 		switch {
@@ -118,6 +123,39 @@ func (s sample) isBoard(walls string) bool {
 }
 
 func (s sample) isDigitTable() bool { return s.isSeparated() && s.trimmed().isEven() }
+
+// startsWithCastles reports whether the numbers that start a table are castles, as in "1 2 3 . .". They are if other
+// cells follow before a board would have given its speeds.
+func (s sample) startsWithCastles() bool {
+	rows := s.trimmed()
+	if len(rows) < 2 || !s.isDigitTable() {
+		return false
+	}
+	return cellsRow.MatchString(rows[0]) || threeDigits.MatchString(rows[0]) && cellsRow.MatchString(rows[1])
+}
+
+// minTitleLetters is how many letters that no row has it takes to tell a title from a damaged row.
+const minTitleLetters = 3
+
+// hasTitle reports whether the first line is words above a grid: the rows below it agree on another length, and
+// lack its letters.
+func (s sample) hasTitle(walls string) bool {
+	if len(s) < 3 || s[:2].isEven() || s[:2].trimmed().isEven() {
+		return false
+	}
+	first, below := s[:1], s[1:]
+	if first.hasMovingAIHeader() || first.isBoard("") || !below.isEven() && !below.trimmed().isEven() {
+		return false
+	}
+	known := walls + strings.Join(below, "")
+	ownLetters := map[rune]bool{}
+	for _, r := range s[0] {
+		if unicode.IsLetter(r) && !strings.ContainsRune(known, r) {
+			ownLetters[r] = true
+		}
+	}
+	return len(ownLetters) >= minTitleLetters
+}
 
 // looksLikeGrid reports whether a text that is no board is meant as rows of cells, in any alphabet.
 func (s sample) looksLikeGrid() bool {

@@ -47,6 +47,8 @@ func TestAMapHasOneHashInEveryFormat(t *testing.T) {
 		anyRow := rapid.StringOfN(rapid.RuneFrom([]rune(".#")), width, width, -1)
 		grid := rapid.SliceOfN(anyRow, 1, 6).Draw(t, "rows")
 		grid = slices.Insert(grid, rapid.IntRange(0, len(grid)).Draw(t, "open row"), strings.Repeat(".", width))
+		// A first or last column of nothing but spaces would be refused, since it may be a margin.
+		grid = append(grid, "#"+strings.Repeat(".", width-2)+"#")
 		lineEnd := rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "line end")
 		text := func(open, wall, separator string) string {
 			var lines []string
@@ -93,6 +95,12 @@ func TestGridsAreReadAsPeopleKeepThem(t *testing.T) {
 	for _, c := range []struct{ content, walls, want string }{
 		{"1..\n.#.\n..3", "", "{[1 1 1] [1.. .#. ..3]}"},
 		{"111\n.#.\n", "", "{[1 1] [111 .#.]}"},
+		{"1 2 3 . .\n. . # . .\n", "", "{[1 1 1] [123.. ..#..]}"},
+		{"1,1,1,1,#\n.,.,.,.,2\n", "", "{[1 1] [1111# ....2]}"},
+		{"1 2 3\n. # .\n", "", "{[1 1 1] [123 .#.]}"},
+		{"Level one\n#..\n..#\n", "", "{[1 1] [#.. ..#]}"},
+		{"\nLevel 1\n\n1,0,0\n0,0,1\n", "1", "{[1 1] [#.. ..#]}"},
+		{"# Maze 1\n####\n#   \n####\n", "#", "{[1 1] [#### #... ####]}"},
 		{"1..2", "", "{[1 1] [1..2]}"},
 		{"\uFEFF\n  .#. \n\n  ...\n\n  #..\n\x1a", "", "{[1 1] [.#. ... #..]}"},
 		{"\".\",\"#\"\n\"1\",\".\"\n,\n", "", "{[1 1] [.# 1.]}"},
@@ -126,7 +134,7 @@ func TestTheFirstWallMayComeLate(t *testing.T) {
 }
 
 func TestADoubtfulGridGetsAWarning(t *testing.T) {
-	for content, want := range map[string]string{"..X\n...\n": "no_walls", "x xx \nx  x \n": "trailing_spaces"} {
+	for content, want := range map[string]string{"..X\n...\n": "no_walls", "The hall\nx..\n..x\n": "title"} {
 		q, err := ask(content, "walls=x")
 		if err != nil || len(q.Warnings) != 1 || q.Warnings[0].Code != want {
 			t.Errorf("%q: got %+v, %v", content, q, err)
@@ -147,8 +155,11 @@ func TestAFileThatIsNoMapIsRefusedWithItsCause(t *testing.T) {
 		{"1 1 1\n1 0 1\n", "", "2:3 unknown terrain '0' (U+0030) at 1,1"},
 		{"#..\n#.\n", "", "2:3 row 2 has 2 cells, but the first row has 3"},
 		{"####\n# #\n####\n", "#", "2:4 row 2 has 3 cells"},
-		{"Level one\n#..\n..#\n", "", "1:1 this line has 9 characters"},
-		{"Level 1\n100\n001\n", "1", "remove any title"},
+		{"#####\n# #\n#####\n", "#", "if an editor has stripped those at the end of a row"},
+		{"x xx \nx  x \n", "x", "2:5 every row ends with a space"},
+		{"  x xx\n  x  x\n", "x", "2:1 every row starts with a space"},
+		{"No. 1\n#..\n..#\n", "", "1:1 this line has 5 characters"},
+		{"S1E0\n100\n001\n", "1", "remove any title"},
 		{"2 3\n#..\n..#\n", "", "1:1 this line is a list of numbers"},
 		{"-1,12\n12,-1\n", "1", "list of numbers"},
 		{"0.0 1.0\n1.0e+00 0\n", "1", "list of numbers"},

@@ -22,26 +22,32 @@ import (
 // maxBlankLines bounds the lines that hold no row.
 const maxBlankLines = 2 * game.MaxSide
 
+const doubtfulSpaces = "every row %s with a space, which may be a cell or a margin: " +
+	"remove the margin, or write those cells with another character"
+
 // gridReader reads rows of characters. They may follow a Moving AI header, of which any line may be missing.
 type gridReader struct {
 	Terrain
 	alphabet   *alphabet // nil while every cell has been '.'
 	style      rowStyle
 	hasHeader  bool
+	titleAhead bool // the next line that is not empty is a title
 	line, rows int
 	widthFrom  string // where the width came from, as a message says it
 	firstFault string // what is wrong with the first row's line, if anything
 
-	rowsEndingInSpace int
-	lastRowLine       int
-	lineSpacing       int // from the first row to the second
+	rowsStartingWithSpace int
+	rowsEndingWithSpace   int
+	lastRowLine           int
+	lineSpacing           int // from the first row to the second
 }
 
-func readGrid(text io.Reader, start sample, walls string) (*Terrain, error) {
+func readGrid(text io.Reader, start sample, hasTitle bool, walls string) (*Terrain, error) {
 	g := &gridReader{
 		alphabet:   start.alphabet(walls),
 		style:      start.style(walls),
 		hasHeader:  start.hasMovingAIHeader(),
+		titleAhead: hasTitle,
 		widthFrom:  "the header's width is",
 		firstFault: start.checkFirstLine(walls),
 	}
@@ -56,22 +62,23 @@ func readGrid(text io.Reader, start sample, walls string) (*Terrain, error) {
 		return nil, faultAt(g.line+1, 1, "the map has a header, and no row")
 	case g.rows == 0:
 		return nil, faultAt(1, 1, "the file is empty: it holds no map")
+	case g.rowsStartingWithSpace == g.rows:
+		return nil, faultAt(g.lastRowLine, 1, doubtfulSpaces, "starts")
+	case g.rowsEndingWithSpace == g.rows:
+		return nil, faultAt(g.lastRowLine, g.width, doubtfulSpaces, "ends")
 	}
 	g.height = g.rows
 	if lastPlayer := int(slices.Max(g.cells)) - '0'; lastPlayer > 2 {
 		g.speeds = slices.Repeat([]int64{1}, lastPlayer)
 	}
 	if walls != "" && bytes.IndexByte(g.cells, placing.Wall) < 0 {
-		g.warn("no_walls", fmt.Sprintf("the map has none of the walls %.40q, so every cell is open", walls))
-	}
-	if g.rowsEndingInSpace == g.rows {
-		g.warn("trailing_spaces", "every row ends in a space, and those spaces count as cells")
+		g.warn("no_walls", 0, fmt.Sprintf("the map has none of the walls %.40q, so every cell is open", walls))
 	}
 	return &g.Terrain, nil
 }
 
-func (g *gridReader) warn(code, message string) {
-	g.warnings = append(g.warnings, model.Warning{Code: code, Message: message})
+func (g *gridReader) warn(code string, line int, message string) {
+	g.warnings = append(g.warnings, model.Warning{Code: code, Message: message, Line: line})
 }
 
 func (g *gridReader) readLines(text io.Reader) error {
@@ -106,6 +113,10 @@ func (g *gridReader) readLine(line string) (err error) {
 	switch word, value := g.headerLine(row); {
 	case g.line-g.rows > maxBlankLines:
 		return faultAt(g.line, 1, "over the limit of %s that hold no row", game.Counted(maxBlankLines, "line"))
+	case g.titleAhead && line != "":
+		g.titleAhead = false
+		g.warn("title", g.line, fmt.Sprintf("skipped %.40q, which looks like a title", line))
+		return nil
 	case row == "", word == "type", word == "map":
 		return nil
 	case word == "height":
@@ -180,14 +191,15 @@ func (g *gridReader) addRow(row string, indent int) error {
 		g.widthFrom = "the first row has"
 	}
 	g.rows++
+	if strings.HasPrefix(row, " ") {
+		g.rowsStartingWithSpace++
+	}
 	if strings.HasSuffix(row, " ") {
-		g.rowsEndingInSpace++
+		g.rowsEndingWithSpace++
 	}
 	switch {
 	case length != g.width:
-		column := indent + min(length, g.width) + 1
-		cells := game.Counted(length, "cell")
-		return faultAt(g.line, column, "row %d has %s, but %s %d", g.rows, cells, g.widthFrom, g.width)
+		return g.unevenRow(length, indent)
 	case g.height > 0 && g.rows > g.height:
 		return faultAt(g.line, indent+1, "too many rows: the header's height is %d, but another follows", g.height)
 	case len(g.cells) > MaxMapCells:
@@ -196,6 +208,16 @@ func (g *gridReader) addRow(row string, indent int) error {
 		return sideTooLong(g.line)
 	}
 	return g.checkSpacing()
+}
+
+// unevenRow refuses a row of the wrong length. A short one is not filled up with spaces, because a row that an editor
+// has stripped looks just like one that has lost a cell, or like the end of a file that was cut short.
+func (g *gridReader) unevenRow(length, indent int) error {
+	message := fmt.Sprintf("row %d has %s, but %s %d", g.rows, game.Counted(length, "cell"), g.widthFrom, g.width)
+	if g.style == verbatim {
+		message += "; spaces count as cells, so if an editor has stripped those at the end of a row, put them back"
+	}
+	return faultAt(g.line, indent+min(length, g.width)+1, "%s", message)
 }
 
 // addCells returns how many cells the row has.

@@ -75,13 +75,17 @@ func ReadMap(content io.Reader, walls string) (*Terrain, error) {
 		return nil, err
 	}
 	start := sampleOf(head)
+	hasTitle := start.hasTitle(walls)
+	if hasTitle {
+		start = start[1:]
+	}
 	isBoard := start.isBoard(walls)
 	switch {
 	case isBoard && walls != "":
 		return nil, badOption("walls", "this is for a grid with one character for each cell, "+
 			"and the file starts like a board, a list of numbers or JSON")
 	case walls != "", !isBoard && start.looksLikeGrid():
-		return readGrid(text, start, walls)
+		return readGrid(text, start, hasTitle, walls)
 	}
 	return readBoard(text)
 }

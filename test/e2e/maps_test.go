@@ -36,6 +36,18 @@ func TestMapsAreTakenAsPeopleKeepThem(t *testing.T) {
 		"cut.png: the PNG is damaged")
 }
 
+func TestSweepsAreListedWithTheirOptions(t *testing.T) {
+	t.Parallel()
+	api := h.New(t).API()
+	api.Ask("map?castle=1:0,0", ".#.\n...\n")
+	api.Ask("map?speeds=1,2&apart=2&any_order&tries=5", ".#.\n...\n")
+	api.Ask("rules?max_move=4&misere", "")
+	h.Contains(t, api.Cairn("sweeps").Expect(t, 0).Stdout,
+		"  3x2 speeds=1,1 castle=1:0,0 place=2  ",
+		"  3x2 speeds=1,2 place=1,2 apart=2 any_order=true tries=5",
+		"  max_move=4 misere=true  ")
+}
+
 func TestAPartialExportOfASweepSaysSo(t *testing.T) {
 	t.Parallel()
 	c := h.New(t)
