@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"cairn/internal/game"
@@ -74,7 +73,7 @@ func (s sample) isEven() bool {
 const number = `-?\d+(\.\d+)?([eE][-+]?\d+)?`
 
 var (
-	movingAIHeader = regexp.MustCompile(`(?i)^(map|type[ \t]+\w+|(height|width)[ \t]+\S+)$`)
+	movingAIHeader = regexp.MustCompile(`(?i)^(map|(type|height|width)[ \t]+\S+)$`)
 	boardHeaderRow = regexp.MustCompile(`^[\pZ\p{Cf},;"]*\pN+([\s\pZ\p{Cf},;"]+\pN+){2}`)
 	gameStart      = regexp.MustCompile(`(?i)^(heaps|\d+([\s,;]|$))`)
 	jsonStart      = regexp.MustCompile(`^(\{|\[\s*([\[{"\d]|$))`)
@@ -132,29 +131,6 @@ func (s sample) startsWithCastles() bool {
 		return false
 	}
 	return cellsRow.MatchString(rows[0]) || threeDigits.MatchString(rows[0]) && cellsRow.MatchString(rows[1])
-}
-
-// minTitleLetters is how many letters that no row has it takes to tell a title from a damaged row.
-const minTitleLetters = 3
-
-// hasTitle reports whether the first line is words above a grid: the rows below it agree on another length, and
-// lack its letters.
-func (s sample) hasTitle(walls string) bool {
-	if len(s) < 3 || s[:2].isEven() || s[:2].trimmed().isEven() {
-		return false
-	}
-	first, below := s[:1], s[1:]
-	if first.hasMovingAIHeader() || first.isBoard("") || !below.isEven() && !below.trimmed().isEven() {
-		return false
-	}
-	known := walls + strings.Join(below, "")
-	ownLetters := map[rune]bool{}
-	for _, r := range s[0] {
-		if unicode.IsLetter(r) && !strings.ContainsRune(known, r) {
-			ownLetters[r] = true
-		}
-	}
-	return len(ownLetters) >= minTitleLetters
 }
 
 // looksLikeGrid reports whether a text that is no board is meant as rows of cells, in any alphabet.

@@ -109,6 +109,7 @@ func TestGridsAreReadAsPeopleKeepThem(t *testing.T) {
 		{"+-+ +\n|S  |  \n+---+\n \n", "+-|", "{[1 1] [###.# #...# #####]}"},
 		{"11 1 1\n1    1\n", "1", "{[1 1] [##.#.# #....#]}"},
 		{"0,1,0\n0,0,1\n  \n,,\n", "1", "{[1 1] [.#. ..#]}"},
+		{"type octile-corner\nmap\n.@\n", "", "{[1 1] [.#]}"},
 		{"map\n.@E\n", "", "{[1 1] [.#.]}"},
 		{",,\n,,\n,,\n1,3,2\n4,5\n1,.,#\n", "", "{[4 5] [1.#]}"},
 		{"3,3,3\n1,1,1\n1,.,.\n.,2,.\n.,.,3\n", "", "{[1 1 1] [1.. .2. ..3]}"},
@@ -134,7 +135,7 @@ func TestTheFirstWallMayComeLate(t *testing.T) {
 }
 
 func TestADoubtfulGridGetsAWarning(t *testing.T) {
-	for content, want := range map[string]string{"..X\n...\n": "no_walls", "The hall\nx..\n..x\n": "title"} {
+	for content, want := range map[string]string{"..X\n...\n": "no_walls", "The hall\nx..\n..x\n": "title_skipped"} {
 		q, err := ask(content, "walls=x")
 		if err != nil || len(q.Warnings) != 1 || q.Warnings[0].Code != want {
 			t.Errorf("%q: got %+v, %v", content, q, err)
@@ -159,6 +160,8 @@ func TestAFileThatIsNoMapIsRefusedWithItsCause(t *testing.T) {
 		{"x xx \nx  x \n", "x", "2:5 every row ends with a space"},
 		{"  x xx\n  x  x\n", "x", "2:1 every row starts with a space"},
 		{"No. 1\n#..\n..#\n", "", "1:1 this line has 5 characters"},
+		{"inf,1,1\n1,0,1\n1,1,1\n", "1", `1:1 "inf" is no cell`},
+		{"players 4\n#..\n..#\n", "", "remove any title"},
 		{"S1E0\n100\n001\n", "1", "remove any title"},
 		{"2 3\n#..\n..#\n", "", "1:1 this line is a list of numbers"},
 		{"-1,12\n12,-1\n", "1", "list of numbers"},

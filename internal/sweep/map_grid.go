@@ -115,7 +115,7 @@ func (g *gridReader) readLine(line string) (err error) {
 		return faultAt(g.line, 1, "over the limit of %s that hold no row", game.Counted(maxBlankLines, "line"))
 	case g.titleAhead && line != "":
 		g.titleAhead = false
-		g.warn("title", g.line, fmt.Sprintf("skipped %.40q, which looks like a title", line))
+		g.warn("title_skipped", g.line, fmt.Sprintf("skipped the title %.40q", line))
 		return nil
 	case row == "", word == "type", word == "map":
 		return nil

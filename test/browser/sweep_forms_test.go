@@ -40,6 +40,10 @@ func TestCastlesStayWithTheirMap(t *testing.T) {
 	p.clickCell("#terrain", 62, 30)
 	p.shows("The cell 62,30 is a wall")
 	h.Equal(t, "the map's place after an error", p.value(topOf("#terrain")), before)
+	p.keys("#clearance", "40\r")
+	p.shows("Start failed")
+	h.Equal(t, "the map's place after a refusal", p.value(topOf("#terrain")), before)
+	p.retype("#clearance", "0")
 
 	// The reading of the next map is held up until Start has been pressed.
 	p.run(`((real = fetch, held = new Promise((resolve) => (window.release = resolve))) =>

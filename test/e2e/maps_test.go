@@ -43,9 +43,9 @@ func TestSweepsAreListedWithTheirOptions(t *testing.T) {
 	api.Ask("map?speeds=1,2&apart=2&any_order&tries=5", ".#.\n...\n")
 	api.Ask("rules?max_move=4&misere", "")
 	h.Contains(t, api.Cairn("sweeps").Expect(t, 0).Stdout,
-		"  3x2 speeds=1,1 castle=1:0,0 place=2  ",
-		"  3x2 speeds=1,2 place=1,2 apart=2 any_order=true tries=5",
-		"  max_move=4 misere=true  ")
+		"  3x2 speeds=1,1 castle=1:0,0 place=2\n",
+		"  3x2 speeds=1,2 place=1,2 apart=2 any_order=true tries=5\n",
+		"  max_move=4 misere=true\n")
 }
 
 func TestAPartialExportOfASweepSaysSo(t *testing.T) {
