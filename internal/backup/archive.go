@@ -145,7 +145,7 @@ func (a *Archive) read(ctx context.Context, flags []string, take func(entry) err
 	err = cmd.Wait()
 	switch {
 	case ctx.Err() != nil:
-		return ctx.Err()
+		return context.Cause(ctx)
 	case err != nil && (notTaken == nil || complaint.Len() > 0): // its failure is the cause of any other
 		return a.explain(failure(cmd, err, complaint.String()))
 	}

@@ -45,7 +45,7 @@ func Write(ctx context.Context, db *postgres.DB, path string) (Written, error) {
 		dump.Stdout = file
 		dump.Stderr = &complaint
 		if err := dump.Run(); err != nil {
-			return cmp.Or(ctx.Err(), failure(dump, err, complaint.String()))
+			return cmp.Or(context.Cause(ctx), failure(dump, err, complaint.String()))
 		}
 		after, err := db.Contents(ctx)
 		if err == nil && after.Version != contents.Version {

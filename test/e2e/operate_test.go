@@ -120,7 +120,7 @@ func TestVersionAndCompletion(t *testing.T) {
 	for line, want := range map[string]string{
 		"cairn su":                  "submit",
 		"cairn keys r":              "revoke",
-		"cairn submit --pr":         "--priority",
+		"cairn submit --pr":         "--problem --priority",
 		"cairn submit --priority h": "high",
 	} {
 		script := `eval "$(cairn completion bash)"; COMP_WORDS=(` + line + `)

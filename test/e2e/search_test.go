@@ -126,7 +126,7 @@ func TestItemsAreFoundAcrossBatches(t *testing.T) {
 	h.Equal(t, "all of one file", len(every[model.Item](api, "/v1/items?name=many.in", 700)), 3000)
 	h.Contains(t, api.Cairn("items", "--name", "duel.in", "--state", "invalid").Expect(t, 0).Stdout, first.ID,
 		"b/DUEL.IN")
-	h.Contains(t, api.Get("/v1/items?label=old&format=csv").Body, ",column,batch,heaps,", ","+first.ID+",,,,,,,,,\n")
+	h.Contains(t, api.Get("/v1/items?label=old&format=csv").Body, ",column,batch,heaps,", ","+first.ID+",,,,,,,,,,,\n")
 	api.Cairn("items", first.ID, "--label", "x").Expect(t, 2)
 	api.Get("/v1/items?hash=xyz").Refused(422, model.InvalidParameter)
 }
