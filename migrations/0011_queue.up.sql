@@ -45,7 +45,7 @@ CREATE INDEX slices_of_same_sweep ON slices (sweep_hash, batch_id)
 -- The pending slices that no worker has. A duplicate asks what is already being worked out: it has the main job
 -- of a running slice, or the question of an earlier sweep that is unfinished. It waits, and may then find the answer.
 CREATE VIEW unleased_slices AS
-SELECT id, first_index, changed_at, needs, class, length, priority,
+SELECT id, batch_id, first_index, size, errors, changed_at, needs, class, length, priority,
     retry_at IS NULL OR retry_at <= now() AS is_due,
     main_job IS NOT NULL AND EXISTS (
         SELECT FROM slices WHERE main_job = s.main_job AND worker IS NOT NULL

@@ -452,7 +452,10 @@ ALTER TABLE public.totals ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
 
 CREATE VIEW public.unleased_slices AS
  SELECT s.id,
+    s.batch_id,
     s.first_index,
+    s.size,
+    s.errors,
     s.changed_at,
     s.needs,
     s.class,

@@ -145,6 +145,17 @@ func TestAClaimReadsLittleOfABacklogThatTheStatisticsHaveMissed(t *testing.T) {
 	w.work()
 }
 
+func TestTheBacklogIsReadOnceThoughTheStatisticsHaveMissedIt(t *testing.T) {
+	w := grownSinceItsPlans(t)
+	h.Exec(t, w.url, `UPDATE slices SET state = 'solved' WHERE state = 'pending'`)
+	h.Exec(t, w.url, `VACUUM FULL ANALYZE slices`)
+	h.Exec(t, w.url, `INSERT INTO slices (batch_id, first_index, last_index, size, state, needs, class, length)
+		SELECT 1, n, n, 1, 'pending', 'games', 8, 'short' FROM generate_series(1, 1000) n`)
+	w.checking = true
+	h.Equal(t, "unleased in the batch", h.Must(w.DemandOf(t.Context(), []int64{1}))(t).Backlog[0].Unleased, 1000)
+	h.Equal(t, "unleased in all", h.Must(w.Overview(t.Context()))(t).Backlog[0].Unleased, 1000)
+}
+
 func (w *watched) useQueueUntilPlansAreKept() {
 	for range 7 {
 		w.useSingles()

@@ -68,13 +68,20 @@ FROM (
 CROSS JOIN generate_series(1, least(slices, @most::int));
 
 -- name: backlog
--- The pending items of some batches, or of all if that is null.
-SELECT s.batch_id, s.needs, s.class, s.length, s.priority, sum(s.size),
-    coalesce(sum(s.size) FILTER (WHERE NOT u.is_duplicate), 0) AS unleased,
-    coalesce(sum(s.size) FILTER (WHERE u.is_duplicate), 0) AS duplicates,
-    coalesce(sum(s.size) FILTER (WHERE s.errors > 0), 0) AS retried,
-    greatest(extract(epoch FROM now() - min(s.changed_at)), 0)::float8 AS oldest_seconds
-FROM slices s
-LEFT JOIN unleased_slices u ON u.id = s.id
-WHERE s.state = 'pending' AND (@batches::bigint[] IS NULL OR s.batch_id = ANY(@batches))
-GROUP BY s.batch_id, s.needs, s.class, s.length, s.priority;
+-- The pending items of some batches, or of all if that is null. The two parts are added, and not joined:
+-- statistics mostly say that nothing is pending, and a join would then read one side again for each row of the other.
+SELECT batch_id, needs, class, length, priority, sum(size),
+    coalesce(sum(size) FILTER (WHERE NOT is_duplicate), 0) AS unleased,
+    coalesce(sum(size) FILTER (WHERE is_duplicate), 0) AS duplicates,
+    coalesce(sum(size) FILTER (WHERE errors > 0), 0) AS retried,
+    greatest(extract(epoch FROM now() - min(changed_at)), 0)::float8 AS oldest_seconds
+FROM (
+    SELECT batch_id, needs, class, length, priority, size, errors, changed_at, is_duplicate
+    FROM unleased_slices
+    UNION ALL
+    SELECT batch_id, needs, class, length, priority, size, errors, changed_at, NULL
+    FROM slices
+    WHERE state = 'pending' AND worker IS NOT NULL
+) pending
+WHERE @batches::bigint[] IS NULL OR batch_id = ANY(@batches)
+GROUP BY batch_id, needs, class, length, priority;
