@@ -42,7 +42,7 @@ func Write(ctx context.Context, db *postgres.DB, path string) (Written, error) {
 	}
 	size, err := replaceFile(path, func(file *os.File) error {
 		var complaint bytes.Buffer
-		dump.Stdout = file
+		dump.Args = append(dump.Args, "--file="+file.Name())
 		dump.Stderr = &complaint
 		if err := dump.Run(); err != nil {
 			return cmp.Or(context.Cause(ctx), failure(dump, err, complaint.String()))

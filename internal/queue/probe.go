@@ -41,7 +41,7 @@ func CheckRedis(ctx context.Context, address, deployment string) (r RedisReport,
 		return r, err
 	}
 	defer client.Close()
-	r.Cluster = client.InfoMap(ctx, "cluster").Item("Cluster", "cluster_enabled") == "1"
+	r.Cluster = isCluster(ctx, *client.Options())
 	if r.Cluster {
 		return r, nil
 	}
@@ -53,7 +53,7 @@ func CheckRedis(ctx context.Context, address, deployment string) (r RedisReport,
 	case strings.Contains(err.Error(), "cluster mode"),
 		strings.Contains(err.Error(), "CLUSTERDOWN"),
 		redis.HasErrorPrefix(err, "MOVED"):
-		r.Cluster = true // it has refused the URL's database, or INFO
+		r.Cluster = true // it has refused INFO
 	case redis.HasErrorPrefix(err, "NOPERM"),
 		strings.Contains(err.Error(), "user executing the script"),
 		strings.Contains(err.Error(), "ACL failure"):
@@ -63,4 +63,12 @@ func CheckRedis(ctx context.Context, address, deployment string) (r RedisReport,
 	}
 	r.Policy = evictionPolicy(ctx, client)
 	return r, nil
+}
+
+// isCluster asks in database 0, because a cluster refuses any other before it answers a command.
+func isCluster(ctx context.Context, options redis.Options) bool {
+	options.DB = 0
+	client := withHook(redis.NewClient(&options))
+	defer client.Close()
+	return client.InfoMap(ctx, "cluster").Item("Cluster", "cluster_enabled") == "1"
 }
