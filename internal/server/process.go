@@ -39,6 +39,9 @@ type Backing struct {
 // startWait is how long a server waits for a Postgres that is starting at the same time.
 const startWait = 15 * time.Second
 
+// leastStartTries is how often it tries at least, however long each try takes.
+const leastStartTries = 3
+
 // process holds what both servers need. Its queue runs only once start is called.
 type process struct {
 	log      *slog.Logger
@@ -105,13 +108,15 @@ func tuneGC(percent int, limit int64) {
 func (p *process) awaitPostgres(ctx context.Context, step func() error) error {
 	warn := warnOfShortage(p.log)
 	start := time.Now()
-	for {
+	for tries := 1; ; tries++ {
 		err := step()
+		// One try on a connection that has gone silent can use up all of the wait, though Postgres is well.
+		isPatient := time.Since(start) < startWait || tries < leastStartTries
 		switch {
 		case postgres.OutOfConnections(err):
 			warn(err)
 			start = time.Now() // the cure may take a restart of Postgres
-		case model.CodeOf(err) == model.Unavailable && !postgres.Refused(err) && time.Since(start) < startWait:
+		case model.CodeOf(err) == model.Unavailable && !postgres.Refused(err) && isPatient:
 			p.log.Warn("waiting for Postgres", "error", err)
 		default:
 			return err
