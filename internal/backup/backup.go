@@ -79,9 +79,9 @@ func dumpCommand(ctx context.Context, db *postgres.DB, contents postgres.Content
 
 // selection returns the flags that have pg_dump take Cairn's objects.
 //
-// Naming relations leaves all functions out, and a restore then takes them from the migrations. Those no longer have
-// the functions of schema 8, and pg_dump cannot pick functions by name. So there it takes the whole schema, less the
-// relations of other programs.
+// pg_dump can pick relations by name, but not functions. So a backup names Cairn's relations, and a restore takes the
+// functions from the migrations. The migrations lack the functions of schema 8. For that schema, a backup takes
+// everything but the relations of other programs.
 func selection(contents postgres.Contents) (flags []string) {
 	if contents.Own.IsOfRelease8() {
 		for _, name := range contents.Others {

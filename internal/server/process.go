@@ -39,7 +39,7 @@ type Backing struct {
 // startWait is how long a server waits for a Postgres that is starting at the same time.
 const startWait = 15 * time.Second
 
-// leastStartTries is how often it tries at least, however long each try takes.
+// leastStartTries is how many times a starting server tries Postgres, even if the tries outlast startWait.
 const leastStartTries = 3
 
 // process holds what both servers need. Its queue runs only once start is called.
