@@ -81,12 +81,19 @@ func (c *chromium) evaluate(expression string) (string, error) {
 }
 
 // press goes by coordinates, since chromedp's nodes do not outlast a page's return from the cache.
-func (c *chromium) press(selector string) { c.do(chromedp.MouseClickXY(c.centre(selector))) }
+func (c *chromium) press(selector string) error {
+	at, err := c.centre(selector)
+	if err != nil {
+		return err
+	}
+	return chromedp.Do(c.ctx, chromedp.MouseClickXY(at.X, at.Y))
+}
 
-func (c *chromium) centre(selector string) (x, y float64) {
-	at := h.Must(chromedp.Run(c.ctx, chromedp.Evaluate[[]float64](
-		"((box) => [box.x + box.width / 2, box.y + box.height / 2])("+element(selector)+".getClientRects()[0])")))(c.t)
-	return at[0], at[1]
+type point struct{ X, Y float64 }
+
+func (c *chromium) centre(selector string) (point, error) {
+	const centreOf = "(box) => ({x: box.x + box.width / 2, y: box.y + box.height / 2})"
+	return chromedp.Run(c.ctx, chromedp.Evaluate[point]("("+centreOf+")("+element(selector)+".getClientRects()[0])"))
 }
 
 func (c *chromium) setFiles(selector string, paths []string) {

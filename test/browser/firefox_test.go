@@ -127,14 +127,14 @@ func (f *firefox) node(selector string) object {
 	return object{"sharedId": reply.Result.SharedID}
 }
 
-func (f *firefox) perform(device string, actions ...object) {
-	f.must("input.performActions",
+func (f *firefox) perform(device string, actions ...object) error {
+	return f.call("input.performActions",
 		object{"context": f.tab, "actions": []object{{"type": device, "id": device, "actions": actions}}}, nil)
 }
 
 // press moves the pointer away first, or Firefox would take two quick presses in one place for a double click.
-func (f *firefox) press(selector string) {
-	f.perform("pointer",
+func (f *firefox) press(selector string) error {
+	return f.perform("pointer",
 		object{"type": "pointerMove", "x": 0, "y": 0},
 		object{"type": "pointerMove", "x": 0, "y": 0, "origin": object{"type": "element", "element": f.node(selector)}},
 		object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
@@ -147,7 +147,7 @@ func (f *firefox) typeKeys(keys string) {
 		actions = append(actions, object{"type": "keyDown", "value": string(key)},
 			object{"type": "keyUp", "value": string(key)})
 	}
-	f.perform("key", actions...)
+	h.Check(f.t, f.perform("key", actions...))
 }
 
 func (f *firefox) setFiles(selector string, paths []string) {

@@ -25,8 +25,8 @@ const zone = "Pacific/Kiritimati"
 type driver interface {
 	navigate(url string)
 	evaluate(expression string) (string, error)
-	press(selector string)
-	typeKeys(keys string) // where the focus is; \r is Enter
+	press(selector string) error // it fails if the element has gone, and may if that has left the window
+	typeKeys(keys string)        // where the focus is; \r is Enter
 	setFiles(selector string, paths []string)
 }
 
@@ -71,20 +71,22 @@ func (p *page) ready(selector string) {
 	p.run(element(selector) + `.scrollIntoView({block: "center"})`)
 }
 
-// click presses an element with the mouse. If content arrives and moves it away from under
-// the pointer, the stray click is swallowed, and it aims again.
+// click presses an element with the mouse, and aims again until it hits. The element can move at any moment: content
+// arrives, or the browser scrolls back to text that was just typed. A click on anything else is swallowed.
 func (p *page) click(selector string) {
 	p.t.Helper()
 	h.Eventually(p.t, "a click lands on "+selector, func() bool {
 		p.ready(selector)
-		p.run(`(window.missed = false, addEventListener("click", (event) => {
-			if (` + element(selector) + `?.contains(event.target)) return;
-			window.missed = true;
+		p.run(`(window.aiming = true, addEventListener("click", (event) => {
+			window.aiming = !` + element(selector) + `?.contains(event.target);
+			if (!window.aiming) return;
 			event.preventDefault();
 			event.stopPropagation();
 		}, {capture: true, once: true}))`)
-		p.press(selector)
-		return p.value("window.missed") != "true"
+		if err := p.press(selector); err != nil {
+			p.t.Logf("aiming at %s again: %v", selector, err)
+		}
+		return p.value("window.aiming") != "true" // A hit may have led to another page, which has no such variable.
 	})
 }
 

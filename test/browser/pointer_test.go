@@ -15,8 +15,8 @@ func (p *page) doubleClick(selector string) {
 	p.t.Helper()
 	p.ready(selector)
 	browser := p.driver.(*chromium)
-	x, y := browser.centre(selector)
-	browser.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	at := h.Must(browser.centre(selector))(p.t)
+	browser.do(chromedp.MouseClickXY(at.X, at.Y), chromedp.MouseClickXY(at.X, at.Y, chromedp.ClickCount(2)))
 }
 
 func TestADoubleClickActsOnce(t *testing.T) {

@@ -45,7 +45,7 @@ func TestALostReplyMakesNoSecondBatch(t *testing.T) {
 		})
 		p.click("#send")
 		p.shows("The last try has not ended yet")
-		p.press("#send")
+		p.run(element("#send") + ".click()")
 		p.run(element("#form") + ".requestSubmit()")
 		busy.lift()
 		p.shows("2 of 2 solved")
