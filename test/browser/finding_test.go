@@ -64,6 +64,11 @@ func TestSearchJumpAndPageInABatch(t *testing.T) {
 	p.click("[rel=prev]")
 	startsWith("1100.in")
 
+	for _, number := range []string{"1.5", "0", "x"} {
+		p.visit("/batches/" + batch.ID + "?item=" + number)
+		p.shows("From item: expected a whole number, 1 or more")
+	}
+
 	p.visit("/batches/" + batch.ID)
 	p.keys("[name=name]", "117\r")
 	p.click(`#items a[href$="name=117*"]`)

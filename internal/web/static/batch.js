@@ -9,6 +9,7 @@ import { onPress } from "./notices.js";
 import { pager } from "./pager.js";
 import { landOnRows } from "./place.js";
 import { titleOf } from "./titles.js";
+import * as typed from "./typed.js";
 import {
   badge, cutShort, empty, facts, itemTable, labels, offerDownloads, progress, sender, text, time, waiting, wins,
 } from "./widgets.js";
@@ -93,7 +94,7 @@ async function showMissing({ id, state, counts: { total } }) {
 
 // The items and the chart can be slow, so each has a loop of its own, which runs when the counts have changed.
 const refreshItems = keepFresh(async () => {
-  const from = Math.max(Number(here.item) - 1, 0); // The page counts items from 1, and the API from 0.
+  const from = here.item ? typed.itemIndex(here.item) : undefined;
   const query = { name: here.name, state: here.state, from, cursor: here.cursor, limit: 50 };
   /** @type {import("./api.js").Page<import("./api.js").Item>} */
   const page = await call(withQuery(`${path}/items`, query));

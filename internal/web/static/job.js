@@ -8,6 +8,7 @@ import { nameOf, viewOf } from "./views.js";
 import { badge, facts, table, text, time, waiting } from "./widgets.js";
 
 /** @typedef {import("./views.js").Job} Job */
+/** @typedef {import("./api.js").Page<import("./api.js").Item>} ItemPage */
 
 /** @param {Job} job */
 function showJob(job) {
@@ -41,11 +42,9 @@ function showJob(job) {
 
 /**
  * @param {string} hash
- * @returns {Promise<boolean>} whether any of the job's items is pending
+ * @param {ItemPage} page the job's newest items
  */
-async function showOccurrences(hash) {
-  /** @type {import("./api.js").Page<import("./api.js").Item>} */
-  const page = await call(withQuery("/v1/items", { hash, limit: 10 }));
+function showOccurrences(hash, page) {
   const rows = page.data.map(({ batch, name, index, state }) => [
     h("a", { href: `/batches/${batch}`, class: "mono" }, batch), text(name ?? `#${index + 1}`), badge(state),
   ]);
@@ -53,15 +52,16 @@ async function showOccurrences(hash) {
     rows.length > 0 && table(["In the batch", "Under the name", "State"], rows, { bareFigures: 2 }),
     page.next && h("div", { class: "row pager" },
       h("a", { class: "button", href: withQuery("/items", { hash }) }, "All its items")));
-  return page.data.some((item) => item.state === "pending");
 }
 
 const refresh = keepFresh(async () => {
   /** @type {Job} */
   const job = await call(`/v1/jobs/${subject}?wait=300ms`);
+  /** @type {ItemPage} */
+  const items = await call(withQuery("/v1/items", { hash: job.hash, limit: 10 }));
   showJob(job);
-  const hasPendingItems = await showOccurrences(job.hash);
-  if (job.state === "pending" || hasPendingItems) return true;
+  showOccurrences(job.hash, items);
+  if ([job, ...items.data].some(({ state }) => state === "pending")) return true;
   return job.state !== "solved" && 3000; // An unsolved job may be submitted again.
 });
 

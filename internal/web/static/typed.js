@@ -9,6 +9,16 @@ import { Refusal } from "./http.js";
 export const moves = (typed) => typed.trim().replace(/(?<=\d)\s+(?=\d)/g, ",");
 
 /**
+ * Turns an item's number into its index. The page counts items from 1, and the API from 0.
+ * @param {string} typed
+ */
+export function itemIndex(typed) {
+  const number = Number(typed);
+  if (Number.isSafeInteger(number) && number >= 1) return number - 1;
+  throw new Refusal({ status: 422, code: "invalid_parameter", detail: "item: expected a whole number, 1 or more" });
+}
+
+/**
  * Reads a day, or a time of day, on the user's clock. A time that names its zone is left as it is.
  * @param {"since" | "until"} edge until gives the end of the day, minute or second, so that it is included
  * @param {string} typed
