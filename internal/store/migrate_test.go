@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"sync"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/postgres"
+	"cairn/internal/store"
 	h "cairn/test/harness"
 )
 
@@ -41,12 +43,14 @@ func schemaOf(t *testing.T, url string) string {
 
 func TestEveryReleasedSchemaBecomesThatOfANewDatabase(t *testing.T) {
 	_, fresh := migrated(t)
-	for _, release := range []string{"schema-3", "schema-8"} {
+	dumps := h.Must(filepath.Glob("../../test/e2e/testdata/releases/*.sql"))(t)
+	h.Equal(t, "there are dumps", len(dumps) > 0, true)
+	for _, dump := range dumps {
 		url := h.NewDatabase(t)
-		h.Exec(t, url, string(h.Must(os.ReadFile("../../test/e2e/testdata/releases/"+release+".sql"))(t)))
+		h.Exec(t, url, string(h.Must(os.ReadFile(dump))(t)))
 		h.Check(t, openAt(t, url).Migrate(t.Context(), nil))
 		if diff := cmp.Diff(schemaOf(t, fresh), schemaOf(t, url)); diff != "" {
-			t.Errorf("%s:\n%s", release, diff)
+			t.Errorf("%s:\n%s", dump, diff)
 		}
 	}
 }
@@ -79,6 +83,23 @@ func TestAMigrationThatWasInterruptedIsFinished(t *testing.T) {
 			db.Close()
 		}
 	}
+}
+
+func TestTheNewestMigrationIsRefusedBesideARunningProcess(t *testing.T) {
+	t.Parallel()
+	url := h.NewDatabase(t)
+	h.MigrateTo(t, url, postgres.LatestSchema()-1)
+	db := openAt(t, url)
+	const heartbeat = `UPDATE maintenance SET renewed_at = now()`
+	h.Exec(t, url, heartbeat)
+	outcome := make(chan error, 1)
+	go func() { outcome <- db.Migrate(t.Context(), nil) }()
+	h.Eventually(t, "the migration ends", func() bool {
+		h.Exec(t, url, heartbeat)
+		return len(outcome) > 0
+	})
+	h.Equal(t, "beside a process", <-outcome, store.ErrStillRunning)
+	h.Equal(t, "once it has stopped", db.Migrate(t.Context(), nil), nil)
 }
 
 func TestANewerSchemaIsRefused(t *testing.T) {

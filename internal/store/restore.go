@@ -67,11 +67,7 @@ func (r Restoration) checkTarget(ctx context.Context, session *postgres.Session,
 	if present.Version < firstWithProcesses {
 		return nil
 	}
-	lastSign := sql("last_heartbeat")
-	if present.Version < firstWithRuns {
-		lastSign = sql("last_sign_of_life")
-	}
-	running, err := isRunning(ctx, session, lastSign)
+	running, err := isRunning(ctx, session, present.Version)
 	switch state := postgres.SQLState(err); {
 	case running:
 		return ErrRunning

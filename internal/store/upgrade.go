@@ -30,10 +30,10 @@ const (
 // beforeMigration does what SQL cannot, ahead of the migration that follows a version.
 func beforeMigration(ctx context.Context, version int, session *postgres.Session) error {
 	switch {
-	case version == firstWithRuns:
+	case version == firstWithRuns: // This schema is only a step on the way, and no process runs on it.
 		return upgrade{session}.copyIntoRuns(ctx)
-	case version >= firstWithProcesses && version < firstWithRuns:
-		return refuseBesideOldProcesses(ctx, session)
+	case version >= firstWithProcesses:
+		return refuseBesideOldProcesses(ctx, session, version)
 	}
 	return nil
 }
@@ -42,18 +42,22 @@ func beforeMigration(ctx context.Context, version int, session *postgres.Session
 var ErrStillRunning = errors.New(
 	"an API or a worker of an earlier release is running on this database; stop them all, and try again")
 
-func refuseBesideOldProcesses(ctx context.Context, session *postgres.Session) error {
-	running, err := isRunning(ctx, session, sql("last_sign_of_life"))
+func refuseBesideOldProcesses(ctx context.Context, session *postgres.Session, version int) error {
+	running, err := isRunning(ctx, session, version)
 	if running {
 		return ErrStillRunning
 	}
 	return err
 }
 
-// isRunning reports whether an API or a worker gives a sign of life, which a statement looks for. One that has only
+// isRunning reports whether an API or a worker gives a sign of life on a schema of some version. One that has only
 // just stopped has left a recent sign too, so then it waits to see whether another follows.
-func isRunning(ctx context.Context, session *postgres.Session, lastSign postgres.Statement) (bool, error) {
+func isRunning(ctx context.Context, session *postgres.Session, version int) (bool, error) {
 	const patience = 3 * time.Second
+	lastSign := sql("last_heartbeat")
+	if version < firstWithRuns {
+		lastSign = sql("last_sign_of_life")
+	}
 	type sign struct{ Last, Now time.Time }
 	look := func() (found sign, err error) {
 		err = session.Transact(ctx, func(tx *postgres.Tx) error {

@@ -1,7 +1,3 @@
--- name: last_heartbeat
--- From schema 9 on, one of these times moves about once a second while any API or worker runs.
-SELECT greatest((SELECT max(renewed_at) FROM maintenance), (SELECT max(heartbeat_at) FROM workers), 'epoch'), now();
-
 -- name: hold_contents
 LOCK batches, jobs, api_keys;
 

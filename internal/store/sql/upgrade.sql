@@ -4,6 +4,10 @@
 -- On schemas 2 to 8, each API and worker moves one of these times about once a second.
 SELECT greatest(reconciled_at, (SELECT max(seen_at) FROM workers), 'epoch'), now() FROM deployment;
 
+-- name: last_heartbeat
+-- From schema 9 on, one of these times moves about once a second while any API or worker runs.
+SELECT greatest((SELECT max(renewed_at) FROM maintenance), (SELECT max(heartbeat_at) FROM workers), 'epoch'), now();
+
 -- name: has_old_tables
 -- This and all below are for schema 9.
 SELECT to_regclass(quote_ident(current_schema()) || '.old_results') IS NOT NULL;
