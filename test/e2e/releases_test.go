@@ -4,14 +4,11 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"cairn/internal/postgres"
-	"cairn/internal/solver/expansion/shapes"
 	"cairn/model"
 	h "cairn/test/harness"
 )
@@ -26,7 +23,17 @@ type release struct {
 
 	Answered     map[string]string // sweeps' questions, and their maps
 	PendingSweep *model.Sweep      // of the one rule 1,2,3
+
+	Aborted       *model.Batch     // after the first two of fourHeaps, under its Idempotency-Key
+	PendingCustom *model.Batch     // of the input "abc", for the solver of lengthSolver
+	Webhooks      []model.Receiver // all paused, so that none is called
+	Retention     string           // as cairn retention states it
 }
+
+var fourHeaps = newHeapFiles(4)
+
+// lengthSolver returns the flag of a solver that counts its input's bytes. The dumps hold the hash of its file.
+func lengthSolver(t *testing.T) string { return "--solver=length=" + h.Script(t, `echo $(wc -c)`) }
 
 func TestReleasedDataOpensWhole(t *testing.T) {
 	t.Parallel()
@@ -54,10 +61,16 @@ func checkRelease(t *testing.T, c *h.Cluster, name string) {
 			t.Errorf("%s: %s: got %v, want %v", name, path, got, want)
 		}
 		if hash, isJob := strings.CutPrefix(path, "/v1/jobs/"); isJob {
-			h.Equal(t, "the input's hash", hashOf(api.Get(path+"/input").Body), hash)
+			checkInput(t, api, hash)
 		}
 	}
-	c.Worker()
+	if r.Retention != "" {
+		h.Contains(t, c.Cairn("retention").Expect(t, 0).Stdout, r.Retention)
+	}
+	if r.Webhooks != nil {
+		h.Equal(t, "webhooks", api.Status().Webhooks, r.Webhooks)
+	}
+	c.Worker(lengthSolver(t))
 	api.Verify(r.Pending, []string{"SK", "CY"})
 	h.Equal(t, "a repeat under its key", api.Submit("", "101\n102\n", "Idempotency-Key: kept").ID, r.Pending.ID)
 	for question, body := range r.Answered {
@@ -66,7 +79,24 @@ func checkRelease(t *testing.T, c *h.Cluster, name string) {
 	if r.PendingSweep != nil {
 		h.Equal(t, "the pending sweep's period", *api.FinishSweep(*r.PendingSweep).Best[0].Period, 4)
 	}
+	if r.PendingCustom != nil {
+		api.Verify(*r.PendingCustom, []string{"3"})
+	}
+	if r.Aborted != nil {
+		resumed := h.Decode[model.Batch](postForm(t, api, "/v1/batches", fourHeaps.files, underKey), 202)
+		h.Equal(t, "the resumed batch", api.Verify(resumed, fourHeaps.answers).ID, r.Aborted.ID)
+	}
 	api.Verify(api.Submit("", board+"1 1 1\n1\n1\n"), []string{"6 3", "1"})
+}
+
+// checkInput checks that a job's input is still the one that its hash was made from.
+func checkInput(t *testing.T, api *h.API, hash string) {
+	job := h.Decode[struct{ Input model.CustomInput }](api.Get("/v1/jobs/"+hash), 200)
+	hashed := api.Get("/v1/jobs/" + hash + "/input").Body
+	if job.Input.Solver != "" {
+		hashed = "solver=" + job.Input.Solver + "\n" + hashed
+	}
+	h.Equal(t, "the input's hash", hashOf(hashed), hash)
 }
 
 // holds reports whether JSON has all that was wanted. It may have gained fields.
@@ -87,55 +117,4 @@ func holds(got, want any) bool {
 		return ok
 	}
 	return got == want
-}
-
-// recordRelease fills a database with a little of everything, and saves it.
-func recordRelease(t *testing.T, name string) {
-	c := h.New(t)
-	r := release{Key: c.NewKey("fixture", "submit"), Replies: map[string]any{}}
-	api := c.API()
-	worker := c.Worker("--job-timeout", "1s")
-	body, header := form(t,
-		"시험/1.in", "Input\n"+board+broken+tied,
-		"large.in", string(shapes.New("snake", 1100, 1000, 1).Text()),
-		"heaps", "1e12 moves=1,3,4\n4 misere\nheaps=3,5,7 moves=any\n1..1e9 moves=1,2\n"+h.SlowGame,
-	)
-	api.Finish(api.Submit("?name=everything&priority=high&label=a&label=b", body, header))
-	r.Answered = map[string]string{
-		"rules?max_move=6&max_steps=15":   "",
-		"rules?max_move=4&sequence=nim":   "",
-		"map?label=a":                     h.Map("rooms", 8, 1),
-		"map?players=3&tries=3&any_order": h.Map("open", 8, 1),
-	}
-	for question, body := range r.Answered {
-		api.FinishSweep(api.Ask(question, body))
-	}
-	api.Submit("", board)
-	api.Post("/v1/jobs?wait=60s", "9").Expect(200)
-	worker.Stop(syscall.SIGTERM)
-	api.Post("/v1/batches/"+api.Submit("", "77").ID+"/cancel", "")
-	r.Pending = api.Submit("", "101\n102\n", "Idempotency-Key: kept")
-	r.PendingSweep = new(api.Ask("rules?min_move=3&max_move=3&size=3", ""))
-
-	paths := strings.Fields(`/v1/batches /v1/results /v1/stats /v1/results?moves=1,3,4 /v1/results?tie=true&players=2
-		/v1/results?label=a /v1/stats?group_by=day /v1/stats?group_by=moves /v1/items?name=1.in /v1/feed /v1/sweeps`)
-	for _, s := range h.Decode[model.Page[model.Sweep]](api.Get("/v1/sweeps"), 200).Data {
-		paths = append(paths, "/v1/sweeps/"+s.ID+"/rows")
-	}
-	for _, batch := range h.Decode[model.Page[model.Batch]](api.Get("/v1/batches"), 200).Data {
-		paths = append(paths, "/v1/batches/"+batch.ID+"/items", "/v1/batches/"+batch.ID+"/stats",
-			"/v1/stats?batch="+batch.ID)
-		for _, item := range api.Items(batch.ID) {
-			if item.Hash != "" {
-				paths = append(paths, "/v1/jobs/"+item.Hash)
-			}
-		}
-	}
-	for _, path := range paths {
-		r.Replies[path] = h.Decode[any](api.Get(path), 200)
-	}
-	dump := h.Dump(t, c.DatabaseURL, "--inserts")
-	h.Check(t, os.MkdirAll(filepath.Dir(name), 0o750))
-	h.Check(t, os.WriteFile(name+".sql", []byte(dump), 0o600))
-	h.Check(t, os.WriteFile(name+".json", h.Must(json.MarshalIndent(r, "", " "))(t), 0o600))
 }
