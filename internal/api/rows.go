@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -16,6 +17,18 @@ import (
 	"cairn/internal/sweep"
 	"cairn/model"
 )
+
+// rereading wraps a handler that reads a sweep's rows or its map. A waiting sweep may take over the answer of another
+// while the handler runs, and then the request is answered from that.
+func rereading[I, O any](handle handler[I, O]) handler[I, O] {
+	return func(ctx context.Context, in *I) (*O, error) {
+		out, err := handle(ctx, new(*in)) // A handler may change its input, so the first try gets a copy.
+		if errors.Is(err, jobs.ErrQuestionGone) {
+			return handle(ctx, in)
+		}
+		return out, err
+	}
+}
 
 type listRowsRequest struct {
 	IDParam

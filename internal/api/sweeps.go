@@ -29,21 +29,21 @@ func (a *API) addSweepRoutes() {
 	route(a, model.Read, op, awaitByID(a, a.Service.Sweep))
 
 	op = group.get("/{id}/map", "get-sweep-map", "Get a sweep's map with its fixed castles, to sweep it again")
-	route(a, model.Read, op, a.getSweepMap)
+	route(a, model.Read, op, rereading(a.getSweepMap))
 
 	op = group.get("/{id}/rows", "list-rows", "List a sweep's finished rows by index")
 	op.Description = "An export that may lack rows has the header Cairn-Partial, and a name that starts with partial."
-	lists[model.Row](a, route(a, model.Read, op, a.listRows))
+	lists[model.Row](a, route(a, model.Read, op, rereading(a.listRows)))
 
 	op = group.get("/{id}/rows/{index}/input", "get-row-input", "Get a row of a map sweep as a board")
-	streams(route(a, model.Read, op, a.getRowInput), "text/plain")
+	streams(route(a, model.Read, op, rereading(a.getRowInput)), "text/plain")
 
 	op = group.get("/{id}/rows/{index}/board.png", "get-row-board", "Draw the game of a row of a map sweep")
-	streams(route(a, model.Read, op, a.getRowBoard), "image/png")
+	streams(route(a, model.Read, op, rereading(a.getRowBoard)), "image/png")
 
 	op = group.get("/{id}/heat.png", "get-heat",
 		"Draw a heat map of the cells that were played, or else the best layout")
-	streams(route(a, model.Read, op, a.getHeat), "image/png")
+	streams(route(a, model.Read, op, rereading(a.getHeat)), "image/png")
 
 	op = group.post("/{id}/cancel", "cancel-sweep", "Stop what is pending")
 	route(a, model.Submit, op, byID(a.Service.CancelSweep))

@@ -10,6 +10,9 @@ import (
 // StoredSweep is a sweep together with its question. Reading a sweep's rows or its subject takes one.
 type StoredSweep = store.Sweep
 
+// ErrQuestionGone says that a StoredSweep is out of date. Find the sweep again, to learn whether it still exists.
+var ErrQuestionGone = store.ErrQuestionGone
+
 // FindSweep returns a sweep as it is stored. [Service.Sweep] returns it as users see it.
 func (s *Service) FindSweep(ctx context.Context, id string) (StoredSweep, error) {
 	return s.store.Sweep(ctx, id)

@@ -2,12 +2,31 @@ package store
 
 import (
 	"context"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
 
 	"cairn/internal/postgres"
 	"cairn/internal/sweep"
+	"cairn/model"
 )
+
+// ErrQuestionGone says that a question was given up while it was being read. Either its sweep has been deleted,
+// or that has another question now: see [Store.ShareAnswer] and [Store.RestartSweep].
+var ErrQuestionGone = model.Errorf(model.NotFound, "the sweep has been deleted")
+
+func orQuestionGone(err error) error {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return ErrQuestionGone
+	}
+	return err
+}
+
+// Subject returns what a question is asked of.
+func (s *Store) Subject(ctx context.Context, q Question) ([]byte, error) {
+	subject, err := postgres.Value[[]byte](ctx, s.DB, sql("subject"), args{"question": q.QuestionID})
+	return subject, orQuestionGone(err)
+}
 
 // FirstPendingRow returns the first row of a sweep, from some index on, that is still being worked out, or nil.
 func (s *Store) FirstPendingRow(ctx context.Context, found Sweep, from int64) (*int64, error) {
@@ -46,5 +65,5 @@ func (s *Store) someChunks(ctx context.Context, q Question, from int64, limit in
 	}
 	// Rows that are being removed must not read as a gap, or as the end.
 	_, err = postgres.Value[bool](ctx, s.DB, sql("question_is_asked"), arguments)
-	return chunks, orNotFound(err, sweepDeleted)
+	return chunks, orQuestionGone(err)
 }

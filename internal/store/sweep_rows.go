@@ -29,14 +29,6 @@ func (s *Store) QuestionOf(ctx context.Context, l Lease) (Question, error) {
 	return found.Question, orLeaseLost(err)
 }
 
-const sweepDeleted = "the sweep has been deleted"
-
-// Subject returns what a question is asked of.
-func (s *Store) Subject(ctx context.Context, q Question) ([]byte, error) {
-	subject, err := postgres.Value[[]byte](ctx, s.DB, sql("subject"), args{"question": q.QuestionID})
-	return subject, orNotFound(err, sweepDeleted)
-}
-
 // Turn is what became of a slice's rows: the first are solved or have failed, and the rest go on in new slices.
 type Turn struct {
 	QuestionID int64

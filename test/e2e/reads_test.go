@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"strings"
-
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -140,4 +139,35 @@ func TestACursorSkipsNoRowOfARunningSweep(t *testing.T) {
 	api.FinishSweep(sweep)
 	follow()
 	h.Equal(t, "rows in all", seen, 4095)
+}
+
+func TestASweepIsReadWhileItTakesOverAnothersAnswer(t *testing.T) {
+	t.Parallel()
+	c := h.New(t)
+	api := c.API()
+	first := api.Ask("map", h.Map("open", 8, 1))
+	// Each path has a sweep of the same question, which is cancelled so that it waits until it is retried.
+	later := map[string]model.Sweep{}
+	for _, path := range []string{"/rows", "/rows?format=csv", "/rows/3/input", "/rows/3/board.png", "/heat.png"} {
+		later[path] = api.Ask("map", h.Map("open", 8, 1))
+		api.Post("/v1/sweeps/"+later[path].ID+"/cancel", "").Expect(200)
+	}
+	c.Worker()
+	api.FinishSweep(first)
+
+	const blockedReaders = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
+		AND wait_event_type = 'Lock' AND query LIKE '%SELECT first_index, size, data%'`
+	for path, second := range later {
+		want := api.Get("/v1/sweeps/" + first.ID + path).Expect(200)
+		unlock := lock(t, c, "sweep_rows")
+		await := api.Begin("GET", "/v1/sweeps/"+second.ID+path, nil)
+		h.Eventually(t, "the request has found the sweep", func() bool { return c.Count(blockedReaders) > 0 })
+		api.Post("/v1/sweeps/"+second.ID+"/retry", "").Expect(200)
+		h.Equal(t, "cached", api.FinishSweep(second).Cached, true)
+		unlock()
+		got := await().Expect(200)
+		h.Equal(t, path, got.Body, want.Body)
+		h.Equal(t, path+" is marked as partial", got.Header.Get("Cairn-Partial"), "")
+		h.Equal(t, "its name", got.Header.Get("Content-Disposition"), want.Header.Get("Content-Disposition"))
+	}
 }
